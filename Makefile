@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint install pins
+
+run: install
+	$(BIN)/footnote serve $(ARGS)
+
+test: install
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+install: .venv/installed
+
+.venv/installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Footnote needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -r requirements.txt
+	$(BIN)/pip install --no-deps -e .
+	touch $@
+
+# Pins the newest versions that pyproject.toml allows, apart from torch.
+pins:
+	$(PYTHON) -m venv --clear build/pins
+	build/pins/bin/pip install "$$(grep '^torch==' requirements.txt)" '.[dev]'
+	build/pins/bin/pip freeze --exclude footnote-rag | grep -viE '^(nvidia|cuda|triton)' | sed 's/+cpu$$//' > build/requirements.txt
+	mv build/requirements.txt requirements.txt

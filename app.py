@@ -1,0 +1,12 @@
+"""The Footnote app. Start it with `footnote serve`, or `streamlit run app.py`."""
+
+import sys
+from pathlib import Path
+
+import streamlit as st
+
+# The pages import their widgets from this folder, wherever it is installed.
+sys.path.insert(0, str(Path(__file__).parent))
+
+# With the entry script inside `pages/`, Streamlit offers no way to open a page around it.
+app = st.App(Path(__file__).parent / "pages" / "navigation.py")

@@ -1,0 +1,1 @@
+"""The Streamlit pages. They work only through `Library` and `Assistant`."""

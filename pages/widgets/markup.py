@@ -1,0 +1,46 @@
+"""HTML for text that is not ours.
+
+Streamlit's Markdown would strike out `3~5일, 10~20`, typeset `$15 and $40` and fetch images, so text from a document,
+a file's name or a question never goes through it, nor into a widget's label. It is escaped here instead.
+"""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import Literal
+
+import streamlit as st
+
+Tone = Literal["warning", "error", "success"]
+
+
+class Html(str):
+    """Markup that is already safe."""
+
+
+def tag(name: str, *children: object, css: str = "", **attributes: str) -> Html:
+    """Children and attribute values are escaped, unless they are `Html`."""
+    pairs = {"class": css, **attributes}
+    opening = "".join(f' {key}="{escape(value)}"' for key, value in pairs.items() if value)
+    return Html(f"<{name}{opening}>{joined(children)}</{name}>")
+
+
+def joined(children: Iterable[object]) -> Html:
+    return Html("".join(child if isinstance(child, Html) else escape(str(child)) for child in children))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Html:
+    head = tag("tr", *(tag("th", name) for name in header))
+    body = (tag("tr", *(tag("td", cell) for cell in row)) for row in rows)
+    return tag("div", tag("table", head, *body, css="fn-table"), css="fn-scroll")
+
+
+def notice(message: str, tone: Tone = "warning") -> Html:
+    return tag("div", message, css=f"fn-notice fn-{tone}", role="alert" if tone == "error" else "note")
+
+
+def show_notice(message: str, tone: Tone = "warning") -> None:
+    st.html(notice(message, tone))
+
+
+def show_text(text: str, css: str = "fn-text") -> None:
+    st.html(tag("div", text, css=css))

@@ -1,0 +1,46 @@
+"""Footnote: answers from your documents, with every sentence accounted for.
+
+Names load on first use, so that importing the package costs nothing.
+"""
+
+import os
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("LANCEDB_LOG", "error")
+
+if TYPE_CHECKING:
+    from rag_core.answering.assistant import Assistant
+    from rag_core.errors import FootnoteError
+    from rag_core.library.library import Library
+    from rag_core.schemas import AddResult, Answer, Citation, Document, Event, Notice, Passage, Turn
+    from rag_core.settings import Settings
+
+__all__ = [
+    "AddResult",
+    "Answer",
+    "Assistant",
+    "Citation",
+    "Document",
+    "Event",
+    "FootnoteError",
+    "Library",
+    "Notice",
+    "Passage",
+    "Settings",
+    "Turn",
+]
+
+_HOMES = {
+    "Assistant": "answering.assistant",
+    "FootnoteError": "errors",
+    "Library": "library.library",
+    "Settings": "settings",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'rag_core' has no attribute {name!r}")
+    return getattr(import_module(f"rag_core.{_HOMES.get(name, 'schemas')}"), name)

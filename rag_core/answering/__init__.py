@@ -1,0 +1,1 @@
+"""`Assistant`: the workflow from a question to an answer."""

@@ -1,0 +1,124 @@
+"""`Assistant`: asks a library questions."""
+
+import asyncio
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from rag_core.answering import graph, routing
+from rag_core.answering.assembling import assemble
+from rag_core.answering.state import State, Tools
+from rag_core.answering.wording import say
+from rag_core.errors import InputError, ModelError
+from rag_core.library.library import Library
+from rag_core.models.files import model_folder
+from rag_core.models.reranker import Reranker
+from rag_core.retrieval import searching
+from rag_core.retrieval.query import parse
+from rag_core.schemas import Answer, Event, Notice, OnProgress, Passage, Turn
+from rag_core.text.language import question_language
+from rag_core.text.normalising import clean
+
+History = Sequence[Turn | Mapping[str, Any]]
+"""Earlier messages, oldest first, each with `role` and `content`."""
+
+LONGEST_QUESTION = 1000
+_TURNS = TypeAdapter(list[Turn])
+
+
+class Assistant:
+    """Keeps nothing between questions, and is safe to share between threads.
+
+    `collection` and `documents` (ids or sources) narrow what is searched.
+    """
+
+    def __init__(self, library: Library) -> None:
+        self.library = library
+        self._tools = Tools(library, Reranker(library.settings.reranker))
+        self._graph = graph.build(self._tools)
+
+    def ask(
+        self,
+        question: str,
+        history: History | None = None,
+        *,
+        collection: str | None = None,
+        documents: Sequence[str] | None = None,
+    ) -> Answer:
+        *_, last = self.stream(question, history, collection=collection, documents=documents)
+        assert last.answer is not None
+        return last.answer
+
+    async def chat(
+        self,
+        history: History | None,
+        question: str,
+        *,
+        collection: str | None = None,
+        documents: Sequence[str] | None = None,
+    ) -> Answer:
+        return await asyncio.to_thread(self.ask, question, history, collection=collection, documents=documents)
+
+    def stream(
+        self,
+        question: str,
+        history: History | None = None,
+        *,
+        collection: str | None = None,
+        documents: Sequence[str] | None = None,
+    ) -> Iterator[Event]:
+        start = time.perf_counter()
+        state = _opening_state(question, history)
+        state |= {"scope": self.library.scope(collection, documents), "is_selection": documents is not None}
+        parts: Iterator[Any] = self._graph.stream(state, stream_mode=["custom", "values"])
+        for mode, part in parts:
+            if mode == "custom":
+                yield part
+            else:
+                state = part
+        yield Event(type="answer", answer=assemble(state, time.perf_counter() - start))
+
+    def search(
+        self,
+        query: str,
+        k: int = searching.TOP,
+        *,
+        collection: str | None = None,
+        documents: Sequence[str] | None = None,
+    ) -> list[Passage]:
+        """The best `k` passages, best first."""
+        if k < 1:
+            raise InputError(f"k must be at least 1, not {k}.")
+        revisions = [revision.id for revision in self.library.scope(collection, documents)]
+        parsed = parse(clean(query).strip()[:LONGEST_QUESTION])
+        results = searching.search(self.library, self._tools.reranker, parsed, revisions, k)
+        return [hit.public() for hit in results.top(k)]
+
+    def warm_up(self, on_progress: OnProgress | None = None) -> None:
+        """Downloads and loads the models now, which the first question would otherwise wait for."""
+        routing.classify("warming up")
+        for model in (self.library.embedder, self._tools.reranker):
+            with suppress(ModelError):  # each answer says which model it had to do without
+                model_folder(model.name, on_progress)
+                model.load()
+
+
+def _opening_state(question: str, history: History | None) -> State:
+    try:
+        turns = _TURNS.validate_python(history or [])
+    except ValidationError as error:
+        raise InputError(
+            "History must be a list of messages, each with `role` (user or assistant) and `content`."
+        ) from error
+    question = clean(question).strip()
+    language = question_language(question[:LONGEST_QUESTION])
+    cut = Notice(code="question_cut_short", message=say("question_cut_short", language, count=LONGEST_QUESTION))
+    return {
+        "question": question[:LONGEST_QUESTION],
+        "history": [turn.model_copy(update={"content": clean(turn.content)}) for turn in turns],
+        "language": language,
+        "notices": [cut] if len(question) > LONGEST_QUESTION else [],
+    }

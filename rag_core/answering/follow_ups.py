@@ -1,0 +1,100 @@
+"""Makes a follow-up searchable without a language model, by giving it the words of the turns that it leans on."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rag_core.answering.routing import without_pleasantries
+from rag_core.answering.wording import is_refusal
+from rag_core.library.library import Library
+from rag_core.schemas import Turn
+from rag_core.storage.records import StoredPassage
+from rag_core.text.terms import terms, word_terms, words
+
+_MORE = re.compile(
+    r"\W*(?:(?:please|can you|could you|and) )*(?:(?:tell|give|show) me |say |explain )?"
+    r"(?:more(?: details?| info\w*)?|go on|continue|elaborate|keep going|what else|anything else|(?:that |it )?in more detail)"
+    r"(?: (?:about|on) (?:that|it|this))?(?:,? please)?\W*"
+    r"|\W*(?:좀 |조금 )?(?:더 ?(?:자세히 ?)?|자세히 ?|계속 ?)(?:알려|말해|설명해|얘기해|해)? ?(?:줘|주세요|줄래|봐)?요?\W*",
+    re.I,
+)
+_CARRIES_ON = re.compile(
+    r"^\W*(?:and|but|also|or|so|then|same|what (?:about|if)|how about|since|i mean\w*|no,)\b"
+    r"|^\W*(?:그럼|그러면|그리고|근데|그런데|또)\s|^\S+( \S+)?(?:[은는]요?|[엔땐]|도)\s*\?\s*$",
+    re.I,
+)
+_POINTS_BACK = re.compile(
+    r"\b(?:it|its|they|them|their|he|she|him|his|her|those|these|this|ones?|the other|the same|such)\b"
+    r"|\b(?:that|there)\W*$|\b(?:is|was|does|did|of|for|about|do|in|with) that\b"
+    r"|(?:^|\s)(?:그거|그것|그건|그게|그걸|거기|이거|이건|그는|그녀|그의|그때|그|해당|아까)(?:[은는이가을를에서도]*)(?=\s|\W|$)",
+    re.I,
+)
+_LONGEST_CONTEXT = 300
+
+
+@dataclass(frozen=True)
+class Standalone:
+    question: str
+    context: str = ""
+    """Earlier words that the question leaves out."""
+    last_cited: tuple[StoredPassage, ...] = ()
+    already_said: str = ""
+    reads_on: bool = False
+    """It asks for more of the same."""
+
+    @property
+    def own_words(self) -> str:
+        return "" if self.reads_on else self.question
+
+    @property
+    def text(self) -> str:
+        return f"{self.context} {self.own_words}".strip()
+
+
+def make_standalone(question: str, history: Sequence[Turn], library: Library, revisions: list[int]) -> Standalone:
+    question = without_pleasantries(question)
+    asked = [turn.content for turn in history if turn.role == "user"]
+    if not asked or not leans_on_history(question):
+        return Standalone(question)
+    return Standalone(
+        question,
+        context=_context(asked),
+        last_cited=last_cited(history, library, revisions),
+        already_said="\n".join(turn.content for turn in history if turn.role == "assistant")
+        if _MORE.fullmatch(question)
+        else "",
+        reads_on=bool(_MORE.fullmatch(question)),
+    )
+
+
+def leans_on_history(question: str) -> bool:
+    subject_words = sum(bool(word_terms(word)) for word in words(question))
+    if _MORE.fullmatch(question) or _CARRIES_ON.search(question):
+        return True
+    return subject_words <= (4 if _POINTS_BACK.search(question) else 2)
+
+
+def last_cited(history: Sequence[Turn], library: Library, revisions: list[int]) -> tuple[StoredPassage, ...]:
+    """History is plain text, so the passages behind the last answer are found again by its words."""
+    answers = [turn.content for turn in history if turn.role == "assistant" and not is_refusal(turn.content)]
+    said = set(terms(re.sub(r"\[\d+\]", "", answers[-1][:1500]))) if answers else set()
+    if not said or not revisions:
+        return ()
+    try:
+        scores = library.store.index.search_keywords(dict.fromkeys(said, 1.0), revisions, 3)
+    except (OSError, RuntimeError, ValueError):  # the search that follows reports a broken index
+        return ()
+    found = sorted(library.store.catalog.passages(scores), key=lambda passage: -scores[passage.id])
+    return tuple(
+        passage
+        for passage in found
+        if scores[passage.id] >= 0.85 * max(scores.values())
+        and len(said & set(terms(passage.with_heading))) >= 0.3 * len(said)
+    )
+
+
+def _context(asked: list[str]) -> str:
+    """The last question and, if that was a follow-up too, the one that began the subject."""
+    questions = [without_pleasantries(question) for question in asked if not _MORE.fullmatch(question)] or asked
+    opening = next((question for question in reversed(questions) if not leans_on_history(question)), questions[0])
+    return " ".join(question[:_LONGEST_CONTEXT] for question in dict.fromkeys([opening, questions[-1]]))

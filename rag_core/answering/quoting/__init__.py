@@ -1,0 +1,1 @@
+"""Answers made of quotes, which need no language model."""

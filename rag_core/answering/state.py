@@ -1,0 +1,44 @@
+"""What flows through the workflow, and what its nodes work with."""
+
+import operator
+from dataclasses import dataclass
+from typing import Annotated, TypedDict
+
+from rag_core.answering.drafts import Draft
+from rag_core.answering.evidence import Evidence
+from rag_core.answering.follow_ups import Standalone
+from rag_core.answering.routing import Classification
+from rag_core.library.library import Library
+from rag_core.models.reranker import Reranker
+from rag_core.retrieval.searching import Results
+from rag_core.schemas import Notice, SearchTrace, StepTrace, Turn
+from rag_core.storage.catalog import LiveRevision
+from rag_core.storage.records import StoredPassage
+from rag_core.text.language import Language
+
+
+@dataclass(frozen=True)
+class Tools:
+    library: Library
+    reranker: Reranker
+
+
+class State(TypedDict, total=False):
+    """A node returns only what it adds or changes."""
+
+    question: str
+    history: list[Turn]
+    language: Language
+    scope: list[LiveRevision]
+    is_selection: bool
+    """The user chose the documents in scope one by one."""
+    classification: Classification
+    standalone: Standalone
+    rephrased: str | None
+    results: Results
+    evidence: Evidence
+    passages_read: list[StoredPassage]
+    draft: Draft
+    searches: Annotated[list[SearchTrace], operator.add]
+    notices: Annotated[list[Notice], operator.add]
+    steps: Annotated[list[StepTrace], operator.add]

@@ -1,0 +1,1 @@
+"""Summaries: which documents are meant, and their key sentences."""

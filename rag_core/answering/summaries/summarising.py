@@ -1,0 +1,98 @@
+"""Reads the documents that a summary is about, and quotes their key sentences."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from rag_core.answering.drafts import Draft, Line, own_words
+from rag_core.answering.follow_ups import last_cited
+from rag_core.answering.quoting.units import as_lines
+from rag_core.answering.summaries import targets
+from rag_core.answering.summaries.key_sentences import Section, evenly, key_sentences, sections_of
+from rag_core.answering.wording import listed, say
+from rag_core.library.library import Library
+from rag_core.schemas import Notice, Turn
+from rag_core.storage.catalog import LiveRevision
+from rag_core.storage.records import StoredPassage
+from rag_core.text.language import Language
+
+MOST_DOCUMENTS = 10
+_MOST_SENTENCES = 24
+
+
+@dataclass(frozen=True)
+class ReadThrough:
+    """What was read of one document."""
+
+    source: str
+    passages: list[StoredPassage]
+    total: int
+
+
+def documents_meant(
+    request: str, history: Sequence[Turn], scope: list[LiveRevision], is_selection: bool, library: Library
+) -> list[LiveRevision]:
+    """Empty if it cannot be told."""
+    named = targets.named(request, scope)
+    if len(named) == 1 or (named and (targets.asks_for_all(request) or targets.names_several(request))):
+        return named
+    pool = named or scope
+    if len(pool) == 1 or is_selection or targets.asks_for_all(request):
+        return pool
+    discussed = {passage.revision for passage in last_cited(history, library, [each.id for each in pool])[:1]}
+    return [each for each in pool if each.id in discussed]
+
+
+def read_through(request: str, documents: list[LiveRevision], library: Library) -> list[ReadThrough]:
+    """All of each document or, where the request names a subject, all that it has on that."""
+    topic = targets.topic_of(request, documents)
+    readings = []
+    for document in documents[:MOST_DOCUMENTS]:
+        passages = library.store.catalog.passages_of(document.id)
+        readings.append(
+            ReadThrough(document.source, targets.on_topic(passages, topic) if topic else passages, len(passages))
+        )
+    return [reading for reading in readings if reading.passages]
+
+
+def names_subject(request: str) -> bool:
+    return bool(targets.topic_of(request, []))
+
+
+def ask_which(scope: list[LiveRevision], language: Language) -> Draft:
+    names = listed([each.source for each in scope], language)
+    return own_words(say("which_document", language, names=names), refused=True)
+
+
+def quoted_summary(readings: list[ReadThrough], language: Language) -> Draft:
+    most = max(3, _MOST_SENTENCES // len(readings))
+    drafts = [_of_one(reading, most, language) for reading in readings]
+    return Draft(
+        [line for draft in drafts for line in draft.lines], notices=[n for draft in drafts for n in draft.notices]
+    )
+
+
+def coverage_notice(reading: ReadThrough, language: Language) -> Notice:
+    key = "summary_whole" if len(reading.passages) == reading.total else "summary_part"
+    message = say(key, language, name=reading.source, passages=len(reading.passages), total=reading.total)
+    return Notice(code="summary_coverage", message=message)
+
+
+def _of_one(reading: ReadThrough, most: int, language: Language) -> Draft:
+    sections = sections_of(reading.passages)
+    kept = evenly(sections, most)
+    lines = [Line(say("summary_of", language, name=reading.source))]
+    for section, units in zip(kept, key_sentences(kept, most), strict=True):
+        lines += [Line(section.title, layout="heading")] if section.title else []
+        for line in (line for unit in units for line in as_lines([unit])):
+            lines.append(replace(line, layout="item", prefix="- ") if line.layout in ("paragraph", "item") else line)
+    notices = [coverage_notice(reading, language)]
+    if len(kept) < len(sections):
+        notices.append(_skipped_notice(sections, kept, language))
+    return Draft(lines, notices=notices)
+
+
+def _skipped_notice(sections: list[Section], kept: list[Section], language: Language) -> Notice:
+    firsts = {section.passages[0].id for section in kept}
+    names = [section.title or "…" for section in sections if section.passages[0].id not in firsts]
+    message = say("sections_skipped", language, count=len(names), total=len(sections), names=listed(names, language))
+    return Notice(code="sections_skipped", message=message)

@@ -1,0 +1,96 @@
+"""Footnote's own words, in the language of the question."""
+
+from rag_core.text.language import Language
+
+_WORDS: dict[str, tuple[str, str]] = {
+    "refusal": ("I'm sorry, but I can't answer that question.", "죄송하지만 그 질문에는 답변드릴 수 없습니다."),
+    "no_evidence": (
+        "Nothing that I found in your documents answers it.",
+        "문서에서 찾은 내용 중에는 이 질문에 답하는 부분이 없습니다.",
+    ),
+    "near_miss": (
+        "The closest passages are on the subject, but they do not give this answer.",
+        "가장 가까운 구절은 같은 주제를 다루지만 이 질문의 답은 담고 있지 않습니다.",
+    ),
+    "rephrase": (
+        "Try the words that the document would use, name the document, or add one that covers this.",
+        "문서에 쓰였을 만한 표현으로 바꾸거나, 문서 이름을 알려 주시거나, 이 내용을 다루는 문서를 추가해 보세요.",
+    ),
+    "closest": ("The closest passages are listed with this answer.", "가장 가까운 구절을 함께 보여 드립니다."),
+    "empty_library": (
+        "There are no documents to search yet. Add some, then ask again.",
+        "아직 검색할 문서가 없습니다. 문서를 추가한 뒤 다시 질문해 주세요.",
+    ),
+    "what_did_you_mean": (
+        "I could not tell what you are looking for, and found nothing that matches. What would you like to know?",
+        "무엇을 찾으시는지 알 수 없고, 일치하는 내용도 찾지 못했습니다. 무엇이 궁금하신가요?",
+    ),
+    "nothing_more": ("The document says no more about that.", "문서에 그에 관한 내용은 더 없습니다."),
+    "which_document": (
+        "Which document should I summarise? You have: {names}.",
+        "어느 문서를 요약할까요? 다음 문서가 있습니다: {names}.",
+    ),
+    "and_more": ("{names} and {count} more", "{names} 외 {count}개"),
+    "summary_of": ("Key sentences of {name}:", "{name}의 핵심 문장입니다."),
+    "summary_whole": (
+        "This is drawn from the whole of {name} (passages read: {passages}).",
+        "{name} 전체를 읽고 간추렸습니다(읽은 구절 {passages}개).",
+    ),
+    "summary_part": (
+        "This is drawn from the part of {name} on that subject (passages: {passages} of {total}).",
+        "{name}의 구절 {total}개 중 해당 주제에 관한 {passages}개만 읽었습니다.",
+    ),
+    "sections_skipped": (
+        "{count} of its {total} sections are not quoted: {names}.",
+        "전체 {total}개 절 중 {count}개는 인용하지 않았습니다: {names}.",
+    ),
+    "documents_skipped": ("These were not summarised: {names}.", "다음 문서는 요약하지 않았습니다: {names}."),
+    "list_cut_short": (
+        "The list is longer than what is quoted here. The passage has the rest.",
+        "목록이 여기에 인용한 것보다 깁니다. 나머지는 구절에서 확인하세요.",
+    ),
+    "question_cut_short": (
+        "Only the first {count:,} characters of the question were used.",
+        "질문의 처음 {count:,}자만 사용했습니다.",
+    ),
+    "spelling": ("Searched for “{query}”.", "“{query}”(으)로 검색했습니다."),
+    "disowned": (
+        "The document gives the following as a view or an example that it rejects, not as its own:",
+        "다음은 문서가 권하거나 인정하는 내용이 아니라, 잘못되었다고 밝힌 주장 또는 예입니다.",
+    ),
+    "according_to": ("According to {name}:", "{name}에 따르면:"),
+    "hello": ("Hello! Ask me anything about your documents.", "안녕하세요! 문서에 관해 무엇이든 물어보세요."),
+    "thanks": (
+        "You're welcome! Ask me whenever you need something else.",
+        "천만에요! 더 궁금한 점이 있으면 언제든 물어보세요.",
+    ),
+    "goodbye": (
+        "Goodbye! Your documents will be here when you come back.",
+        "안녕히 가세요! 필요하실 때 다시 찾아 주세요.",
+    ),
+    "about_me": (
+        "I'm Footnote. I answer questions about your documents and summarise them, and I cite the passage behind "
+        "every statement. When they don't say, I tell you so.",
+        "저는 Footnote입니다. 문서에 관한 질문에 답하고 요약해 드리며, 모든 내용에 근거 구절을 표시합니다. "
+        "문서에 없는 내용은 없다고 말씀드립니다.",
+    ),
+    "small_talk": (
+        "It's good to hear from you! I'm at my best with questions about your documents.",
+        "말 걸어 주셔서 반가워요! 저는 문서에 관한 질문에 가장 잘 답할 수 있어요.",
+    ),
+}
+
+REFUSAL = _WORDS["refusal"][0]
+
+
+def say(key: str, language: Language, **values: object) -> str:
+    return _WORDS[key][language == "ko"].format(**values)
+
+
+def listed(names: list[str], language: Language, most: int = 8) -> str:
+    shown = ", ".join(names[:most])
+    return say("and_more", language, names=shown, count=len(names) - most) if len(names) > most else shown
+
+
+def is_refusal(text: str) -> bool:
+    return text.startswith(_WORDS["refusal"])

@@ -1,0 +1,34 @@
+"""The `footnote` command: results on standard output, everything else on standard error, and never a traceback."""
+
+import io
+import os
+import sys
+
+import click
+
+from rag_core.cli.asking import ask
+from rag_core.cli.documents import add, list_documents, read, remove
+from rag_core.cli.serving import serve
+from rag_core.errors import FootnoteError, cause_of
+
+
+@click.group(
+    commands=[serve, add, list_documents, remove, ask, read], context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="footnote-rag", prog_name="footnote")
+def footnote() -> None:
+    """Answers from your documents, with the passage behind every sentence."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would otherwise refuse Korean
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        footnote(prog_name="footnote")
+    except Exception as error:
+        if os.environ.get("FOOTNOTE_DEBUG"):
+            raise
+        unexpected = f"{type(error).__name__}: {cause_of(error)} (FOOTNOTE_DEBUG=1 shows where)"
+        click.echo(f"footnote: {error if isinstance(error, FootnoteError) else unexpected}", err=True)
+        sys.exit(1)

@@ -1,0 +1,62 @@
+"""`ask`."""
+
+import json
+from pathlib import Path
+
+import click
+
+import rag_core
+from rag_core.cli.batches import Row, read_rows
+from rag_core.cli.reporting import ProgressLine, remark
+from rag_core.schemas import Answer, Turn
+
+_CLOSEST_SHOWN = 3
+
+
+class Question(Row):
+    question: str
+    history: list[Turn] | None = None
+
+
+@click.command()
+@click.argument("question", required=False)
+@click.option("--json", "as_json", is_flag=True, help="Print the whole answer as JSON.")
+@click.option("--collection", metavar="NAME", help="Search only this collection.")
+@click.option(
+    "--document", "documents", metavar="DOCUMENT", multiple=True, help="Search only this document; repeatable."
+)
+@click.option("--batch", type=click.Path(path_type=Path), help="Answer a file of JSON lines: id, question, history.")
+def ask(
+    question: str | None, as_json: bool, collection: str | None, documents: tuple[str, ...], batch: Path | None
+) -> None:
+    """Answer a question from the documents, with its sources."""
+    if (question is None) == (batch is None):
+        raise click.UsageError("Give either a QUESTION or --batch FILE.")
+    rows = read_rows(batch, Question) if batch else [Question(question=click.format_filename(question or ""))]
+    library = rag_core.Library()
+    assistant = rag_core.Assistant(library)
+    if library.scope(collection, documents or None):
+        assistant.warm_up(ProgressLine())
+    for row in rows:
+        answer = assistant.ask(row.question, row.history, collection=collection, documents=documents or None)
+        if batch or as_json:
+            click.echo(
+                json.dumps(({"id": row.id} if batch else {}) | answer.model_dump(mode="json"), ensure_ascii=False)
+            )
+        else:
+            _print(answer)
+
+
+def _print(answer: Answer) -> None:
+    for notice in answer.notices:
+        remark(f"Note: {notice.message}")
+    click.echo(answer.answer)
+    is_korean = answer.trace.language == "ko"
+    if answer.citations:
+        click.echo("\n출처:" if is_korean else "\nSources:")
+        for citation in answer.citations:
+            click.echo(f"[{citation.n}] {citation.place}")
+    elif answer.refused and answer.passages:
+        click.echo("\n가장 가까운 구절:" if is_korean else "\nClosest passages:")
+        for passage in answer.passages[:_CLOSEST_SHOWN]:
+            click.echo(f"- {passage.place}: {' '.join(passage.text.split())[:160]}…")

@@ -1,0 +1,1 @@
+"""The library: chunking, adding and removing documents, and filling in their vectors."""

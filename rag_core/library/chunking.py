@@ -1,0 +1,113 @@
+"""Blocks to passages. A passage never crosses a heading or a page, and breaks a sentence only when it must."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from rag_core.reading import Block
+from rag_core.storage.records import Chunk, Part
+from rag_core.text.normalising import weight
+from rag_core.text.sentences import Span, sentence_spans
+
+# Raise this when passages or their search terms change: `add` then reads stored files again.
+CHUNKER_VERSION = 1
+
+# Sizes are in `weight`. The reranker's cost grows with them, and its judgement blurs.
+TARGET = 700
+LONGEST_PROSE = 900
+LONGEST_CODE = 1600
+
+
+def chunk(blocks: list[Block]) -> list[Chunk]:
+    sections = groupby(blocks, key=lambda block: (block.heading, block.page))
+    return [_render(group) for _, section in sections for group in _pack(list(section))]
+
+
+def _pack(section: list[Block]) -> Iterator[list[Block]]:
+    group: list[Block] = []
+    size = 0
+    header: list[Block] = []
+    for piece in (piece for block in section for piece in _pieces(block)):
+        if group and size + weight(piece.text) > _room(group, size, piece):
+            carried = [group.pop()] if len(group) > 1 and _introduces(group[-1], piece) else []
+            yield group
+            group = carried or (list(header) if piece.kind == "row" else [])
+            size = sum(weight(block.text) for block in group)
+        if piece.kind != "row":
+            header = [piece] if piece.kind == "header_row" and weight(piece.text) <= TARGET else []
+        group.append(piece)
+        size += weight(piece.text)
+    if group:
+        yield group
+
+
+def _room(group: list[Block], size: int, piece: Block) -> int:
+    if len(group) == 1 and _introduces(group[0], piece):
+        return TARGET + LONGEST_CODE
+    return LONGEST_PROSE if size < TARGET / 4 or weight(piece.text) < TARGET / 7 else TARGET
+
+
+def _introduces(block: Block, following: Block) -> bool:
+    if block.kind in ("label", "header_row"):
+        return True
+    return block.text.endswith(":") and following.kind != "paragraph" and weight(block.text) < TARGET / 2
+
+
+def _pieces(block: Block) -> list[Block]:
+    """The block, or if it is too long, pieces of about equal size."""
+    size, is_code = weight(block.text), block.kind == "code"
+    longest = LONGEST_CODE if block.kind in ("code", "row", "header_row") else LONGEST_PROSE
+    if size <= longest:
+        return [block]
+    units = (
+        [line.span() for line in re.finditer(r"[^\n]*\S[^\n]*", block.text)] if is_code else sentence_spans(block.text)
+    )
+    share = size / math.ceil(size / (longest if is_code else TARGET))
+    spans: list[Span] = []
+    for start, end in (cut for unit in units for cut in _cut(block.text, unit, longest)):
+        # A unit goes where most of it belongs, which keeps the last piece from being a scrap.
+        joined = weight(block.text[spans[-1][0] : end]) if spans else math.inf
+        if joined <= longest and joined - weight(block.text[start:end]) / 2 <= share:
+            spans[-1] = (spans[-1][0], end)
+        else:
+            spans.append((start, end))
+    later_kind = "paragraph" if block.kind == "item" else block.kind
+    return [
+        replace(block, text=block.text[start:end], kind=later_kind if n else block.kind)
+        for n, (start, end) in enumerate(spans)
+    ]
+
+
+def _cut(text: str, span: Span, longest: int) -> Iterator[Span]:
+    """A sentence or line that is too long breaks after a clause, else a word, else anywhere."""
+    start, end = span
+    while weight(window := text[start : min(end, start + longest + 1)]) > longest:
+        window = window[: longest * len(window) // weight(window) * 3 // 4]
+        breaks = (window.rfind(mark, len(window) // 3) for mark in ("; ", ": ", ", ", " "))
+        stop = start + next((place + 1 for place in breaks if place > 0), len(window))
+        yield start, stop
+        start = stop + (text[stop] == " ")
+    if start < end:
+        yield start, end
+
+
+def _render(group: list[Block]) -> Chunk:
+    text, parts = "", []
+    for previous, block in zip([None, *group], group, strict=False):
+        if previous:
+            is_run = block.kind == "row" or block.kind == previous.kind == "item"
+            text += "\n" if is_run else "\n\n"
+        opening, closing = (
+            _fences(block) if block.kind == "code" else ("  " * (block.depth - (block.kind == "item")), "")
+        )
+        text += opening if text or block.kind == "code" else ""
+        parts.append(Part(block.kind, len(text), len(text) + len(block.text), block.depth, block.callout))
+        text += block.text + closing
+    return Chunk(text, " > ".join(group[0].heading), group[0].page, tuple(parts))
+
+
+def _fences(code: Block) -> tuple[str, str]:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", code.text))])
+    return f"{fence}{code.language}\n", f"\n{fence}"

@@ -1,0 +1,63 @@
+"""Fills in the vectors of passages that are already searchable by keyword. It can stop and resume at any point."""
+
+import threading
+
+import numpy as np
+
+from rag_core.library.upkeep import restore_index, sweep
+from rag_core.models.embedder import Embedder
+from rag_core.models.files import model_folder
+from rag_core.models.vectors import Vectors
+from rag_core.schemas import OnProgress, Progress
+from rag_core.storage.records import StoredPassage
+from rag_core.storage.store import Store
+
+_BATCH = 128
+_TURN = 16
+"""Passages embedded at one go. A question waits no longer than this for the model."""
+
+
+def fill_vectors(
+    store: Store, embedder: Embedder, on_progress: OnProgress, stop: threading.Event | None = None
+) -> None:
+    restore_index(store)
+    while not (stop and stop.is_set()):
+        counts, total = store.catalog.vector_counts()
+        done = counts.get(embedder.key, 0)
+        if done >= total:
+            _finish(store, [other for other in counts if other != embedder.key])
+            return
+        model_folder(embedder.name, on_progress)
+        on_progress(Progress(stage="embedding", done=done, total=total))
+        with store.embedding_lock:
+            if batch := store.catalog.without_vectors(embedder.key, _BATCH):
+                _save(store, embedder, batch, _vectors(store, embedder, batch))
+        on_progress(Progress(stage="embedding", done=min(total, done + len(batch)), total=total))
+
+
+def _vectors(store: Store, embedder: Embedder, batch: list[StoredPassage]) -> dict[int, Vectors]:
+    """By digest. A passage that is unchanged since an earlier revision keeps its vector."""
+    texts = {passage.digest: passage.with_heading for passage in batch}
+    known = store.index.vectors_by(embedder.key, "digest", list(texts)) if store.index.has_vectors(embedder.key) else {}
+    new = sorted(texts.keys() - known.keys(), key=lambda digest: len(texts[digest]))  # like lengths need less padding
+    for turn in (new[start : start + _TURN] for start in range(0, len(new), _TURN)):
+        known.update(zip(turn, embedder.embed_passages([texts[digest] for digest in turn]), strict=True))
+    return known
+
+
+def _save(store: Store, embedder: Embedder, batch: list[StoredPassage], vectors: dict[int, Vectors]) -> None:
+    with store.writing() as ledger:
+        # Some may have been removed meanwhile, and must not come back.
+        if live := store.catalog.passages(passage.id for passage in batch):
+            store.index.add_vectors(embedder.key, live, np.stack([vectors[passage.digest] for passage in live]))
+            ledger.record_vectors(embedder.key, live)
+            store.index.tidy()
+
+
+def _finish(store: Store, former_embedders: list[str]) -> None:
+    """A former embedder's vectors served while the new ones filled in."""
+    for former in former_embedders:
+        with store.writing() as ledger:
+            store.index.drop_vectors(former)
+            ledger.forget_vectors(former)
+    sweep(store, replaced=True)

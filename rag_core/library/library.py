@@ -1,0 +1,168 @@
+"""`Library`: the documents in one data folder."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Sequence
+
+from rag_core.errors import DocumentNotFoundError, InputError, StorageError, cause_of
+from rag_core.library import sources
+from rag_core.library.background import Background
+from rag_core.library.embedding import fill_vectors
+from rag_core.library.ingest import Ingest
+from rag_core.library.upkeep import sweep
+from rag_core.models.embedder import Embedder
+from rag_core.models.files import model_folder
+from rag_core.schemas import DOCUMENT_CLASSES, AddResult, Document, DocumentClass, OnProgress, Passage
+from rag_core.settings import Settings
+from rag_core.storage.catalog import LiveRevision
+from rag_core.storage.ledger import Details
+from rag_core.storage.store import Store
+from rag_core.text.normalising import clean, fold, one_line
+
+PathLike = str | os.PathLike[str]
+
+
+class Library:
+    """Safe to share between threads, and to open from several processes at once.
+
+    `store`, `embedder` and `scope` serve the rest of `rag_core`, and are not part of the public API.
+    """
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        self.settings = settings or Settings()
+        self.store = Store(self.settings.data)
+        self.embedder = Embedder(self.settings.embedder, self.settings.query_prefix, self.settings.passage_prefix)
+
+    def add(
+        self,
+        paths: PathLike | Iterable[PathLike],
+        *,
+        collection: str | None = None,
+        document_class: DocumentClass | None = None,
+        quick: bool = False,
+        on_progress: OnProgress | None = None,
+    ) -> list[AddResult]:
+        """Adds files and folders. A file that cannot be read is reported in its result, and the others go on.
+
+        It waits for the vectors unless `quick`. A document that is already here keeps its collection and class
+        unless they are given.
+        """
+        found = sources.from_paths([paths] if isinstance(paths, str | os.PathLike) else paths, self.settings.data)
+        return self._add(found, collection, document_class, quick, on_progress)
+
+    def add_uploads(
+        self,
+        files: Iterable[tuple[str, bytes]],
+        *,
+        collection: str | None = None,
+        document_class: DocumentClass | None = None,
+        quick: bool = False,
+        on_progress: OnProgress | None = None,
+    ) -> list[AddResult]:
+        """As `add`, for names and contents. An upload replaces an earlier one of the same name."""
+        return self._add(sources.from_uploads(files), collection, document_class, quick, on_progress)
+
+    def fill_vectors(self, on_progress: OnProgress | None = None) -> None:
+        """Finishes what a quick or interrupted `add`, or a change of embedder, left to do."""
+        fill_vectors(self.store, self.embedder, on_progress or _ignore)
+
+    def start_background(self, then: Callable[[], None] | None = None) -> Background:
+        """Starts a thread that downloads the models if need be, and fills in vectors as documents arrive.
+
+        It calls `then` each time it has caught up, if there are documents.
+        """
+
+        def work(on_progress: OnProgress, stop: threading.Event) -> None:
+            model_folder(self.settings.embedder, on_progress)
+            fill_vectors(self.store, self.embedder, on_progress, stop)
+            model_folder(self.settings.reranker, on_progress)
+            if then and not stop.is_set() and self.store.catalog.vector_counts()[1]:
+                then()
+
+        return Background(work)
+
+    def documents(self) -> list[Document]:
+        return self.store.catalog.documents(self.embedder.key)
+
+    def collections(self) -> list[str]:
+        return sorted({revision.collection for revision in self.store.catalog.live_revisions()})
+
+    def passages(self, document: str) -> list[Passage]:
+        """A document's passages in reading order. Here and below, a document is named by its id or its source."""
+        return [passage.public() for passage in self.store.catalog.passages_of(self._find([document])[0].id)]
+
+    def original(self, document: str) -> bytes:
+        revision = self._find([document])[0]
+        try:
+            return self.store.originals.get(revision.content_hash)
+        except OSError as error:
+            raise StorageError(f"The stored copy of {revision.source} cannot be read: {cause_of(error)}.") from error
+
+    def remove(self, documents: str | Iterable[str]) -> list[Document]:
+        """Erases documents with all their revisions, and returns them. If one name is wrong, nothing is erased."""
+        with self.store.writing() as ledger:
+            ids = {
+                revision.document for revision in self._find([documents] if isinstance(documents, str) else documents)
+            }
+            removed = [document for document in self.documents() if int(document.document_id[1:]) in ids]
+            ledger.mark_removed(ids)
+            sweep(self.store, replaced=False)
+        return removed
+
+    def scope(self, collection: str | None, documents: Sequence[str] | None) -> list[LiveRevision]:
+        live = self.store.catalog.live_revisions()
+        if collection is not None:
+            names = sorted({revision.collection for revision in live})
+            live = [revision for revision in live if revision.collection == one_line(clean(collection))]
+            if not live:
+                raise InputError(
+                    f"There is no collection named {collection!r}. There are: {', '.join(names) or 'none'}."
+                )
+        if documents is None:
+            return live
+        return list({found.id: found for found in (_one(name, live) for name in documents)}.values())
+
+    def _find(self, documents: Iterable[str]) -> list[LiveRevision]:
+        return self.scope(None, list(documents))
+
+    def _add(
+        self,
+        found: Sequence[sources.Source | AddResult],
+        collection: str | None,
+        document_class: str | None,
+        quick: bool,
+        on_progress: OnProgress | None,
+    ) -> list[AddResult]:
+        if collection is not None and not (collection := one_line(clean(collection))):
+            raise InputError("A collection's name cannot be empty.")
+        ingest = Ingest(self.store, self.settings.max_file_mb, collection, _details(document_class))
+        results = ingest.run(found, on_progress or _ignore)
+        if not quick:
+            self.fill_vectors(on_progress)
+        return results
+
+
+def _details(document_class: str | None) -> Details:
+    if document_class is None:
+        return {}
+    if document_class not in DOCUMENT_CLASSES:
+        raise InputError(f"{document_class!r} is not a document class. Use one of: {', '.join(DOCUMENT_CLASSES)}.")
+    return {"document_class": document_class}
+
+
+def _one(name: str, live: list[LiveRevision]) -> LiveRevision:
+    found = (
+        [revision for revision in live if f"d{revision.document}" == name]
+        or [revision for revision in live if revision.source == clean(name)]
+        or [revision for revision in live if fold(revision.source) == fold(name)]
+    )
+    if not found:
+        raise DocumentNotFoundError(f"No document has the id or source {name!r}.")
+    if len(found) > 1:
+        ids = ", ".join(f"d{revision.document}" for revision in found)
+        raise DocumentNotFoundError(f"{name!r} names {len(found)} documents. Use one of their ids: {ids}.")
+    return found[0]
+
+
+def _ignore(_: object) -> None:
+    pass

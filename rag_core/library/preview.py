@@ -1,0 +1,23 @@
+"""A file's text as it would be indexed, without storing anything."""
+
+from pathlib import Path
+
+from rag_core.library.chunking import chunk
+from rag_core.library.sources import from_file
+from rag_core.reading import read
+from rag_core.schemas import Notice
+from rag_core.settings import Settings
+
+
+def preview(path: Path, settings: Settings) -> tuple[str, list[Notice]]:
+    """The passages in order, with each heading where it first applies."""
+    source = from_file(path)
+    reading = read(source.name, source.read(settings.max_file_mb))
+    pieces: list[str] = []
+    above: list[str] = []
+    for passage in chunk(reading.blocks):
+        headings = passage.heading.split(" > ") if passage.heading else []
+        pieces += [f"{'#' * n} {title}" for n, title in enumerate(headings, 1) if headings[:n] != above[:n]]
+        pieces.append(passage.text)
+        above = headings
+    return "\n\n".join(pieces), reading.notices

@@ -1,0 +1,97 @@
+"""What there is to add: files, the files in folders, and uploads."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from rag_core.errors import UnreadableFileError, cause_of
+from rag_core.reading import SUFFIXES
+from rag_core.schemas import AddResult
+from rag_core.text.normalising import clean, fold
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    origin: str
+    """What makes it the same document when it is added again."""
+    content: Path | bytes
+
+    def read(self, limit_mb: int) -> bytes:
+        if isinstance(self.content, bytes):
+            _check_size(len(self.content), limit_mb)
+            return self.content
+        try:
+            _check_size(self.content.stat().st_size, limit_mb)
+            if not self.content.is_file():
+                raise UnreadableFileError("it is not a regular file")
+            return self.content.read_bytes()
+        except OSError as error:
+            cause = cause_of(error)
+            raise UnreadableFileError(cause[0].lower() + cause[1:]) from error
+
+
+def from_uploads(files: Iterable[tuple[str, bytes]]) -> list[Source]:
+    """Files of one name that arrive together are different files, so the later ones are numbered."""
+    uploads: dict[str, bytes] = {}
+    for given, data in files:
+        stem, suffix = posixpath.splitext(name := _shown(given))
+        copy = 1
+        while uploads.setdefault(name, data) != data:
+            copy += 1
+            name = f"{stem} ({copy}){suffix}"
+    return [Source(name, f"upload:{name}", data) for name, data in uploads.items()]
+
+
+def from_file(path: Path, name: str | None = None) -> Source:
+    # Bytes that are not UTF-8 are escaped, so that two such names stay two documents.
+    origin = os.fsencode(os.path.realpath(path)).decode("utf-8", "backslashreplace")
+    return Source(_shown(name or path.name), origin, path)
+
+
+def from_paths(paths: Iterable[str | os.PathLike[str]], data_folder: Path) -> list[Source | AddResult]:
+    """A result stands for what will not be read. A file reached twice is listed once."""
+    found: dict[object, Source | AddResult] = {}
+    for path in (Path(path).expanduser() for path in paths):
+        for item in _in_folder(path, data_folder) if path.is_dir() else [from_file(path)]:
+            found.setdefault(item.origin if isinstance(item, Source) else len(found), item)
+    return list(found.values())
+
+
+def _in_folder(folder: Path, data_folder: Path) -> Iterator[Source | AddResult]:
+    errors: list[OSError] = []
+    for parent, folders, files in os.walk(folder, onerror=errors.append):
+        folders[:] = sorted(
+            name for name in folders if not _is_hidden(name) and Path(parent, name).resolve() != data_folder.resolve()
+        )
+        for name in folders:
+            if Path(parent, name).is_symlink():
+                yield AddResult(source=_shown(name), status="skipped", cause="links to folders are not followed")
+        for path in (Path(parent, name) for name in sorted(files) if not _is_hidden(name)):
+            source = from_file(path, path.relative_to(folder).as_posix())
+            is_supported = fold(path.suffix) in SUFFIXES
+            yield (
+                source
+                if is_supported
+                else AddResult(source=source.name, status="skipped", cause="not a supported type")
+            )
+    for error in errors:
+        yield AddResult(source=_shown(str(error.filename)), status="failed", cause=cause_of(error).lower())
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith((".", "~$"))  # the second is Word's lock file
+
+
+def _shown(name: str) -> str:
+    return clean(re.sub(r"[\n\r\t]", " ", re.sub("[\ud800-\udfff]", "\ufffd", name))) or "unnamed"
+
+
+def _check_size(size: int, limit_mb: int) -> None:
+    if size > limit_mb * 2**20:
+        raise UnreadableFileError(
+            f"it is {size / 2**20:,.1f} MB, and the limit is {limit_mb:,} MB (FOOTNOTE_MAX_FILE_MB)"
+        )

@@ -1,0 +1,54 @@
+"""Keeps the index and the originals in step with the catalog."""
+
+import posixpath
+import time
+
+from rag_core.storage.records import Chunk
+from rag_core.storage.store import Store
+from rag_core.text.terms import terms
+
+# A replaced revision is out of every search at once. It lingers so that its vectors can be reused.
+GRACE_SECONDS = 600
+
+
+def passage_terms(source: str, passage: Chunk) -> list[str]:
+    """The file's name is searchable, but not its extension alone, which would match every file of the type."""
+    stem, extension = posixpath.splitext(source)
+    whole_name = [term for term in terms(posixpath.basename(source)) if term not in terms(extension)]
+    return [*dict.fromkeys(terms(stem) + whole_name), *terms(passage.with_heading)]
+
+
+def restore_index(store: Store) -> None:
+    """Makes the keyword table if it is missing, and has lost vectors computed again."""
+    lost = [embedder for embedder in store.catalog.vector_counts()[0] if not store.index.has_vectors(embedder)]
+    if store.index.has_keywords() and not lost:
+        return
+    with store.writing() as ledger:
+        for embedder in lost:
+            if not store.index.has_vectors(embedder):
+                ledger.forget_vectors(embedder)
+        if not store.index.has_keywords():
+            store.index.create_keywords(
+                [(passage.id, passage.revision, passage_terms(passage.source, passage)) for passage in batch]
+                for batch in store.catalog.all_passages()
+            )
+
+
+def sweep(store: Store, *, replaced: bool) -> None:
+    """Deletes removed revisions, those that a crash left pending and, if asked, replaced ones past their grace.
+
+    The catalog's rows go last, so the next sweep finishes one that was interrupted.
+    """
+    with store.writing() as ledger:
+        dead = ledger.dead_revisions(time.time() - GRACE_SECONDS if replaced else 0)
+        if not dead:
+            return
+        ids = [revision.id for revision in dead]
+        is_erasure = any(revision.state == "removed" for revision in dead)
+        store.index.delete(ids)
+        if is_erasure:
+            store.index.erase_deleted()
+        store.originals.keep_only(ledger.hashes_apart_from(set(ids)))
+        ledger.delete_revisions(ids)
+        if is_erasure:
+            store.database.forget_deleted_text()

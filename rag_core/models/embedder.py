@@ -1,0 +1,89 @@
+"""Passages and questions to vectors."""
+
+import json
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rag_core.models.loading import LocalModel
+from rag_core.models.vectors import Vectors, unit
+
+_MOST_TOKENS = 512
+# Pairs with nothing in common, which show where this model's scale begins.
+_UNRELATED = (
+    ("how do I descale the kettle", "The orchestra toured Portugal in spring and recorded two symphonies."),
+    ("who won the election", "Tighten the bolts by hand before lowering the jack."),
+    ("환불 기간이 며칠인가요", "고래는 새끼에게 젖을 먹이며 폐로 숨을 쉰다."),
+    ("이 산의 높이는 얼마인가", "Invoices are sent on the first working day of each month."),
+)
+
+
+class Embedder(LocalModel):
+    def __init__(self, name: str, query_prefix: str | None = None, passage_prefix: str | None = None) -> None:
+        super().__init__(name)
+        self._query_prefix, self._passage_prefix = query_prefix, passage_prefix
+
+    @property
+    def key(self) -> str:
+        """Names the vectors that this embedder makes. `Embedder.from_key` gives it back."""
+        return json.dumps([self.name, self._query_prefix, self._passage_prefix], ensure_ascii=False)
+
+    @classmethod
+    def from_key(cls, key: str) -> "Embedder":
+        return cls(*json.loads(key))
+
+    def embed_query(self, query: str) -> Vectors:
+        return np.asarray(self._embed([query], "query", self._query_prefix)[0])
+
+    def embed_passages(self, texts: Sequence[str]) -> Vectors:
+        return self._embed(texts, "passage", self._passage_prefix)
+
+    def closeness(self, cosine: float) -> float:
+        """About 0 for unrelated texts and 1 for the same. Raw cosines of unrelated texts vary from 0 to 0.8 by model."""
+        return (cosine - self._floor) / (1 - self._floor)
+
+    @cached_property
+    def _floor(self) -> float:
+        queries, passages = zip(*_UNRELATED, strict=True)
+        cosines = self._embed(queries, "query", self._query_prefix) @ self.embed_passages(passages).T
+        return float(cosines.mean())
+
+    def _embed(self, texts: Sequence[str], role: str, prefix: str | None) -> Vectors:
+        with self._running() as model:
+            prefix = self._usual_prefix(model, role) if prefix is None else prefix
+            windows = [_windows(model, text) for text in texts]
+            vectors = model.encode(
+                [window for of_text in windows for window in of_text],
+                prompt=prefix,
+                batch_size=4,
+                normalize_embeddings=True,
+                show_progress_bar=False,
+            )
+        starts = np.cumsum([0, *map(len, windows[:-1])])
+        return unit(np.add.reduceat(vectors, starts))
+
+    def _usual_prefix(self, model: Any, role: str) -> str:
+        stated = model.prompts.get(role) or (model.prompts.get("document") if role == "passage" else None)
+        # E5 models were trained with these prefixes, and do not say so in their files.
+        return stated or (f"{role}: " if re.search(r"\be5\b", Path(self.name).name.lower()) else "")
+
+    def _load(self, folder: Path) -> Any:
+        from sentence_transformers import SentenceTransformer
+
+        # Half-precision weights are many times slower on most processors.
+        model = SentenceTransformer(str(folder), local_files_only=True, model_kwargs={"dtype": "float32"})
+        model.max_seq_length = min(model.max_seq_length or _MOST_TOKENS, _MOST_TOKENS)
+        return model
+
+
+def _windows(model: Any, text: str) -> list[str]:
+    """A model ignores whatever lies past its window, so a longer text is embedded in parts, and averaged."""
+    offsets = model.tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, truncation=False)
+    starts = [start for start, _ in offsets["offset_mapping"]]
+    count = -(-len(starts) // (model.max_seq_length - 16))
+    cuts = [0, *(starts[len(starts) * n // count] for n in range(1, count)), len(text)]
+    return [text[cuts[n] : cuts[n + 1]] for n in range(len(cuts) - 1)]

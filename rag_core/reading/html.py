@@ -1,0 +1,104 @@
+"""HTML to blocks. Word files and Markdown are both rendered to HTML first, so they share one set of rules."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from rag_core.reading.blocks import Block, table_row
+
+_HEADING = re.compile(r"h[1-6]")
+_UNSEEN = frozenset({"script", "style", "template", "head", "-comment"})
+_BLOCK_TAGS = frozenset(
+    "p div section article aside main header footer nav blockquote figure figcaption details summary dl dt dd hr "
+    "center caption ul ol li table tr td th pre h1 h2 h3 h4 h5 h6".split()
+)
+_WIDEST_SPAN = 100
+
+
+def blocks_of(html: str) -> list[Block]:
+    body = LexborHTMLParser(html).body
+    return list(_children(body, 0)) if body else []
+
+
+def _children(parent: LexborNode, depth: int) -> Iterator[Block]:
+    run: list[str] = []
+    for node in parent.iter(include_text=True):
+        if node.tag in _BLOCK_TAGS:
+            yield from _paragraph(run, depth)
+            yield from _element(node, depth)
+            run = []
+        else:
+            run.append(_inline(node))
+    yield from _paragraph(run, depth)
+
+
+def _paragraph(run: list[str], depth: int) -> Iterator[Block]:
+    if text := "".join(run).strip():
+        yield Block(text, depth=depth)
+
+
+def _element(node: LexborNode, depth: int) -> Iterator[Block]:
+    if _HEADING.fullmatch(node.tag or ""):
+        yield Block(_inline(node), "heading", int(str(node.tag)[1]))
+    elif node.tag == "pre":
+        language = re.search(r'class="language-([\w+#-]+)', node.html or "")
+        yield Block(node.text(), "code", depth, language=language[1] if language else "")
+    elif node.tag in ("ul", "ol"):
+        yield from _list(node, depth + 1)
+    elif node.tag == "table":
+        yield from _table(node)
+    else:
+        yield from _children(node, depth)
+
+
+def _inline(node: LexborNode) -> str:
+    if node.tag == "-text":
+        return node.text()
+    if node.tag in _UNSEEN:
+        return ""
+    if node.tag == "code":
+        return f"`{node.text()}`"
+    text = "".join(map(_inline, node.iter(include_text=True)))
+    if node.tag == "sup" and text.isdigit():  # or 10² would read as 102
+        return text.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return f" {text} " if node.tag == "br" or node.tag in _BLOCK_TAGS else text
+
+
+def _list(node: LexborNode, depth: int) -> Iterator[Block]:
+    number = _number(node, "start", 1)
+    for item in node.iter():
+        if item.tag != "li":
+            yield from _element(item, depth)
+            continue
+        number = _number(item, "value", number)
+        marker = f"{number}." if node.tag == "ol" else "-"
+        number += 1
+        blocks = list(_children(item, depth))
+        if blocks and blocks[0].kind == "paragraph":
+            blocks[0] = replace(blocks[0], text=f"{marker} {blocks[0].text}", kind="item")
+        yield from blocks
+
+
+def _table(table: LexborNode) -> Iterator[Block]:
+    """A cell merged over several rows is repeated in each, so that a quoted row stands alone."""
+    yield from (Block(_inline(node)) for node in table.iter() if node.tag == "caption")
+    rows = [row for section in table.iter() for row in section.iter() if row.tag == "tr"]
+    from_above: dict[tuple[int, int], str] = {}
+    for y, row in enumerate(rows):
+        cells: list[str] = []
+        for cell in [*row.iter(), None]:
+            while (y, len(cells)) in from_above:
+                cells.append(from_above.pop((y, len(cells))))
+            if cell is not None:
+                spread = [_inline(cell)] + [""] * (min(_number(cell, "colspan", 1), _WIDEST_SPAN) - 1)
+                for below in range(y + 1, min(y + _number(cell, "rowspan", 1), len(rows))):
+                    from_above.update({(below, x): text for x, text in enumerate(spread, len(cells))})
+                cells += spread
+        yield table_row(cells, header=y == 0 and len(rows) > 1)
+
+
+def _number(node: LexborNode, attribute: str, default: int) -> int:
+    value = node.attributes.get(attribute) or ""
+    return int(value) if value.isdecimal() else default

@@ -1,0 +1,101 @@
+"""The two halves of search. Either may fail, and the other still answers."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from rag_core.errors import StorageError, cause_of
+from rag_core.library.library import Library
+from rag_core.library.upkeep import passage_terms, restore_index
+from rag_core.models.embedder import Embedder
+from rag_core.retrieval.hits import Hit
+from rag_core.retrieval.query import Query, coverage
+from rag_core.schemas import Notice
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Report:
+    """What a search spent, and what it could not do."""
+
+    seconds: dict[str, float] = field(default_factory=dict)
+    notices: list[Notice] = field(default_factory=list)
+    failures: dict[str, str] = field(default_factory=dict)
+
+    @contextmanager
+    def stage(self, name: str, if_failed: str | None = None) -> Iterator[None]:
+        """With `if_failed`, an error ends only this stage, and becomes a notice."""
+        start = time.perf_counter()
+        try:
+            yield
+        except Exception as error:  # LanceDB and the models raise errors of every kind
+            if if_failed is None:
+                raise
+            logger.debug("The %s stage failed", name, exc_info=True)
+            self.failures[name] = cause_of(error).rstrip(".")
+            self.notices.append(Notice(code=f"{name}_failed", message=f"{if_failed} Cause: {self.failures[name]}."))
+        finally:
+            self.seconds[name] = self.seconds.get(name, 0) + time.perf_counter() - start
+
+
+def find_candidates(
+    library: Library, query: Query, revisions: list[int], depth: int, report: Report
+) -> tuple[list[Hit], Embedder]:
+    """The best `depth` of each half, in no order, and the embedder whose vectors they carry."""
+    keyword_scores: dict[int, float] = {}
+    with report.stage("keyword", "Keyword search failed, so only search by meaning was used."):
+        restore_index(library.store)
+        if query.terms:
+            keyword_scores = library.store.index.search_keywords(query.terms, revisions, depth)
+    hits = _hits(library, list(keyword_scores))
+    embedder = _serving_embedder(library, report)
+    with report.stage("vector", "Search by meaning failed, so only keyword search was used."):
+        if embedder:
+            hits = _with_vectors(library, embedder, query, revisions, depth, hits)
+    if {"keyword", "vector"} <= report.failures.keys():
+        raise StorageError("Search failed, by keyword ({keyword}) and by meaning ({vector}).".format(**report.failures))
+    for rank, (passage, score) in enumerate(keyword_scores.items(), 1):
+        if passage in hits:
+            hits[passage].keyword_score, hits[passage].keyword_rank = score, rank
+    rarity = query.rarity([hit.terms for hit in hits.values()])
+    for hit in hits.values():
+        hit.coverage = coverage(rarity, hit.terms)
+        hit.exactness = query.exactness(hit.terms, hit.passage.with_heading)
+    return list(hits.values()), embedder or library.embedder
+
+
+def _hits(library: Library, ids: list[int]) -> dict[int, Hit]:
+    """The catalog has the last word: a passage removed since the index was asked is not returned."""
+    passages = library.store.catalog.passages(ids)
+    return {passage.id: Hit(passage, frozenset(passage_terms(passage.source, passage))) for passage in passages}
+
+
+def _with_vectors(
+    library: Library, embedder: Embedder, query: Query, revisions: list[int], depth: int, hits: dict[int, Hit]
+) -> dict[int, Hit]:
+    index, target = library.store.index, embedder.embed_query(query.text)
+    nearest = list(index.search_vectors(embedder.key, target, revisions, depth))
+    hits = hits | _hits(library, [passage for passage in nearest if passage not in hits])
+    for passage, vector in (index.vectors_by(embedder.key, "passage", list(hits)) if hits else {}).items():
+        hit = hits[passage]
+        hit.vector, hit.cosine = vector, float(vector @ target)
+        hit.closeness = embedder.closeness(hit.cosine)
+        hit.vector_rank = nearest.index(passage) + 1 if passage in nearest else None
+    return hits
+
+
+def _serving_embedder(library: Library, report: Report) -> Embedder | None:
+    """The embedder with the most vectors: after a change, the old one until the new one has caught up."""
+    counts, total = library.store.catalog.vector_counts()
+    wanted = library.embedder.key
+    key = max([wanted, *counts], key=lambda key: counts.get(key, 0))
+    done = counts.get(key, 0)
+    if done < total:
+        message = f"Search by meaning covers {done:,} of {total:,} passages so far; the rest were searched by keyword."
+        report.notices.append(Notice(code="vectors_incomplete", message=message))
+    if not done:
+        return None
+    return library.embedder if key == wanted else Embedder.from_key(key)

@@ -1,0 +1,73 @@
+"""Near-identical passages, and translations of one page, count once."""
+
+import re
+from collections.abc import Callable
+
+from rapidfuzz import fuzz
+
+from rag_core.retrieval.hits import Hit
+from rag_core.text.language import Language, language_of
+from rag_core.text.normalising import numbers
+from rag_core.text.terms import terms
+
+_SAME_LETTERS = 92
+_SURE_TRANSLATION = 0.76
+_LIKELY_TRANSLATION = 0.58
+"""Enough between two documents that already share a sure one."""
+_NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n['’]t|않|없|못|아니", re.I)
+
+
+def collapse(hits: list[Hit], language: Language, closeness: Callable[[float], float]) -> list[Hit]:
+    """Takes hits best first. The one kept stands at the better place of the two, and lists the other."""
+    distinct: list[Hit] = []
+    for hit in hits:
+        if original := next((kept for kept in distinct if _is_copy(hit, kept)), None):
+            original.duplicates.append(hit)
+        else:
+            distinct.append(hit)
+    for foreign, native in _translations(distinct, language, closeness):
+        distinct = [hit for hit in distinct if hit is not foreign]
+        native.duplicates += [foreign, *foreign.duplicates]
+        native.fused = max(native.fused, foreign.fused)
+        foreign.duplicates = []
+    return sorted(distinct, key=lambda hit: -hit.fused)
+
+
+def _is_copy(hit: Hit, other: Hit) -> bool:
+    """Two contracts from one template differ in a word or a figure, and that is the part that matters."""
+    text, other_text = hit.passage.text, other.passage.text
+    if not fuzz.ratio(text, other_text, score_cutoff=_SAME_LETTERS):
+        return False
+    same_words = set(terms(hit.passage.with_heading)) == set(terms(other.passage.with_heading))
+    return same_words and _NEGATION.findall(text.lower()) == _NEGATION.findall(other_text.lower())
+
+
+def _translations(hits: list[Hit], language: Language, closeness: Callable[[float], float]) -> list[tuple[Hit, Hit]]:
+    native: list[Hit] = []
+    foreign: list[Hit] = []
+    for hit in hits:
+        (native if language_of(hit.passage.with_heading) == language else foreign).append(hit)
+    pairs = [
+        (closeness(float(one.vector @ other.vector)), one, other)
+        for one in foreign
+        for other in native
+        if one.vector is not None and other.vector is not None and one.passage.document != other.passage.document
+    ]
+    twins: set[tuple[int, int]] = set()
+    paired: set[int] = set()
+    found = []
+    for similarity, one, other in sorted(pairs, key=lambda pair: -pair[0]):
+        if similarity < _LIKELY_TRANSLATION:
+            break
+        documents, ids = (one.passage.document, other.passage.document), {one.passage.id, other.passage.id}
+        if (similarity >= _SURE_TRANSLATION or documents in twins) and not ids & paired and _figures_agree(one, other):
+            twins.add(documents)
+            paired |= ids
+            found.append((one, other))
+    return found
+
+
+def _figures_agree(hit: Hit, other: Hit) -> bool:
+    """A translation may spell a number out, but it does not give a different one."""
+    ours, theirs = numbers(hit.passage.text), numbers(other.passage.text)
+    return ours <= theirs or theirs <= ours

@@ -1,0 +1,32 @@
+"""One order from the two halves of search."""
+
+import statistics
+
+from rag_core.retrieval.hits import Hit
+from rag_core.retrieval.query import Query
+
+_KEYWORD_WEIGHT = 0.9
+_EXACT_WEIGHT = 0.2
+_LOOKUP_WEIGHT = 3.0
+_FOCUS_WEIGHT = 0.15
+
+
+def fuse(hits: list[Hit], query: Query) -> list[Hit]:
+    """Adds scores, not ranks, so that a half which found nothing good has no say.
+
+    Keywords count for as much of the query as the best passage holds: fully for a question in the document's
+    words, hardly at all for one in another language.
+    """
+    best_keyword = max((hit.keyword_score or 0 for hit in hits), default=0) or 1
+    keyword_weight = _KEYWORD_WEIGHT * max((hit.coverage for hit in hits), default=0)
+    # A passage still waiting for its vector is taken to be as close as the better of the others.
+    known = sorted((hit.closeness for hit in hits if hit.closeness is not None), reverse=True)
+    usual = statistics.median(known[:10]) if known else 0
+    for hit in hits:
+        hit.fused = (
+            (usual if hit.closeness is None else hit.closeness)
+            + keyword_weight * (hit.keyword_score or 0) / best_keyword
+            + (_LOOKUP_WEIGHT if query.is_lookup else _EXACT_WEIGHT) * hit.exactness
+            + _FOCUS_WEIGHT * (hit.passage.document in query.focus)
+        )
+    return sorted(hits, key=lambda hit: (-hit.fused, hit.passage.id))

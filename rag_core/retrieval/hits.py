@@ -1,0 +1,48 @@
+"""A passage with what each stage of search made of it."""
+
+from dataclasses import dataclass, field
+
+from rag_core.models.reranker import probability
+from rag_core.models.vectors import Vectors
+from rag_core.schemas import CandidateTrace, Passage
+from rag_core.storage.records import StoredPassage
+
+
+@dataclass(eq=False)
+class Hit:
+    passage: StoredPassage
+    terms: frozenset[str]
+    keyword_score: float | None = None
+    keyword_rank: int | None = None
+    vector: Vectors | None = None
+    cosine: float | None = None
+    vector_rank: int | None = None
+    closeness: float | None = None
+    """The cosine on a scale that does not depend on the embedder."""
+    coverage: float = 0.0
+    """The share of the query's terms that it holds, the rare ones counting more."""
+    exactness: float = 0.0
+    """The share of the query's identifiers and quoted phrases that it holds."""
+    fused: float = 0.0
+    logit: float | None = None
+    duplicates: list["Hit"] = field(default_factory=list)
+    """Copies and translations of it, which count as this one."""
+
+    def public(self) -> Passage:
+        return self.passage.public(self._score())
+
+    def traced(self, duplicate_of: "Hit | None" = None) -> CandidateTrace:
+        return CandidateTrace(
+            passage_id=f"p{self.passage.id}",
+            source=self.passage.source,
+            keyword_score=self.keyword_score,
+            keyword_rank=self.keyword_rank,
+            vector_score=self.cosine,
+            vector_rank=self.vector_rank,
+            fused_score=self.fused,
+            rerank_score=self._score(),
+            duplicate_of=f"p{duplicate_of.passage.id}" if duplicate_of else None,
+        )
+
+    def _score(self) -> float | None:
+        return None if self.logit is None else probability(self.logit)

@@ -1,0 +1,69 @@
+"""A query, taken apart once for every stage of search."""
+
+import math
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from rag_core.text.language import Language, question_language
+from rag_core.text.normalising import letters, plain_forms
+from rag_core.text.terms import is_identifier, terms, word_terms, words
+
+_CONTEXT_WEIGHT = 0.5
+_QUOTED = re.compile(r'"([^"]{3,200})"|“([^”]{3,200})”')
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    language: Language
+    terms: dict[str, float]
+    """With their weights: those from earlier turns count for less than the question's own."""
+    focus: frozenset[int]
+    """The documents under discussion."""
+    identifiers: frozenset[str]
+    """The terms of words that are typed exactly: codes, versions, names of files."""
+    phrases: tuple[str, ...]
+    is_lookup: bool
+    """It is little else than identifiers or a quoted phrase, so finding those is the whole task."""
+
+    def exactness(self, passage_terms: Collection[str], text: str) -> float:
+        found = [term in passage_terms for term in self.identifiers]
+        found += [phrase in letters(text) for phrase in self.phrases]
+        return sum(found) / len(found) if found else 0.0
+
+    def rarity(self, texts: Collection[frozenset[str]]) -> dict[str, float]:
+        """A weight for each term: high where few of the texts hold it."""
+        return {
+            term: weight * math.log((len(texts) + 2) / (sum(term in held for held in texts) + 1))
+            for term, weight in self.terms.items()
+        }
+
+
+def parse(
+    text: str, language: Language | None = None, *, context: str = "", focus: frozenset[int] = frozenset()
+) -> Query:
+    text = plain_forms(text)
+    unquoted = [word for word in words(_QUOTED.sub(" ", text)) if word_terms(word)]
+    is_short = len(unquoted) <= 2
+    exact = [word for word in unquoted if is_identifier(word) or (is_short and _is_code(word))]
+    phrases = tuple(filter(None, (letters("".join(match)) for match in _QUOTED.findall(text))))
+    # A query of nothing but small words, such as "the who", is still worth a try as it stands.
+    found = terms(text) or ([] if context else [word.casefold() for word in words(text)])
+    return Query(
+        text=f"{context} {text}".strip(),
+        language=language or question_language(text),
+        terms=dict.fromkeys(terms(context), _CONTEXT_WEIGHT) | dict.fromkeys(found, 1.0),
+        focus=focus,
+        identifiers=frozenset(word_terms(word)[0] for word in exact),
+        phrases=phrases,
+        is_lookup=not context and bool(exact or phrases) and len(unquoted) - len(exact) <= 1,
+    )
+
+
+def coverage(rarity: dict[str, float], held: Iterable[str]) -> float:
+    return sum(rarity.get(term, 0) for term in set(held)) / sum(rarity.values()) if rarity else 0.0
+
+
+def _is_code(word: str) -> bool:
+    return len(word) > 1 and (word.isupper() or word.isdigit())

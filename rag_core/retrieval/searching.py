@@ -1,0 +1,47 @@
+"""One search, from a query to ranked passages."""
+
+from dataclasses import dataclass
+
+from rag_core.library.library import Library
+from rag_core.models.reranker import Reranker
+from rag_core.retrieval.candidates import Report, find_candidates
+from rag_core.retrieval.duplicates import collapse
+from rag_core.retrieval.fusion import fuse
+from rag_core.retrieval.hits import Hit
+from rag_core.retrieval.query import Query
+from rag_core.retrieval.reranking import rerank
+from rag_core.schemas import Notice, SearchTrace
+
+TOP = 20
+_CANDIDATES = 50
+"""From each half."""
+
+
+@dataclass(frozen=True)
+class Results:
+    query: Query
+    hits: list[Hit]
+    """Best first, each distinct."""
+    notices: list[Notice]
+    seconds: dict[str, float]
+
+    def top(self, k: int = TOP) -> list[Hit]:
+        """Copies and translations come last, and only if there is room."""
+        return [*self.hits, *(duplicate for hit in self.hits for duplicate in hit.duplicates)][:k]
+
+    def trace(self) -> SearchTrace:
+        candidates = [hit.traced() for hit in self.hits[:TOP]]
+        candidates += [duplicate.traced(duplicate_of=hit) for hit in self.hits[:TOP] for duplicate in hit.duplicates]
+        return SearchTrace(query=self.query.text, candidates=candidates, seconds=self.seconds)
+
+
+def search(library: Library, reranker: Reranker, query: Query, revisions: list[int], k: int = TOP) -> Results:
+    report = Report()
+    if not revisions or not query.text.strip():
+        return Results(query, [], [], {})
+    hits, embedder = find_candidates(library, query, revisions, max(k, _CANDIDATES), report)
+    with report.stage("fusion"):
+        hits = collapse(fuse(hits, query), query.language, embedder.closeness)
+    with report.stage("rerank", "The passages could not be reranked, so their order is rougher."):
+        hits = rerank(hits, query, reranker)
+    return Results(query, hits, report.notices, report.seconds)

@@ -1,0 +1,52 @@
+"""The objects that cross the public API: the same in Python, on the command line and in the pages."""
+
+from rag_core.schemas.answers import (
+    Answer,
+    Citation,
+    Event,
+    Layout,
+    Passage,
+    Route,
+    RouteType,
+    Sentence,
+    Support,
+    Turn,
+    markers_shown,
+)
+from rag_core.schemas.documents import (
+    DEFAULT_COLLECTION,
+    DOCUMENT_CLASSES,
+    AddResult,
+    Document,
+    DocumentClass,
+    Notice,
+    OnProgress,
+    Progress,
+)
+from rag_core.schemas.traces import CandidateTrace, SearchTrace, StepTrace, Trace
+
+__all__ = [
+    "DEFAULT_COLLECTION",
+    "DOCUMENT_CLASSES",
+    "AddResult",
+    "Answer",
+    "CandidateTrace",
+    "Citation",
+    "Document",
+    "DocumentClass",
+    "Event",
+    "Layout",
+    "Notice",
+    "OnProgress",
+    "Passage",
+    "Progress",
+    "Route",
+    "RouteType",
+    "SearchTrace",
+    "Sentence",
+    "StepTrace",
+    "Support",
+    "Trace",
+    "Turn",
+    "markers_shown",
+]

@@ -1,0 +1,91 @@
+"""An answer and its parts."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Literal
+
+from rag_core.schemas.documents import DocumentClass, Frozen, Notice
+from rag_core.schemas.traces import Trace
+
+RouteType = Literal["question", "summary", "chitchat", "unknown"]
+Support = Literal["quoted", "supported", "unsupported", "computed", "framing"]
+Layout = Literal["paragraph", "continuation", "heading", "item", "code", "header_row", "row"]
+
+
+class Turn(Frozen):
+    """One message of the conversation so far."""
+
+    role: Literal["user", "assistant", "system"]
+    content: str
+
+
+class Route(Frozen):
+    type: RouteType
+    confidence: float
+    reason: str
+
+
+class Located(Frozen):
+    passage_id: str
+    document_id: str
+    source: str
+    page: int | None
+    heading: str
+
+    @property
+    def place(self) -> str:
+        return ", ".join(filter(None, [self.source, self.page and f"p. {self.page}", self.heading]))
+
+
+class Passage(Located):
+    text: str
+    score: float | None = None
+    """The reranker's, from 0 to 1; null where it did not run."""
+
+
+class Citation(Located):
+    n: int
+    document_class: DocumentClass
+    quote: str
+    span: tuple[int, int]
+    """The quote's place in the passage's text."""
+
+
+class Sentence(Frozen):
+    text: str
+    citations: list[int] = []
+    support: Support
+    layout: Layout = "paragraph"
+    """What it starts. A `continuation` follows the sentence before it on the same line."""
+    prefix: str = ""
+    """An item's indentation and bullet or number, or a code block's language."""
+
+
+class Answer(Frozen):
+    answer: str
+    refused: bool
+    route: Route
+    sentences: list[Sentence]
+    citations: list[Citation]
+    passages: list[Passage]
+    notices: list[Notice]
+    trace: Trace
+    seconds: float
+
+
+class Event(Frozen):
+    """From `Assistant.stream`: a `step` begins, some unchecked `text` arrives, and last the `answer`."""
+
+    type: Literal["step", "text", "answer"]
+    step: str | None = None
+    text: str | None = None
+    answer: Answer | None = None
+
+
+def markers_shown(sentences: Sequence[Sentence]) -> list[list[int]]:
+    """The citation numbers to print after each sentence. Those of one unbroken quote share one, after the last."""
+    shown = [sentence.citations for sentence in sentences]
+    for n, (sentence, following) in enumerate(pairwise(sentences)):
+        if sentence.support == following.support == "quoted" and sentence.citations == following.citations:
+            shown[n] = []
+    return shown

@@ -1,0 +1,77 @@
+"""Documents, and what adding them reports."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Literal, get_args
+
+from pydantic import BaseModel, ConfigDict
+
+DocumentClass = Literal["primary", "trace", "library", "about"]
+DOCUMENT_CLASSES: tuple[DocumentClass, ...] = get_args(DocumentClass)
+DEFAULT_COLLECTION = "default"
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Notice(Frozen):
+    """Something that was not done, or not done in full. Programs match on `code`."""
+
+    code: str
+    message: str
+
+
+class Document(Frozen):
+    document_id: str
+    source: str
+    collection: str
+    document_class: DocumentClass
+    title: str | None = None
+    author: str | None = None
+    year: int | None = None
+    size: int
+    pages: int | None
+    passages: int
+    embedded: int
+    """How many of its passages have a vector from the configured embedder."""
+    added: datetime
+    notices: list[Notice] = []
+
+    @property
+    def status(self) -> str:
+        return (
+            "ready"
+            if self.embedded >= self.passages
+            else f"searchable, vectors {self.embedded * 100 // self.passages}%"
+        )
+
+
+class AddResult(Frozen):
+    """What became of one file."""
+
+    source: str
+    status: Literal["added", "replaced", "unchanged", "skipped", "failed"]
+    document_id: str | None = None
+    cause: str | None = None
+    """Why it was skipped or failed."""
+    notices: list[Notice] = []
+
+
+class Progress(Frozen):
+    """`done` of `total` files read, bytes of a model downloaded, or passages embedded."""
+
+    stage: Literal["reading", "downloading", "embedding"]
+    done: int
+    total: int
+    name: str = ""
+
+    def __str__(self) -> str:
+        if self.stage == "downloading":
+            return f"Downloading {self.name}: {self.done // 10**6} of {self.total // 10**6} MB"
+        if self.stage == "reading":
+            return f"Reading file {min(self.done + 1, self.total):,} of {self.total:,} {self.name}".rstrip()
+        return f"Computing vectors: {self.done:,} of {self.total:,} passages"
+
+
+OnProgress = Callable[[Progress], None]

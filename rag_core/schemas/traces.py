@@ -1,0 +1,42 @@
+"""The record of how an answer was made. The inspector shows this, never a rerun."""
+
+from rag_core.schemas.documents import Frozen
+
+
+class StepTrace(Frozen):
+    name: str
+    seconds: float
+
+
+class CandidateTrace(Frozen):
+    """One passage's scores. A score is null where that stage did not see the passage."""
+
+    passage_id: str
+    source: str
+    keyword_score: float | None = None
+    keyword_rank: int | None = None
+    vector_score: float | None = None
+    vector_rank: int | None = None
+    fused_score: float
+    rerank_score: float | None = None
+    duplicate_of: str | None = None
+
+
+class SearchTrace(Frozen):
+    query: str
+    candidates: list[CandidateTrace]
+    """In final order."""
+    seconds: dict[str, float]
+    """By stage: keyword, vector, fusion, rerank."""
+
+
+class Trace(Frozen):
+    question: str = ""
+    language: str = "en"
+    route_probabilities: dict[str, float] = {}
+    standalone_question: str | None = None
+    rephrased_question: str | None = None
+    searches: list[SearchTrace] = []
+    evidence: dict[str, float] = {}
+    """The measures by which the answer was given or declined."""
+    steps: list[StepTrace] = []

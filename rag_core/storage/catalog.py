@@ -1,0 +1,114 @@
+"""Reading the catalog. Only live revisions are ever returned."""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, and_, func, select
+
+from rag_core.schemas import Document
+from rag_core.storage.database import Database
+from rag_core.storage.records import Part, StoredPassage
+from rag_core.storage.tables import documents, embedded, passages, revisions
+
+_IS_LIVE = revisions.c.state == "live"
+_DESCRIPTION = [documents.c[name] for name in ("source", "document_class", "title", "author", "year")]
+_PASSAGES = (
+    select(
+        *(passages.c[name] for name in ("id", "position", "text", "heading", "page", "parts")),
+        revisions.c.id.label("revision"),
+        documents.c.id.label("document"),
+        *_DESCRIPTION,
+    )
+    .select_from(passages.join(revisions).join(documents))
+    .where(_IS_LIVE)
+    .order_by(passages.c.id)
+)
+
+
+class LiveRevision(NamedTuple):
+    id: int
+    document: int
+    collection: str
+    source: str
+    title: str | None
+    content_hash: str
+    version: str
+    notices: list[dict[str, str]]
+
+
+class Catalog:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def documents(self, embedder: str) -> list[Document]:
+        progress = and_(embedded.c.revision_id == revisions.c.id, embedded.c.embedder == embedder)
+        query = (
+            select(
+                documents.c.id,
+                documents.c.collection,
+                *_DESCRIPTION,
+                *(revisions.c[name] for name in ("size", "pages", "notices", "since")),
+                revisions.c.passage_count.label("passages"),
+                func.coalesce(embedded.c.done, 0).label("embedded"),
+            )
+            .select_from(documents.join(revisions).outerjoin(embedded, progress))
+            .where(_IS_LIVE)
+            .order_by(documents.c.id)
+        )
+        return [
+            Document(**row, document_id=f"d{row['id']}", added=datetime.fromtimestamp(row["since"], UTC))
+            for row in self._rows(query)
+        ]
+
+    def live_revisions(self, *, origin: str | None = None) -> list[LiveRevision]:
+        query = select(
+            revisions.c.id,
+            documents.c.id.label("document"),
+            documents.c.collection,
+            documents.c.source,
+            documents.c.title,
+            *(revisions.c[name] for name in ("content_hash", "version", "notices")),
+        ).join_from(documents, revisions)
+        query = query.where(_IS_LIVE) if origin is None else query.where(_IS_LIVE, documents.c.origin == origin)
+        return [LiveRevision(**row) for row in self._rows(query.order_by(documents.c.id))]
+
+    def passages(self, ids: Iterable[int]) -> list[StoredPassage]:
+        return self._passages(passages.c.id.in_(list(ids)))
+
+    def passages_of(self, revision: int, start: int = 0, stop: int | None = None) -> list[StoredPassage]:
+        """In reading order, by position."""
+        before_stop = [] if stop is None else [passages.c.position < stop]
+        return self._passages(passages.c.revision_id == revision, passages.c.position >= start, *before_stop)
+
+    def all_passages(self) -> Iterator[list[StoredPassage]]:
+        last = 0
+        while batch := self._passages(passages.c.id > last, limit=5000):
+            yield batch
+            last = batch[-1].id
+
+    def vector_counts(self) -> tuple[dict[str, int], int]:
+        """How many passages each embedder has done, and how many there are."""
+        done = select(embedded.c.embedder, func.sum(embedded.c.done)).join_from(embedded, revisions).where(_IS_LIVE)
+        with self._database.transaction() as connection:
+            counts = {name: int(count) for name, count in connection.execute(done.group_by(embedded.c.embedder))}
+            return counts, connection.scalar(select(func.sum(revisions.c.passage_count)).where(_IS_LIVE)) or 0
+
+    def without_vectors(self, embedder: str, limit: int) -> list[StoredPassage]:
+        progress = and_(embedded.c.revision_id == revisions.c.id, embedded.c.embedder == embedder)
+        done = func.coalesce(embedded.c.done, 0)
+        unfinished = select(revisions.c.id, done.label("done")).select_from(revisions.outerjoin(embedded, progress))
+        found: list[StoredPassage] = []
+        for row in self._rows(unfinished.where(_IS_LIVE, done < revisions.c.passage_count).limit(limit)):
+            found += self.passages_of(row["id"], row["done"], row["done"] + limit - len(found))
+            if len(found) >= limit:
+                break
+        return found
+
+    def _passages(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[StoredPassage]:
+        rows = self._rows(_PASSAGES.where(*conditions).limit(limit))
+        return [StoredPassage(**row | {"parts": tuple(Part(*part) for part in row["parts"])}) for row in rows]
+
+    def _rows(self, query: Any) -> list[dict[str, Any]]:
+        with self._database.transaction() as connection:
+            return [dict(row) for row in connection.execute(query).mappings()]

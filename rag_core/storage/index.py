@@ -1,0 +1,172 @@
+"""The LanceDB index: a keyword table, and a vectors table for each embedder.
+
+Rows carry only numeric ids, and filters are built from those as expressions, so no user's text is ever SQL.
+"""
+
+import hashlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import timedelta
+from pathlib import Path
+from typing import Any, TypeVar
+
+import lancedb
+import numpy as np
+import pyarrow as pa
+from lancedb.expr import col
+from lancedb.index import FTS
+from lancedb.query import BooleanQuery, MatchQuery, Occur
+
+from rag_core.models.vectors import Vectors
+from rag_core.storage.records import StoredPassage
+
+T = TypeVar("T")
+KeywordRow = tuple[int, int, list[str]]
+"""A passage's id, its revision's, and its terms."""
+
+_KEYWORDS = "keywords"
+_KEYWORD_SCHEMA = pa.schema([("passage", pa.int64()), ("revision", pa.int64()), ("terms", pa.string())])
+# Terms arrive ready-made from `text.terms`; LanceDB's own tokenizers miss Korean words that carry a particle.
+_AS_GIVEN = FTS(
+    base_tokenizer="whitespace",
+    lower_case=False,
+    stem=False,
+    remove_stop_words=False,
+    ascii_folding=False,
+    max_token_length=None,
+)
+# Past these, search slows: 300 small appends took a keyword search from 5 ms to 205.
+_MOST_FRAGMENTS = 8
+_MOST_UNINDEXED_ROWS = 100
+
+
+class Index:
+    def __init__(self, folder: Path) -> None:
+        # With no interval a handle stays on an old version, and misses what other processes write.
+        self._database = lancedb.connect(folder, read_consistency_interval=timedelta(0))
+        self._tables: dict[str, Any] = {}
+
+    def has_keywords(self) -> bool:
+        return _KEYWORDS in self._names()
+
+    def has_vectors(self, embedder: str) -> bool:
+        return _vectors_name(embedder) in self._names()
+
+    def create_keywords(self, batches: Iterable[Sequence[KeywordRow]]) -> None:
+        rows = pa.RecordBatchReader.from_batches(_KEYWORD_SCHEMA, map(_keyword_batch, batches))
+        self._tables[_KEYWORDS] = self._database.create_table(_KEYWORDS, rows, schema=_KEYWORD_SCHEMA)
+        self._table(_KEYWORDS).create_index("terms", config=_AS_GIVEN)
+
+    def add_keywords(self, rows: Sequence[KeywordRow]) -> None:
+        self._table(_KEYWORDS).add(_keyword_batch(rows))
+
+    def add_vectors(self, embedder: str, passages: Sequence[StoredPassage], vectors: Vectors) -> None:
+        """Safe to repeat after a crash: a passage that has a row keeps it."""
+        rows = pa.table(
+            {
+                "passage": pa.array([passage.id for passage in passages], pa.int64()),
+                "revision": pa.array([passage.revision for passage in passages], pa.int64()),
+                "digest": pa.array([passage.digest for passage in passages], pa.int64()),
+                "vector": pa.FixedSizeListArray.from_arrays(pa.array(vectors.ravel(), pa.float32()), vectors.shape[1]),
+            }
+        )
+        name = _vectors_name(embedder)
+        if self.has_vectors(embedder):
+            self._table(name).merge_insert("passage").when_not_matched_insert_all().execute(rows)
+        else:
+            self._tables[name] = self._database.create_table(name, rows)
+
+    def search_keywords(
+        self, terms: Mapping[str, float], revisions: Sequence[int], limit: int, *, edits: int = 0
+    ) -> dict[int, float]:
+        """Passage ids and BM25 scores, best first, for weighted terms. With `edits`, near spellings match too."""
+        groups = {weight: " ".join(term for term in terms if terms[term] == weight) for weight in set(terms.values())}
+        matches = [
+            MatchQuery(group, "terms", boost=weight, fuzziness=edits, prefix_length=min(edits, 1))
+            for weight, group in groups.items()
+        ]
+        match = matches[0] if len(matches) == 1 else BooleanQuery([(Occur.SHOULD, each) for each in matches])
+        rows = self._read(_KEYWORDS, lambda table: _top(table.search(match), "_score", revisions, limit))
+        return {row["passage"]: row["_score"] for row in rows}
+
+    def search_vectors(self, embedder: str, query: Vectors, revisions: Sequence[int], limit: int) -> dict[int, float]:
+        """Passage ids and cosine similarities, best first."""
+        rows = self._read(
+            _vectors_name(embedder),
+            lambda table: _top(table.search(query).distance_type("dot"), "_distance", revisions, limit),
+        )
+        return {row["passage"]: 1 - row["_distance"] for row in rows}
+
+    def vectors_by(self, embedder: str, column: str, values: Sequence[int]) -> dict[int, Vectors]:
+        """Stored vectors, by `passage` id or by `digest`."""
+        rows = self._read(
+            _vectors_name(embedder),
+            lambda table: table.search().where(col(column).isin(list(values))).limit(None).to_arrow(),
+        )
+        vectors = rows["vector"].combine_chunks()
+        matrix = np.asarray(vectors.flatten()).reshape(len(rows), vectors.type.list_size)
+        return dict(zip(rows[column].to_pylist(), matrix, strict=True))
+
+    def delete(self, revisions: Sequence[int]) -> None:
+        for name in self._names():
+            self._table(name).delete(col("revision").isin(list(revisions)))
+
+    def drop_vectors(self, embedder: str) -> None:
+        self._tables.pop(_vectors_name(embedder), None)
+        self._database.drop_table(_vectors_name(embedder), ignore_missing=True)
+
+    def tidy(self) -> None:
+        """Merges small files and indexes new rows, once there are enough of them to slow a search."""
+        for name in self._names():
+            table = self._table(name)
+            stats = table.index_stats("terms_idx") if name == _KEYWORDS else None
+            if name == _KEYWORDS and stats is None:  # a writer died between making the table and indexing it
+                table.create_index("terms", config=_AS_GIVEN)
+            unindexed = stats.num_unindexed_rows if stats else 0
+            if (
+                unindexed > _MOST_UNINDEXED_ROWS
+                or table.stats()["fragment_stats"]["num_small_fragments"] > _MOST_FRAGMENTS
+            ):
+                table.optimize(cleanup_older_than=timedelta(seconds=30))
+
+    def erase_deleted(self) -> None:
+        """A deleted row stays in the data files, the keyword index and old versions until all three are redone."""
+        for name in self._names():
+            table = self._table(name)
+            if name == _KEYWORDS:
+                table.create_index("terms", config=_AS_GIVEN, replace=True)
+            table.optimize(
+                cleanup_older_than=timedelta(0),
+                delete_unverified=True,
+                compaction_options={"materialize_deletions_threshold": 0.0},
+            )
+
+    def _names(self) -> list[str]:
+        return [
+            name for name in self._database.list_tables().tables if name == _KEYWORDS or name.startswith("vectors_")
+        ]
+
+    def _table(self, name: str) -> Any:
+        if name not in self._tables:
+            self._tables[name] = self._database.open_table(name)
+        return self._tables[name]
+
+    def _read(self, name: str, query: Callable[[Any], T]) -> T:
+        try:
+            return query(self._table(name))
+        except (OSError, RuntimeError, ValueError):  # a writer's clean-up may have taken files from under the query
+            self._tables.pop(name, None)
+            return query(self._table(name))
+
+
+def _top(search: Any, score: str, revisions: Sequence[int], limit: int) -> list[dict[str, Any]]:
+    in_scope = search.where(col("revision").isin(list(revisions)), prefilter=True)
+    return list(in_scope.select(["passage", score]).limit(limit).to_list())
+
+
+def _keyword_batch(rows: Sequence[KeywordRow]) -> pa.RecordBatch:
+    columns = [[row[0] for row in rows], [row[1] for row in rows], [" ".join(row[2]) for row in rows]]
+    return pa.record_batch(columns, schema=_KEYWORD_SCHEMA)
+
+
+def _vectors_name(embedder: str) -> str:
+    return f"vectors_{hashlib.sha256(embedder.encode()).hexdigest()[:16]}"

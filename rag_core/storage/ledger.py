@@ -1,0 +1,125 @@
+"""Changing the catalog. Each method is one transaction, and its caller holds the writer's lock."""
+
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, insert, or_, select, update
+
+from rag_core.schemas import Notice
+from rag_core.storage.database import Database
+from rag_core.storage.records import Chunk, StoredPassage
+from rag_core.storage.tables import documents, embedded, passages, revisions
+
+Details = Mapping[str, str | int | None]
+"""Some of a document's class, title, author and year."""
+
+
+@dataclass(frozen=True)
+class NewRevision:
+    origin: str
+    collection: str
+    source: str
+    content_hash: str
+    size: int
+    version: str
+    pages: int | None
+    notices: list[Notice]
+    chunks: list[Chunk]
+
+
+class Pending(NamedTuple):
+    document: int
+    revision: int
+    passages: list[int]
+
+
+class Dead(NamedTuple):
+    id: int
+    state: str
+
+
+class Ledger:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def register(self, batch: Sequence[NewRevision]) -> list[Pending]:
+        """Stores the revisions and their passages, unseen by any reader until `make_live`."""
+        with self._database.transaction(write=True) as connection:
+            return [_register(connection, new) for new in batch]
+
+    def make_live(self, batch: Sequence[Pending], details: Details) -> None:
+        with self._database.transaction(write=True) as connection:
+            for pending in batch:
+                old = (revisions.c.document_id == pending.document) & (revisions.c.state == "live")
+                connection.execute(update(revisions).where(old).values(state="replaced", since=time.time()))
+                connection.execute(update(revisions).where(revisions.c.id == pending.revision).values(state="live"))
+                _describe(connection, pending.document, details)
+
+    def describe(self, document: int, details: Details) -> None:
+        with self._database.transaction(write=True) as connection:
+            _describe(connection, document, details)
+
+    def mark_removed(self, document_ids: Iterable[int]) -> None:
+        with self._database.transaction(write=True) as connection:
+            theirs = revisions.c.document_id.in_(list(document_ids))
+            connection.execute(update(revisions).where(theirs).values(state="removed"))
+
+    def dead_revisions(self, replaced_before: float) -> list[Dead]:
+        """Under the lock, a pending revision can only be one that a crashed writer left."""
+        expired = (revisions.c.state == "replaced") & (revisions.c.since < replaced_before)
+        is_dead = or_(expired, revisions.c.state.in_(["pending", "removed"]))
+        with self._database.transaction() as connection:
+            return [Dead(*row) for row in connection.execute(select(revisions.c.id, revisions.c.state).where(is_dead))]
+
+    def hashes_apart_from(self, revision_ids: set[int]) -> set[str]:
+        with self._database.transaction() as connection:
+            rows = connection.execute(select(revisions.c.id, revisions.c.content_hash))
+            return {content_hash for revision, content_hash in rows if revision not in revision_ids}
+
+    def delete_revisions(self, revision_ids: Iterable[int]) -> None:
+        with self._database.transaction(write=True) as connection:
+            for revision in revision_ids:
+                connection.execute(delete(revisions).where(revisions.c.id == revision))
+            connection.execute(delete(documents).where(documents.c.id.not_in(select(revisions.c.document_id))))
+
+    def record_vectors(self, embedder: str, batch: Sequence[StoredPassage]) -> None:
+        with self._database.transaction(write=True) as connection:
+            for revision, done in {passage.revision: passage.position + 1 for passage in batch}.items():
+                same = (embedded.c.embedder == embedder) & (embedded.c.revision_id == revision)
+                connection.execute(delete(embedded).where(same))
+                connection.execute(insert(embedded).values(embedder=embedder, revision_id=revision, done=done))
+
+    def forget_vectors(self, embedder: str) -> None:
+        with self._database.transaction(write=True) as connection:
+            connection.execute(delete(embedded).where(embedded.c.embedder == embedder))
+
+
+def _describe(connection: Connection, document: int, details: Details) -> None:
+    if details:
+        connection.execute(update(documents).where(documents.c.id == document).values(**details))
+
+
+def _register(connection: Connection, new: NewRevision) -> Pending:
+    place = {"origin": new.origin, "collection": new.collection}
+    document = connection.scalar(select(documents.c.id).filter_by(**place))
+    if document is None:
+        row = insert(documents).values(**place, source=new.source, document_class="about")
+        document = connection.execute(row.returning(documents.c.id)).scalar_one()
+    row = insert(revisions).values(
+        document_id=document,
+        state="pending",
+        content_hash=new.content_hash,
+        size=new.size,
+        version=new.version,
+        pages=new.pages,
+        passage_count=len(new.chunks),
+        notices=[notice.model_dump() for notice in new.notices],
+        since=time.time(),
+    )
+    revision = connection.execute(row.returning(revisions.c.id)).scalar_one()
+    rows = [{**asdict(chunk), "revision_id": revision, "position": n} for n, chunk in enumerate(new.chunks)]
+    connection.execute(insert(passages), rows)
+    in_order = select(passages.c.id).where(passages.c.revision_id == revision).order_by(passages.c.position)
+    return Pending(document, revision, list(connection.scalars(in_order)))

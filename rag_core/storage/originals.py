@@ -1,0 +1,35 @@
+"""Each file's bytes, under their hash. A file's own name never becomes a path."""
+
+import hashlib
+import os
+from pathlib import Path
+
+
+def content_hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+class Originals:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def put(self, data: bytes) -> None:
+        path = self._folder / content_hash(data)
+        if path.exists():
+            return
+        self._folder.mkdir(exist_ok=True)
+        partial = path.with_suffix(".partial")
+        with partial.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+
+    def get(self, digest: str) -> bytes:
+        return (self._folder / digest).read_bytes()
+
+    def keep_only(self, digests: set[str]) -> None:
+        """Other files in the folder are not ours, and stay."""
+        for path in self._folder.glob("[0-9a-f]" * 64 + "*"):
+            if path.name not in digests:
+                path.unlink()

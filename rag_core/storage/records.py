@@ -1,0 +1,75 @@
+"""Passages as they are stored, with the structure that the public `Passage` leaves out."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rag_core.reading import BlockKind
+from rag_core.schemas import DocumentClass, Passage
+
+
+class Part(NamedTuple):
+    """Where one block lies in a passage's text."""
+
+    kind: BlockKind
+    start: int
+    end: int
+    depth: int
+    callout: str
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """A passage that has no id yet."""
+
+    text: str
+    heading: str
+    page: int | None
+    parts: tuple[Part, ...]
+
+    @property
+    def with_heading(self) -> str:
+        """What the models read: a passage often leaves its subject to its heading."""
+        return f"{self.heading}\n{self.text}" if self.heading else self.text
+
+    @property
+    def digest(self) -> int:
+        """Equal for passages that would get the same vector."""
+        return int.from_bytes(hashlib.sha256(self.with_heading.encode()).digest()[:8], signed=True)
+
+
+@dataclass(frozen=True)
+class StoredPassage(Chunk):
+    id: int
+    revision: int
+    position: int
+    document: int
+    source: str
+    document_class: DocumentClass
+    title: str | None
+    author: str | None
+    year: int | None
+
+    def public(self, score: float | None = None) -> Passage:
+        return Passage(
+            passage_id=f"p{self.id}",
+            document_id=f"d{self.document}",
+            source=self.source,
+            page=self.page,
+            heading=self.heading,
+            text=self.text,
+            score=score,
+        )
+
+
+@dataclass(frozen=True)
+class Quote:
+    """A stretch of one passage's text."""
+
+    passage: StoredPassage
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.passage.text[self.start : self.end]

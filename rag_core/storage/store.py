@@ -1,0 +1,48 @@
+"""One data folder: its catalog, originals and index, and the lock that their writers share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filelock import FileLock
+
+from rag_core.errors import StorageError, cause_of
+from rag_core.storage.catalog import Catalog
+from rag_core.storage.database import Database
+from rag_core.storage.ledger import Ledger
+from rag_core.storage.originals import Originals
+
+if TYPE_CHECKING:
+    from rag_core.storage.index import Index
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._writer = FileLock(folder / "writer.lock")
+        self.embedding_lock = FileLock(folder / "embedding.lock")
+        """Held for one batch of vectors, so that two processes never compute the same ones."""
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.database = Database(folder / "catalog.sqlite3", self._writer)
+        except OSError as error:
+            raise StorageError(f"The data folder {folder} cannot be used: {cause_of(error)}.") from error
+        self.catalog = Catalog(self.database)
+        self.originals = Originals(folder / "originals")
+
+    @cached_property
+    def index(self) -> "Index":
+        from rag_core.storage.index import Index  # LanceDB takes two seconds to import, and a listing needs none of it
+
+        return Index(self.folder / "index")
+
+    @contextmanager
+    def writing(self) -> Iterator[Ledger]:
+        """One writer at a time, across threads and processes. The system frees the lock if its holder dies."""
+        try:
+            with self._writer:
+                yield Ledger(self.database)
+        except (OSError, RuntimeError) as error:  # LanceDB raises both
+            raise StorageError(f"Could not write to {self.folder}: {cause_of(error)}.") from error

@@ -1,0 +1,24 @@
+"""Which of the two supported languages a text is in."""
+
+import re
+from typing import Literal
+
+Language = Literal["en", "ko"]
+
+_HANGUL_WORD = re.compile("[\u1100-\u11ff\u3130-\u318f\uac00-\ud7a3]+")
+_LATIN_WORD = re.compile(r"(?<![\w.`/-])[A-Za-z]+(?![\w`/(-])")
+
+
+def language_of(text: str) -> Language:
+    """Korean writers use English terms freely and the reverse is rare, so a quarter of the words decides."""
+    korean = len(_HANGUL_WORD.findall(text))
+    return "ko" if korean and korean * 3 >= len(_LATIN_WORD.findall(text)) else "en"
+
+
+def question_language(question: str) -> Language:
+    """As `language_of`, but grammar outweighs count: "What is 전세?" is English, "CORS preflight cache는?" Korean."""
+    if re.match(
+        r"\W*(what|how|why|when|where|who|which|is|are|does|do|can|explain|tell|summari[sz]e) ", question, re.I
+    ):
+        return "ko" if len(_HANGUL_WORD.findall(question)) > len(_LATIN_WORD.findall(question)) else "en"
+    return "ko" if re.search(r"[\uac00-\ud7a3]\W*$", question) else language_of(question)

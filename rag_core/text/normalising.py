@@ -1,0 +1,44 @@
+"""Two forms of a text: the one that is stored and quoted, and the one that is compared."""
+
+import re
+import unicodedata
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
+_LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_WIDE = re.compile("[\u1100-\u11ff\u3040-\u30ff\u3130-\u318f\u3400-\u9fff\uac00-\ud7a3]")
+
+
+def clean(text: str) -> str:
+    """The text as it looks, composed, without invisible characters. `①` and `m²` stay as written."""
+    text = _INVISIBLE.sub("", _LINE_END.sub("\n", text)).replace("\u00a0", " ")
+    return unicodedata.normalize("NFC", _LIGATURE.sub(lambda match: plain_forms(match[0]), text))
+
+
+def plain_forms(text: str) -> str:
+    """Full-width and other compatibility forms as their plain letters, case kept."""
+    return unicodedata.normalize("NFKC", text)
+
+
+def fold(text: str) -> str:
+    return plain_forms(text).casefold()
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def letters(text: str) -> str:
+    """Letters and digits alone, so that spacing and punctuation never decide a comparison."""
+    return "".join(filter(str.isalnum, fold(text)))
+
+
+def weight(text: str) -> int:
+    """A length that means about the same in every script: a Korean or Chinese character counts as two."""
+    return len(text) + len(_WIDE.findall(text))
+
+
+def numbers(text: str) -> set[str]:
+    """The numbers written in digits, without thousands separators."""
+    found = re.findall(r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)*", plain_forms(text))
+    return {number.replace(",", "") for number in found}

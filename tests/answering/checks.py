@@ -1,0 +1,13 @@
+def assert_accounted_for(answer):
+    """Each sentence is our own words or a quote, and each quote lies at its span in a returned passage."""
+    passages = {passage.passage_id: passage for passage in answer.passages}
+    quotes = {citation.n: citation.quote for citation in answer.citations}
+    assert quotes
+    for citation in answer.citations:
+        assert passages[citation.passage_id].text[slice(*citation.span)] == citation.quote
+        assert f"[{citation.n}]" in answer.answer
+    for sentence in answer.sentences:
+        if sentence.support == "quoted":
+            assert any(sentence.text in quotes[n] for n in sentence.citations)
+        else:
+            assert bool(sentence.citations) == (sentence.support == "supported") or sentence.support == "computed"

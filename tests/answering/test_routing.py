@@ -1,0 +1,42 @@
+import pytest
+
+from rag_core.answering.routing import classify
+from rag_core.answering.routing.model import examples
+
+CASES = {
+    "question": [
+        "Tell me more",
+        "Hi, how do I reset my key?",
+        "Who signed the summary report?",
+        "안녕하세요, 연차는 며칠인가요?",
+    ],
+    "summary": ["요약", "Could I get the main points of this lease?", "이 계약서 핵심만 요약해줄래?"],
+    "chitchat": [
+        "hi",
+        "안녕",
+        "Ｈｅｌｌｏ！",
+        "What are you able to do?",
+        "너는 누가 만들었니?",
+        "thanks, that's great",
+    ],
+    "unknown": ["", "ab", "네", "???", "sdkjfh wqpoei", "ㅁㄴㅇㄹㅁㄴㅇ", "12345"],
+}
+
+
+@pytest.mark.parametrize(("text", "label"), [(text, label) for label, texts in CASES.items() for text in texts])
+def test_routes(text, label):
+    route, chances = classify(text)
+    assert route.type == label
+    assert route.reason
+    assert route.confidence == max(chances.values())
+    assert sum(chances.values()) == pytest.approx(1, abs=0.01)
+
+
+def test_a_terse_korean_question_is_sure():
+    route = classify("API 인증 방법은?").route
+    assert route.type == "question"
+    assert route.confidence > 0.8
+
+
+def test_no_example_has_two_labels():
+    assert len(dict(examples())) == len(set(examples()))

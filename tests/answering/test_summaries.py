@@ -1,0 +1,77 @@
+import pytest
+
+from tests.answering.checks import assert_accounted_for
+
+THINGS = "roof boiler garden lift fence garage cellar windows drains porch attic stairs".split()
+FILLER = "The members met at seven. The minutes of the last meeting were read. Tea was served."
+
+
+def minutes(things):
+    chapters = (
+        f"## Chapter {n}\n\n{FILLER} They decided to repair the {thing}. {FILLER}" for n, thing in enumerate(things, 1)
+    )
+    return "# Minutes\n\n" + "\n\n".join(chapters)
+
+
+def quoted(answer):
+    return [sentence.text for sentence in answer.sentences if sentence.support == "quoted"]
+
+
+def test_twelve_chapters_give_twelve_decisions_in_order(add, assistant):
+    add({"minutes.md": minutes(THINGS)}, quick=True)
+    answer = assistant.ask("summarise it")
+    assert quoted(answer) == [f"They decided to repair the {thing}." for thing in THINGS]
+    assert [notice.code for notice in answer.notices] == ["summary_coverage"]
+    assert_accounted_for(answer)
+
+
+def test_what_a_long_summary_skips_is_named(add, assistant):
+    add({"minutes.md": minutes(THINGS * 3)}, quick=True)
+    answer = assistant.ask("요약해줘")
+    assert answer.answer.startswith("minutes.md의 핵심 문장입니다.")
+    assert "36개 절 중 12개" in answer.notices[-1].message
+
+
+def test_a_document_without_headings_is_covered_to_its_end(add, assistant):
+    add({"log.txt": " ".join(f"On day {n} the crew repaired part number {n}." for n in range(100))}, quick=True)
+    days = [int(text.split()[2]) for text in quoted(assistant.ask("Give me an overview"))]
+    assert days == sorted(days)
+    assert days[0] < 15
+    assert days[-1] > 85
+
+
+def test_one_chapter(add, assistant):
+    add({"minutes.md": minutes(THINGS)}, quick=True)
+    answer = assistant.ask("Summarise chapter 3")
+    assert {citation.heading for citation in answer.citations} == {"Minutes > Chapter 3"}
+    assert "1 of 12" in answer.notices[0].message
+
+
+@pytest.mark.parametrize(
+    ("request_", "options", "sources"),
+    [
+        ("Summarise staff-handbook.md", {}, {"staff-handbook.md"}),
+        ("Give me the key points of the weather station manual", {}, {"weather-station-manual.md"}),
+        ("임대차 계약서 요약해줘", {}, {"주택-임대차-계약서.md"}),
+        ("Summarise it", {"documents": ["staff-handbook.md"]}, {"staff-handbook.md"}),
+        (
+            "Summarise all the documents",
+            {},
+            {"staff-handbook.md", "weather-station-manual.md", "주택-임대차-계약서.md"},
+        ),
+        ("Summarise the warranty", {}, {"weather-station-manual.md"}),
+    ],
+)
+def test_the_document_named_or_selected(samples, request_, options, sources):
+    answer = samples.ask(request_, **options)
+    assert {citation.source for citation in answer.citations} == sources
+    assert_accounted_for(answer)
+
+
+def test_the_document_last_discussed_or_else_it_asks(samples):
+    question = "How long does the warranty last?"
+    history = [{"role": "user", "content": question}, {"role": "assistant", "content": samples.ask(question).answer}]
+    assert {c.source for c in samples.ask("Summarise it", history).citations} == {"weather-station-manual.md"}
+    assert samples.ask("Summarise it").answer.startswith(
+        "Which document should I summarise? You have: staff-handbook.md"
+    )

@@ -1,0 +1,116 @@
+import json
+import socket
+import sys
+from pathlib import Path
+
+import click
+import pytest
+
+from rag_core import cli
+from tests.files import PICTURE, pdf
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    """The command, in this process, so that the models load once."""
+
+    def run(*args):
+        monkeypatch.setattr(sys, "argv", ["footnote", *map(str, args)])
+        with pytest.raises(SystemExit) as stopped:
+            cli.main()
+        return stopped.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def lease(tmp_path):
+    path = tmp_path / "lease.pdf"
+    path.write_bytes(pdf(["# Rent", "", "The rent is 900 pounds a month."]))
+    return path
+
+
+def test_add_list_ask_remove(run, lease):
+    assert run("add", lease, "--collection", "home", "--class", "primary")[:2] == (0, "added d1 lease.pdf\n1 added\n")
+    [document] = json.loads(run("list", "--json")[1])
+    assert document | {"document_id": "d1", "source": "lease.pdf", "collection": "home", "embedded": 1} == document
+    assert run("list")[1].splitlines()[1].split() == ["d1", "home", "primary", "1", "ready", "lease.pdf"]
+    code, out, err = run("ask", "What is the rent?", "--collection", "home")
+    assert (code, err) == (0, "")
+    assert out.endswith("The rent is 900 pounds a month. [1]\n\nSources:\n[1] lease.pdf, p. 1, Rent\n")
+    assert json.loads(run("ask", "What is the rent?", "--json")[1])["citations"][0]["document_class"] == "primary"
+    assert "Closest passages:\n- lease.pdf" in run("ask", "Who painted the Mona Lisa?")[1]
+    assert run("remove", "lease.pdf")[:2] == (0, "removed d1 lease.pdf\n")
+    assert run("list", "--json")[1] == "[]\n"
+
+
+def test_one_bad_file_does_not_stop_the_rest(run, lease, tmp_path):
+    (tmp_path / "a.docx").write_text("junk")
+    code, out, err = run("add", tmp_path / "a.docx", lease, "--quick")
+    assert (code, out.splitlines()[-1]) == (1, "1 failed, 1 added")
+    assert err == "a.docx: not added: it is not a Word file, or it is damaged or cut short\n"
+
+
+def test_batch(run, lease, tmp_path):
+    run("add", lease)
+    rows = [
+        {"id": "a", "question": "What is the rent?"},
+        {"id": 7, "question": "hi", "history": [{"role": "user", "content": "x"}]},
+    ]
+    batch = tmp_path / "batch.jsonl"
+    batch.write_text("\r\n\r\n".join(map(json.dumps, rows)), "utf-8-sig")
+    replies = [json.loads(line) for line in run("ask", "--batch", batch)[1].splitlines()]
+    assert [(reply["id"], reply["route"]["type"]) for reply in replies] == [("a", "question"), (7, "chitchat")]
+    batch.write_text('{"question": "ok"}\n{"id": 2}')
+    assert run("ask", "--batch", batch) == (1, "", f"footnote: {batch}, line 2: `question`: Field required.\n")
+
+
+def test_read_stores_nothing(run, tmp_path, data_folder):
+    path = tmp_path / "a.pdf"
+    path.write_bytes(pdf(["# Rent", "", "The rent is due monthly."], PICTURE))
+    assert run("read", path) == (
+        0,
+        "# Rent\n\nThe rent is due monthly.\n",
+        "a.pdf: Page 2 was not read: it is a picture or scan.\n",
+    )
+    assert not data_folder.exists()
+
+
+@pytest.mark.parametrize(
+    ("args", "code", "message"),
+    [
+        (["ask"], 2, "either a QUESTION"),
+        (["add", "x", "--class", "nope"], 2, "not one of"),
+        (["remove", "d9"], 1, "No document has the id or source 'd9'"),
+        (["read", "gone.txt"], 1, "gone.txt: not read: no such file"),
+        (["ask", "--batch", "gone.jsonl"], 1, "cannot be read"),
+        (["ask", "Why?", "--collection", "x"], 1, "no collection named 'x'"),
+    ],
+)
+def test_failures_get_one_line_and_their_code(run, args, code, message):
+    stopped, out, err = run(*args)
+    assert (stopped, out) == (code, "")
+    assert message in err.splitlines()[-1]
+
+
+def test_without_its_embedder_add_keeps_the_documents(run, lease, monkeypatch):
+    monkeypatch.setenv("FOOTNOTE_EMBEDDER", "no/such/folder")
+    code, _, err = run("add", lease)
+    assert code == 1
+    assert "searchable by keyword" in err
+    assert "900 pounds" in run("ask", "What is the rent?")[1]
+
+
+def test_a_port_in_use_is_named(run):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        code, _, err = run("serve", "--port", taken.getsockname()[1])
+    assert code == 1
+    assert "Cannot listen on 127.0.0.1" in err
+
+
+def test_the_docs_give_every_command_and_option():
+    page = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text("utf-8")
+    for name, command in cli.footnote.commands.items():
+        rows = " ".join(line for line in page.splitlines() if line.startswith(f"| `footnote {name}"))
+        assert rows, name
+        assert [p.opts[0] for p in command.params if isinstance(p, click.Option) and p.opts[0] not in rows] == []

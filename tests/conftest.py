@@ -1,0 +1,74 @@
+"""Every test gets its own data folder and none of the developer's settings. The models and LanceDB are real."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from rag_core import Assistant, Library, Settings
+
+SAMPLES = Path(__file__).parent.parent / "assets" / "sample"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_outside_settings(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("FOOTNOTE_", "OPENAI_")) and name != "FOOTNOTE_TEST_EVERYTHING":
+                patch.delenv(name)
+        patch.chdir(tmp_path_factory.mktemp("away-from-dotenv"))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("FOOTNOTE_DATA", str(tmp_path / "data"))
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def library():
+    return Library(Settings())
+
+
+@pytest.fixture
+def assistant(library):
+    return Assistant(library)
+
+
+@pytest.fixture
+def add(library):
+    """`add({"name.md": "text"})`"""
+
+    def add(files, **options):
+        contents = [(name, text if isinstance(text, bytes) else text.encode()) for name, text in files.items()]
+        return library.add_uploads(contents, **options)
+
+    return add
+
+
+@pytest.fixture(scope="session")
+def samples(tmp_path_factory):
+    """An assistant over the sample library, for tests that change nothing."""
+    library = Library(Settings(data=tmp_path_factory.mktemp("samples")))
+    library.add([SAMPLES])
+    return Assistant(library)
+
+
+@pytest.fixture
+def footnote():
+    """Runs the command in a process of its own."""
+
+    def run(*args, **env):
+        command = [sys.executable, "-m", "rag_core", *map(str, args)]
+        return subprocess.run(command, capture_output=True, encoding="utf-8", env=os.environ | env, timeout=300)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def missing():
+    """Skips a test whose browser or server is not here, except in CI."""
+    return pytest.fail if os.environ.get("FOOTNOTE_TEST_EVERYTHING") else pytest.skip
