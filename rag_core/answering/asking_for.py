@@ -8,7 +8,8 @@ _PRACTICAL = re.compile(
 )
 _FACT = re.compile(
     r"\b(?:who|whom|whose|when|where|which|what|why|how)\b.*\?|^(?:who|whom|whose|when|where|which|what|why|how|name)\b"
-    r"|누[구가군]|언제|어디(?!서 \S+[?]?$)|어딘|무엇|무슨|어느|얼마|몇 ?[년살명월일개회위번세]|(?:[은는]|[인는한던]가|[을일]까|[았었했였됐]나)\s*\?*\s*$",
+    r"|누[구가군]|언제|어디(?!서 \S+[?]?$)|어딘|무엇|무슨|어느|얼마|몇 ?[년살명월일개회위번세]|(?:[은는]"
+    r"|[인는한던]가|[을일]까|[았었했였됐]나)\s*\?*\s*$",
     re.I | re.S,
 )
 

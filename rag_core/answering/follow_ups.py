@@ -7,15 +7,18 @@ from dataclasses import dataclass
 from rag_core.answering.routing import without_pleasantries
 from rag_core.answering.wording import is_refusal
 from rag_core.library.library import Library
+from rag_core.retrieval.candidates import look_up
 from rag_core.schemas import Turn
 from rag_core.storage.records import StoredPassage
 from rag_core.text.terms import terms, word_terms, words
 
 _MORE = re.compile(
     r"\W*(?:(?:please|can you|could you|and) )*(?:(?:tell|give|show) me |say |explain )?"
-    r"(?:more(?: details?| info\w*)?|go on|continue|elaborate|keep going|what else|anything else|(?:that |it )?in more detail)"
+    r"(?:more(?: details?| info\w*)?|go on|continue|elaborate|keep going|what else|anything else|(?:that "
+    r"|it )?in more detail)"
     r"(?: (?:about|on) (?:that|it|this))?(?:,? please)?\W*"
-    r"|\W*(?:좀 |조금 )?(?:더 ?(?:자세히 ?)?|자세히 ?|계속 ?)(?:알려|말해|설명해|얘기해|해)? ?(?:줘|주세요|줄래|봐)?요?\W*",
+    r"|\W*(?:좀 |조금 )?(?:더 ?(?:자세히 ?)?|자세히 ?|계속 ?)(?:알려|말해|설명해|얘기해|해)? ?(?:줘|주세요|줄래"
+    r"|봐)?요?\W*",
     re.I,
 )
 _CARRIES_ON = re.compile(
@@ -71,25 +74,21 @@ def leans_on_history(question: str) -> bool:
     subject_words = sum(bool(word_terms(word)) for word in words(question))
     if _MORE.fullmatch(question) or _CARRIES_ON.search(question):
         return True
-    return subject_words <= (4 if _POINTS_BACK.search(question) else 2)
+    pointer = _POINTS_BACK.search(question)
+    # In "Where do visitors park their cars?" the pronoun points within the question.
+    has_own_subject = pointer and pointer[0] in ("their", "its", "his", "her") and terms(question[: pointer.start()])
+    return subject_words <= (4 if pointer and not has_own_subject else 2)
 
 
 def last_cited(history: Sequence[Turn], library: Library, revisions: list[int]) -> tuple[StoredPassage, ...]:
     """History is plain text, so the passages behind the last answer are found again by its words."""
     answers = [turn.content for turn in history if turn.role == "assistant" and not is_refusal(turn.content)]
     said = set(terms(re.sub(r"\[\d+\]", "", answers[-1][:1500]))) if answers else set()
-    if not said or not revisions:
-        return ()
-    try:
-        scores = library.store.index.search_keywords(dict.fromkeys(said, 1.0), revisions, 3)
-    except (OSError, RuntimeError, ValueError):  # the search that follows reports a broken index
-        return ()
-    found = sorted(library.store.catalog.passages(scores), key=lambda passage: -scores[passage.id])
+    found = look_up(library, said, revisions, 3)
     return tuple(
         passage
-        for passage in found
-        if scores[passage.id] >= 0.85 * max(scores.values())
-        and len(said & set(terms(passage.with_heading))) >= 0.3 * len(said)
+        for passage, score in found
+        if score >= 0.85 * found[0][1] and len(said & set(terms(passage.with_heading))) >= 0.3 * len(said)
     )
 
 

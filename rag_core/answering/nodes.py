@@ -72,8 +72,7 @@ def search(state: State, tools: Tools) -> State:
 
 def rephrase(state: State, tools: Tools) -> State:
     asked = state["standalone"].own_words
-    is_searchable = not any(notice.code == "keyword_failed" for notice in state["notices"])
-    mended = corrected(tools.library, asked, _revisions(state)) if is_searchable else asked
+    mended = corrected(tools.library, asked, _revisions(state))
     return {"rephrased": mended if mended != asked else None}
 
 

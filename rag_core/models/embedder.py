@@ -43,7 +43,7 @@ class Embedder(LocalModel):
         return self._embed(texts, "passage", self._passage_prefix)
 
     def closeness(self, cosine: float) -> float:
-        """About 0 for unrelated texts and 1 for the same. Raw cosines of unrelated texts vary from 0 to 0.8 by model."""
+        """About 0 for unrelated texts and 1 for the same. Their raw cosine is anything up to 0.8, by model."""
         return (cosine - self._floor) / (1 - self._floor)
 
     @cached_property

@@ -54,10 +54,10 @@ def _download(name: str, on_progress: OnProgress) -> Path:
     files = [file for file in sizes if _matches(file, _DESCRIPTIONS)] + sorted(weights, key=lambda f: -f.count("/"))
     total, done = sum(sizes[file] for file in files), 0
 
-    def advance(count: int, file_size: int) -> None:
+    def advance(count: int) -> None:
         nonlocal done
         done += count
-        on_progress(Progress(stage="downloading", name=name, done=done, total=max(total, done, file_size)))
+        on_progress(Progress(stage="downloading", name=name, done=done, total=max(total, done)))
 
     paths = [hf_hub_download(name, file, tqdm_class=_reporting_bar(advance)) for file in files]
     return Path(paths[-1]).parents[files[-1].count("/")]
@@ -67,15 +67,15 @@ def _matches(file: str, patterns: list[str]) -> bool:
     return any(fnmatch(file, pattern) for pattern in patterns)
 
 
-def _reporting_bar(advance: Callable[[int, int], None]) -> Any:
+def _reporting_bar(advance: Callable[[int], None]) -> Any:
     """The hub reports progress only to a tqdm bar. This one draws nothing and passes the count on."""
     from huggingface_hub.utils.tqdm import tqdm
 
     class Bar(tqdm):
         def __init__(self, *args: Any, **options: Any) -> None:
-            super().__init__(*args, **options | {"disable": True})
+            super().__init__(*args, **options | {"disable": True})  # type: ignore[no-untyped-call]
 
         def update(self, n: float | None = 1) -> None:
-            advance(int(n or 0), int(self.total or 0))
+            advance(int(n or 0))
 
     return Bar

@@ -9,7 +9,7 @@ _LIKELY = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp949", "cp93
 
 
 def decode(data: bytes) -> str:
-    if b"\0" not in data:
+    if data.count(0) <= len(data) // 20:  # more zeros than a stray few mean UTF-16, or no text at all
         try:
             return data.decode("utf-8-sig")
         except UnicodeDecodeError:

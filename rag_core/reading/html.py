@@ -7,6 +7,7 @@ from dataclasses import replace
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from rag_core.reading.blocks import Block, table_row
+from rag_core.text.normalising import superscript
 
 _HEADING = re.compile(r"h[1-6]")
 _UNSEEN = frozenset({"script", "style", "template", "head", "-comment"})
@@ -62,7 +63,7 @@ def _inline(node: LexborNode) -> str:
         return f"`{node.text()}`"
     text = "".join(map(_inline, node.iter(include_text=True)))
     if node.tag == "sup" and text.isdigit():  # or 10² would read as 102
-        return text.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+        return superscript(text)
     return f" {text} " if node.tag == "br" or node.tag in _BLOCK_TAGS else text
 
 

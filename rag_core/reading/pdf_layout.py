@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from rag_core.reading.blocks import LIST_MARKER, Block
+from rag_core.text.normalising import superscript
 from rag_core.text.sentences import sentence_spans
 
 _FINISHED = re.compile(r"[.!?:;。—][\"'”’)\]]*\s*$")
@@ -30,7 +31,7 @@ class Line:
 
 
 def blocks_from(pages: list[list[Line]]) -> list[Block]:
-    pages = _without_running_lines(pages)
+    pages = _without_running_lines([_whole_lines(page) for page in pages])
     lines = [line for page in pages for line in page]
     if not lines:
         return []
@@ -41,6 +42,25 @@ def blocks_from(pages: list[list[Line]]) -> list[Block]:
     marks_spaces = sum(line.text.endswith(" ") for line in lines) > len(lines) / 5
     paragraphs = [(run[0], _joined(run, marks_spaces), len(run)) for page in pages for run in _runs(page)]
     return _mend_page_breaks([_block(first, text, count, body) for first, text, count in paragraphs])
+
+
+def _whole_lines(page: list[Line]) -> list[Line]:
+    """PDFium starts a new line at a raised mark, such as a footnote's number."""
+    lines: list[Line] = []
+    for piece in page:
+        last = lines[-1] if lines else None
+        size = max(piece.size, last.size) if last else 0
+        if last and abs(last.last_y - piece.first_y) < 0.7 * size and -size < piece.left - last.right < size:
+            text = _raised(last, size) + " " * (piece.left - last.right > 0.15 * size) + _raised(piece, size)
+            longer = max(last, piece, key=lambda line: len(line.text))
+            lines[-1] = replace(longer, text=text, left=last.left, right=piece.right, first_y=last.first_y)
+        else:
+            lines.append(piece)
+    return lines
+
+
+def _raised(piece: Line, size: float) -> str:
+    return superscript(piece.text) if piece.size < 0.85 * size and piece.text.strip().isdigit() else piece.text
 
 
 def _without_running_lines(pages: list[list[Line]]) -> list[list[Line]]:

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -13,6 +13,7 @@ from rag_core.models.embedder import Embedder
 from rag_core.retrieval.hits import Hit
 from rag_core.retrieval.query import Query, coverage
 from rag_core.schemas import Notice
+from rag_core.storage.records import StoredPassage
 
 logger = logging.getLogger(__name__)
 
@@ -65,6 +66,18 @@ def find_candidates(
         hit.coverage = coverage(rarity, hit.terms)
         hit.exactness = query.exactness(hit.terms, hit.passage.with_heading)
     return list(hits.values()), embedder or library.embedder
+
+
+def look_up(
+    library: Library, terms: Collection[str], revisions: list[int], limit: int, *, edits: int = 0
+) -> list[tuple[StoredPassage, float]]:
+    """A bare keyword search, best first, for the steps around the real one. It is that one which reports a failure."""
+    found: dict[int, float] = {}
+    with Report().stage("keyword", if_failed=""):
+        if terms and revisions:
+            found = library.store.index.search_keywords(dict.fromkeys(terms, 1.0), revisions, limit, edits=edits)
+    passages = library.store.catalog.passages(found) if found else []
+    return sorted(((passage, found[passage.id]) for passage in passages), key=lambda pair: -pair[1])
 
 
 def _hits(library: Library, ids: list[int]) -> dict[int, Hit]:

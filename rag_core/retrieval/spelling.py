@@ -6,6 +6,7 @@ from collections import Counter
 from rapidfuzz.distance import DamerauLevenshtein
 
 from rag_core.library.library import Library
+from rag_core.retrieval.candidates import look_up
 from rag_core.text.terms import word_terms
 
 _WORD = re.compile(r"(?<![A-Za-z0-9_./-])[A-Za-z]{5,}(?![A-Za-z0-9_/-])")
@@ -14,15 +15,13 @@ _MOST_WORDS = 6
 
 def corrected(library: Library, text: str, revisions: list[int]) -> str:
     """Only a word that the library lacks is changed, and only to one that is a single slip away."""
-    index = library.store.index
-    mended = {}
+    mended: dict[str, str] = {}
     for word in list(dict.fromkeys(_WORD.findall(text)))[: 4 * _MOST_WORDS]:
-        stem = dict.fromkeys(word_terms(word)[:1], 1.0)
-        if len(mended) == _MOST_WORDS or not stem or index.search_keywords(stem, revisions, 1):
+        stem = word_terms(word)[:1]
+        if len(mended) == _MOST_WORDS or not stem or look_up(library, stem, revisions, 1):
             continue
         # Nearer spellings first: two edits, which a swap of letters needs, match many more words.
-        near = [passage for edits in (1, 2) for passage in index.search_keywords(stem, revisions, 20, edits=edits)]
-        passages = library.store.catalog.passages(near)
+        passages = [passage for edits in (1, 2) for passage, _ in look_up(library, stem, revisions, 20, edits=edits)]
         seen = Counter(other.lower() for passage in passages for other in re.findall("[A-Za-z]+", passage.with_heading))
         mended[word] = next((other for other, _ in seen.most_common() if _is_slip(word.lower(), other)), word)
     return _WORD.sub(lambda match: mended.get(match[0], match[0]), text)

@@ -34,7 +34,7 @@ class Located(Frozen):
 
     @property
     def place(self) -> str:
-        return ", ".join(filter(None, [self.source, self.page and f"p. {self.page}", self.heading]))
+        return ", ".join(filter(None, [self.source, f"p. {self.page}" if self.page else "", self.heading]))
 
 
 class Passage(Located):

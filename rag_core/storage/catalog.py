@@ -107,7 +107,7 @@ class Catalog:
 
     def _passages(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[StoredPassage]:
         rows = self._rows(_PASSAGES.where(*conditions).limit(limit))
-        return [StoredPassage(**row | {"parts": tuple(Part(*part) for part in row["parts"])}) for row in rows]
+        return [StoredPassage(parts=tuple(Part(*part) for part in row.pop("parts")), **row) for row in rows]
 
     def _rows(self, query: Any) -> list[dict[str, Any]]:
         with self._database.transaction() as connection:

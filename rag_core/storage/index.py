@@ -4,6 +4,7 @@ Rows carry only numeric ids, and filters are built from those as expressions, so
 """
 
 import hashlib
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import timedelta
 from pathlib import Path
@@ -134,11 +135,13 @@ class Index:
             table = self._table(name)
             if name == _KEYWORDS:
                 table.create_index("terms", config=_AS_GIVEN, replace=True)
-            table.optimize(
-                cleanup_older_than=timedelta(0),
-                delete_unverified=True,
-                compaction_options={"materialize_deletions_threshold": 0.0},
-            )
+            # LanceDB warns that this fails readers of an old version; `_read` tries again on the new one.
+            with warnings.catch_warnings(action="ignore", category=UserWarning):
+                table.optimize(
+                    cleanup_older_than=timedelta(0),
+                    delete_unverified=True,
+                    compaction_options={"materialize_deletions_threshold": 0.0},
+                )
 
     def _names(self) -> list[str]:
         return [

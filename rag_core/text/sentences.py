@@ -6,7 +6,8 @@ Span = tuple[int, int]
 
 _CLOSERS = "\"'”’)\\]」』》"
 _END = re.compile(
-    rf"[.!?…]+[{_CLOSERS}]*(?:\[(?:\d+|[a-z ]+)\])*(?=\s)"  # a full stop, with any reference marks that follow it
+    rf"[.!?…]+[{_CLOSERS}]*(?:\[(?:\d+|[a-z ]+)\]"
+    rf"|[⁰¹²³⁴-⁹])*(?=\s)"  # a full stop, with any reference marks that follow it
     rf"|[。！？]+[{_CLOSERS}]*"
     r"|(?<=[가-힣][다요])[.!?](?=[가-힣])"  # Korean typists often leave the space out
 )
@@ -56,7 +57,8 @@ def _ends_sentence(text: str, start: int, match: re.Match[str]) -> bool:
         return False
     is_label = before.strip() == word and re.fullmatch(r"\d[\d.]*[A-Z]?|[ivxIVX]+|[a-z가나다라마바]", word)
     in_date = re.search(r"\b\d{4}(\. ?\d{1,2}){0,2}$", before) and re.match(r"\d{1,2}(\.|$)", following)
-    return not (is_label or in_date)
+    after_date = re.search(r"\b\d{4}(\. ?\d{1,2}){2}$", before) and re.match("[가-힣]", following)
+    return not (is_label or in_date or after_date)
 
 
 def _trimmed(text: str, start: int, end: int) -> Span:

@@ -9,14 +9,15 @@ from tests.files import PICTURE, pdf
     [
         ("How many days of leave do I get?", "Full-time staff get 25 days of paid leave a year."),
         ("Can I carry over unused days?", "Up to five unused days may be carried into the next year. However, carried"),
-        ("How do I claim an expense?", "To claim an expense: [1]\n\n1. Photograph the receipt.\n2. Enter the amount"),
+        ("How do I claim an expense?", "To claim an expense:\n\n1. Photograph the receipt.\n2. Enter the amount"),
         (
             "What is the international hotel limit?",
             "| Expense | Domestic limit | International limit |\n| --- | --- | --- |\n| Hotel",
         ),
         (
             "E-204",
-            "| Code | Meaning | What to do |\n| --- | --- | --- |\n| E-204 | The rain gauge is blocked | Clear leaves",
+            "| Code | Meaning | What to do [1] |\n| --- | --- | --- |\n| E-204 | The rain gauge is blocked | "
+            "Clear leaves",
         ),
         ("export to csv", "To export readings as a CSV file, run: [1]\n\n```console\nwsctl export --from 2025-01-01"),
         ("보일러 수리비는 누가 내나요?", "보일러와 배관 등 주요 설비의 수선 비용은 임대인이 부담한다. 다만, 임차인의"),
@@ -37,7 +38,8 @@ def test_an_adjacent_warning_comes_too(samples):
 def test_a_sentence_that_begins_it_brings_its_subject(add, assistant):
     add(
         {
-            "a.txt": "Visitors sign in at the desk. The Orion pump was installed in 2019. It must be oiled every six weeks."
+            "a.txt": "Visitors sign in at the desk. The Orion pump was installed in 2019. It must be oiled every "
+            "six weeks."
         }
     )
     answer = assistant.ask("How often must it be oiled?")
@@ -61,7 +63,10 @@ def test_a_bad_example_comes_with_its_framing(add, assistant):
 
 
 def test_a_rejected_argument_is_not_offered_as_the_holding(add, assistant):
-    text = "Counsel argued that a delay of nine days makes the complaint invalid. He cited two cases. We reject this contention."
+    text = (
+        "Counsel argued that a delay of nine days makes the complaint invalid. He cited two cases. We reject "
+        "this contention."
+    )
     add({"judgment.txt": text})
     answer = assistant.ask("Does a delay of nine days make the complaint invalid?")
     assert answer.sentences[0].support == "framing"

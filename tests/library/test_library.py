@@ -1,4 +1,3 @@
-import os
 import shutil
 import threading
 import unicodedata
@@ -97,7 +96,7 @@ def test_two_files_of_one_name_are_two_documents(library, tmp_path):
         (tmp_path / folder).mkdir()
         (tmp_path / folder / "notes.txt").write_text(f"Notes from {folder}.")
     library.add([tmp_path / "x", tmp_path / "y"], quick=True)
-    with pytest.raises(DocumentNotFoundError, match="names 2 documents.*d1, d2"):
+    with pytest.raises(DocumentNotFoundError, match=r"names 2 documents.*d1, d2"):
         library.remove(["notes.txt"])
     with pytest.raises(DocumentNotFoundError, match="nothing"):
         library.remove(["d1", "nothing"])
@@ -115,7 +114,7 @@ def test_names_are_only_names(add, library, tmp_path):
     add({name: f"Text {n}." for n, name in enumerate(names)}, quick=True, collection="o'brien")
     library.remove([names[1], "계약서.txt"])
     assert [document.source for document in library.documents()] == [names[0]]
-    assert os.listdir(tmp_path) == ["data"]
+    assert [path.name for path in tmp_path.iterdir()] == ["data"]
 
 
 def test_removing_erases_every_revision_from_the_disk(add, library, assistant, data_folder):

@@ -55,7 +55,10 @@ def test_front_matter_is_text_and_no_heading():
 
 
 def test_plain_text_rejoins_wrapped_lines_only():
-    text = "Notes\n=====\nThe tenant pays the rent on the first day of each month to\nMr Lee.\nRent: 900\n# 1 *rule*\n- keys"
+    text = (
+        "Notes\n=====\nThe tenant pays the rent on the first day of each month to\nMr Lee.\nRent: 900\n# 1 "
+        "*rule*\n- keys"
+    )
     assert blocks(text, "a.txt") == [
         ("paragraph", "The tenant pays the rent on the first day of each month to Mr Lee."),
         ("paragraph", "Rent: 900"),

@@ -68,7 +68,7 @@ def test_the_exact_one_comes_first(look_alikes, query, source):
 )
 def test_odd_input_gets_results_or_a_plain_message(look_alikes, query):
     answer = look_alikes.ask(query)
-    assert answer.citations or answer.answer.startswith("I'm sorry")
+    assert answer.citations or {sentence.support for sentence in answer.sentences} == {"framing"}
     assert [notice.code for notice in answer.notices] == ["question_cut_short"] * (len(query) > 1000)
     assert len(look_alikes.search(query)) == (len(LOOK_ALIKES) if query.strip() else 0)
 

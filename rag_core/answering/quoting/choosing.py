@@ -14,10 +14,8 @@ from rag_core.text.terms import terms
 _UNITS_READ = (7, 4, 3)
 """From the best passage, the second and the third."""
 _PASSAGE_MARGIN = 3.0
-_PASSAGE_WEIGHT = 0.7
 _COVERAGE_WEIGHT = 4.0
 _LOOKUP_WEIGHT = 20.0
-_HEADING = True
 
 
 @dataclass(frozen=True)
@@ -50,7 +48,7 @@ def choose(results: Results, reranker: Reranker, already_said: str = "") -> list
     ]
     logits = _logits(query, [unit for _, unit in shortlist], reranker)
     choices = [
-        Choice(unit, hit, logit, (logit or 0) + wording[unit] + _PASSAGE_WEIGHT * (merit(hit) - best))
+        Choice(unit, hit, logit, (logit or 0) + wording[unit] + merit(hit) - best)
         for (hit, unit), logit in zip(shortlist, logits, strict=True)
     ]
     return sorted(choices, key=lambda choice: -choice.score)
@@ -74,11 +72,10 @@ def _logits(query: Query, units: list[Unit], reranker: Reranker) -> list[float] 
 
 
 def _standing_alone(unit: Unit) -> str:
-    """A row means nothing without its column names, and a sentence often leaves its subject to the heading."""
+    """A row means nothing without its column names."""
     text, passage = unit.text[:600], unit.passage
     headers = [part for part in passage.parts if part.kind == "header_row" and part.start < unit.start]
     if unit.kind == "row" and headers:
         names = passage.text[headers[-1].start : headers[-1].end].strip("| ").split(" | ")
         text = "; ".join(f"{name}: {cell}" for name, cell in zip(names, text.strip("| ").split(" | "), strict=False))
-    heading = passage.heading.rpartition(" > ")[2]
-    return f"{heading}: {text}" if heading and _HEADING else text
+    return text

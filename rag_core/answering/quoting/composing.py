@@ -81,8 +81,9 @@ def _read_on(stretches: list[_Stretch]) -> None:
     """A manual states the problem and then the remedy, and it is the problem that matches the question."""
     first = stretches[0]
     for unit in first.around[first.around.index(first.lead) + 1 :]:
-        if unit in first.taken:
+        if unit in first.taken and unit.kind == "paragraph":
             continue
+        # A list, table or code block completes the answer, or else belongs to another one.
         is_another_entry = unit.kind != "paragraph" or unit.part.callout != first.lead.part.callout
         if is_another_entry or first.lead.kind == "row" or not first.take(unit, _ROOM_TO_READ_ON - _size(stretches)):
             return

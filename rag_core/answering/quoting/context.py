@@ -11,16 +11,21 @@ _POINTS_BACK = re.compile(
     r"\W*(?:(?:But|And|So|Then|Also|However|Thus|Later|In \d{4}),? )?"
     r"(?:It(?!(?:['’]s| is| was) (?:\w+ )?(?:possible|important|necessary|common|better|recommended|\w+ed that))"
     r"|Its|They|Their|This|These|That|Those|He|She|His|Her|Such|The (?:latter|former|same)|Both|Otherwise|Instead"
-    r"|In (?:this|that|these|those|such) cases?|To (?:do|use|achieve|fix|avoid) (?:this|that|so|it)|For (?:example|instance)"
+    r"|In (?:this|that|these|those|such) cases?|To (?:do|use|achieve|fix|avoid) (?:this|that|so|it)|For (?:example"
+    r"|instance)"
     r"|However|But|Therefore|Nevertheless|Provided|E\.g\.)\b"
-    r"|(?:이|그|이는|그는|그녀는|그의|이를|이것은|그것은|이들은|그들은|이러한|이런|그런|이때|해당|그러나|하지만|따라서|그러면|다만|이에|예를 들[어면]),? ",
+    r"|(?:이|그|이는|그는|그녀는|그의|이를|이것은|그것은|이들은|그들은|이러한|이런|그런|이때|해당|그러나|하지만"
+    r"|따라서|그러면|다만|이에|예를 들[어면]),? ",
     re.I,
 )
 _CAVEAT = re.compile(
-    r"\W*(?:However|But|Except|Unless|Provided|Nevertheless|Notwithstanding|Only|Never|Do not|Don['’]t|Warning|Caution|Danger"
+    r"\W*(?:However|But|Except|Unless|Provided|Nevertheless|Notwithstanding|Only|Never|Do not|Don['’]t|Warning"
+    r"|Caution|Danger"
     r"|Important|Note|Exceptions?|Be (?:careful|aware)|Keep in mind|Make sure|Nothing in this|None of)\b"
-    r"|.{0,60}\b(?:(?:does|do|shall|will) not (?:apply|cover|include|extend)|(?:is|are) (?:excluded|exempt|not eligible))\b"
-    r"|\W*(?:다만|단,|단 |그러나|하지만|주의|경고|예외|절대)|.*(?:그러하지 아니하다|적용(?:하지|되지) (?:않|아니)|제외[한됩합된])",
+    r"|.{0,60}\b(?:(?:does|do|shall|will) not (?:apply|cover|include|extend)|(?:is|are) (?:excluded|exempt"
+    r"|not eligible))\b"
+    r"|\W*(?:다만|단,|단 |그러나|하지만|주의|경고|예외|절대)|.*(?:그러하지 아니하다|적용(?:하지|되지) (?:않|아니)"
+    r"|제외[한됩합된])",
     re.I,
 )
 _CONTRAST = re.compile(r"\W*(?:However|But|Nevertheless|그러나|하지만)")
@@ -29,15 +34,18 @@ _RULE_WORDS = re.compile(
 )
 _WARNING_BOXES = frozenset({"warning", "danger", "caution", "important", "attention"})
 _DISOWNS = re.compile(
-    r"\b(?:do not|don['’]t|never|avoid) (?:do|use|write|run|doing|using)\b.*(?::|this\b)|\b(?:wrong|bad|incorrect)(?: way| example|:)"
-    r"|anti-?pattern|common mistake|\b(?:myth|misconception)\b|⛔|❌|하지 ?마(?:세요|십시오)|잘못된 (?:예|방법)|나쁜 예|안 ?됩니다:",
+    r"\b(?:do not|don['’]t|never|avoid) (?:do|use|write|run|doing|using)\b.*(?::|this\b)|\b(?:wrong|bad"
+    r"|incorrect)(?: way| example|:)"
+    r"|anti-?pattern|common mistake|\b(?:myth|misconception)\b|⛔|❌|하지 ?마(?:세요|십시오)|잘못된 (?:예|방법)"
+    r"|나쁜 예|안 ?됩니다:",
     re.I,
 )
 _ARGUES = re.compile(
     r"\b(?:argue[sd]?|contend(?:s|ed)?|submit(?:s|ted)|urged|claim(?:s|ed)|allege[sd]) that\b|주장[한하했]", re.I
 )
 _REJECTS = re.compile(
-    r"\b(?:reject\w*|(?:cannot|can['’]t|unable to|do not|don['’]t) (?:be )?(?:accept|agree|sustain)\w*|disagree\w*|(?:no|without) "
+    r"\b(?:reject\w*|(?:cannot|can['’]t|unable to|do not|don['’]t) (?:be )?(?:accept|agree|sustain)\w*|disagree\w*"
+    r"|(?:no|without) "
     r"(?:merit|substance|force)|untenable|misconceived|(?:argument|contention|submission) (?:must )?fails?"
     r"|(?:this|that) is (?:wrong|incorrect|false|unsafe|a mistake))\b|이유 ?없|받아들이지|받아들일 수 없|배척",
     re.I,
@@ -130,7 +138,8 @@ def _sequel(units: list[Unit], at: int) -> tuple[list[int], bool]:
         and not re.match(r"\(?1[.)]|①", first.passage.text[first.part.start :])
     ):
         return [], False
-    taken, size = [], 0
+    taken: list[int] = []
+    size = 0
     for n, other in enumerate(following, at + 1):
         if not (other.part.depth > unit.part.depth if first.kind == "item" else other.kind.endswith("row")):
             break

@@ -71,7 +71,7 @@ def _adjoins(unit: Unit, following: Unit) -> bool:
     between = unit.passage.text[unit.end : following.start].strip()
     if following.kind == "item" and following.opens_part and unit.is_prose:
         return not between or LIST_MARKER.fullmatch(f"{between} ") is not None
-    return not between and (unit.shares_block(following) or following.kind == "row")
+    return not between and (unit.shares_block(following) or following.kind == "row" or unit.kind == "label")
 
 
 def _layout(unit: Unit, previous: Unit | None, is_in_run: bool) -> tuple[Layout, str]:

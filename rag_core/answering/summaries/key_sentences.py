@@ -14,7 +14,8 @@ from rag_core.text.terms import terms
 
 _FEWEST_SENTENCES = 6
 _DECISIVE = re.compile(
-    r"\b(?:decid\w+|decision|agreed|resolved|conclu\w+|must|shall|approved|recommend\w*|held that|in (?:short|summary))\b"
+    r"\b(?:decid\w+|decision|agreed|resolved|conclu\w+|must|shall|approved|recommend\w*|held that|in (?:short"
+    r"|summary))\b"
     r"|결정|결론|합의|의결|해야|하여야|하기로",
     re.I,
 )
@@ -78,6 +79,6 @@ def _most_telling(units: list[Unit], spread: Counter[str], total: int) -> Unit:
         is_whole = re.search(r"[.!。다요]\W*$", unit.text) and 30 <= weight(unit.text) <= 400
         boosts = [(n == 0, 1.6), (unit.opens_part, 1.2), (_DECISIVE.search(unit.text), 1.8), (is_whole, 3.0)]
         boosts.append((leans_on_previous(unit), 0.5))
-        return worth / (len(held[n]) + 5) ** 0.75 * math.prod(factor for applies, factor in boosts if applies)
+        return worth / math.pow(len(held[n]) + 5, 0.75) * math.prod(factor for applies, factor in boosts if applies)
 
     return units[max(range(len(units)), key=score)]

@@ -10,6 +10,7 @@ from rag_core.answering.summaries import targets
 from rag_core.answering.summaries.key_sentences import Section, evenly, key_sentences, sections_of
 from rag_core.answering.wording import listed, say
 from rag_core.library.library import Library
+from rag_core.retrieval.candidates import look_up
 from rag_core.schemas import Notice, Turn
 from rag_core.storage.catalog import LiveRevision
 from rag_core.storage.records import StoredPassage
@@ -39,7 +40,14 @@ def documents_meant(
     if len(pool) == 1 or is_selection or targets.asks_for_all(request):
         return pool
     discussed = {passage.revision for passage in last_cited(history, library, [each.id for each in pool])[:1]}
-    return [each for each in pool if each.id in discussed]
+    topic = targets.topic_of(request, named)
+    likely = [each for each in pool if each.id in discussed] + _best_on(topic, pool, library)
+    return [each for each in likely if not topic or read_through(request, [each], library)][:1]
+
+
+def _best_on(topic: set[str], pool: list[LiveRevision], library: Library) -> list[LiveRevision]:
+    found = look_up(library, topic, [each.id for each in pool], 1)
+    return [each for each in pool for passage, _ in found if each.id == passage.revision]
 
 
 def read_through(request: str, documents: list[LiveRevision], library: Library) -> list[ReadThrough]:

@@ -14,20 +14,29 @@ _EVERYTHING = re.compile(
 )
 _REQUEST_TERMS = frozenset(
     terms(
-        """summarise summarize summary sumarize sum up recap overview gist synopsis rundown outline digest tldr tl dr brief
-        briefly short shorter shorten quick quickly key main major important top big core point idea takeaway theme finding
-        highlight topic picture essential bottom line give tell write provide make list show pull walk through describe explain
+        """summarise summarize summary sumarize sum up recap overview gist synopsis rundown outline digest tldr tl dr
+        brief
+        briefly short shorter shorten quick quickly key main major important top big core point idea takeaway theme
+        finding
+        highlight topic picture essential bottom line give tell write provide make list show pull walk through
+        describe explain
         need want know like get let just pls thanks whole entire overall general all every everything each both library
-        document doc file pdf docx md txt text thing content uploaded cover say said version high level executive bullet one two
-        three four five few sentence paragraph word simple plain terms most out down put boil condense nutshell read time not
-        요약 요약해줘 요약해 요약하면 요약본 정리 정리해줘 정리해 핵심 핵심만 요점 요점만 요지 개요 줄거리 내용 내용인지 주요 중요한 부분만
-        간단히 간단하게 간략히 간략하게 짧게 전체 전체적으로 전반적인 문서 파일 자료 글 주세요 해줘 줘 부탁해 부탁드립니다 부탁 말해줘 설명해줘
-        한 두 세 줄 줄로 문장 문단 모든 모두 전부 대략 대충 주제 포인트 흐름 뽑아줘 간추려 만들어줘 주시겠어요 해봐 올린"""
+        document doc file pdf docx md txt text thing content uploaded cover say said version high level executive
+        bullet one two
+        three four five few sentence paragraph word simple plain terms most out down put boil condense nutshell read
+        time not
+        요약 요약해줘 요약해 요약하면 요약본 정리 정리해줘 정리해 핵심 핵심만 요점 요점만 요지 개요 줄거리 내용
+        내용인지 주요 중요한 부분만
+        간단히 간단하게 간략히 간략하게 짧게 전체 전체적으로 전반적인 문서 파일 자료 글 주세요 해줘 줘 부탁해
+        부탁드립니다 부탁 말해줘 설명해줘
+        한 두 세 줄 줄로 문장 문단 모든 모두 전부 대략 대충 주제 포인트 흐름 뽑아줘 간추려 만들어줘 주시겠어요 해봐
+        올린"""
     )
 )
 _KINDS_OF_DOCUMENT = frozenset(
     terms(
-        "report paper article contract book manual handbook meeting policy notes 보고서 논문 계약서 회의록 회의 책 매뉴얼"
+        "report paper article contract book manual handbook meeting policy notes 보고서 논문 계약서 회의록 회의 "
+        "책 매뉴얼"
     )
 )
 _PARTS = frozenset(terms("chapter section part clause article 장 절 조 제 부분 관련 대해 대한 관한"))
