@@ -1,5 +1,7 @@
 """Errors whose message is fit to show: it names the cause and, where there is one, the remedy."""
 
+from typing import Literal
+
 
 class FootnoteError(Exception):
     """The base of every error that Footnote raises on purpose."""
@@ -27,6 +29,22 @@ class ModelError(FootnoteError):
 
 class StorageError(FootnoteError):
     """The data folder could not be opened, read or written."""
+
+
+ChatFault = Literal["unreachable", "timeout", "key", "quota", "busy", "server", "overflow", "broken", "rejected"]
+
+
+class ChatError(FootnoteError):
+    """The language model's server did not give a whole reply."""
+
+    def __init__(
+        self, fault: ChatFault, message: str, *, retry_after: float | None = None, window: int | None = None
+    ) -> None:
+        super().__init__(message)
+        self.fault = fault
+        self.retry_after = retry_after
+        self.window = window
+        """The size of its window, where the server stated it with an overflow."""
 
 
 def cause_of(error: BaseException) -> str:

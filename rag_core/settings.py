@@ -1,13 +1,25 @@
-"""The one frozen, validated settings object. Later wins: defaults, `.env`, environment, arguments."""
+"""The one frozen, validated settings object.
 
+Later wins: defaults, what the Settings page saved, `.env`, the environment, arguments.
+"""
+
+import ipaddress
+import json
+import os
+import tempfile
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
+from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from rag_core.errors import SettingsError
+from rag_core.errors import SettingsError, cause_of
+
+PROVIDER_URLS = {"ollama": "http://127.0.0.1:11434", "openai": "https://api.openai.com/v1"}
+_SAVED = "settings.json"
 
 
 class Settings(BaseSettings):
@@ -18,21 +30,137 @@ class Settings(BaseSettings):
     )
 
     data: Path = Field(default_factory=lambda: user_data_path("footnote", appauthor=False))
+    max_file_mb: int = Field(default=200, gt=0)
+
     embedder: str = Field(default="ibm-granite/granite-embedding-107m-multilingual", min_length=1)
-    reranker: str = Field(default="cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", min_length=1)
     query_prefix: str | None = None
     passage_prefix: str | None = None
-    max_file_mb: int = Field(default=200, gt=0)
+    reranker: str = Field(default="cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", min_length=1)
+    answer_finder: str = Field(default="deepset/roberta-base-squad2", min_length=1)
+    checker: str = Field(default="MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7", min_length=1)
+
+    llm: str | None = None
+    llm_url: str | None = None
+    llm_key: SecretStr | None = None
+    openai_api_key: SecretStr | None = Field(default=None, validation_alias="OPENAI_API_KEY")
+    llm_window: int | None = Field(default=None, ge=512)
+    llm_timeout: float = Field(default=180, gt=0)
+    llm_retries: int = Field(default=2, ge=0, le=10)
+
+    system_prompt: str | None = None
+    prompt_template: Literal["inline", "sectioned"] = "inline"
+    temperature: float = Field(default=0.2, ge=0, le=2)
+    max_steps: int = Field(default=4, ge=1, le=10)
+    passages_per_search: int = Field(default=4, ge=1, le=20)
+    max_answer_tokens: int = Field(default=700, ge=16)
+    max_answer_chars: int = Field(default=3000, ge=40)
+    max_citations: int = Field(default=12, ge=1)
+    strict: bool = False
+    general_answers: bool = False
 
     def __init__(self, **values: Any) -> None:
         try:
             super().__init__(**values)
+            if saved := self._applicable(load_saved(self.data)):
+                super().__init__(**saved | values)
         except ValidationError as error:
             problem = error.errors()[0]
             name = "_".join(["FOOTNOTE", *map(str, problem["loc"])]).upper()
             raise SettingsError(f"{name} is not valid: {problem['msg'].removeprefix('Value error, ')}.") from None
 
+    @property
+    def provider(self) -> str | None:
+        return self.llm.partition(":")[0] if self.llm else None
+
+    @property
+    def model_name(self) -> str:
+        return (self.llm or "").partition(":")[2]
+
+    @property
+    def address(self) -> str:
+        return self.llm_url or PROVIDER_URLS.get(self.provider or "", "")
+
+    @property
+    def key(self) -> str | None:
+        """OpenAI's own variable is sent to OpenAI alone."""
+        secret = self.llm_key or (self.openai_api_key if self.address == PROVIDER_URLS["openai"] else None)
+        return secret.get_secret_value() if secret else None
+
+    @property
+    def is_loopback(self) -> bool:
+        host = urlsplit(self.address).hostname or ""
+        try:
+            return host == "localhost" or ipaddress.ip_address(host).is_loopback
+        except ValueError:
+            return False
+
+    @property
+    def text_leaves_machine(self) -> bool:
+        """A local Ollama passes its cloud models' prompts on."""
+        return self.llm is not None and (not self.is_loopback or self.model_name.endswith((":cloud", "-cloud")))
+
+    def _applicable(self, saved: dict[str, Any]) -> dict[str, Any]:
+        """What nothing stronger has set. A saved address and key go only with the server that they were saved for."""
+        usable = {name: value for name, value in saved.items() if name not in self.model_fields_set}
+        if self.llm and self.provider != str(saved.get("llm")).partition(":")[0]:
+            usable = {name: value for name, value in usable.items() if name not in ("llm_url", "llm_key")}
+        if self.llm_url and self.llm_url != saved.get("llm_url"):
+            usable.pop("llm_key", None)
+        return usable
+
     @field_validator("data")
     @classmethod
     def _absolute(cls, folder: Path) -> Path:
         return folder.expanduser().absolute()
+
+    @field_validator("llm")
+    @classmethod
+    def _provider_and_model(cls, value: str | None) -> str | None:
+        if value is None or value.strip().lower() in ("", "none"):
+            return None
+        provider, _, model = value.strip().partition(":")
+        if provider not in PROVIDER_URLS or not model:
+            raise ValueError("use ollama:MODEL, openai:MODEL or none")
+        return value.strip()
+
+    @field_validator("llm_url")
+    @classmethod
+    def _web_address(cls, value: str | None) -> str | None:
+        if not value:
+            return None
+        parts = urlsplit(value.strip())
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            raise ValueError("give an address that starts with http:// or https://")
+        if parts.username or parts.query:
+            raise ValueError("leave credentials and queries out of the address; the key goes in FOOTNOTE_LLM_KEY")
+        return value.strip().rstrip("/")
+
+    @field_validator("llm_key", "openai_api_key")
+    @classmethod
+    def _fits_a_header(cls, secret: SecretStr | None) -> SecretStr | None:
+        key = secret.get_secret_value().strip() if secret else ""
+        if not (key.isascii() and key.isprintable()):
+            raise ValueError("a key has only plain ASCII characters")
+        return SecretStr(key) if key else None
+
+
+def load_saved(folder: Path) -> dict[str, Any]:
+    path = folder / _SAVED
+    try:
+        return dict(json.loads(path.read_bytes())) if path.is_file() else {}
+    except (OSError, ValueError, TypeError) as error:
+        raise SettingsError(f"{path} cannot be read ({cause_of(error)}). Mend it or delete it.") from None
+
+
+def save(folder: Path, values: Mapping[str, Any]) -> None:
+    """Changes the saved settings; None clears one. Only its owner can read the file, since it may hold a key."""
+    merged = {name: value for name, value in (load_saved(folder) | dict(values)).items() if value is not None}
+    Settings(**merged | {"data": folder})
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        handle, temporary = tempfile.mkstemp(dir=folder)
+        with os.fdopen(handle, "w", encoding="utf-8") as file:
+            json.dump(merged, file, ensure_ascii=False, indent=2)
+        Path(temporary).replace(folder / _SAVED)
+    except OSError as error:
+        raise SettingsError(f"The settings could not be saved in {folder}: {cause_of(error)}.") from error

@@ -24,6 +24,11 @@ def superscript(digits: str) -> str:
     return digits.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
 
 
+def without_raised(text: str) -> str:
+    """A footnote's number would otherwise join the year before it."""
+    return re.sub("[⁰¹²³⁴-⁹]+", " ", text)
+
+
 def fold(text: str) -> str:
     return plain_forms(text).casefold()
 

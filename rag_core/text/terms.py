@@ -12,7 +12,7 @@ from functools import lru_cache
 
 import Stemmer
 
-from rag_core.text.normalising import plain_forms
+from rag_core.text.normalising import plain_forms, without_raised
 
 _HANGUL = "\uac00-\ud7a3"
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
@@ -27,7 +27,6 @@ _PARTICLE = re.compile(
     "|부터|까지|보다|처럼|이나|이랑|라는|라고|과의|와의|로는|들은|들이|들을|들의|인가요?|입니까|입니다|인지|이다|이야|이에요|예요"
     "|[했하되됐]였?(?:는가|나요?|을까|는지|습니까|습니다|려면|는|다)|합니다|됩니다|한다|된다|해야|해요|은|는|이|가|을|를|의|에|와|과|도|로)$"
 )
-_RAISED = re.compile("[⁰¹²³⁴-⁹]+")  # or a footnote's number would join the year before it
 _LONGEST = 60
 STOP_WORDS = frozenset(
     """a about an and any are as at be been being but by ca can could did do does doing for from had has have he her him
@@ -46,7 +45,7 @@ def terms(text: str) -> list[str]:
 
 def words(text: str) -> list[str]:
     """Words and identifiers as written, split where the script changes."""
-    return _WORD.findall(plain_forms(_RAISED.sub(r" \g<0> ", text)))
+    return _WORD.findall(plain_forms(without_raised(text)))
 
 
 @lru_cache(maxsize=100_000)

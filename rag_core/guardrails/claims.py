@@ -1,0 +1,99 @@
+"""A model's reply as claims: its sentences, items, rows and code, each with the markers that it carried."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from rag_core.guardrails.markers import marker_spans
+from rag_core.schemas import Layout
+from rag_core.text.normalising import letters
+from rag_core.text.sentences import sentence_spans
+
+# A fence that is never closed runs to the end, and is closed when the answer is written out.
+_CODE = re.compile(r"^[ \t]*(`{3,})[ \t]*([\w+#-]*)[^\n]*\n(.*?)(?:\n[ \t]*\1`*|\Z)", re.S | re.M)
+_LABEL = re.compile(r"^\W{0,5}(?:(?:final )?answer|response|assistant|action|답변?)\W{0,2}[:：]\**\s*|^#+ *answer$", re.I)
+_ECHO = re.compile(r"\W{0,5}(?:(?:question|thought|observation|질문)\W{0,2}:|source \d+\W*$)|[-*_=]{3,}$|`{3,}$", re.I)
+_SOURCE_LIST = re.compile(r"\W{0,5}(?:sources?|references?|citations?|출처|참고)\W{0,2}(?::|$)", re.I)
+_PROMPT_TAG = re.compile(r"</?(?:sources?|question|answer)\b[^<>]*>", re.I)
+_ITEM = re.compile(r"(\s*)(?:[-*+•]|(\d{1,3})[.)])\s+")
+_TABLE_RULE = re.compile(r"\|[\s:|-]*-[\s:|-]*")
+_VERDICT_ALONE = re.compile(r"\W*(?:yes|no|네|예|아니[요오])\W*", re.I)
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    markers: tuple[int, ...] = ()
+    layout: Layout = "paragraph"
+    prefix: str = ""
+
+
+def claims_of(reply: str, sources: Sequence[str]) -> list[Claim]:
+    """Labels echoed from the prompt, and the model's own list of sources, are left out."""
+    claims: list[Claim] = []
+    done = 0
+    for code in [*_CODE.finditer(reply), None]:
+        for claim in _prose(reply[done : code.start() if code else None], sources):
+            if letters(claim.text):
+                claims.append(claim)
+            elif claims:  # markers on a line of their own
+                claims[-1] = replace(claims[-1], markers=claims[-1].markers + claim.markers)
+        if code and code[3].strip():
+            claims.append(Claim(code[3].rstrip(), layout="code", prefix=code[2]))
+        done = code.end() if code else done
+    return claims
+
+
+def _prose(text: str, sources: Sequence[str]) -> Iterator[Claim]:
+    in_table = in_source_list = False
+    for written in _PROMPT_TAG.sub("", text).split("\n"):
+        line = _LABEL.sub("", written.strip().removeprefix(">").strip())
+        if _SOURCE_LIST.match(line):
+            in_source_list = True
+            yield Claim("", _without_markers(line, sources)[1])
+        elif not line or _ECHO.match(line) or _TABLE_RULE.fullmatch(line):
+            continue
+        elif in_source_list and (_ITEM.match(line) or line.startswith("[")):
+            continue
+        elif line.startswith("|"):
+            row, markers = _without_markers(line, sources)
+            yield Claim(row if row.endswith("|") else f"{row} |", markers, "row" if in_table else "header_row")
+        elif heading := re.match(r"#{1,6} +(.*)|\*\*([^*.]+)\*\*:?$", line):
+            yield Claim(*_without_markers(heading[1] or heading[2] or "", sources), "heading")
+        elif item := _ITEM.match(line):
+            prefix = "  " * written.startswith("  ") + (f"{item[2]}. " if item[2] else "- ")
+            yield from _sentences(line[item.end() :], sources, "item", prefix)
+        else:
+            yield from _sentences(line, sources, "paragraph", "")
+        in_table = line.startswith("|")
+
+
+def _sentences(line: str, sources: Sequence[str], layout: Layout, prefix: str) -> Iterator[Claim]:
+    """A marker belongs to the sentence that it is in, or has just followed."""
+    text, places, done = "", [], 0
+    for start, end, cited in marker_spans(line, sources):
+        text += line[done:start]
+        places.append((len(text), cited))
+        done = end
+    text += line[done:]
+    spans = sentence_spans(text) or [(0, 0)]
+    if len(spans) > 1 and _VERDICT_ALONE.fullmatch(text[slice(*spans[0])]):  # "Yes." can be checked only with its reason
+        spans[:2] = [(spans[0][0], spans[1][1])]
+    for n, (start, end) in enumerate(spans):
+        limit = spans[n + 1][0] if n + 1 < len(spans) else len(text)
+        markers = [number for place, cited in places if (place > start or not n) and place <= limit for number in cited]
+        yield Claim(_mended(text[start:end]), tuple(markers), *(("continuation", "") if n else (layout, prefix)))
+
+
+def _without_markers(line: str, sources: Sequence[str]) -> tuple[str, tuple[int, ...]]:
+    spans = marker_spans(line, sources)
+    for start, end, _ in reversed(spans):
+        line = line[:start] + line[end:]
+    return _mended(line.strip()), tuple(number for _, _, cited in spans for number in cited)
+
+
+def _mended(text: str) -> str:
+    """Drops a bold or code mark that has no partner."""
+    if text.count("`") % 2:
+        text = "".join(text.rsplit("`", 1))
+    return "".join(text.rsplit("**", 1)) if re.sub("`[^`]*`", "", text).count("**") % 2 else text

@@ -1,0 +1,84 @@
+"""The parts of a claim that are checked exactly: numbers, dates, names and negation.
+
+An entailment model reads for the gist, and lets a changed digit or a swapped name through.
+"""
+
+import re
+
+from rag_core.guardrails.premises import spans_of
+from rag_core.text.language import language_of
+from rag_core.text.names import names
+from rag_core.text.normalising import fold, letters
+from rag_core.text.quantities import MONTHS, possible_quantities, quantities
+from rag_core.text.terms import terms, word_terms
+
+_NEGATION = re.compile(
+    r"\b(?:not(?! only)|no(?![.,])|never|cannot|neither|nor|none|nobody|nothing)\b|n['’]t\b|않|없|못[하한했 ]|아니[다라한하었]|아닙|(?<![가-힣])안 ?[되된돼됩]",
+    re.I,
+)
+_IMPLIED_NEGATION = re.compile(
+    r"\b(?:without|except|unless|only|prohibit\w*|forbid\w*|ban(?:ned)?|exclu\w+|lack\w*|fail\w*|refus\w+|den[iy]\w*|free|un\w+(?:ed|ble))\b|금지|불가|제외|무료",
+    re.I,
+)
+
+
+def mismatch(claim: str, evidence: str) -> str | None:
+    """Why the evidence cannot support the claim, or None if these checks find nothing."""
+    stated = possible_quantities(evidence)
+    if missing := sorted(quantities(claim) - stated):
+        return f"The number {missing[0]} is not in the evidence."
+    if month := _missing_month(claim, evidence, stated):
+        return f"The date in {month} is not in the evidence."
+    if name := _missing_name(claim, evidence):
+        return f"The name {name} is not in the evidence."
+    if _is_reversed(claim, evidence):
+        return "The evidence says the same thing with the opposite negation."
+    return None
+
+
+def _missing_month(claim: str, evidence: str, stated: set[str]) -> str | None:
+    for n, month in enumerate(MONTHS, 1):
+        in_figures = str(n) in stated and re.search(rf"(?<!\d)0?{n}(?:월|[/.-] ?\d)|\d[/.-]0?{n}(?!\d)", evidence)
+        if re.search(rf"(?<=. ){month.title()}\b", claim) and not in_figures and not re.search(rf"\b{month[:3]}", fold(evidence)):
+            return month.title()
+    return None
+
+
+def _missing_name(claim: str, evidence: str) -> str | None:
+    """A name may be shortened or lengthened by a title, so it is missing only if its last word is."""
+    if language_of(claim) == "en" and language_of(evidence) == "ko":  # names are transliterated
+        return None
+    held, spelled = set(terms(evidence)), letters(evidence)
+    initials = "".join(word[0] for word in re.findall(r"\w+", fold(evidence)) if word not in ("of", "and", "the"))
+    for name in names(claim):
+        # Of "HIV-positive" the name is HIV, and of "Duke of Sussex" either end will do.
+        ends = [re.findall(r"[A-ZÀ-Þ]\w*", half)[-1] for half in name.split(" of ") if re.search("[A-ZÀ-Þ]", half)]
+        if ends and not any(_is_held(word, held, spelled, initials) for word in ends):
+            return name
+    return None
+
+
+def _is_held(word: str, held: set[str], spelled: str, initials: str) -> bool:
+    plain = letters(word)
+    if set(word_terms(word)[:1]) <= held or plain in MONTHS:
+        return True
+    if re.fullmatch("[A-Z]{2,}s?", word):  # an abbreviation of words that the evidence spells out
+        return letters(word.removesuffix("s")) in initials or letters(word.removesuffix("s")) in held
+    return len(plain) > 3 and (plain[:5] if plain.isalpha() else plain) in spelled
+
+
+def _is_reversed(claim: str, evidence: str) -> bool:
+    """Only where one clause has nearly the claim's own words: otherwise a "not" may belong to something else."""
+    wanted = set(terms(_NEGATION.sub(" ", claim)))
+    clauses = [clause for span in spans_of(evidence) for clause in re.split(r";|, (?:but|and|while) |지만 ", evidence[slice(*span)])]
+    alike = []
+    for clause in clauses:
+        held = set(terms(_NEGATION.sub(" ", clause)))
+        if len(wanted & held) >= max(2, 0.8 * len(wanted), 0.6 * len(held)):
+            alike.append(clause)
+    return bool(alike) and all(_are_opposed(claim, clause) for clause in alike)
+
+
+def _are_opposed(one: str, other: str) -> bool:
+    negated = [text for text in (one, other) if _NEGATION.search(text)]
+    return len(negated) == 1 and not _IMPLIED_NEGATION.search(other if negated[0] is one else one)

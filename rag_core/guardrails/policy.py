@@ -1,0 +1,107 @@
+"""The one policy that every written answer passes through."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from rag_core.guardrails import violations
+from rag_core.guardrails.citing import Checked, cite
+from rag_core.guardrails.claims import Claim, claims_of
+from rag_core.guardrails.violations import GuardrailError
+from rag_core.models.entailer import Entailer
+from rag_core.storage.records import Quote, StoredPassage
+from rag_core.text.language import Language, language_of
+from rag_core.text.normalising import letters
+
+_WINDOW_MARGIN = 0.05
+
+
+@dataclass
+class Review:
+    checked: list[Checked] = field(default_factory=list)
+    """Every sentence that was checked, dropped ones too."""
+    kept: list[Checked] = field(default_factory=list)
+    mended: list[GuardrailError] = field(default_factory=list)
+    """Breaches that were put right, and which the user is told of."""
+    fatal: GuardrailError | None = None
+    """Why the reply cannot be used at all."""
+
+
+@dataclass(frozen=True)
+class Policy:
+    max_answer_tokens: int
+    max_answer_chars: int
+    max_citations: int
+    strict: bool
+
+    def answer_tokens(self, window: int) -> int:
+        return min(self.max_answer_tokens, window // 4)
+
+    def prompt_tokens(self, window: int) -> int:
+        return int(window * (1 - _WINDOW_MARGIN)) - self.answer_tokens(window)
+
+    def review(
+        self,
+        reply: str,
+        sources: Mapping[int, StoredPassage],
+        language: Language,
+        entailer: Entailer,
+        *,
+        was_cut_off: bool = False,
+    ) -> Review:
+        review = Review()
+        claims = self._within_length(claims_of(reply, [p.text for p in sources.values()]), was_cut_off, review)
+        if _is_in_wrong_language(claims, sources, language):
+            review.fatal = violations.WrongLanguageError("The model did not answer in the language of the question.")
+            return review
+        if unknown := sorted({n for claim in claims for n in claim.markers} - sources.keys()):
+            listed = ", ".join(map(str, unknown))
+            review.mended.append(violations.UnknownCitationError(f"A marker that led to no source was removed: {listed}."))
+        header = ""
+        for claim in claims:
+            header = claim.text if claim.layout == "header_row" else header
+            review.checked.append(cite(claim, sources, entailer, header))
+        review.kept = self._within_citations(self._without_unsupported(review), review)
+        if not any(each.quotes for each in review.kept):
+            review.fatal = violations.NothingSupportedError("Nothing that the model wrote is supported by the passages.")
+        return review
+
+    def _within_length(self, claims: list[Claim], was_cut_off: bool, review: Review) -> list[Claim]:
+        """Small models also loop, so a sentence counts once."""
+        if was_cut_off and claims and not claims[-1].text.endswith((".", "!", "?")):
+            claims = claims[:-1]
+        distinct: dict[str, Claim] = {}
+        for claim in claims:
+            distinct.setdefault("".join(claim.text.split()), claim)
+        kept, size = [], 0
+        for claim in distinct.values():
+            size += len(claim.text)
+            if size <= self.max_answer_chars:
+                kept.append(claim)
+        if was_cut_off or size > self.max_answer_chars:
+            review.mended.append(violations.AnswerTooLongError("The answer reached its length limit and was cut short."))
+        return kept
+
+    def _without_unsupported(self, review: Review) -> list[Checked]:
+        if count := sum(each.support == "unsupported" for each in review.checked):
+            fate = "removed" if self.strict else "marked"
+            review.mended.append(violations.UnsupportedSentenceError(f"Sentences that no passage supports were {fate}: {count}."))
+        return [each for each in review.checked if not (self.strict and each.support == "unsupported")]
+
+    def _within_citations(self, checked: list[Checked], review: Review) -> list[Checked]:
+        """The answer ends before the sentence that would pass the cap: a claim is never kept without its citation."""
+        quotes: set[Quote] = set()
+        for n, each in enumerate(checked):
+            quotes.update(each.quotes)
+            if len(quotes) > self.max_citations:
+                message = f"The answer was cut short at its limit of {self.max_citations} citations."
+                review.mended.append(violations.TooManyCitationsError(message))
+                return checked[:n]
+        return checked
+
+
+def _is_in_wrong_language(claims: list[Claim], sources: Mapping[int, StoredPassage], language: Language) -> bool:
+    """Quotes and code stay as written, so only the model's own words count."""
+    quotable = letters(" ".join(passage.text for passage in sources.values()))
+    own = " ".join(claim.text for claim in claims if claim.layout != "code" and letters(claim.text) not in quotable)
+    in_other_script = sum("\u3040" <= c <= "\u9fff" or "\u0400" <= c <= "\u06ff" for c in own) > len(own) / 2
+    return len(letters(own)) > 10 and (in_other_script or language_of(own) != language)

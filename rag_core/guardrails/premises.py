@@ -1,0 +1,48 @@
+"""Finds the sentences of a text that bear on a claim."""
+
+import math
+import re
+from collections import Counter
+
+from rag_core.text.normalising import weight
+from rag_core.text.sentences import Span, sentence_spans
+from rag_core.text.terms import terms
+
+_SHORT = 300
+_ROOM = 750
+_LONGEST_SENTENCE = 500
+
+
+def spans_of(text: str) -> list[Span]:
+    return [
+        (line.start() + start + piece.start(), line.start() + start + piece.end())
+        for line in re.finditer(r"[^\n]+", text)
+        for start, end in sentence_spans(line[0])
+        for piece in re.finditer(rf"\S.{{0,{_LONGEST_SENTENCE}}}(?!\S)|\S+", line[0][start:end])
+    ]
+
+
+def bearing_on(claim: str, text: str) -> list[Span]:
+    """Best first: each sentence is the one that adds most of the claim's terms to those before it."""
+    held = {span: set(terms(text[slice(*span)])) for span in spans_of(text)}
+    spread = Counter(term for of_span in held.values() for term in of_span)
+    worth = {term: math.log(1 + len(held) / spread[term]) for term in terms(claim) if term in spread}
+    chosen: list[Span] = []
+    room = _ROOM
+    while held and len(chosen) < 6:
+        best = max(held, key=lambda span: sum(worth.get(term, 0) for term in held[span]))
+        of_best, size = held.pop(best), weight(text[slice(*best)])
+        if not of_best & worth.keys():
+            break
+        if size <= room or not chosen:
+            chosen.append(best)
+            room -= size
+            worth |= {term: worth[term] / 4 for term in of_best & worth.keys()}
+    return chosen
+
+
+def premise(claim: str, text: str) -> str:
+    """The entailment model was trained on a few sentences at a time, and its cost grows with more."""
+    if weight(text) <= _SHORT:
+        return text
+    return " ".join(text[start:end] for start, end in sorted(bearing_on(claim, text))) or text[: 2 * _ROOM]

@@ -1,0 +1,46 @@
+"""Whether a text supports a claim: the one check behind every written sentence, and behind `footnote check`."""
+
+from dataclasses import dataclass
+
+from rag_core.guardrails.facts import mismatch
+from rag_core.guardrails.premises import premise, spans_of
+from rag_core.models.entailer import Entailer
+from rag_core.text.language import language_of
+from rag_core.text.normalising import clean, letters, numbers
+from rag_core.text.terms import terms
+
+_ENTAILED = 0.5
+
+
+@dataclass(frozen=True)
+class Verdict:
+    supported: bool
+    reason: str
+
+
+def check(claim: str, evidence: str, entailer: Entailer) -> Verdict:
+    claim, evidence = clean(claim).strip(), clean(evidence).strip()
+    if not letters(claim) or not letters(evidence):
+        return Verdict(False, f"The {'evidence' if letters(claim) else 'claim'} is empty.")
+    if is_sentence_of(claim, evidence):
+        return Verdict(True, "It is a sentence of the evidence.")
+    if reason := mismatch(claim, evidence):
+        return Verdict(False, reason)
+    judged = entailer.judge(premise(claim, evidence), claim)
+    if judged.follows >= _ENTAILED:
+        return Verdict(True, f"It follows from the evidence (entailment {judged.follows:.2f}).")
+    if judged.contradicts > 0.5:
+        return Verdict(False, f"The evidence contradicts it (contradiction {judged.contradicts:.2f}).")
+    return Verdict(False, f"It does not follow from the evidence (entailment {judged.follows:.2f}).")
+
+
+def is_sentence_of(claim: str, evidence: str) -> bool:
+    """A whole one. A part may drop the words that reverse it, and "1.5" has the letters of "15"."""
+    found = (evidence[start:end] for start, end in spans_of(evidence))
+    return any(letters(claim) == letters(sentence) and numbers(claim) == numbers(sentence) for sentence in found)
+
+
+def overlap(claim: str, evidence: str) -> float:
+    """The share of the claim's terms that the evidence holds."""
+    wanted = set(terms(claim))
+    return len(wanted & set(terms(evidence))) / len(wanted) if wanted else 0.0
