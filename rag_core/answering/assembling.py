@@ -1,35 +1,50 @@
 """From the workflow's final state to an `Answer`."""
 
+from functools import reduce
+
 from rag_core.answering.drafts import as_markdown, numbered
 from rag_core.answering.state import State
 from rag_core.retrieval.searching import TOP
-from rag_core.schemas import Answer, Notice, Passage, Trace
+from rag_core.retrieval.second_step import merged
+from rag_core.schemas import Answer, Notice, Passage, Route, Trace
 
 _MOST_FILE_NOTICES = 5
 
 
-def assemble(state: State, seconds: float) -> Answer:
+def assemble(state: State, seconds: float, model: str | None) -> Answer:
     draft = state["draft"]
     sentences, citations = numbered(draft.lines)
     return Answer(
-        answer=as_markdown(sentences),
+        answer=as_markdown(sentences, state["language"]),
         refused=draft.refused,
-        route=state["classification"].route,
+        route=_route(state),
         sentences=sentences,
         citations=citations,
         passages=_passages(state),
         notices=list(dict.fromkeys([*state["notices"], *draft.notices, *_file_notices(state)])),
-        trace=_trace(state),
+        trace=_trace(state, model),
         seconds=seconds,
     )
 
 
+def _route(state: State) -> Route:
+    route = state["classification"].route
+    if route.type == "chitchat" and (state["draft"].cited() or state["draft"].refused):
+        confidence = round(state["evidence"].confidence, 3) if "evidence" in state else route.confidence
+        return Route(
+            type="question", confidence=confidence, reason="It read as small talk, but the documents bear on it."
+        )
+    return route
+
+
 def _passages(state: State) -> list[Passage]:
     cited = [passage.public() for passage in state["draft"].cited()]
-    if "results" in state and state["classification"].route.type != "chitchat":
-        listed = [hit.public() for hit in state["results"].top()]
+    if "results" in state and _route(state).type != "chitchat":
+        results = reduce(merged, state.get("found_later", []), state["results"])
+        listed = [hit.public() for hit in results.top()]
     else:
-        others = [passage.public() for passage in state.get("passages_read", [])[:TOP]]
+        read = [passage for reading in state.get("readings", []) for passage in reading.passages]
+        others = [passage.public() for passage in read[:TOP]]
         listed = [*cited, *(passage for passage in others if passage not in cited)][: max(TOP, len(cited))]
     ids = {passage.passage_id for passage in listed}
     return listed + [passage for passage in cited if passage.passage_id not in ids]
@@ -50,15 +65,18 @@ def _file_notices(state: State) -> list[Notice]:
     return [*found[:_MOST_FILE_NOTICES], Notice(code="pages_unread", message=message)]
 
 
-def _trace(state: State) -> Trace:
+def _trace(state: State, model: str | None) -> Trace:
     standalone = state.get("standalone")
     return Trace(
         question=state["question"],
         language=state["language"],
         route_probabilities=state["classification"].probabilities,
-        standalone_question=standalone.text if standalone and standalone.context else None,
+        standalone_question=standalone.text if standalone and (standalone.context or standalone.is_rewritten) else None,
         rephrased_question=state.get("rephrased"),
         searches=state["searches"],
         evidence=state["evidence"].measures if "evidence" in state else {},
+        model=model,
+        model_calls=state["model_calls"],
+        checks=state["checks"],
         steps=state["steps"],
     )

@@ -6,14 +6,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+from langsmith import tracing_context
 from pydantic import TypeAdapter, ValidationError
 
 from rag_core.answering import graph, routing
 from rag_core.answering.assembling import assemble
 from rag_core.answering.state import State, Tools
 from rag_core.answering.wording import say
+from rag_core.answering.writing.writer import Writer
 from rag_core.errors import InputError, ModelError
 from rag_core.library.library import Library
+from rag_core.models.answer_finder import AnswerFinder
 from rag_core.models.files import model_folder
 from rag_core.models.reranker import Reranker
 from rag_core.retrieval import searching
@@ -37,7 +40,9 @@ class Assistant:
 
     def __init__(self, library: Library) -> None:
         self.library = library
-        self._tools = Tools(library, Reranker(library.settings.reranker))
+        settings = library.settings
+        writer = Writer(settings) if settings.llm else None
+        self._tools = Tools(library, Reranker(settings.reranker), AnswerFinder(settings.answer_finder), writer)
         self._graph = graph.build(self._tools)
 
     def ask(
@@ -73,13 +78,13 @@ class Assistant:
         start = time.perf_counter()
         state = _opening_state(question, history)
         state |= {"scope": self.library.scope(collection, documents), "is_selection": documents is not None}
-        parts: Iterator[Any] = self._graph.stream(state, stream_mode=["custom", "values"])
-        for mode, part in parts:
+        parts: Iterator[Any] = self._graph.stream(state, {"recursion_limit": 100}, stream_mode=["custom", "values"])
+        for mode, part in _untraced(parts):
             if mode == "custom":
                 yield part
             else:
                 state = part
-        yield Event(type="answer", answer=assemble(state, time.perf_counter() - start))
+        yield Event(type="answer", answer=assemble(state, time.perf_counter() - start, self.library.settings.llm))
 
     def search(
         self,
@@ -100,10 +105,22 @@ class Assistant:
     def warm_up(self, on_progress: OnProgress | None = None) -> None:
         """Downloads and loads the models now, which the first question would otherwise wait for."""
         routing.classify("warming up")
-        for model in (self.library.embedder, self._tools.reranker):
+        tools = self._tools
+        checker = [tools.writer.entailer] if tools.writer else []
+        for model in (self.library.embedder, tools.reranker, tools.answer_finder, *checker):
             with suppress(ModelError):  # each answer says which model it had to do without
                 model_folder(model.name, on_progress)
                 model.load()
+
+
+def _untraced(parts: Iterator[Any]) -> Iterator[Any]:
+    """LangChain sends every state to LangSmith if the environment asks, and the state holds the documents' text."""
+    while True:
+        with tracing_context(enabled=False):
+            part = next(parts, None)
+        if part is None:
+            return
+        yield part
 
 
 def _opening_state(question: str, history: History | None) -> State:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from rag_core.answering.wording import say
 from rag_core.schemas import Citation, Layout, Notice, Sentence, Support, markers_shown
 from rag_core.storage.records import Quote, StoredPassage
+from rag_core.text.language import Language
 
 
 @dataclass(frozen=True)
@@ -48,10 +50,11 @@ def numbered(lines: Sequence[Line]) -> tuple[list[Sentence], list[Citation]]:
     return sentences, [_citation(n, quote) for quote, n in numbers.items()]
 
 
-def as_markdown(sentences: Sequence[Sentence]) -> str:
+def as_markdown(sentences: Sequence[Sentence], language: Language) -> str:
     text = ""
     for previous, sentence, cited in zip([None, *sentences], sentences, markers_shown(sentences), strict=False):
-        text += _gap(previous, sentence) + _written(sentence, "".join(f"[{n}]" for n in cited))
+        mark = say("unsupported", language) if sentence.support == "unsupported" else "".join(f"[{n}]" for n in cited)
+        text += _gap(previous, sentence) + _written(sentence, mark)
     return text
 
 

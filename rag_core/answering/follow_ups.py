@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rag_core.answering.asking_for import without_writing_task
 from rag_core.answering.routing import without_pleasantries
 from rag_core.answering.wording import is_refusal
 from rag_core.library.library import Library
 from rag_core.retrieval.candidates import look_up
 from rag_core.schemas import Turn
 from rag_core.storage.records import StoredPassage
+from rag_core.text.names import names
 from rag_core.text.terms import terms, word_terms, words
 
 _MORE = re.compile(
@@ -32,6 +34,7 @@ _POINTS_BACK = re.compile(
     r"|(?:^|\s)(?:그거|그것|그건|그게|그걸|거기|이거|이건|그는|그녀|그의|그때|그|해당|아까)(?:[은는이가을를에서도]*)(?=\s|\W|$)",
     re.I,
 )
+_DEFINES = re.compile(r"(?:what|who) (?:is|are|was|were) (?!the )", re.I)
 _LONGEST_CONTEXT = 300
 
 
@@ -40,10 +43,17 @@ class Standalone:
     question: str
     context: str = ""
     """Earlier words that the question leaves out."""
+    background: str = ""
     last_cited: tuple[StoredPassage, ...] = ()
     already_said: str = ""
     reads_on: bool = False
     """It asks for more of the same."""
+    is_rewritten: bool = False
+    """By the language model."""
+
+    @property
+    def focus(self) -> frozenset[int]:
+        return frozenset(passage.document for passage in self.last_cited)
 
     @property
     def own_words(self) -> str:
@@ -55,19 +65,16 @@ class Standalone:
 
 
 def make_standalone(question: str, history: Sequence[Turn], library: Library, revisions: list[int]) -> Standalone:
-    question = without_pleasantries(question)
+    question = without_writing_task(without_pleasantries(question))
     asked = [turn.content for turn in history if turn.role == "user"]
+    answers = [turn.content for turn in history if turn.role == "assistant" and not is_refusal(turn.content)]
+    background = " ".join(text[:_LONGEST_CONTEXT] for text in [*asked[-3:], *answers[-1:]])
     if not asked or not leans_on_history(question):
-        return Standalone(question)
-    return Standalone(
-        question,
-        context=_context(asked),
-        last_cited=last_cited(history, library, revisions),
-        already_said="\n".join(turn.content for turn in history if turn.role == "assistant")
-        if _MORE.fullmatch(question)
-        else "",
-        reads_on=bool(_MORE.fullmatch(question)),
-    )
+        return Standalone(question, background=background)
+    reads_on = _MORE.fullmatch(question) is not None
+    cited = last_cited(history, library, revisions)
+    said = "\n".join(answers) if reads_on else ""
+    return Standalone(question, _context(asked), background, cited, said, reads_on)
 
 
 def leans_on_history(question: str) -> bool:
@@ -77,7 +84,10 @@ def leans_on_history(question: str) -> bool:
     pointer = _POINTS_BACK.search(question)
     # In "Where do visitors park their cars?" the pronoun points within the question.
     has_own_subject = pointer and pointer[0] in ("their", "its", "his", "her") and terms(question[: pointer.start()])
-    return subject_words <= (4 if pointer and not has_own_subject else 2)
+    if pointer and not has_own_subject:
+        return subject_words <= 4
+    # "What is Kubernetes?" is short, but names its own subject; "What is the fee?" does not.
+    return subject_words <= 2 and not names(question) and not _DEFINES.match(question)
 
 
 def last_cited(history: Sequence[Turn], library: Library, revisions: list[int]) -> tuple[StoredPassage, ...]:

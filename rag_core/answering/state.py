@@ -8,12 +8,15 @@ from rag_core.answering.drafts import Draft
 from rag_core.answering.evidence import Evidence
 from rag_core.answering.follow_ups import Standalone
 from rag_core.answering.routing import Classification
+from rag_core.answering.summaries.summarising import ReadThrough
+from rag_core.answering.writing.agent import Agent
+from rag_core.answering.writing.writer import Writer
 from rag_core.library.library import Library
+from rag_core.models.answer_finder import AnswerFinder
 from rag_core.models.reranker import Reranker
 from rag_core.retrieval.searching import Results
-from rag_core.schemas import Notice, SearchTrace, StepTrace, Turn
+from rag_core.schemas import CheckTrace, ModelCall, Notice, SearchTrace, StepTrace, Turn
 from rag_core.storage.catalog import LiveRevision
-from rag_core.storage.records import StoredPassage
 from rag_core.text.language import Language
 
 
@@ -21,6 +24,8 @@ from rag_core.text.language import Language
 class Tools:
     library: Library
     reranker: Reranker
+    answer_finder: AnswerFinder
+    writer: Writer | None
 
 
 class State(TypedDict, total=False):
@@ -37,8 +42,19 @@ class State(TypedDict, total=False):
     rephrased: str | None
     results: Results
     evidence: Evidence
-    passages_read: list[StoredPassage]
+    second_step: Results
+    found_later: list[Results]
+    """By the agent's searches."""
+    readings: list[ReadThrough]
+    agent: Agent
+    model_failed: bool
+    model_calls: Annotated[list[ModelCall], operator.add]
+    checks: Annotated[list[CheckTrace], operator.add]
     draft: Draft
     searches: Annotated[list[SearchTrace], operator.add]
     notices: Annotated[list[Notice], operator.add]
     steps: Annotated[list[StepTrace], operator.add]
+
+
+def revisions_in(state: State) -> list[int]:
+    return [revision.id for revision in state["scope"]]

@@ -1,6 +1,7 @@
 """Footnote's own words, in the language of the question."""
 
 from rag_core.text.language import Language
+from rag_core.text.normalising import letters
 
 _WORDS: dict[str, tuple[str, str]] = {
     "refusal": ("I'm sorry, but I can't answer that question.", "죄송하지만 그 질문에는 답변드릴 수 없습니다."),
@@ -59,6 +60,39 @@ _WORDS: dict[str, tuple[str, str]] = {
         "다음은 문서가 권하거나 인정하는 내용이 아니라, 잘못되었다고 밝힌 주장 또는 예입니다.",
     ),
     "according_to": ("According to {name}:", "{name}에 따르면:"),
+    "credit_primary": ("In the words of {author} ({work}):", "{author}의 말입니다({work})."),
+    "credit_trace": ("From a draft or note ({work}):", "초고 또는 메모에 적힌 내용입니다({work})."),
+    "credit_library": (
+        "From a work that the subject owned or read, not their own words ({work}):",
+        "본인의 말이 아니라, 소장했거나 읽은 자료의 내용입니다({work}).",
+    ),
+    "credit_about": ("According to {author} ({work}):", "{author}에 따르면({work}):"),
+    "work_by": ("{work}, by {author}", "{work}, {author} 지음"),
+    "the_subject": ("the subject", "본인"),
+    "conflict": (
+        "The documents give different figures. Each is shown.",
+        "문서마다 수치가 다릅니다. 각각을 보여 드립니다.",
+    ),
+    "never_mentioned": ("The documents never mention “{word}”.", "문서에 “{word}”에 관한 언급이 없습니다."),
+    "found_in": ("Found in {count} of {total} documents.", "문서 {total}개 중 {count}개에서 찾았습니다."),
+    "not_found_in": ("Not found in: {names}.", "찾지 못한 문서: {names}."),
+    "documents_left": ("These documents are not listed: {names}.", "다음 문서는 포함하지 않았습니다: {names}."),
+    "mentions": (
+        "Mentions: {count}. Sentences quoted: {quoted} of {total}.",
+        "언급 {count}회. 해당 문장 {total}개 중 {quoted}개를 인용합니다.",
+    ),
+    "needs_model": (
+        "Writing, translating and simplifying need a language model, which you can choose in Settings. These are the "
+        "relevant quotes.",
+        "작성, 번역, 쉬운 설명에는 언어 모델이 필요합니다. 설정에서 선택할 수 있습니다. 대신 관련 구절을 인용합니다.",
+    ),
+    "model_failed": (
+        "The language model could not be used: {cause}. This answer was made without it.",
+        "언어 모델을 사용할 수 없어 모델 없이 답변했습니다. 원인: {cause}.",
+    ),
+    "written_without_model": ("This answer was made without it.", "그래서 언어 모델 없이 답변했습니다."),
+    "general": ("Not from your documents, and not checked:", "다음은 문서에 없는 일반 지식이며, 검증되지 않았습니다."),
+    "unsupported": ("(not supported by the documents)", "(문서에 근거 없음)"),
     "hello": ("Hello! Ask me anything about your documents.", "안녕하세요! 문서에 관해 무엇이든 물어보세요."),
     "thanks": (
         "You're welcome! Ask me whenever you need something else.",
@@ -93,4 +127,4 @@ def listed(names: list[str], language: Language, most: int = 8) -> str:
 
 
 def is_refusal(text: str) -> bool:
-    return text.startswith(_WORDS["refusal"])
+    return letters(text).startswith(tuple(map(letters, _WORDS["refusal"])))

@@ -17,13 +17,15 @@ from rag_core.text.normalising import letters
 _OTHERS_TRIED = 2
 _LEAST_OVERLAP = 0.3
 _LEAD = re.compile(
-    r"^(?:(?:yes|no)[,.]|(?:according to|based on|as stated in) (?:the )?(?:\w+ )?(?:sources?|documents?|passages?|text|context|information)"
+    r"^(?:(?:yes|no)[,.]|(?:according to|based on|as stated in) (?:the )?(?:\w+ )?(?:sources?|documents?|passages?"
+    r"|text|context|information)"
     r"(?: \w+)?,|the answer is:?|문서에 따르면,?|네[,.])\s+",
     re.I,
 )
 _SAYS_WHAT_IS_MISSING = re.compile(
     r"(?:however, |but )?(?:the )?(?:\w+ )?(?:sources?|documents?|passages?) (?:do|does|did)(?: not|n['’]t) "
-    r"(?:say|mention|state|specify|cover|give|provide|include|contain)[^,;]*|I (?:assume|am assuming|take it) (?:that )?you[^,;]*"
+    r"(?:say|mention|state|specify|cover|give|provide|include|contain)[^,;]*|I (?:assume|am assuming"
+    r"|take it) (?:that )?you[^,;]*"
     r"|(?:문서|자료|출처)에[는서]*[^,;]*(?:나와 있지 않|없|언급되지 않)[^,;]{0,8}",
     re.I,
 )
@@ -107,7 +109,10 @@ def _quote(statement: str, passage: StoredPassage) -> Quote:
     if not spans or language_of(passage.text) != language_of(statement):
         return Quote(passage, 0, len(passage.text))
     best, whole = spans[0], overlap(statement, passage.text)
-    if letters(statement) == letters(passage.text[slice(*best)]) or overlap(statement, passage.text[slice(*best)]) > whole - 0.2:
+    if (
+        letters(statement) == letters(passage.text[slice(*best)])
+        or overlap(statement, passage.text[slice(*best)]) > whole - 0.2
+    ):
         return Quote(passage, *best)
     return Quote(passage, min(start for start, _ in spans[:2]), max(end for _, end in spans[:2]))
 

@@ -11,7 +11,9 @@ from rag_core.text.sentences import sentence_spans
 
 # A fence that is never closed runs to the end, and is closed when the answer is written out.
 _CODE = re.compile(r"^[ \t]*(`{3,})[ \t]*([\w+#-]*)[^\n]*\n(.*?)(?:\n[ \t]*\1`*|\Z)", re.S | re.M)
-_LABEL = re.compile(r"^\W{0,5}(?:(?:final )?answer|response|assistant|action|답변?)\W{0,2}[:：]\**\s*|^#+ *answer$", re.I)
+_LABEL = re.compile(
+    r"^\W{0,5}(?:(?:final )?answer|response|assistant|action|답변?)\W{0,2}[:：]\**\s*|^#+ *answer$", re.I
+)
 _ECHO = re.compile(r"\W{0,5}(?:(?:question|thought|observation|질문)\W{0,2}:|source \d+\W*$)|[-*_=]{3,}$|`{3,}$", re.I)
 _SOURCE_LIST = re.compile(r"\W{0,5}(?:sources?|references?|citations?|출처|참고)\W{0,2}(?::|$)", re.I)
 _PROMPT_TAG = re.compile(r"</?(?:sources?|question|answer)\b[^<>]*>", re.I)
@@ -51,9 +53,12 @@ def _prose(text: str, sources: Sequence[str]) -> Iterator[Claim]:
         if _SOURCE_LIST.match(line):
             in_source_list = True
             yield Claim("", _without_markers(line, sources)[1])
-        elif not line or _ECHO.match(line) or _TABLE_RULE.fullmatch(line):
-            continue
-        elif in_source_list and (_ITEM.match(line) or line.startswith("[")):
+        elif (
+            not line
+            or _ECHO.match(line)
+            or _TABLE_RULE.fullmatch(line)
+            or (in_source_list and (_ITEM.match(line) or line.startswith("[")))
+        ):
             continue
         elif line.startswith("|"):
             row, markers = _without_markers(line, sources)
@@ -77,7 +82,9 @@ def _sentences(line: str, sources: Sequence[str], layout: Layout, prefix: str) -
         done = end
     text += line[done:]
     spans = sentence_spans(text) or [(0, 0)]
-    if len(spans) > 1 and _VERDICT_ALONE.fullmatch(text[slice(*spans[0])]):  # "Yes." can be checked only with its reason
+    if len(spans) > 1 and _VERDICT_ALONE.fullmatch(
+        text[slice(*spans[0])]
+    ):  # "Yes." can be checked only with its reason
         spans[:2] = [(spans[0][0], spans[1][1])]
     for n, (start, end) in enumerate(spans):
         limit = spans[n + 1][0] if n + 1 < len(spans) else len(text)

@@ -13,7 +13,8 @@ from rag_core.text.quantities import MONTHS, possible_quantities, quantities
 from rag_core.text.terms import terms, word_terms
 
 _NEGATION = re.compile(
-    r"\b(?:not(?! only)|no(?![.,])|never|cannot|neither|nor|none|nobody|nothing)\b|n['’]t\b|않|없|못[하한했 ]|아니[다라한하었]|아닙|(?<![가-힣])안 ?[되된돼됩]",
+    r"\b(?:not(?! only)|no(?![.,])|never|cannot|neither|nor|none|nobody|nothing)\b|n['’]t\b|않|없|못[하한했 ]"
+    r"|아니[다라한하었]|아닙|(?<![가-힣])안 ?[되된돼됩]",
     re.I,
 )
 _IMPLIED_NEGATION = re.compile(
@@ -39,7 +40,11 @@ def mismatch(claim: str, evidence: str) -> str | None:
 def _missing_month(claim: str, evidence: str, stated: set[str]) -> str | None:
     for n, month in enumerate(MONTHS, 1):
         in_figures = str(n) in stated and re.search(rf"(?<!\d)0?{n}(?:월|[/.-] ?\d)|\d[/.-]0?{n}(?!\d)", evidence)
-        if re.search(rf"(?<=. ){month.title()}\b", claim) and not in_figures and not re.search(rf"\b{month[:3]}", fold(evidence)):
+        if (
+            re.search(rf"(?<=. ){month.title()}\b", claim)
+            and not in_figures
+            and not re.search(rf"\b{month[:3]}", fold(evidence))
+        ):
             return month.title()
     return None
 
@@ -70,7 +75,11 @@ def _is_held(word: str, held: set[str], spelled: str, initials: str) -> bool:
 def _is_reversed(claim: str, evidence: str) -> bool:
     """Only where one clause has nearly the claim's own words: otherwise a "not" may belong to something else."""
     wanted = set(terms(_NEGATION.sub(" ", claim)))
-    clauses = [clause for span in spans_of(evidence) for clause in re.split(r";|, (?:but|and|while) |지만 ", evidence[slice(*span)])]
+    clauses = [
+        clause
+        for span in spans_of(evidence)
+        for clause in re.split(r";|, (?:but|and|while) |지만 ", evidence[slice(*span)])
+    ]
     alike = []
     for clause in clauses:
         held = set(terms(_NEGATION.sub(" ", clause)))

@@ -55,14 +55,18 @@ class Policy:
             return review
         if unknown := sorted({n for claim in claims for n in claim.markers} - sources.keys()):
             listed = ", ".join(map(str, unknown))
-            review.mended.append(violations.UnknownCitationError(f"A marker that led to no source was removed: {listed}."))
+            review.mended.append(
+                violations.UnknownCitationError(f"A marker that led to no source was removed: {listed}.")
+            )
         header = ""
         for claim in claims:
             header = claim.text if claim.layout == "header_row" else header
             review.checked.append(cite(claim, sources, entailer, header))
         review.kept = self._within_citations(self._without_unsupported(review), review)
         if not any(each.quotes for each in review.kept):
-            review.fatal = violations.NothingSupportedError("Nothing that the model wrote is supported by the passages.")
+            review.fatal = violations.NothingSupportedError(
+                "Nothing that the model wrote is supported by the passages."
+            )
         return review
 
     def _within_length(self, claims: list[Claim], was_cut_off: bool, review: Review) -> list[Claim]:
@@ -78,13 +82,17 @@ class Policy:
             if size <= self.max_answer_chars:
                 kept.append(claim)
         if was_cut_off or size > self.max_answer_chars:
-            review.mended.append(violations.AnswerTooLongError("The answer reached its length limit and was cut short."))
+            review.mended.append(
+                violations.AnswerTooLongError("The answer reached its length limit and was cut short.")
+            )
         return kept
 
     def _without_unsupported(self, review: Review) -> list[Checked]:
         if count := sum(each.support == "unsupported" for each in review.checked):
             fate = "removed" if self.strict else "marked"
-            review.mended.append(violations.UnsupportedSentenceError(f"Sentences that no passage supports were {fate}: {count}."))
+            review.mended.append(
+                violations.UnsupportedSentenceError(f"Sentences that no passage supports were {fate}: {count}.")
+            )
         return [each for each in review.checked if not (self.strict and each.support == "unsupported")]
 
     def _within_citations(self, checked: list[Checked], review: Review) -> list[Checked]:

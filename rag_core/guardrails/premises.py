@@ -30,7 +30,7 @@ def bearing_on(claim: str, text: str) -> list[Span]:
     chosen: list[Span] = []
     room = _ROOM
     while held and len(chosen) < 6:
-        best = max(held, key=lambda span: sum(worth.get(term, 0) for term in held[span]))
+        best = max(held, key=lambda span: math.fsum(worth.get(term, 0) for term in held[span]))
         of_best, size = held.pop(best), weight(text[slice(*best)])
         if not of_best & worth.keys():
             break

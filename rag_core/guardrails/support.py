@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from rag_core.guardrails.facts import mismatch
 from rag_core.guardrails.premises import premise, spans_of
 from rag_core.models.entailer import Entailer
-from rag_core.text.language import language_of
 from rag_core.text.normalising import clean, letters, numbers
 from rag_core.text.terms import terms
 
-_ENTAILED = 0.5
+_ENTAILED = 0.35
+# The model grows unsure over a premise of several sentences. Close wording then counts as the rest of the evidence.
+_ENTAILED_WHEN_NEAR = 0.05
+_CLOSE_WORDING = 0.5
 
 
 @dataclass(frozen=True)
@@ -26,8 +28,10 @@ def check(claim: str, evidence: str, entailer: Entailer) -> Verdict:
         return Verdict(True, "It is a sentence of the evidence.")
     if reason := mismatch(claim, evidence):
         return Verdict(False, reason)
-    judged = entailer.judge(premise(claim, evidence), claim)
-    if judged.follows >= _ENTAILED:
+    relevant = premise(claim, evidence)
+    judged = entailer.judge(relevant, claim)
+    is_near = relevant != evidence and overlap(claim, evidence) >= _CLOSE_WORDING and judged.contradicts < 0.5
+    if judged.follows >= (_ENTAILED_WHEN_NEAR if is_near else _ENTAILED):
         return Verdict(True, f"It follows from the evidence (entailment {judged.follows:.2f}).")
     if judged.contradicts > 0.5:
         return Verdict(False, f"The evidence contradicts it (contradiction {judged.contradicts:.2f}).")

@@ -20,7 +20,9 @@ class AnswerFinder(LocalModel):
         import torch
 
         with self._running() as (tokenizer, model), torch.inference_mode():
-            inputs = tokenizer(question, text, truncation=True, max_length=512, return_offsets_mapping=True, return_tensors="pt")
+            inputs = tokenizer(
+                question, text, truncation=True, max_length=512, return_offsets_mapping=True, return_tensors="pt"
+            )
             offsets = inputs.pop("offset_mapping")[0].tolist()
             in_text = torch.tensor([side == 1 for side in inputs.sequence_ids()])
             output = model(**inputs.to(model.device))

@@ -40,7 +40,7 @@ def _cost(piece: str) -> int:
 
 @cache
 def _exact() -> Counter | None:
-    """tiktoken downloads a vocabulary that is missing or damaged, with no time-out, so it is asked only for a good one."""
+    """tiktoken downloads a vocabulary that is missing or damaged, with no time-out, so it gets only a good one."""
     folder = os.environ.get("TIKTOKEN_CACHE_DIR", os.environ.get("DATA_GYM_CACHE_DIR"))
     cached = Path(tempfile.gettempdir(), "data-gym-cache") if folder is None else Path(folder)
     path = cached / hashlib.sha1(_VOCABULARY_URL.encode(), usedforsecurity=False).hexdigest()

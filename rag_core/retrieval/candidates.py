@@ -80,10 +80,14 @@ def look_up(
     return sorted(((passage, found[passage.id]) for passage in passages), key=lambda pair: -pair[1])
 
 
+def unscored_hit(passage: StoredPassage) -> Hit:
+    return Hit(passage, frozenset(passage_terms(passage.source, passage)))
+
+
 def _hits(library: Library, ids: list[int]) -> dict[int, Hit]:
     """The catalog has the last word: a passage removed since the index was asked is not returned."""
     passages = library.store.catalog.passages(ids)
-    return {passage.id: Hit(passage, frozenset(passage_terms(passage.source, passage))) for passage in passages}
+    return {passage.id: unscored_hit(passage) for passage in passages}
 
 
 def _with_vectors(

@@ -3,12 +3,13 @@
 import statistics
 
 from rag_core.retrieval.hits import Hit
-from rag_core.retrieval.query import Query
+from rag_core.retrieval.query import Query, coverage
 
 _KEYWORD_WEIGHT = 0.9
 _EXACT_WEIGHT = 0.2
 _LOOKUP_WEIGHT = 3.0
 _FOCUS_WEIGHT = 0.15
+_BACKGROUND_WEIGHT = 0.12
 
 
 def fuse(hits: list[Hit], query: Query) -> list[Hit]:
@@ -22,11 +23,15 @@ def fuse(hits: list[Hit], query: Query) -> list[Hit]:
     # A passage still waiting for its vector is taken to be as close as the better of the others.
     known = sorted((hit.closeness for hit in hits if hit.closeness is not None), reverse=True)
     usual = statistics.median(known[:10]) if known else 0
+    background = {term: 1 / (1 + sum(term in hit.terms for hit in hits)) ** 0.5 for term in query.background}
+    shared = {hit: coverage(background, hit.terms) for hit in hits}
+    most_shared = max([0.3, *shared.values()])
     for hit in hits:
         hit.fused = (
             (usual if hit.closeness is None else hit.closeness)
             + keyword_weight * (hit.keyword_score or 0) / best_keyword
             + (_LOOKUP_WEIGHT if query.is_lookup else _EXACT_WEIGHT) * hit.exactness
             + _FOCUS_WEIGHT * (hit.passage.document in query.focus)
+            + _BACKGROUND_WEIGHT * shared[hit] / most_shared
         )
     return sorted(hits, key=lambda hit: (-hit.fused, hit.passage.id))

@@ -21,6 +21,8 @@ class Query:
     """With their weights: those from earlier turns count for less than the question's own."""
     focus: frozenset[int]
     """The documents under discussion."""
+    background: frozenset[str]
+    """Terms of the conversation, which break ties for a question that may or may not have changed the subject."""
     identifiers: frozenset[str]
     """The terms of words that are typed exactly: codes, versions, names of files."""
     phrases: tuple[str, ...]
@@ -41,7 +43,12 @@ class Query:
 
 
 def parse(
-    text: str, language: Language | None = None, *, context: str = "", focus: frozenset[int] = frozenset()
+    text: str,
+    language: Language | None = None,
+    *,
+    context: str = "",
+    background: str = "",
+    focus: frozenset[int] = frozenset(),
 ) -> Query:
     text = plain_forms(text)
     unquoted = [word for word in words(_QUOTED.sub(" ", text)) if word_terms(word)]
@@ -55,6 +62,7 @@ def parse(
         language=language or question_language(text),
         terms=dict.fromkeys(terms(context), _CONTEXT_WEIGHT) | dict.fromkeys(found, 1.0),
         focus=focus,
+        background=frozenset(terms(background)) - set(found),
         identifiers=frozenset(word_terms(word)[0] for word in exact),
         phrases=phrases,
         is_lookup=not context and bool(exact or phrases) and len(unquoted) - len(exact) <= 1,
@@ -62,7 +70,7 @@ def parse(
 
 
 def coverage(rarity: dict[str, float], held: Iterable[str]) -> float:
-    return sum(rarity.get(term, 0) for term in set(held)) / sum(rarity.values()) if rarity else 0.0
+    return math.fsum(rarity.get(term, 0) for term in set(held)) / sum(rarity.values()) if rarity else 0.0
 
 
 def _is_code(word: str) -> bool:

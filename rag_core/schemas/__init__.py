@@ -23,7 +23,7 @@ from rag_core.schemas.documents import (
     OnProgress,
     Progress,
 )
-from rag_core.schemas.traces import CandidateTrace, SearchTrace, StepTrace, Trace
+from rag_core.schemas.traces import CandidateTrace, CheckTrace, ModelCall, SearchTrace, StepTrace, Trace
 
 __all__ = [
     "DEFAULT_COLLECTION",
@@ -31,11 +31,13 @@ __all__ = [
     "AddResult",
     "Answer",
     "CandidateTrace",
+    "CheckTrace",
     "Citation",
     "Document",
     "DocumentClass",
     "Event",
     "Layout",
+    "ModelCall",
     "Notice",
     "OnProgress",
     "Passage",

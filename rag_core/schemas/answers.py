@@ -74,7 +74,10 @@ class Answer(Frozen):
 
 
 class Event(Frozen):
-    """From `Assistant.stream`: a `step` begins, some unchecked `text` arrives, and last the `answer`."""
+    """From `Assistant.stream`: a `step` begins, some unchecked `text` arrives, and last the `answer`.
+
+    Text belongs to the step before it: a new `write` or `quote` step withdraws it.
+    """
 
     type: Literal["step", "text", "answer"]
     step: str | None = None

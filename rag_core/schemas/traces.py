@@ -30,6 +30,28 @@ class SearchTrace(Frozen):
     """By stage: keyword, vector, fusion, rerank."""
 
 
+class ModelCall(Frozen):
+    purpose: str
+    """What the reply was: search, answer, decline, malformed or summary."""
+    reply: str
+    sources: dict[int, str]
+    """The passages in the prompt, by the number that the model saw."""
+    prompt_tokens: int
+    passages_trimmed: int
+    turns_trimmed: int
+
+
+class CheckTrace(Frozen):
+    """The verdict on one sentence that the model wrote."""
+
+    text: str
+    markers: list[int]
+    as_cited: bool
+    """Its own marker led to a passage that supports it."""
+    support: str
+    reason: str
+
+
 class Trace(Frozen):
     question: str = ""
     language: str = "en"
@@ -39,4 +61,7 @@ class Trace(Frozen):
     searches: list[SearchTrace] = []
     evidence: dict[str, float] = {}
     """The measures by which the answer was given or declined."""
+    model: str | None = None
+    model_calls: list[ModelCall] = []
+    checks: list[CheckTrace] = []
     steps: list[StepTrace] = []

@@ -16,7 +16,9 @@ def names(text: str) -> list[str]:
         opens_sentence = _SENTENCE_START.search(text[max(0, match.start() - 12) : match.start()])
         for n, run in enumerate(re.split(r"(?<=[a-z]{3})\. ", match[0])):
             words = run.split()
-            if (opens_sentence or n) and (words[0].lower() in STOP_WORDS or (len(words) == 1 and words[0][1:].islower())):
+            if (opens_sentence or n) and (
+                words[0].lower() in STOP_WORDS or (len(words) == 1 and words[0][1:].islower())
+            ):
                 words = words[1:]
             if len("".join(words)) > 1:
                 found.append(" ".join(words))

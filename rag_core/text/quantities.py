@@ -4,7 +4,10 @@ import re
 
 from rag_core.text.normalising import fold, without_raised
 
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+)
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 MONTHS = "january february march april may june july august september october november december".split()
@@ -15,7 +18,8 @@ _KOREAN_COUNTS = {word: n for n, word in enumerate("한 두 세 네 다섯 여�
 _DIGITS = r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)*"
 _QUANTITY = re.compile(
     rf"(?P<korean>(?:(?:{_DIGITS})[십백천만억]+ ?)+(?:\d+(?= ?원))?)"
-    rf"|(?:(?P<digits>{_DIGITS})|\b(?P<words>(?:{_TENS.replace(' ', '|')})[- ](?:{'|'.join(_SMALL.split()[1:10])})|{'|'.join(_WORDS)})\b)"
+    rf"|(?:(?P<digits>{_DIGITS})|\b(?P<words>(?:{_TENS.replace(' ', '|')})[- ](?:{'|'.join(_SMALL.split()[1:10])})"
+    rf"|{'|'.join(_WORDS)})\b)"
     rf"(?P<scales>(?: (?:{'|'.join(_SCALES)})\b)*)"
     rf"|(?<![가-힣])(?P<count>{'|'.join(_KOREAN_COUNTS)}) ?(?=[개명번달살배]|마리|시간|가지|차례)"
 )
@@ -45,11 +49,15 @@ def possible_quantities(text: str) -> set[str]:
 def _value(match: re.Match[str]) -> str:
     if match["count"]:
         return str(_KOREAN_COUNTS[match["count"]])
-    if match[0].count(".") > 1 or len(match[0]) > 14 and match[0].isdigit():  # a version or a serial number
+    if match[0].count(".") > 1 or (len(match[0]) > 14 and match[0].isdigit()):  # a version or a serial number
         return match[0]
     if match["korean"]:
         return f"{_korean_value(match['korean']):.15g}"
-    value = float(match["digits"].replace(",", "")) if match["digits"] else sum(map(_WORDS.__getitem__, re.split("[- ]", match["words"])))
+    value = (
+        float(match["digits"].replace(",", ""))
+        if match["digits"]
+        else sum(map(_WORDS.__getitem__, re.split("[- ]", match["words"])))
+    )
     for scale in match["scales"].split():
         value *= _SCALES[scale]
     return f"{value:.15g}"

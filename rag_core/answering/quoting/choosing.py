@@ -9,6 +9,7 @@ from rag_core.retrieval.hits import Hit
 from rag_core.retrieval.query import Query, coverage
 from rag_core.retrieval.reranking import merit
 from rag_core.retrieval.searching import Results
+from rag_core.text.names import names
 from rag_core.text.terms import terms
 
 _UNITS_READ = (7, 4, 3)
@@ -16,6 +17,7 @@ _UNITS_READ = (7, 4, 3)
 _PASSAGE_MARGIN = 3.0
 _COVERAGE_WEIGHT = 4.0
 _LOOKUP_WEIGHT = 20.0
+_COMPLETES = 0.45
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,20 @@ def choose(results: Results, reranker: Reranker, already_said: str = "") -> list
         for (hit, unit), logit in zip(shortlist, logits, strict=True)
     ]
     return sorted(choices, key=lambda choice: -choice.score)
+
+
+def completing(lead: Choice, results: Results, second_step: Results) -> Unit | None:
+    """For a two-step question: the sentence, about a name in the lead, that holds most of what the lead leaves open."""
+    rarity = results.query.rarity([hit.terms for hit in results.hits])
+    rest = {term: worth for term, worth in rarity.items() if term not in lead.hit.terms}
+    named = [set(terms(name)) for name in names(lead.unit.text)]
+    hits = [
+        hit for hit in [*results.hits[1:3], *second_step.hits] if hit.passage.document != lead.unit.passage.document
+    ]
+    linked = [hit for hit in hits if any(name and name <= set(terms(hit.passage.with_heading[:120])) for name in named)]
+    scored = [(coverage(rest, terms(unit.text)), unit) for hit in linked for unit in _quotable(hit, "")]
+    share, best = max(scored, key=lambda pair: pair[0], default=(0, None))
+    return best if share >= _COMPLETES else None
 
 
 def _is_close(hit: Hit, best: Hit) -> bool:

@@ -2,20 +2,22 @@
 
 from rag_core.answering.asking_for import asks_for_a_fact
 from rag_core.answering.drafts import Draft, Line
-from rag_core.answering.quoting.choosing import Choice
+from rag_core.answering.quoting.choosing import Choice, completing
+from rag_core.answering.quoting.conflicts import disagreeing
 from rag_core.answering.quoting.context import excerpt, is_disowned, surroundings
+from rag_core.answering.quoting.credits import credit
 from rag_core.answering.quoting.units import Unit, as_lines
 from rag_core.answering.wording import say
-from rag_core.retrieval.query import Query
+from rag_core.retrieval.searching import Results
 from rag_core.schemas import Notice
 from rag_core.storage.catalog import Catalog
-from rag_core.text.language import language_of
+from rag_core.text.language import Language, language_of
 from rag_core.text.normalising import letters
 
 _ROOM = 600
 """Characters within which more may join the best quote."""
 _ROOM_TO_READ_ON = 450
-_MOST_RUNNERS_UP = 2
+_MOST_RUNNERS_UP = 3
 # How close a runner-up's score must be. The further away it stands, the more it makes the answer read like a list.
 _MARGIN_IN_PASSAGE = 3.0
 _MARGIN_IN_DOCUMENT = 2.0
@@ -41,17 +43,23 @@ class _Stretch:
         return True
 
 
-def compose(choices: list[Choice], query: Query, catalog: Catalog) -> Draft:
-    lead = choices[0]
-    stretches = [_Stretch(lead.unit, catalog)]
-    stretches[0].take(lead.unit, float("inf"))
-    for choice in [choice for choice in choices[1:] if _is_runner_up(choice, lead)][: _MOST_RUNNERS_UP + 1]:
-        _add_runner_up(choice.unit, stretches, catalog)
-    if not asks_for_a_fact(query.text):
-        _read_on(stretches)
-    lines = [line for stretch in stretches for line in _lines(stretch, query)]
-    notice = Notice(code="list_cut_short", message=say("list_cut_short", query.language))
-    return Draft(lines, notices=[notice] if any(stretch.is_cut_short for stretch in stretches) else [])
+def compose(choices: list[Choice], results: Results, catalog: Catalog, second_step: Results | None = None) -> Draft:
+    lead, query = choices[0], results.query
+    opposed = disagreeing(lead, results)
+    stretches = [_Stretch(unit, catalog) for unit in [lead.unit, *opposed]]
+    for stretch in stretches:
+        stretch.take(stretch.lead, float("inf"))
+    if not opposed:
+        for choice in [choice for choice in choices[1:] if _is_runner_up(choice, lead)][:_MOST_RUNNERS_UP]:
+            _add_runner_up(choice.unit, stretches, catalog)
+        if second_step and (unit := completing(lead, results, second_step)):
+            _add_runner_up(unit, stretches, catalog)
+        if not asks_for_a_fact(query.text):
+            _read_on(stretches)
+    is_cut_short = any(stretch.is_cut_short for stretch in stretches)
+    codes = [code for code, applies in (("conflict", opposed), ("list_cut_short", is_cut_short)) if applies]
+    notices = [Notice(code=code, message=say(code, query.language)) for code in codes]
+    return Draft(_lines(stretches, query.language, name_sources=bool(opposed)), notices=notices)
 
 
 def _is_runner_up(choice: Choice, lead: Choice) -> bool:
@@ -93,6 +101,15 @@ def _size(stretches: list[_Stretch]) -> int:
     return sum(len(unit.text) for stretch in stretches for unit in stretch.taken)
 
 
-def _lines(stretch: _Stretch, query: Query) -> list[Line]:
-    warning = [Line(say("disowned", query.language))] if is_disowned(stretch.lead, stretch.around) else []
-    return warning + as_lines(sorted(stretch.taken, key=lambda unit: unit.place))
+def _lines(stretches: list[_Stretch], language: Language, *, name_sources: bool) -> list[Line]:
+    """Once one source is credited, the next must be too, or it would seem to be by the same hand."""
+    passages = [stretch.lead.passage for stretch in stretches]
+    name_sources = name_sources or any(credit(passage, language) for passage in passages)
+    lines: list[Line] = []
+    for n, stretch in enumerate(stretches):
+        if not n or passages[n].document != passages[n - 1].document:
+            lines += credit(passages[n], language, always=name_sources)
+        if is_disowned(stretch.lead, stretch.around):
+            lines.append(Line(say("disowned", language)))
+        lines += as_lines(sorted(stretch.taken, key=lambda unit: unit.place))
+    return lines

@@ -1,13 +1,17 @@
 """Answers "tell me more" with what follows the last quote."""
 
+from collections.abc import Sequence
+
 from rag_core.answering.drafts import Draft, own_words
 from rag_core.answering.follow_ups import Standalone
 from rag_core.answering.quoting.context import excerpt
 from rag_core.answering.quoting.units import Unit, as_lines, units_of
 from rag_core.answering.wording import say
+from rag_core.schemas import Turn
 from rag_core.storage.catalog import Catalog
 from rag_core.text.language import Language
 from rag_core.text.normalising import letters
+from rag_core.text.terms import terms
 
 _ENOUGH = 350
 _REACH = 12
@@ -31,3 +35,12 @@ def read_on(standalone: Standalone, catalog: Catalog, language: Language) -> Dra
     if not taken:
         return own_words(say("nothing_more", language), refused=True)
     return Draft(as_lines(sorted(taken, key=lambda unit: unit.place)))
+
+
+def quote_again(standalone: Standalone, history: Sequence[Turn]) -> Draft | None:
+    """The quotes of the last answer, for a request such as "translate that", which has no subject of its own."""
+    if terms(standalone.question):
+        return None
+    said = letters(next(turn.content for turn in reversed(history) if turn.role == "assistant"))
+    units = units_of(standalone.last_cited[0])
+    return Draft(as_lines([unit for unit in units if letters(unit.text) in said] or units[:3]))

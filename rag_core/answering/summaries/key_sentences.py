@@ -72,7 +72,7 @@ def _most_telling(units: list[Unit], spread: Counter[str], total: int) -> Unit:
 
     def score(n: int) -> float:
         unit = units[n]
-        worth = sum(
+        worth = math.fsum(
             math.log(1 + here[term]) * here[term] / spread[term] * math.log(1 + total / spread[term])
             for term in held[n]
         )

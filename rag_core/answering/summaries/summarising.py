@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from rag_core.answering.drafts import Draft, Line, own_words
 from rag_core.answering.follow_ups import last_cited
+from rag_core.answering.quoting.credits import credit
 from rag_core.answering.quoting.units import as_lines
 from rag_core.answering.summaries import targets
 from rag_core.answering.summaries.key_sentences import Section, evenly, key_sentences, sections_of
@@ -88,7 +89,7 @@ def coverage_notice(reading: ReadThrough, language: Language) -> Notice:
 def _of_one(reading: ReadThrough, most: int, language: Language) -> Draft:
     sections = sections_of(reading.passages)
     kept = evenly(sections, most)
-    lines = [Line(say("summary_of", language, name=reading.source))]
+    lines = [Line(say("summary_of", language, name=reading.source)), *credit(reading.passages[0], language)]
     for section, units in zip(kept, key_sentences(kept, most), strict=True):
         lines += [Line(section.title, layout="heading")] if section.title else []
         for line in (line for unit in units for line in as_lines([unit])):

@@ -36,7 +36,9 @@ def standalone(model: ChatModel, question: str, history: Sequence[Turn]) -> str 
     reply = model.structured(_messages(instructions.STANDALONE, f"{talk}\n\nLast question: {question}"), Rewritten)
     text = one_line(reply.question) if reply else ""
     keeps_subject = not terms(question) or set(terms(question)) & set(terms(text))
-    is_faithful = keeps_subject and numbers(question) <= numbers(text) and question_language(text) == question_language(question)
+    is_faithful = (
+        keeps_subject and numbers(question) <= numbers(text) and question_language(text) == question_language(question)
+    )
     return text if is_faithful and 0 < len(text) <= _LONGEST_ASIDE and text != question else None
 
 
@@ -53,7 +55,9 @@ def general_answer(model: ChatModel, question: str, language: Language) -> str |
 def _short_reply(model: ChatModel, instruction: str, text: str, language: Language) -> str | None:
     reply = model.complete(_messages(instruction.format(language=instructions.LANGUAGE_NAMES[language]), text), 200)
     said = one_line(reply.text)
-    return said if 0 < len(said) <= _LONGEST_ASIDE and reply.finish != "length" and language_of(said) == language else None
+    return (
+        said if 0 < len(said) <= _LONGEST_ASIDE and reply.finish != "length" and language_of(said) == language else None
+    )
 
 
 def _messages(system: str, text: str) -> list[Message]:

@@ -22,7 +22,9 @@ A source's class says how it may be used:
 - library: a work that the subject owned or read. Never attribute it to them.
 - about: someone else's account. Credit its author if one is given."""
 
-SEARCH_RULE = 'If a fact that you need is missing, you may reply with only this line: Action: Search["words to look for"]'
+SEARCH_RULE = (
+    'If a fact that you need is missing, you may reply with only this line: Action: Search["words to look for"]'
+)
 REPAIR = 'That was not a valid step. Reply with the answer itself, or with only this line: Action: Search["words"]'
 
 ANSWER_TASK = "Answer in {language}, in full sentences, citing the sources by number."
@@ -41,7 +43,8 @@ STANDALONE = (
     'and numbers. If it changes the subject, leave it as it is. Do not answer it. Reply as JSON: {"question": "..."}'
 )
 CLASSIFY = (
-    "Classify the user's message to an assistant for documents. question: it asks for information. summary: it asks for "
+    "Classify the user's message to an assistant for documents. question: it asks for information. summary: it "
+    "asks for "
     "an overview of a document. chitchat: small talk, or about the assistant itself. unknown: gibberish or a fragment. "
     'Reply as JSON: {"type": "..."}'
 )

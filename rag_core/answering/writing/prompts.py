@@ -68,7 +68,9 @@ class PromptBuilder:
             elif len(kept) > 1:
                 kept.popitem()
             else:
-                raise TokenLimitError(f"The shortest prompt needs {tokens:,} tokens, and the model has room for {budget:,}.")
+                raise TokenLimitError(
+                    f"The shortest prompt needs {tokens:,} tokens, and the model has room for {budget:,}."
+                )
 
     def _request(self, question: str, sources: Mapping[int, StoredPassage], task: str) -> str:
         in_order = sorted(sources.items())
@@ -77,7 +79,8 @@ class PromptBuilder:
             return "\n\n".join([*shown, f"Question: {as_text(question)}", task]).strip()
         # Every line is quoted, so that a document's own headings cannot pass for ours.
         shown = [
-            f"### Source [{n}]\n{_facts(n, passage)}\n" + re.sub("(?m)^", "> ", as_text(passage.text)) for n, passage in in_order
+            f"### Source [{n}]\n{_facts(n, passage)}\n" + re.sub("(?m)^", "> ", as_text(passage.text))
+            for n, passage in in_order
         ]
         return "\n\n".join(["## Sources", *shown, "## Question", as_text(question), task]).strip()
 
@@ -103,4 +106,6 @@ def _facts(n: int, passage: StoredPassage) -> str:
         "author": passage.author,
         "year": passage.year,
     }
-    return " ".join(f"{name}={json.dumps(as_text(str(value)), ensure_ascii=False)}" for name, value in facts.items() if value)
+    return " ".join(
+        f"{name}={json.dumps(as_text(str(value)), ensure_ascii=False)}" for name, value in facts.items() if value
+    )

@@ -9,9 +9,13 @@ from rag_core.answering.wording import is_refusal
 from rag_core.text.normalising import letters
 
 _SEARCH = re.compile(r"^\W{0,3}(?:action\W{0,4})?search\s*[\[(]\s*[\"“']?([^\n]*?)[\"”']?\s*[\])]\W*$", re.I | re.M)
-_WRAPPED_ANSWER = re.compile(r"^\W{0,3}(?:action\W{0,4})?(?:answer|finish)\s*\[\s*\"?(?!\d+\])(.*?)\"?\s*\]\s*\Z", re.I | re.M | re.S)
+_WRAPPED_ANSWER = re.compile(
+    r"^\W{0,3}(?:action\W{0,4})?(?:answer|finish)\s*\[\s*\"?(?!\d+\])(.*?)\"?\s*\]\s*\Z", re.I | re.M | re.S
+)
 _ACTION = re.compile(r"^\W{0,3}action\W{0,2}:(?!\W*answer)", re.I | re.M)
-_PREAMBLE = re.compile(r"\A\W{0,3}thought\W{0,2}:.*?^(?=\W{0,3}(?:action\W+)?(?:final )?answer\W{0,2}:)(?:action\W+)?", re.I | re.M | re.S)
+_PREAMBLE = re.compile(
+    r"\A\W{0,3}thought\W{0,2}:.*?^(?=\W{0,3}(?:action\W+)?(?:final )?answer\W{0,2}:)(?:action\W+)?", re.I | re.M | re.S
+)
 _MUSING = re.compile(r"\W*(?:okay|ok|hmm|let me|let's|we need|i need|first, i|the user|thought|action|search)\b", re.I)
 _HELD_BACK = 80
 

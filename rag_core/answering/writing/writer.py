@@ -32,7 +32,10 @@ class Written:
     def notices(self) -> list[Notice]:
         passages, turns = self.prompt.passages_trimmed, self.prompt.turns_trimmed
         trimmed = f"The prompt was trimmed to fit the model. Passages left out: {passages}; earlier messages: {turns}."
-        cut = f"The server read only {self.reply.prompt_tokens} tokens of the prompt. Set FOOTNOTE_LLM_WINDOW to its real window."
+        cut = (
+            f"The server read only {self.reply.prompt_tokens} tokens of the prompt. Set FOOTNOTE_LLM_WINDOW to "
+            f"its real window."
+        )
         found = [Notice(code="prompt_trimmed", message=trimmed)] if passages or turns else []
         return found + [Notice(code="prompt_cut", message=cut)] * self.was_cut_silently
 
@@ -52,7 +55,9 @@ class Writer:
         self.model = ChatModel(settings)
         self.entailer = Entailer(settings.checker)
         self.builder = PromptBuilder(settings.system_prompt, settings.prompt_template, self.model.count)
-        self.policy = Policy(settings.max_answer_tokens, settings.max_answer_chars, settings.max_citations, settings.strict)
+        self.policy = Policy(
+            settings.max_answer_tokens, settings.max_answer_chars, settings.max_citations, settings.strict
+        )
 
     @property
     def budget(self) -> int:
@@ -73,7 +78,9 @@ class Writer:
         while True:
             prompt = self.builder.build(question, sources, history, task=task, rule=rule, budget=budget)
             try:
-                reply = self.model.complete(prompt.whole(), self.policy.answer_tokens(self.model.window), on_text=on_text)
+                reply = self.model.complete(
+                    prompt.whole(), self.policy.answer_tokens(self.model.window), on_text=on_text
+                )
             except ChatError as error:
                 if error.fault != "overflow" or not retries:
                     raise

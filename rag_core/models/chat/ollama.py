@@ -37,7 +37,11 @@ class Ollama:
         return int(min([wanted, *(size for name, size in facts.items() if name.endswith(".context_length"))]))
 
     def stream(self, request: Request) -> Iterator[Reply]:
-        options = {"num_ctx": request.window, "num_predict": request.max_tokens, "temperature": self._settings.temperature}
+        options = {
+            "num_ctx": request.window,
+            "num_predict": request.max_tokens,
+            "temperature": self._settings.temperature,
+        }
         body = {"messages": request.messages, "options": options, "stream": True, "truncate": False, "think": False}
         with self._post("/api/chat", body | ({"format": request.schema} if request.schema else {})) as response:
             for part in map(json.loads, filter(None, _lines(response))):

@@ -47,7 +47,9 @@ class OpenAICompatible:
         with suppress(openai.OpenAIError, ValueError, TypeError, AttributeError):
             for listed in self._model.root_client.models.list(timeout=5).data:
                 facts = listed.model_dump() if listed.id == self._settings.model_name else {}
-                stated = facts.get("max_model_len") or facts.get("context_length") or (facts.get("meta") or {}).get("n_ctx")
+                stated = (
+                    facts.get("max_model_len") or facts.get("context_length") or (facts.get("meta") or {}).get("n_ctx")
+                )
                 if stated:
                     return int(stated)
         return _CAUTIOUS_WINDOW
@@ -84,7 +86,11 @@ class OpenAICompatible:
 
     def _pieces(self, request: Request) -> Iterator[Reply]:
         most = request.max_tokens + _ROOM_TO_REASON * self._reasons
-        body: dict[str, Any] = {"temperature": self._settings.temperature, "max_tokens": most, "max_completion_tokens": most}
+        body: dict[str, Any] = {
+            "temperature": self._settings.temperature,
+            "max_tokens": most,
+            "max_completion_tokens": most,
+        }
         if request.schema:
             schema = {"name": "reply", "strict": True, "schema": request.schema}
             body["response_format"] = {"type": "json_schema", "json_schema": schema}

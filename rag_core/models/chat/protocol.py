@@ -11,7 +11,9 @@ from typing import Any, Literal, Protocol, TypedDict
 
 from rag_core.errors import ChatError
 
-_OVERFLOW = re.compile(r"context[ _](?:length|size|window)|maximum context|prompt is too long|input length exceeds", re.I)
+_OVERFLOW = re.compile(
+    r"context[ _](?:length|size|window)|maximum context|prompt is too long|input length exceeds", re.I
+)
 _STATED_WINDOW = re.compile(r"(?:maximum context length is|\"n_ctx\":|context size \(|context length of)\s*(\d+)")
 
 

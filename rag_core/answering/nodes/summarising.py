@@ -1,0 +1,47 @@
+"""A summary: read the documents through, then write or quote."""
+
+from rag_core.answering.drafts import Draft, Line
+from rag_core.answering.nodes.falling_back import usable_writer, without_model
+from rag_core.answering.nodes.quoting import declined
+from rag_core.answering.quoting.credits import credit
+from rag_core.answering.state import State, Tools
+from rag_core.answering.summaries import summarising
+from rag_core.answering.summaries.map_reduce import Summariser
+from rag_core.answering.wording import listed, say
+from rag_core.errors import ChatError, ModelError
+from rag_core.guardrails.violations import GuardrailError
+from rag_core.schemas import Notice
+
+
+def read_through(state: State, tools: Tools) -> State:
+    """Reads nothing where the request names a subject that only a search can find."""
+    request, scope, language = state["question"], state["scope"], state["language"]
+    if not scope:
+        return declined(state, tools)
+    documents = summarising.documents_meant(request, state["history"], scope, state["is_selection"], tools.library)
+    readings = summarising.read_through(request, documents, tools.library)
+    if not readings:
+        return (
+            {} if documents or summarising.names_subject(request) else {"draft": summarising.ask_which(scope, language)}
+        )
+    skipped = [document.source for document in documents[summarising.MOST_DOCUMENTS :]]
+    message = say("documents_skipped", language, names=listed(skipped, language))
+    return {"readings": readings, "notices": [Notice(code="documents_skipped", message=message)] if skipped else []}
+
+
+def summarise(state: State, tools: Tools) -> State:
+    readings, language, writer = state["readings"], state["language"], usable_writer(state, tools)
+    if writer is None:
+        return {"draft": summarising.quoted_summary(readings, language)}
+    summariser = Summariser(writer, state["question"], language)
+    lines: list[Line] = []
+    try:
+        for reading in readings:
+            lines += [Line(reading.source, layout="heading"), *credit(reading.passages[0], language)]
+            lines += summariser.summarise(reading.passages)
+    except (ChatError, GuardrailError, ModelError) as error:
+        update = without_model(error, state) | {"draft": summarising.quoted_summary(readings, language)}
+    else:
+        coverage = [summarising.coverage_notice(reading, language) for reading in readings]
+        update = {"draft": Draft(lines, notices=coverage + summariser.notices)}
+    return update | {"model_calls": summariser.calls, "checks": summariser.checks}

@@ -1,0 +1,43 @@
+"""The words of a question that no document in scope uses."""
+
+import re
+
+from rag_core.library.library import Library
+from rag_core.retrieval.candidates import look_up
+from rag_core.retrieval.searching import Results
+from rag_core.text.language import language_of
+from rag_core.text.terms import terms, without_particle, word_terms, words
+
+_EVERYDAY = frozenset(
+    terms(
+        """many much long often get got need want know tell show give find use make work mean like allow ok okay else
+        other
+        same instead also just still really way example step help explain thing stuff kind sort happen take say said
+        more
+        without not no yes all each every up out off under over after before since best good default anything something
+        방법 이유 설명 내용 기본 가능 경우 정도 최대 최소 관련 며칠 혹시 그냥 지금 다른"""
+    )
+)
+_KOREAN_PREDICATE = re.compile(r"[요다까게고면서해돼됨함임냐니나지줘법데때듯어아야러려진된한할는은음림]$|^몇")
+
+
+def absent_words(library: Library, question: str, results: Results, revisions: list[int]) -> list[str]:
+    """Only where the documents are in the word's language, and never a word that any question might use."""
+    hits = results.top(2 * len(results.hits))
+    seen = frozenset().union(*(hit.terms for hit in hits))
+    languages = {language_of(hit.passage.with_heading) for hit in hits[:5]}
+    found = []
+    for word in dict.fromkeys(words(question)):
+        is_korean = language_of(word) == "ko"
+        stem = without_particle(word) if is_korean else word
+        of_word = word_terms(word) if is_korean else word_terms(word)[:1]
+        is_comparable = "ko" in languages if is_korean else "en" in languages or results.query.language == "ko"
+        if len(stem) < 3 - is_korean or stem.isdigit() or not is_comparable or not of_word or of_word[0] in _EVERYDAY:
+            continue
+        if (
+            not (is_korean and _KOREAN_PREDICATE.search(stem))
+            and of_word[0] not in seen
+            and not look_up(library, of_word[:1], revisions, 1)
+        ):
+            found.append(stem)
+    return found

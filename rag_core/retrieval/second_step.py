@@ -1,0 +1,71 @@
+"""A second search, for a question whose answer lies with someone or something that the first results only name."""
+
+from dataclasses import replace
+
+from rag_core.library.library import Library
+from rag_core.retrieval.candidates import Report, look_up, unscored_hit
+from rag_core.retrieval.hits import Hit
+from rag_core.retrieval.query import coverage
+from rag_core.retrieval.searching import Results
+from rag_core.text.names import names
+from rag_core.text.terms import terms
+
+_FEWEST_TERMS = 5
+_COVERED = 0.85
+_SOURCES = 3
+_MOST_NAMES = 12
+_TAKEN = 3
+_KEPT_FIRST = 2
+_TITLE_WORTH = 0.5
+_LEAST_SCORE = 0.3
+
+
+def may_take_two_steps(results: Results) -> bool:
+    """The question is long, and no passage holds all of it."""
+    is_long = sum(weight == 1 for weight in results.query.terms.values()) >= _FEWEST_TERMS
+    return is_long and results.query.language == "en" and bool(results.hits) and results.hits[0].coverage < _COVERED
+
+
+def search_from_names(library: Library, first: Results, revisions: list[int]) -> Results | None:
+    """Looks for passages that are about a name in the best ones, and that hold what those left unanswered."""
+    report, rarity = Report(), first.query.rarity([hit.terms for hit in first.hits])
+    known = {hit.passage.id: hit for hit in first.hits}
+    scored: dict[int, tuple[float, Hit, str]] = {}
+    with report.stage("keyword"):
+        for rank, source in enumerate(first.hits[:_SOURCES]):
+            rest = {term: worth for term, worth in rarity.items() if term not in source.terms}
+            found = [name for name in names(source.passage.text) if terms(name)][:_MOST_NAMES]
+            wanted = {term for name in found for term in terms(name)} - set(terms(source.passage.heading))
+            others = [revision for revision in revisions if revision != source.passage.revision]
+            candidates = [
+                known.get(p.id) or unscored_hit(p) for p, _ in look_up(library, wanted | rest.keys(), others, 30)
+            ]
+            for hit in candidates:
+                link, name = max(((_link(name, hit, first), name) for name in found), default=(0, ""))
+                score = (link + coverage(rest, hit.terms)) / (1 + 0.25 * rank) if link else 0
+                if score > scored.get(hit.passage.id, (_LEAST_SCORE,))[0] and hit not in first.hits[:_KEPT_FIRST]:
+                    scored[hit.passage.id] = score, hit, name
+    best = sorted(scored.values(), key=lambda each: -each[0])[:_TAKEN]
+    if not best:
+        return None
+    query = replace(first.query, text=", ".join(dict.fromkeys(name for _, _, name in best)))
+    return Results(query, [hit for _, hit, _ in best], [], report.seconds)
+
+
+def merged(first: Results, later: Results) -> Results:
+    """The best of the first search keep their places; after them the two take turns."""
+    rest = first.hits[_KEPT_FIRST:]
+    turns = [hit for n in range(len(rest) + len(later.hits)) for hit in (*later.hits[n : n + 1], *rest[n : n + 1])]
+    distinct: dict[int, Hit] = {}
+    for hit in [*first.hits[:_KEPT_FIRST], *turns]:
+        distinct.setdefault(hit.passage.id, hit)
+    return replace(first, hits=list(distinct.values()))
+
+
+def _link(name: str, hit: Hit, first: Results) -> float:
+    """High where the passage is about the name, low where it only mentions it."""
+    of_name, title = set(terms(name)), set(terms(hit.passage.heading or hit.passage.source.rpartition(".")[0]))
+    if not of_name <= hit.terms:
+        return 0
+    is_new = not of_name <= first.query.terms.keys()
+    return 0.1 * is_new + _TITLE_WORTH * len(of_name & title) / len(of_name | title)
