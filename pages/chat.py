@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.widgets import conversation, markup, sample, scope, services
+from pages.widgets import conversation, markup, privacy, sample, scope, services
 from pages.widgets.answers import answer_html
 from pages.widgets.conversation import Conversation
 from pages.widgets.passages import passages_html
@@ -14,7 +14,11 @@ STEPS = {
     "search": "Searching…",
     "rephrase": "Trying other words…",
     "read_through": "Reading the document…",
-    "write": "Putting the answer together…",
+    "go_through": "Going through each document…",
+    "summarise": "Summarising…",
+    "quote": "Choosing the quotes…",
+    "write": "Writing. Not checked yet…",
+    "guard": "Checking each sentence…",
 }
 YOU, FOOTNOTE = ":material/person:", str(services.ASSETS / "icon.svg")
 
@@ -56,15 +60,17 @@ def answer_pending(
     with st.chat_message("user", avatar=YOU):
         markup.show_text(question)
     with st.chat_message("assistant", avatar=FOOTNOTE):
-        working = st.empty()
+        working, draft, text = st.empty(), st.empty(), ""
         working.caption("Loading the models…")
         try:
             shared.assistant.warm_up()
             for event in shared.assistant.stream(question, chat.history(), collection=within[0], documents=within[1]):
                 if event.answer:
                     chat.record(question, event.answer)
-                elif event.step in STEPS:
-                    working.caption(STEPS[event.step])
+                elif event.text or event.step in STEPS:
+                    text = text + (event.text or "") if event.step in (None, "guard") else ""
+                    working.caption(STEPS[event.step or "write"])
+                    draft.html(markup.tag("div", text, css="fn-text fn-unchecked"))
         except FootnoteError as error:
             chat.pending = None
             working.html(markup.notice(str(error), "error"))
@@ -90,6 +96,7 @@ def main() -> None:
     with st.sidebar:
         st.button("New conversation", icon=":material/add:", width="stretch", on_click=conversation.start_anew)
         within = scope.choose(documents)
+        markup.show_text(privacy.in_brief(shared.library.settings), "fn-quiet")
     left, right = st.columns([11, 9], gap="large")
     with right, st.container(height=640, border=False, key="passages"):
         show_passages(chat)

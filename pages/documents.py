@@ -87,6 +87,8 @@ def listing(shared: Services) -> None:
 def show_row(shared: Services, document: Document) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.html(description(document))
+        with st.popover("Details", icon=":material/edit:", key=f"details-{document.document_id}"):
+            edit_details(shared, document)
         with st.popover("Remove", icon=":material/delete:", key=f"ask-{document.document_id}"):
             markup.show_text(f"Erase {document.source} from the library? Your own copy is not touched.")
             if st.button("Erase", type="primary", key=f"remove-{document.document_id}"):
@@ -95,11 +97,22 @@ def show_row(shared: Services, document: Document) -> None:
                 st.rerun()
 
 
+def edit_details(shared: Services, document: Document) -> None:
+    with st.form(f"form-{document.document_id}", border=False):
+        st.caption("Answers credit the document by these.")
+        kind = st.selectbox("Class", DOCUMENT_CLASSES, DOCUMENT_CLASSES.index(document.document_class), CLASSES.__getitem__)
+        title, author = st.text_input("Title", document.title or ""), st.text_input("Author", document.author or "")
+        year = st.number_input("Year", -9999, 9999, document.year)
+        if st.form_submit_button("Save"):
+            shared.library.describe(document.document_id, document_class=kind, title=title, author=author, year=year or 0)
+            st.rerun()
+
+
 def description(document: Document) -> Html:
     counts = [
         f"{n:,} {unit}{'s' * (n != 1)}" for n, unit in ((document.pages, "page"), (document.passages, "passage")) if n
     ]
-    facts = " · ".join([document.collection, document.document_class, *counts, document.status])
+    facts = " · ".join([document.collection, document.document_class, *filter(None, [document.author]), *counts, document.status])
     warnings = (markup.notice(notice.message) for notice in document.notices)
     return joined([tag("div", document.source, css="fn-name"), tag("div", facts, css="fn-quiet"), *warnings])
 

@@ -10,6 +10,7 @@ MEASURES = {
     "best_logit": "Best rerank logit",
     "coverage": "Share of the question's terms found",
     "closeness": "Closeness in meaning",
+    "answer_margin": "Answer span against no answer",
     "strength": "Strength of evidence (below 0 declines)",
 }
 
@@ -63,6 +64,18 @@ def candidate_row(rank: int, candidate: CandidateTrace, answer: Answer) -> list[
     ]
 
 
+def show_model(answer: Answer) -> None:
+    st.subheader("Language model", anchor=False)
+    calls = [
+        (call.purpose, ", ".join(f"[{n}] {passage}" for n, passage in sorted(call.sources.items())), call.prompt_tokens, call.reply)
+        for call in answer.trace.model_calls
+    ]
+    st.html(markup.table(["Step", "Passages in the prompt", "Tokens", "Reply"], calls))
+    checks = [(check.text, ", ".join(map(str, check.markers)), check.support, check.reason) for check in answer.trace.checks]
+    if checks:
+        st.html(markup.table(["Sentence", "Its markers", "Verdict", "Why"], checks))
+
+
 def scored(score: float | None, rank: int | None = None) -> str:
     return "–" if score is None else f"{score:.2f} ({rank})" if rank else f"{score:.2f}"
 
@@ -88,6 +101,8 @@ def main() -> None:
         show_route(answer)
     with right:
         show_steps(answer)
+    if answer.trace.model_calls:
+        show_model(answer)
     for search in answer.trace.searches:
         show_search(answer, search)
 

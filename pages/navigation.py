@@ -14,6 +14,7 @@ page = st.navigation(
         st.Page("chat.py", title="Chat", icon=":material/forum:", default=True),
         st.Page("documents.py", title="Documents", icon=":material/description:"),
         st.Page("inspector.py", title="Inspector", icon=":material/troubleshoot:"),
+        st.Page("settings.py", title="Settings", icon=":material/settings:"),
     ]
 )
 try:

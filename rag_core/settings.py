@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import BaseSettings, DotEnvSettingsSource, EnvSettingsSource, SettingsConfigDict
 
 from rag_core.errors import SettingsError, cause_of
 
@@ -164,3 +164,8 @@ def save(folder: Path, values: Mapping[str, Any]) -> None:
         Path(temporary).replace(folder / _SAVED)
     except OSError as error:
         raise SettingsError(f"The settings could not be saved in {folder}: {cause_of(error)}.") from error
+
+
+def overridden() -> set[str]:
+    """The settings that the environment or `.env` gives, and that saving therefore cannot change."""
+    return set(EnvSettingsSource(Settings)()) | set(DotEnvSettingsSource(Settings)())

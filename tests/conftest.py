@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from rag_core import Assistant, Library, Settings
+from tests.scripted import Scripted
 
 SAMPLES = Path(__file__).parent.parent / "assets" / "sample"
 
@@ -72,3 +73,21 @@ def footnote():
 def missing():
     """Skips a test whose browser or server is not here, except in CI."""
     return pytest.fail if os.environ.get("FOOTNOTE_TEST_EVERYTHING") else pytest.skip
+
+
+@pytest.fixture
+def server():
+    with Scripted() as server:
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def scripted(server, samples):
+    """`scripted(reply, ..., strict=True)` is an assistant over the samples whose model gives those replies."""
+
+    def scripted(*replies, provider="openai", data=samples.library.settings.data, **settings):
+        server.replies, server.requests = list(replies), []
+        return Assistant(Library(Settings(data=data, **server.settings(provider) | settings)))
+
+    return scripted

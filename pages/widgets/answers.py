@@ -13,17 +13,23 @@ def answer_html(answer: Answer, *, linked: bool) -> Html:
     """With `linked`, a marker leads to its passage in the panel beside the conversation."""
     by_number = {citation.n: citation for citation in answer.citations}
     marked = [
-        (sentence, joined(marker(by_number[n], linked=linked) for n in numbers))
+        (sentence, _flag(sentence, answer) or joined(marker(by_number[n], linked=linked) for n in numbers))
         for sentence, numbers in zip(answer.sentences, markers_shown(answer.sentences), strict=True)
     ]
     body = tag("div", *map(_block, _blocks(marked)), css="fn-answer", lang=answer.trace.language)
-    return joined([body, _sources(answer, linked), *(notice(each.message) for each in answer.notices)])
+    searched = f"Searched for: {answer.trace.standalone_question}" if answer.trace.standalone_question else ""
+    return joined([tag("div", searched, css="fn-quiet") if searched else "", body, _sources(answer, linked), *(notice(each.message) for each in answer.notices)])
 
 
 def marker(citation: Citation, *, linked: bool = False) -> Html:
     if linked:
         return tag("a", citation.n, css="fn-marker", href=f"#passage-{citation.passage_id}", title=citation.place)
     return tag("span", citation.n, css="fn-marker", title=citation.place)
+
+
+def _flag(sentence: Sentence, answer: Answer) -> Html:
+    words = "근거 없음" if answer.trace.language == "ko" else "unsupported"
+    return tag("span", words, css="fn-flag") if sentence.support == "unsupported" else Html()
 
 
 def _blocks(marked: list[_Marked]) -> list[list[_Marked]]:
@@ -61,7 +67,10 @@ def _row(sentence: Sentence, markers: Html) -> Html:
 
 
 def _sentence(sentence: Sentence) -> Html:
-    return tag("span", _with_code(sentence.text), css=f"fn-{sentence.support}")
+    """Bold is honoured in a model's sentence. A quote is shown as typed."""
+    pieces = [sentence.text] if sentence.support == "quoted" else re.split(r"\*\*(\S[^*]*)\*\*", sentence.text)
+    shown = (tag("strong", _with_code(piece)) if n % 2 else _with_code(piece) for n, piece in enumerate(pieces))
+    return tag("span", *shown, css=f"fn-{sentence.support}")
 
 
 def _with_code(text: str) -> Html:

@@ -30,9 +30,10 @@ class Services:
 
 def current() -> Services:
     settings = Settings()
-    return _services(settings, str(settings.data))
+    return _services(settings, (settings.model_dump_json(), settings.key))
 
 
 @st.cache_resource(show_spinner=False, max_entries=1, on_release=lambda services: services.background.stop())
-def _services(_settings: Settings, folder: str) -> Services:
+def _services(_settings: Settings, identity: tuple[str, str | None]) -> Services:
+    """Made anew when a setting changes. The local models stay loaded."""
     return Services(_settings)

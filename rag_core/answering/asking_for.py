@@ -2,6 +2,8 @@
 
 import re
 
+from rag_core.text.names import names
+
 _PRACTICAL = re.compile(
     r"\b(?:[Ii]|[Ii]m|[Mm]y|me|[Ww]e|our)\b(?<!War I)|(?i:\bhow (?:to|do you|can|should)\b)"
     r"|어떻게|려면|방법\W*$|는 ?법\W*$|싶|안 ?[되돼됨]|에러|오류|뭐임|뭐야|뭐예"
@@ -17,8 +19,8 @@ _NUMBER = re.compile(
     r"\bhow (?:many|much|old)\b|\bwhat (?:percent\w*|year)\b|며칠|몇 ?[년살명월일개회위번세초분시]|얼마(?!나)", re.I
 )
 _SYMPTOM = re.compile(
-    r"\b(?:errors?|fail\w*|crash\w*|broken|wrong|keeps|stuck|never|won['’]?t|doesn['’]?t|can['’]?t|not working)\b"
-    r"|Error\b"
+    r"\b(?:errors?|fail\w*|crash\w*|broken|wrong|keeps|stuck|never|won['’]?t|doesn['’]?t|can['’]?t|not working|getting|but|fix)\b"
+    r"|Error\b|\bto (?:stop|prevent)\b"
     r"|에러|오류|안 ?[되돼됨]|고장|실패|뜸|뜨",
     re.I,
 )
@@ -40,6 +42,11 @@ _TASK_WORDS = re.compile(
 def asks_for_a_fact(question: str) -> bool:
     """As opposed to a symptom, a task or a few keywords, which seldom share the wording of their answer."""
     return bool(_FACT.search(question)) and not _PRACTICAL.search(question)
+
+
+def is_practical(question: str) -> bool:
+    """It is about doing something, or is only a few keywords."""
+    return bool(_PRACTICAL.search(question)) or not (question.rstrip().endswith("?") or names(question))
 
 
 def asks_for_a_span(question: str) -> bool:

@@ -30,8 +30,9 @@ class Evidence:
         return self.strength >= 0
 
     @property
-    def is_strong(self) -> bool:
-        return self.strength >= _AMPLE
+    def is_beyond_doubt(self) -> bool:
+        """Strong, and not resting on only some of the question's words."""
+        return self.strength >= _AMPLE and self.measures.get("coverage", 0) >= 0.6
 
     @property
     def confidence(self) -> float:
@@ -50,7 +51,7 @@ def weigh(results: Results, *, is_a_request: bool = True) -> Evidence:
         strength = _AMPLE
     elif not logits:  # the reranker failed
         strength = 10 * max(coverage - 0.5, closeness - 0.45)
-    elif is_a_request and not asks_for_a_fact(results.query.text):
+    elif is_a_request and (results.query.focus or not asks_for_a_fact(results.query.text)):
         is_measured = any(hit.closeness is not None for hit in best)
         strength = (
             max(logits)

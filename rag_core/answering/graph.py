@@ -9,6 +9,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from rag_core.answering import across
+from rag_core.answering.asking_for import is_practical
 from rag_core.answering.nodes import quoting, searching, summarising, understanding, writing
 from rag_core.answering.nodes.falling_back import usable_writer
 from rag_core.answering.state import State, Tools
@@ -70,7 +71,7 @@ def _after_search(state: State, tools: Tools) -> str:
         return "write"
     if state["classification"].route.type == "chitchat":
         return _answerer(state, tools) if state["evidence"].is_enough else "reply"
-    is_worth_retrying = state["results"].hits and not state["evidence"].is_strong and "rephrased" not in state
+    is_worth_retrying = state["results"].hits and not state["evidence"].is_beyond_doubt and "rephrased" not in state
     return "rephrase" if is_worth_retrying else _answerer(state, tools)
 
 
@@ -82,7 +83,8 @@ def _answerer(state: State, tools: Tools) -> str:
     """Reading on is quoted even with a model, which would repeat itself."""
     if usable_writer(state, tools) and state["evidence"].strength >= _WORTH_ASKING and not state["standalone"].reads_on:
         return "write"
-    return "follow_names" if may_take_two_steps(state["results"]) else "quote"
+    takes_two = not is_practical(state["question"]) and may_take_two_steps(state["results"])
+    return "follow_names" if takes_two else "quote"
 
 
 def _after_write(state: State, tools: Tools) -> str:

@@ -7,7 +7,7 @@ from rag_core.answering.asking_for import asks_for_a_fact, asks_for_a_number, as
 from rag_core.answering.evidence import Evidence
 from rag_core.answering.follow_ups import Standalone
 from rag_core.answering.quoting.choosing import Choice
-from rag_core.answering.quoting.units import units_of
+from rag_core.answering.quoting.units import Unit, units_of
 from rag_core.answering.state import Tools
 from rag_core.answering.wording import say
 from rag_core.errors import ModelError
@@ -55,6 +55,15 @@ def scrutinise(
             choices, notices=[Notice(code="check_failed", message=f"{error} Near misses were not looked for.")]
         )
     return scrutiny
+
+
+def is_answered_by_second(results: Results, lead: Unit, second: Unit, tools: Tools) -> bool:
+    """No one passage holds the answer to a two-step question, so each alone looks like a near miss."""
+    try:
+        found = tools.answer_finder.find(results.query.text, f"{lead.text} {second.text}")
+    except ModelError:
+        return False
+    return found.margin >= _NEEDED_MARGIN and found.start > len(lead.text)
 
 
 def _by_span(question: str, evidence: Evidence, choices: list[Choice], tools: Tools, near_miss: str) -> Scrutiny:

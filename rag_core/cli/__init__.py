@@ -7,13 +7,14 @@ import sys
 import click
 
 from rag_core.cli.asking import ask
+from rag_core.cli.checking import check
 from rag_core.cli.documents import add, list_documents, read, remove
 from rag_core.cli.serving import serve
 from rag_core.errors import FootnoteError, cause_of
 
 
 @click.group(
-    commands=[serve, add, list_documents, remove, ask, read], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[serve, add, list_documents, remove, ask, read, check], context_settings={"help_option_names": ["-h", "--help"]}
 )
 @click.version_option(package_name="footnote-rag", prog_name="footnote")
 def footnote() -> None:

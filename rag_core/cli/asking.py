@@ -48,6 +48,8 @@ def ask(
 
 
 def _print(answer: Answer) -> None:
+    if answer.trace.standalone_question:
+        remark(f"Searched for: {answer.trace.standalone_question}")
     for notice in answer.notices:
         remark(f"Note: {notice.message}")
     click.echo(answer.answer)

@@ -4,6 +4,7 @@ import json
 import sys
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -17,13 +18,18 @@ from rag_core.schemas import DOCUMENT_CLASSES, AddResult, DocumentClass
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option("--collection", metavar="NAME", help="The collection to add to.")
 @click.option("--class", "document_class", type=click.Choice(DOCUMENT_CLASSES), help="Whose words these are.")
+@click.option("--title", help="The title by which answers credit it.")
+@click.option("--author", help="Its author.")
+@click.option("--year", type=click.IntRange(-9999, 9999), help="The year it was written.")
 @click.option("--quick", is_flag=True, help="Return once keyword search works; vectors are filled in later.")
-def add(paths: tuple[str, ...], collection: str | None, document_class: DocumentClass | None, quick: bool) -> None:
+def add(paths: tuple[str, ...], collection: str | None, document_class: DocumentClass | None, quick: bool, **credits: Any) -> None:
     """Add files and folders, skipping what is unchanged."""
     library, progress = rag_core.Library(), ProgressLine()
     results = library.add(paths, collection=collection, document_class=document_class, quick=True, on_progress=progress)
     for result in results:
         _report(result)
+        if result.document_id and any(value is not None for value in credits.values()):
+            library.describe(result.document_id, **credits)
     counts = Counter(result.status for result in results)
     click.echo(", ".join(f"{count} {status}" for status, count in counts.items()) or "No files found")
     if not quick:

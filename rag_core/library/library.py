@@ -62,6 +62,23 @@ class Library:
         """As `add`, for names and contents. An upload replaces an earlier one of the same name."""
         return self._add(sources.from_uploads(files), collection, document_class, quick, on_progress)
 
+    def describe(
+        self,
+        document: str,
+        *,
+        document_class: DocumentClass | None = None,
+        title: str | None = None,
+        author: str | None = None,
+        year: int | None = None,
+    ) -> None:
+        """Sets the details by which answers credit a document. None keeps one, and "" (for the year, 0) clears it."""
+        if year is not None and not -9999 <= year <= 9999:
+            raise InputError(f"{year} is not a year.")
+        texts = {name: one_line(clean(text)) or None for name, text in (("title", title), ("author", author)) if text is not None}
+        details = {**_details(document_class), **texts, **({} if year is None else {"year": year or None})}
+        with self.store.writing() as ledger:
+            ledger.describe(self._find([document])[0].document, details)
+
     def fill_vectors(self, on_progress: OnProgress | None = None) -> None:
         """Finishes what a quick or interrupted `add`, or a change of embedder, left to do."""
         fill_vectors(self.store, self.embedder, on_progress or _ignore)
@@ -75,7 +92,9 @@ class Library:
         def work(on_progress: OnProgress, stop: threading.Event) -> None:
             model_folder(self.settings.embedder, on_progress)
             fill_vectors(self.store, self.embedder, on_progress, stop)
-            model_folder(self.settings.reranker, on_progress)
+            checker = [self.settings.checker] if self.settings.llm else []
+            for name in (self.settings.reranker, self.settings.answer_finder, *checker):
+                model_folder(name, on_progress)
             if then and not stop.is_set() and self.store.catalog.vector_counts()[1]:
                 then()
 

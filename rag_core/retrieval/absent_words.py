@@ -5,6 +5,7 @@ import re
 from rag_core.library.library import Library
 from rag_core.retrieval.candidates import look_up
 from rag_core.retrieval.searching import Results
+from rag_core.retrieval.spelling import corrected
 from rag_core.text.language import language_of
 from rag_core.text.terms import terms, without_particle, word_terms, words
 
@@ -29,15 +30,16 @@ def absent_words(library: Library, question: str, results: Results, revisions: l
     found = []
     for word in dict.fromkeys(words(question)):
         is_korean = language_of(word) == "ko"
-        stem = without_particle(word) if is_korean else word
-        of_word = word_terms(word) if is_korean else word_terms(word)[:1]
+        stem, of_word = without_particle(word), word_terms(word)[:1]
         is_comparable = "ko" in languages if is_korean else "en" in languages or results.query.language == "ko"
-        if len(stem) < 3 - is_korean or stem.isdigit() or not is_comparable or not of_word or of_word[0] in _EVERYDAY:
+        if not is_comparable or not of_word or of_word[0] in _EVERYDAY | seen or _may_be_shorthand(stem, seen):
             continue
-        if (
-            not (is_korean and _KOREAN_PREDICATE.search(stem))
-            and of_word[0] not in seen
-            and not look_up(library, of_word[:1], revisions, 1)
-        ):
+        if not (is_korean and _KOREAN_PREDICATE.search(stem)) and not look_up(library, of_word, revisions, 1):
             found.append(stem)
-    return found
+    return [word for word in found if corrected(library, word, revisions) == word]  # a typing error is no subject
+
+
+def _may_be_shorthand(word: str, seen: frozenset[str]) -> bool:
+    """As "db", "k8s", "비번", or "config" for "configuration"."""
+    is_clipped = word.islower() and any(term.startswith(word) for term in seen)
+    return len(word) < 3 or is_clipped or re.fullmatch(r"\d+|[a-z]\d+[a-z]", word) is not None

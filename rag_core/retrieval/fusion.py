@@ -9,7 +9,7 @@ _KEYWORD_WEIGHT = 0.9
 _EXACT_WEIGHT = 0.2
 _LOOKUP_WEIGHT = 3.0
 _FOCUS_WEIGHT = 0.15
-_BACKGROUND_WEIGHT = 0.12
+_BACKGROUND_WEIGHT = 0.2
 
 
 def fuse(hits: list[Hit], query: Query) -> list[Hit]:

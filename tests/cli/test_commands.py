@@ -114,3 +114,18 @@ def test_the_docs_give_every_command_and_option():
         rows = " ".join(line for line in page.splitlines() if line.startswith(f"| `footnote {name}"))
         assert rows, name
         assert [p.opts[0] for p in command.params if isinstance(p, click.Option) and p.opts[0] not in rows] == []
+
+
+def test_check(run, tmp_path):
+    claims = {"a": "Rent is 900 pounds a month.", "b": "The rent is 950 pounds."}
+    rows = [{"id": key, "claim": claim, "evidence": "The monthly rent is 900 pounds."} for key, claim in claims.items()]
+    (tmp_path / "claims.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    replies = [json.loads(line) for line in run("check", "--batch", tmp_path / "claims.jsonl")[1].splitlines()]
+    assert [(reply["id"], reply["supported"]) for reply in replies] == [("a", True), ("b", False)]
+    assert replies[1]["reason"] == "The number 950 is not in the evidence."
+
+
+def test_add_takes_the_credits(run, lease):
+    run("add", lease, "--quick", "--author", "Ada Lim", "--year", "1931")
+    [document] = json.loads(run("list", "--json")[1])
+    assert (document["title"], document["author"], document["year"]) == (None, "Ada Lim", 1931)

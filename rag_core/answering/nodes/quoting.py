@@ -5,9 +5,9 @@ from dataclasses import replace
 from rag_core.answering import across
 from rag_core.answering.asking_for import needs_writing
 from rag_core.answering.drafts import Draft, Line, own_words
-from rag_core.answering.near_misses import scrutinise
+from rag_core.answering.near_misses import is_answered_by_second, scrutinise
 from rag_core.answering.nodes.falling_back import usable_writer, without_model
-from rag_core.answering.quoting.choosing import choose
+from rag_core.answering.quoting.choosing import choose, completing
 from rag_core.answering.quoting.composing import compose
 from rag_core.answering.quoting.reading_on import quote_again, read_on
 from rag_core.answering.state import State, Tools, revisions_in
@@ -32,11 +32,14 @@ def quote(state: State, tools: Tools) -> State:
     asked = replace(standalone, question=state.get("rephrased") or standalone.question)
     scrutiny = scrutinise(asked, results, evidence, choices, tools, revisions_in(state))
     update: State = {"evidence": replace(evidence, measures=evidence.measures | scrutiny.measures)}
-    if scrutiny.why_not and not is_task:
+    second = completing(scrutiny.choices[0], results, state["second_step"]) if "second_step" in state else None
+    if second and not is_answered_by_second(results, scrutiny.choices[0].unit, second, tools):
+        second = None
+    if scrutiny.why_not and not (is_task or second):
         return update | declined(state, tools, scrutiny.why_not)
     if rephrased := state.get("rephrased"):
         notices.append(Notice(code="rephrased", message=say("spelling", language, query=rephrased)))
-    draft = compose(scrutiny.choices, results, catalog, state.get("second_step"))
+    draft = compose(scrutiny.choices, results, catalog, second)
     return update | {"draft": draft, "notices": notices + scrutiny.notices}
 
 

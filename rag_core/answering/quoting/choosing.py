@@ -17,7 +17,7 @@ _UNITS_READ = (7, 4, 3)
 _PASSAGE_MARGIN = 3.0
 _COVERAGE_WEIGHT = 4.0
 _LOOKUP_WEIGHT = 20.0
-_COMPLETES = 0.45
+_COMPLETES = 0.2
 
 
 @dataclass(frozen=True)
@@ -64,10 +64,14 @@ def completing(lead: Choice, results: Results, second_step: Results) -> Unit | N
     hits = [
         hit for hit in [*results.hits[1:3], *second_step.hits] if hit.passage.document != lead.unit.passage.document
     ]
-    linked = [hit for hit in hits if any(name and name <= set(terms(hit.passage.with_heading[:120])) for name in named)]
+    linked = [hit for hit in hits if any(len(name & _subject(hit)) > len(name | _subject(hit)) / 3 for name in named)]
     scored = [(coverage(rest, terms(unit.text)), unit) for hit in linked for unit in _quotable(hit, "")]
     share, best = max(scored, key=lambda pair: pair[0], default=(0, None))
     return best if share >= _COMPLETES else None
+
+
+def _subject(hit: Hit) -> set[str]:
+    return set(terms(hit.passage.heading.rpartition(" > ")[2] or hit.passage.source.rpartition(".")[0]))
 
 
 def _is_close(hit: Hit, best: Hit) -> bool:

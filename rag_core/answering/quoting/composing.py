@@ -2,7 +2,7 @@
 
 from rag_core.answering.asking_for import asks_for_a_fact
 from rag_core.answering.drafts import Draft, Line
-from rag_core.answering.quoting.choosing import Choice, completing
+from rag_core.answering.quoting.choosing import Choice
 from rag_core.answering.quoting.conflicts import disagreeing
 from rag_core.answering.quoting.context import excerpt, is_disowned, surroundings
 from rag_core.answering.quoting.credits import credit
@@ -43,17 +43,17 @@ class _Stretch:
         return True
 
 
-def compose(choices: list[Choice], results: Results, catalog: Catalog, second_step: Results | None = None) -> Draft:
+def compose(choices: list[Choice], results: Results, catalog: Catalog, second_step: Unit | None = None) -> Draft:
     lead, query = choices[0], results.query
     opposed = disagreeing(lead, results)
     stretches = [_Stretch(unit, catalog) for unit in [lead.unit, *opposed]]
     for stretch in stretches:
         stretch.take(stretch.lead, float("inf"))
     if not opposed:
+        if second_step:
+            _add_runner_up(second_step, stretches, catalog)
         for choice in [choice for choice in choices[1:] if _is_runner_up(choice, lead)][:_MOST_RUNNERS_UP]:
             _add_runner_up(choice.unit, stretches, catalog)
-        if second_step and (unit := completing(lead, results, second_step)):
-            _add_runner_up(unit, stretches, catalog)
         if not asks_for_a_fact(query.text):
             _read_on(stretches)
     is_cut_short = any(stretch.is_cut_short for stretch in stretches)

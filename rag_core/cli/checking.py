@@ -1,0 +1,30 @@
+"""`check`."""
+
+import json
+from pathlib import Path
+
+import click
+
+import rag_core
+from rag_core.cli.batches import Row, read_rows
+from rag_core.cli.reporting import ProgressLine
+
+
+class Claim(Row):
+    claim: str
+    evidence: str | list[str]
+
+
+@click.command()
+@click.option("--batch", required=True, type=click.Path(path_type=Path), help="JSON lines: id, claim, evidence.")
+def check(batch: Path) -> None:
+    """Say whether evidence supports each claim, by the check that written answers go through."""
+    from rag_core.guardrails import support
+    from rag_core.models.entailer import Entailer
+    from rag_core.models.files import model_folder
+
+    rows, entailer = read_rows(batch, Claim), Entailer(rag_core.Settings().checker)
+    model_folder(entailer.name, ProgressLine())
+    for row in rows:
+        verdict = support.check(row.claim, row.evidence if isinstance(row.evidence, str) else "\n".join(row.evidence), entailer)
+        click.echo(json.dumps({"id": row.id, "supported": verdict.supported, "reason": verdict.reason}, ensure_ascii=False))

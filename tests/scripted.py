@@ -1,0 +1,86 @@
+"""A server on loopback that speaks both chat APIs and replies from a script."""
+
+import json
+import threading
+import time
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass
+class Fail:
+    status: int
+    body: object = "no"
+    headers: dict = field(default_factory=dict)
+
+
+@dataclass
+class Say:
+    chunks: list
+    finish: str | None = "stop"
+    """None breaks the stream off."""
+    prompt_tokens: int | None = None
+    delay: float = 0
+
+
+class Scripted(ThreadingHTTPServer):
+    """A reply is text, `Say`, `Fail`, or a function of the request that gives one. The last one repeats."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.replies, self.requests, self.keys, self.window = [], [], [], 8192
+        threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
+
+    def settings(self, provider="openai"):
+        address = f"http://127.0.0.1:{self.server_port}" + ("/v1" if provider == "openai" else "")
+        return {"llm": f"{provider}:scripted", "llm_url": address}
+
+    def prompt(self, n=-1):
+        return self.requests[n]["messages"][-1]["content"]
+
+    def handle_error(self, request, client_address):
+        pass  # a client that timed out has hung up
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send(200, {"data": [{"id": "scripted", "max_model_len": self.server.window}]})
+
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path == "/api/show":
+            return self.send(200, {"model_info": {"llama.context_length": self.server.window}})
+        script = self.server
+        reply = script.replies[min(len(script.requests), len(script.replies) - 1)]
+        script.requests.append(request)
+        script.keys.append(self.headers["Authorization"])
+        reply = reply(request) if callable(reply) else reply
+        if isinstance(reply, Fail):
+            return self.send(reply.status, {"error": reply.body}, reply.headers)
+        return self.stream(Say([reply]) if isinstance(reply, str) else reply)
+
+    def send(self, status, body, headers=None):
+        self.send_response(status)
+        for name, value in {"Content-Type": "application/json", **(headers or {})}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(json.dumps(body).encode())
+
+    def stream(self, say):
+        is_ollama = self.path == "/api/chat"
+        self.send_response(200)
+        self.send_header("Content-Type", "application/x-ndjson" if is_ollama else "text/event-stream")
+        self.end_headers()
+        for text, finish in [(chunk, None) for chunk in say.chunks] + [("", say.finish)] * bool(say.finish):
+            time.sleep(say.delay)
+            used = say.prompt_tokens if finish else None
+            if is_ollama:
+                part = {"message": {"content": text}, "done": bool(finish), "done_reason": finish, "prompt_eval_count": used}
+                self.wfile.write(f"{json.dumps(part)}\n".encode())
+            else:
+                choice = {"index": 0, "delta": {"role": "assistant", "content": text}, "finish_reason": finish}
+                usage = used and {"prompt_tokens": used, "completion_tokens": 1, "total_tokens": used + 1}
+                self.wfile.write(f"data: {json.dumps({'choices': [choice], 'usage': usage})}\n\n".encode())
+
+    def log_message(self, *args):
+        pass
