@@ -1,7 +1,7 @@
 """How well a language model cites, before and after the guardrails.
 
-    footnote ask --batch questions.jsonl > answers.jsonl
-    python benchmarks/citations.py answers.jsonl
+footnote ask --batch questions.jsonl > answers.jsonl
+python benchmarks/citations.py answers.jsonl
 """
 
 import json

@@ -100,11 +100,15 @@ def show_row(shared: Services, document: Document) -> None:
 def edit_details(shared: Services, document: Document) -> None:
     with st.form(f"form-{document.document_id}", border=False):
         st.caption("Answers credit the document by these.")
-        kind = st.selectbox("Class", DOCUMENT_CLASSES, DOCUMENT_CLASSES.index(document.document_class), CLASSES.__getitem__)
+        kind = st.selectbox(
+            "Class", DOCUMENT_CLASSES, DOCUMENT_CLASSES.index(document.document_class), CLASSES.__getitem__
+        )
         title, author = st.text_input("Title", document.title or ""), st.text_input("Author", document.author or "")
         year = st.number_input("Year", -9999, 9999, document.year)
         if st.form_submit_button("Save"):
-            shared.library.describe(document.document_id, document_class=kind, title=title, author=author, year=year or 0)
+            shared.library.describe(
+                document.document_id, document_class=kind, title=title, author=author, year=year or 0
+            )
             st.rerun()
 
 
@@ -112,7 +116,9 @@ def description(document: Document) -> Html:
     counts = [
         f"{n:,} {unit}{'s' * (n != 1)}" for n, unit in ((document.pages, "page"), (document.passages, "passage")) if n
     ]
-    facts = " · ".join([document.collection, document.document_class, *filter(None, [document.author]), *counts, document.status])
+    facts = " · ".join(
+        [document.collection, document.document_class, *filter(None, [document.author]), *counts, document.status]
+    )
     warnings = (markup.notice(notice.message) for notice in document.notices)
     return joined([tag("div", document.source, css="fn-name"), tag("div", facts, css="fn-quiet"), *warnings])
 

@@ -67,11 +67,18 @@ def candidate_row(rank: int, candidate: CandidateTrace, answer: Answer) -> list[
 def show_model(answer: Answer) -> None:
     st.subheader("Language model", anchor=False)
     calls = [
-        (call.purpose, ", ".join(f"[{n}] {passage}" for n, passage in sorted(call.sources.items())), call.prompt_tokens, call.reply)
+        (
+            call.purpose,
+            ", ".join(f"[{n}] {passage}" for n, passage in sorted(call.sources.items())),
+            call.prompt_tokens,
+            call.reply,
+        )
         for call in answer.trace.model_calls
     ]
     st.html(markup.table(["Step", "Passages in the prompt", "Tokens", "Reply"], calls))
-    checks = [(check.text, ", ".join(map(str, check.markers)), check.support, check.reason) for check in answer.trace.checks]
+    checks = [
+        (check.text, ", ".join(map(str, check.markers)), check.support, check.reason) for check in answer.trace.checks
+    ]
     if checks:
         st.html(markup.table(["Sentence", "Its markers", "Verdict", "Why"], checks))
 

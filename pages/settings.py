@@ -13,28 +13,41 @@ PROVIDERS = {"none": "None: answer by quoting", "ollama": "Ollama", "openai": "O
 
 
 def choose_model(now: Settings, saved: dict[str, Any]) -> dict[str, Any]:
-    provider = st.radio("Language model", list(PROVIDERS), list(PROVIDERS).index(now.provider or "none"), PROVIDERS.__getitem__)
+    provider = st.radio(
+        "Language model", list(PROVIDERS), list(PROVIDERS).index(now.provider or "none"), PROVIDERS.__getitem__
+    )
     if provider == "none":
         return {"llm": None, "llm_url": None, "llm_key": None}
     is_same = provider == now.provider
     model = st.text_input("Model", now.model_name if is_same else "", key=f"model-{provider}").strip()
-    address = st.text_input("Address", (now.llm_url or "") if is_same else "", placeholder=PROVIDER_URLS[provider], key=f"url-{provider}")
+    address = st.text_input(
+        "Address", (now.llm_url or "") if is_same else "", placeholder=PROVIDER_URLS[provider], key=f"url-{provider}"
+    )
     address = address.strip().rstrip("/")
     # A saved key never goes back to the browser, nor on to another server.
     is_same_server = str(saved.get("llm")).startswith(provider) and address == saved.get("llm_url", "")
     kept = saved.get("llm_key") if is_same_server else None
-    key = st.text_input("Key", type="password", placeholder="Saved. Leave empty to keep it." if kept else "If the server needs one")
+    key = st.text_input(
+        "Key", type="password", placeholder="Saved. Leave empty to keep it." if kept else "If the server needs one"
+    )
     return {"llm": f"{provider}:{model}", "llm_url": address or None, "llm_key": key or kept}
 
 
 def choose_behaviour(now: Settings) -> dict[str, Any]:
     strict = st.toggle("Drop unsupported sentences instead of marking them", now.strict)
-    general = st.toggle("When the documents have no answer, add a short general one, labelled as such", now.general_answers)
+    general = st.toggle(
+        "When the documents have no answer, add a short general one, labelled as such", now.general_answers
+    )
     with st.expander("Prompt"):
         templates = ["inline", "sectioned"]
         template = st.selectbox("Template", templates, templates.index(now.prompt_template))
         prompt = st.text_area("System prompt", now.system_prompt or "", placeholder="Leave empty for Footnote's own")
-    return {"strict": strict, "general_answers": general, "prompt_template": template, "system_prompt": prompt.strip() or None}
+    return {
+        "strict": strict,
+        "general_answers": general,
+        "prompt_template": template,
+        "system_prompt": prompt.strip() or None,
+    }
 
 
 def as_proposed(values: dict[str, Any], now: Settings) -> Settings:
@@ -63,7 +76,10 @@ def main() -> None:
         return
     markup.show_notice(privacy.in_full(proposed), "warning" if proposed.text_leaves_machine else "success")
     with st.container(horizontal=True):
-        is_saving, is_testing = st.button("Save", type="primary"), st.button("Test the connection", disabled=not proposed.llm)
+        is_saving, is_testing = (
+            st.button("Save", type="primary"),
+            st.button("Test the connection", disabled=not proposed.llm),
+        )
     if is_testing:
         with st.spinner("Asking the model…"):
             works, message = try_connection(proposed)

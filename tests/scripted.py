@@ -75,7 +75,12 @@ class Handler(BaseHTTPRequestHandler):
             time.sleep(say.delay)
             used = say.prompt_tokens if finish else None
             if is_ollama:
-                part = {"message": {"content": text}, "done": bool(finish), "done_reason": finish, "prompt_eval_count": used}
+                part = {
+                    "message": {"content": text},
+                    "done": bool(finish),
+                    "done_reason": finish,
+                    "prompt_eval_count": used,
+                }
                 self.wfile.write(f"{json.dumps(part)}\n".encode())
             else:
                 choice = {"index": 0, "delta": {"role": "assistant", "content": text}, "finish_reason": finish}

@@ -24,7 +24,11 @@ def ollama(missing, tmp_path_factory):
     if not shutil.which("ollama"):
         missing("Ollama is not on PATH")
     folder, host = tmp_path_factory.mktemp("ollama"), f"127.0.0.1:{free_port()}"
-    snapshot_download("HuggingFaceTB/SmolLM2-135M-Instruct", local_dir=folder / "w", allow_patterns=["*.json", "*.txt", "model.safetensors"])
+    snapshot_download(
+        "HuggingFaceTB/SmolLM2-135M-Instruct",
+        local_dir=folder / "w",
+        allow_patterns=["*.json", "*.txt", "model.safetensors"],
+    )
     (folder / "w" / "Modelfile").write_text(f'FROM .\nTEMPLATE """{CHATML}"""\nPARAMETER stop "<|im_end|>"\n')
     env = os.environ | {"OLLAMA_HOST": host, "OLLAMA_MODELS": str(folder / "models"), "OLLAMA_NO_CLOUD": "1"}
     with (folder / "log").open("w") as log:

@@ -50,7 +50,9 @@ def test_a_key_alone_turns_no_model_on(monkeypatch):
     assert (Settings(llm="ollama:a").key, Settings(llm="ollama:a").text_leaves_machine) == (None, False)
 
 
-@pytest.mark.parametrize("values", [{"llm": "gpt-4o"}, {"llm_url": "localhost:1"}, {"llm_url": "http://a:b@127.0.0.1"}, {"llm_key": "키"}])
+@pytest.mark.parametrize(
+    "values", [{"llm": "gpt-4o"}, {"llm_url": "localhost:1"}, {"llm_url": "http://a:b@127.0.0.1"}, {"llm_key": "키"}]
+)
 def test_a_bad_model_setting_is_refused_and_not_saved(values, data_folder):
     with pytest.raises(SettingsError, match="FOOTNOTE_LLM"):
         save(data_folder, values)

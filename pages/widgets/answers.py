@@ -18,7 +18,14 @@ def answer_html(answer: Answer, *, linked: bool) -> Html:
     ]
     body = tag("div", *map(_block, _blocks(marked)), css="fn-answer", lang=answer.trace.language)
     searched = f"Searched for: {answer.trace.standalone_question}" if answer.trace.standalone_question else ""
-    return joined([tag("div", searched, css="fn-quiet") if searched else "", body, _sources(answer, linked), *(notice(each.message) for each in answer.notices)])
+    return joined(
+        [
+            tag("div", searched, css="fn-quiet") if searched else "",
+            body,
+            _sources(answer, linked),
+            *(notice(each.message) for each in answer.notices),
+        ]
+    )
 
 
 def marker(citation: Citation, *, linked: bool = False) -> Html:

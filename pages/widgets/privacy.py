@@ -16,7 +16,11 @@ def in_full(settings: Settings) -> str:
 
 def in_brief(settings: Settings) -> str:
     how = f"Written by {settings.model_name}." if settings.llm else "Answers are quoted."
-    return f"{how} Text is sent to {_recipient(settings)}." if settings.text_leaves_machine else f"{how} {in_full(settings)}"
+    return (
+        f"{how} Text is sent to {_recipient(settings)}."
+        if settings.text_leaves_machine
+        else f"{how} {in_full(settings)}"
+    )
 
 
 def _recipient(settings: Settings) -> str:

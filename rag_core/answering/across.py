@@ -32,7 +32,8 @@ _MENTIONS = re.compile(
     re.I,
 )
 _EACH = re.compile(
-    r"\b(?:in|for|of|across|from|under|(?=each\b))\s?(?:each|every|all)(?: of)?(?: the| my| our| these)? (?P<a>[a-z]+)\b"
+    r"\b(?:in|for|of|across|from|under|(?=each\b))\s?(?:each|every|all)(?: of)?(?: the| my| our"
+    r"| these)? (?P<a>[a-z]+)\b"
     r"|(?:^|\s)(?:각|모든) ?(?P<b>[가-힣]+)|(?P<c>[가-힣]{2,}?)(?:별로?|마다)(?=\s)",
     re.I,
 )

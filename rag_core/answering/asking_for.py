@@ -19,7 +19,8 @@ _NUMBER = re.compile(
     r"\bhow (?:many|much|old)\b|\bwhat (?:percent\w*|year)\b|며칠|몇 ?[년살명월일개회위번세초분시]|얼마(?!나)", re.I
 )
 _SYMPTOM = re.compile(
-    r"\b(?:errors?|fail\w*|crash\w*|broken|wrong|keeps|stuck|never|won['’]?t|doesn['’]?t|can['’]?t|not working|getting|but|fix)\b"
+    r"\b(?:errors?|fail\w*|crash\w*|broken|wrong|keeps|stuck|never|won['’]?t|doesn['’]?t|can['’]?t|not working"
+    r"|getting|but|fix)\b"
     r"|Error\b|\bto (?:stop|prevent)\b"
     r"|에러|오류|안 ?[되돼됨]|고장|실패|뜸|뜨",
     re.I,

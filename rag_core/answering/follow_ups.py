@@ -80,7 +80,7 @@ def make_standalone(question: str, history: Sequence[Turn], library: Library, re
 def leans_on_history(question: str) -> bool:
     subject_words = sum(bool(word_terms(word)) for word in words(question))
     if _MORE.fullmatch(question) or _CARRIES_ON.search(question):
-        return subject_words <= 6 or _MORE.fullmatch(question) is not None
+        return True
     pointer = _POINTS_BACK.search(question)
     # In "Where do visitors park their cars?" the pronoun points within the question.
     has_own_subject = pointer and pointer[0] in ("their", "its", "his", "her") and terms(question[: pointer.start()])

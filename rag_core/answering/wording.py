@@ -1,5 +1,7 @@
 """Footnote's own words, in the language of the question."""
 
+from rapidfuzz import fuzz
+
 from rag_core.text.language import Language
 from rag_core.text.normalising import letters
 
@@ -127,4 +129,4 @@ def listed(names: list[str], language: Language, most: int = 8) -> str:
 
 
 def is_refusal(text: str) -> bool:
-    return letters(text).startswith(tuple(map(letters, _WORDS["refusal"])))
+    return any(fuzz.ratio(letters(text)[: len(words)], words) >= 90 for words in map(letters, _WORDS["refusal"]))

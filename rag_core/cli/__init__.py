@@ -14,7 +14,8 @@ from rag_core.errors import FootnoteError, cause_of
 
 
 @click.group(
-    commands=[serve, add, list_documents, remove, ask, read, check], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[serve, add, list_documents, remove, ask, read, check],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="footnote-rag", prog_name="footnote")
 def footnote() -> None:

@@ -26,5 +26,9 @@ def check(batch: Path) -> None:
     rows, entailer = read_rows(batch, Claim), Entailer(rag_core.Settings().checker)
     model_folder(entailer.name, ProgressLine())
     for row in rows:
-        verdict = support.check(row.claim, row.evidence if isinstance(row.evidence, str) else "\n".join(row.evidence), entailer)
-        click.echo(json.dumps({"id": row.id, "supported": verdict.supported, "reason": verdict.reason}, ensure_ascii=False))
+        verdict = support.check(
+            row.claim, row.evidence if isinstance(row.evidence, str) else "\n".join(row.evidence), entailer
+        )
+        click.echo(
+            json.dumps({"id": row.id, "supported": verdict.supported, "reason": verdict.reason}, ensure_ascii=False)
+        )

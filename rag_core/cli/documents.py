@@ -22,7 +22,9 @@ from rag_core.schemas import DOCUMENT_CLASSES, AddResult, DocumentClass
 @click.option("--author", help="Its author.")
 @click.option("--year", type=click.IntRange(-9999, 9999), help="The year it was written.")
 @click.option("--quick", is_flag=True, help="Return once keyword search works; vectors are filled in later.")
-def add(paths: tuple[str, ...], collection: str | None, document_class: DocumentClass | None, quick: bool, **credits: Any) -> None:
+def add(
+    paths: tuple[str, ...], collection: str | None, document_class: DocumentClass | None, quick: bool, **credits: Any
+) -> None:
     """Add files and folders, skipping what is unchanged."""
     library, progress = rag_core.Library(), ProgressLine()
     results = library.add(paths, collection=collection, document_class=document_class, quick=True, on_progress=progress)

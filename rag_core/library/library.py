@@ -74,7 +74,11 @@ class Library:
         """Sets the details by which answers credit a document. None keeps one, and "" (for the year, 0) clears it."""
         if year is not None and not -9999 <= year <= 9999:
             raise InputError(f"{year} is not a year.")
-        texts = {name: one_line(clean(text)) or None for name, text in (("title", title), ("author", author)) if text is not None}
+        texts = {
+            name: one_line(clean(text)) or None
+            for name, text in (("title", title), ("author", author))
+            if text is not None
+        }
         details = {**_details(document_class), **texts, **({} if year is None else {"year": year or None})}
         with self.store.writing() as ledger:
             ledger.describe(self._find([document])[0].document, details)

@@ -11,7 +11,8 @@ FILES = {
     "maple-lease.md": LEASE.format("Maple Street", 900, 1800, NOTICE.format(30)),
     "birch-lease.md": LEASE.format("Birch Road", 700, 1400, NOTICE.format(60)),
     "garage-lease.md": LEASE.format("Garage", 80, 100, ""),
-    "leave.md": "# Leave policy\n\nStaff get 25 days of annual leave a year. Requests go to Kim. Kim replies within a week.\n\n"
+    "leave.md": "# Leave policy\n\nStaff get 25 days of annual leave a year. Requests go to Kim. Kim replies "
+    "within a week.\n\n"
     "# Training\n\nStaff may take study leave with a manager's approval. Kimberly keeps the list.",
 }
 
@@ -47,7 +48,10 @@ def test_history_does_not_answer_what_the_documents_lack(office, follow_up):
 
 def test_tell_me_more_reads_on_without_repeating(office):
     answers = converse(office, "What is the rent in the Birch Road lease?", *["Tell me more"] * 3)
-    assert [answer.citations[0].quote for answer in answers[1:3]] == ["The deposit is 1400 pounds.", "The notice period is 60 days."]
+    assert [answer.citations[0].quote for answer in answers[1:3]] == [
+        "The deposit is 1400 pounds.",
+        "The notice period is 60 days.",
+    ]
     assert answers[3].answer == "The document says no more about that."
 
 
@@ -61,7 +65,10 @@ def test_documents_that_disagree_are_both_shown(office):
 def test_one_entry_for_each_lease(office):
     answer = office.ask("What is the notice period in each lease?")
     assert (answer.sentences[0].text, answer.sentences[0].support) == ("Found in 2 of 3 documents.", "computed")
-    assert [(c.source, c.quote[-8:]) for c in answer.citations] == [("maple-lease.md", "30 days."), ("birch-lease.md", "60 days.")]
+    assert [(c.source, c.quote[-8:]) for c in answer.citations] == [
+        ("maple-lease.md", "30 days."),
+        ("birch-lease.md", "60 days."),
+    ]
     assert answer.answer.endswith("Not found in: garage-lease.md.")
     assert_accounted_for(answer)
 
@@ -76,7 +83,11 @@ def test_every_mention(office):
 
 @pytest.mark.parametrize(
     "question",
-    ["How many days of paternity leave do I get?", "Is there bereavement leave?", "How many days of study leave can staff take?"],
+    [
+        "How many days of paternity leave do I get?",
+        "Is there bereavement leave?",
+        "How many days of study leave can staff take?",
+    ],
 )
 def test_a_near_miss_is_declined_with_the_closest_passage(office, question):
     answer = office.ask(question)
@@ -92,7 +103,13 @@ def test_a_synonym_is_no_near_miss(office, question):
 
 def test_a_two_step_question_follows_the_name(add, assistant):
     towns = {f"town{n}.md": f"# Town {n}\n\nThe director of the film festival was born in this city." for n in range(8)}
-    add(towns | {"a.md": "# Winter Harbour\n\nWinter Harbour is a 1994 film directed by Ingrid Solberg.", "b.md": "# Ingrid Solberg\n\nIngrid Solberg was born in Trondheim."})
+    add(
+        towns
+        | {
+            "a.md": "# Winter Harbour\n\nWinter Harbour is a 1994 film directed by Ingrid Solberg.",
+            "b.md": "# Ingrid Solberg\n\nIngrid Solberg was born in Trondheim.",
+        }
+    )
     answer = assistant.ask("In which city was the director of the 1994 film Winter Harbour born?")
     assert "follow_names" in [step.name for step in answer.trace.steps]
     assert [citation.source for citation in answer.citations] == ["a.md", "b.md"]

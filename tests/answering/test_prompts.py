@@ -12,12 +12,17 @@ SOURCES = {n: replace(PASSAGE, id=n, text="word " * 100) for n in (3, 1, 2)}
 HISTORY = [Turn(role=role, content=f"turn{n} [1] " + "word " * 100) for n, role in enumerate(["user", "assistant"] * 3)]
 
 
-@pytest.mark.parametrize(("template", "opening"), [("inline", "<source id="), ("sectioned", "## Sources\n\n### Source [4]")])
+@pytest.mark.parametrize(
+    ("template", "opening"), [("inline", "<source id="), ("sectioned", "## Sources\n\n### Source [4]")]
+)
 def test_both_templates_carry_the_sources_and_their_credits(template, opening):
     prompt = PromptBuilder("Be terse.", template).build("월세는?", {4: PASSAGE})
     [message] = prompt.messages
     assert message["content"].startswith(opening)
-    assert 'file="a\\".pdf" page="2" heading="Rent" class="library" title="Walden" author="Thoreau" year="1854"' in message["content"]
+    assert (
+        'file="a\\".pdf" page="2" heading="Rent" class="library" title="Walden" author="Thoreau" year="1854"'
+        in message["content"]
+    )
     assert prompt.system.startswith("Be terse.")
     assert "Never attribute it to them" in prompt.system
     assert prompt.citation_map == {4: PASSAGE}

@@ -94,7 +94,10 @@ def test_the_agent_finds_what_the_first_search_missed(scripted, server, add, dat
             **{f"{n}.txt": f"The leader of Project {n} lives in a city." for n in ("Wren", "Kite")},
         }
     )
-    replies = ['Action: Search["Ingrid Solberg home"]', "Ingrid Solberg leads Project Heron [1]. Solberg lives in Trondheim [2]."]
+    replies = [
+        'Action: Search["Ingrid Solberg home"]',
+        "Ingrid Solberg leads Project Heron [1]. Solberg lives in Trondheim [2].",
+    ]
     assistant = scripted(*replies, data=data_folder, passages_per_search=1)
     answer = assistant.ask("In which city does the leader of Project Heron live?")
     assert "Trondheim" not in server.prompt(0)
@@ -128,7 +131,11 @@ def test_an_overflow_is_retried_with_less_and_a_silent_cut_is_reported(scripted,
 
 @pytest.mark.parametrize(
     ("finish", "settings", "code"),
-    [("stop", {"max_citations": 1}, "too_many_citations"), ("stop", {"max_answer_chars": 45}, "answer_cut_short"), ("length", {}, "answer_cut_short")],
+    [
+        ("stop", {"max_citations": 1}, "too_many_citations"),
+        ("stop", {"max_answer_chars": 45}, "answer_cut_short"),
+        ("length", {}, "answer_cut_short"),
+    ],
 )
 def test_limits_end_the_answer_at_a_sentence(scripted, finish, settings, code):
     answer = scripted(Say([f"{RIGHT} [1] It does not cover damage from lightning"], finish), **settings).ask(QUESTION)
@@ -137,7 +144,9 @@ def test_limits_end_the_answer_at_a_sentence(scripted, finish, settings, code):
 
 def test_code_is_checked_to_the_letter(scripted):
     real = "wsctl export --from 2025-01-01 --format csv > readings.csv"
-    answer = scripted(f"Here is the command:\n```sh\n{real}\n```\n```sh\nwsctl dump\n```").ask("How do I export readings?")
+    answer = scripted(f"Here is the command:\n```sh\n{real}\n```\n```sh\nwsctl dump\n```").ask(
+        "How do I export readings?"
+    )
     assert [sentence.support for sentence in answer.sentences][1:] == ["quoted", "unsupported"]
     assert f"```sh\n{real}\n```" in answer.answer
 
@@ -194,7 +203,14 @@ def test_only_the_configured_server_is_called(scripted, monkeypatch):
     with Scripted() as other:
         other.replies = [Fail(500)]
         address = f"http://127.0.0.1:{other.server_port}"
-        for name in ("OPENAI_BASE_URL", "OPENAI_API_BASE", "OPENAI_PROXY", "LANGSMITH_ENDPOINT", "HTTP_PROXY", "http_proxy"):
+        for name in (
+            "OPENAI_BASE_URL",
+            "OPENAI_API_BASE",
+            "OPENAI_PROXY",
+            "LANGSMITH_ENDPOINT",
+            "HTTP_PROXY",
+            "http_proxy",
+        ):
             monkeypatch.setenv(name, address)
         for name, value in {"LANGSMITH_TRACING": "true", "NO_PROXY": "", "no_proxy": ""}.items():
             monkeypatch.setenv(name, value)

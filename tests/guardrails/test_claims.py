@@ -8,7 +8,8 @@ def parsed(reply, sources=()):
 
 
 @pytest.mark.parametrize(
-    ("marker", "numbers"), [("[1, 2]", (1, 2)), ("[1-3]", (1, 2, 3)), ("【1】", (1,)), ("[1][8]", (1, 8)), ("(Source 2)", (2,))]
+    ("marker", "numbers"),
+    [("[1, 2]", (1, 2)), ("[1-3]", (1, 2, 3)), ("【1】", (1,)), ("[1][8]", (1, 8)), ("(Source 2)", (2,))],
 )
 def test_markers_before_or_after_the_full_stop(marker, numbers):
     assert parsed(f"It is blue {marker}. It is big.") == [("It is blue.", numbers), ("It is big.", ())]
@@ -18,7 +19,9 @@ def test_markers_before_or_after_the_full_stop(marker, numbers):
 def test_brackets_that_are_not_markers():
     assert parsed("Use `items[1]` or items[0]. [2]") == [("Use `items[1]` or items[0].", (2,))]
     assert parsed("```py\nx = items[1]\n```\n[2]") == [("x = items[1]", (2,))]
-    assert parsed("It fell in 1453 [12] at last. [1]", ["It fell in 1453 [12] at last."]) == [("It fell in 1453 [12] at last.", (1,))]
+    assert parsed("It fell in 1453 [12] at last. [1]", ["It fell in 1453 [12] at last."]) == [
+        ("It fell in 1453 [12] at last.", (1,))
+    ]
 
 
 def test_echoed_labels_go_and_broken_markdown_is_mended():
@@ -30,6 +33,10 @@ def test_echoed_labels_go_and_broken_markdown_is_mended():
 def test_lists_tables_and_headings_keep_their_layout():
     claims = claims_of("## Fees\n1. Pay now. Then go.\n\n| A | B |\n|---|---|\n| 1 | 2 [3] |", [])
     assert [(claim.layout, claim.prefix) for claim in claims] == [
-        ("heading", ""), ("item", "1. "), ("continuation", ""), ("header_row", ""), ("row", "")
+        ("heading", ""),
+        ("item", "1. "),
+        ("continuation", ""),
+        ("header_row", ""),
+        ("row", ""),
     ]
     assert (claims[-1].text, claims[-1].markers) == ("| 1 | 2 |", (3,))

@@ -70,11 +70,16 @@ def test_ollama_is_told_its_window_and_not_to_cut(server):
 
 def test_a_reasoning_model_gets_only_what_it_accepts(server):
     complete(server, "openai", "Hi", llm="openai:o3-mini")
-    assert server.requests[0].keys() & {"temperature", "max_tokens", "max_completion_tokens"} == {"max_completion_tokens"}
+    assert server.requests[0].keys() & {"temperature", "max_tokens", "max_completion_tokens"} == {
+        "max_completion_tokens"
+    }
 
 
 def test_a_parameter_that_the_server_refuses_is_dropped(server):
-    refusals = [Fail(400, "Unsupported: 'max_tokens'. Use 'max_completion_tokens'."), Fail(400, "Unsupported: temperature")]
+    refusals = [
+        Fail(400, "Unsupported: 'max_tokens'. Use 'max_completion_tokens'."),
+        Fail(400, "Unsupported: temperature"),
+    ]
     assert complete(server, "openai", *refusals, "Hi").text == "Hi"
     sent = [request.keys() & {"temperature", "max_tokens", "max_completion_tokens"} for request in server.requests]
     assert sent == [{"temperature", "max_tokens"}, {"temperature", "max_completion_tokens"}, {"max_completion_tokens"}]

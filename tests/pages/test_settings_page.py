@@ -16,7 +16,11 @@ def test_choose_test_save_and_use_a_model(app, add, server):
     field(app, "Key").set_value("sk-secret-0123456789").run()
     assert "No text leaves this machine." in app.shown
 
-    server.replies = [Fail(401), "OK", "Lunch is served at **noon**. [1] It costs 9 pounds. ![x](http://127.0.0.1:9/x.png)"]
+    server.replies = [
+        Fail(401),
+        "OK",
+        "Lunch is served at **noon**. [1] It costs 9 pounds. ![x](http://127.0.0.1:9/x.png)",
+    ]
     assert "refused the key" in app.press("Test the connection").shown
     assert "The model replied" in app.press("Test the connection").shown
     assert Settings().llm is None

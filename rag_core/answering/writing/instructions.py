@@ -27,7 +27,9 @@ SEARCH_RULE = (
 )
 REPAIR = 'That was not a valid step. Reply with the answer itself, or with only this line: Action: Search["words"]'
 
-ANSWER_TASK = "Answer in {language}, in full sentences, citing the sources by number."
+ANSWER_TASK = (
+    "Using the text above, answer this question briefly, in {language}, in full sentences with markers like [1]."
+)
 LAST_STEP = "No more searches are possible."
 SUMMARY_TASK = (
     "Summarise the sources in {language}, in their order, in at most {sentences} short sentences. "
