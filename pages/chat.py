@@ -1,8 +1,10 @@
 """Chat: the conversation on the left, and the passages behind the selected answer on the right."""
 
+import time
+
 import streamlit as st
 
-from pages.widgets import conversation, markup, privacy, sample, scope, services
+from pages.widgets import conversation, markup, privacy, sample, scope, services, status
 from pages.widgets.answers import answer_html
 from pages.widgets.conversation import Conversation
 from pages.widgets.passages import passages_html
@@ -61,6 +63,10 @@ def answer_pending(
         markup.show_text(question)
     with st.chat_message("assistant", avatar=FOOTNOTE):
         working, draft, text = st.empty(), st.empty(), ""
+        while (progress := shared.background.progress) and progress.stage == "downloading" and progress.done < progress.total:
+            with working:
+                status.show_progress(progress)
+            time.sleep(0.5)
         working.caption("Loading the models…")
         try:
             shared.assistant.warm_up()

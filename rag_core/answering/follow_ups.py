@@ -48,6 +48,8 @@ class Standalone:
     already_said: str = ""
     reads_on: bool = False
     """It asks for more of the same."""
+    last_answer: str = ""
+    has_typing_errors: bool = False
     is_rewritten: bool = False
     """By the language model."""
 
@@ -74,7 +76,7 @@ def make_standalone(question: str, history: Sequence[Turn], library: Library, re
     reads_on = _MORE.fullmatch(question) is not None
     cited = last_cited(history, library, revisions)
     said = "\n".join(answers) if reads_on else ""
-    return Standalone(question, _context(asked), background, cited, said, reads_on)
+    return Standalone(question, _context(asked), background, cited, said, reads_on, "".join(answers[-1:]))
 
 
 def leans_on_history(question: str) -> bool:

@@ -1,6 +1,8 @@
 """Spots a passage that is on the question's subject but lacks its answer, which the reranker scores as highly."""
 
 import re
+from itertools import pairwise
+from rag_core.text.normalising import fold
 from dataclasses import dataclass, field, replace
 
 from rag_core.answering.asking_for import asks_for_a_fact, asks_for_a_number, asks_for_a_span, tells_a_symptom
@@ -22,8 +24,6 @@ _NEEDED_MARGIN = -4.3
 _STRENGTH_WORTH, _USUAL_STRENGTH = 0.3, 8.0
 _SURE_SPAN = 2.0
 _SHORT_REQUEST = 6
-_CONVINCED = 3.0
-_WORD_MATTERS = 0.5
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def scrutinise(
     if query.is_lookup and choices[0].hit.exactness == 1:
         return Scrutiny(choices)
     near_miss = say("near_miss", query.language)
-    if asks_for_a_number(asked.question) and not any(_has_a_number(choice, asked.question) for choice in choices):
+    if asks_for_a_number(asked.question) and not _gives_the_number(asked.question, choices, results):
         return Scrutiny(choices, near_miss)
     is_english_prose = query.language == language_of(passage.text) == "en" and choices[0].unit.kind == "paragraph"
     reads_for_span = is_english_prose and asks_for_a_span(asked.question) and not asked.context
@@ -79,7 +79,8 @@ def _by_span(question: str, evidence: Evidence, choices: list[Choice], tools: To
         unit = next(
             (unit for unit in units_of(choice.unit.passage) if unit.start <= found.start < unit.end), choice.unit
         )
-        if unit != choices[0].unit and (found.margin >= _SURE_SPAN or choice is not choices[0]):
+        is_in_its_list = choice is choices[0] and choice.unit.text.endswith(":")
+        if unit != choices[0].unit and not is_in_its_list and (found.margin >= _SURE_SPAN or choice is not choices[0]):
             lead = replace(choice, unit=unit, score=choices[0].score)
             choices = [lead, *(other for other in choices if other.unit != unit)]
         return Scrutiny(choices, measures={"answer_margin": found.margin})
@@ -94,11 +95,11 @@ def _missing_subject(
     The reranker tells which: it scores the passage lower without a word that it has matched in meaning.
     """
     query, logit = results.query, lead.hit.logit
-    if logit is None or tells_a_symptom(asked.question) or not _is_terse(asked.question):
+    if logit is None or asked.has_typing_errors or tells_a_symptom(asked.question) or not _is_terse(asked.question):
         return None
     for word in absent_words(tools.library, asked.question, results, revisions)[:3]:
         [without] = tools.reranker.logits(query.text.replace(word, ""), [lead.unit.passage.with_heading])
-        if without - logit > (-_WORD_MATTERS if logit < _CONVINCED else _WORD_MATTERS):
+        if without > logit:
             return word
     return None
 
@@ -107,8 +108,18 @@ def _is_terse(question: str) -> bool:
     return sum(bool(word_terms(word)) for word in words(question)) <= _SHORT_REQUEST
 
 
-def _has_a_number(choice: Choice, question: str) -> bool:
-    text = choice.unit.passage.text
+def _gives_the_number(question: str, choices: list[Choice], results: Results) -> bool:
+    """Asked about study leave, the days of annual leave will not do if another passage is on study leave."""
+    lead = choices[0].hit
+    for kind, thing in pairwise(words(question)):
+        if set(word_terms(kind)) - lead.terms and word_terms(thing) and set(word_terms(thing)) <= lead.terms:
+            on_it = [hit.passage.text for hit in results.hits[:3] if fold(f"{kind} {thing}") in fold(hit.passage.text)]
+            if on_it and not any(_has_a_number(text, question) for text in on_it):
+                return False
+    return any(_has_a_number(choice.unit.passage.text, question) for choice in choices)
+
+
+def _has_a_number(text: str, question: str) -> bool:
     stated = quantities(text) | (
         possible_quantities(re.sub(r"(?i)\b(?:an?|first|may|second)\b(?! (?:year|month|week|day|hour))", "", text))
     )

@@ -13,6 +13,7 @@ from rag_core.schemas import Support
 from rag_core.storage.records import Quote, StoredPassage
 from rag_core.text.language import language_of
 from rag_core.text.normalising import letters
+from rag_core.text.terms import terms
 
 _OTHERS_TRIED = 2
 _LEAST_OVERLAP = 0.3
@@ -43,7 +44,7 @@ class Checked:
 
 def cite(claim: Claim, sources: Mapping[int, StoredPassage], entailer: Entailer, header: str = "") -> Checked:
     """`header` is the header of the table that a row is in."""
-    if _is_only_framing(claim):
+    if _is_only_framing(claim, sources):
         return Checked(claim, "framing", "It claims nothing about the documents.")
     cited = list({sources[n].id: sources[n] for n in claim.markers if n in sources}.values())
     others = [passage for passage in sources.values() if passage not in cited]
@@ -70,6 +71,8 @@ def _groups(statement: str, cited: list[StoredPassage], others: list[StoredPassa
         is_foreign = language_of(passage.text) != language_of(statement)
         return max(overlap(statement, _evidence(passage)), _LEAST_OVERLAP * is_foreign)
 
+    rivals = [*cited, *others]
+    cited, others = ([p for p in group if not _is_about_another(statement, p, rivals)] for group in (cited, others))
     cited = sorted(cited, key=likeness, reverse=True)[:3]
     likely = [passage for passage in sorted(others, key=likeness, reverse=True) if likeness(passage) >= _LEAST_OVERLAP]
     groups = [[passage] for passage in cited] + [cited] * (len(cited) > 1) + [[p] for p in likely[:_OTHERS_TRIED]]
@@ -77,6 +80,18 @@ def _groups(statement: str, cited: list[StoredPassage], others: list[StoredPassa
     if len(pair) == 2 and overlap(statement, " ".join(map(_evidence, pair))) > max(map(likeness, pair)) + 0.15:
         groups.append(pair)
     return groups
+
+
+def _is_about_another(statement: str, passage: StoredPassage, rivals: list[StoredPassage]) -> bool:
+    """It lacks the statement's subject, and a rival has that and all else that it has.
+
+    The entailment model can pass "the warranty is two years" on "the notice period is two years".
+    """
+    wanted = terms(statement)
+    shared = set(wanted) & set(terms(_evidence(passage)))
+    if not shared or wanted[0] in shared:
+        return False
+    return any(shared | {wanted[0]} <= set(terms(_evidence(rival))) for rival in rivals)
 
 
 def _cite_code(claim: Claim, cited: list[StoredPassage], others: list[StoredPassage]) -> Checked:
@@ -117,10 +132,12 @@ def _quote(statement: str, passage: StoredPassage) -> Quote:
     return Quote(passage, min(start for start, _ in spans[:2]), max(end for _, end in spans[:2]))
 
 
-def _is_only_framing(claim: Claim) -> bool:
+def _is_only_framing(claim: Claim, sources: Mapping[int, StoredPassage]) -> bool:
     if claim.layout == "code":
         return False
-    return claim.text.endswith("?") or _SAYS_WHAT_IS_MISSING.fullmatch(claim.text) is not None
+    if claim.text.endswith("?"):  # "Did you know that it is 90 days?" is a claim
+        return not mismatch(claim.text, "\n".join(map(_evidence, sources.values())))
+    return _SAYS_WHAT_IS_MISSING.fullmatch(claim.text) is not None
 
 
 def _introduces(claim: Claim) -> bool:

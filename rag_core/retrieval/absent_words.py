@@ -26,12 +26,12 @@ def absent_words(library: Library, question: str, results: Results, revisions: l
     """Only where the documents are in the word's language, and never a word that any question might use."""
     hits = results.top(2 * len(results.hits))
     seen = frozenset().union(*(hit.terms for hit in hits))
-    languages = {language_of(hit.passage.with_heading) for hit in hits[:5]}
+    language = language_of(hits[0].passage.with_heading)
     found = []
     for word in dict.fromkeys(words(question)):
         is_korean = language_of(word) == "ko"
         stem, of_word = without_particle(word), word_terms(word)[:1]
-        is_comparable = "ko" in languages if is_korean else "en" in languages or results.query.language == "ko"
+        is_comparable = language == "ko" if is_korean else language == "en" or results.query.language == "ko"
         if not is_comparable or not of_word or of_word[0] in _EVERYDAY | seen or _may_be_shorthand(stem, seen):
             continue
         if not (is_korean and _KOREAN_PREDICATE.search(stem)) and not look_up(library, of_word, revisions, 1):

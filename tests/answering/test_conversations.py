@@ -102,7 +102,7 @@ def test_a_synonym_is_no_near_miss(office, question):
 
 
 def test_a_two_step_question_follows_the_name(add, assistant):
-    towns = {f"town{n}.md": f"# Town {n}\n\nThe director of the film festival was born in this city." for n in range(8)}
+    towns = {f"town{n}.md": f"# Town {n}\n\nThe harbour hosts a film festival in winter." for n in range(8)}
     add(
         towns
         | {

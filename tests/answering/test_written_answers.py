@@ -50,6 +50,7 @@ def test_neither_a_false_number_nor_a_false_marker_passes(scripted):
     ("reply", "code"),
     [
         ("The warranty lasts 90 days [1][8].", "nothing_supported"),
+        ("Did you know that it lasts 90 days?", "nothing_supported"),
         ("보증 기간은 구입일부터 2년 동안입니다. [1]", "wrong_language"),
         (Fail(401), "model_failed"),
         (Fail(429, headers={"Retry-After": "0"}), "model_failed"),
@@ -91,7 +92,7 @@ def test_the_agent_finds_what_the_first_search_missed(scripted, server, add, dat
         {
             "project.txt": "Project Heron is led by Ingrid Solberg.",
             "people.txt": "Ingrid Solberg lives in Trondheim.",
-            **{f"{n}.txt": f"The leader of Project {n} lives in a city." for n in ("Wren", "Kite")},
+            **{f"{n}.txt": f"Project {n} was closed last year." for n in ("Wren", "Kite")},
         }
     )
     replies = [

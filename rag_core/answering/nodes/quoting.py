@@ -29,7 +29,8 @@ def quote(state: State, tools: Tools) -> State:
     choices = choose(results, tools.reranker, standalone.already_said) if evidence.is_enough else []
     if not choices:
         return declined(state, tools)
-    asked = replace(standalone, question=state.get("rephrased") or standalone.question)
+    rephrased = state.get("rephrased")
+    asked = replace(standalone, question=rephrased, has_typing_errors=True) if rephrased else standalone
     scrutiny = scrutinise(asked, results, evidence, choices, tools, revisions_in(state))
     update: State = {"evidence": replace(evidence, measures=evidence.measures | scrutiny.measures)}
     second = completing(scrutiny.choices[0], results, state["second_step"]) if "second_step" in state else None
@@ -37,9 +38,10 @@ def quote(state: State, tools: Tools) -> State:
         second = None
     if scrutiny.why_not and not (is_task or second):
         return update | declined(state, tools, scrutiny.why_not)
-    if rephrased := state.get("rephrased"):
+    if rephrased:
         notices.append(Notice(code="rephrased", message=say("spelling", language, query=rephrased)))
-    draft = compose(scrutiny.choices, results, catalog, second)
+    lead, *others = scrutiny.choices
+    draft = compose([lead, *(each for each in others if each.unit.text not in standalone.last_answer)], results, catalog, second)
     return update | {"draft": draft, "notices": notices + scrutiny.notices}
 
 
