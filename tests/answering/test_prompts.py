@@ -13,7 +13,7 @@ HISTORY = [Turn(role=role, content=f"turn{n} [1] " + "word " * 100) for n, role 
 
 
 @pytest.mark.parametrize(
-    ("template", "opening"), [("inline", "<source id="), ("sectioned", "## Sources\n\n### Source [4]")]
+    ("template", "opening"), [("inline", "<sources>\n\n<source id="), ("sectioned", "## Sources\n\n### Source [4]")]
 )
 def test_both_templates_carry_the_sources_and_their_credits(template, opening):
     prompt = PromptBuilder("Be terse.", template).build("월세는?", {4: PASSAGE})

@@ -108,3 +108,9 @@ def test_without_its_vocabulary_tiktoken_is_not_asked(tmp_path, monkeypatch):
     monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(tmp_path))
     tokens._exact.cache_clear()
     assert tokens.counter_for("gpt-4o") is tokens.estimate
+
+
+@both
+def test_a_model_that_imitates_the_sources_is_stopped(server, provider):
+    reply = complete(server, provider, Say(['<source id="5">Two years.</sou', "rce>", '<source id="6">Two years.']))
+    assert reply.text == '<source id="5">Two years.</source>'

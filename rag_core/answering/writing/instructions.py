@@ -28,7 +28,7 @@ SEARCH_RULE = (
 REPAIR = 'That was not a valid step. Reply with the answer itself, or with only this line: Action: Search["words"]'
 
 ANSWER_TASK = (
-    "Using the text above, answer this question briefly, in {language}, in full sentences with markers like [1]."
+    "Answer this question briefly in {language}, in plain, full sentences."
 )
 LAST_STEP = "No more searches are possible."
 SUMMARY_TASK = (

@@ -51,8 +51,7 @@ class PromptBuilder:
         rule: str = "",
         budget: int | None = None,
     ) -> Prompt:
-        """`sources` are by citation number, strongest first. `rule` joins the system prompt; `task` precedes the
-        question.
+        """`sources` are by citation number, strongest first. `rule` joins the system prompt; `task` ends the message.
 
         To fit, old turns go first, then the weakest passages, then the latest turns.
         """
@@ -77,13 +76,13 @@ class PromptBuilder:
         in_order = sorted(sources.items())
         if self.template == "inline":
             shown = [f"<source {_facts(n, passage)}>\n{as_text(passage.text)}\n</source>" for n, passage in in_order]
-            return "\n\n".join(filter(None, [*shown, task, f"Question: {as_text(question)}"])).strip()
+            return "\n\n".join(["<sources>", *shown, "</sources>", f"Question: {as_text(question)}", task]).strip()
         # Every line is quoted, so that a document's own headings cannot pass for ours.
         shown = [
             f"### Source [{n}]\n{_facts(n, passage)}\n" + re.sub("(?m)^", "> ", as_text(passage.text))
             for n, passage in in_order
         ]
-        return "\n\n".join(filter(None, ["## Sources", *shown, task, "## Question", as_text(question)])).strip()
+        return "\n\n".join(["## Sources", *shown, "## Question", as_text(question), task]).strip()
 
 
 def as_text(text: str) -> str:

@@ -23,6 +23,8 @@ _WORTH_RETRYING = ("busy", "server", "broken")
 _FIRST_PAUSE = 0.5
 _LONGEST_PAUSE = 30
 _MOST_CHARACTERS = 200_000
+_ECHOES_PROMPT = "</source>"
+"""A small model that has begun to imitate the prompt's sources goes on for minutes."""
 
 
 class ChatModel:
@@ -81,6 +83,9 @@ class ChatModel:
             text, used, finish = text + piece.text, piece.prompt_tokens or used, piece.finish or finish
             if on_text and piece.text and (not self._thinks_first or began_by_thinking(text)):
                 on_text(self._fit_to_show(without_thinking(text, is_partial=True)))
+            if _ECHOES_PROMPT in without_thinking(text)[-len(piece.text) - len(_ECHOES_PROMPT) :]:
+                finish = "stop"
+                break
             if len(text) > _MOST_CHARACTERS:  # the server ignores the limit that it was given
                 finish = "length"
                 break
