@@ -10,7 +10,7 @@ from rag_core.text.language import language_of
 from rag_core.text.names import names
 from rag_core.text.normalising import fold, letters
 from rag_core.text.quantities import MONTHS, possible_quantities, quantities
-from rag_core.text.terms import terms, word_terms
+from rag_core.text.terms import terms, word_terms, words
 
 _NEGATION = re.compile(
     r"\b(?:not(?! only)|no(?![.,])|never|cannot|neither|nor|none|nobody|nothing)\b|n['’]t\b|않|없|못[하한했 ]"
@@ -21,6 +21,7 @@ _IMPLIED_NEGATION = re.compile(
     r"\b(?:without|except|unless|only|prohibit\w*|forbid\w*|ban(?:ned)?|exclu\w+|lack\w*|fail\w*|refus\w+|den[iy]\w*|free|un\w+(?:ed|ble))\b|금지|불가|제외|무료",
     re.I,
 )
+_ABBREVIATION_DEFINED = re.compile(r"(?<=[a-z]) \([A-Z]{2,}s?\)")
 
 
 def mismatch(claim: str, evidence: str) -> str | None:
@@ -32,6 +33,8 @@ def mismatch(claim: str, evidence: str) -> str | None:
         return f"The date in {month} is not in the evidence."
     if name := _missing_name(claim, evidence):
         return f"The name {name} is not in the evidence."
+    if swap := _swapped(claim, evidence):
+        return f"The evidence says that of “{swap[1]}”, not of “{swap[0]}”."
     if _is_reversed(claim, evidence):
         return "The evidence says the same thing with the opposite negation."
     return None
@@ -55,7 +58,7 @@ def _missing_name(claim: str, evidence: str) -> str | None:
         return None
     held, spelled = set(terms(evidence)), letters(evidence)
     initials = "".join(word[0] for word in re.findall(r"\w+", fold(evidence)) if word not in ("of", "and", "the"))
-    for name in names(claim):
+    for name in names(_ABBREVIATION_DEFINED.sub("", claim)):
         # Of "HIV-positive" the name is HIV, and of "Duke of Sussex" either end will do.
         ends = [re.findall(r"[A-ZÀ-Þ]\w*", half)[-1] for half in name.split(" of ") if re.search("[A-ZÀ-Þ]", half)]
         if ends and not any(_is_held(word, held, spelled, initials) for word in ends):
@@ -70,6 +73,27 @@ def _is_held(word: str, held: set[str], spelled: str, initials: str) -> bool:
     if re.fullmatch("[A-Z]{2,}s?", word):  # an abbreviation of words that the evidence spells out
         return letters(word.removesuffix("s")) in initials or letters(word.removesuffix("s")) in held
     return len(plain) > 3 and (plain[:5] if plain.isalpha() else plain) in spelled
+
+
+def _swapped(claim: str, evidence: str) -> tuple[str, str] | None:
+    """The claim is a sentence of the evidence with one party put for another: "tenant" for "landlord".
+
+    The new word is no synonym, since the evidence uses it too, for something else.
+    """
+    ours, held = _content_words(claim), set(map(word_terms, _content_words(evidence)))
+    found = None
+    for span in spans_of(evidence) if len(ours) >= 3 else []:
+        theirs = _content_words(evidence[slice(*span)])
+        if set(map(word_terms, ours)) <= set(map(word_terms, theirs)):
+            return None
+        differing = [pair for pair in zip(ours, theirs, strict=False) if word_terms(pair[0]) != word_terms(pair[1])]
+        if len(theirs) >= len(ours) and len(differing) == 1 and word_terms(differing[0][0]) in held:
+            found = differing[0]
+    return found
+
+
+def _content_words(text: str) -> list[str]:
+    return [word for word in words(text) if word_terms(word)]
 
 
 def _is_reversed(claim: str, evidence: str) -> bool:

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 
 from rag_core.guardrails.facts import mismatch
-from rag_core.guardrails.premises import premise, spans_of
-from rag_core.models.entailer import Entailer
+from rag_core.guardrails.premises import bearing_on, premise, spans_of
+from rag_core.models.entailer import Entailer, Entailment
 from rag_core.text.normalising import clean, letters, numbers
 from rag_core.text.terms import terms
 
 _ENTAILED = 0.35
-# The model grows unsure over a premise of several sentences. Close wording then counts as the rest of the evidence.
-_ENTAILED_WHEN_NEAR = 0.05
+_FAINTLY_ENTAILED = 0.05
 _CLOSE_WORDING = 0.5
 
 
@@ -30,12 +29,20 @@ def check(claim: str, evidence: str, entailer: Entailer) -> Verdict:
         return Verdict(False, reason)
     relevant = premise(claim, evidence)
     judged = entailer.judge(relevant, claim)
-    is_near = relevant != evidence and overlap(claim, evidence) >= _CLOSE_WORDING and judged.contradicts < 0.5
-    if judged.follows >= (_ENTAILED_WHEN_NEAR if is_near else _ENTAILED):
+    if judged.follows >= _ENTAILED:
         return Verdict(True, f"It follows from the evidence (entailment {judged.follows:.2f}).")
+    if relevant != evidence and overlap(claim, evidence) >= _CLOSE_WORDING and _holds_up(claim, evidence, judged, entailer):
+        return Verdict(True, "It is close to the evidence's wording, and its nearest sentence does not contradict it.")
     if judged.contradicts > 0.5:
         return Verdict(False, f"The evidence contradicts it (contradiction {judged.contradicts:.2f}).")
     return Verdict(False, f"It does not follow from the evidence (entailment {judged.follows:.2f}).")
+
+
+def _holds_up(claim: str, evidence: str, judged: Entailment, entailer: Entailer) -> bool:
+    """Over several sentences the model grows unsure, and takes one about something else for a contradiction."""
+    start, end = next(iter(bearing_on(claim, evidence)), (0, len(evidence)))
+    nearest = entailer.judge(evidence[start:end], claim)
+    return nearest.contradicts < 0.5 and (nearest.follows >= 0.5 or judged.follows >= _FAINTLY_ENTAILED)
 
 
 def is_sentence_of(claim: str, evidence: str) -> bool:

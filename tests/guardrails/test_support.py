@@ -33,3 +33,16 @@ def test_verdicts(claim, evidence, supported, reason):
     verdict = check(claim, evidence, Entailer(Settings().checker))
     assert verdict.supported == supported, verdict.reason
     assert reason in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("claim", "supported"),
+    [
+        ("Boiler repairs are paid for by the landlord.", True),
+        ("The tenant pays for repairs to the boiler.", False),
+        ("The landlord must give thirty days of notice.", False),
+    ],
+)
+def test_a_long_passage_does_not_let_swapped_roles_through(claim, supported):
+    evidence = f"{LEASE} The garden is shared with the flat above. Bins are emptied on Mondays. Keys are kept by the agent."
+    assert check(claim, evidence, Entailer(Settings().checker)).supported == supported
