@@ -16,7 +16,7 @@ _LABEL = re.compile(
 )
 _ECHO = re.compile(r"\W{0,5}(?:(?:question|thought|observation|질문)\W{0,2}:|source \d+\W*$)|[-*_=]{3,}$|`{3,}$", re.I)
 _SOURCE_LIST = re.compile(r"\W{0,5}(?:sources?|references?|citations?|출처|참고)\W{0,2}(?::|$)", re.I)
-_PROMPT_TAG = re.compile(r"</?(?:sources?|question|answer)\b[^<>]*>", re.I)
+_PROMPT_TAG = re.compile(r"</?(?:sources?|question|answer|response)\b[^<>]*>", re.I)
 _ITEM = re.compile(r"(\s*)(?:[-*+•]|(\d{1,3})[.)])\s+")
 _TABLE_RULE = re.compile(r"\|[\s:|-]*-[\s:|-]*")
 _VERDICT_ALONE = re.compile(r"\W*(?:yes|no|네|예|아니[요오])\W*", re.I)
