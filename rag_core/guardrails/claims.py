@@ -49,6 +49,8 @@ def claims_of(reply: str, sources: Sequence[str]) -> list[Claim]:
 def _prose(text: str, sources: Sequence[str]) -> Iterator[Claim]:
     in_table = in_source_list = False
     for written in _PROMPT_TAG.sub("", text).split("\n"):
+        if written.strip().isdigit() and "\n" in text.strip():  # a source's number, without its brackets
+            continue
         line = _LABEL.sub("", written.strip().removeprefix(">").strip())
         if _SOURCE_LIST.match(line):
             in_source_list = True
