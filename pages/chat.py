@@ -63,7 +63,11 @@ def answer_pending(
         markup.show_text(question)
     with st.chat_message("assistant", avatar=FOOTNOTE):
         working, draft, text = st.empty(), st.empty(), ""
-        while (progress := shared.background.progress) and progress.stage == "downloading" and progress.done < progress.total:
+        while (
+            (progress := shared.background.progress)
+            and progress.stage == "downloading"
+            and progress.done < progress.total
+        ):
             with working:
                 status.show_progress(progress)
             time.sleep(0.5)

@@ -1,9 +1,8 @@
 """Spots a passage that is on the question's subject but lacks its answer, which the reranker scores as highly."""
 
 import re
-from itertools import pairwise
-from rag_core.text.normalising import fold
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from rag_core.answering.asking_for import asks_for_a_fact, asks_for_a_number, asks_for_a_span, tells_a_symptom
 from rag_core.answering.evidence import Evidence
@@ -17,6 +16,7 @@ from rag_core.retrieval.absent_words import absent_words
 from rag_core.retrieval.searching import Results
 from rag_core.schemas import Notice
 from rag_core.text.language import language_of
+from rag_core.text.normalising import fold
 from rag_core.text.quantities import possible_quantities, quantities
 from rag_core.text.terms import word_terms, words
 

@@ -31,7 +31,11 @@ def check(claim: str, evidence: str, entailer: Entailer) -> Verdict:
     judged = entailer.judge(relevant, claim)
     if judged.follows >= _ENTAILED:
         return Verdict(True, f"It follows from the evidence (entailment {judged.follows:.2f}).")
-    if relevant != evidence and overlap(claim, evidence) >= _CLOSE_WORDING and _holds_up(claim, evidence, judged, entailer):
+    if (
+        relevant != evidence
+        and overlap(claim, evidence) >= _CLOSE_WORDING
+        and _holds_up(claim, evidence, judged, entailer)
+    ):
         return Verdict(True, "It is close to the evidence's wording, and its nearest sentence does not contradict it.")
     if judged.contradicts > 0.5:
         return Verdict(False, f"The evidence contradicts it (contradiction {judged.contradicts:.2f}).")

@@ -8,7 +8,7 @@ from rag_core.retrieval.query import Query, coverage
 _KEYWORD_WEIGHT = 0.9
 _EXACT_WEIGHT = 0.2
 _LOOKUP_WEIGHT = 3.0
-_FOCUS_WEIGHT = 0.15
+_FOCUS_WEIGHT = 0.05
 _BACKGROUND_WEIGHT = 0.2
 
 

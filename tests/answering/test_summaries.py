@@ -81,9 +81,7 @@ def test_the_document_last_discussed_or_else_it_asks(samples):
 
 def decisions_in(request, most=None):
     """A model that reports each decision in its prompt, and invents one."""
-    found = re.findall(
-        r'id="(\d+)".*\n[^<]*?(They decided to repair the \w+\.)', request["messages"][-1]["content"]
-    )
+    found = re.findall(r'id="(\d+)".*\n[^<]*?(They decided to repair the \w+\.)', request["messages"][-1]["content"])
     return "\n".join(f"{decision} [{n}]" for n, decision in found[:most]) + "\nThey spent 900 pounds. [1]"
 
 

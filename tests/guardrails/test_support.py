@@ -44,5 +44,7 @@ def test_verdicts(claim, evidence, supported, reason):
     ],
 )
 def test_a_long_passage_does_not_let_swapped_roles_through(claim, supported):
-    evidence = f"{LEASE} The garden is shared with the flat above. Bins are emptied on Mondays. Keys are kept by the agent."
+    evidence = (
+        f"{LEASE} The garden is shared with the flat above. Bins are emptied on Mondays. Keys are kept by the agent."
+    )
     assert check(claim, evidence, Entailer(Settings().checker)).supported == supported

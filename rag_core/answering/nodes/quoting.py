@@ -41,7 +41,9 @@ def quote(state: State, tools: Tools) -> State:
     if rephrased:
         notices.append(Notice(code="rephrased", message=say("spelling", language, query=rephrased)))
     lead, *others = scrutiny.choices
-    draft = compose([lead, *(each for each in others if each.unit.text not in standalone.last_answer)], results, catalog, second)
+    draft = compose(
+        [lead, *(each for each in others if each.unit.text not in standalone.last_answer)], results, catalog, second
+    )
     return update | {"draft": draft, "notices": notices + scrutiny.notices}
 
 

@@ -27,9 +27,7 @@ SEARCH_RULE = (
 )
 REPAIR = 'That was not a valid step. Reply with the answer itself, or with only this line: Action: Search["words"]'
 
-ANSWER_TASK = (
-    "Answer this question briefly in {language}, in plain, full sentences."
-)
+ANSWER_TASK = "Answer this question briefly in {language}, in plain, full sentences."
 LAST_STEP = "No more searches are possible."
 SUMMARY_TASK = (
     "Summarise the sources in {language}, in their order, in at most {sentences} short sentences. "
