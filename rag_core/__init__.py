@@ -14,10 +14,11 @@ if TYPE_CHECKING:
     from rag_core.answering.assistant import Assistant
     from rag_core.errors import FootnoteError
     from rag_core.library.library import Library
-    from rag_core.schemas import AddResult, Answer, Citation, Document, Event, Notice, Passage, Turn
+    from rag_core.schemas import Act, AddResult, Answer, Citation, Document, Event, Notice, Passage, Turn
     from rag_core.settings import Settings
 
 __all__ = [
+    "Act",
     "AddResult",
     "Answer",
     "Assistant",

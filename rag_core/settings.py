@@ -31,6 +31,7 @@ class Settings(BaseSettings):
 
     data: Path = Field(default_factory=lambda: user_data_path("footnote", appauthor=False))
     max_file_mb: int = Field(default=200, gt=0)
+    max_file_seconds: float = Field(default=600, gt=0)
 
     embedder: str = Field(default="ibm-granite/granite-embedding-107m-multilingual", min_length=1)
     query_prefix: str | None = None

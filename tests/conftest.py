@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from rag_core import Assistant, Library, Settings
+from rag_core.reading import ocr
 from tests.scripted import Scripted
 
 SAMPLES = Path(__file__).parent.parent / "assets" / "sample"
@@ -73,6 +74,12 @@ def footnote():
 def missing():
     """Skips a test whose browser or server is not here, except in CI."""
     return pytest.fail if os.environ.get("FOOTNOTE_TEST_EVERYTHING") else pytest.skip
+
+
+@pytest.fixture
+def tesseract(missing):
+    if ocr.languages() != ("eng", "kor"):
+        missing("Tesseract, with English and Korean, is not on PATH")
 
 
 @pytest.fixture

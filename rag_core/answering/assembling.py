@@ -3,6 +3,8 @@
 from functools import reduce
 
 from rag_core.answering.drafts import as_markdown, numbered
+from rag_core.answering.legal.tracing import acts_of, reference_trace
+from rag_core.answering.nodes.counting import sample_notices
 from rag_core.answering.state import State
 from rag_core.retrieval.searching import TOP
 from rag_core.retrieval.second_step import merged
@@ -21,7 +23,8 @@ def assemble(state: State, seconds: float, model: str | None) -> Answer:
         sentences=sentences,
         citations=citations,
         passages=_passages(state),
-        notices=list(dict.fromkeys([*state["notices"], *draft.notices, *_file_notices(state)])),
+        acts=acts_of(state),
+        notices=list(dict.fromkeys([*state["notices"], *draft.notices, *sample_notices(state), *_file_notices(state)])),
         trace=_trace(state, model),
         seconds=seconds,
     )
@@ -75,6 +78,7 @@ def _trace(state: State, model: str | None) -> Trace:
         rephrased_question=state.get("rephrased"),
         searches=state["searches"],
         evidence=state["evidence"].measures if "evidence" in state else {},
+        references=reference_trace(state),
         model=model,
         model_calls=state["model_calls"],
         checks=state["checks"],

@@ -86,4 +86,5 @@ def _citation(n: int, quote: Quote) -> Citation:
         document_class=quote.passage.document_class,
         quote=quote.text,
         span=(quote.start, quote.end),
+        paragraph=quote.paragraph,
     )

@@ -39,6 +39,10 @@ class Evidence:
         return probability(self.strength)
 
 
+CERTAIN = Evidence(2 * _AMPLE, {"coverage": 1, "strength": 2 * _AMPLE})
+"""For a provision that was found by its number."""
+
+
 def weigh(results: Results, *, is_a_request: bool = True) -> Evidence:
     """An input that may not be a request at all gets no benefit of the doubt."""
     best = results.hits[:5]

@@ -11,9 +11,12 @@ from rag_core.answering.routing import Classification
 from rag_core.answering.summaries.summarising import ReadThrough
 from rag_core.answering.writing.agent import Agent
 from rag_core.answering.writing.writer import Writer
+from rag_core.library.graph import Graph
 from rag_core.library.library import Library
 from rag_core.models.answer_finder import AnswerFinder
 from rag_core.models.reranker import Reranker
+from rag_core.retrieval.asked_references import Asked
+from rag_core.retrieval.graph_lookup import Lookup
 from rag_core.retrieval.searching import Results
 from rag_core.schemas import CheckTrace, ModelCall, Notice, SearchTrace, StepTrace, Turn
 from rag_core.storage.catalog import LiveRevision
@@ -39,9 +42,17 @@ class State(TypedDict, total=False):
     """The user chose the documents in scope one by one."""
     classification: Classification
     standalone: Standalone
+    graph: Graph
+    graph_error: str
+    asked: Asked
+    lookup: Lookup
     rephrased: str | None
+    is_widened: bool
+    """The rephrasing is in formal terms, and not just a spelling."""
     results: Results
     evidence: Evidence
+    is_uncomputed: bool
+    """It asks for a count or total, but could not be mapped to any table."""
     second_step: Results
     found_later: list[Results]
     """By the agent's searches."""
@@ -58,3 +69,7 @@ class State(TypedDict, total=False):
 
 def revisions_in(state: State) -> list[int]:
     return [revision.id for revision in state["scope"]]
+
+
+def kinds_in(state: State) -> set[str]:
+    return {revision.kind for revision in state["scope"] if revision.kind}

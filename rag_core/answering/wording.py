@@ -119,8 +119,17 @@ _WORDS: dict[str, tuple[str, str]] = {
 REFUSAL = _WORDS["refusal"][0]
 
 
-def say(key: str, language: Language, **values: object) -> str:
-    return _WORDS[key][language == "ko"].format(**values)
+class Phrases:
+    """Each in English and in Korean."""
+
+    def __init__(self, words: dict[str, tuple[str, str]]) -> None:
+        self._words = words
+
+    def __call__(self, key: str, language: Language, **values: object) -> str:
+        return self._words[key][language == "ko"].format(**values)
+
+
+say = Phrases(_WORDS)
 
 
 def listed(names: list[str], language: Language, most: int = 8) -> str:

@@ -9,12 +9,14 @@ import click
 from rag_core.cli.asking import ask
 from rag_core.cli.checking import check
 from rag_core.cli.documents import add, list_documents, read, remove
+from rag_core.cli.graphs import acts, graph
 from rag_core.cli.serving import serve
+from rag_core.cli.syncing import sync
 from rag_core.errors import FootnoteError, cause_of
 
 
 @click.group(
-    commands=[serve, add, list_documents, remove, ask, read, check],
+    commands=[serve, add, sync, list_documents, remove, ask, read, check, acts, graph],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="footnote-rag", prog_name="footnote")

@@ -11,6 +11,7 @@ from rag_core.cli.reporting import ProgressLine, remark
 from rag_core.schemas import Answer, Turn
 
 _CLOSEST_SHOWN = 3
+_GROUPS = {"provision": ("Provisions", "조문"), "case": ("Cases", "판례")}
 
 
 class Question(Row):
@@ -54,10 +55,15 @@ def _print(answer: Answer) -> None:
         remark(f"Note: {notice.message}")
     click.echo(answer.answer)
     is_korean = answer.trace.language == "ko"
+    if answer.acts:
+        click.echo(("\n관련 법령: " if is_korean else "\nActs: ") + "; ".join(answer.acts))
     if answer.citations:
         click.echo("\n출처:" if is_korean else "\nSources:")
-        for citation in answer.citations:
-            click.echo(f"[{citation.n}] {citation.place}")
+        for group, citations in answer.grouped_citations().items():
+            if group:
+                click.echo(_GROUPS[group][is_korean])
+            for citation in citations:
+                click.echo(f"[{citation.n}] {citation.place}")
     elif answer.refused and answer.passages:
         click.echo("\n가장 가까운 구절:" if is_korean else "\nClosest passages:")
         for passage in answer.passages[:_CLOSEST_SHOWN]:

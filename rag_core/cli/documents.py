@@ -29,21 +29,25 @@ def add(
     library, progress = rag_core.Library(), ProgressLine()
     results = library.add(paths, collection=collection, document_class=document_class, quick=True, on_progress=progress)
     for result in results:
-        _report(result)
+        report(result)
         if result.document_id and any(value is not None for value in credits.values()):
             library.describe(result.document_id, **credits)
     counts = Counter(result.status for result in results)
     click.echo(", ".join(f"{count} {status}" for status, count in counts.items()) or "No files found")
     if not quick:
-        try:
-            library.fill_vectors(progress)
-        except ModelError as error:
-            raise FootnoteError(f"{error} The documents are stored, and searchable by keyword.") from error
+        fill_vectors(library)
     if counts["failed"]:
         sys.exit(1)
 
 
-def _report(result: AddResult) -> None:
+def fill_vectors(library: "rag_core.Library") -> None:
+    try:
+        library.fill_vectors(ProgressLine())
+    except ModelError as error:
+        raise FootnoteError(f"{error} The documents are stored, and searchable by keyword.") from error
+
+
+def report(result: AddResult) -> None:
     if result.cause:
         remark(f"{result.source}: {'skipped' if result.status == 'skipped' else 'not added'}: {result.cause}")
     elif result.status != "unchanged":

@@ -1,4 +1,4 @@
-"""Blocks to passages. A passage never crosses a heading or a page, and breaks a sentence only when it must."""
+"""Blocks to passages. A passage never crosses a heading, provision or page, and breaks a sentence only when it must."""
 
 import math
 import re
@@ -12,7 +12,7 @@ from rag_core.text.normalising import weight
 from rag_core.text.sentences import Span, sentence_spans
 
 # Raise this when passages or their search terms change: `add` then reads stored files again.
-CHUNKER_VERSION = 1
+CHUNKER_VERSION = 2
 
 # Sizes are in `weight`. The reranker's cost grows with them, and its judgement blurs.
 TARGET = 700
@@ -21,7 +21,7 @@ LONGEST_CODE = 1600
 
 
 def chunk(blocks: list[Block]) -> list[Chunk]:
-    sections = groupby(blocks, key=lambda block: (block.heading, block.page))
+    sections = groupby(blocks, key=lambda block: (block.heading, block.page, block.provision, block.kind == "note"))
     return [_render(group) for _, section in sections for group in _pack(list(section))]
 
 
@@ -30,27 +30,42 @@ def _pack(section: list[Block]) -> Iterator[list[Block]]:
     size = 0
     header: list[Block] = []
     for piece in (piece for block in section for piece in _pieces(block)):
-        if group and size + weight(piece.text) > _room(group, size, piece):
-            carried = [group.pop()] if len(group) > 1 and _introduces(group[-1], piece) else []
-            yield group
+        if group and size + weight(piece.text) > _room(group, size, piece, header):
+            carried = _carried(group, piece, header)
+            yield group[: len(group) - len(carried)]
             group = carried or (list(header) if piece.kind == "row" else [])
             size = sum(weight(block.text) for block in group)
-        if piece.kind != "row":
-            header = [piece] if piece.kind == "header_row" and weight(piece.text) <= TARGET else []
+        if piece.kind == "header_row":
+            header = [*(block for block in group[-1:] if _is_caption(block)), piece]
+        elif not piece.kind.endswith("row"):
+            header = []
         group.append(piece)
         size += weight(piece.text)
     if group:
         yield group
 
 
-def _room(group: list[Block], size: int, piece: Block) -> int:
-    if len(group) == 1 and _introduces(group[0], piece):
-        return TARGET + LONGEST_CODE
+def _carried(group: list[Block], piece: Block, header: list[Block]) -> list[Block]:
+    """What ends the passage but belongs with the next block."""
+    if header and group[-1] is header[-1]:
+        return header if len(group) > len(header) else []
+    return group[-1:] if len(group) > 1 and _introduces(group[-1], piece) else []
+
+
+def _is_caption(block: Block) -> bool:
+    return block.kind in ("paragraph", "label") and weight(block.text) < TARGET / 3 and not block.is_overflow
+
+
+def _room(group: list[Block], size: int, piece: Block, header: list[Block]) -> float:
+    if group == header or (len(group) == 1 and _introduces(group[0], piece)):
+        return math.inf if piece.kind == "row" else TARGET + LONGEST_CODE
+    if piece.kind == "row":  # a wide header must not leave room for one row alone
+        return max(LONGEST_PROSE, TARGET / 2 + sum(weight(block.text) for block in header))
     return LONGEST_PROSE if size < TARGET / 4 or weight(piece.text) < TARGET / 7 else TARGET
 
 
 def _introduces(block: Block, following: Block) -> bool:
-    if block.kind in ("label", "header_row"):
+    if block.kind in ("label", "header_row") or (following.kind == "header_row" and _is_caption(block)):
         return True
     return block.text.endswith(":") and following.kind != "paragraph" and weight(block.text) < TARGET / 2
 
@@ -58,8 +73,8 @@ def _introduces(block: Block, following: Block) -> bool:
 def _pieces(block: Block) -> list[Block]:
     """The block, or if it is too long, pieces of about equal size."""
     size, is_code = weight(block.text), block.kind == "code"
-    longest = LONGEST_CODE if block.kind in ("code", "row", "header_row") else LONGEST_PROSE
-    if size <= longest:
+    longest = LONGEST_CODE if block.kind in ("code", "row") else LONGEST_PROSE
+    if size <= longest or block.kind == "header_row":
         return [block]
     units = (
         [line.span() for line in re.finditer(r"[^\n]*\S[^\n]*", block.text)] if is_code else sentence_spans(block.text)
@@ -75,7 +90,7 @@ def _pieces(block: Block) -> list[Block]:
             spans.append((start, end))
     later_kind = "paragraph" if block.kind == "item" else block.kind
     return [
-        replace(block, text=block.text[start:end], kind=later_kind if n else block.kind)
+        replace(block, text=block.text[start:end], kind=later_kind if n else block.kind, is_overflow=n > 0)
         for n, (start, end) in enumerate(spans)
     ]
 
@@ -103,9 +118,19 @@ def _render(group: list[Block]) -> Chunk:
             _fences(block) if block.kind == "code" else ("  " * (block.depth - (block.kind == "item")), "")
         )
         text += opening if text or block.kind == "code" else ""
-        parts.append(Part(block.kind, len(text), len(text) + len(block.text), block.depth, block.callout))
+        parts.append(
+            Part(
+                block.kind,
+                len(text),
+                len(text) + len(block.text),
+                block.depth,
+                block.callout,
+                block.paragraph,
+                block.is_overflow,
+            )
+        )
         text += block.text + closing
-    return Chunk(text, " > ".join(group[0].heading), group[0].page, tuple(parts))
+    return Chunk(text, " > ".join(group[0].heading), group[0].page, tuple(parts), group[0].provision, group[0].by_ocr)
 
 
 def _fences(code: Block) -> tuple[str, str]:

@@ -4,15 +4,20 @@ Parsing happens outside the writer's lock. A batch is then stored as pending, in
 transaction, so neither a crash nor a second writer can show half a document.
 """
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Container, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 
 from rag_core.errors import UnreadableFileError
-from rag_core.library.chunking import CHUNKER_VERSION, chunk
+from rag_core.library.chunking import CHUNKER_VERSION
+from rag_core.library.isolation import READERS, parse_apart
 from rag_core.library.sources import Source
 from rag_core.library.upkeep import passage_terms, restore_index, sweep
-from rag_core.reading import READER_VERSION, read
+from rag_core.reading import READER_VERSION, ocr
 from rag_core.schemas import DEFAULT_COLLECTION, AddResult, Notice, OnProgress, Progress
+from rag_core.settings import Settings
 from rag_core.storage.catalog import LiveRevision
 from rag_core.storage.ledger import Details, NewRevision
 from rag_core.storage.originals import content_hash
@@ -24,7 +29,7 @@ _BATCH_BYTES = 64 * 2**20
 
 
 @dataclass(frozen=True)
-class _Parsed:
+class _Ready:
     slot: int
     """Its place among the results."""
     data: bytes
@@ -34,46 +39,62 @@ class _Parsed:
 class Ingest:
     """One call of `Library.add`."""
 
-    def __init__(self, store: Store, limit_mb: int, collection: str | None, details: Details) -> None:
-        self._store, self._limit_mb, self._collection, self._details = store, limit_mb, collection, details
+    def __init__(
+        self, store: Store, settings: Settings, collection: str | None, details: Details, *, again: Container[str] = ()
+    ) -> None:
+        """Files whose origin is in `again` are read even if they are unchanged."""
+        self._again = again
+        self._store, self._settings, self._collection, self._details = store, settings, collection, details
         self._results: dict[int, AddResult] = {}
-        self._batch: list[_Parsed] = []
+        self._batch: list[_Ready] = []
 
     def run(self, sources: Sequence[Source | AddResult], on_progress: OnProgress) -> list[AddResult]:
-        for slot, source in enumerate(sources):
-            if isinstance(source, AddResult):
-                self._results[slot] = source
-                continue
+        for slot, source, reading in self._read_ahead(sources):
             on_progress(Progress(stage="reading", done=slot, total=len(sources), name=source.name))
             try:
-                self._parse(slot, source)
+                self._batch += reading.result()
             except UnreadableFileError as error:
                 self._results[slot] = AddResult(source=source.name, status="failed", cause=str(error))
-            passages = sum(len(parsed.revision.chunks) for parsed in self._batch)
-            if passages >= _BATCH_PASSAGES or sum(len(parsed.data) for parsed in self._batch) >= _BATCH_BYTES:
+            passages = sum(len(ready.revision.parsed.chunks) for ready in self._batch)
+            if passages >= _BATCH_PASSAGES or sum(len(ready.data) for ready in self._batch) >= _BATCH_BYTES:
                 self._commit()
         self._commit()
         on_progress(Progress(stage="reading", done=len(sources), total=len(sources)))
         return [self._results[slot] for slot in sorted(self._results)]
 
-    def _parse(self, slot: int, source: Source) -> None:
-        data = source.read(self._limit_mb)
+    def _read_ahead(self, sources: Sequence[Source | AddResult]) -> Iterator[tuple[int, Source, Future[list[_Ready]]]]:
+        """In order, with a few files being parsed at once."""
+        waiting: deque[tuple[int, Source, Future[list[_Ready]]]] = deque()
+        pool = ThreadPoolExecutor(READERS)
+        try:
+            for slot, source in enumerate(sources):
+                if isinstance(source, AddResult):
+                    self._results[slot] = source
+                    continue
+                waiting.append((slot, source, pool.submit(self._parse, slot, source)))
+                if len(waiting) > 2 * READERS:
+                    yield waiting.popleft()
+            yield from waiting
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _parse(self, slot: int, source: Source) -> list[_Ready]:
+        data = source.read(self._settings.max_file_mb)
         digest = content_hash(data)
         known = self._known(source.origin, self._collection)
-        outdated = [old for old in known if not _is_current(old, digest)]
+        outdated = [old for old in known if not self._is_current(old, digest)]
         for old in known:
             if old not in outdated:
                 self._keep(slot, old)
         if known and not outdated:
-            return
-        reading = read(source.name, data)
-        chunks = chunk(reading.blocks)
+            return []
+        parsed = parse_apart(source.name, data, self._settings.max_file_seconds)
+        version = self._ocr_version if parsed.wants_ocr else VERSION
         places = [(old.collection, old.source) for old in outdated]
-        for collection, name in places or [(self._collection or DEFAULT_COLLECTION, source.name)]:
-            revision = NewRevision(
-                source.origin, collection, name, digest, len(data), VERSION, reading.pages, reading.notices, chunks
-            )
-            self._batch.append(_Parsed(slot, data, revision))
+        return [
+            _Ready(slot, data, NewRevision(source.origin, collection, name, digest, len(data), version, parsed))
+            for collection, name in places or [(self._collection or DEFAULT_COLLECTION, source.name)]
+        ]
 
     def _known(self, origin: str, collection: str | None) -> list[LiveRevision]:
         """With no collection named, a file is updated wherever it already is."""
@@ -98,36 +119,42 @@ class Ingest:
             restore_index(self._store)
             sweep(self._store, replaced=False)
             fresh, replacing = self._still_new(batch)
-            registered = ledger.register([parsed.revision for parsed in fresh])
+            registered = ledger.register([ready.revision for ready in fresh])
             rows = []
-            for parsed, pending in zip(fresh, registered, strict=True):
-                self._store.originals.put(parsed.data)
-                for passage, piece in zip(pending.passages, parsed.revision.chunks, strict=True):
-                    rows.append((passage, pending.revision, passage_terms(parsed.revision.source, piece)))
-                self._results[parsed.slot] = AddResult(
-                    source=parsed.revision.source,
-                    status="replaced" if parsed.slot in replacing else "added",
+            for ready, pending in zip(fresh, registered, strict=True):
+                self._store.originals.put(ready.data)
+                for passage, piece in zip(pending.passages, ready.revision.parsed.chunks, strict=True):
+                    rows.append((passage, pending.revision, passage_terms(ready.revision.source, piece)))
+                self._results[ready.slot] = AddResult(
+                    source=ready.revision.source,
+                    status="replaced" if ready.slot in replacing else "added",
                     document_id=f"d{pending.document}",
-                    notices=parsed.revision.notices,
+                    notices=ready.revision.parsed.notices,
                 )
             if rows:
                 self._store.index.add_keywords(rows)
                 self._store.index.tidy()
                 ledger.make_live(registered, self._details)
 
-    def _still_new(self, batch: list[_Parsed]) -> tuple[list[_Parsed], set[int]]:
+    def _still_new(self, batch: list[_Ready]) -> tuple[list[_Ready], set[int]]:
         """Another writer may have added the same file while this one was parsing it."""
         fresh, replacing = [], set()
-        for parsed in batch:
-            known = self._known(parsed.revision.origin, parsed.revision.collection)
-            if known and _is_current(known[0], parsed.revision.content_hash):
-                self._keep(parsed.slot, known[0])
+        for ready in batch:
+            known = self._known(ready.revision.origin, ready.revision.collection)
+            if known and self._is_current(known[0], ready.revision.content_hash):
+                self._keep(ready.slot, known[0])
                 continue
-            fresh.append(parsed)
+            fresh.append(ready)
             if known:
-                replacing.add(parsed.slot)
+                replacing.add(ready.slot)
         return fresh, replacing
 
+    def _is_current(self, old: LiveRevision, digest: str) -> bool:
+        if old.content_hash != digest or old.origin in self._again:
+            return False
+        return old.version == VERSION or old.version.startswith(self._ocr_version)
 
-def _is_current(old: LiveRevision, digest: str) -> bool:
-    return (old.content_hash, old.version) == (digest, VERSION)
+    @cached_property
+    def _ocr_version(self) -> str:
+        """A file that needs OCR is read again once Tesseract has more languages than it had."""
+        return f"{VERSION}+{'+'.join(ocr.languages())}"

@@ -3,16 +3,21 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 
 from rag_core.errors import DocumentNotFoundError, InputError, StorageError, cause_of
 from rag_core.library import sources
+from rag_core.library.acts import edited
 from rag_core.library.background import Background
 from rag_core.library.embedding import fill_vectors
+from rag_core.library.graph import Graph
+from rag_core.library.graph_export import export
 from rag_core.library.ingest import Ingest
 from rag_core.library.upkeep import sweep
+from rag_core.library.watching import Watching
 from rag_core.models.embedder import Embedder
 from rag_core.models.files import model_folder
-from rag_core.schemas import DOCUMENT_CLASSES, AddResult, Document, DocumentClass, OnProgress, Passage
+from rag_core.schemas import DOCUMENT_CLASSES, Act, AddResult, Document, DocumentClass, OnProgress, Passage
 from rag_core.settings import Settings
 from rag_core.storage.catalog import LiveRevision
 from rag_core.storage.ledger import Details
@@ -32,6 +37,7 @@ class Library:
         self.settings = settings or Settings()
         self.store = Store(self.settings.data)
         self.embedder = Embedder(self.settings.embedder, self.settings.query_prefix, self.settings.passage_prefix)
+        self._watching = Watching(self.store, self.settings)
 
     def add(
         self,
@@ -62,6 +68,34 @@ class Library:
         """As `add`, for names and contents. An upload replaces an earlier one of the same name."""
         return self._add(sources.from_uploads(files), collection, document_class, quick, on_progress)
 
+    def sync(
+        self,
+        folder: PathLike,
+        *,
+        collection: str | None = None,
+        quick: bool = False,
+        on_progress: OnProgress | None = None,
+    ) -> list[AddResult]:
+        """As `add` for one folder, but renames and deletions are followed too. A second call reports only changes."""
+        results = self._watching.sync(Path(folder).expanduser(), _collection(collection), on_progress or _ignore)
+        if not quick:
+            self.fill_vectors(on_progress)
+        return results
+
+    def watch(self, folder: PathLike, *, collection: str | None = None) -> None:
+        """Has `start_background`, and so the app, keep a folder in sync from now on."""
+        if not str(folder).strip() or not Path(folder).expanduser().is_dir():
+            raise InputError(f"{folder} is not a folder.")
+        self._watching.set_watched(Path(folder).expanduser(), True, _collection(collection))
+
+    def unwatch(self, folder: PathLike) -> None:
+        """Its documents stay."""
+        self._watching.set_watched(Path(folder).expanduser(), False)
+
+    def watched(self) -> dict[str, list[str]]:
+        """Each watched folder, with what could not be synced."""
+        return self._watching.status()
+
     def describe(
         self,
         document: str,
@@ -83,6 +117,26 @@ class Library:
         with self.store.writing() as ledger:
             ledger.describe(self._find([document])[0].document, details)
 
+    def acts(self) -> list[Act]:
+        """The documents that have numbered provisions."""
+        graph = Graph(self.store)
+        return [graph.public(act) for act in graph.acts.all]
+
+    def edit_aliases(self, document: str, *, add: Iterable[str] = (), remove: Iterable[str] = ()) -> Act:
+        """Changes the names by which questions and other documents may refer to an act."""
+        with self.store.writing() as ledger:
+            revision = self._find([document])[0]
+            act = Graph(self.store).acts.by_revision.get(revision.id)
+            if act is None:
+                raise InputError(f"{revision.source} has no numbered provisions, so it has no aliases.")
+            ledger.describe(revision.document, {"aliases": edited(act, add, remove)})
+            graph = Graph(self.store)
+            return graph.public(graph.acts.by_revision[revision.id])
+
+    def export_references(self, folder: PathLike) -> tuple[int, int]:
+        """Writes nodes.csv and edges.csv, and returns how many of each there are."""
+        return export(self.store, Path(folder))
+
     def fill_vectors(self, on_progress: OnProgress | None = None) -> None:
         """Finishes what a quick or interrupted `add`, or a change of embedder, left to do."""
         fill_vectors(self.store, self.embedder, on_progress or _ignore)
@@ -94,6 +148,7 @@ class Library:
         """
 
         def work(on_progress: OnProgress, stop: threading.Event) -> None:
+            self._watching.sync_watched(on_progress)
             model_folder(self.settings.embedder, on_progress)
             fill_vectors(self.store, self.embedder, on_progress, stop)
             checker = [self.settings.checker] if self.settings.llm else []
@@ -156,13 +211,17 @@ class Library:
         quick: bool,
         on_progress: OnProgress | None,
     ) -> list[AddResult]:
-        if collection is not None and not (collection := one_line(clean(collection))):
-            raise InputError("A collection's name cannot be empty.")
-        ingest = Ingest(self.store, self.settings.max_file_mb, collection, _details(document_class))
+        ingest = Ingest(self.store, self.settings, _collection(collection), _details(document_class))
         results = ingest.run(found, on_progress or _ignore)
         if not quick:
             self.fill_vectors(on_progress)
         return results
+
+
+def _collection(name: str | None) -> str | None:
+    if name is not None and not (name := one_line(clean(name))):
+        raise InputError("A collection's name cannot be empty.")
+    return name
 
 
 def _details(document_class: str | None) -> Details:

@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from rag_core.library.chunking import chunk
+from rag_core.library.isolation import parse_apart
 from rag_core.library.sources import from_file
-from rag_core.reading import read
 from rag_core.schemas import Notice
 from rag_core.settings import Settings
 
@@ -12,12 +11,12 @@ from rag_core.settings import Settings
 def preview(path: Path, settings: Settings) -> tuple[str, list[Notice]]:
     """The passages in order, with each heading where it first applies."""
     source = from_file(path)
-    reading = read(source.name, source.read(settings.max_file_mb))
+    parsed = parse_apart(source.name, source.read(settings.max_file_mb), settings.max_file_seconds)
     pieces: list[str] = []
     above: list[str] = []
-    for passage in chunk(reading.blocks):
+    for passage in parsed.chunks:
         headings = passage.heading.split(" > ") if passage.heading else []
         pieces += [f"{'#' * n} {title}" for n, title in enumerate(headings, 1) if headings[:n] != above[:n]]
         pieces.append(passage.text)
         above = headings
-    return "\n\n".join(pieces), reading.notices
+    return "\n\n".join(pieces), parsed.notices

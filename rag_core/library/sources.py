@@ -47,9 +47,12 @@ def from_uploads(files: Iterable[tuple[str, bytes]]) -> list[Source]:
 
 
 def from_file(path: Path, name: str | None = None) -> Source:
-    # Bytes that are not UTF-8 are escaped, so that two such names stay two documents.
-    origin = os.fsencode(os.path.realpath(path)).decode("utf-8", "backslashreplace")
-    return Source(_shown(name or path.name), origin, path)
+    return Source(_shown(name or path.name), origin_of(path), path)
+
+
+def origin_of(path: Path) -> str:
+    """Bytes that are not UTF-8 are escaped, so that two such names stay two documents."""
+    return os.fsencode(os.path.realpath(path)).decode("utf-8", "backslashreplace")
 
 
 def from_paths(paths: Iterable[str | os.PathLike[str]], data_folder: Path) -> list[Source | AddResult]:
@@ -83,7 +86,10 @@ def _in_folder(folder: Path, data_folder: Path) -> Iterator[Source | AddResult]:
 
 
 def _is_hidden(name: str) -> bool:
-    return name.startswith((".", "~$"))  # the second is Word's lock file
+    """Or it is a lock file, or one that an editor or a download has not finished."""
+    return name.startswith((".", "~$")) or fold(name).endswith(
+        ("~", ".tmp", ".part", ".partial", ".crdownload", ".swp")
+    )
 
 
 def _shown(name: str) -> str:

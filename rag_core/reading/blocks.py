@@ -8,11 +8,16 @@ from typing import Literal
 from rag_core.schemas import Notice
 from rag_core.text.normalising import clean, one_line
 
-BlockKind = Literal["heading", "paragraph", "item", "code", "header_row", "row", "label"]
+BlockKind = Literal["heading", "paragraph", "item", "code", "header_row", "row", "label", "note"]
 
 LIST_MARKER = re.compile(
     r"(?:[-*+•◦▪●○■□‣·–※\uf0b7\uf0a7]|\(?(?:\d{1,3}[A-Z]?|[a-z]|[ivx]{2,4}|[가나다라마바사])[.)])\s+|[①-⑳]\s*"
 )
+NUMBERED_OPENING = re.compile(
+    r"[⁰¹²³⁴-⁹*\d]*\[+\d{1,3}-?[A-Z]{0,3}\.|[⁰¹²³⁴-⁹*]*\d{1,3}-?[A-Z]{0,3}\. ?[A-Z(“\[]|[⁰¹²³⁴-⁹]+\[\(\w{1,4}\)"
+    r"|\d{1,2}(?:\.\d{1,2})+\.? [A-Z가-힣]|제 ?\d+ ?[조장절](?:의 ?\d+)?(?: ?[(①]| 삭제| [가-힣]+$)"
+)
+"""How a section or clause begins, beyond what `LIST_MARKER` knows: `²[21A.`, `104.Whoever`, `4.2 The`, `제3조(`."""
 _LONGEST_HEADING = 200
 
 
@@ -28,6 +33,13 @@ class Block:
     """The kind of box that it stands in, such as "warning" or "tip". A `label` block is the box's title."""
     language: str = ""
     """Of a code block."""
+    by_ocr: bool = False
+    provision: str = ""
+    """The number of the section, article or clause that it is part of."""
+    paragraph: str = ""
+    """The number of the judgment's paragraph that it is part of."""
+    is_overflow: bool = False
+    """The rest of a block that was too long for one passage."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +47,15 @@ class Reading:
     blocks: list[Block]
     pages: int | None = None
     notices: list[Notice] = field(default_factory=list)
+    wants_ocr: bool = False
+    """It would be read differently with more of Tesseract installed."""
+    is_data: bool = False
+    """Its tables are a spreadsheet's, over which counts and totals can be computed."""
+
+
+def prose(text: str) -> Block:
+    """A paragraph, or a list item if it begins like one."""
+    return Block(text, "item", 1) if LIST_MARKER.match(text) else Block(text)
 
 
 def table_row(cells: Iterable[str], *, header: bool = False) -> Block:
@@ -42,15 +63,14 @@ def table_row(cells: Iterable[str], *, header: bool = False) -> Block:
     return Block(f"| {text} |" if text.strip(" |") else "", "header_row" if header else "row")
 
 
-def under_headings(blocks: Iterable[Block]) -> list[Block]:
-    """Cleans the blocks and turns headings into the heading paths of what follows them.
+def under_headings(blocks: list[Block]) -> list[Block]:
+    """Turns headings into the heading paths of what follows them.
 
     A heading with nothing under it would vanish, so it stays as a paragraph.
     """
-    tidy = [block for block in map(_tidied, blocks) if block.text]
     path: list[Block] = []
     placed = []
-    for block, following in zip(tidy, [*tidy[1:], None], strict=False):
+    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         if block.kind == "heading":
             path = [above for above in path if above.depth < block.depth]
             is_empty = following is None or (following.kind == "heading" and following.depth <= block.depth)
@@ -62,8 +82,13 @@ def under_headings(blocks: Iterable[Block]) -> list[Block]:
     return placed
 
 
-def _tidied(block: Block) -> Block:
+def tidied(block: Block) -> Block:
     text = clean(block.text)
     if block.kind == "code":
         return replace(block, text=text.rstrip().lstrip("\n"))
     return replace(block, text=one_line(text))
+
+
+def cells_of(row: str) -> list[str]:
+    """Undoes `table_row`."""
+    return [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", row)[1:-1]]

@@ -1,48 +1,43 @@
-"""Picks the reader for a file, and turns whatever goes wrong in it into an error that names the cause."""
+"""Calls the reader for a file, and turns whatever goes wrong in it into an error that names the cause."""
 
 from dataclasses import replace
 from importlib import import_module
-from pathlib import PurePath
 
 from rag_core.errors import UnreadableFileError, cause_of
-from rag_core.reading.blocks import Reading, under_headings
-from rag_core.text.normalising import fold
+from rag_core.reading import limits
+from rag_core.reading.blocks import Reading, tidied, under_headings
+from rag_core.reading.kinds import CODE_LANGUAGES, kind_of, suffix_of
 
 # Raise this when a reader's output changes: `add` then reads stored files again.
-READER_VERSION = 1
-
-_READERS = {
-    ".pdf": "pdf",
-    ".docx": "docx",
-    ".md": "markdown",
-    ".markdown": "markdown",
-    ".txt": "plain",
-    ".text": "plain",
-}
-SUFFIXES = tuple(_READERS)
+READER_VERSION = 2
 
 
 def read(name: str, data: bytes) -> Reading:
+    reading = read_flat(name, data)
+    return replace(reading, blocks=under_headings(reading.blocks))
+
+
+def read_flat(name: str, data: bytes, *, depth: int = 0) -> Reading:
+    """With headings as blocks of their own. `depth` is the number of messages that the file is attached within."""
     if not data:
         raise UnreadableFileError("the file is empty")
-    reader = import_module(f"rag_core.reading.{_reader_name(name, data)}")
     try:
-        reading: Reading = reader.read(data)
+        kind = kind_of(name, data)
+        extras: dict[str, list[object]] = {"code": [CODE_LANGUAGES.get(suffix_of(name), "")], "mail": [depth]}
+        reading: Reading = import_module(f"rag_core.reading.{kind}").read(data, *extras.get(kind, []))
     except UnreadableFileError:
         raise
-    except Exception as error:  # parsers raise errors of every kind on damaged files
+    except RecursionError as error:
+        raise UnreadableFileError("its parts are nested too deeply") from error
+    except MemoryError as error:
+        raise UnreadableFileError(f"it needs more than the limit of {limits.MOST_MEMORY_MB:,} MB of memory") from error
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # parsers raise errors of every kind, and a Rust panic is not even an Exception
         raise UnreadableFileError(f"the file is damaged ({cause_of(error)})") from error
-    blocks = under_headings(reading.blocks)
+    blocks = [block for block in map(tidied, reading.blocks) if block.text]
     if not blocks:
-        raise UnreadableFileError("the file holds no text")
+        raise UnreadableFileError(
+            " ".join(["the file holds no text.", *(each.message for each in reading.notices)]).rstrip(".")
+        )
     return replace(reading, blocks=blocks)
-
-
-def _reader_name(name: str, data: bytes) -> str:
-    suffix = PurePath(fold(name)).suffix
-    if data.startswith(b"%PDF-"):
-        return "pdf"
-    if suffix not in _READERS:
-        kind = f"{suffix} files are" if suffix else "files without an extension are"
-        raise UnreadableFileError(f"{kind} not supported; Footnote reads PDF, DOCX, Markdown and text")
-    return _READERS[suffix]

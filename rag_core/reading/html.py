@@ -1,20 +1,22 @@
-"""HTML to blocks. Word files and Markdown are both rendered to HTML first, so they share one set of rules."""
+"""HTML to blocks. Most formats are rendered to HTML first, so they share one set of rules."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile, zip_longest
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from rag_core.reading.blocks import Block, table_row
+from rag_core.reading.blocks import Block, prose, table_row
 from rag_core.text.normalising import superscript
 
 _HEADING = re.compile(r"h[1-6]")
 _UNSEEN = frozenset({"script", "style", "template", "head", "-comment"})
 _BLOCK_TAGS = frozenset(
     "p div section article aside main header footer nav blockquote figure figcaption details summary dl dt dd hr "
-    "center caption ul ol li table tr td th pre h1 h2 h3 h4 h5 h6".split()
+    "center caption ul ol li table thead tbody tfoot tr td th pre h1 h2 h3 h4 h5 h6".split()
 )
+_ANY_BLOCK = ", ".join(_BLOCK_TAGS)
 _WIDEST_SPAN = 100
 
 
@@ -26,7 +28,7 @@ def blocks_of(html: str) -> list[Block]:
 def _children(parent: LexborNode, depth: int) -> Iterator[Block]:
     run: list[str] = []
     for node in parent.iter(include_text=True):
-        if node.tag in _BLOCK_TAGS:
+        if node.tag in _BLOCK_TAGS or _wraps_blocks(node):
             yield from _paragraph(run, depth)
             yield from _element(node, depth)
             run = []
@@ -35,9 +37,21 @@ def _children(parent: LexborNode, depth: int) -> Iterator[Block]:
     yield from _paragraph(run, depth)
 
 
+def _wraps_blocks(node: LexborNode) -> bool:
+    """As a `form`, a `font` or a site's own element may."""
+    return node.tag != "-text" and node.tag not in _UNSEEN and node.css_first(_ANY_BLOCK) is not None
+
+
+def _is_for_layout(table: LexborNode) -> bool:
+    """Old pages and e-mails are set out in tables."""
+    if table.attributes.get("role") == "presentation" or table.css_first("td table, td h1, td h2"):
+        return len(table.css("tr")) - len(table.css("td tr")) < 3 or not table.css_first("th")
+    return len(table.css("td, th")) == 1
+
+
 def _paragraph(run: list[str], depth: int) -> Iterator[Block]:
     if text := "".join(run).strip():
-        yield Block(text, depth=depth)
+        yield Block(text, depth=depth) if depth else prose(text)
 
 
 def _element(node: LexborNode, depth: int) -> Iterator[Block]:
@@ -48,7 +62,7 @@ def _element(node: LexborNode, depth: int) -> Iterator[Block]:
         yield Block(node.text(), "code", depth, language=language[1] if language else "")
     elif node.tag in ("ul", "ol"):
         yield from _list(node, depth + 1)
-    elif node.tag == "table":
+    elif node.tag == "table" and not _is_for_layout(node):
         yield from _table(node)
     else:
         yield from _children(node, depth)
@@ -86,18 +100,30 @@ def _table(table: LexborNode) -> Iterator[Block]:
     """A cell merged over several rows is repeated in each, so that a quoted row stands alone."""
     yield from (Block(_inline(node)) for node in table.iter() if node.tag == "caption")
     rows = [row for section in table.iter() for row in section.iter() if row.tag == "tr"]
+    in_header = (
+        1 + sum(1 for _ in takewhile(lambda row: not row.css_first("td"), rows[1:-1]))
+        if rows and not rows[0].css_first("td")
+        else 1
+    )
+    names: list[list[str]] = []
     from_above: dict[tuple[int, int], str] = {}
     for y, row in enumerate(rows):
         cells: list[str] = []
-        for cell in [*row.iter(), None]:
+        for cell in [*(each for each in row.iter() if each.tag in ("td", "th")), None]:
             while (y, len(cells)) in from_above:
                 cells.append(from_above.pop((y, len(cells))))
             if cell is not None:
-                spread = [_inline(cell)] + [""] * (min(_number(cell, "colspan", 1), _WIDEST_SPAN) - 1)
+                spread = [_inline(cell)] + [_inline(cell) * (y < in_header - 1)] * (
+                    min(_number(cell, "colspan", 1), _WIDEST_SPAN) - 1
+                )
                 for below in range(y + 1, min(y + _number(cell, "rowspan", 1), len(rows))):
                     from_above.update({(below, x): text for x, text in enumerate(spread, len(cells))})
                 cells += spread
-        yield table_row(cells, header=y == 0 and len(rows) > 1)
+        if y < in_header:  # a name over several columns is part of each one's
+            names.append(cells)
+            cells = [" ".join(dict.fromkeys(column)) for column in zip_longest(*names, fillvalue="")]
+        if y >= in_header - 1:
+            yield table_row(cells, header=y < in_header < len(rows))
 
 
 def _number(node: LexborNode, attribute: str, default: int) -> int:

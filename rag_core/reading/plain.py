@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from rag_core.reading.blocks import LIST_MARKER, Block, Reading
+from rag_core.reading.blocks import LIST_MARKER, NUMBERED_OPENING, Block, Reading, prose
 from rag_core.reading.decoding import decode
 from rag_core.text.normalising import clean, weight
 
@@ -21,19 +21,30 @@ def _blocks(lines: list[str]) -> Iterator[Block]:
     if len(lines) > 1 and _UNDERLINE.fullmatch(lines[1]):
         yield Block(lines[0], "heading", 1 if lines[1][0] == "=" else 2)
         lines = lines[2:]
-    width = max([_NARROWEST_WRAP, *map(weight, lines)])
+    is_prose = sum(line[0].islower() for line in lines) > max(1, len(lines) / 3)
+    width = max([0 if is_prose else _NARROWEST_WRAP, *map(weight, lines)])
     runs: list[list[str]] = []
     for line in lines:
-        if runs and _is_wrapped(runs[-1][-1], line, width):
+        if runs and (_is_wrapped(runs[-1][-1], line, width) or (is_prose and _is_unfinished(runs[-1][-1], line))):
             runs[-1].append(line)
         else:
             runs.append([line])
     for run in runs:
-        yield Block(" ".join(run), "item", 1) if LIST_MARKER.match(run[0]) else Block(" ".join(run))
+        yield prose(" ".join(run))
 
 
 def _is_wrapped(previous: str, line: str, width: int) -> bool:
     """A line continues the last when it goes on in lower case, or its first word would not have fitted there."""
+    if previous.endswith((".", ":")) and (
+        NUMBERED_OPENING.match(line) or re.match(r"제\d+조\S* |(?:Section|Article) \d+\W* [A-Z]", line)
+    ):
+        return False
     if LIST_MARKER.match(line) or re.match(r"[\w -]{1,25}(:\s|\s*=)", line):
         return False
     return line[0].islower() or weight(previous) + 1 + weight(line.split()[0]) > width * 0.9
+
+
+def _is_unfinished(previous: str, line: str) -> bool:
+    return re.search(
+        r"(?:,|\b(?:the|of|and|under|with|to|in|by|Sections?|Articles?))$", previous
+    ) is not None and not LIST_MARKER.match(line)

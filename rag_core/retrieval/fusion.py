@@ -10,6 +10,8 @@ _EXACT_WEIGHT = 0.2
 _LOOKUP_WEIGHT = 3.0
 _FOCUS_WEIGHT = 0.05
 _BACKGROUND_WEIGHT = 0.2
+_ASIDE_COST = 0.3
+_MEANING_IN_LAW = 3.0
 
 
 def fuse(hits: list[Hit], query: Query) -> list[Hit]:
@@ -28,10 +30,22 @@ def fuse(hits: list[Hit], query: Query) -> list[Hit]:
     most_shared = max([0.3, *shared.values()])
     for hit in hits:
         hit.fused = (
-            (usual if hit.closeness is None else hit.closeness)
+            (usual if hit.closeness is None else hit.closeness) * (_MEANING_IN_LAW if query.is_for_a_rule else 1)
             + keyword_weight * (hit.keyword_score or 0) / best_keyword
             + (_LOOKUP_WEIGHT if query.is_lookup else _EXACT_WEIGHT) * hit.exactness
             + _FOCUS_WEIGHT * (hit.passage.document in query.focus)
             + _BACKGROUND_WEIGHT * shared[hit] / most_shared
+            + query.favoured.get(hit.passage.id, 0)
+            - (
+                0
+                if query.is_lookup
+                else _ASIDE_COST * (_is_aside(hit) + (query.is_for_a_rule and not hit.passage.provision))
+            )
         )
     return sorted(hits, key=lambda hit: (-hit.fused, hit.passage.id))
+
+
+def _is_aside(hit: Hit) -> bool:
+    """An act's contents and notes on amendments share every provision's words, and state no rule."""
+    passage = hit.passage
+    return passage.kind == "act" and (passage.is_note or any(part.callout == "contents" for part in passage.parts))

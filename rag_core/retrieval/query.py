@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 
 from rag_core.text.language import Language, question_language
 from rag_core.text.normalising import letters, plain_forms
@@ -28,6 +28,11 @@ class Query:
     phrases: tuple[str, ...]
     is_lookup: bool
     """It is little else than identifiers or a quoted phrase, so finding those is the whole task."""
+
+    is_for_a_rule: bool = False
+    """Statutes are searched for a provision that may share none of its words."""
+    favoured: Mapping[int, float] = field(default_factory=dict)
+    """What is added to the fused scores of some passages, by id."""
 
     def exactness(self, passage_terms: Collection[str], text: str) -> float:
         found = [term in passage_terms for term in self.identifiers]

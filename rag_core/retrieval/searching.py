@@ -35,7 +35,15 @@ class Results:
         return SearchTrace(query=self.query.text, candidates=candidates, seconds=self.seconds)
 
 
-def search(library: Library, reranker: Reranker, query: Query, revisions: list[int], k: int = TOP) -> Results:
+def search(
+    library: Library,
+    reranker: Reranker | None,
+    query: Query,
+    revisions: list[int],
+    k: int = TOP,
+    *,
+    most_reranked: int = TOP,
+) -> Results:
     report = Report()
     if not revisions or not query.text.strip():
         return Results(query, [], [], {})
@@ -43,5 +51,5 @@ def search(library: Library, reranker: Reranker, query: Query, revisions: list[i
     with report.stage("fusion"):
         hits = collapse(fuse(hits, query), query.language, embedder.closeness)
     with report.stage("rerank", "The passages could not be reranked, so their order is rougher."):
-        hits = rerank(hits, query, reranker)
+        hits = rerank(hits[:most_reranked], query, reranker) + hits[most_reranked:] if reranker else hits
     return Results(query, hits, report.notices, report.seconds)

@@ -16,6 +16,7 @@ from rag_core.schemas.answers import (
 from rag_core.schemas.documents import (
     DEFAULT_COLLECTION,
     DOCUMENT_CLASSES,
+    Act,
     AddResult,
     Document,
     DocumentClass,
@@ -23,11 +24,21 @@ from rag_core.schemas.documents import (
     OnProgress,
     Progress,
 )
-from rag_core.schemas.traces import CandidateTrace, CheckTrace, ModelCall, SearchTrace, StepTrace, Trace
+from rag_core.schemas.traces import (
+    CandidateTrace,
+    CheckTrace,
+    GraphEdge,
+    ModelCall,
+    ReferenceTrace,
+    SearchTrace,
+    StepTrace,
+    Trace,
+)
 
 __all__ = [
     "DEFAULT_COLLECTION",
     "DOCUMENT_CLASSES",
+    "Act",
     "AddResult",
     "Answer",
     "CandidateTrace",
@@ -36,12 +47,14 @@ __all__ = [
     "Document",
     "DocumentClass",
     "Event",
+    "GraphEdge",
     "Layout",
     "ModelCall",
     "Notice",
     "OnProgress",
     "Passage",
     "Progress",
+    "ReferenceTrace",
     "Route",
     "RouteType",
     "SearchTrace",

@@ -31,10 +31,16 @@ class Located(Frozen):
     source: str
     page: int | None
     heading: str
+    provision: str | None = None
+    """The number of the section, article or clause that it is in."""
+    group: Literal["provision", "case"] | None = None
+    by_ocr: bool = False
 
     @property
     def place(self) -> str:
-        return ", ".join(filter(None, [self.source, f"p. {self.page}" if self.page else "", self.heading]))
+        heading = self.heading.rpartition(" > ")[2] if self.provision else self.heading
+        facts = [self.source, f"p. {self.page}" if self.page else "", heading, "OCR" if self.by_ocr else ""]
+        return ", ".join(filter(None, facts))
 
 
 class Passage(Located):
@@ -49,6 +55,12 @@ class Citation(Located):
     quote: str
     span: tuple[int, int]
     """The quote's place in the passage's text."""
+    paragraph: str | None = None
+    """Its number, in a judgment that numbers them."""
+
+    @property
+    def place(self) -> str:
+        return ", ".join(filter(None, [super().place, f"¶ {self.paragraph}" if self.paragraph else ""]))
 
 
 class Sentence(Frozen):
@@ -68,9 +80,16 @@ class Answer(Frozen):
     sentences: list[Sentence]
     citations: list[Citation]
     passages: list[Passage]
+    acts: list[str] = []
+    """The titles of those whose provisions it cites or was asked about."""
     notices: list[Notice]
     trace: Trace
     seconds: float
+
+    def grouped_citations(self) -> dict[str | None, list[Citation]]:
+        """Those of ordinary documents, then provisions, then cases. An empty group is left out."""
+        groups = {name: [each for each in self.citations if each.group == name] for name in (None, "provision", "case")}
+        return {name: citations for name, citations in groups.items() if citations}
 
 
 class Event(Frozen):

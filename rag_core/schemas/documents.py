@@ -37,6 +37,8 @@ class Document(Frozen):
     """How many of its passages have a vector from the configured embedder."""
     added: datetime
     notices: list[Notice] = []
+    kind: Literal["act", "case"] | None = None
+    """An act is any document with numbered provisions, a contract included."""
 
     @property
     def status(self) -> str:
@@ -47,11 +49,23 @@ class Document(Frozen):
         )
 
 
+class Act(Frozen):
+    """A document with numbered provisions."""
+
+    document_id: str
+    source: str
+    title: str
+    unit: str
+    """What it calls them: section, article, rule, regulation, clause or 조."""
+    provisions: list[str]
+    aliases: list[str]
+
+
 class AddResult(Frozen):
     """What became of one file."""
 
     source: str
-    status: Literal["added", "replaced", "unchanged", "skipped", "failed"]
+    status: Literal["added", "replaced", "unchanged", "skipped", "failed", "renamed", "removed"]
     document_id: str | None = None
     cause: str | None = None
     """Why it was skipped or failed."""

@@ -52,6 +52,32 @@ class CheckTrace(Frozen):
     reason: str
 
 
+class GraphEdge(Frozen):
+    """A provision is `in` an act, and a document or provision `cites` a provision."""
+
+    start: str
+    relation: str
+    end: str
+
+
+class ReferenceTrace(Frozen):
+    """What the reference graph made of the question."""
+
+    parsed: list[str] = []
+    constraints: list[str] = []
+    """The documents that the search was held to."""
+    provisions: list[str] = []
+    cases: list[str] = []
+    fallback: bool = False
+    """The constraints matched nothing, so all documents were searched."""
+    best_similarity: float | None = None
+    graph_error: str | None = None
+    vector_error: str | None = None
+    no_provision: bool = False
+    no_case: bool = False
+    edges: list[GraphEdge] = []
+
+
 class Trace(Frozen):
     question: str = ""
     language: str = "en"
@@ -61,6 +87,8 @@ class Trace(Frozen):
     searches: list[SearchTrace] = []
     evidence: dict[str, float] = {}
     """The measures by which the answer was given or declined."""
+    references: ReferenceTrace | None = None
+    """Null for a library with no provisions and no cases."""
     model: str | None = None
     model_calls: list[ModelCall] = []
     checks: list[CheckTrace] = []

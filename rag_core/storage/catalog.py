@@ -15,7 +15,8 @@ _IS_LIVE = revisions.c.state == "live"
 _DESCRIPTION = [documents.c[name] for name in ("source", "document_class", "title", "author", "year")]
 _PASSAGES = (
     select(
-        *(passages.c[name] for name in ("id", "position", "text", "heading", "page", "parts")),
+        *(passages.c[name] for name in ("id", "position", "text", "heading", "page", "parts", "provision", "by_ocr")),
+        revisions.c.kind,
         revisions.c.id.label("revision"),
         documents.c.id.label("document"),
         *_DESCRIPTION,
@@ -35,6 +36,9 @@ class LiveRevision(NamedTuple):
     content_hash: str
     version: str
     notices: list[dict[str, str]]
+    origin: str
+    kind: str | None
+    sheets: list[Any] | None
 
 
 class Catalog:
@@ -48,7 +52,7 @@ class Catalog:
                 documents.c.id,
                 documents.c.collection,
                 *_DESCRIPTION,
-                *(revisions.c[name] for name in ("size", "pages", "notices", "since")),
+                *(revisions.c[name] for name in ("size", "pages", "notices", "since", "kind")),
                 revisions.c.passage_count.label("passages"),
                 func.coalesce(embedded.c.done, 0).label("embedded"),
             )
@@ -68,7 +72,8 @@ class Catalog:
             documents.c.collection,
             documents.c.source,
             documents.c.title,
-            *(revisions.c[name] for name in ("content_hash", "version", "notices")),
+            documents.c.origin,
+            *(revisions.c[name] for name in ("content_hash", "version", "notices", "kind", "sheets")),
         ).join_from(documents, revisions)
         query = query.where(_IS_LIVE) if origin is None else query.where(_IS_LIVE, documents.c.origin == origin)
         return [LiveRevision(**row) for row in self._rows(query.order_by(documents.c.id))]

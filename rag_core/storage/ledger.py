@@ -2,18 +2,17 @@
 
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, insert, or_, select, update
+from sqlalchemy import Connection, delete, insert, null, or_, select, update
 
-from rag_core.schemas import Notice
 from rag_core.storage.database import Database
-from rag_core.storage.records import Chunk, StoredPassage
-from rag_core.storage.tables import documents, embedded, passages, revisions
+from rag_core.storage.records import Parsed, StoredPassage
+from rag_core.storage.tables import documents, embedded, mentions, passages, provisions, revisions
 
-Details = Mapping[str, str | int | None]
-"""Some of a document's class, title, author and year."""
+Details = Mapping[str, object]
+"""Some columns of a document's row."""
 
 
 @dataclass(frozen=True)
@@ -24,9 +23,7 @@ class NewRevision:
     content_hash: str
     size: int
     version: str
-    pages: int | None
-    notices: list[Notice]
-    chunks: list[Chunk]
+    parsed: Parsed
 
 
 class Pending(NamedTuple):
@@ -102,6 +99,7 @@ def _describe(connection: Connection, document: int, details: Details) -> None:
 
 
 def _register(connection: Connection, new: NewRevision) -> Pending:
+    parsed = new.parsed
     place = {"origin": new.origin, "collection": new.collection}
     document = connection.scalar(select(documents.c.id).filter_by(**place))
     if document is None:
@@ -113,13 +111,34 @@ def _register(connection: Connection, new: NewRevision) -> Pending:
         content_hash=new.content_hash,
         size=new.size,
         version=new.version,
-        pages=new.pages,
-        passage_count=len(new.chunks),
-        notices=[notice.model_dump() for notice in new.notices],
+        pages=parsed.pages,
+        passage_count=len(parsed.chunks),
+        notices=[notice.model_dump() for notice in parsed.notices],
+        kind=parsed.outline.kind,
+        act={"title": parsed.outline.title, "unit": parsed.outline.unit} if parsed.outline.unit else null(),
+        aliases=parsed.aliases or null(),
+        sheets=parsed.sheets or null(),
         since=time.time(),
     )
     revision = connection.execute(row.returning(revisions.c.id)).scalar_one()
-    rows = [{**asdict(chunk), "revision_id": revision, "position": n} for n, chunk in enumerate(new.chunks)]
+    rows = [{**vars(chunk), "revision_id": revision, "position": n} for n, chunk in enumerate(parsed.chunks)]
     connection.execute(insert(passages), rows)
     in_order = select(passages.c.id).where(passages.c.revision_id == revision).order_by(passages.c.position)
-    return Pending(document, revision, list(connection.scalars(in_order)))
+    pending = Pending(document, revision, list(connection.scalars(in_order)))
+    _register_graph(connection, pending, parsed)
+    return pending
+
+
+def _register_graph(connection: Connection, pending: Pending, parsed: Parsed) -> None:
+    places: dict[str, list[int]] = {}
+    for position, chunk in enumerate(parsed.chunks):
+        places.setdefault(chunk.provision, []).append(position)
+    found = [
+        {**each._asdict(), "revision_id": pending.revision, "start": at[0], "stop": at[-1] + 1}
+        for each in parsed.outline.provisions
+        if (at := places.get(each.number))
+    ]
+    cited = [{**each._asdict(), "passage_id": pending.passages[each.passage]} for each in parsed.cited]
+    for table, rows in ((provisions, found), (mentions, cited)):
+        if rows:
+            connection.execute(insert(table), rows)

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rag_core.reading import BlockKind
-from rag_core.schemas import DocumentClass, Passage
+from rag_core.references.context import Cited
+from rag_core.references.outline import Kind, Outline
+from rag_core.schemas import DocumentClass, Notice, Passage
 
 
 class Part(NamedTuple):
@@ -16,6 +18,8 @@ class Part(NamedTuple):
     end: int
     depth: int
     callout: str
+    paragraph: str = ""
+    is_overflow: bool = False
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,12 @@ class Chunk:
     heading: str
     page: int | None
     parts: tuple[Part, ...]
+    provision: str
+    by_ocr: bool
+
+    @property
+    def is_note(self) -> bool:
+        return self.parts[0].kind == "note"
 
     @property
     def with_heading(self) -> str:
@@ -49,6 +59,8 @@ class StoredPassage(Chunk):
     title: str | None
     author: str | None
     year: int | None
+    kind: Kind | None
+    """Of its document."""
 
     def public(self, score: float | None = None) -> Passage:
         return Passage(
@@ -57,6 +69,9 @@ class StoredPassage(Chunk):
             source=self.source,
             page=self.page,
             heading=self.heading,
+            provision=self.provision or None,
+            group="provision" if self.provision else "case" if self.kind == "case" else None,
+            by_ocr=self.by_ocr,
             text=self.text,
             score=score,
         )
@@ -73,3 +88,30 @@ class Quote:
     @property
     def text(self) -> str:
         return self.passage.text[self.start : self.end]
+
+    @property
+    def paragraph(self) -> str | None:
+        return next((part.paragraph for part in self.passage.parts if self.start < part.end), "") or None
+
+
+class Sheet(NamedTuple):
+    """One table of a spreadsheet. Its rows are in the passages from `start` up to `stop`."""
+
+    name: str
+    columns: list[str]
+    start: int
+    stop: int
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """All that is stored of what a file holds."""
+
+    chunks: list[Chunk]
+    pages: int | None
+    notices: list[Notice]
+    wants_ocr: bool
+    outline: Outline
+    aliases: dict[str, str]
+    cited: list[Cited]
+    sheets: list[Sheet]

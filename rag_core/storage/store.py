@@ -11,6 +11,8 @@ from filelock import FileLock
 from rag_core.errors import StorageError, cause_of
 from rag_core.storage.catalog import Catalog
 from rag_core.storage.database import Database
+from rag_core.storage.folders import Folders
+from rag_core.storage.graph import GraphRows
 from rag_core.storage.ledger import Ledger
 from rag_core.storage.originals import Originals
 
@@ -30,6 +32,8 @@ class Store:
         except OSError as error:
             raise StorageError(f"The data folder {folder} cannot be used: {cause_of(error)}.") from error
         self.catalog = Catalog(self.database)
+        self.graph = GraphRows(self.database)
+        self.folders = Folders(self.database)
         self.originals = Originals(folder / "originals")
 
     @cached_property

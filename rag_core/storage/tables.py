@@ -1,6 +1,20 @@
 """The catalog's tables as they are today. A change here needs a migration."""
 
-from sqlalchemy import JSON, BigInteger, Column, Float, ForeignKey, Index, Integer, MetaData, String, Table, Text
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    Text,
+    false,
+)
 
 metadata = MetaData()
 
@@ -16,6 +30,7 @@ documents = Table(
     Column("title", Text),
     Column("author", Text),
     Column("year", Integer),
+    Column("aliases", JSON),  # the user's edits to an act's names: those added, and those removed
     Index("documents_by_origin", "origin", "collection", unique=True),
     sqlite_autoincrement=True,
 )
@@ -33,6 +48,10 @@ revisions = Table(
     Column("passage_count", Integer, nullable=False),
     Column("notices", JSON, nullable=False),
     Column("since", Float, nullable=False),  # when it entered its state, in Unix time
+    Column("kind", String(16)),  # act or case, else null
+    Column("act", JSON),  # an act's title, and what it calls its provisions
+    Column("aliases", JSON),  # the short names that it defines, with what each stands for
+    Column("sheets", JSON),
     Index("revisions_by_document", "document_id"),
     Index("revisions_by_state", "state"),
     sqlite_autoincrement=True,
@@ -48,6 +67,8 @@ passages = Table(
     Column("heading", Text, nullable=False),
     Column("page", Integer),
     Column("parts", JSON, nullable=False),
+    Column("provision", Text, nullable=False, server_default=""),
+    Column("by_ocr", Boolean, nullable=False, server_default=false()),
     Index("passages_in_order", "revision_id", "position", unique=True),
     sqlite_autoincrement=True,
 )
@@ -59,4 +80,42 @@ embedded = Table(
     Column("embedder", Text, primary_key=True),
     Column("revision_id", ForeignKey("revisions.id", ondelete="CASCADE"), primary_key=True),
     Column("done", Integer, nullable=False),
+)
+
+# The reference graph. A provision is in an act, and its text is in the passages from `start` up to `stop`.
+provisions = Table(
+    "provisions",
+    metadata,
+    Column("revision_id", ForeignKey("revisions.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", Text, primary_key=True),
+    Column("last", Text, nullable=False),  # where one entry stands for a range
+    Column("title", Text, nullable=False),
+    Column("start", Integer, nullable=False),
+    Column("stop", Integer, nullable=False),
+)
+
+# A passage cites a provision. The act is kept as names, which are matched to the library's acts when asked.
+mentions = Table(
+    "mentions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("passage_id", ForeignKey("passages.id", ondelete="CASCADE"), nullable=False),
+    Column("unit", String(16), nullable=False),
+    Column("number", Text, nullable=False),
+    Column("start", Integer, nullable=False),
+    Column("end", Integer, nullable=False),
+    Column("acts", JSON, nullable=False),
+    Column("is_guess", Boolean, nullable=False),
+    Index("mentions_by_number", "number"),
+    Index("mentions_by_passage", "passage_id"),
+)
+
+# Folders that have been synced.
+folders = Table(
+    "folders",
+    metadata,
+    Column("path", Text, primary_key=True),
+    Column("collection", Text),
+    Column("is_watched", Boolean, nullable=False),
+    Column("mounts", JSON, nullable=False),  # the mount points below it, whose files may be away and not deleted
 )

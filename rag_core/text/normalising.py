@@ -51,3 +51,8 @@ def numbers(text: str) -> set[str]:
     """The numbers written in digits, without thousands separators."""
     found = re.findall(r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)*", plain_forms(text))
     return {number.replace(",", "") for number in found}
+
+
+def inert_in_spreadsheet(text: str) -> str:
+    """A cell that begins like a formula would be run as one."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text

@@ -29,7 +29,7 @@ def quote(state: State, tools: Tools) -> State:
     choices = choose(results, tools.reranker, standalone.already_said) if evidence.is_enough else []
     if not choices:
         return declined(state, tools)
-    rephrased = state.get("rephrased")
+    rephrased = None if state.get("is_widened") else state.get("rephrased")
     asked = replace(standalone, question=rephrased, has_typing_errors=True) if rephrased else standalone
     scrutiny = scrutinise(asked, results, evidence, choices, tools, revisions_in(state))
     update: State = {"evidence": replace(evidence, measures=evidence.measures | scrutiny.measures)}

@@ -2,13 +2,20 @@
 
 from dataclasses import replace
 
-from rag_core.answering.evidence import weigh
-from rag_core.answering.state import State, Tools, revisions_in
-from rag_core.retrieval import searching, second_step
-from rag_core.retrieval.query import parse
+from rag_core.answering.evidence import CERTAIN, weigh
+from rag_core.answering.legal import intent
+from rag_core.answering.nodes.falling_back import usable_writer, without_model
+from rag_core.answering.state import State, Tools, kinds_in, revisions_in
+from rag_core.answering.writing import asides
+from rag_core.errors import ChatError
+from rag_core.references.names import is_generic
+from rag_core.retrieval import legal_search, searching, second_step
+from rag_core.retrieval.query import Query, parse
+from rag_core.retrieval.searching import Results
 from rag_core.retrieval.spelling import corrected
 
 _LIKELY_QUESTION = 0.15
+_WEAK = 3.0
 
 
 def search(state: State, tools: Tools) -> State:
@@ -19,22 +26,55 @@ def search(state: State, tools: Tools) -> State:
     query = parse(
         state.get("rephrased") or standalone.own_words,
         state["language"],
-        context=standalone.context,
+        context="" if "lookup" in state and not standalone.reads_on and state["asked"].named else standalone.context,
         background=standalone.background,
         focus=standalone.focus,
     )
-    results = searching.search(tools.library, tools.reranker, query, revisions_in(state))
-    evidence = weigh(results, is_a_request=_is_a_request(state))
+    results = _results(query, state, tools)
+    is_pinned = "lookup" in state and state["lookup"].found
+    evidence = CERTAIN if is_pinned else weigh(results, is_a_request=_is_a_request(state))
     found: State = {"searches": [results.trace()], "notices": results.notices}
-    if "evidence" in state and evidence.strength <= state["evidence"].strength:
+    if state.get("is_widened") and state["rephrased"]:
+        results = legal_search.judged_as_asked(results, state["results"], tools.reranker)
+        evidence = weigh(results, is_a_request=_is_a_request(state))
+    elif "evidence" in state and evidence.strength <= state["evidence"].strength:
         return found | {"rephrased": None}
     return found | {"results": results, "evidence": evidence}
+
+
+def _results(query: Query, state: State, tools: Tools) -> Results:
+    library, lookup = tools.library, state.get("lookup")
+    if lookup:
+        rest = state["asked"].rest
+        # The graph has answered a plain look-up already, and the search only fills the list of passages.
+        reranker = tools.reranker if intent.subject_words(rest) and not intent.wants_citing(rest) else None
+        if lookup.revisions:
+            return legal_search.with_pinned(legal_search.search_within(library, reranker, query, lookup), lookup)
+        results = searching.search(library, tools.reranker, query, revisions_in(state))
+        return replace(results, hits=[hit for hit in results.hits if not legal_search.is_namesake(hit, lookup)])
+    named = (
+        {act.revision for name in state["asked"].named if not is_generic(name.name) for act in name.acts}
+        if "asked" in state
+        else set()
+    )
+    if kinds_in(state) == {"act", "case"} or named & set(revisions_in(state)):
+        return legal_search.search_both_kinds(library, tools.reranker, query, state["scope"], named)
+    return searching.search(library, tools.reranker, query, revisions_in(state))
 
 
 def rephrase(state: State, tools: Tools) -> State:
     asked = state["standalone"].own_words
     mended = corrected(tools.library, asked, revisions_in(state))
-    return {"rephrased": mended if mended != asked else None}
+    if mended != asked or "act" not in kinds_in(state) or "graph" not in state or state["evidence"].strength >= _WEAK:
+        return {"rephrased": mended if mended != asked else None}
+    update: State = {"is_widened": True}
+    writer, formal = usable_writer(state, tools), None
+    try:
+        formal = asides.formal(writer.model, state["standalone"].text) if writer else None
+    except ChatError as error:
+        update |= without_model(error, state)
+    titles = "" if formal else legal_search.formal_terms(state["graph"], state["results"])
+    return update | {"rephrased": formal or (f"{asked} ({titles})" if titles else None)}
 
 
 def follow_names(state: State, tools: Tools) -> State:

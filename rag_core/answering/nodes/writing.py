@@ -5,9 +5,11 @@ from dataclasses import replace
 from langgraph.config import get_stream_writer
 
 from rag_core.answering.drafts import Draft
+from rag_core.answering.legal.arranging import arranged
 from rag_core.answering.nodes.falling_back import without_model
 from rag_core.answering.nodes.quoting import declined
-from rag_core.answering.state import State, Tools
+from rag_core.answering.nodes.references import absences
+from rag_core.answering.state import State, Tools, kinds_in
 from rag_core.answering.writing import instructions
 from rag_core.answering.writing.agent import Agent
 from rag_core.answering.writing.steps import Step, Typist, read_step
@@ -67,6 +69,10 @@ def guard(state: State, tools: Tools) -> State:
         return checks | without_model(review.fatal, state)
     if not agent.has_evidence:  # true sentences, but from passages that are not about the question
         return checks | declined(state, tools)
+    lines = [
+        *(absences(state) if "lookup" in state and state["lookup"].found else []),
+        *arranged(lines, state["language"]),
+    ]
     return checks | {
         "draft": Draft(lines, notices=[Notice(code=each.code, message=str(each)) for each in review.mended])
     }
@@ -74,7 +80,16 @@ def guard(state: State, tools: Tools) -> State:
 
 def _new_agent(state: State, tools: Tools) -> Agent:
     count = tools.library.settings.passages_per_search
-    return Agent({}).with_results(state["results"], count, is_enough=state["evidence"].is_enough)
+    results, lookup = state["results"], state.get("lookup")
+    if (
+        kinds_in(state) == {"act", "case"} and results.hits and results.hits[0].passage.kind == "act"
+    ):  # leave room for cases
+        others = [hit for hit in results.hits if hit.passage.kind != "act"][: count // 2]
+        pinned = [hit for hit in results.hits if hit.passage.kind == "act"][
+            : max(count, len(lookup.found) if lookup else 0)
+        ]
+        results, count = replace(results, hits=pinned + others), len(pinned + others)
+    return Agent({}).with_results(results, count, is_enough=state["evidence"].is_enough)
 
 
 def _after(step: Step, written: Written, agent: Agent, may_search: bool, state: State, tools: Tools) -> State:

@@ -109,6 +109,9 @@ def _lines(stretches: list[_Stretch], language: Language, *, name_sources: bool)
     for n, stretch in enumerate(stretches):
         if not n or passages[n].document != passages[n - 1].document:
             lines += credit(passages[n], language, always=name_sources)
+        if passages[n].provision and (not n or passages[n].heading != passages[n - 1].heading):
+            path = passages[n].heading.split(" > ")
+            lines.append(Line(", ".join(dict.fromkeys([path[0], path[-1]])), layout="heading"))
         if is_disowned(stretch.lead, stretch.around):
             lines.append(Line(say("disowned", language)))
         lines += as_lines(sorted(stretch.taken, key=lambda unit: unit.place))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from rag_core.answering.quoting.units import Unit, units_of
 from rag_core.storage.catalog import Catalog
@@ -62,13 +63,13 @@ class Excerpt:
 
 def surroundings(catalog: Catalog, passage: StoredPassage) -> list[Unit]:
     """The units of a passage and of its neighbours under the same heading, since a list may run on into the next."""
-    nearby = catalog.passages_of(passage.revision, passage.position - 1, passage.position + 3)
-    section = [passage]
-    for other in nearby:
-        if other.heading == passage.heading and other.position == passage.position - 1:
-            section.insert(0, other)
-        elif other.heading == passage.heading and other.position == section[-1].position + 1:
-            section.append(other)
+    nearby = catalog.passages_of(passage.revision, passage.position - 2, passage.position + 3)
+    flow = [other for other in nearby if other.is_note == passage.is_note]
+    before = [other for other in flow if other.position < passage.position][-1:]
+    after = takewhile(
+        lambda other: other.heading == passage.heading, (o for o in flow if o.position > passage.position)
+    )
+    section = [*(other for other in before if other.heading == passage.heading), passage, *after]
     return [unit for each in section for unit in units_of(each)]
 
 

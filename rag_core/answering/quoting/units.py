@@ -27,7 +27,7 @@ class Unit(Quote):
 
     @property
     def is_prose(self) -> bool:
-        return self.kind in ("paragraph", "item")
+        return self.kind in ("paragraph", "item", "note")
 
     def shares_block(self, other: "Unit") -> bool:
         return self.passage.id == other.passage.id and self.part == other.part
@@ -38,7 +38,7 @@ def units_of(passage: StoredPassage) -> list[Unit]:
 
 
 def _units(passage: StoredPassage, part: Part) -> Iterator[Unit]:
-    if part.kind not in ("paragraph", "item"):
+    if part.kind not in ("paragraph", "item", "note"):
         yield Unit(passage, part.start, part.end, part, opens_part=True)
         return
     marker = LIST_MARKER.match(passage.text, part.start, part.end) if part.kind == "item" else None

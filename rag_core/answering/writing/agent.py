@@ -32,6 +32,8 @@ class Agent:
 
     def task(self, language: str, *, may_search: bool) -> str:
         parts = [instructions.ANSWER_TASK.format(language=instructions.LANGUAGE_NAMES[language])]
+        if any(passage.kind for passage in self.sources.values()):
+            parts.append(instructions.LEGAL_TASK)
         if self.searched:
             parts.append(f"The sources include the results of your searches for: {'; '.join(self.searched)}.")
         if self.steps and not may_search:

@@ -33,12 +33,19 @@ def standalone(model: ChatModel, question: str, history: Sequence[Turn]) -> str 
     """Refused if it loses a number, changes language, or keeps none of the question's subject."""
     recent = as_messages([turn for turn in history if turn.role != "system"][-4:])
     talk = "\n".join(f"{message['role']}: {one_line(message['content'])[:_TURN_SHOWN]}" for message in recent)
-    reply = model.structured(_messages(instructions.STANDALONE, f"{talk}\n\nLast question: {question}"), Rewritten)
+    text = _rewritten(model, instructions.STANDALONE, f"{talk}\n\nLast question: {question}", question)
+    return text if text and (not terms(question) or set(terms(question)) & set(terms(text))) else None
+
+
+def formal(model: ChatModel, question: str) -> str | None:
+    """Refused if it loses a number or changes language."""
+    return _rewritten(model, instructions.FORMAL, question, question)
+
+
+def _rewritten(model: ChatModel, instruction: str, request: str, question: str) -> str | None:
+    reply = model.structured(_messages(instruction, request), Rewritten)
     text = one_line(reply.question) if reply else ""
-    keeps_subject = not terms(question) or set(terms(question)) & set(terms(text))
-    is_faithful = (
-        keeps_subject and numbers(question) <= numbers(text) and question_language(text) == question_language(question)
-    )
+    is_faithful = numbers(question) <= numbers(text) and question_language(text) == question_language(question)
     return text if is_faithful and 0 < len(text) <= _LONGEST_ASIDE and text != question else None
 
 

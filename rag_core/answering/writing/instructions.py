@@ -28,6 +28,14 @@ SEARCH_RULE = (
 REPAIR = 'That was not a valid step. Reply with the answer itself, or with only this line: Action: Search["words"]'
 
 ANSWER_TASK = "Answer this question briefly in {language}, in plain, full sentences."
+LEGAL_TASK = (
+    "Begin with a summary in one sentence. Then say what the applicable provisions state, and then what the relevant "
+    "cases held. Leave out a part that has no source."
+)
+FORMAL = (
+    "Rewrite the user's question in the formal terms that a statute would use. Keep its language and every number. "
+    'Do not answer it. Reply as JSON: {"question": "..."}'
+)
 LAST_STEP = "No more searches are possible."
 SUMMARY_TASK = (
     "Summarise the sources in {language}, in their order, in at most {sentences} short sentences. "

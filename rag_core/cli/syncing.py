@@ -1,0 +1,54 @@
+"""`sync`."""
+
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+import click
+
+import rag_core
+from rag_core.cli.documents import fill_vectors, report
+from rag_core.cli.reporting import ProgressLine, remark
+from rag_core.errors import FootnoteError
+
+_POLL_SECONDS = 2
+
+
+@click.command()
+@click.argument("folder", type=click.Path(path_type=Path))
+@click.option("--collection", metavar="NAME", help="The collection for its files.")
+@click.option("--watch", is_flag=True, help="Keep following it until interrupted.")
+@click.option("--quick", is_flag=True, help="Leave the vectors to the next `add` or the running app.")
+def sync(folder: Path, collection: str | None, watch: bool, quick: bool) -> None:
+    """Follow a folder's new, changed, renamed and deleted files."""
+    library = rag_core.Library()
+    results = library.sync(folder, collection=collection, quick=True, on_progress=ProgressLine())
+    for result in results:
+        report(result)
+    counts = Counter(result.status for result in results)
+    click.echo(", ".join(f"{count} {status}" for status, count in counts.items()) or "No files found")
+    if watch:
+        _watch(library, folder, collection, quick)
+    elif not quick:
+        fill_vectors(library)
+    sys.exit(bool(counts["failed"]))
+
+
+def _watch(library: "rag_core.Library", folder: Path, collection: str | None, quick: bool) -> None:
+    remark(f"Watching {folder}. Press Ctrl+C to stop.")
+    said: list[object] = []
+    try:
+        while True:
+            try:
+                results = library.sync(folder, collection=collection, quick=quick, on_progress=ProgressLine())
+                for result in (result for result in results if result not in said or not result.cause):
+                    report(result)
+                said = [*results]
+            except FootnoteError as error:  # the folder may come back
+                if said != [str(error)]:
+                    remark(str(error))
+                said = [str(error)]
+            time.sleep(_POLL_SECONDS)
+    except KeyboardInterrupt:
+        sys.exit(0)

@@ -1,0 +1,36 @@
+"""A file's bytes to all that the catalog keeps of it."""
+
+from rag_core.library.chunking import chunk
+from rag_core.reading import read_flat
+from rag_core.reading.blocks import cells_of, under_headings
+from rag_core.references.context import cited_in, defined_aliases
+from rag_core.references.outline import Outline, outline
+from rag_core.storage.records import Chunk, Parsed, Sheet
+
+
+def parse(name: str, data: bytes) -> Parsed:
+    reading = read_flat(name, data)
+    found, blocks = (Outline(), reading.blocks) if reading.is_data else outline(reading.blocks, name)
+    chunks = chunk(under_headings(blocks))
+    # An act's footnotes and contents cite the acts that amended it, and itself.
+    texts = ["" if found.unit and not piece.provision else piece.text for piece in chunks]
+    aliases = defined_aliases(texts)
+    cited = [
+        each
+        for each in cited_in(texts, aliases, found.unit)
+        if each.number != chunks[each.passage].provision or each.acts != ("this",)
+    ]
+    sheets = _sheets(chunks) if reading.is_data else []
+    return Parsed(chunks, reading.pages, reading.notices, reading.wants_ocr, found, aliases, cited, sheets)
+
+
+def _sheets(chunks: list[Chunk]) -> list[Sheet]:
+    """Each table of a spreadsheet has a heading of its own, so no passage holds two."""
+    sheets: list[Sheet] = []
+    for position, piece in enumerate(chunks):
+        header = next((part for part in piece.parts if part.kind == "header_row"), None)
+        if header and sheets and (sheets[-1].name, sheets[-1].stop) == (piece.heading, position):
+            sheets[-1] = sheets[-1]._replace(stop=position + 1)
+        elif header:
+            sheets.append(Sheet(piece.heading, cells_of(piece.text[header.start : header.end]), position, position + 1))
+    return sheets

@@ -1,0 +1,140 @@
+"""Keeps the library in step with a folder, which it only ever reads.
+
+It polls, since network shares send no events. A file whose size and time are unchanged is not opened again.
+"""
+
+import os
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from rag_core.errors import InputError, UnreadableFileError, cause_of
+from rag_core.library import sources
+from rag_core.library.ingest import Ingest
+from rag_core.library.sources import Source
+from rag_core.library.upkeep import sweep
+from rag_core.schemas import AddResult, OnProgress
+from rag_core.settings import Settings
+from rag_core.storage.catalog import LiveRevision
+from rag_core.storage.originals import content_hash
+from rag_core.storage.store import Store
+
+SETTLE_SECONDS = 2.0
+"""A file that changed more recently than this may still be being written."""
+
+_Stamp = tuple[int, int, int]
+
+
+class FolderSync:
+    def __init__(self, store: Store, settings: Settings, folder: Path, collection: str | None) -> None:
+        self._store, self._settings, self._folder = store, settings, folder
+        self.path = sources.origin_of(folder)
+        self.collection = collection or store.folders.get(self.path).collection
+        self._seen: dict[str, _Stamp | None] = {}
+
+    def run(self, on_progress: OnProgress) -> list[AddResult]:
+        """What changed since the last run."""
+        found = self._listing()
+        files = [each for each in found if isinstance(each, Source)]
+        stamps = {source.origin: _stamp(source) for source in files}
+        changed = [source for source in files if self._seen.get(source.origin) != stamps[source.origin]]
+        busy = _still_being_written(changed, stamps)
+        ready = [source for source in changed if source.origin not in busy]
+        gone, kept = self._gone(stamps.keys(), files)
+        renamed = self._follow_renames(ready, gone)
+        results = Ingest(self._store, self._settings, self.collection, {}, again=renamed).run(ready, on_progress)
+        results = [
+            result.model_copy(update={"status": "renamed"}) if source.origin in renamed and not result.cause else result
+            for source, result in zip(ready, results, strict=True)
+        ]
+        is_first = not self._seen
+        self._seen = {origin: None if origin in busy else stamp for origin, stamp in stamps.items()}
+        waiting = [
+            AddResult(source=each.name, status="skipped", cause="it is still being written")
+            for each in changed
+            if each.origin in busy
+        ]
+        others = [each for each in found if isinstance(each, AddResult) and (is_first or each.status == "failed")]
+        return [*results, *self._remove(gone), *waiting, *kept, *others]
+
+    def _listing(self) -> list[Source | AddResult]:
+        try:
+            os.scandir(self._folder).close()
+        except OSError as error:
+            raise InputError(f"{self._folder} cannot be read ({cause_of(error)}), so nothing was changed.") from error
+        return sources.from_paths([self._folder], self._settings.data)
+
+    def _gone(self, present: Iterable[str], files: Sequence[Source]) -> tuple[list[LiveRevision], list[AddResult]]:
+        """The documents whose files were deleted, and those whose files may only be out of reach."""
+        stored = self._store.folders.get(self.path)
+        parents = {parent for each in files for parent in Path(each.origin).parents if parent.is_relative_to(self.path)}
+        mounts = sorted({*stored.mounts, *(str(parent) for parent in parents if parent.is_mount())})
+        if (mounts, self.collection) != (list(stored.mounts), stored.collection):
+            self._store.folders.put(stored._replace(mounts=mounts, collection=self.collection))
+        away = [Path(root) for root in [self.path, *mounts] if Path(root) not in parents]
+        here = set(present)
+        missing = [
+            revision
+            for revision in self._store.catalog.live_revisions()
+            if revision.origin.startswith(self.path.rstrip(os.sep) + os.sep)
+            and self.collection in (None, revision.collection)
+            and revision.origin not in here
+            and _is_deleted(revision.origin)
+        ]
+        kept = [revision for revision in missing if any(Path(revision.origin).is_relative_to(root) for root in away)]
+        cause = "its folder is empty and may be unmounted, so it is kept; remove it by hand if it is really gone"
+        return [each for each in missing if each not in kept], [
+            AddResult(source=each.source, status="skipped", cause=cause) for each in kept
+        ]
+
+    def _follow_renames(self, ready: list[Source], gone: list[LiveRevision]) -> set[str]:
+        """A new file with a missing one's content is that document. It is taken out of `gone`."""
+        renamed = set()
+        for source in (each for each in ready if gone and not self._store.catalog.live_revisions(origin=each.origin)):
+            with suppress(UnreadableFileError):
+                digest = content_hash(source.read(self._settings.max_file_mb))
+                same = [old for old in gone if old.content_hash == digest]
+                for old in (old for old in same if old.origin == same[0].origin):
+                    with self._store.writing() as ledger:
+                        ledger.describe(old.document, {"origin": source.origin, "source": source.name})
+                    gone.remove(old)
+                    renamed.add(source.origin)
+        return renamed
+
+    def _remove(self, gone: list[LiveRevision]) -> list[AddResult]:
+        gone = [
+            revision for revision in gone if _is_deleted(revision.origin)
+        ]  # an editor may save by delete and rename
+        if gone and self._listing():  # the folder itself may have gone meanwhile
+            with self._store.writing() as ledger:
+                ledger.mark_removed(revision.document for revision in gone)
+                sweep(self._store, replaced=False)
+            return [AddResult(source=each.source, status="removed", document_id=f"d{each.document}") for each in gone]
+        return []
+
+
+def _stamp(source: Source) -> _Stamp | None:
+    with suppress(OSError):
+        facts = Path(os.fsdecode(source.content)).stat()
+        return facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns
+    return None
+
+
+def _still_being_written(changed: list[Source], stamps: dict[str, _Stamp | None]) -> set[str]:
+    ages = {each.origin: time.time() - max(stamp[1:]) / 1e9 for each in changed if (stamp := stamps[each.origin])}
+    if not (fresh := [each for each in changed if ages.get(each.origin, SETTLE_SECONDS) < SETTLE_SECONDS]):
+        return set()
+    time.sleep(SETTLE_SECONDS - max(0, min(ages.values())))
+    return {each.origin for each in fresh if _stamp(each) != stamps[each.origin]}
+
+
+def _is_deleted(path: str) -> bool:
+    """A file behind a folder that cannot be opened is not known to be."""
+    try:
+        os.lstat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return True
+    except OSError:
+        return False
+    return False

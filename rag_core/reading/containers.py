@@ -1,0 +1,42 @@
+"""Zip archives and the XML in them, which most office formats are made of."""
+
+import zipfile
+from io import BytesIO
+
+from lxml import etree
+
+from rag_core.errors import UnreadableFileError
+from rag_core.reading import limits
+
+Element = etree._Element
+
+
+def archive_of(data: bytes) -> zipfile.ZipFile:
+    """Python reads no more of a member than its stated size, so the stated sizes bound the memory."""
+    try:
+        archive = zipfile.ZipFile(BytesIO(data))
+    except zipfile.BadZipFile as error:
+        raise UnreadableFileError("it is damaged or cut short") from error
+    members = archive.infolist()
+    limits.check(len(members), limits.MOST_MEMBERS, "parts")
+    limits.check(sum(member.file_size for member in members) // 2**20, limits.MOST_UNPACKED_MB, "MB when unpacked")
+    manifest = archive.read("META-INF/manifest.xml") if "META-INF/manifest.xml" in archive.namelist() else b""
+    if any(member.flag_bits & 1 for member in members) or b"encryption-data" in manifest:
+        raise UnreadableFileError(limits.ENCRYPTED)
+    return archive
+
+
+def xml_of(data: bytes) -> Element:
+    """Entities are never expanded, and nothing is fetched."""
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
+    return etree.fromstring(data, parser)
+
+
+def name_of(element: Element) -> str:
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def attribute(element: Element | None, name: str, default: str = "") -> str:
+    """Whatever its namespace."""
+    pairs = () if element is None else element.items()
+    return next((str(value) for key, value in pairs if str(key).rpartition("}")[2] == name), default)

@@ -1,0 +1,46 @@
+"""What one file may ask of the machine. docs/reading.md lists these."""
+
+import faulthandler
+
+from rag_core.errors import UnreadableFileError
+
+MOST_PAGES = 20_000
+MOST_UNPACKED_MB = 1_000
+MOST_MEMBERS = 50_000
+MOST_CELLS = 20_000_000
+MOST_MEGAPIXELS = 150
+DEEPEST_ATTACHMENT = 5
+MOST_MEMORY_MB = 6_000
+
+ENCRYPTED = "it is encrypted; save a copy without the password"
+
+
+def check(amount: int, most: int, unit: str) -> None:
+    if amount > most:
+        raise UnreadableFileError(f"it has {amount:,} {unit}, and the limit is {most:,}")
+
+
+class Deadline:
+    """Ends the process with status 1 when time is up, even from inside a parser's native code.
+
+    Only the reading process starts it.
+    """
+
+    def __init__(self) -> None:
+        self._seconds = 0.0
+
+    def start(self, seconds: float) -> None:
+        self._seconds = seconds
+        self.renew()
+
+    def renew(self) -> None:
+        """Each page that goes through OCR gets the time afresh, so that a long scan is not taken for a hang."""
+        if self._seconds:
+            faulthandler.dump_traceback_later(self._seconds, exit=True, file=2)
+
+    def stop(self) -> None:
+        self._seconds = 0
+        faulthandler.cancel_dump_traceback_later()
+
+
+deadline = Deadline()

@@ -1,0 +1,135 @@
+"""Words from pictures, through the Tesseract program if it is installed."""
+
+import os
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+from collections.abc import Sequence
+from io import BytesIO
+from itertools import groupby
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, NamedTuple
+
+from rag_core.reading.limits import deadline
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from rag_core.reading.pdf.lines import Word
+
+DOTS_AN_INCH = 250
+_WANTED = ("eng", "kor")
+_SURE = 80
+_LEGIBLE = 50
+_SECONDS = 120
+_INSTALL = {
+    "darwin": "brew install tesseract tesseract-lang",
+    "win32": "winget install UB-Mannheim.TesseractOCR",
+}
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, as shares of a page's width and height."""
+
+
+class Seen(NamedTuple):
+    word: "Word"
+    box: Box
+    confidence: float
+
+
+def languages() -> tuple[str, ...]:
+    """Those of English and Korean that Tesseract has. None if it is not installed."""
+    if not (program := shutil.which("tesseract")):
+        return ()
+    listed = _run([program, "--list-langs"]).split()
+    return tuple(name for name in _WANTED if name in listed)
+
+
+def remedy() -> str:
+    if (installed := languages()) == _WANTED:
+        return ""
+    command = _INSTALL.get(sys.platform, "sudo apt install tesseract-ocr tesseract-ocr-kor")
+    return f"Install Tesseract{' with English and Korean' if installed else ''} (`{command}`), then add the file again."
+
+
+def recognise(picture: "Image") -> list[Seen]:
+    """Nothing, where all that Tesseract offers is the noise that it finds in a photograph."""
+    deadline.renew()
+    picture = picture.convert("L")
+    best = _attempt(picture, 0)
+    for turn in (90, 270, 180):
+        if _confidence(best) >= _SURE and not _runs_sideways(best):
+            break
+        attempt = _attempt(picture, turn)
+        if _confidence(attempt) > _confidence(best) - 10 * _runs_sideways(best) and not _runs_sideways(attempt):
+            best = attempt
+        if not best:
+            break
+    return best if _confidence(best) >= _LEGIBLE else []
+
+
+def _confidence(words: list[Seen]) -> float:
+    letters = [seen.confidence for seen in words for character in seen.word.text if character.isalnum()]
+    return statistics.mean(letters) if len(letters) > 2 else 0
+
+
+def _runs_sideways(words: list[Seen]) -> bool:
+    """Tesseract can read a line that runs down the page, but its places are then no use for layout."""
+    long = [seen.word for seen in words if len(seen.word.text) > 3]
+    return sum(word.right - word.left < word.height for word in long) > len(long) / 2
+
+
+def _attempt(picture: "Image", turn: int) -> list[Seen]:
+    turned, buffer = picture.rotate(turn, expand=True), BytesIO()
+    turned.save(buffer, "PPM")
+    with TemporaryDirectory() as folder:
+        options = ["-l", "+".join(languages()), "--dpi", str(DOTS_AN_INCH), "tsv", "txt"]
+        _run(["tesseract", "stdin", str(Path(folder, "page")), *options], buffer.getvalue())
+        table, text = (
+            path.read_text("utf-8") if path.exists() else ""
+            for path in (Path(folder, "page.tsv"), Path(folder, "page.txt"))
+        )
+    rows = [row for line in table.split("\n")[1:] if len(row := line.split("\t")) == 12 and row[11].strip()]
+    return _words(rows, text, turned.size, turn)
+
+
+def _words(rows: list[list[str]], text: str, size: tuple[int, int], turn: int) -> list[Seen]:
+    """The table gives each Korean syllable as a word. Only the plain text says where the spaces are."""
+    from rag_core.reading.pdf.lines import Word
+
+    lines = [list(line) for _, line in groupby(rows, key=lambda row: row[2:5])]
+    heights = [max(int(row[9]) for row in line) for line in lines]
+    usual, scale = statistics.median(heights or [1]), 72 / DOTS_AN_INCH
+    words, offset = [], 0
+    for line, tallest in zip(lines, heights, strict=True):
+        y = -statistics.median(int(row[7]) + int(row[9]) for row in line) * scale
+        height = round((tallest if tallest > 1.5 * usual else usual) * scale * 1.1)
+        for row, following in zip(line, [*line[1:], None], strict=False):
+            left, top, right, bottom = int(row[6]), int(row[7]), int(row[6]) + int(row[8]), int(row[7]) + int(row[9])
+            offset = max(offset, text.find(row[11], offset) + len(row[11]))
+            is_joined = following is not None and not text[offset : offset + 1].isspace()
+            spelt = row[11] if following else re.sub(r"(?<=[a-z])-$", "\ufffe", row[11])
+            reach = int(following[6]) if following and is_joined else right
+            word = Word(spelt, left * scale, reach * scale, y, height, not is_joined, 0)
+            box = (left / size[0], top / size[1], right / size[0], bottom / size[1])
+            words.append(Seen(word, _turned_back(box, turn), float(row[10])))
+    return words
+
+
+def _turned_back(box: Box, turn: int) -> Box:
+    for _ in range(turn // 90):
+        box = (1 - box[3], box[0], 1 - box[1], box[2])
+    return box
+
+
+def _run(command: Sequence[str], given: bytes = b"") -> str:
+    """A page on which Tesseract fails gives no words, and is then named as unread."""
+    one_thread = os.environ | {"OMP_THREAD_LIMIT": "1"}  # its threads spin, and are slower than one on a busy machine
+    try:
+        done = subprocess.run(command, input=given, capture_output=True, timeout=_SECONDS, env=one_thread)
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    return done.stdout.decode("utf-8", "replace")
