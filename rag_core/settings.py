@@ -40,6 +40,10 @@ class Settings(BaseSettings):
     answer_finder: str = Field(default="deepset/roberta-base-squad2", min_length=1)
     checker: str = Field(default="MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7", min_length=1)
 
+    search: Literal["hybrid", "keyword", "vector"] = "hybrid"
+    rerank_depth: int = Field(default=9, ge=0, le=50)
+    caution: float = Field(default=0, ge=-20, le=20)
+
     llm: str | None = None
     llm_url: str | None = None
     llm_key: SecretStr | None = None
@@ -68,6 +72,11 @@ class Settings(BaseSettings):
             problem = error.errors()[0]
             name = "_".join(["FOOTNOTE", *map(str, problem["loc"])]).upper()
             raise SettingsError(f"{name} is not valid: {problem['msg'].removeprefix('Value error, ')}.") from None
+
+    def changed(self, **values: Any) -> "Settings":
+        """A validated copy with other values."""
+        checked = Settings(data=self.data, **values)
+        return self.model_copy(update={name: getattr(checked, name) for name in values})
 
     @property
     def provider(self) -> str | None:

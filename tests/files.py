@@ -15,7 +15,7 @@ PICTURE = object()
 
 
 def pdf(*pages, password=None):
-    """A page is PICTURE, an image or a list of lines. A line that starts with `# ` is a heading, and an empty one a gap."""
+    """A page is PICTURE, an image or a list of lines. `# ` starts a heading, and an empty line is a gap."""
     buffer = BytesIO()
     canvas = Canvas(buffer, encrypt=password, invariant=True)
     pdfmetrics.registerFont(cidfonts.UnicodeCIDFont("HYSMyeongJo-Medium"))

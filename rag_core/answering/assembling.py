@@ -1,11 +1,12 @@
 """From the workflow's final state to an `Answer`."""
 
 from functools import reduce
+from itertools import groupby
 
 from rag_core.answering.drafts import as_markdown, numbered
 from rag_core.answering.legal.tracing import acts_of, reference_trace
 from rag_core.answering.nodes.counting import sample_notices
-from rag_core.answering.state import State
+from rag_core.answering.state import State, revisions_in
 from rag_core.retrieval.searching import TOP
 from rag_core.retrieval.second_step import merged
 from rag_core.schemas import Answer, Notice, Passage, Route, Trace
@@ -68,11 +69,18 @@ def _file_notices(state: State) -> list[Notice]:
     return [*found[:_MOST_FILE_NOTICES], Notice(code="pages_unread", message=message)]
 
 
+def _as_ranges(numbers: list[int]) -> list[tuple[int, int]]:
+    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0]))
+    return [(run[0], run[-1]) for run in runs]
+
+
 def _trace(state: State, model: str | None) -> Trace:
     standalone = state.get("standalone")
     return Trace(
         question=state["question"],
         language=state["language"],
+        searched=_as_ranges(sorted(revisions_in(state))),
+        newest_revision=state["newest_revision"],
         route_probabilities=state["classification"].probabilities,
         standalone_question=standalone.text if standalone and (standalone.context or standalone.is_rewritten) else None,
         rephrased_question=state.get("rephrased"),

@@ -1,27 +1,30 @@
 """`Assistant`: asks a library questions."""
 
 import asyncio
+import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, Unpack
 
 from langsmith import tracing_context
 from pydantic import TypeAdapter, ValidationError
 
 from rag_core.answering import graph, routing
 from rag_core.answering.assembling import assemble
-from rag_core.answering.state import State, Tools
+from rag_core.answering.losses import why_not
+from rag_core.answering.state import State, StoppedError, Tools
 from rag_core.answering.wording import say
 from rag_core.answering.writing.writer import Writer
 from rag_core.errors import InputError, ModelError
 from rag_core.library.library import Library
+from rag_core.library.scoping import narrowed
 from rag_core.models.answer_finder import AnswerFinder
 from rag_core.models.files import model_folder
 from rag_core.models.reranker import Reranker
 from rag_core.retrieval import searching
 from rag_core.retrieval.query import parse
-from rag_core.schemas import Answer, Event, Notice, OnProgress, Passage, Turn
+from rag_core.schemas import Answer, Event, Loss, Notice, OnProgress, Passage, Turn, Within
 from rag_core.text.language import question_language
 from rag_core.text.normalising import clean
 
@@ -35,7 +38,7 @@ _TURNS = TypeAdapter(list[Turn])
 class Assistant:
     """Keeps nothing between questions, and is safe to share between threads.
 
-    `collection` and `documents` (ids or sources) narrow what is searched.
+    `collection`, `documents` (ids or sources), `document_class`, `author` and `year` narrow what is searched.
     """
 
     def __init__(self, library: Library) -> None:
@@ -49,11 +52,9 @@ class Assistant:
         self,
         question: str,
         history: History | None = None,
-        *,
-        collection: str | None = None,
-        documents: Sequence[str] | None = None,
+        **within: Unpack[Within],
     ) -> Answer:
-        *_, last = self.stream(question, history, collection=collection, documents=documents)
+        *_, last = self.stream(question, history, **within)
         assert last.answer is not None
         return last.answer
 
@@ -61,46 +62,52 @@ class Assistant:
         self,
         history: History | None,
         question: str,
-        *,
-        collection: str | None = None,
-        documents: Sequence[str] | None = None,
+        **within: Unpack[Within],
     ) -> Answer:
-        return await asyncio.to_thread(self.ask, question, history, collection=collection, documents=documents)
+        return await asyncio.to_thread(self.ask, question, history, **within)
 
     def stream(
         self,
         question: str,
         history: History | None = None,
-        *,
-        collection: str | None = None,
-        documents: Sequence[str] | None = None,
-    ) -> Iterator[Event]:
+        **within: Unpack[Within],
+    ) -> Generator[Event, None, None]:
+        """Closing it stops the answer."""
         start = time.perf_counter()
         state = _opening_state(question, history)
-        state |= {"scope": self.library.scope(collection, documents), "is_selection": documents is not None}
-        parts: Iterator[Any] = self._graph.stream(state, {"recursion_limit": 100}, stream_mode=["custom", "values"])
-        for mode, part in _untraced(parts):
-            if mode == "custom":
-                yield part
-            else:
-                state = part
+        live = self.library.scope()
+        state["newest_revision"] = max((revision.id for revision in live), default=0)
+        state |= {"scope": narrowed(live, within), "is_selection": within.get("documents") is not None}
+        parts: Any = self._graph.stream(state, {"recursion_limit": 100}, stream_mode=["custom", "values"])
+        try:
+            for mode, part in _untraced(parts):
+                if mode == "custom":
+                    yield part
+                else:
+                    state = part
+        finally:
+            state["stop"].set()
+            with suppress(StoppedError):
+                parts.close()
         yield Event(type="answer", answer=assemble(state, time.perf_counter() - start, self.library.settings.llm))
 
     def search(
         self,
         query: str,
         k: int = searching.TOP,
-        *,
-        collection: str | None = None,
-        documents: Sequence[str] | None = None,
+        **within: Unpack[Within],
     ) -> list[Passage]:
         """The best `k` passages, best first."""
         if k < 1:
             raise InputError(f"k must be at least 1, not {k}.")
-        revisions = [revision.id for revision in self.library.scope(collection, documents)]
+        revisions = [revision.id for revision in self.library.scope(**within)]
         parsed = parse(clean(query).strip()[:LONGEST_QUESTION])
         results = searching.search(self.library, self._tools.reranker, parsed, revisions, k)
         return [hit.public() for hit in results.top(k)]
+
+    def why_not(self, answer: Answer, wanted: str) -> Loss:
+        """Names the stage at which a passage, given by its id or by a phrase in it, was lost to an answer."""
+        return why_not(answer, wanted, self.library)
 
     def warm_up(self, on_progress: OnProgress | None = None) -> None:
         """Downloads and loads the models now, which the first question would otherwise wait for."""
@@ -137,5 +144,6 @@ def _opening_state(question: str, history: History | None) -> State:
         "question": question[:LONGEST_QUESTION],
         "history": [turn.model_copy(update={"content": clean(turn.content)}) for turn in turns],
         "language": language,
+        "stop": threading.Event(),
         "notices": [cut] if len(question) > LONGEST_QUESTION else [],
     }

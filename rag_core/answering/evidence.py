@@ -43,7 +43,7 @@ CERTAIN = Evidence(2 * _AMPLE, {"coverage": 1, "strength": 2 * _AMPLE})
 """For a provision that was found by its number."""
 
 
-def weigh(results: Results, *, is_a_request: bool = True) -> Evidence:
+def weigh(results: Results, *, is_a_request: bool = True, caution: float = 0) -> Evidence:
     """An input that may not be a request at all gets no benefit of the doubt."""
     best = results.hits[:5]
     if not best:
@@ -66,8 +66,11 @@ def weigh(results: Results, *, is_a_request: bool = True) -> Evidence:
         strength = max(logits) - _NEEDED_ACROSS_LANGUAGES
     else:
         strength = max(logits) - _NEEDED_FOR_A_FACT + _COVERAGE_WORTH * (coverage - _USUAL_COVERAGE)
+    strength -= caution
     measures = {"coverage": coverage, "closeness": closeness, "strength": strength}
-    return Evidence(strength, measures | ({"best_logit": max(logits)} if logits else {}))
+    return Evidence(
+        strength, measures | ({"best_logit": max(logits), "needed_logit": max(logits) - strength} if logits else {})
+    )
 
 
 def _is_in_another_language(hit: Hit, results: Results) -> bool:

@@ -49,6 +49,10 @@ say = Phrases(
             "thousands separators.",
             "{table}의 “{value}”은(는) 소수점이 점인지 쉼표인지 알 수 없습니다. 천 단위 구분 없이 저장해 주세요.",
         ),
+        "unit": (
+            "In {table}, one column has different units (“{value}”). Give each unit a column of its own.",
+            "{table}의 한 열에 단위가 섞여 있습니다(“{value}”). 단위별로 열을 나눠 주세요.",
+        ),
         "date": (
             "In {table}, “{value}” can be read with the day or the month first. Save the dates as 2024-12-31.",
             "{table}의 “{value}”은(는) 일과 월의 순서를 알 수 없습니다. 날짜를 2024-12-31 형식으로 저장해 주세요.",

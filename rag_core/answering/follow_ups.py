@@ -71,7 +71,7 @@ def make_standalone(question: str, history: Sequence[Turn], library: Library, re
     asked = [turn.content for turn in history if turn.role == "user"]
     answers = [turn.content for turn in history if turn.role == "assistant" and not is_refusal(turn.content)]
     background = " ".join(text[:_LONGEST_CONTEXT] for text in [*asked[-3:], *answers[-1:]])
-    if not asked or not leans_on_history(question):
+    if not asked or not leans_on_history(question) or _is_new_subject(question, history, library, revisions):
         return Standalone(question, background=background)
     reads_on = _MORE.fullmatch(question) is not None
     cited = last_cited(history, library, revisions)
@@ -90,6 +90,15 @@ def leans_on_history(question: str) -> bool:
         return subject_words <= 5
     # "What is Kubernetes?" is short, but names its own subject; "What is the fee?" does not.
     return subject_words <= 2 and not names(question) and not _DEFINES.match(question)
+
+
+def _is_new_subject(question: str, history: Sequence[Turn], library: Library, revisions: list[int]) -> bool:
+    """A short question has changed the subject if its words are in other documents, and not in the last one."""
+    if _MORE.fullmatch(question) or _CARRIES_ON.search(question) or _POINTS_BACK.search(question):
+        return False
+    discussed = list({passage.revision for passage in last_cited(history, library, revisions)})
+    own = terms(question)
+    return bool(discussed) and not look_up(library, own, discussed, 1) and bool(look_up(library, own, revisions, 1))
 
 
 def last_cited(history: Sequence[Turn], library: Library, revisions: list[int]) -> tuple[StoredPassage, ...]:

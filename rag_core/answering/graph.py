@@ -14,7 +14,7 @@ from rag_core.answering.asking_for import is_practical
 from rag_core.answering.legal.intent import wants_citing
 from rag_core.answering.nodes import counting, quoting, references, searching, summarising, understanding, writing
 from rag_core.answering.nodes.falling_back import usable_writer
-from rag_core.answering.state import State, Tools, kinds_in
+from rag_core.answering.state import State, Tools, check_wanted, kinds_in
 from rag_core.references.mentions import find_mentions
 from rag_core.retrieval.second_step import may_take_two_steps
 from rag_core.schemas import Event, StepTrace
@@ -144,6 +144,7 @@ def _branch(edge: Edge, tools: Tools) -> Callable[[State], str]:
 
 def _step(node: Node, tools: Tools) -> Any:
     def run(state: State) -> State:
+        check_wanted(state)
         get_stream_writer()(Event(type="step", step=node.__name__))
         start = time.perf_counter()
         update = node(state, tools)

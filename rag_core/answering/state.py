@@ -1,6 +1,7 @@
 """What flows through the workflow, and what its nodes work with."""
 
 import operator
+import threading
 from dataclasses import dataclass
 from typing import Annotated, TypedDict
 
@@ -38,8 +39,11 @@ class State(TypedDict, total=False):
     history: list[Turn]
     language: Language
     scope: list[LiveRevision]
+    newest_revision: int
     is_selection: bool
     """The user chose the documents in scope one by one."""
+    stop: threading.Event
+    """Set when the caller no longer listens."""
     classification: Classification
     standalone: Standalone
     graph: Graph
@@ -73,3 +77,12 @@ def revisions_in(state: State) -> list[int]:
 
 def kinds_in(state: State) -> set[str]:
     return {revision.kind for revision in state["scope"] if revision.kind}
+
+
+class StoppedError(Exception):
+    """Ends a step that nobody is waiting for, and with it the language model's reply."""
+
+
+def check_wanted(state: State) -> None:
+    if state["stop"].is_set():
+        raise StoppedError

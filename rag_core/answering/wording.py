@@ -24,6 +24,7 @@ _WORDS: dict[str, tuple[str, str]] = {
         "There are no documents to search yet. Add some, then ask again.",
         "아직 검색할 문서가 없습니다. 문서를 추가한 뒤 다시 질문해 주세요.",
     ),
+    "empty_scope": ("No document matches the chosen scope.", "선택한 범위에 해당하는 문서가 없습니다."),
     "what_did_you_mean": (
         "I could not tell what you are looking for, and found nothing that matches. What would you like to know?",
         "무엇을 찾으시는지 알 수 없고, 일치하는 내용도 찾지 못했습니다. 무엇이 궁금하신가요?",

@@ -36,7 +36,7 @@ def ask(
     rows = read_rows(batch, Question) if batch else [Question(question=click.format_filename(question or ""))]
     library = rag_core.Library()
     assistant = rag_core.Assistant(library)
-    if library.scope(collection, documents or None):
+    if library.scope(collection=collection, documents=documents or None):
         assistant.warm_up(ProgressLine())
     for row in rows:
         answer = assistant.ask(row.question, row.history, collection=collection, documents=documents or None)

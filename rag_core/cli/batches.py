@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from rag_core.errors import InputError, UnreadableFileError, cause_of
-from rag_core.reading.decoding import decode
+from rag_core.errors import InputError, cause_of
+from rag_core.reading.json_lines import parse_rows
 
 
 class Row(BaseModel):
@@ -17,18 +17,11 @@ R = TypeVar("R", bound=Row)
 
 
 def read_rows(path: Path, shape: type[R]) -> list[R]:
-    """All are checked first, so that a bad line is found before an hour's work and not after."""
+    return parse_rows(read_file(path), str(path), shape)
+
+
+def read_file(path: Path) -> bytes:
     try:
-        lines = decode(path.read_bytes()).split("\n")
-    except (OSError, UnreadableFileError) as error:
+        return path.read_bytes()
+    except OSError as error:
         raise InputError(f"{path} cannot be read: {cause_of(error)}.") from error
-    return [_row(line, f"{path}, line {number}", shape) for number, line in enumerate(lines, 1) if line.strip()]
-
-
-def _row(line: str, place: str, shape: type[R]) -> R:
-    try:
-        return shape.model_validate_json(line)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        field = ".".join(map(str, problem["loc"]))
-        raise InputError(f"{place}: {f'`{field}`: ' if field else ''}{problem['msg']}.") from error

@@ -1,4 +1,4 @@
-"""A thread that keeps a running app's vectors complete, whichever process added the documents."""
+"""The threads that read a running app's uploads and keep its vectors complete."""
 
 import logging
 import threading
@@ -7,15 +7,39 @@ from collections.abc import Callable
 from rag_core.errors import FootnoteError, cause_of
 from rag_core.schemas import OnProgress, Progress
 
-_POLL_SECONDS = 5
+_POLL_SECONDS = 3
 _RETRY_SECONDS = 60
 logger = logging.getLogger(__name__)
 
+Work = Callable[[OnProgress, threading.Event], None]
+
 
 class Background:
-    """Runs `work` every few seconds. `progress` and `error` say how it stands."""
+    """Runs each piece of work every few seconds, in a thread of its own. `progress` and `error` say how they stand."""
 
-    def __init__(self, work: Callable[[OnProgress, threading.Event], None]) -> None:
+    def __init__(self, *works: Work) -> None:
+        self._workers = [_Worker(work) for work in works]
+
+    @property
+    def progress(self) -> Progress | None:
+        return next(filter(None, (worker.progress for worker in self._workers)), None)
+
+    @property
+    def error(self) -> str | None:
+        return next(filter(None, (worker.error for worker in self._workers)), None)
+
+    def wake(self) -> None:
+        for worker in self._workers:
+            worker.wake()
+
+    def stop(self) -> None:
+        """Returns once the batches in hand are stored."""
+        for worker in self._workers:
+            worker.stop()
+
+
+class _Worker:
+    def __init__(self, work: Work) -> None:
         self.progress: Progress | None = None
         self.error: str | None = None
         self._work = work
@@ -27,7 +51,6 @@ class Background:
         self._wake.set()
 
     def stop(self) -> None:
-        """Returns once the batch in hand is stored."""
         self._stop.set()
         self.wake()
         self._thread.join()

@@ -6,12 +6,14 @@
 import atexit
 import os
 import pickle
+import pkgutil
 import queue
 import signal
 import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from rag_core.errors import UnreadableFileError
 from rag_core.reading import limits
@@ -24,23 +26,29 @@ _idle: "queue.SimpleQueue[subprocess.Popen[bytes]]" = queue.SimpleQueue()
 
 
 def parse_apart(name: str, data: bytes, seconds: float) -> Parsed:
+    parsed: Parsed = call_apart("rag_core.library.parsing:parse", (name, data), seconds)
+    return parsed
+
+
+def call_apart(function: str, arguments: tuple[object, ...], seconds: float) -> Any:
+    """The function is named as `module:name`, so that only the child imports the parsers."""
     reader = _reader()
     assert reader.stdin and reader.stdout
     try:
-        pickle.dump((name, data, seconds, os.environ.get("PATH", "")), reader.stdin)
+        pickle.dump((function, arguments, seconds, os.environ.get("PATH", "")), reader.stdin)
         reader.stdin.flush()
-        result: Parsed | str = pickle.load(reader.stdout)
+        result = pickle.load(reader.stdout)
     except (EOFError, OSError, pickle.UnpicklingError):
         raise UnreadableFileError(_cause_of_death(_end(reader), seconds)) from None
     except BaseException:
         reader.kill()
         raise
-    if len(data) < _KEPT_BELOW_BYTES and _idle.qsize() < READERS:
+    if sum(len(each) for each in arguments if isinstance(each, bytes)) < _KEPT_BELOW_BYTES and _idle.qsize() < READERS:
         _idle.put(reader)
     else:
         _end(reader)
-    if isinstance(result, str):
-        raise UnreadableFileError(result)
+    if isinstance(result, UnreadableFileError):
+        raise result
     return result
 
 
@@ -78,19 +86,17 @@ def _end_all() -> None:
 
 def serve() -> None:
     """The child's side."""
-    from rag_core.library.parsing import parse
-
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a parser prints must not reach the replies
     _limit_memory()
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-        name, data, seconds, os.environ["PATH"] = pickle.load(sys.stdin.buffer)
+        function, arguments, seconds, os.environ["PATH"] = pickle.load(sys.stdin.buffer)
         limits.deadline.start(seconds)
         try:
-            reply = pickle.dumps(parse(name, data))
+            reply = pickle.dumps(pkgutil.resolve_name(function)(*arguments))
         except UnreadableFileError as error:
-            reply = pickle.dumps(str(error))
+            reply = pickle.dumps(UnreadableFileError(str(error)))
         except Exception:
             sys.excepthook(*sys.exc_info())
             os._exit(2)

@@ -4,25 +4,40 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import Any, Unpack
 
-from rag_core.errors import DocumentNotFoundError, InputError, StorageError, cause_of
-from rag_core.library import sources
+from rag_core.errors import InputError
+from rag_core.library import evidence, sources
 from rag_core.library.acts import edited
 from rag_core.library.background import Background
 from rag_core.library.embedding import fill_vectors
 from rag_core.library.graph import Graph
 from rag_core.library.graph_export import export
 from rag_core.library.ingest import Ingest
+from rag_core.library.scoping import checked_class, checked_collection, narrowed
 from rag_core.library.upkeep import sweep
+from rag_core.library.uploads import Uploads
 from rag_core.library.watching import Watching
 from rag_core.models.embedder import Embedder
 from rag_core.models.files import model_folder
-from rag_core.schemas import DOCUMENT_CLASSES, Act, AddResult, Document, DocumentClass, OnProgress, Passage
+from rag_core.schemas import (
+    Act,
+    AddResult,
+    Document,
+    DocumentClass,
+    Evidence,
+    OnProgress,
+    PageImage,
+    Passage,
+    Within,
+)
 from rag_core.settings import Settings
+from rag_core.storage.cases import Cases
 from rag_core.storage.catalog import LiveRevision
+from rag_core.storage.conversations import Conversations
 from rag_core.storage.ledger import Details
 from rag_core.storage.store import Store
-from rag_core.text.normalising import clean, fold, one_line
+from rag_core.text.normalising import clean, one_line
 
 PathLike = str | os.PathLike[str]
 
@@ -38,6 +53,17 @@ class Library:
         self.store = Store(self.settings.data)
         self.embedder = Embedder(self.settings.embedder, self.settings.query_prefix, self.settings.passage_prefix)
         self._watching = Watching(self.store, self.settings)
+        self.uploads = Uploads(self.store, self.settings)
+
+    def with_settings(self, **values: Any) -> "Library":
+        """The same documents, to be asked under other settings."""
+        return Library(self.settings.changed(**values))
+
+    def conversations(self, owner: str = "") -> Conversations:
+        return Conversations(self.store.database, owner)
+
+    def cases(self, owner: str = "") -> Cases:
+        return Cases(self.store.database, owner)
 
     def add(
         self,
@@ -77,7 +103,7 @@ class Library:
         on_progress: OnProgress | None = None,
     ) -> list[AddResult]:
         """As `add` for one folder, but renames and deletions are followed too. A second call reports only changes."""
-        results = self._watching.sync(Path(folder).expanduser(), _collection(collection), on_progress or _ignore)
+        results = self._watching.sync(Path(folder).expanduser(), checked_collection(collection), on_progress or _ignore)
         if not quick:
             self.fill_vectors(on_progress)
         return results
@@ -86,7 +112,7 @@ class Library:
         """Has `start_background`, and so the app, keep a folder in sync from now on."""
         if not str(folder).strip() or not Path(folder).expanduser().is_dir():
             raise InputError(f"{folder} is not a folder.")
-        self._watching.set_watched(Path(folder).expanduser(), True, _collection(collection))
+        self._watching.set_watched(Path(folder).expanduser(), True, checked_collection(collection))
 
     def unwatch(self, folder: PathLike) -> None:
         """Its documents stay."""
@@ -100,12 +126,13 @@ class Library:
         self,
         document: str,
         *,
+        collection: str | None = None,
         document_class: DocumentClass | None = None,
         title: str | None = None,
         author: str | None = None,
         year: int | None = None,
     ) -> None:
-        """Sets the details by which answers credit a document. None keeps one, and "" (for the year, 0) clears it."""
+        """Sets a document's details. None keeps one, and "" (for the year, 0) clears it."""
         if year is not None and not -9999 <= year <= 9999:
             raise InputError(f"{year} is not a year.")
         texts = {
@@ -115,7 +142,28 @@ class Library:
         }
         details = {**_details(document_class), **texts, **({} if year is None else {"year": year or None})}
         with self.store.writing() as ledger:
-            ledger.describe(self._find([document])[0].document, details)
+            revision = self._find([document])[0]
+            collection = checked_collection(collection) or revision.collection
+            others = self.store.catalog.live_revisions(origin=revision.origin)
+            if any(other.collection == collection and other.id != revision.id for other in others):
+                raise InputError(f"The collection {collection} has {revision.source} already.")
+            ledger.describe(revision.document, details | {"collection": collection})
+
+    def read_again(self, document: str) -> None:
+        """Queues a document's stored copy for reading, as after Tesseract has been installed."""
+        self.uploads.again(self._find([document])[0])
+
+    def evidence(self, passage_id: str) -> Evidence | None:
+        """A passage in its surroundings, even if its document has been replaced since. None if it was removed."""
+        return evidence.around(self.store, passage_id)
+
+    def page_image(self, passage_id: str, page: int, quote: str = "") -> PageImage:
+        """A page of the PDF or picture that a passage is from, with the places of a quote on it."""
+        return evidence.page_image(self.store, passage_id, page, quote)
+
+    def original_of(self, passage_id: str) -> bytes:
+        """The file as it was when the passage was read from it."""
+        return evidence.original(self.store, passage_id)
 
     def acts(self) -> list[Act]:
         """The documents that have numbered provisions."""
@@ -142,13 +190,12 @@ class Library:
         fill_vectors(self.store, self.embedder, on_progress or _ignore)
 
     def start_background(self, then: Callable[[], None] | None = None) -> Background:
-        """Starts a thread that downloads the models if need be, and fills in vectors as documents arrive.
+        """Starts threads that read uploads and watched folders, download the models, and fill in vectors.
 
         It calls `then` each time it has caught up, if there are documents.
         """
 
         def work(on_progress: OnProgress, stop: threading.Event) -> None:
-            self._watching.sync_watched(on_progress)
             model_folder(self.settings.embedder, on_progress)
             fill_vectors(self.store, self.embedder, on_progress, stop)
             checker = [self.settings.checker] if self.settings.llm else []
@@ -157,7 +204,11 @@ class Library:
             if then and not stop.is_set() and self.store.catalog.vector_counts()[1]:
                 then()
 
-        return Background(work)
+        def read(on_progress: OnProgress, stop: threading.Event) -> None:
+            self.uploads.work(on_progress, stop)
+            self._watching.sync_watched(on_progress)
+
+        return Background(read, work)
 
     def documents(self) -> list[Document]:
         return self.store.catalog.documents(self.embedder.key)
@@ -170,11 +221,7 @@ class Library:
         return [passage.public() for passage in self.store.catalog.passages_of(self._find([document])[0].id)]
 
     def original(self, document: str) -> bytes:
-        revision = self._find([document])[0]
-        try:
-            return self.store.originals.get(revision.content_hash)
-        except OSError as error:
-            raise StorageError(f"The stored copy of {revision.source} cannot be read: {cause_of(error)}.") from error
+        return self.store.originals.get(self._find([document])[0].content_hash)
 
     def remove(self, documents: str | Iterable[str]) -> list[Document]:
         """Erases documents with all their revisions, and returns them. If one name is wrong, nothing is erased."""
@@ -187,21 +234,11 @@ class Library:
             sweep(self.store, replaced=False)
         return removed
 
-    def scope(self, collection: str | None, documents: Sequence[str] | None) -> list[LiveRevision]:
-        live = self.store.catalog.live_revisions()
-        if collection is not None:
-            names = sorted({revision.collection for revision in live})
-            live = [revision for revision in live if revision.collection == one_line(clean(collection))]
-            if not live:
-                raise InputError(
-                    f"There is no collection named {collection!r}. There are: {', '.join(names) or 'none'}."
-                )
-        if documents is None:
-            return live
-        return list({found.id: found for found in (_one(name, live) for name in documents)}.values())
+    def scope(self, **within: Unpack[Within]) -> list[LiveRevision]:
+        return narrowed(self.store.catalog.live_revisions(), within)
 
     def _find(self, documents: Iterable[str]) -> list[LiveRevision]:
-        return self.scope(None, list(documents))
+        return self.scope(documents=list(documents))
 
     def _add(
         self,
@@ -211,39 +248,15 @@ class Library:
         quick: bool,
         on_progress: OnProgress | None,
     ) -> list[AddResult]:
-        ingest = Ingest(self.store, self.settings, _collection(collection), _details(document_class))
+        ingest = Ingest(self.store, self.settings, checked_collection(collection), _details(document_class))
         results = ingest.run(found, on_progress or _ignore)
         if not quick:
             self.fill_vectors(on_progress)
         return results
 
 
-def _collection(name: str | None) -> str | None:
-    if name is not None and not (name := one_line(clean(name))):
-        raise InputError("A collection's name cannot be empty.")
-    return name
-
-
 def _details(document_class: str | None) -> Details:
-    if document_class is None:
-        return {}
-    if document_class not in DOCUMENT_CLASSES:
-        raise InputError(f"{document_class!r} is not a document class. Use one of: {', '.join(DOCUMENT_CLASSES)}.")
-    return {"document_class": document_class}
-
-
-def _one(name: str, live: list[LiveRevision]) -> LiveRevision:
-    found = (
-        [revision for revision in live if f"d{revision.document}" == name]
-        or [revision for revision in live if revision.source == clean(name)]
-        or [revision for revision in live if fold(revision.source) == fold(name)]
-    )
-    if not found:
-        raise DocumentNotFoundError(f"No document has the id or source {name!r}.")
-    if len(found) > 1:
-        ids = ", ".join(f"d{revision.document}" for revision in found)
-        raise DocumentNotFoundError(f"{name!r} names {len(found)} documents. Use one of their ids: {ids}.")
-    return found[0]
+    return {"document_class": document_class} if checked_class(document_class) else {}
 
 
 def _ignore(_: object) -> None:

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,10 +22,10 @@ class Source:
 
     def read(self, limit_mb: int) -> bytes:
         if isinstance(self.content, bytes):
-            _check_size(len(self.content), limit_mb)
+            check_size(len(self.content), limit_mb)
             return self.content
         try:
-            _check_size(self.content.stat().st_size, limit_mb)
+            check_size(self.content.stat().st_size, limit_mb)
             if not self.content.is_file():
                 raise UnreadableFileError("it is not a regular file")
             return self.content.read_bytes()
@@ -34,20 +34,20 @@ class Source:
             raise UnreadableFileError(cause[0].lower() + cause[1:]) from error
 
 
-def from_uploads(files: Iterable[tuple[str, bytes]]) -> list[Source]:
-    """Files of one name that arrive together are different files, so the later ones are numbered."""
+def from_uploads(files: Iterable[tuple[str, bytes]], taken: Container[str] = ()) -> list[Source]:
+    """A file is numbered if its name is `taken`, or is that of a different file that came with it."""
     uploads: dict[str, bytes] = {}
     for given, data in files:
-        stem, suffix = posixpath.splitext(name := _shown(given))
+        stem, suffix = posixpath.splitext(name := shown(given))
         copy = 1
-        while uploads.setdefault(name, data) != data:
+        while name in taken or uploads.setdefault(name, data) != data:
             copy += 1
             name = f"{stem} ({copy}){suffix}"
     return [Source(name, f"upload:{name}", data) for name, data in uploads.items()]
 
 
 def from_file(path: Path, name: str | None = None) -> Source:
-    return Source(_shown(name or path.name), origin_of(path), path)
+    return Source(shown(name or path.name), origin_of(path), path)
 
 
 def origin_of(path: Path) -> str:
@@ -72,7 +72,7 @@ def _in_folder(folder: Path, data_folder: Path) -> Iterator[Source | AddResult]:
         )
         for name in folders:
             if Path(parent, name).is_symlink():
-                yield AddResult(source=_shown(name), status="skipped", cause="links to folders are not followed")
+                yield AddResult(source=shown(name), status="skipped", cause="links to folders are not followed")
         for path in (Path(parent, name) for name in sorted(files) if not _is_hidden(name)):
             source = from_file(path, path.relative_to(folder).as_posix())
             is_supported = fold(path.suffix) in SUFFIXES
@@ -82,7 +82,7 @@ def _in_folder(folder: Path, data_folder: Path) -> Iterator[Source | AddResult]:
                 else AddResult(source=source.name, status="skipped", cause="not a supported type")
             )
     for error in errors:
-        yield AddResult(source=_shown(str(error.filename)), status="failed", cause=cause_of(error).lower())
+        yield AddResult(source=shown(str(error.filename)), status="failed", cause=cause_of(error).lower())
 
 
 def _is_hidden(name: str) -> bool:
@@ -92,11 +92,11 @@ def _is_hidden(name: str) -> bool:
     )
 
 
-def _shown(name: str) -> str:
+def shown(name: str) -> str:
     return clean(re.sub(r"[\n\r\t]", " ", re.sub("[\ud800-\udfff]", "\ufffd", name))) or "unnamed"
 
 
-def _check_size(size: int, limit_mb: int) -> None:
+def check_size(size: int, limit_mb: int) -> None:
     if size > limit_mb * 2**20:
         raise UnreadableFileError(
             f"it is {size / 2**20:,.1f} MB, and the limit is {limit_mb:,} MB (FOOTNOTE_MAX_FILE_MB)"

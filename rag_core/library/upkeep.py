@@ -3,6 +3,7 @@
 import posixpath
 import time
 
+from rag_core.storage.erasing import erase_from_saved_work
 from rag_core.storage.records import Chunk
 from rag_core.storage.store import Store
 from rag_core.text.terms import terms
@@ -43,12 +44,15 @@ def sweep(store: Store, *, replaced: bool) -> None:
         dead = ledger.dead_revisions(time.time() - GRACE_SECONDS if replaced else 0)
         if not dead:
             return
-        ids = [revision.id for revision in dead]
-        is_erasure = any(revision.state == "removed" for revision in dead)
-        store.index.delete(ids)
-        if is_erasure:
+        kept = [revision.id for revision in dead if revision.is_cited and revision.state == "replaced"]
+        ids = [revision.id for revision in dead if revision.id not in kept]
+        erased = {revision.document for revision in dead if revision.state == "removed"}
+        store.index.delete(ids + kept)
+        if erased:
             store.index.erase_deleted()
+            erase_from_saved_work(store.database, erased)
+        ledger.keep(kept)
         store.originals.keep_only(ledger.hashes_apart_from(set(ids)))
         ledger.delete_revisions(ids)
-        if is_erasure:
+        if erased:
             store.database.forget_deleted_text()

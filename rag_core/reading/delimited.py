@@ -18,6 +18,7 @@ _SEPARATORS = "\t;,|"
 
 def read(data: bytes) -> Reading:
     text = re.sub(r"\r\n?", "\n", decode(data)).rstrip("\x1a")
+    text = re.sub(r"(?s)\A\s*```\w*\n(.*)\n```\s*\Z", r"\1", text)  # as pasted from a chat
     csv.field_size_limit(2**30)
     stated = re.match(r'"?sep=(.)"?\n', text, re.I)
     text = text[stated.end() :] if stated else text

@@ -8,6 +8,7 @@ from rag_core.reading.blocks import Block, table_row
 Row = list[str]
 
 _VALUE = re.compile(r"[\s$€£₩(+−-]*\d[\d\s.,:/'-]*[%)원€]?")
+_UNIT = re.compile(r"[$€£₩¥%원]|USD|EUR|GBP|KRW|k?g|°C|[(\[][^\d]{1,12}[)\]]")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-/.]\d\d?){0,2}")
 
 
@@ -95,6 +96,18 @@ def _parts(table: list[Row]) -> tuple[list[str], Row, list[Row]]:
     ):  # merged over two rows
         header, body = (
             [" ".join(dict.fromkeys(_filled([*pair]))) for pair in zip(header, body[0], strict=True)],
+            body[1:],
+        )
+    elif (
+        len(body) > 1
+        and any(map(_UNIT.fullmatch, body[0]))
+        and all(_UNIT.fullmatch(cell) or cell in "-–" for cell in body[0])
+    ):
+        header, body = (
+            [
+                f"{name} ({unit.strip('()[]')})" if unit.strip("-–") else name
+                for name, unit in zip(header, body[0], strict=True)
+            ],
             body[1:],
         )
     elif not _is_header(header):

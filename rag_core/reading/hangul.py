@@ -82,7 +82,7 @@ class _Writer:
         if tag := {"tbl": "table", "tr": "tr", "caption": "caption"}.get(name, ""):
             return f"<{tag}>{self._inside(element)}</{tag}>"
         if name == "autoNum" and attribute(element, "numType") not in ("PAGE", "TOTAL_PAGE"):
-            return escape(attribute(element, "num"))
+            return escape(attribute(element, "num")) + " "
         return " " if name in ("tab", "lineBreak", "fwSpace", "nbSpace") else self._inside(element)
 
     def _inside(self, element: Element) -> str:

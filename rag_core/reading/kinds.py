@@ -58,6 +58,10 @@ def suffix_of(name: str) -> str:
     return PurePath(fold(name).strip()).suffix
 
 
+def has_pictures_of_pages(start: bytes) -> bool:
+    return b"%PDF-" in start[:1024] or _PICTURE.match(start) is not None
+
+
 def kind_of(name: str, data: bytes) -> str:
     """The name of the module that reads it."""
     suffix, named = suffix_of(name), _BY_SUFFIX.get(suffix_of(name))
@@ -83,7 +87,7 @@ def _by_signature(data: bytes, named: str | None) -> str | None:
     if data.startswith(b"PK\x03\x04"):
         return _in_zip(data)
     if data.startswith(_OLE):
-        return _in_ole(data)
+        return _in_ole(data, named)
     if data.startswith(b"HWP Document File"):
         raise UnreadableFileError("it is in the old HWP 3 format; save it as .hwpx")
     return "picture" if _PICTURE.match(data) else "rtf" if data.lstrip()[:5] == b"{\\rtf" else None
@@ -102,9 +106,9 @@ def _in_zip(data: bytes) -> str:
     return found[0]
 
 
-def _in_ole(data: bytes) -> str:
+def _in_ole(data: bytes, named: str | None) -> str:
     def has(stream: str) -> bool:
-        return f"{stream}\0".encode("utf-16-le") in data
+        return stream.encode("utf-16-le") in data
 
     if has("EncryptedPackage"):
         raise UnreadableFileError(ENCRYPTED)
@@ -115,9 +119,9 @@ def _in_ole(data: bytes) -> str:
         ("PowerPoint Document", "ppt", "pptx"),
         ("__properties_version1.0", "msg", "eml"),
     ):
-        if has(stream):
-            raise UnreadableFileError(f"it is in the .{old} format, which is not supported; save it as .{new}")
-    if has("Workbook") or has("Book"):
+        if has(stream) and not (named == "workbook" and has("Workbook")):
+            raise UnreadableFileError(f"it is in the old .{old} format; save it as .{new}")
+    if has("Workbook") or has("Book\0"):
         return "workbook"
     raise UnreadableFileError("it is damaged or cut short, or in an old Office format that is not supported")
 

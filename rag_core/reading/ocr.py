@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import sys
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from itertools import groupby
 from pathlib import Path
@@ -22,8 +23,10 @@ if TYPE_CHECKING:
 
 DOTS_AN_INCH = 250
 _WANTED = ("eng", "kor")
-_SURE = 80
-_LEGIBLE = 50
+_ANY_LAYOUT, _ONE_BLOCK = 3, 6
+_SURE = 85
+_UPRIGHT = 75
+_LEGIBLE = 60
 _SECONDS = 120
 _INSTALL = {
     "darwin": "brew install tesseract tesseract-lang",
@@ -59,16 +62,23 @@ def recognise(picture: "Image") -> list[Seen]:
     """Nothing, where all that Tesseract offers is the noise that it finds in a photograph."""
     deadline.renew()
     picture = picture.convert("L")
-    best = _attempt(picture, 0)
+    # Tesseract's search for columns can drop or shred Korean lines and be sure of the rest, so it has a rival.
+    with ThreadPoolExecutor(2) as pool:
+        in_columns, as_block = pool.map(lambda layout: _attempt(picture, layout, 0), (_ANY_LAYOUT, _ONE_BLOCK))
+    best = in_columns if _yield_of(in_columns) >= 0.95 * _yield_of(as_block) else as_block
     for turn in (90, 270, 180):
-        if _confidence(best) >= _SURE and not _runs_sideways(best):
+        if _confidence(best) >= _UPRIGHT and _yield_of(best):
             break
-        attempt = _attempt(picture, turn)
-        if _confidence(attempt) > _confidence(best) - 10 * _runs_sideways(best) and not _runs_sideways(attempt):
-            best = attempt
-        if not best:
-            break
+        best = max(best, _attempt(picture, _ONE_BLOCK, turn), key=_yield_of)
     return best if _confidence(best) >= _LEGIBLE else []
+
+
+def _yield_of(words: list[Seen]) -> int:
+    """The letters that it is sure of, in lines that run across the page and are more than scraps."""
+    lines = len({seen.word.y for seen in words})
+    is_shredded = lines > 8 and sum(len(seen.word.text) for seen in words) < 14 * lines
+    sure = sum(len(seen.word.text) for seen in words if seen.confidence >= _SURE)
+    return 0 if _runs_sideways(words) else sure // (1 + is_shredded)
 
 
 def _confidence(words: list[Seen]) -> float:
@@ -82,11 +92,22 @@ def _runs_sideways(words: list[Seen]) -> bool:
     return sum(word.right - word.left < word.height for word in long) > len(long) / 2
 
 
-def _attempt(picture: "Image", turn: int) -> list[Seen]:
+def _attempt(picture: "Image", layout: int, turn: int) -> list[Seen]:
     turned, buffer = picture.rotate(turn, expand=True), BytesIO()
     turned.save(buffer, "PPM")
     with TemporaryDirectory() as folder:
-        options = ["-l", "+".join(languages()), "--dpi", str(DOTS_AN_INCH), "tsv", "txt"]
+        options = [
+            "-l",
+            "+".join(languages()),
+            "--dpi",
+            str(DOTS_AN_INCH),
+            "--psm",
+            str(layout),
+            "-c",
+            "preserve_interword_spaces=1",
+            "tsv",
+            "txt",
+        ]
         _run(["tesseract", "stdin", str(Path(folder, "page")), *options], buffer.getvalue())
         table, text = (
             path.read_text("utf-8") if path.exists() else ""

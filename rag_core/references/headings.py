@@ -38,7 +38,8 @@ _UNITS: dict[str, Unit] = {
     "reg": "regulation",
     "cla": "clause",
 }
-_FURTHEST_STEP = 30
+_MOST_OPENINGS = 6000
+"""A longer numbered list is data, and would take long to sort out."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,9 @@ def best_sequence(blocks: list[Block]) -> list[Opening]:
     styles: dict[Unit | None, list[Opening]] = {}
     for opening in possible_openings(blocks):
         styles.setdefault(opening.unit, []).append(opening)
-    sequences = [_rising(_with_bodies(openings, blocks)) for openings in styles.values()]
+    sequences = [
+        _rising(_with_bodies(openings, blocks)) for openings in styles.values() if len(openings) <= _MOST_OPENINGS
+    ]
     return max(sequences, key=lambda found: sum(each.worth + bool(each.unit) for each in found), default=[])
 
 
@@ -87,7 +90,8 @@ def possible_openings(blocks: list[Block]) -> Iterator[Opening]:
             ):
                 yield _titled(Opening(index, _UNITS[match[1][:3].lower()], normal(match[2]), "", match[4]), blocks)
         elif match := _FIRST_SUBCLAUSE.match(block.text):
-            yield Opening(index, None, match[1], "", match[2])
+            if not any(re.match(rf"{match[1]}(?!\d|\.\d)", other.text) for other in blocks[max(0, index - 2) : index]):
+                yield Opening(index, None, match[1], "", match[2])
         elif (match := _BARE.match(block.text)) and not match[3][:1].islower():
             yield _titled(Opening(index, None, normal(match[1]), "", match[3], normal(match[2] or "")), blocks)
 
@@ -144,14 +148,14 @@ def _rising(openings: list[Opening]) -> list[Opening]:
     best = (0.0, -1)
     for n, opening in enumerate(openings):
         own = key(opening.number)
-        options = [(-0.05 * min(own[0] - 1, 60), -1)]
-        if best[1] >= 0 and key(openings[best[1]].number) < own:
-            options.append((best[0] - 12, best[1]))
-        for main in range(max(0, own[0] - _FURTHEST_STEP), own[0] + 1):
-            skipped = 0.3 * max(0, own[0] - main - 1)
+        # An excerpt skips hundreds of numbers, which costs little where the heading is plainly one.
+        most = 0.7 if opening.is_marked or (opening.body > 12 and (opening.unit or opening.title)) else 12
+        options = [(-min(0.05 * own[0], most, 3), -1)]
+        for main in (main for main in ends if main <= own[0]):
+            skipped = min(0.3 * max(0, own[0] - main - 1), most)
             options += [
                 (worth - skipped, at)
-                for number, (worth, at) in ends.get(main, {}).items()
+                for number, (worth, at) in ends[main].items()
                 if main < own[0] or key(number) < own
             ]
         worth, previous = max(options)

@@ -52,7 +52,7 @@ _KOREAN_JOIN = re.compile(
 )
 _KIND = re.compile(rf"\b(?:{KINDS})\b")
 _NOT_A_NAME = re.compile(
-    r"(?:Sections?|Articles?|Part|Chapter|Explanation|Exception|Schedule|RI|R\.I|SI|FIR|PS|P\.S|PW|SCC|AIR|I|A)\b"
+    r"(?:Sections?|Articles?|Part|Chapter|Explanation|Exception|Schedule|RI|R\.I|SI|FIR|PS|P\.S|PW|SCC|AIR|[IA](?!\.))\b"
 )
 
 

@@ -29,6 +29,9 @@ _CONTRACT = re.compile(
 _LAW = re.compile(
     r"\b(?:act|code|constitution|ordinance|rules|regulations?|statute|directive|convention|treaty)\b", re.I
 )
+_TITLE_OF_A_LAW = re.compile(
+    r"(?i)\b(?:act|ordinance|regulations|statute|(?:code|rules)(?=,? \d))(?:,? \d{4})?$|^constitution"
+)
 _AFTER_CROSS_HEADING = re.compile(
     r"([A-Z][^.“\d]{10,150}(?<!ection)(?<!rticle)) (?=[⁰¹²³⁴-⁹]*\[?\d+[A-Z]*\. [A-Z].{5,250}?\.—)"
 )
@@ -62,7 +65,11 @@ def outline(blocks: list[Block], source: str) -> tuple[Outline, list[Block]]:
         re.search(rf"(?i)(?:{_CONTRACT.pattern})(?:서| (?:of|for|between|and)\b|[\W\d]*(?:\(.*|v\d.*)?$)", each)
         for each in (title, name)
     )
-    is_named_so = is_contract or (_LAW.search(f"{title} {name}") and _uses(blocks, r"\bshall\b") >= len(openings) / 3)
+    is_named_so = (
+        is_contract
+        or _TITLE_OF_A_LAW.search(title)
+        or (_LAW.search(f"{title} {name}") and _uses(blocks, r"\bshall\b") >= len(openings) / 3)
+    )
     with_text = sum(opening.body > 12 for opening in openings)
     is_binding = openings[0].unit != "section" or _uses(blocks, r"\b(?:shall|must|may)\b") >= len(openings) / 2
     if with_text < 2 or not (

@@ -49,10 +49,10 @@ def find_candidates(
     keyword_scores: dict[int, float] = {}
     with report.stage("keyword", "Keyword search failed, so only search by meaning was used."):
         restore_index(library.store)
-        if query.terms:
+        if query.terms and library.settings.search != "vector":
             keyword_scores = library.store.index.search_keywords(query.terms, revisions, depth)
     hits = _hits(library, list(keyword_scores))
-    embedder = _serving_embedder(library, report)
+    embedder = _serving_embedder(library, report) if library.settings.search != "keyword" else None
     with report.stage("vector", "Search by meaning failed, so only keyword search was used."):
         if embedder:
             hits = _with_vectors(library, embedder, query, revisions, depth, hits)

@@ -24,6 +24,7 @@ class Hit:
     exactness: float = 0.0
     """The share of the query's identifiers and quoted phrases that it holds."""
     fused: float = 0.0
+    fused_rank: int | None = None
     logit: float | None = None
     duplicates: list["Hit"] = field(default_factory=list)
     """Copies and translations of it, which count as this one."""
@@ -40,6 +41,7 @@ class Hit:
             vector_score=self.cosine,
             vector_rank=self.vector_rank,
             fused_score=self.fused,
+            fused_rank=self.fused_rank,
             rerank_score=self._score(),
             duplicate_of=f"p{duplicate_of.passage.id}" if duplicate_of else None,
         )

@@ -4,15 +4,15 @@ from rag_core.models.reranker import Reranker
 from rag_core.retrieval.hits import Hit
 from rag_core.retrieval.query import Query
 
-_DEPTHS = (3, 6, 9)
+_STEP = 3
 _CLEARLY_RIGHT = 0.0
 _FUSED_WEIGHT = 12.0
 
 
-def rerank(hits: list[Hit], query: Query, reranker: Reranker) -> list[Hit]:
+def rerank(hits: list[Hit], query: Query, reranker: Reranker, deepest: int) -> list[Hit]:
     scored: list[Hit] = []
-    for depth in _DEPTHS:
-        batch = hits[len(scored) : depth]
+    for depth in range(_STEP, deepest + _STEP, _STEP):
+        batch = hits[len(scored) : min(depth, deepest)]
         for hit, logit in zip(
             batch, reranker.logits(query.text, [hit.passage.with_heading for hit in batch]), strict=True
         ):

@@ -30,8 +30,8 @@ class Results:
         return [*self.hits, *(duplicate for hit in self.hits for duplicate in hit.duplicates)][:k]
 
     def trace(self) -> SearchTrace:
-        candidates = [hit.traced() for hit in self.hits[:TOP]]
-        candidates += [duplicate.traced(duplicate_of=hit) for hit in self.hits[:TOP] for duplicate in hit.duplicates]
+        candidates = [hit.traced() for hit in self.hits]
+        candidates += [duplicate.traced(duplicate_of=hit) for hit in self.hits for duplicate in hit.duplicates]
         return SearchTrace(query=self.query.text, candidates=candidates, seconds=self.seconds)
 
 
@@ -42,7 +42,7 @@ def search(
     revisions: list[int],
     k: int = TOP,
     *,
-    most_reranked: int = TOP,
+    most_reranked: int = _CANDIDATES,
 ) -> Results:
     report = Report()
     if not revisions or not query.text.strip():
@@ -50,6 +50,8 @@ def search(
     hits, embedder = find_candidates(library, query, revisions, max(k, _CANDIDATES), report)
     with report.stage("fusion"):
         hits = collapse(fuse(hits, query), query.language, embedder.closeness)
+        for rank, hit in enumerate(hits, 1):
+            hit.fused_rank = rank
     with report.stage("rerank", "The passages could not be reranked, so their order is rougher."):
-        hits = rerank(hits[:most_reranked], query, reranker) + hits[most_reranked:] if reranker else hits
+        hits = rerank(hits, query, reranker, min(most_reranked, library.settings.rerank_depth)) if reranker else hits
     return Results(query, hits, report.notices, report.seconds)

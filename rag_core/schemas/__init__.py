@@ -24,6 +24,7 @@ from rag_core.schemas.documents import (
     OnProgress,
     Progress,
 )
+from rag_core.schemas.evaluation import Case, CaseResult, Run, Source
 from rag_core.schemas.traces import (
     CandidateTrace,
     CheckTrace,
@@ -34,6 +35,7 @@ from rag_core.schemas.traces import (
     StepTrace,
     Trace,
 )
+from rag_core.schemas.work import Conversation, Evidence, Exchange, Job, Loss, PageImage, Scope, Within
 
 __all__ = [
     "DEFAULT_COLLECTION",
@@ -42,26 +44,38 @@ __all__ = [
     "AddResult",
     "Answer",
     "CandidateTrace",
+    "Case",
+    "CaseResult",
     "CheckTrace",
     "Citation",
+    "Conversation",
     "Document",
     "DocumentClass",
     "Event",
+    "Evidence",
+    "Exchange",
     "GraphEdge",
+    "Job",
     "Layout",
+    "Loss",
     "ModelCall",
     "Notice",
     "OnProgress",
+    "PageImage",
     "Passage",
     "Progress",
     "ReferenceTrace",
     "Route",
     "RouteType",
+    "Run",
+    "Scope",
     "SearchTrace",
     "Sentence",
+    "Source",
     "StepTrace",
     "Support",
     "Trace",
     "Turn",
+    "Within",
     "markers_shown",
 ]

@@ -73,9 +73,9 @@ class AddResult(Frozen):
 
 
 class Progress(Frozen):
-    """`done` of `total` files read, bytes of a model downloaded, or passages embedded."""
+    """`done` of `total` files read, bytes of a model downloaded, passages embedded or questions asked."""
 
-    stage: Literal["reading", "downloading", "embedding"]
+    stage: Literal["reading", "downloading", "embedding", "asking"]
     done: int
     total: int
     name: str = ""
@@ -85,6 +85,8 @@ class Progress(Frozen):
             return f"Downloading {self.name}: {self.done // 10**6} of {self.total // 10**6} MB"
         if self.stage == "reading":
             return f"Reading file {min(self.done + 1, self.total):,} of {self.total:,} {self.name}".rstrip()
+        if self.stage == "asking":
+            return f"Questions asked: {self.done:,} of {self.total:,}"
         return f"Computing vectors: {self.done:,} of {self.total:,} passages"
 
 

@@ -18,6 +18,7 @@ class CandidateTrace(Frozen):
     vector_score: float | None = None
     vector_rank: int | None = None
     fused_score: float
+    fused_rank: int | None = None
     rerank_score: float | None = None
     duplicate_of: str | None = None
 
@@ -25,7 +26,7 @@ class CandidateTrace(Frozen):
 class SearchTrace(Frozen):
     query: str
     candidates: list[CandidateTrace]
-    """In final order."""
+    """In final order, then the copies."""
     seconds: dict[str, float]
     """By stage: keyword, vector, fusion, rerank."""
 
@@ -39,6 +40,8 @@ class ModelCall(Frozen):
     prompt_tokens: int
     passages_trimmed: int
     turns_trimmed: int
+    trimmed: list[str] = []
+    """The passages that were left out to make it fit."""
 
 
 class CheckTrace(Frozen):
@@ -81,6 +84,10 @@ class ReferenceTrace(Frozen):
 class Trace(Frozen):
     question: str = ""
     language: str = "en"
+    searched: list[tuple[int, int]] = []
+    """The revisions in scope, as ranges of their ids."""
+    newest_revision: int = 0
+    """In the whole library."""
     route_probabilities: dict[str, float] = {}
     standalone_question: str | None = None
     rephrased_question: str | None = None

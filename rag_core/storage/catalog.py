@@ -1,4 +1,4 @@
-"""Reading the catalog. Only live revisions are ever returned."""
+"""Reading the catalog. Only live revisions are returned, except for a saved citation."""
 
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
@@ -22,7 +22,6 @@ _PASSAGES = (
         *_DESCRIPTION,
     )
     .select_from(passages.join(revisions).join(documents))
-    .where(_IS_LIVE)
     .order_by(passages.c.id)
 )
 
@@ -39,6 +38,17 @@ class LiveRevision(NamedTuple):
     origin: str
     kind: str | None
     sheets: list[Any] | None
+    document_class: str
+    author: str | None
+    year: int | None
+
+
+class Cited(NamedTuple):
+    passage: StoredPassage
+    nearby: list[StoredPassage]
+    state: str
+    content_hash: str
+    pages: int | None
 
 
 class Catalog:
@@ -72,7 +82,7 @@ class Catalog:
             documents.c.collection,
             documents.c.source,
             documents.c.title,
-            documents.c.origin,
+            *(documents.c[name] for name in ("origin", "document_class", "author", "year")),
             *(revisions.c[name] for name in ("content_hash", "version", "notices", "kind", "sheets")),
         ).join_from(documents, revisions)
         query = query.where(_IS_LIVE) if origin is None else query.where(_IS_LIVE, documents.c.origin == origin)
@@ -85,6 +95,18 @@ class Catalog:
         """In reading order, by position."""
         before_stop = [] if stop is None else [passages.c.position < stop]
         return self._passages(passages.c.revision_id == revision, passages.c.position >= start, *before_stop)
+
+    def cited(self, passage: int) -> Cited | None:
+        """A passage with its neighbours, even if its revision has been replaced."""
+        is_there = revisions.c.state.in_(["live", "replaced", "kept"])
+        for found in self._passages(passages.c.id == passage, state=is_there):
+            near = passages.c.position.between(found.position - 2, found.position + 2)
+            columns = select(revisions.c.state, revisions.c.content_hash, revisions.c.pages)
+            for facts in self._rows(columns.where(revisions.c.id == found.revision)):
+                return Cited(
+                    found, self._passages(passages.c.revision_id == found.revision, near, state=is_there), **facts
+                )
+        return None
 
     def all_passages(self) -> Iterator[list[StoredPassage]]:
         last = 0
@@ -110,8 +132,10 @@ class Catalog:
                 break
         return found
 
-    def _passages(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[StoredPassage]:
-        rows = self._rows(_PASSAGES.where(*conditions).limit(limit))
+    def _passages(
+        self, *conditions: ColumnElement[bool], limit: int | None = None, state: ColumnElement[bool] = _IS_LIVE
+    ) -> list[StoredPassage]:
+        rows = self._rows(_PASSAGES.where(state, *conditions).limit(limit))
         return [StoredPassage(parts=tuple(Part(*part) for part in row.pop("parts")), **row) for row in rows]
 
     def _rows(self, query: Any) -> list[dict[str, Any]]:

@@ -5,11 +5,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, insert, null, or_, select, update
+from sqlalchemy import Connection, delete, exists, insert, null, or_, select, update
 
 from rag_core.storage.database import Database
 from rag_core.storage.records import Parsed, StoredPassage
-from rag_core.storage.tables import documents, embedded, mentions, passages, provisions, revisions
+from rag_core.storage.tables import (
+    documents,
+    embedded,
+    exchange_sources,
+    jobs,
+    mentions,
+    passages,
+    provisions,
+    revisions,
+)
 
 Details = Mapping[str, object]
 """Some columns of a document's row."""
@@ -35,6 +44,8 @@ class Pending(NamedTuple):
 class Dead(NamedTuple):
     id: int
     state: str
+    document: int
+    is_cited: bool
 
 
 class Ledger:
@@ -66,14 +77,26 @@ class Ledger:
     def dead_revisions(self, replaced_before: float) -> list[Dead]:
         """Under the lock, a pending revision can only be one that a crashed writer left."""
         expired = (revisions.c.state == "replaced") & (revisions.c.since < replaced_before)
-        is_dead = or_(expired, revisions.c.state.in_(["pending", "removed"]))
+        is_cited = exists().where(exchange_sources.c.revision_id == revisions.c.id, exchange_sources.c.is_cited)
+        is_dead = or_(expired, revisions.c.state.in_(["pending", "removed"]), (revisions.c.state == "kept") & ~is_cited)
         with self._database.transaction() as connection:
-            return [Dead(*row) for row in connection.execute(select(revisions.c.id, revisions.c.state).where(is_dead))]
+            return [
+                Dead(*row)
+                for row in connection.execute(
+                    select(revisions.c.id, revisions.c.state, revisions.c.document_id, is_cited).where(is_dead)
+                )
+            ]
 
     def hashes_apart_from(self, revision_ids: set[int]) -> set[str]:
         with self._database.transaction() as connection:
             rows = connection.execute(select(revisions.c.id, revisions.c.content_hash))
-            return {content_hash for revision, content_hash in rows if revision not in revision_ids}
+            waiting = set(connection.scalars(select(jobs.c.content_hash)))
+            return waiting | {content_hash for revision, content_hash in rows if revision not in revision_ids}
+
+    def keep(self, revision_ids: Iterable[int]) -> None:
+        """Out of the index, but in the catalog for the answers that cite them."""
+        with self._database.transaction(write=True) as connection:
+            connection.execute(update(revisions).where(revisions.c.id.in_(list(revision_ids))).values(state="kept"))
 
     def delete_revisions(self, revision_ids: Iterable[int]) -> None:
         with self._database.transaction(write=True) as connection:

@@ -4,6 +4,8 @@ import hashlib
 import os
 from pathlib import Path
 
+from rag_core.errors import StorageError, cause_of
+
 
 def content_hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
@@ -25,8 +27,15 @@ class Originals:
             os.fsync(file.fileno())
         partial.replace(path)
 
-    def get(self, digest: str) -> bytes:
-        return (self._folder / digest).read_bytes()
+    def path(self, digest: str) -> Path:
+        return self._folder / digest
+
+    def get(self, digest: str, most: int = -1) -> bytes:
+        try:
+            with self.path(digest).open("rb") as file:
+                return file.read(most)
+        except OSError as error:
+            raise StorageError(f"The stored copy of the file cannot be read: {cause_of(error)}.") from error
 
     def keep_only(self, digests: set[str]) -> None:
         """Other files in the folder are not ours, and stay."""

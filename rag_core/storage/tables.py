@@ -40,7 +40,9 @@ revisions = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("document_id", ForeignKey("documents.id"), nullable=False),
-    Column("state", String(16), nullable=False),  # pending, then live, then replaced or removed
+    Column(
+        "state", String(16), nullable=False
+    ),  # pending, then live, then replaced (or kept, while an answer cites it) or removed
     Column("content_hash", String(64), nullable=False),
     Column("size", BigInteger, nullable=False),
     Column("version", String(32), nullable=False),  # of the reader and the chunker
@@ -118,4 +120,76 @@ folders = Table(
     Column("collection", Text),
     Column("is_watched", Boolean, nullable=False),
     Column("mounts", JSON, nullable=False),  # the mount points below it, whose files may be away and not deleted
+)
+
+# `owner` is an account's name, or empty where there is no sign-in.
+conversations = Table(
+    "conversations",
+    metadata,
+    Column("id", String(32), primary_key=True),  # random, since it is in the address bar
+    Column("owner", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("scope", JSON, nullable=False),
+    Column("updated", Float, nullable=False),
+    Index("conversations_by_owner", "owner", "updated"),
+)
+
+exchanges = Table(
+    "exchanges",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("conversation_id", ForeignKey("conversations.id", ondelete="CASCADE"), nullable=False),
+    Column("question", Text, nullable=False),
+    Column("reply", Text, nullable=False),  # the answer's text, or why there is none
+    Column("answer", Text),  # as JSON; null until it is finished
+    Index("exchanges_by_conversation", "conversation_id"),
+    sqlite_autoincrement=True,
+)
+
+# The documents whose text an answer holds, so that removal can find it, and the revisions that it keeps alive.
+exchange_sources = Table(
+    "exchange_sources",
+    metadata,
+    Column("exchange_id", ForeignKey("exchanges.id", ondelete="CASCADE"), primary_key=True),
+    Column("revision_id", Integer, primary_key=True),
+    Column("document_id", Integer, nullable=False),
+    Column("is_cited", Boolean, nullable=False),
+    Index("exchange_sources_by_document", "document_id"),
+    Index("exchange_sources_by_revision", "revision_id"),
+)
+
+# Uploads on their way in. Their bytes are among the originals.
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("source", Text, nullable=False),
+    Column("origin", Text, nullable=False),
+    Column("content_hash", String(64)),  # null once the job has succeeded
+    Column("collection", Text, nullable=False),
+    Column("document_class", String(16)),
+    Column("state", String(16), nullable=False),  # waiting, reading, then the status of its result
+    Column("document_id", Integer),
+    Column("cause", Text),
+    sqlite_autoincrement=True,
+)
+
+cases = Table(
+    "cases",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("exchange_id", Integer, unique=True),  # a case outlives the conversation that it came from
+    Column("content", JSON, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("name", Text, nullable=False),  # of the file of questions; empty for the saved cases
+    Column("content", JSON, nullable=False),
+    sqlite_autoincrement=True,
 )

@@ -7,7 +7,9 @@ from rag_core.answering.writing.prompts import PromptBuilder
 from rag_core.guardrails.violations import TokenLimitError
 from rag_core.storage.records import StoredPassage
 
-PASSAGE = StoredPassage("Rent is due.", "Rent", 2, (), 1, 1, 0, 1, 'a".pdf', "library", "Walden", "Thoreau", 1854)
+PASSAGE = StoredPassage(
+    "Rent is due.", "Rent", 2, (), "", False, 1, 1, 0, 1, 'a".pdf', "library", "Walden", "Thoreau", 1854, None
+)
 SOURCES = {n: replace(PASSAGE, id=n, text="word " * 100) for n in (3, 1, 2)}
 HISTORY = [Turn(role=role, content=f"turn{n} [1] " + "word " * 100) for n, role in enumerate(["user", "assistant"] * 3)]
 

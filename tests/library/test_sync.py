@@ -42,7 +42,7 @@ def test_new_changed_renamed_and_deleted_files(library, assistant, folder, monke
     assert changes(library, folder, quick=False) == {"hr/leave.md": "replaced", "hr/transport.txt": "renamed"}
     assert embedded == ["Leave\nStaff get 30 days."]
     assert before == {path: path.stat().st_mtime_ns for path in [folder, *folder.rglob("*")]}
-    assert [(each.source, each.author) for each in library.documents()][0] == ("hr/transport.txt", "Kim")
+    assert (library.documents()[0].source, library.documents()[0].author) == ("hr/transport.txt", "Kim")
     assert assistant.search("transport.txt")[0].source == "hr/transport.txt"
 
     (folder / "hr" / "leave.md").unlink()

@@ -31,7 +31,7 @@ def test_headings_lists_and_merged_cells():
     [
         (word(lambda document: document.add_paragraph("Text"))[:900], "cut short"),
         (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
-        (b"\xd0\xcf\x11\xe0 old", r"old \.doc format"),
+        (b"\xd0\xcf\x11\xe0" + "WordDocument".encode("utf-16-le"), r"old \.doc format"),
         (b"PK\x05\x06" + bytes(18), "damaged"),
     ],
     ids=["cut", "encrypted", "old", "empty archive"],

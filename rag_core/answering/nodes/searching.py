@@ -32,11 +32,16 @@ def search(state: State, tools: Tools) -> State:
     )
     results = _results(query, state, tools)
     is_pinned = "lookup" in state and state["lookup"].found
-    evidence = CERTAIN if is_pinned else weigh(results, is_a_request=_is_a_request(state))
+    evidence = (
+        CERTAIN
+        if is_pinned
+        else weigh(results, is_a_request=_is_a_request(state), caution=tools.library.settings.caution)
+    )
     found: State = {"searches": [results.trace()], "notices": results.notices}
     if state.get("is_widened") and state["rephrased"]:
         results = legal_search.judged_as_asked(results, state["results"], tools.reranker)
-        evidence = weigh(results, is_a_request=_is_a_request(state))
+        found["searches"].append(results.trace())
+        evidence = weigh(results, is_a_request=_is_a_request(state), caution=tools.library.settings.caution)
     elif "evidence" in state and evidence.strength <= state["evidence"].strength:
         return found | {"rephrased": None}
     return found | {"results": results, "evidence": evidence}

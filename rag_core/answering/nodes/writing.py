@@ -9,7 +9,7 @@ from rag_core.answering.legal.arranging import arranged
 from rag_core.answering.nodes.falling_back import without_model
 from rag_core.answering.nodes.quoting import declined
 from rag_core.answering.nodes.references import absences
-from rag_core.answering.state import State, Tools, kinds_in
+from rag_core.answering.state import State, Tools, check_wanted, kinds_in
 from rag_core.answering.writing import instructions
 from rag_core.answering.writing.agent import Agent
 from rag_core.answering.writing.steps import Step, Typist, read_step
@@ -30,6 +30,11 @@ def write(state: State, tools: Tools) -> State:
         lambda text: emit(Event(type="text", text=text)), lambda: emit(Event(type="step", step="write")), agent.sources
     )
     standalone = state["standalone"]
+
+    def on_text(so_far: str) -> None:
+        check_wanted(state)
+        typist(so_far)
+
     try:
         written = tools.writer.write(
             standalone.question if standalone.is_rewritten else state["question"],
@@ -37,7 +42,7 @@ def write(state: State, tools: Tools) -> State:
             state["history"],
             task=agent.task(state["language"], may_search=may_search),
             rule=instructions.SEARCH_RULE if may_search else "",
-            on_text=typist,
+            on_text=on_text,
         )
     except (ChatError, TokenLimitError) as error:
         return without_model(error, state)

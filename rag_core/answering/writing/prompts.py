@@ -30,6 +30,8 @@ class Prompt:
     tokens: int
     passages_trimmed: int = 0
     turns_trimmed: int = 0
+    trimmed: tuple[int, ...] = ()
+    """The ids of those passages."""
 
     def whole(self) -> list[Message]:
         return [{"role": "system", "content": self.system}, *self.messages]
@@ -62,7 +64,8 @@ class PromptBuilder:
             messages = [*as_messages(turns), Message(role="user", content=self._request(question, kept, task))]
             tokens = sum(self.count(text) + _TOKENS_A_MESSAGE for text in [system, *(m["content"] for m in messages)])
             if budget is None or tokens <= budget:
-                return Prompt(system, messages, kept, tokens, len(sources) - len(kept), len(said) - len(turns))
+                trimmed = tuple(passage.id for n, passage in sources.items() if n not in kept)
+                return Prompt(system, messages, kept, tokens, len(trimmed), len(said) - len(turns), trimmed)
             if len(turns) > _RECENT_TURNS or (turns and len(kept) <= 2):
                 turns = turns[2:]
             elif len(kept) > 1:

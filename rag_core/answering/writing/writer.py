@@ -47,6 +47,7 @@ class Written:
             prompt_tokens=self.reply.prompt_tokens or self.prompt.tokens,
             passages_trimmed=self.prompt.passages_trimmed,
             turns_trimmed=self.prompt.turns_trimmed,
+            trimmed=[f"p{passage}" for passage in self.prompt.trimmed],
         )
 
 

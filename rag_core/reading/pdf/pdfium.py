@@ -91,6 +91,21 @@ class PageText:
                 words += self._pieces(*word.span())
         return words, " ".join(sideways)
 
+    def glyphs(self) -> list[tuple[str, tuple[float, float, float, float]]]:
+        """Each character with its box on the page as it is shown, in shares of the width and height."""
+        x, y, scale = ctypes.c_int(), ctypes.c_int(), 10_000
+
+        def shown(across: float, up: float) -> tuple[float, float]:
+            raw.FPDF_PageToDevice(self._page, 0, 0, scale, scale, 0, across, up, x, y)
+            return x.value / scale, y.value / scale
+
+        found = []
+        for index in (n for n, character in enumerate(self.text) if not character.isspace()):
+            left, bottom, right, top = self.layer.get_charbox(index, loose=True)
+            across, down = zip(shown(left, bottom), shown(right, top), strict=True)
+            found.append((self.text[index], (min(across), min(down), max(across), max(down))))
+        return found
+
     def filled_in(self) -> list[str]:
         """A form's fields and the notes stuck on a page are no part of its text."""
         found = []

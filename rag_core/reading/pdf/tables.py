@@ -105,6 +105,8 @@ def _is_table(rows: list[Line]) -> bool:
 
 
 def _is_aligned(cell: Cell, other: Cell) -> bool:
+    if FIGURE.fullmatch(cell.text) and FIGURE.fullmatch(other.text):
+        return _overlap(cell, other) > 0
     return min(abs(cell.left - other.left), abs(cell.right - other.right), abs(cell.middle - other.middle)) < 6
 
 
@@ -184,7 +186,7 @@ def _is_centred(name: Cell, columns: list[Cell], size: float) -> bool:
     return (
         (max(before.right, first.left - 5 * size) + columns[-1].right) / 2 - size
         <= name.middle
-        <= (first.left + columns[-1].right) / 2 + size
+        <= (first.left + columns[-1].right) / 2 + 1.5 * size
     )
 
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from rag_core.retrieval.tables.questions import Computation
-from rag_core.retrieval.tables.values import BLANKS
-from rag_core.text.normalising import fold
+from rag_core.retrieval.tables.values import BLANKS, same_form
 
 _FUNCTIONS: dict[str, Callable[[list[Decimal]], Decimal]] = {
     "sum": lambda numbers: sum(numbers, Decimal(0)),
@@ -46,7 +45,7 @@ def compute(computation: Computation) -> Outcome:
         if column.kind in ("number", "date")
         for row in within
         if (column.numbers if column.kind == "number" else column.dates)[row] is None
-        and fold(column.cells[row]) not in BLANKS
+        and same_form(column.cells[row]) not in BLANKS
     ]
     return Outcome(rows, results, unreadable)
 
@@ -57,7 +56,7 @@ def _group_of(row: int, computation: Computation) -> str:
         return ""
     if column.kind == "date" and (day := column.dates[row]):
         return day.isoformat()[: {"year": 4, "month": 7, None: 10}[computation.period]]
-    return column.distinct.get(fold(column.cells[row]), "–")
+    return column.distinct.get(same_form(column.cells[row]), "–")
 
 
 def _result(rows: list[int], computation: Computation) -> Decimal | None:
@@ -65,6 +64,6 @@ def _result(rows: list[int], computation: Computation) -> Decimal | None:
     if measure is None:
         return Decimal(len(rows))
     if computation.operation == "distinct":
-        return Decimal(len({fold(measure.cells[row]) for row in rows} - BLANKS))
+        return Decimal(len({same_form(measure.cells[row]) for row in rows} - BLANKS))
     numbers = [number for row in rows if (number := measure.numbers[row]) is not None]
     return _FUNCTIONS[computation.operation](numbers) if numbers else None

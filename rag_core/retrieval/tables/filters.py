@@ -119,7 +119,7 @@ def _take_negation(wording: Wording, start: int, end: int) -> bool:
 
 def _is_in(column: Column, keys: list[str], is_negated: bool) -> Filter:
     shown = f"{column.name} {'≠' if is_negated else '='} {' / '.join(column.distinct[key] for key in keys)}"
-    wanted = {cell for cell in set(column.cells) if fold(cell) in keys}
+    wanted = {cell for cell in set(column.cells) if values.same_form(cell) in keys}
     return Filter(column, shown, lambda row: (column.cells[row] in wanted) != is_negated)
 
 

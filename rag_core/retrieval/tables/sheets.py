@@ -12,7 +12,6 @@ from rag_core.reading.blocks import cells_of
 from rag_core.retrieval.tables import values
 from rag_core.storage.catalog import Catalog
 from rag_core.storage.records import Quote
-from rag_core.text.normalising import fold
 
 _TOTAL = re.compile(r"(?:grand |sub-? ?)?totals?:?|sum|total [a-z ]{1,20}|[합총소] ?계|총합|계", re.I)
 _IDENTIFIER = re.compile(r"(?i:\b(?:id|no|number|code|zip|phone|year)\b)|[a-z]I[Dd]$|_id$|#|번호|코드|연도|년도")
@@ -29,7 +28,7 @@ class Column:
     def distinct(self) -> dict[str, str]:
         """By folded form, with the commonest spelling."""
         counted = reversed(Counter(self.cells).most_common())
-        return {key: cell for cell, _ in counted if (key := fold(cell)) not in values.BLANKS}
+        return {key: cell for cell, _ in counted if (key := values.same_form(cell)) not in values.BLANKS}
 
     @cached_property
     def kind(self) -> Literal["flag", "date", "identifier", "number", "text"]:

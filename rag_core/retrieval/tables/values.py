@@ -3,20 +3,22 @@
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 from rag_core.errors import InputError
-from rag_core.text.normalising import plain_forms
+from rag_core.text.normalising import fold, plain_forms
 
 MONTHS = "january february march april may june july august september october november december".split()
 BLANKS = frozenset(["", "-", "–", "—", "n/a", "na", "#n/a", "null", "none", "nan", "없음"])
 
-_UNIT = r"(?:[$€£₩¥%원개명건]|USD|EUR|GBP|KRW)?"
+_UNITS = r"[$€£₩¥%원개명건]|USD|EUR|GBP|KRW|pcs|[km]?g|[ckm]m|m?[lL]|h|hrs|days|°C"
+_UNIT = rf"(?:{_UNITS})?"
 _NUMBER = re.compile(
     rf"'?(?P<before>[(+−–-]?) ?{_UNIT} ?(?P<sign>[−–-]?)(?P<digits>\d[\d.,' ’]*"
     rf"|[.,]\d+)(?P<power>[eE][+-]?\d\d?)? ?{_UNIT}(?P<after>[)-]?)"
 )
+_SAME_UNIT = {"USD": "$", "EUR": "€", "GBP": "£", "KRW": "원", "₩": "원"}
 _WITH_POINT = re.compile(r"(?:[1-9]\d{0,2}(?:,\d\d)*(?:[,' ’]\d{3})+|\d*)(?:\.\d*)?")
 _WITH_COMMA = re.compile(r"(?:[1-9]\d{0,2}(?:[.' ’]\d{3})+|\d*)(?:,\d+)?")
 _TIME = r"(?:[T, ]+(?:오[전후] )?\d{1,2}:\d\d.*)?"
@@ -37,6 +39,11 @@ class AmbiguousError(InputError):
         self.value, self.kind = value, kind
 
 
+def same_form(cell: str) -> str:
+    """Equal for "Late", "LATE" and "late."."""
+    return fold(cell).rstrip(". ")
+
+
 def looks_like_number(cell: str) -> bool:
     match = _NUMBER.fullmatch(plain_forms(cell))
     return bool(match and any(form.fullmatch(match["digits"].strip()) for form in (_WITH_POINT, _WITH_COMMA)))
@@ -46,8 +53,15 @@ def looks_like_date(cell: str) -> bool:
     return not cell.isdigit() and any(as_date(cell, day_first=order) for order in (True, False))
 
 
-def number_reader(cells: Iterable[str], others: Iterable[str]) -> Callable[[str], Decimal | None]:
+def number_reader(cells: list[str], others: Iterable[str]) -> Callable[[str], Decimal | None]:
     """`1,234` is a thousand and more unless the column, or else the sheet's `others`, writes decimals with a comma."""
+    units = {
+        _SAME_UNIT.get(unit[0], unit[0]): cell
+        for cell in cells
+        if (unit := re.search(_UNITS, cell)) and looks_like_number(cell)
+    }
+    if len(units) > 1:
+        raise AmbiguousError("”, “".join(list(units.values())[:2]), "unit")
     point, comma, either = _conventions(cells)
     if point and comma:
         raise AmbiguousError(f"{point}”, “{comma}", "number")
@@ -89,6 +103,8 @@ def date_reader(cells: Iterable[str]) -> Callable[[str], date | None]:
 
 def as_date(cell: str, *, day_first: bool) -> date | None:
     with suppress(ValueError, StopIteration):
+        if re.fullmatch(r"[2-5]\d{4}", cell):  # a spreadsheet's count of days, saved without its format
+            return date(1899, 12, 30) + timedelta(int(cell))
         if match := _YEAR_FIRST.fullmatch(cell):
             return date(*map(int, filter(None, match.groups())))
         if match := _YEAR_LAST.fullmatch(cell):

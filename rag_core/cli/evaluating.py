@@ -1,0 +1,59 @@
+"""`eval`."""
+
+import json
+from pathlib import Path
+
+import click
+
+import rag_core
+from rag_core.cli.batches import read_file
+from rag_core.cli.reporting import ProgressLine, remark
+from rag_core.errors import FootnoteError, InputError
+from rag_core.schemas import Progress, Run
+
+
+@click.command("eval")
+@click.argument("file", required=False, type=click.Path(path_type=Path))
+@click.option("--need", metavar="FIGURE>=N", multiple=True, help="Exit 1 unless this holds; repeatable.")
+@click.option("--user", default="", metavar="NAME", help="Run the cases that this account saved.")
+@click.option("--json", "as_json", is_flag=True, help="Print the figures, changes and results as JSON.")
+def evaluate(file: Path | None, need: tuple[str, ...], user: str, as_json: bool) -> None:
+    """Run the saved test cases, or a questions.jsonl, and compare with the previous run."""
+    from rag_core import evaluation
+
+    try:
+        evaluation.shortfalls({}, need)
+    except InputError as error:
+        raise click.UsageError(str(error)) from error
+    library, progress = rag_core.Library(), ProgressLine()
+    saved, path = library.cases(user), file / "questions.jsonl" if file and file.is_dir() else file
+    cases = evaluation.parse_cases(read_file(path), str(path)) if path else saved.all()
+    name = click.format_filename(path.resolve()) if path else ""
+    previous = next(iter(saved.runs(name)), None)
+    run = evaluation.evaluate(
+        rag_core.Assistant(library),
+        cases,
+        lambda done, total: progress(Progress(stage="asking", done=done, total=total)),
+    )
+    saved.add_run(run, name)
+    changes = run.changes_since(previous)
+    figures = run.figures | {"broken": len({result.id for result, _, passed in changes if not passed})}
+    if as_json:
+        changed = [{"id": result.id, "verdict": verdict, "passed": passed} for result, verdict, passed in changes]
+        report = {"figures": figures, "previous": previous.figures if previous else None, "changed": changed}
+        click.echo(json.dumps(report | run.model_dump(mode="json"), ensure_ascii=False))
+    else:
+        _print(run, previous)
+    if missed := evaluation.shortfalls(figures, need):
+        raise FootnoteError("; ".join(missed))
+
+
+def _print(run: Run, previous: Run | None) -> None:
+    before = previous.figures if previous else {}
+    click.echo(f"{'cases':15} {len(run.results)}")
+    for name, value in run.figures.items():
+        click.echo(f"{name:15} {value:.3f}" + (f"  (was {before[name]:.3f})" if name in before else ""))
+    for result, verdict, passed in run.changes_since(previous):
+        click.echo(f"{'mended' if passed else 'broken'} {verdict}: {result.id} {result.question}")
+    for result in (result for result in run.results if result.error):
+        remark(f"{result.id}: {result.error}")

@@ -1,0 +1,51 @@
+"""Which documents a name, a collection or a filter picks out."""
+
+from rag_core.errors import DocumentNotFoundError, InputError
+from rag_core.schemas import DOCUMENT_CLASSES, Within
+from rag_core.storage.catalog import LiveRevision
+from rag_core.text.normalising import clean, fold, one_line
+
+
+def checked_collection(name: str | None) -> str | None:
+    if name is not None and not (name := one_line(clean(name))):
+        raise InputError("A collection's name cannot be empty.")
+    return name
+
+
+def checked_class(name: str | None) -> str | None:
+    if name is not None and name not in DOCUMENT_CLASSES:
+        raise InputError(f"{name!r} is not a document class. Use one of: {', '.join(DOCUMENT_CLASSES)}.")
+    return name
+
+
+def narrowed(live: list[LiveRevision], within: Within) -> list[LiveRevision]:
+    if unknown := within.keys() - Within.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    if (collection := within.get("collection")) is not None:
+        names = sorted({revision.collection for revision in live})
+        live = [revision for revision in live if revision.collection == one_line(clean(collection))]
+        if not live:
+            raise InputError(f"There is no collection named {collection!r}. There are: {', '.join(names) or 'none'}.")
+    if (documents := within.get("documents")) is not None:
+        by_id = {f"d{revision.document}": revision for revision in live}
+        live = list({found.id: found for found in (by_id.get(name) or _one(name, live) for name in documents)}.values())
+    kind, author, year = within.get("document_class"), within.get("author"), within.get("year")
+    return [
+        revision
+        for revision in live
+        if kind in (None, revision.document_class)
+        and year in (None, revision.year)
+        and (author is None or fold(author) == fold(revision.author or ""))
+    ]
+
+
+def _one(name: str, live: list[LiveRevision]) -> LiveRevision:
+    found = [revision for revision in live if revision.source == clean(name)] or [
+        revision for revision in live if fold(revision.source) == fold(name)
+    ]
+    if not found:
+        raise DocumentNotFoundError(f"No document has the id or source {name!r}.")
+    if len(found) > 1:
+        ids = ", ".join(f"d{revision.document}" for revision in found)
+        raise DocumentNotFoundError(f"{name!r} names {len(found)} documents. Use one of their ids: {ids}.")
+    return found[0]

@@ -1,0 +1,134 @@
+"""The queue of uploads. A file is stored before it is acknowledged, and read later, so a restart loses none."""
+
+import threading
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import islice, takewhile
+from typing import Any
+
+from rag_core.errors import InputError, UnreadableFileError
+from rag_core.library import sources
+from rag_core.library.ingest import Ingest
+from rag_core.library.scoping import checked_class, checked_collection
+from rag_core.schemas import DEFAULT_COLLECTION, DocumentClass, Job, OnProgress, Progress
+from rag_core.settings import Settings
+from rag_core.storage.catalog import LiveRevision
+from rag_core.storage.jobs import Jobs
+from rag_core.storage.originals import content_hash
+from rag_core.storage.store import Store
+
+_BATCH = 12
+
+
+class Uploads:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self._store, self._settings, self._jobs = store, settings, Jobs(store.database)
+
+    def clashes(self, files: Iterable[tuple[str, bytes]], collection: str | None = None) -> list[str]:
+        """The names that the collection already has, with other content."""
+        known = self._by_name(checked_collection(collection) or DEFAULT_COLLECTION)
+        named = ((sources.shown(name), data) for name, data in files)
+        return [name for name, data in named if name in known and known[name][1] != content_hash(data)]
+
+    def add(
+        self,
+        files: Sequence[tuple[str, bytes]],
+        *,
+        collection: str | None = None,
+        document_class: DocumentClass | None = None,
+        keep_both: bool = False,
+    ) -> list[Job]:
+        """A file replaces the document of its name, or with `keep_both` gets a numbered one."""
+        collection, kind = checked_collection(collection) or DEFAULT_COLLECTION, checked_class(document_class)
+        for name, data in files:
+            try:
+                sources.check_size(len(data), self._settings.max_file_mb)
+            except UnreadableFileError as error:
+                raise InputError(f"{sources.shown(name)} was not added: {error}.") from error
+        with self._store.writing():
+            known = self._by_name(collection)
+            same = {sources.shown(name) for name, _ in files} - set(self.clashes(files, collection))
+            rows = []
+            for source in sources.from_uploads(files, known.keys() - same if keep_both else ()):
+                data = source.read(self._settings.max_file_mb)
+                self._store.originals.put(data)
+                origin = known.get(source.name, (source.origin,))[0]
+                rows.append(
+                    {
+                        "source": source.name,
+                        "origin": origin,
+                        "content_hash": content_hash(data),
+                        "collection": collection,
+                        "document_class": kind,
+                    }
+                )
+            return self.jobs(self._jobs.add(rows))
+
+    def again(self, revision: LiveRevision) -> None:
+        facts = {name: getattr(revision, name) for name in ("source", "origin", "content_hash", "collection")}
+        self._jobs.add([facts | {"document_id": revision.document}])
+
+    def jobs(self, ids: Iterable[int] | None = None) -> list[Job]:
+        return [
+            Job(
+                job_id=row.id,
+                source=row.source,
+                collection=row.collection,
+                state=row.state,
+                document_id=row.document_id and f"d{row.document_id}",
+                cause=row.cause,
+            )
+            for row in self._jobs.all(ids)
+        ]
+
+    def retry(self, job_id: int) -> None:
+        if any(job.state == "failed" for job in self.jobs([job_id])):
+            self._jobs.change(job_id, state="waiting", cause=None)
+
+    def dismiss(self, ids: Iterable[int]) -> None:
+        """Forgets finished jobs, and erases the files of those that failed."""
+        with self._store.writing() as ledger:
+            self._jobs.delete_finished(ids)
+            self._store.originals.keep_only(ledger.hashes_apart_from(set()))
+
+    def work(self, on_progress: OnProgress, stop: threading.Event) -> None:
+        done = 0
+        while not stop.is_set() and (waiting := self._jobs.unfinished()):
+            batch = _batch_of(waiting)
+            details = {"document_class": batch[0].document_class} if batch[0].document_class else {}
+            again = {job.origin for job in batch if job.document_id}
+            files = [
+                sources.Source(job.source, job.origin, self._store.originals.path(job.content_hash)) for job in batch
+            ]
+            report = partial(self._report, on_progress, batch, done, len(waiting))
+            results = Ingest(self._store, self._settings, batch[0].collection, details, again=again).run(files, report)
+            for job, result in zip(batch, results, strict=True):
+                outcome = (
+                    {"document_id": int(result.document_id[1:]), "content_hash": None} if result.document_id else {}
+                )
+                self._jobs.change(job.id, state=result.status, cause=result.cause, **outcome)
+            done += len(batch)
+
+    def _report(self, on_progress: OnProgress, batch: list[Any], done: int, left: int, progress: Progress) -> None:
+        if progress.done < len(batch):
+            self._jobs.change(batch[progress.done].id, state="reading")
+            on_progress(Progress(stage="reading", done=done + progress.done, total=done + left))
+
+    def _by_name(self, collection: str) -> dict[str, tuple[str, str]]:
+        """The origin and hash of each document and waiting upload."""
+        rows: list[Any] = [*self._store.catalog.live_revisions(), *self._jobs.unfinished()]
+        return {row.source: (row.origin, row.content_hash) for row in rows if row.collection == collection}
+
+
+def _batch_of(waiting: list[Any]) -> list[Any]:
+    """The first few that go to one place. Two versions of one file must not be in the same batch."""
+    first, origins = waiting[0], [job.origin for job in waiting[:_BATCH]]
+
+    def fits(n: int) -> bool:
+        job = waiting[n]
+        return (job.collection, job.document_class) == (
+            first.collection,
+            first.document_class,
+        ) and job.origin not in origins[:n]
+
+    return [waiting[n] for n in islice(takewhile(fits, range(len(waiting))), _BATCH)]

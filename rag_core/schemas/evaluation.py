@@ -1,0 +1,67 @@
+"""Test cases for a library, and what a run of them found."""
+
+import statistics
+from datetime import datetime
+
+from pydantic import field_validator
+
+from rag_core.schemas.answers import Turn
+from rag_core.schemas.documents import Frozen
+from rag_core.schemas.work import Scope
+
+
+class Source(Frozen):
+    """Where an answer lies. With only a `source`, any passage of that document will do."""
+
+    source: str
+    text: str | None = None
+    passage: str | None = None
+    page: int | None = None
+    document_id: str | None = None
+
+
+class Case(Frozen):
+    id: str = ""
+    question: str
+    history: list[Turn] | None = None
+    answerable: bool = True
+    answers: list[str] = []
+    evidence: list[Source] = []
+    scope: Scope = Scope()
+
+    @field_validator("id", mode="before")
+    @classmethod
+    def _as_text(cls, value: object) -> str:
+        return str(value)
+
+
+class CaseResult(Frozen):
+    id: str
+    question: str
+    verdicts: dict[str, bool]
+    """`found`, `attempted` and `correct` for an answerable case; `declined` for the others."""
+    seconds: float
+    error: str | None = None
+
+
+class Run(Frozen):
+    finished: datetime
+    results: list[CaseResult]
+
+    @property
+    def figures(self) -> dict[str, float]:
+        """Each verdict's share, and `median_seconds`."""
+        names = ("found", "attempted", "correct", "declined")
+        verdicts = {name: [each.verdicts[name] for each in self.results if name in each.verdicts] for name in names}
+        shares = {name: sum(passed) / len(passed) for name, passed in verdicts.items() if passed}
+        return shares | {"median_seconds": statistics.median(each.seconds for each in self.results)}
+
+    def changes_since(self, earlier: "Run | None") -> list[tuple[CaseResult, str, bool]]:
+        """Each verdict that differs for the same question, with what it is now."""
+        before = {(each.id, each.question): each.verdicts for each in earlier.results} if earlier else {}
+        return [
+            (result, name, passed)
+            for result in self.results
+            for name, passed in result.verdicts.items()
+            if before.get((result.id, result.question), {}).get(name, passed) != passed
+        ]

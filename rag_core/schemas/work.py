@@ -1,0 +1,106 @@
+"""Saved conversations, uploads on their way in, and what the pages show of a passage."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal, TypedDict
+
+from rag_core.schemas.answers import Answer, Passage
+from rag_core.schemas.documents import DocumentClass, Frozen
+
+
+class Within(TypedDict, total=False):
+    """The keyword arguments that narrow a search. None stands for all."""
+
+    collection: str | None
+    documents: Sequence[str] | None
+    document_class: DocumentClass | None
+    author: str | None
+    year: int | None
+
+
+class Scope(Frozen):
+    """`Within`, as it is stored."""
+
+    collection: str | None = None
+    documents: list[str] | None = None
+    document_class: DocumentClass | None = None
+    author: str | None = None
+    year: int | None = None
+
+    def within(self) -> Within:
+        return Within(
+            collection=self.collection,
+            documents=self.documents,
+            document_class=self.document_class,
+            author=self.author,
+            year=self.year,
+        )
+
+
+class Conversation(Frozen):
+    conversation_id: str
+    title: str
+    scope: Scope
+    updated: datetime
+
+
+class Exchange(Frozen):
+    exchange_id: int
+    conversation_id: str
+    question: str
+    reply: str
+    """The answer's text; with no answer, why there is none, or empty if it never ended."""
+    answer: Answer | None
+
+
+class Job(Frozen):
+    job_id: int
+    source: str
+    collection: str
+    state: Literal["waiting", "reading", "added", "replaced", "unchanged", "failed"]
+    document_id: str | None = None
+    cause: str | None = None
+
+    @property
+    def is_finished(self) -> bool:
+        return self.state not in ("waiting", "reading")
+
+
+class Evidence(Frozen):
+    passage: Passage
+    before: list[Passage]
+    after: list[Passage]
+    is_replaced: bool
+    """Its document has a newer version."""
+    pages: int | None
+    """How many pages can be shown as pictures."""
+
+
+class PageImage(Frozen):
+    jpeg: bytes
+    boxes: list[tuple[float, float, float, float]]
+    """Of the quote: left, top, right and bottom, as shares of the picture's width and height."""
+
+
+Stage = Literal[
+    "reading",
+    "added_later",
+    "scope",
+    "routing",
+    "search",
+    "duplicate",
+    "fusion",
+    "rerank",
+    "decline",
+    "prompt",
+    "choice",
+    "cited",
+]
+
+
+class Loss(Frozen):
+    """Where a passage dropped out of an answer."""
+
+    stage: Stage
+    explanation: str
+    passage: Passage | None = None

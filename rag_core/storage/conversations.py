@@ -1,0 +1,151 @@
+"""One person's saved conversations. Nobody else's can be read or changed through this, whatever the id."""
+
+import secrets
+import time
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import Connection, Row, delete, exists, func, insert, select, update
+
+from rag_core.errors import InputError
+from rag_core.schemas import Answer, Conversation, Exchange, Scope, Turn
+from rag_core.storage.database import Database
+from rag_core.storage.erasing import without_documents
+from rag_core.storage.tables import conversations, exchange_sources, exchanges, passages, revisions
+from rag_core.text.normalising import clean, one_line
+
+_LONGEST_TITLE = 120
+_TURNS_REMEMBERED = 12
+
+
+class Conversations:
+    def __init__(self, database: Database, owner: str) -> None:
+        self._database, self._owner = database, owner
+        self._is_own = conversations.c.owner == owner
+        self._in_own = exchanges.c.conversation_id.in_(select(conversations.c.id).where(self._is_own))
+
+    def start(self, title: str, scope: Scope | None = None) -> Conversation:
+        name = secrets.token_hex(8)
+        row = {"id": name, "owner": self._owner, "title": _title(title), "scope": (scope or Scope()).model_dump()}
+        self._write(insert(conversations).values(**row, updated=time.time()))
+        return _conversation(self._rows(select(conversations).where(conversations.c.id == name))[0])
+
+    def get(self, conversation_id: str) -> Conversation | None:
+        found = self._rows(select(conversations).where(self._is_own, conversations.c.id == conversation_id))
+        return _conversation(found[0]) if found else None
+
+    def find(self, words: str = "", limit: int = 50) -> list[Conversation]:
+        """The latest first. Each word must be in the title, a question or an answer."""
+        query = select(conversations).where(self._is_own).order_by(conversations.c.updated.desc()).limit(limit)
+        for word in clean(words).split()[:20]:
+            said = (exchanges.c.question + " " + exchanges.c.reply).icontains(word, autoescape=True)
+            in_it = exists().where(exchanges.c.conversation_id == conversations.c.id, said)
+            query = query.where(conversations.c.title.icontains(word, autoescape=True) | in_it)
+        return [_conversation(row) for row in self._rows(query)]
+
+    def rename(self, conversation_id: str, title: str) -> None:
+        self._change(conversation_id, title=_title(title))
+
+    def set_scope(self, conversation_id: str, scope: Scope) -> None:
+        self._change(conversation_id, scope=scope.model_dump())
+
+    def delete(self, conversation_id: str) -> None:
+        self._write(delete(conversations).where(self._is_own, conversations.c.id == conversation_id))
+        self._database.forget_deleted_text()
+
+    def add_question(self, conversation_id: str, question: str) -> int:
+        """It is saved before it is answered, so that nothing which happens meanwhile loses it."""
+        if not self._change(conversation_id, updated=time.time()):
+            raise InputError("This conversation has been deleted.")
+        with self._database.transaction(write=True) as connection:
+            row = insert(exchanges).values(conversation_id=conversation_id, question=clean(question), reply="")
+            return int(connection.execute(row.returning(exchanges.c.id)).scalar_one())
+
+    def set_answer(self, exchange_id: int, answer: Answer | str) -> None:
+        """A string says why there is none."""
+        own = update(exchanges).where(self._in_own, exchanges.c.id == exchange_id)
+        with self._database.transaction(write=True) as connection:
+            if isinstance(answer, str):
+                connection.execute(own.values(reply=answer))
+            elif connection.execute(own.values(reply=answer.answer)).rowcount:
+                connection.execute(
+                    own.values(answer=_with_sources_noted(connection, exchange_id, answer).model_dump_json())
+                )
+
+    def exchange(self, exchange_id: int) -> Exchange | None:
+        return next(
+            map(_exchange, self._rows(select(exchanges).where(self._in_own, exchanges.c.id == exchange_id))), None
+        )
+
+    def exchanges(self, conversation_id: str, last: int | None = None) -> list[Exchange]:
+        return [_exchange(row) for row in self._latest(select(exchanges), conversation_id, last)]
+
+    def count(self, conversation_id: str) -> int:
+        own = self._in_own, exchanges.c.conversation_id == conversation_id
+        return int(self._rows(select(func.count()).select_from(exchanges).where(*own))[0][0])
+
+    def questions(self, conversation_id: str) -> dict[int, str]:
+        """Those that were answered, by exchange."""
+        answered = select(exchanges.c.id, exchanges.c.question).where(exchanges.c.answer.is_not(None))
+        return {row.id: row.question for row in self._latest(answered, conversation_id, None)}
+
+    def history(self, conversation_id: str, before: int) -> list[Turn]:
+        said = select(exchanges.c.question, exchanges.c.reply).where(
+            exchanges.c.id < before, exchanges.c.answer.is_not(None)
+        )
+        rows = self._latest(said, conversation_id, _TURNS_REMEMBERED)
+        return [
+            turn for row in rows for turn in (Turn(role="user", content=row[0]), Turn(role="assistant", content=row[1]))
+        ]
+
+    def _latest(self, query: Any, conversation_id: str, last: int | None) -> list[Row[Any]]:
+        own = query.where(self._in_own, exchanges.c.conversation_id == conversation_id)
+        return self._rows(own.order_by(exchanges.c.id.desc()).limit(last))[::-1]
+
+    def _change(self, conversation_id: str, **values: object) -> int:
+        return self._write(
+            update(conversations).where(self._is_own, conversations.c.id == conversation_id).values(**values)
+        )
+
+    def _write(self, statement: Any) -> int:
+        with self._database.transaction(write=True) as connection:
+            return connection.execute(statement).rowcount
+
+    def _rows(self, query: Any) -> list[Row[Any]]:
+        with self._database.transaction() as connection:
+            return list(connection.execute(query))
+
+
+def _with_sources_noted(connection: Connection, exchange_id: int, answer: Answer) -> Answer:
+    """A document may have been removed while the answer was being made, and its text must not come back with it."""
+    cited = {int(citation.passage_id[1:]) for citation in answer.citations}
+    seen = {int(each.passage_id[1:]) for each in answer.passages}
+    seen |= {int(passage[1:]) for call in answer.trace.model_calls for passage in call.sources.values()}
+    query = select(passages.c.id, revisions.c.id, revisions.c.document_id).join_from(passages, revisions)
+    found = connection.execute(query.where(passages.c.id.in_(seen), revisions.c.state != "removed")).all()
+    sources = {
+        revision: (document, passage in cited)
+        for passage, revision, document in sorted(found, key=lambda row: row[0] in cited)
+    }
+    connection.execute(delete(exchange_sources).where(exchange_sources.c.exchange_id == exchange_id))
+    for revision, (document, is_cited) in sources.items():
+        row = {"exchange_id": exchange_id, "revision_id": revision, "document_id": document, "is_cited": is_cited}
+        connection.execute(insert(exchange_sources).values(**row))
+    gone = {each.document_id for each in answer.passages} - {f"d{document}" for document, _ in sources.values()}
+    return without_documents(answer, gone) if gone else answer
+
+
+def _title(text: str) -> str:
+    return one_line(clean(text))[:_LONGEST_TITLE] or "…"
+
+
+def _conversation(row: Row[Any]) -> Conversation:
+    updated = datetime.fromtimestamp(row.updated, UTC)
+    return Conversation(conversation_id=row.id, title=row.title, scope=row.scope, updated=updated)
+
+
+def _exchange(row: Row[Any]) -> Exchange:
+    answer = Answer.model_validate_json(row.answer) if row.answer else None
+    return Exchange(
+        exchange_id=row.id, conversation_id=row.conversation_id, question=row.question, reply=row.reply, answer=answer
+    )

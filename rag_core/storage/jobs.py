@@ -1,0 +1,47 @@
+"""The rows of the queue of uploads."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from sqlalchemy import ColumnElement, Row, delete, insert, select, update
+
+from rag_core.storage.database import Database
+from rag_core.storage.tables import jobs
+
+_UNFINISHED = jobs.c.state.in_(["waiting", "reading"])
+_FINISHED_KEPT = 1000
+
+
+class Jobs:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, rows: Iterable[Mapping[str, object]]) -> list[int]:
+        with self._database.transaction(write=True) as connection:
+            old = (
+                select(jobs.c.id).where(jobs.c.content_hash.is_(None)).order_by(jobs.c.id.desc()).offset(_FINISHED_KEPT)
+            )
+            connection.execute(delete(jobs).where(jobs.c.id.in_(old)))
+            return [
+                connection.execute(insert(jobs).values(**row, state="waiting").returning(jobs.c.id)).scalar_one()
+                for row in rows
+            ]
+
+    def all(self, ids: Iterable[int] | None = None) -> list[Row[Any]]:
+        return self._rows(*([] if ids is None else [jobs.c.id.in_(list(ids))]))
+
+    def unfinished(self) -> list[Row[Any]]:
+        """One that is `reading` may have been left so by a crash."""
+        return self._rows(_UNFINISHED)
+
+    def change(self, job: int, **values: object) -> None:
+        with self._database.transaction(write=True) as connection:
+            connection.execute(update(jobs).where(jobs.c.id == job).values(**values))
+
+    def delete_finished(self, ids: Iterable[int]) -> None:
+        with self._database.transaction(write=True) as connection:
+            connection.execute(delete(jobs).where(jobs.c.id.in_(list(ids)), ~_UNFINISHED))
+
+    def _rows(self, *conditions: ColumnElement[bool]) -> list[Row[Any]]:
+        with self._database.transaction() as connection:
+            return list(connection.execute(select(jobs).where(*conditions).order_by(jobs.c.id)))
