@@ -5,8 +5,10 @@ from pathlib import Path
 
 import streamlit as st
 
+from rag_core.api.hosting import additions
+
 # The pages import their widgets from this folder, wherever it is installed.
 sys.path.insert(0, str(Path(__file__).parent))
 
 # With the entry script inside `pages/`, Streamlit offers no way to open a page around it.
-app = st.App(Path(__file__).parent / "pages" / "navigation.py")
+app = st.App(Path(__file__).parent / "pages" / "navigation.py", **additions(lambda: st.get_option("server.address")))

@@ -1,124 +1,95 @@
-"""Chat: the conversation on the left, and the passages behind the selected answer on the right."""
+"""Chat: the conversation on the left, and the evidence on the right."""
 
-import time
+from collections.abc import Sequence
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from pages.widgets import conversation, markup, privacy, sample, scope, services, status
-from pages.widgets.answers import answer_html
-from pages.widgets.conversation import Conversation
-from pages.widgets.passages import passages_html
-from pages.widgets.services import Services
-from rag_core.errors import FootnoteError
-
-STEPS = {
-    "classify": "Reading the question…",
-    "search": "Searching…",
-    "rephrase": "Trying other words…",
-    "read_through": "Reading the document…",
-    "go_through": "Going through each document…",
-    "summarise": "Summarising…",
-    "quote": "Choosing the quotes…",
-    "write": "Writing. Not checked yet…",
-    "guard": "Checking each sentence…",
-}
-YOU, FOOTNOTE = ":material/person:", str(services.ASSETS / "icon.svg")
+from pages.widgets import history, markup, panel, privacy, sample, services, thread
+from pages.widgets.clicks import button
+from pages.widgets.words import t
+from rag_core.schemas import Conversation, Scope
+from rag_core.serving import replies
 
 
-def welcome(shared: Services) -> None:
-    st.title("Ask your documents, and see where the answer came from")
+def welcome() -> None:
+    st.title(
+        t("Ask your documents, and see where the answer came from", "문서에 묻고, 답의 근거를 확인하세요"), anchor=False
+    )
     st.write(
-        "Footnote answers in English or Korean from your PDF, Word, Markdown and text files. "
-        "Every sentence cites its passage, and when the documents don't say, neither does Footnote."
+        t(
+            "Footnote answers in English or Korean from your PDFs, Office and Hangul files, sheets and scans. "
+            "Every sentence cites its passage, and when the documents don't say, neither does Footnote.",
+            "Footnote는 PDF, 오피스·한글 파일, 표, 스캔 문서를 읽고 한국어나 영어로 답합니다. "
+            "모든 문장에 근거 구절을 달고, 문서에 없는 내용은 말하지 않습니다.",
+        )
     )
     with st.container(horizontal=True):
-        sample.offer(shared)
-        if st.button("Add your own documents", icon=":material/upload_file:"):
+        sample.offer()
+        if st.button(t("Add your own documents", "내 문서 추가하기"), icon=":material/upload_file:"):
             st.switch_page("documents.py")
 
 
-def show_exchanges(chat: Conversation) -> None:
-    for index, (question, answer) in enumerate(chat.exchanges):
-        with st.chat_message("user", avatar=YOU):
-            markup.show_text(question)
-        with st.chat_message("assistant", avatar=FOOTNOTE):
-            st.html(answer_html(answer, linked=index == chat.selected))
-            if index != chat.selected and answer.passages:
-                st.button(
-                    "Show its passages", key=f"show-{index}", type="tertiary", on_click=chat.select, args=(index,)
-                )
-
-
-def suggest(chat: Conversation, has_samples: bool) -> None:
-    st.subheader("What would you like to know?", anchor=False)
-    st.caption("Ask a question in English or Korean, or ask for a summary of a document.")
+def suggest(scope: Scope, has_samples: bool) -> None:
+    st.subheader(t("What would you like to know?", "무엇이 궁금하신가요?"), anchor=False)
+    st.caption(
+        t(
+            "Ask a question, ask for a summary, or drop a file into the box.",
+            "질문하거나 요약을 요청하세요. 입력창에 파일을 끌어다 놓아도 됩니다.",
+        )
+    )
     for question in sample.QUESTIONS if has_samples else ():
-        st.button(question, on_click=chat.ask, args=(question,))
+        if st.button(question):
+            ask(None, scope, question, [])
 
 
-def answer_pending(
-    chat: Conversation, question: str, shared: Services, within: tuple[str | None, list[str] | None]
-) -> None:
-    with st.chat_message("user", avatar=YOU):
-        markup.show_text(question)
-    with st.chat_message("assistant", avatar=FOOTNOTE):
-        working, draft, text = st.empty(), st.empty(), ""
-        while (
-            (progress := shared.background.progress)
-            and progress.stage == "downloading"
-            and progress.done < progress.total
-        ):
-            with working:
-                status.show_progress(progress)
-            time.sleep(0.5)
-        working.caption("Loading the models…")
-        try:
-            shared.assistant.warm_up()
-            for event in shared.assistant.stream(question, chat.history(), collection=within[0], documents=within[1]):
-                if event.answer:
-                    chat.record(question, event.answer)
-                elif event.text or event.step in STEPS:
-                    text = text + (event.text or "") if event.step in (None, "guard") else ""
-                    working.caption(STEPS[event.step or "write"])
-                    draft.html(markup.tag("div", text, css="fn-text fn-unchecked"))
-        except FootnoteError as error:
-            chat.pending = None
-            working.html(markup.notice(str(error), "error"))
-            return
+def ask(conversation: Conversation | None, scope: Scope, question: str, files: Sequence[UploadedFile]) -> None:
+    shared = services.current()
+    contents = [(file.name, file.getvalue()) for file in files]
+    jobs = shared.library.uploads.add(contents, collection=scope.collection, keep_both=True) if files else []
+    question = question.strip() or t("Summarise this document.", "이 문서를 요약해 주세요.")
+    conversation = (conversation or services.conversations().start(question, scope)).model_copy(update={"scope": scope})
+    replies.start(shared, services.visitor().name, conversation, question, jobs=[job.job_id for job in jobs])
+    history.go_to(conversation.conversation_id)
+    st.session_state.pop("looking_at", None)
     st.rerun()
 
 
-def show_passages(chat: Conversation) -> None:
-    answer = chat.exchanges[chat.selected][1] if chat.exchanges else None
-    st.subheader("Closest passages" if answer and answer.refused and answer.passages else "Passages", anchor=False)
-    if answer and answer.passages:
-        st.html(passages_html(answer))
-    else:
-        st.caption("The passages behind an answer appear here, with the quoted text highlighted.")
+def show_thread(conversation: Conversation) -> int | None:
+    """Gives the latest exchange that has an answer."""
+    saved, name = services.conversations(), conversation.conversation_id
+    exchanges = saved.exchanges(name, st.session_state.get("shown", panel.PAGE_OF_EXCHANGES))
+    if hidden := saved.count(name) - len(exchanges):
+        st.html(button("earlier", 0, t(f"Show earlier questions ({hidden})", f"이전 질문 보기({hidden}개)")))
+    thread.show(exchanges)
+    return next((each.exchange_id for each in reversed(exchanges) if each.answer), None)
 
 
 def main() -> None:
-    shared, chat = services.current(), conversation.current()
-    documents = shared.library.documents()
-    if not documents and not chat.exchanges:
-        welcome(shared)
-        return
+    library, conversation = services.current().library, history.opened()
+    collections = library.collections()
     with st.sidebar:
-        st.button("New conversation", icon=":material/add:", width="stretch", on_click=conversation.start_anew)
-        within = scope.choose(documents)
-        markup.show_text(privacy.in_brief(shared.library.settings), "fn-quiet")
+        history.show_list(conversation)
+        markup.show_text(privacy.in_brief(library.settings), "fn-quiet")
     left, right = st.columns([11, 9], gap="large")
+    latest = None
+    with left:
+        scope = history.show_bar(conversation)
+        with st.container(height=560, border=False, key="conversation", autoscroll=bool(conversation)):
+            if conversation:
+                latest = show_thread(conversation)
+            elif collections:
+                suggest(scope, sample.COLLECTION in collections)
+            else:
+                welcome()
+        label = t("Ask about your documents", "문서에 관해 물어보세요")
+        said = st.chat_input(
+            label, key="question", accept_file="multiple", max_upload_size=library.settings.max_file_mb
+        )
     with right, st.container(height=640, border=False, key="passages"):
-        show_passages(chat)
-    thread = left.container(height=560, border=False, key="conversation", autoscroll=True)
-    if question := left.chat_input("Ask about your documents", submit_mode="disable"):
-        chat.ask(question)
-    with thread:
-        show_exchanges(chat)
-        if chat.pending is not None:
-            answer_pending(chat, chat.pending, shared, within)
-        elif not chat.exchanges:
-            suggest(chat, any(document.collection == sample.COLLECTION for document in documents))
+        panel.show(conversation, latest)
+    if said and (said.text.strip() or said.files):
+        ask(conversation, scope, said.text, said.files)
 
 
 main()

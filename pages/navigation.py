@@ -3,23 +3,54 @@
 import streamlit as st
 
 from pages.widgets import markup, services, status
+from pages.widgets.markup import tag
+from pages.widgets.words import LANGUAGES, language, t
+from rag_core.access.accounts import Person
 from rag_core.errors import FootnoteError
+
+
+def pages_for(person: Person) -> list["st.Page"]:
+    pages = [
+        st.Page("chat.py", title=t("Chat", "대화"), icon=":material/forum:", default=True),
+        st.Page("documents.py", title=t("Documents", "문서"), icon=":material/description:"),
+        st.Page("inspector.py", title=t("Inspector", "분석"), icon=":material/troubleshoot:"),
+    ]
+    return pages + [st.Page("settings.py", title=t("Settings", "설정"), icon=":material/settings:")] * person.is_admin
+
+
+def choose_language() -> None:
+    st.session_state["language"] = st.session_state["chosen_language"]
+
+
+def show_foot(person: Person) -> None:
+    status.show()
+    st.segmented_control(
+        t("Language", "언어"),
+        list(LANGUAGES),
+        default=language(),
+        required=True,
+        format_func=LANGUAGES.__getitem__,
+        key="chosen_language",
+        on_change=choose_language,
+        label_visibility="collapsed",
+    )
+    if person.name:
+        leave = tag("button", t("Sign out", "로그아웃"), css="fn-action")
+        st.html(
+            tag(
+                "form", tag("span", person.name, css="fn-quiet"), leave, css="fn-row", method="post", action="/sign-out"
+            )
+        )
+
 
 st.set_page_config(page_title="Footnote", page_icon=str(services.ASSETS / "icon.svg"), layout="wide")
 st.logo(str(services.ASSETS / "logo.svg"), icon_image=str(services.ASSETS / "icon.svg"), size="large")
 st.html(services.ASSETS / "styles.css")
-
-page = st.navigation(
-    [
-        st.Page("chat.py", title="Chat", icon=":material/forum:", default=True),
-        st.Page("documents.py", title="Documents", icon=":material/description:"),
-        st.Page("inspector.py", title="Inspector", icon=":material/troubleshoot:"),
-        st.Page("settings.py", title="Settings", icon=":material/settings:"),
-    ]
-)
 try:
-    with st.sidebar:
-        status.show(services.current())
+    person = services.visitor()
+    page = st.navigation(pages_for(person))
+    with st.sidebar.container(key="foot"):
+        show_foot(person)
     page.run()
 except FootnoteError as error:
     markup.show_notice(str(error), "error")

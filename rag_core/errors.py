@@ -1,5 +1,6 @@
 """Errors whose message is fit to show: it names the cause and, where there is one, the remedy."""
 
+import re
 from typing import Literal
 
 
@@ -21,6 +22,10 @@ class UnreadableFileError(FootnoteError):
 
 class DocumentNotFoundError(FootnoteError):
     """A name or id matches no document, or more than one."""
+
+
+class AccessError(FootnoteError):
+    """A token, a name or a password was not accepted."""
 
 
 class ModelError(FootnoteError):
@@ -53,3 +58,8 @@ def cause_of(error: BaseException) -> str:
         return error.strerror
     lines = str(error).strip().splitlines()
     return lines[0][:300] if lines else type(error).__name__
+
+
+def without_paths(message: str) -> str:
+    """For a cause that goes into an answer, which people other than the machine's owner may read."""
+    return re.sub(r"(?:(?<![\w/:])|[A-Z]:)(?:[/\\]?[\w.@~-]+[/\\]){2,}[\w.:-]*", "…", message)

@@ -32,6 +32,8 @@ class Settings(BaseSettings):
     data: Path = Field(default_factory=lambda: user_data_path("footnote", appauthor=False))
     max_file_mb: int = Field(default=200, gt=0)
     max_file_seconds: float = Field(default=600, gt=0)
+    hosts: str = ""
+    requests_a_minute: int = Field(default=300, gt=0)
 
     embedder: str = Field(default="ibm-granite/granite-embedding-107m-multilingual", min_length=1)
     query_prefix: str | None = None
@@ -98,11 +100,7 @@ class Settings(BaseSettings):
 
     @property
     def is_loopback(self) -> bool:
-        host = urlsplit(self.address).hostname or ""
-        try:
-            return host == "localhost" or ipaddress.ip_address(host).is_loopback
-        except ValueError:
-            return False
+        return is_loopback(urlsplit(self.address).hostname or "")
 
     @property
     def text_leaves_machine(self) -> bool:
@@ -152,6 +150,13 @@ class Settings(BaseSettings):
         if not (key.isascii() and key.isprintable()):
             raise ValueError("a key has only plain ASCII characters")
         return SecretStr(key) if key else None
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host.removeprefix("::ffff:")).is_loopback
+    except ValueError:
+        return False
 
 
 def load_saved(folder: Path) -> dict[str, Any]:

@@ -20,7 +20,7 @@ def serving(command, log, env=None, cwd=None):
             [*command, "serve", "--port", str(port)], stdout=output, stderr=output, env=env, cwd=cwd
         )
     try:
-        wait_for(f"http://127.0.0.1:{port}/_stcore/health", server, log)
+        wait_for(f"http://127.0.0.1:{port}/api/health", server, log)
         yield f"http://127.0.0.1:{port}"
     finally:
         stop(server)

@@ -1,62 +1,87 @@
 """An answer as HTML: its sentences, markers, sources and notices."""
 
 import re
+from collections.abc import Sequence
 from itertools import groupby
 
+from pages.widgets.clicks import button
 from pages.widgets.markup import Html, joined, notice, tag
+from pages.widgets.words import t
+from rag_core.reading.blocks import cells_of
 from rag_core.schemas import Answer, Citation, Sentence, markers_shown
 
 _Marked = tuple[Sentence, Html]
+_MOST_MARKERS = 6
 
 
-def answer_html(answer: Answer, *, linked: bool) -> Html:
-    """With `linked`, a marker leads to its passage in the panel beside the conversation."""
+def answer_html(answer: Answer, exchange_id: int | None) -> Html:
+    """The markers of a saved answer open their evidence."""
     by_number = {citation.n: citation for citation in answer.citations}
     marked = [
-        (sentence, _flag(sentence, answer) or joined(marker(by_number[n], linked=linked) for n in numbers))
+        (sentence, joined([_verdict(sentence, numbers), markers([by_number[n] for n in numbers], exchange_id)]))
         for sentence, numbers in zip(answer.sentences, markers_shown(answer.sentences), strict=True)
     ]
-    body = tag("div", *map(_block, _blocks(marked)), css="fn-answer", lang=answer.trace.language)
-    searched = f"Searched for: {answer.trace.standalone_question}" if answer.trace.standalone_question else ""
+    searched = answer.trace.standalone_question
     return joined(
         [
-            tag("div", searched, css="fn-quiet") if searched else "",
-            body,
-            _sources(answer, linked),
+            tag("div", f"{t('Searched for', '검색한 질문')}: {searched}", css="fn-quiet") if searched else "",
+            tag("div", *(tag("span", act, css="fn-act") for act in answer.acts), css="fn-row fn-acts")
+            if answer.acts
+            else "",
+            tag("div", *map(_block, _blocks(marked)), css="fn-answer", lang=answer.trace.language),
+            _sources(answer, exchange_id),
             *(notice(each.message) for each in answer.notices),
         ]
     )
 
 
-def marker(citation: Citation, *, linked: bool = False) -> Html:
-    if linked:
-        return tag("a", citation.n, css="fn-marker", href=f"#passage-{citation.passage_id}", title=citation.place)
-    return tag("span", citation.n, css="fn-marker", title=citation.place)
+def markers(citations: Sequence[Citation], exchange_id: int | None) -> Html:
+    """A count may cite a hundred rows, so past a few the rest stand behind a +."""
+
+    def marker(citation: Citation, label: object) -> Html:
+        if exchange_id is None:
+            return tag("span", label, css="fn-marker", title=citation.place)
+        return button("cite", exchange_id, label, detail=citation.n, css="fn-marker", title=citation.place)
+
+    shown, rest = citations[:_MOST_MARKERS], len(citations) - _MOST_MARKERS
+    more = button("cite", exchange_id, f"+{rest}", css="fn-marker") if rest > 0 else ""
+    return joined([*(marker(citation, citation.n) for citation in shown), more])
 
 
-def _flag(sentence: Sentence, answer: Answer) -> Html:
-    words = "근거 없음" if answer.trace.language == "ko" else "unsupported"
-    return tag("span", words, css="fn-flag") if sentence.support == "unsupported" else Html()
+def _verdict(sentence: Sentence, numbers: list[int]) -> Html:
+    """Each has a shape or a word of its own, so that none relies on colour."""
+    if sentence.support == "unsupported":
+        return tag("span", t("unsupported", "근거 없음"), css="fn-flag")
+    words = {
+        "quoted": t("Quoted word for word", "원문 그대로 인용") * bool(numbers),
+        "supported": t("Checked against its passage", "구절과 대조해 확인"),
+        "computed": t("Computed from the documents", "문서에서 계산"),
+    }.get(sentence.support, "")
+    return (
+        tag("span", css=f"fn-verdict fn-is-{sentence.support}", role="img", title=words, **{"aria-label": words})
+        if words
+        else Html()
+    )
 
 
 def _blocks(marked: list[_Marked]) -> list[list[_Marked]]:
     blocks: list[list[_Marked]] = []
-    for sentence, markers in marked:
+    for sentence, marks in marked:
         in_table = sentence.layout == "row" and blocks and blocks[-1][0][0].layout.endswith("row")
         if blocks and (sentence.layout == "continuation" or in_table):
-            blocks[-1].append((sentence, markers))
+            blocks[-1].append((sentence, marks))
         else:
-            blocks.append([(sentence, markers)])
+            blocks.append([(sentence, marks)])
     return blocks
 
 
 def _block(block: list[_Marked]) -> Html:
-    first, markers = block[0]
+    first, marks = block[0]
     if first.layout == "code":
-        return joined([tag("pre", first.text), tag("p", markers) if markers else ""])
+        return joined([tag("pre", first.text), tag("p", marks) if marks else ""])
     if first.layout.endswith("row"):
-        return tag("table", *(_row(sentence, markers) for sentence, markers in block))
-    line = joined(part for sentence, markers in block for part in (_sentence(sentence), markers, " "))
+        return tag("table", *(_row(sentence, marks) for sentence, marks in block))
+    line = joined(part for sentence, marks in block for part in (_sentence(sentence), marks, " "))
     if first.layout == "item":
         return tag(
             "div",
@@ -67,10 +92,10 @@ def _block(block: list[_Marked]) -> Html:
     return tag("p", line, css="fn-heading" if first.layout == "heading" else "")
 
 
-def _row(sentence: Sentence, markers: Html) -> Html:
-    cells = re.split(r"(?<!\\)\|", sentence.text.removeprefix("|").removesuffix("|"))
+def _row(sentence: Sentence, marks: Html) -> Html:
+    cells = cells_of(f"|{sentence.text.removeprefix('|').removesuffix('|')}|")
     name = "th" if sentence.layout == "header_row" else "td"
-    return tag("tr", *(tag(name, _with_code(cell.strip().replace("\\|", "|"))) for cell in cells), tag("td", markers))
+    return tag("tr", *(tag(name, _with_code(cell)) for cell in cells), tag("td", marks))
 
 
 def _sentence(sentence: Sentence) -> Html:
@@ -85,9 +110,13 @@ def _with_code(text: str) -> Html:
     return joined(tag("code", piece) if n % 2 else piece for n, piece in enumerate(pieces))
 
 
-def _sources(answer: Answer, linked: bool) -> Html:
-    lines = (
-        tag("div", *(marker(citation, linked=linked) for citation in citations), place)
-        for place, citations in groupby(answer.citations, key=lambda citation: citation.place)
-    )
+def _sources(answer: Answer, exchange_id: int | None) -> Html:
+    titles = {"provision": t("Provisions", "조문"), "case": t("Cases", "판례")}
+    lines: list[Html] = []
+    for group, citations in answer.grouped_citations().items():
+        lines += [tag("div", titles[group], css="fn-name")] if group else []
+        places = groupby(citations, key=lambda citation: citation.place)
+        lines += [tag("div", markers(list(same), exchange_id), place) for place, same in places]
+    if len(lines) > _MOST_MARKERS:
+        return tag("details", tag("summary", t("Sources", "출처")), *lines, css="fn-sources fn-quiet")
     return tag("div", *lines, css="fn-sources fn-quiet")

@@ -28,10 +28,10 @@ def joined(children: Iterable[object]) -> Html:
     return Html("".join(child if isinstance(child, Html) else escape(str(child)) for child in children))
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Html:
-    head = tag("tr", *(tag("th", name) for name in header))
+def table(header: Sequence[str], rows: Iterable[Sequence[object]], css: str = "") -> Html:
+    head = tag("tr", *(tag("th", name) for name in header)) if header else ""
     body = (tag("tr", *(tag("td", cell) for cell in row)) for row in rows)
-    return tag("div", tag("table", head, *body, css="fn-table"), css="fn-scroll")
+    return tag("div", tag("table", head, *body, css=f"fn-table {css}".strip()), css="fn-scroll")
 
 
 def notice(message: str, tone: Tone = "warning") -> Html:
@@ -40,6 +40,14 @@ def notice(message: str, tone: Tone = "warning") -> Html:
 
 def show_notice(message: str, tone: Tone = "warning") -> None:
     st.html(notice(message, tone))
+
+
+def show_figures(figures: dict[str, str], remarks: Sequence[str] = ()) -> None:
+    cards = (
+        tag("div", tag("div", name, css="fn-quiet"), tag("strong", value), tag("div", remark, css="fn-quiet"))
+        for (name, value), remark in zip(figures.items(), remarks or [""] * len(figures), strict=True)
+    )
+    st.html(tag("div", *cards, css="fn-figures"))
 
 
 def show_text(text: str, css: str = "fn-text") -> None:

@@ -1,39 +1,30 @@
-"""What every visitor shares: one library, one assistant and one background thread."""
+"""The shared library, and who is looking at it."""
 
-import atexit
-import threading
 from pathlib import Path
 
 import streamlit as st
 
-import rag_core
-from rag_core import Library, Settings
+from rag_core.access.accounts import COOKIE, Person
+from rag_core.errors import AccessError
+from rag_core.library.library import Cases, Conversations
+from rag_core.serving.services import Services, current
+
+__all__ = ["ASSETS", "Services", "cases", "conversations", "current", "visitor"]
 
 ASSETS = Path(__file__).parents[2] / "assets"
 
 
-class Services:
-    def __init__(self, settings: Settings) -> None:
-        self.library = Library(settings)
-        self._assistant: rag_core.Assistant | None = None
-        self._making = threading.Lock()
-        self.background = self.library.start_background(then=lambda: self.assistant.warm_up())
-        atexit.register(self.background.stop)
-
-    @property
-    def assistant(self) -> "rag_core.Assistant":
-        """Made on first use, so that the first page paints without waiting for its imports."""
-        with self._making:
-            self._assistant = self._assistant or rag_core.Assistant(self.library)
-            return self._assistant
+def visitor() -> Person:
+    """The gate checks a connection only as it opens, so each run checks that the sign-in still stands."""
+    person = current().accounts.person(st.context.cookies.get(COOKIE))
+    if person is None:
+        raise AccessError("You have been signed out. Reload the page to sign in.")
+    return person
 
 
-def current() -> Services:
-    settings = Settings()
-    return _services(settings, (settings.model_dump_json(), settings.key))
+def conversations() -> Conversations:
+    return current().library.conversations(visitor().name)
 
 
-@st.cache_resource(show_spinner=False, max_entries=1, on_release=lambda services: services.background.stop())
-def _services(_settings: Settings, identity: tuple[str, str | None]) -> Services:
-    """Made anew when a setting changes. The local models stay loaded."""
-    return Services(_settings)
+def cases() -> Cases:
+    return current().library.cases(visitor().name)

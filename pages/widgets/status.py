@@ -2,20 +2,30 @@
 
 import streamlit as st
 
-from pages.widgets import markup
-from pages.widgets.services import Services
+from pages.widgets import markup, services
+from pages.widgets.clicks import part
+from pages.widgets.words import t
 from rag_core.schemas import Progress
 
 
 @st.fragment(run_every=1.5)
-def show(services: Services) -> None:
-    if progress := services.background.progress:
+@part
+def show() -> None:
+    background = services.current().background
+    if progress := background.progress:
         show_progress(progress)
-    if error := services.background.error:
+    if error := background.error:
         markup.show_notice(error, "error")
 
 
 def show_progress(progress: Progress) -> None:
+    share = min(1.0, progress.done / max(progress.total, 1))
+    korean = {
+        "reading": "파일 읽는 중",
+        "downloading": "모델 내려받는 중",
+        "embedding": "벡터 계산 중",
+        "asking": "질문하는 중",
+    }
     with st.container(gap="xxsmall"):
-        markup.show_text(str(progress), "fn-quiet")
-        st.progress(min(1.0, progress.done / max(progress.total, 1)))
+        markup.show_text(t(str(progress), f"{korean[progress.stage]}: {share:.0%}"), "fn-quiet")
+        st.progress(share)

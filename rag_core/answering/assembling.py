@@ -80,7 +80,7 @@ def _trace(state: State, model: str | None) -> Trace:
         question=state["question"],
         language=state["language"],
         searched=_as_ranges(sorted(revisions_in(state))),
-        newest_revision=state["newest_revision"],
+        newest_revision=max(state["visible"], default=0),
         route_probabilities=state["classification"].probabilities,
         standalone_question=standalone.text if standalone and (standalone.context or standalone.is_rewritten) else None,
         rephrased_question=state.get("rephrased"),

@@ -10,7 +10,7 @@ from typing import Any, Unpack
 from langsmith import tracing_context
 from pydantic import TypeAdapter, ValidationError
 
-from rag_core.answering import graph, routing
+from rag_core.answering import graph, metrics, routing
 from rag_core.answering.assembling import assemble
 from rag_core.answering.losses import why_not
 from rag_core.answering.state import State, StoppedError, Tools
@@ -75,8 +75,8 @@ class Assistant:
         """Closing it stops the answer."""
         start = time.perf_counter()
         state = _opening_state(question, history)
-        live = self.library.scope()
-        state["newest_revision"] = max((revision.id for revision in live), default=0)
+        live = self.library.scope(collections=within.get("collections"))
+        state["visible"] = {revision.id for revision in live}
         state |= {"scope": narrowed(live, within), "is_selection": within.get("documents") is not None}
         parts: Any = self._graph.stream(state, {"recursion_limit": 100}, stream_mode=["custom", "values"])
         try:
@@ -89,7 +89,9 @@ class Assistant:
             state["stop"].set()
             with suppress(StoppedError):
                 parts.close()
-        yield Event(type="answer", answer=assemble(state, time.perf_counter() - start, self.library.settings.llm))
+        answer = assemble(state, time.perf_counter() - start, self.library.settings.llm)
+        metrics.record(answer)
+        yield Event(type="answer", answer=answer)
 
     def search(
         self,

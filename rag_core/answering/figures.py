@@ -36,8 +36,8 @@ say = Phrases(
             "시트에 있는 합계 행 {count}개는 제외했습니다.",
         ),
         "unreadable": (
-            "Cells that hold no number or date were left out ({count:,} in all, such as “{cell}”).",
-            "숫자나 날짜가 아닌 셀 {count:,}개(예: “{cell}”)는 제외했습니다.",
+            "Cells that are empty, or hold no number or date, were left out ({count:,} in all, such as “{cell}”).",
+            "비어 있거나 숫자·날짜가 아닌 셀 {count:,}개(예: “{cell}”)는 제외했습니다.",
         ),
         "cited": (
             "The figure covers every row, but only the first {count:,} are cited.",
@@ -96,7 +96,7 @@ def worded(computation: Computation, language: Language) -> Draft:
         (
             "rows_left_out",
             outcome.unreadable,
-            say("unreadable", language, count=len(outcome.unreadable), cell="".join(outcome.unreadable[:1])),
+            say("unreadable", language, count=len(outcome.unreadable), cell=max(outcome.unreadable, default="")[:40]),
         ),
         ("list_cut_short", covered < len(rows) and not shows_rows, say("cited", language, count=covered)),
         ("list_cut_short", listed > _MOST_SHOWN, say("shown", language, count=_MOST_SHOWN, total=listed)),

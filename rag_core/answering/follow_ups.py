@@ -93,12 +93,13 @@ def leans_on_history(question: str) -> bool:
 
 
 def _is_new_subject(question: str, history: Sequence[Turn], library: Library, revisions: list[int]) -> bool:
-    """A short question has changed the subject if its words are in other documents, and not in the last one."""
+    """A short question has changed the subject if its words are in one or two documents, and not in the last one."""
     if _MORE.fullmatch(question) or _CARRIES_ON.search(question) or _POINTS_BACK.search(question):
         return False
     discussed = list({passage.revision for passage in last_cited(history, library, revisions)})
     own = terms(question)
-    return bool(discussed) and not look_up(library, own, discussed, 1) and bool(look_up(library, own, revisions, 1))
+    having = {passage.revision for passage, _ in look_up(library, own, revisions, 20)}
+    return bool(discussed) and 0 < len(having) <= 2 and not look_up(library, own, discussed, 1)
 
 
 def last_cited(history: Sequence[Turn], library: Library, revisions: list[int]) -> tuple[StoredPassage, ...]:

@@ -122,7 +122,9 @@ def _answerer(state: State, tools: Tools) -> str:
     if usable_writer(state, tools) and state["evidence"].strength >= _WORTH_ASKING and not state["standalone"].reads_on:
         return "write"
     takes_two = (
-        not is_practical(state["question"]) and "case" not in kinds_in(state) and may_take_two_steps(state["results"])
+        not is_practical(state["question"])
+        and kinds_in(state) != {"act", "case"}
+        and may_take_two_steps(state["results"])
     )
     return "follow_names" if takes_two else "quote"
 

@@ -39,7 +39,8 @@ class State(TypedDict, total=False):
     history: list[Turn]
     language: Language
     scope: list[LiveRevision]
-    newest_revision: int
+    visible: set[int]
+    """The revisions that the caller may know of, in scope or not."""
     is_selection: bool
     """The user chose the documents in scope one by one."""
     stop: threading.Event

@@ -6,18 +6,38 @@ import sys
 
 import click
 
+from rag_core.cli.access import token, user
 from rag_core.cli.asking import ask
 from rag_core.cli.checking import check
 from rag_core.cli.documents import add, list_documents, read, remove
 from rag_core.cli.evaluating import evaluate
 from rag_core.cli.graphs import acts, graph
-from rag_core.cli.serving import serve
+from rag_core.cli.serving import mcp, serve
 from rag_core.cli.syncing import sync
+from rag_core.cli.upkeep import backup, doctor, restore
 from rag_core.errors import FootnoteError, cause_of
 
 
 @click.group(
-    commands=[serve, add, sync, list_documents, remove, ask, read, check, evaluate, acts, graph],
+    commands=[
+        serve,
+        add,
+        sync,
+        list_documents,
+        remove,
+        ask,
+        read,
+        check,
+        evaluate,
+        acts,
+        graph,
+        token,
+        user,
+        mcp,
+        backup,
+        restore,
+        doctor,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="footnote-rag", prog_name="footnote")

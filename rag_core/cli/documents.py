@@ -80,6 +80,7 @@ def remove(documents: tuple[str, ...]) -> None:
     """Erase documents, by id or by a source that names only one."""
     for document in rag_core.Library().remove(documents):
         click.echo(f"removed {document.document_id} {document.source}")
+    remark("Past answers keep their quotes.")
 
 
 @click.command()

@@ -1,4 +1,4 @@
-"""`serve`."""
+"""`serve` and `mcp`."""
 
 import os
 import socket
@@ -9,7 +9,6 @@ from pathlib import Path
 import click
 
 import rag_core
-from rag_core.cli.reporting import remark
 from rag_core.errors import FootnoteError, cause_of
 
 
@@ -17,16 +16,31 @@ from rag_core.errors import FootnoteError, cause_of
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", default=8501, show_default=True, type=click.IntRange(1, 65535), help="The port to listen on.")
 def serve(host: str, port: int) -> None:
-    """Run the app, and open it in a browser."""
-    rag_core.Library()  # a bad setting or data folder is named here, not on a page
+    """Run the app and the API, and open the app in a browser."""
+    from rag_core.access.accounts import Accounts, check_address
+
+    library = rag_core.Library()  # a bad setting or data folder is named here, not on a page
+    check_address(host, bool(Accounts(library).people()))
     _check_free(host, port)
-    if host not in ("127.0.0.1", "localhost", "::1"):
-        remark(f"There is no sign-in: anyone who can reach {host} can read, add and remove documents.")
-    options = {"server.address": host, "server.port": port, "browser.serverAddress": host}
+    options = {
+        "server.address": host,
+        "server.port": port,
+        "browser.serverAddress": host,
+        "server.maxUploadSize": library.settings.max_file_mb,
+    }
     command = [sys.executable, "-m", "streamlit", "run", str(_app()), *(f"--{k}={v}" for k, v in options.items())]
     if os.name == "nt":
         sys.exit(subprocess.call(command))
     os.execv(sys.executable, command)  # the same process, so that a signal to it stops the app
+
+
+@click.command()
+@click.option("--collection", "collections", metavar="NAME", multiple=True, help="Only this collection; repeatable.")
+def mcp(collections: tuple[str, ...]) -> None:
+    """Serve search and ask to a coding assistant, over standard input and output."""
+    from rag_core.api.mcp_server import create
+
+    create(rag_core.Assistant(rag_core.Library()), list(collections) or None).run()
 
 
 def _app() -> Path:

@@ -28,6 +28,11 @@ class Background:
     def error(self) -> str | None:
         return next(filter(None, (worker.error for worker in self._workers)), None)
 
+    @property
+    def error_in_reading(self) -> str | None:
+        """The first piece of work is the reading of files."""
+        return self._workers[0].error
+
     def wake(self) -> None:
         for worker in self._workers:
             worker.wake()

@@ -4,7 +4,7 @@ import threading
 
 import numpy as np
 
-from rag_core.library.upkeep import restore_index, sweep
+from rag_core.library.upkeep import mending, restore_index, sweep
 from rag_core.models.embedder import Embedder
 from rag_core.models.files import model_folder
 from rag_core.models.vectors import Vectors
@@ -30,9 +30,15 @@ def fill_vectors(
         model_folder(embedder.name, on_progress)
         on_progress(Progress(stage="embedding", done=done, total=total))
         with store.embedding_lock:
-            if batch := store.catalog.without_vectors(embedder.key, _BATCH):
-                _save(store, embedder, batch, _vectors(store, embedder, batch))
-        on_progress(Progress(stage="embedding", done=min(total, done + len(batch)), total=total))
+            done += mending(store, lambda: _fill_batch(store, embedder), embedder.key)
+        on_progress(Progress(stage="embedding", done=min(total, done), total=total))
+
+
+def _fill_batch(store: Store, embedder: Embedder) -> int:
+    restore_index(store)
+    if batch := store.catalog.without_vectors(embedder.key, _BATCH):
+        _save(store, embedder, batch, _vectors(store, embedder, batch))
+    return len(batch)
 
 
 def _vectors(store: Store, embedder: Embedder, batch: list[StoredPassage]) -> dict[int, Vectors]:
@@ -48,7 +54,13 @@ def _vectors(store: Store, embedder: Embedder, batch: list[StoredPassage]) -> di
 def _save(store: Store, embedder: Embedder, batch: list[StoredPassage], vectors: dict[int, Vectors]) -> None:
     with store.writing() as ledger:
         # Some may have been removed meanwhile, and must not come back.
-        if live := store.catalog.passages(passage.id for passage in batch):
+        restore_index(store)
+        done = store.catalog.passage_counts(embedder.key)
+        live = store.catalog.passages(passage.id for passage in batch)
+        # Vectors that were lost meanwhile must be counted from a revision's start again.
+        if live and all(
+            min(p.position for p in live if p.revision == each.revision) <= done.get(each.revision, 0) for each in live
+        ):
             store.index.add_vectors(embedder.key, live, np.stack([vectors[passage.digest] for passage in live]))
             ledger.record_vectors(embedder.key, live)
             store.index.tidy()

@@ -1,5 +1,6 @@
 """The reference graph: a provision is in an act, and a passage cites a provision."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 from rag_core.library.acts import Acts, KnownAct
@@ -39,9 +40,10 @@ class Target:
 class Graph:
     """As the library stands now. It is made for one question or one export."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, visible: Container[int] | None = None) -> None:
+        """Revisions that are not `visible` lend it no act and no name."""
         self._store = store
-        self.acts = Acts(store.graph.namings())
+        self.acts = Acts([each for each in store.graph.namings() if visible is None or each.revision in visible])
         self._provisions: dict[int, dict[str, StoredProvision]] = {}
         self._mentions: dict[str, list[StoredMention]] = {}
 

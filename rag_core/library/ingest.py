@@ -14,7 +14,7 @@ from rag_core.errors import UnreadableFileError
 from rag_core.library.chunking import CHUNKER_VERSION
 from rag_core.library.isolation import READERS, parse_apart
 from rag_core.library.sources import Source
-from rag_core.library.upkeep import passage_terms, restore_index, sweep
+from rag_core.library.upkeep import mending, passage_terms, restore_index, sweep
 from rag_core.reading import READER_VERSION, ocr
 from rag_core.schemas import DEFAULT_COLLECTION, AddResult, Notice, OnProgress, Progress
 from rag_core.settings import Settings
@@ -85,7 +85,7 @@ class Ingest:
         outdated = [old for old in known if not self._is_current(old, digest)]
         for old in known:
             if old not in outdated:
-                self._keep(slot, old)
+                self._keep(slot, old, data)
         if known and not outdated:
             return []
         parsed = parse_apart(source.name, data, self._settings.max_file_seconds)
@@ -102,9 +102,10 @@ class Ingest:
             old for old in self._store.catalog.live_revisions(origin=origin) if collection in (None, old.collection)
         ]
 
-    def _keep(self, slot: int, old: LiveRevision) -> None:
-        if self._details:
+    def _keep(self, slot: int, old: LiveRevision, data: bytes) -> None:
+        if self._details or not self._store.originals.has(data):
             with self._store.writing() as ledger:
+                self._store.originals.put(data)
                 ledger.describe(old.document, self._details)
         notices = [Notice(**notice) for notice in old.notices]
         self._results[slot] = AddResult(
@@ -115,6 +116,9 @@ class Ingest:
         batch, self._batch = self._batch, []
         if not batch:
             return
+        mending(self._store, lambda: self._store_batch(batch))
+
+    def _store_batch(self, batch: list[_Ready]) -> None:
         with self._store.writing() as ledger:
             restore_index(self._store)
             sweep(self._store, replaced=False)
@@ -142,7 +146,7 @@ class Ingest:
         for ready in batch:
             known = self._known(ready.revision.origin, ready.revision.collection)
             if known and self._is_current(known[0], ready.revision.content_hash):
-                self._keep(ready.slot, known[0])
+                self._keep(ready.slot, known[0], ready.data)
                 continue
             fresh.append(ready)
             if known:

@@ -3,11 +3,12 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Unpack
 
 from rag_core.errors import InputError
-from rag_core.library import evidence, sources
+from rag_core.library import backups, evidence, sources
 from rag_core.library.acts import edited
 from rag_core.library.background import Background
 from rag_core.library.embedding import fill_vectors
@@ -39,13 +40,15 @@ from rag_core.storage.ledger import Details
 from rag_core.storage.store import Store
 from rag_core.text.normalising import clean, one_line
 
+__all__ = ["Cases", "Conversations", "Library"]
+
 PathLike = str | os.PathLike[str]
 
 
 class Library:
     """Safe to share between threads, and to open from several processes at once.
 
-    `store`, `embedder` and `scope` serve the rest of `rag_core`, and are not part of the public API.
+    `store`, `embedder`, `scope` and `in_use` serve the rest of `rag_core`, and are not part of the public API.
     """
 
     def __init__(self, settings: Settings | None = None) -> None:
@@ -233,6 +236,18 @@ class Library:
             ledger.mark_removed(ids)
             sweep(self.store, replaced=False)
         return removed
+
+    def backup(self, file: PathLike) -> None:
+        """Writes the whole library, as of one moment, to a zip file."""
+        backups.back_up(self.store, Path(file).expanduser())
+
+    @staticmethod
+    def restore(file: PathLike, settings: Settings | None = None, *, replace: bool = False) -> Path | None:
+        """Checks a backup and makes it the library. With `replace`, gives the folder where the old one now is."""
+        return backups.restore(Path(file).expanduser(), (settings or Settings()).data, replace=replace)
+
+    def in_use(self) -> AbstractContextManager[None]:
+        return self.store.in_use()
 
     def scope(self, **within: Unpack[Within]) -> list[LiveRevision]:
         return narrowed(self.store.catalog.live_revisions(), within)

@@ -21,6 +21,8 @@ def checked_class(name: str | None) -> str | None:
 def narrowed(live: list[LiveRevision], within: Within) -> list[LiveRevision]:
     if unknown := within.keys() - Within.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    if (visible := within.get("collections")) is not None:
+        live = [revision for revision in live if revision.collection in visible]
     if (collection := within.get("collection")) is not None:
         names = sorted({revision.collection for revision in live})
         live = [revision for revision in live if revision.collection == one_line(clean(collection))]

@@ -2,11 +2,16 @@
 
 import posixpath
 import time
+from collections.abc import Callable
+from typing import TypeVar
 
+from rag_core.errors import ModelError
 from rag_core.storage.erasing import erase_from_saved_work
 from rag_core.storage.records import Chunk
 from rag_core.storage.store import Store
 from rag_core.text.terms import terms
+
+T = TypeVar("T")
 
 # A replaced revision is out of every search at once. It lingers so that its vectors can be reused.
 GRACE_SECONDS = 600
@@ -35,6 +40,25 @@ def restore_index(store: Store) -> None:
             )
 
 
+def repair_index(store: Store, *, also: str | None = None) -> bool:
+    """Says whether anything was damaged. `also` is an embedder that may have no vector on record yet."""
+    with store.writing():
+        embedders = dict.fromkeys([None, also, *store.catalog.vector_counts()[0]])
+        damaged = [store.index.drop_if_damaged(each, store.catalog.passage_counts(each)) for each in embedders]
+        restore_index(store)
+    return any(damaged)
+
+
+def mending(store: Store, use_index: Callable[[], T], embedder: str | None = None) -> T:
+    """A fault of the index gets one repair and one more try."""
+    try:
+        return use_index()
+    except Exception as error:  # LanceDB raises errors of every kind
+        if isinstance(error, ModelError) or not repair_index(store, also=embedder):
+            raise
+    return use_index()
+
+
 def sweep(store: Store, *, replaced: bool) -> None:
     """Deletes removed revisions, those that a crash left pending and, if asked, replaced ones past their grace.
 
@@ -47,9 +71,9 @@ def sweep(store: Store, *, replaced: bool) -> None:
         kept = [revision.id for revision in dead if revision.is_cited and revision.state == "replaced"]
         ids = [revision.id for revision in dead if revision.id not in kept]
         erased = {revision.document for revision in dead if revision.state == "removed"}
-        store.index.delete(ids + kept)
+        mending(store, lambda: store.index.delete(ids + kept))
         if erased:
-            store.index.erase_deleted()
+            mending(store, store.index.erase_deleted)
             erase_from_saved_work(store.database, erased)
         ledger.keep(kept)
         store.originals.keep_only(ledger.hashes_apart_from(set(ids)))

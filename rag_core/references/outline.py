@@ -103,7 +103,8 @@ def _is_case(blocks: list[Block], name: str) -> bool:
     cues, in_caption = (
         {cue.lower().replace(" ", "").rstrip("s") for cue in _CASE.findall(text)} for text in (opening, caption)
     )
-    return bool(cues and _PARTIES.search(name)) or len(in_caption) >= (
+    # An encyclopedia's article on a case has the parties for a name too, but no caption.
+    return bool((in_caption or len(cues) > 2) and _PARTIES.search(name)) or len(in_caption) >= (
         1 if _PARTIES.search(caption) and len(cues) > 1 else 4
     )
 

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from rag_core.errors import StorageError, cause_of
+from rag_core.errors import StorageError, cause_of, without_paths
 from rag_core.library.library import Library
-from rag_core.library.upkeep import passage_terms, restore_index
+from rag_core.library.upkeep import mending, passage_terms, restore_index
 from rag_core.models.embedder import Embedder
 from rag_core.retrieval.hits import Hit
 from rag_core.retrieval.query import Query, coverage
@@ -36,7 +36,7 @@ class Report:
             if if_failed is None:
                 raise
             logger.debug("The %s stage failed", name, exc_info=True)
-            self.failures[name] = cause_of(error).rstrip(".")
+            self.failures[name] = without_paths(cause_of(error).rstrip("."))
             self.notices.append(Notice(code=f"{name}_failed", message=f"{if_failed} Cause: {self.failures[name]}."))
         finally:
             self.seconds[name] = self.seconds.get(name, 0) + time.perf_counter() - start
@@ -50,12 +50,14 @@ def find_candidates(
     with report.stage("keyword", "Keyword search failed, so only search by meaning was used."):
         restore_index(library.store)
         if query.terms and library.settings.search != "vector":
-            keyword_scores = library.store.index.search_keywords(query.terms, revisions, depth)
+            keyword_scores = mending(
+                library.store, lambda: library.store.index.search_keywords(query.terms, revisions, depth)
+            )
     hits = _hits(library, list(keyword_scores))
     embedder = _serving_embedder(library, report) if library.settings.search != "keyword" else None
     with report.stage("vector", "Search by meaning failed, so only keyword search was used."):
         if embedder:
-            hits = _with_vectors(library, embedder, query, revisions, depth, hits)
+            hits = mending(library.store, lambda: _with_vectors(library, embedder, query, revisions, depth, hits))
     if {"keyword", "vector"} <= report.failures.keys():
         raise StorageError("Search failed, by keyword ({keyword}) and by meaning ({vector}).".format(**report.failures))
     for rank, (passage, score) in enumerate(keyword_scores.items(), 1):
@@ -93,6 +95,8 @@ def _hits(library: Library, ids: list[int]) -> dict[int, Hit]:
 def _with_vectors(
     library: Library, embedder: Embedder, query: Query, revisions: list[int], depth: int, hits: dict[int, Hit]
 ) -> dict[int, Hit]:
+    if not library.store.index.has_vectors(embedder.key):  # a repair has just dropped them
+        raise StorageError("the vectors were damaged, and are being computed again")
     index, target = library.store.index, embedder.embed_query(query.text)
     nearest = list(index.search_vectors(embedder.key, target, revisions, depth))
     hits = hits | _hits(library, [passage for passage in nearest if passage not in hits])

@@ -12,6 +12,8 @@ class Within(TypedDict, total=False):
     """The keyword arguments that narrow a search. None stands for all."""
 
     collection: str | None
+    collections: Sequence[str] | None
+    """All that the caller may know of. No error or answer names anything outside them."""
     documents: Sequence[str] | None
     document_class: DocumentClass | None
     author: str | None

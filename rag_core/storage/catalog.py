@@ -121,6 +121,17 @@ class Catalog:
             counts = {name: int(count) for name, count in connection.execute(done.group_by(embedded.c.embedder))}
             return counts, connection.scalar(select(func.sum(revisions.c.passage_count)).where(_IS_LIVE)) or 0
 
+    def passage_counts(self, embedder: str | None) -> dict[int, int]:
+        """By live revision: all of its passages, or those that have the embedder's vector."""
+        query = select(revisions.c.id, revisions.c.passage_count.label("done"))
+        if embedder:
+            query = (
+                select(revisions.c.id, embedded.c.done)
+                .join_from(embedded, revisions)
+                .where(embedded.c.embedder == embedder)
+            )
+        return {row["id"]: row["done"] for row in self._rows(query.where(_IS_LIVE))}
+
     def without_vectors(self, embedder: str, limit: int) -> list[StoredPassage]:
         progress = and_(embedded.c.revision_id == revisions.c.id, embedded.c.embedder == embedder)
         done = func.coalesce(embedded.c.done, 0)

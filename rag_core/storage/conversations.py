@@ -82,7 +82,7 @@ class Conversations:
 
     def count(self, conversation_id: str) -> int:
         own = self._in_own, exchanges.c.conversation_id == conversation_id
-        return int(self._rows(select(func.count()).select_from(exchanges).where(*own))[0][0])
+        return int(self._rows(select(func.count().label("total")).select_from(exchanges).where(*own))[0].total)
 
     def questions(self, conversation_id: str) -> dict[int, str]:
         """Those that were answered, by exchange."""
@@ -95,7 +95,9 @@ class Conversations:
         )
         rows = self._latest(said, conversation_id, _TURNS_REMEMBERED)
         return [
-            turn for row in rows for turn in (Turn(role="user", content=row[0]), Turn(role="assistant", content=row[1]))
+            turn
+            for row in rows
+            for turn in (Turn(role="user", content=row.question), Turn(role="assistant", content=row.reply))
         ]
 
     def _latest(self, query: Any, conversation_id: str, last: int | None) -> list[Row[Any]]:

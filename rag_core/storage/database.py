@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, create_engine, event, inspect, text
@@ -17,7 +17,7 @@ _KNOWN = sorted(path.name[:4] for path in (_MIGRATIONS / "versions").glob("[0-9]
 class Database:
     def __init__(self, path: Path, writer_lock: AbstractContextManager[object]) -> None:
         self.path = path
-        self.engine = create_engine(URL.create("sqlite", database=str(path)), max_overflow=-1)
+        self.engine = create_engine(URL.create("sqlite", database=str(path)), max_overflow=-1, hide_parameters=True)
         event.listen(self.engine, "connect", _configure)
         if self._version() != _KNOWN[-1]:
             with writer_lock:
@@ -33,9 +33,18 @@ class Database:
         except DBAPIError as error:
             raise StorageError(f"The catalog at {self.path} failed: {cause_of(error.orig or error)}.") from error
 
+    def copy_to(self, path: Path) -> None:
+        """As of one moment, whatever is being written."""
+        with closing(sqlite3.connect(self.path, timeout=60)) as live, closing(sqlite3.connect(path)) as copy:
+            live.backup(copy)
+
+    def problems(self) -> list[str]:
+        with self.transaction() as connection:
+            return [row[0] for row in connection.exec_driver_sql("PRAGMA integrity_check(5)") if row[0] != "ok"]
+
     def forget_deleted_text(self) -> None:
         """Deleted rows are overwritten in the file, but live on in the write-ahead log until it is emptied."""
-        with self.engine.connect() as connection:
+        with self.engine.connect() as connection, suppress(DBAPIError):  # on a full disk, the next one does it
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _version(self) -> str | None:

@@ -4,8 +4,11 @@ Rows carry only numeric ids, and filters are built from those as expressions, so
 """
 
 import hashlib
+import shutil
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any, TypeVar
@@ -42,8 +45,8 @@ _MOST_UNINDEXED_ROWS = 100
 
 class Index:
     def __init__(self, folder: Path) -> None:
-        # With no interval a handle stays on an old version, and misses what other processes write.
-        self._database = lancedb.connect(folder, read_consistency_interval=timedelta(0))
+        self._database = _connect(folder)
+        self._folder = folder
         self._tables: dict[str, Any] = {}
 
     def has_keywords(self) -> bool:
@@ -53,6 +56,7 @@ class Index:
         return _vectors_name(embedder) in self._names()
 
     def create_keywords(self, batches: Iterable[Sequence[KeywordRow]]) -> None:
+        self._tables, self._database = {}, _connect(self._folder)
         rows = pa.RecordBatchReader.from_batches(_KEYWORD_SCHEMA, map(_keyword_batch, batches))
         self._tables[_KEYWORDS] = self._database.create_table(_KEYWORDS, rows, schema=_KEYWORD_SCHEMA)
         self._table(_KEYWORDS).create_index("terms", config=_AS_GIVEN)
@@ -115,6 +119,27 @@ class Index:
         self._tables.pop(_vectors_name(embedder), None)
         self._database.drop_table(_vectors_name(embedder), ignore_missing=True)
 
+    def drop_if_damaged(self, embedder: str | None, passages: Mapping[int, int]) -> bool:
+        """Reads the keywords or an embedder's vectors through. `passages` is how many each revision must have."""
+        name = _vectors_name(embedder) if embedder else _KEYWORDS
+        self._tables.pop(name, None)
+        if name not in self._names():
+            return False
+        with suppress(Exception):  # a damaged file gives errors of every kind
+            table = self._table(name)
+            counts: Counter[int] = Counter()
+            for batch in table.search().limit(None).to_batches():
+                counts.update(batch["revision"].to_pylist())
+            if not embedder and counts:
+                sample = table.search().limit(20).to_list()
+                table.search(MatchQuery(" ".join(row["terms"] for row in sample) or "a", "terms")).limit(5).to_list()
+            if all(counts[revision] >= count for revision, count in passages.items()):
+                return False
+        self._tables.pop(name, None)
+        shutil.rmtree(self._folder / f"{name}.lance")
+        self._database = _connect(self._folder)  # a connection remembers a table's files by their version's number
+        return True
+
     def tidy(self) -> None:
         """Merges small files and indexes new rows, once there are enough of them to slow a search."""
         for name in self._names():
@@ -149,16 +174,22 @@ class Index:
         ]
 
     def _table(self, name: str) -> Any:
-        if name not in self._tables:
-            self._tables[name] = self._database.open_table(name)
-        return self._tables[name]
+        table = self._tables.get(name)
+        if table is None:
+            table = self._tables[name] = self._database.open_table(name)
+        return table
 
     def _read(self, name: str, query: Callable[[Any], T]) -> T:
         try:
             return query(self._table(name))
         except (OSError, RuntimeError, ValueError):  # a writer's clean-up may have taken files from under the query
-            self._tables.pop(name, None)
+            self._tables, self._database = {}, _connect(self._folder)
             return query(self._table(name))
+
+
+def _connect(folder: Path) -> Any:
+    """With no interval a handle stays on an old version, and misses what other processes write."""
+    return lancedb.connect(folder, read_consistency_interval=timedelta(0))
 
 
 def _top(search: Any, score: str, revisions: Sequence[int], limit: int) -> list[dict[str, Any]]:

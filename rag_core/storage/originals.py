@@ -15,17 +15,24 @@ class Originals:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
+    def has(self, data: bytes) -> bool:
+        path = self.path(content_hash(data))
+        return path.is_file() and path.read_bytes() == data
+
     def put(self, data: bytes) -> None:
         path = self._folder / content_hash(data)
-        if path.exists():
+        if self.has(data):
             return
         self._folder.mkdir(exist_ok=True)
         partial = path.with_suffix(".partial")
-        with partial.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
+        try:
+            with partial.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:  # on a full disk, half a file would keep it full
+            partial.unlink(missing_ok=True)
 
     def path(self, digest: str) -> Path:
         return self._folder / digest

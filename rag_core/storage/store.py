@@ -1,12 +1,12 @@
 """One data folder: its catalog, originals and index, and the lock that their writers share."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from rag_core.errors import StorageError, cause_of
 from rag_core.storage.catalog import Catalog
@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from rag_core.storage.index import Index
 
 
+CATALOG = "catalog.sqlite3"
+IN_USE = "serving.lock"
+
+
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -28,7 +32,13 @@ class Store:
         """Held for one batch of vectors, so that two processes never compute the same ones."""
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self.database = Database(folder / "catalog.sqlite3", self._writer)
+            if not (folder / CATALOG).exists() and any(folder.glob("originals/" + "[0-9a-f]" * 64)):
+                # A new catalog would know none of these files, and sweep them away.
+                raise StorageError(
+                    f"{folder} has stored files but no {CATALOG}. Put it back, restore a backup, or move the "
+                    f"folder away."
+                )
+            self.database = Database(folder / CATALOG, self._writer)
         except OSError as error:
             raise StorageError(f"The data folder {folder} cannot be used: {cause_of(error)}.") from error
         self.catalog = Catalog(self.database)
@@ -41,6 +51,14 @@ class Store:
         from rag_core.storage.index import Index  # LanceDB takes two seconds to import, and a listing needs none of it
 
         return Index(self.folder / "index")
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """Keeps a restore from changing the files under a running app."""
+        with ExitStack() as stack:
+            with suppress(Timeout):  # another app holds it
+                stack.enter_context(FileLock(self.folder / IN_USE, timeout=0))
+            yield
 
     @contextmanager
     def writing(self) -> Iterator[Ledger]:

@@ -193,3 +193,12 @@ runs = Table(
     Column("content", JSON, nullable=False),
     sqlite_autoincrement=True,
 )
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("password_hash", Text, nullable=False),
+    Column("is_admin", Boolean, nullable=False),
+    Column("stamp", String(32), nullable=False),  # in each sign-in's cookie; a new one ends them all
+)

@@ -57,7 +57,7 @@ def go_through(state: State, tools: Tools) -> State:
 def declined(state: State, tools: Tools, why: str | None = None) -> State:
     language = state["language"]
     if not state["scope"]:
-        words = [say("empty_scope" if tools.library.collections() else "empty_library", language)]
+        words = [say("empty_scope" if state["visible"] else "empty_library", language)]
     elif state["classification"].route.type == "unknown":
         words = [say("what_did_you_mean", language)]
     else:

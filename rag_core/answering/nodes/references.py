@@ -12,7 +12,7 @@ from rag_core.answering.quoting.composing import compose
 from rag_core.answering.state import State, Tools, revisions_in
 from rag_core.answering.summaries.targets import name_terms
 from rag_core.answering.wording import say as say_generally
-from rag_core.errors import StorageError, cause_of
+from rag_core.errors import StorageError, cause_of, without_paths
 from rag_core.library.graph import Graph
 from rag_core.retrieval import asked_references, graph_lookup
 from rag_core.schemas import Notice
@@ -27,7 +27,7 @@ _OWN_QUESTION = 4
 def parse_references(state: State, tools: Tools) -> State:
     standalone = state["standalone"]
     try:
-        graph = Graph(tools.library.store)
+        graph = Graph(tools.library.store, state["visible"])
     except StorageError as error:
         return _without_graph(error, state)
     asked = asked_references.parse_references(
@@ -73,7 +73,7 @@ def look_up_graph(state: State, tools: Tools) -> State:
 
 
 def _without_graph(error: StorageError, state: State) -> State:
-    cause = cause_of(error).rstrip(".")
+    cause = without_paths(cause_of(error).rstrip("."))
     return {
         "graph_error": cause,
         "notices": [Notice(code="graph_failed", message=say("graph_failed", state["language"], cause=cause))],

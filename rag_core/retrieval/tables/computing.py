@@ -45,7 +45,6 @@ def compute(computation: Computation) -> Outcome:
         if column.kind in ("number", "date")
         for row in within
         if (column.numbers if column.kind == "number" else column.dates)[row] is None
-        and same_form(column.cells[row]) not in BLANKS
     ]
     return Outcome(rows, results, unreadable)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from rag_core.reading.blocks import cells_of
@@ -15,6 +16,7 @@ from rag_core.storage.records import Quote
 
 _TOTAL = re.compile(r"(?:grand |sub-? ?)?totals?:?|sum|total [a-z ]{1,20}|[합총소] ?계|총합|계", re.I)
 _IDENTIFIER = re.compile(r"(?i:\b(?:id|no|number|code|zip|phone|year)\b)|[a-z]I[Dd]$|_id$|#|번호|코드|연도|년도")
+_MEASURES = r"amount|total|price|cost|sales|revenue|qty|quantity|units|count|score|금액|수량|가격|매출|점수"
 _YES, _NO = ({*"yes y true t o 예 네 1".split()}, {*"no n false f x 아니오 아니요 0".split()})
 
 
@@ -41,6 +43,8 @@ class Column:
             and all(values.as_date(each, day_first=True) for each in sample)
         ):
             return "date"
+        if self._counts_its_rows():
+            return "identifier"
         if sum(map(values.looks_like_number, sample)) > 0.6 * len(sample):
             return (
                 "identifier"
@@ -48,6 +52,19 @@ class Column:
                 else "number"
             )
         return "text"
+
+    def _counts_its_rows(self) -> bool:
+        """Whole numbers that never repeat, in the first column or rising by one, are labels and not amounts."""
+        if len(self.cells) < 3 or not all(re.fullmatch(r"[0-9]+(?:\.0)?", cell) for cell in self.cells):
+            return False
+        numbers = [float(cell) for cell in self.cells]
+        rises_by_one = len(numbers) > 3 and all(b - a == 1 for a, b in pairwise(numbers))
+        is_label = self.cells is self.siblings[0]
+        return (
+            len(set(numbers)) == len(numbers)
+            and (is_label or rises_by_one)
+            and not re.search(_MEASURES, self.name, re.I)
+        )
 
     @property
     def yes(self) -> set[str]:

@@ -1,0 +1,54 @@
+// Listens for clicks on the buttons in Footnote's own HTML. Copying needs no server; the rest go to Python.
+function copy(text) {
+  if (navigator.clipboard) return navigator.clipboard.writeText(text);
+  const area = document.body.appendChild(document.createElement("textarea")); // plain HTTP has no clipboard API
+  area.value = text;
+  area.select();
+  document.execCommand("copy");
+  area.remove();
+}
+
+// Once for each piece of evidence, scrolls its panel to the highlight.
+function reveal(wasAsked) {
+  const view = document.querySelector(".fn-evidence:not([data-seen])");
+  const picture = view?.querySelector("img");
+  if (!view || (picture && !picture.complete)) return false;
+  view.dataset.seen = "yes";
+  const panel = view.closest(".st-key-passages");
+  const mark = view.querySelector(".fn-hit, mark") ?? view;
+  const top = mark.getBoundingClientRect().top - panel.getBoundingClientRect().top + panel.scrollTop;
+  panel.scrollTop = top < panel.clientHeight * 0.6 ? 0 : top - panel.clientHeight / 3;
+  if (wasAsked && innerWidth <= 640) panel.scrollIntoView({ behavior: "smooth" });
+  return true;
+}
+
+export default function ({ data, setTriggerValue }) {
+  document.documentElement.lang = data.language;
+  document.cookie = `footnote_language=${data.language}; path=/; max-age=31536000; samesite=lax`;
+  let wasAsked = false;
+  const onClick = (event) => {
+    const button = event.target.closest?.("button[data-action]");
+    if (!button) return;
+    const { action, on, detail } = button.dataset;
+    if (action === "copy") {
+      copy(detail);
+      button.classList.add("fn-done");
+      return setTimeout(() => button.classList.remove("fn-done"), 1500);
+    }
+    if (action === "approve") button.setAttribute("aria-pressed", button.getAttribute("aria-pressed") !== "true");
+    if (action === "cite") {
+      document.querySelector(".fn-open")?.classList.remove("fn-open");
+      button.classList.add("fn-open");
+      wasAsked = true;
+    }
+    setTriggerValue("click", { action, on, detail });
+  };
+  window.footnoteStop?.();
+  document.addEventListener("click", onClick);
+  const timer = setInterval(() => reveal(wasAsked), 120);
+  window.footnoteStop = () => {
+    document.removeEventListener("click", onClick);
+    clearInterval(timer);
+  };
+  return window.footnoteStop;
+}

@@ -1,0 +1,56 @@
+"""Buttons within our own HTML. One listener brings their clicks to Python, however many there are."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import NamedTuple, ParamSpec
+
+import streamlit as st
+
+from pages.widgets import markup, services
+from pages.widgets.markup import Html, tag
+from pages.widgets.words import language
+from rag_core.errors import FootnoteError
+
+P = ParamSpec("P")
+
+
+class Click(NamedTuple):
+    action: str
+    on: int
+    """An exchange, a job or a document, by number."""
+    detail: str
+
+
+def button(
+    action: str, on: object, *children: object, detail: object = "", css: str = "fn-action", **attributes: str
+) -> Html:
+    data = {"data-action": action, "data-on": str(on), "data-detail": str(detail)}
+    return tag("button", *children, css=css, type="button", **data, **attributes)
+
+
+def listen() -> Click | None:
+    """What the browser sends is only a request: whatever it names is looked up as the visitor."""
+    listener = st.components.v2.component("footnote_clicks", js=(services.ASSETS / "clicks.js").read_text("utf-8"))
+    with st.container(key="clicks"):
+        sent = listener(key="listener", data={"language": language()}, on_click_change=lambda: None).click
+    sent = st.session_state.pop("click", sent)
+    if not isinstance(sent, dict):
+        return None
+    on = str(sent.get("on"))
+    return Click(
+        str(sent.get("action")), int(on) if on.isdecimal() and len(on) < 16 else 0, str(sent.get("detail", ""))
+    )
+
+
+def part(function: Callable[P, None]) -> Callable[P, None]:
+    """For a fragment, which reruns without the entry script: it gets the same check of sign-in, and the same errors."""
+
+    @wraps(function)
+    def checked(*args: P.args, **kwargs: P.kwargs) -> None:
+        try:
+            services.visitor()
+            function(*args, **kwargs)
+        except FootnoteError as error:
+            markup.show_notice(str(error), "error")
+
+    return checked

@@ -1,0 +1,55 @@
+"""The workflow and the reference graph, drawn by Graphviz in the browser."""
+
+import textwrap
+from itertools import pairwise
+
+import streamlit as st
+
+from pages.widgets.words import t
+from rag_core.schemas import GraphEdge
+
+_ACCENT, _FAINT = "#2f8f88", "#8a9296"
+_FILLED = f'style="rounded,filled" fillcolor="#1f6f6b" color="{_ACCENT}" fontcolor=white'
+_MOST_EDGES = 40
+
+
+def _quoted(text: str) -> str:
+    """Backslashes, quotes and ampersands all mean something to Graphviz."""
+    lines = textwrap.wrap(text, 30, max_lines=3, placeholder="…") or [""]
+    return (
+        '"' + "\\n".join(line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in lines) + '"'
+    )
+
+
+def _draw(lines: list[str], direction: str, description: str) -> None:
+    look = f'fontname="sans-serif" fontsize=10 color="{_FAINT}" fontcolor="{_FAINT}"'
+    head = (
+        f"rankdir={direction} bgcolor=transparent nodesep=0.14 ranksep=0.22 node[shape=box style=rounded "
+        f"height=0.26 {look}] edge[arrowsize=0.6 {look}]"
+    )
+    st.graphviz_chart("digraph{" + "\n".join([head, *lines]) + "}", alt=description)
+
+
+def show_workflow(steps: list[str]) -> None:
+    from rag_core.answering.diagram import edges  # it brings the whole workflow with it
+
+    path = ["question", *steps, "answer"]
+    taken = set(pairwise(path))
+    lines = [f"{_quoted(step)} [{_FILLED}]" for step in path]
+    for edge in edges():
+        look = f'color="{_ACCENT}" penwidth=2.2 weight=5' if edge[:2] in taken else f'color="{_FAINT}55"'
+        lines.append(f"{_quoted(edge.start)} -> {_quoted(edge.end)} [{look}]")
+    _draw(lines, "TB", " → ".join(path))
+
+
+def show_neighbourhood(edges: list[GraphEdge]) -> None:
+    shown = sorted(edges, key=lambda edge: edge.relation != "in")[:_MOST_EDGES]
+    ids = {name: n for n, name in enumerate(dict.fromkeys(name for edge in shown for name in (edge.start, edge.end)))}
+    provisions = {edge.start for edge in shown if edge.relation == "in"}
+    lines = [f"{n} [label={_quoted(name)} {_FILLED * (name in provisions)}]" for name, n in ids.items()]
+    lines += [f"{ids[edge.start]} -> {ids[edge.end]} [label={_quoted(edge.relation)}]" for edge in shown]
+    _draw(lines, "LR", t("Provisions, their acts, and what cites them", "조문, 소속 법령, 인용 관계"))
+    if len(edges) > len(shown):
+        st.caption(
+            t(f"{len(shown)} of {len(edges)} links are drawn.", f"연결 {len(edges)}개 중 {len(shown)}개만 그렸습니다.")
+        )

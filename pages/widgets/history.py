@@ -1,0 +1,105 @@
+"""The list of saved conversations, and the bar above the open one."""
+
+import streamlit as st
+
+from pages.widgets import markup, scope, services
+from pages.widgets.clicks import button
+from pages.widgets.markup import tag
+from pages.widgets.words import t
+from rag_core.answering.printing import transcript
+from rag_core.schemas import Conversation, Scope
+
+_LISTED = 30
+
+
+def opened() -> Conversation | None:
+    """The one in the address; with none there, the one that was open before a visit to another page."""
+    name = st.query_params.get("c") or st.session_state.get("conversation")
+    conversation = services.conversations().get(name) if name else None
+    if name and not conversation:
+        st.toast(t("That conversation is not here.", "그 대화를 찾을 수 없습니다."))
+    go_to(conversation.conversation_id if conversation else None)
+    return conversation
+
+
+def go_to(name: str | None) -> None:
+    if name != st.session_state.get("conversation"):
+        for key in ("looking_at", "shown"):
+            st.session_state.pop(key, None)
+    st.session_state["conversation"] = name
+    if name != st.query_params.get("c"):
+        st.query_params.from_dict({"c": name} if name else {})
+
+
+def show_list(current: Conversation | None) -> None:
+    st.button(t("New conversation", "새 대화"), icon=":material/add:", width="stretch", on_click=go_to, args=(None,))
+    label = t("Search conversations", "대화 검색")
+    words = st.text_input(
+        label, placeholder=label, icon=":material/search:", label_visibility="collapsed", key="find_conversation"
+    )
+    found = services.conversations().find(words, _LISTED + 1)
+    entries = (
+        button(
+            "open",
+            0,
+            each.title,
+            detail=each.conversation_id,
+            css="fn-entry",
+            title=each.title,
+            **{"aria-current": "true" * (each == current)},
+        )
+        for each in found[:_LISTED]
+    )
+    remark = t("Search to find older ones.", "이전 대화는 검색해 보세요.") if len(found) > _LISTED else ""
+    remark = t("None matches.", "일치하는 대화가 없습니다.") if words and not found else remark
+    st.html(tag("nav", *entries, tag("div", remark, css="fn-quiet"), css="fn-entries"))
+
+
+def show_bar(conversation: Conversation | None) -> Scope:
+    now: Scope = conversation.scope if conversation else st.session_state.get("next_scope", Scope())
+    with st.container(horizontal=True, vertical_alignment="center", key="bar", wrap=False):
+        title = st.empty()
+        with st.popover(t("Scope", "범위"), icon=":material/filter_list:", type="tertiary"):
+            # A scope that a dropped file has changed needs new widgets, which would otherwise change it back.
+            key = f"{conversation.conversation_id if conversation else ''}{now.model_dump_json()}"
+            chosen = scope.choose(services.current().library.documents(), now, key)
+        if conversation:
+            with st.popover(t("More", "더 보기"), icon=":material/more_horiz:", type="tertiary"):
+                _show_actions(conversation)
+    if chosen != now:
+        if conversation:
+            services.conversations().set_scope(conversation.conversation_id, chosen)
+        else:
+            st.session_state["next_scope"] = chosen
+    name = conversation.title if conversation else t("New conversation", "새 대화")
+    title.html(
+        tag("div", tag("div", name, css="fn-name"), tag("div", scope.described(chosen), css="fn-quiet"), css="fn-title")
+    )
+    return chosen
+
+
+def _show_actions(conversation: Conversation) -> None:
+    saved, name = services.conversations(), conversation.conversation_id
+    title = st.text_input(t("Title", "제목"), conversation.title, key=f"title-{name}{conversation.title}")
+    if title.strip() and title != conversation.title:
+        saved.rename(name, title)
+        if saved.get(name) != conversation:
+            st.rerun()
+    st.download_button(
+        t("Export as Markdown", "마크다운으로 내보내기"),
+        lambda: transcript(conversation.title, saved.exchanges(name)),
+        f"conversation-{conversation.updated:%Y-%m-%d}.md",
+        "text/markdown",
+        on_click="ignore",
+        icon=":material/download:",
+        width="stretch",
+    )
+    with st.expander(t("Delete", "삭제"), icon=":material/delete:"):
+        markup.show_text(
+            t("Its questions, answers and traces go for good.", "질문, 답변, 분석 기록이 영구히 지워집니다."),
+            "fn-quiet",
+        )
+        if st.button(t("Delete this conversation", "이 대화 삭제"), type="primary"):
+            saved.delete(name)
+            go_to(None)
+            st.rerun()

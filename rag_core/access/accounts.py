@@ -1,0 +1,91 @@
+"""Local accounts with Argon2 passwords. As soon as there is one, the app asks everyone to sign in."""
+
+import re
+import secrets
+import threading
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
+
+from argon2 import PasswordHasher
+from argon2.exceptions import InvalidHashError, VerificationError
+
+from rag_core.access.tokens import Tokens
+from rag_core.errors import AccessError, InputError, SettingsError
+from rag_core.library.library import Library
+from rag_core.settings import is_loopback
+from rag_core.storage.accounts import Account, AccountRows
+from rag_core.text.normalising import fold, plain_forms
+
+COOKIE = "footnote_session"
+SESSION_SECONDS = 14 * 24 * 3600
+NEEDS_ACCOUNT = "Footnote listens beyond this machine only with sign-in. Make an account with `footnote user add NAME`."
+_SHORTEST_PASSWORD = 10
+_hasher = PasswordHasher()
+_hashing = threading.Semaphore(2)  # each takes 64 MB
+
+
+class Person(NamedTuple):
+    name: str
+    is_admin: bool
+
+
+LOCAL_USER = Person("", True)
+"""Whoever is at the machine, while there are no accounts."""
+
+
+def check_address(address: str | None, has_accounts: bool) -> None:
+    if not has_accounts and not is_loopback(address or ""):
+        raise SettingsError(NEEDS_ACCOUNT)
+
+
+class Accounts:
+    def __init__(self, library: Library) -> None:
+        self._rows, self._tokens = AccountRows(library.store.database), Tokens(library.settings.data)
+
+    def people(self) -> list[Person]:
+        return [Person(account.name, account.is_admin) for account in self._rows.all().values()]
+
+    def set(self, name: str, password: str, *, is_admin: bool | None = None) -> Person:
+        """Makes an account or changes its password, which ends its sign-ins. The first is an administrator."""
+        name, known = fold(name.strip()), self._rows.all()
+        if not re.fullmatch(r"\w[\w.@-]{0,63}", name):
+            raise InputError("A name has up to 64 letters, digits and the marks . _ @ -")
+        if len(password) < _SHORTEST_PASSWORD:
+            raise InputError(f"A password needs at least {_SHORTEST_PASSWORD} characters.")
+        is_admin = (known[name].is_admin if name in known else not known) if is_admin is None else is_admin
+        self._rows.put(Account(name, _hasher.hash(plain_forms(password)), is_admin, secrets.token_hex(16)))
+        return Person(name, is_admin)
+
+    def remove(self, name: str) -> None:
+        if fold(name) not in self._rows.all():
+            raise InputError(f"There is no account named {name!r}.")
+        self._rows.delete(fold(name))
+
+    def sign_in(self, name: str, password: str) -> str:
+        """The cookie's value. An unknown name takes as long as a wrong password, and gets the same words."""
+        account = self._rows.all().get(fold(name.strip()))
+        with _hashing, suppress(VerificationError, InvalidHashError):
+            _hasher.verify(account.password_hash if account else _decoy(), plain_forms(password))
+            if account:
+                return self._tokens.sign("app", {"sub": account.name, "stamp": account.stamp}, SESSION_SECONDS)
+        raise AccessError("The name or the password is wrong.")
+
+    def sign_out(self, name: str) -> None:
+        """In every browser, so that a copied cookie is of no use afterwards."""
+        if account := self._rows.all().get(name):
+            self._rows.put(account._replace(stamp=secrets.token_hex(16)))
+
+    def person(self, cookie: str | None) -> Person | None:
+        if not (known := self._rows.all()):
+            return LOCAL_USER
+        with suppress(AccessError):
+            claims = self._tokens.claims("app", cookie or "")
+            if (account := known.get(claims["sub"])) and secrets.compare_digest(account.stamp, claims["stamp"]):
+                return Person(account.name, account.is_admin)
+        return None
+
+
+@cache
+def _decoy() -> str:
+    return _hasher.hash(secrets.token_hex())

@@ -1,0 +1,43 @@
+"""An answer, or a whole conversation, as Markdown that carries its own sources."""
+
+import re
+from collections.abc import Iterable
+
+from rag_core.answering.drafts import as_markdown
+from rag_core.schemas import Answer, Exchange
+
+_MARKUP = re.compile(r"[\\*_<>\[\]~$#&]")
+_CODE = re.compile(r"(?<![`\\])(`[^`\n]+`)(?!`)")
+_LONGEST_QUOTE = 300
+
+
+def as_typed(text: str) -> str:
+    """A viewer would otherwise fetch an image link, or run a tag, that a document merely contains."""
+    pieces = _CODE.split(text)
+    return "".join(
+        piece if n % 2 else _MARKUP.sub(r"\\\g<0>", piece).replace("`", "\\`") for n, piece in enumerate(pieces)
+    )
+
+
+def with_sources(answer: Answer, *, with_quotes: bool = False) -> str:
+    is_korean = answer.trace.language == "ko"
+    sentences = [
+        each if each.layout == "code" else each.model_copy(update={"text": as_typed(each.text).replace("\\\\|", "\\|")})
+        for each in answer.sentences
+    ]
+    lines = [f"- {'참고' if is_korean else 'Note'}: {as_typed(notice.message)}" for notice in answer.notices]
+    for citation in answer.citations:
+        quote = " ".join(citation.quote.split())
+        shown = f": “{as_typed(quote[:_LONGEST_QUOTE])}{'…' * (len(quote) > _LONGEST_QUOTE)}”" if with_quotes else ""
+        lines.append(f"- [{citation.n}] {as_typed(citation.place)}{shown}")
+    return "\n\n---\n".join(filter(None, [as_markdown(sentences, "ko" if is_korean else "en"), "\n".join(lines)]))
+
+
+def transcript(title: str, exchanges: Iterable[Exchange]) -> str:
+    parts = [f"# {as_typed(title)}"]
+    for each in exchanges:
+        parts += [
+            f"## {as_typed(' '.join(each.question.split()))}",
+            with_sources(each.answer, with_quotes=True) if each.answer else as_typed(each.reply),
+        ]
+    return "\n\n".join(parts) + "\n"

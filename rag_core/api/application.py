@@ -1,0 +1,47 @@
+"""The FastAPI application, mounted under /api."""
+
+import logging
+from importlib.metadata import version
+
+from fastapi import Depends, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.security import HTTPBearer
+from fastapi_offline import FastAPIOffline
+from starlette.exceptions import HTTPException
+
+from rag_core.api import asking, compatible, documents, operations
+from rag_core.api.guarding import TokenGuard, refusal
+from rag_core.errors import DocumentNotFoundError, FootnoteError, InputError
+
+logger = logging.getLogger(__name__)
+
+
+def create() -> FastAPI:
+    api: FastAPI = FastAPIOffline(
+        title="Footnote",
+        version=version("footnote-rag"),
+        description="Answers from your documents, with the passage behind every sentence. `footnote token` prints "
+        "a token.",
+        redoc_url=None,
+        swagger_ui_parameters={"validatorUrl": None},
+    )
+    api.include_router(operations.open_router)
+    for module in (asking, documents, compatible, operations):
+        # The guard has checked the token before any body is read. This only tells the docs.
+        api.include_router(module.router, dependencies=[Depends(HTTPBearer(auto_error=False))])
+    for kind in (FootnoteError, HTTPException, RequestValidationError):
+        api.add_exception_handler(kind, _as_response)
+    api.add_middleware(TokenGuard)
+    return api
+
+
+def _as_response(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return refusal(error.status_code, error.detail, error.headers)
+    if isinstance(error, RequestValidationError):
+        problem = error.errors()[0]
+        return refusal(422, f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}.")
+    if isinstance(error, DocumentNotFoundError | InputError):
+        return refusal(404 if isinstance(error, DocumentNotFoundError) else 422, str(error))
+    logger.error("request failed", exc_info=error)  # its message names folders and servers
+    return refusal(503, "The library cannot do that now. `footnote doctor`, on the server, says why.")

@@ -1,0 +1,102 @@
+"""Stands before the whole app, so that it covers the pages, the websocket, uploads and media alike."""
+
+import ipaddress
+import logging
+import re
+import secrets
+import socket
+import time
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from rag_core import logs
+from rag_core.access.accounts import COOKIE, LOCAL_USER, NEEDS_ACCOUNT
+from rag_core.api import signing_in
+from rag_core.api.guarding import refusal
+from rag_core.errors import FootnoteError
+from rag_core.serving import services
+from rag_core.settings import is_loopback
+
+_HEADERS = {"X-Content-Type-Options": "nosniff", "X-Frame-Options": "DENY", "Referrer-Policy": "same-origin"}
+logger = logging.getLogger(__name__)
+
+
+class Gate:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app, self._signing_in = app, signing_in.SigningIn()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._app(scope, receive, send)
+            return
+        logs.request_id.set(secrets.token_hex(8))
+        send = _recording(scope, send)
+        try:
+            stop = await run_in_threadpool(_check, HTTPConnection(scope))
+        except FootnoteError:
+            logger.exception("library unavailable")
+            stop = refusal(503, "The library cannot be opened. `footnote doctor`, on the server, says why.")
+        if stop and scope["type"] == "websocket":
+            await send({"type": "websocket.close", "code": 1008})
+            return
+        if not stop and scope["type"] == "http" and scope["path"] in signing_in.PATHS:
+            stop = await self._signing_in.respond(Request(scope, receive))
+        await (stop or self._app)(scope, receive, send)
+
+
+def _check(connection: HTTPConnection) -> Response | None:
+    shared, path, headers = services.current(), connection.scope["path"], connection.headers
+    person = shared.accounts.person(connection.cookies.get(COOKIE))
+    if not _is_known_host(headers.get("host", ""), shared.library.settings.hosts, is_shared=person != LOCAL_USER):
+        return PlainTextResponse("This host name is not allowed. Add it to FOOTNOTE_HOSTS.", 400)
+    if person == LOCAL_USER and not is_loopback((connection.scope.get("server") or [""])[0]):
+        return PlainTextResponse(NEEDS_ACCOUNT, 403)
+    if path.startswith("/api/") and connection.scope["type"] == "http":
+        return None  # it takes tokens, and never cookies
+    # Another port of the same host is the same site to a cookie, but not the same origin.
+    if "origin" in headers and headers["origin"].partition("://")[2] != headers.get("host"):
+        return PlainTextResponse("Requests from other sites are not allowed.", 403)
+    if person or path == signing_in.SIGN_IN:
+        return None
+    wants_a_page = "text/html" in headers.get("accept", "")
+    return (
+        RedirectResponse(signing_in.address_for(connection), 303)
+        if wants_a_page
+        else PlainTextResponse("Sign in first.", 401)
+    )
+
+
+def _is_known_host(header: str, allowed: str, *, is_shared: bool) -> bool:
+    """A page from elsewhere can reach this port only under a name of its own, so addresses in figures are safe."""
+    try:
+        host = urlsplit(f"//{header}").hostname or ""
+    except ValueError:
+        return False
+    with suppress(ValueError):
+        return ipaddress.ip_address(host).is_loopback or is_shared
+    # A name from outside means a proxy, which would pass strangers off as this machine.
+    names = [*allowed.lower().replace(",", " ").split(), socket.gethostname().lower()] if is_shared else []
+    return host in ("localhost", *names)
+
+
+def _recording(scope: Scope, send: Send) -> Send:
+    start = time.perf_counter()
+
+    async def recorded(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            MutableHeaders(scope=message).update(_HEADERS | {"X-Request-ID": logs.request_id.get() or ""})
+            # The route's pattern, since a path or a query may hold a file's name or a question.
+            route = getattr(scope.get("route"), "path", "") if scope["path"].startswith("/api/") else ""
+            route = route or next(iter(re.findall(r"^/(?:api|sign-in|sign-out)\b", scope["path"])), "")
+            if route and route != "/health":
+                facts = {"method": scope["method"], "route": route, "status": message["status"]}
+                logger.info("request", extra={"facts": facts | {"seconds": round(time.perf_counter() - start, 3)}})
+        await send(message)
+
+    return recorded

@@ -1,0 +1,122 @@
+"""What every API request passes before its body is read: the token, its scope, the rate and the size."""
+
+import json
+import logging
+import re
+from collections.abc import Mapping
+from typing import Annotated
+
+from fastapi import Depends, Request, Response
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from rag_core import logs
+from rag_core.access.throttle import Throttle
+from rag_core.access.tokens import Grant
+from rag_core.errors import AccessError
+from rag_core.schemas import Within
+from rag_core.serving import services
+from rag_core.serving.services import Services
+from rag_core.text.normalising import clean, one_line
+
+_OPEN = re.compile(r"/(?:health|docs|openapi\.json|static-offline-docs/[\w.-]+)")
+_MOST_JSON_BYTES = 2**20
+_MOST_IN_PROGRESS = 32
+"""Below the size of the thread pool, so that the pages and the health check still get a thread."""
+logger = logging.getLogger(__name__)
+
+
+def refusal(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
+    """`detail` is where FastAPI's clients look, and `error` where OpenAI's do."""
+    body = {"detail": message, "error": {"message": message, "code": status}, "request_id": logs.request_id.get()}
+    return Response(json.dumps(body), status, headers, "application/json")
+
+
+class TokenGuard:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app, self._rate, self._in_progress = app, Throttle(60), 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        path = scope.get("path", "").removeprefix(scope.get("root_path", ""))
+        if scope["type"] != "http" or (_OPEN.fullmatch(path) and scope["method"] in ("GET", "HEAD")):
+            await self._app(scope, receive, send)
+            return
+        try:
+            most = await run_in_threadpool(self._admit, scope, path)
+            if self._in_progress >= _MOST_IN_PROGRESS:
+                raise HTTPException(429, "The server is busy.", {"Retry-After": "2"})
+        except HTTPException as error:
+            await refusal(error.status_code, error.detail, error.headers)(scope, receive, send)
+            return
+        self._in_progress += 1
+        try:
+            await self._app(scope, limited(receive, most), send)
+        except Exception:  # here, or the framework would print it with its message
+            logger.exception("request failed")
+            await refusal(500, "Something went wrong. The server's log has it under this request's id.")(
+                scope, receive, send
+            )
+        finally:
+            self._in_progress -= 1
+
+    def _admit(self, scope: Scope, path: str) -> int:
+        """The most bytes that its body may have."""
+        shared, headers = services.current(), Headers(scope=scope)
+        kind, _, token = headers.get("authorization", "").partition(" ")
+        try:
+            if kind.lower() != "bearer":
+                raise AccessError("Send `Authorization: Bearer TOKEN`. `footnote token` prints one.")
+            grant = scope["grant"] = shared.tokens.grant(token.strip())
+        except AccessError as error:
+            raise HTTPException(401, str(error), {"WWW-Authenticate": "Bearer"}) from error
+        is_writing = path.startswith("/documents") and scope["method"] not in ("GET", "HEAD")
+        if is_writing and grant.scope != "write":
+            raise HTTPException(403, "This token may only read.")
+        settings = shared.library.settings
+        if wait := self._rate.wait_for(grant.jti, settings.requests_a_minute):
+            raise HTTPException(
+                429, f"A token may make {settings.requests_a_minute} requests a minute.", {"Retry-After": str(wait)}
+            )
+        most = _MOST_JSON_BYTES + is_writing * settings.max_file_mb * 2**20
+        if (length := headers.get("content-length", "")).isdecimal() and int(length) > most:
+            raise _too_large(most)
+        return most
+
+
+def _too_large(most: int) -> HTTPException:
+    return HTTPException(413, f"The request is larger than the limit of {most:,} bytes.")
+
+
+def limited(receive: Receive, most: int) -> Receive:
+    """A body need not state its length."""
+    received = 0
+
+    async def counting() -> Message:
+        nonlocal received
+        message = await receive()
+        if (received := received + len(message.get("body", b""))) > most:
+            raise _too_large(most)
+        return message
+
+    return counting
+
+
+def _grant(request: Request) -> Grant:
+    grant: Grant = request.scope["grant"]
+    return grant
+
+
+Granted = Annotated[Grant, Depends(_grant)]
+Shared = Annotated[Services, Depends(services.current)]
+
+
+def within(grant: Grant, collection: str | None) -> Within:
+    if collection is not None and not allows(grant, one_line(clean(collection))):
+        raise HTTPException(403, "This token is not for that collection.")
+    return Within(collection=collection, collections=grant.collections)
+
+
+def allows(grant: Grant, collection: str) -> bool:
+    return grant.collections is None or collection in grant.collections

@@ -1,0 +1,1 @@
+"""What a running app's pages and API share."""
