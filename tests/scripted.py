@@ -17,6 +17,7 @@ class Fail:
 @dataclass
 class Say:
     chunks: list
+    """An event among them holds the stream until it is set."""
     finish: str | None = "stop"
     """None breaks the stream off."""
     prompt_tokens: int | None = None
@@ -72,6 +73,9 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", "application/x-ndjson" if is_ollama else "text/event-stream")
         self.end_headers()
         for text, finish in [(chunk, None) for chunk in say.chunks] + [("", say.finish)] * bool(say.finish):
+            if isinstance(text, threading.Event):
+                text.wait(120)
+                continue
             time.sleep(say.delay)
             used = say.prompt_tokens if finish else None
             if is_ollama:

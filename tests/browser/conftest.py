@@ -1,23 +1,50 @@
 import shutil
+import sys
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from tests.servers import serving
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 @pytest.fixture
-def page(missing):
-    """A page that fails its test on a script error, or on a request to anywhere but the app."""
+def visit(missing):
+    """Opens a browser profile. Its test fails on a console error, or on a request to anywhere but the app."""
     chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     if not chromium:
         missing("Chromium is not on PATH")
     expect.set_options(timeout=120_000)
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium, args=QUIET) as browser:
-        page = browser.new_page(viewport={"width": 1440, "height": 900})
-        errors, requests = [], []
+    errors, requests, apps = [], [], set()
+
+    def visit(address):
+        apps.add(urlsplit(address).netloc)
+        page = browser.new_context(
+            viewport={"width": 1440, "height": 900}, permissions=["clipboard-read", "clipboard-write"]
+        ).new_page()
         page.on("pageerror", lambda error: errors.append(error))
+        page.on(
+            "console",
+            lambda message: message.type == "error" and errors.append(f"{message.text} {message.location['url']}"),
+        )
         page.on("request", lambda request: requests.append(request.url))
-        yield page
-    assert errors == []
-    assert [url for url in requests if not url.startswith((requests[0], "data:", "blob:"))] == []
+        page.errors = errors
+        page.goto(address)
+        return page
+
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium, args=QUIET) as browser:
+        yield visit
+        # The server has stopped by now, and the pages have said so.
+        assert [
+            error for error in errors if "CONNECTION_REFUSED" not in str(error) and "Client Error" not in str(error)
+        ] == []
+    assert [
+        url for url in requests if not url.startswith(("data:", "blob:")) and urlsplit(url).netloc not in apps
+    ] == []
+
+
+@pytest.fixture
+def serve(tmp_path):
+    return lambda env=None: serving([sys.executable, "-m", "rag_core"], tmp_path / "log", env)

@@ -3,11 +3,16 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import threading
 from pathlib import Path
+from urllib.parse import urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
+from tests.browser.steps import ask, passage_ids, send
 from tests.files import pdf
+from tests.scripted import Say
 from tests.servers import serving
 
 ROOT = Path(__file__).parents[2]
@@ -16,37 +21,91 @@ TYPED = (
 )
 
 
-def ask(page, question):
-    page.get_by_test_id("stChatInputTextArea").fill(question)
-    page.keyboard.press("Enter")
-
-
-def test_upload_a_pdf_ask_and_see_the_cited_passage(page, tmp_path):
+def test_upload_ask_see_the_page_inspect_and_restart(visit, serve, library, tmp_path):
+    name = "$1 and $2 :red[x] <img src=x>.txt"
     (tmp_path / "lease.pdf").write_bytes(pdf(["Pets need consent."], ["# Rent", "", "The rent is 900 pounds a month."]))
-    (tmp_path / "fees.txt").write_text(TYPED, "utf-8")
-    with serving([sys.executable, "-m", "rag_core"], tmp_path / "log") as address:
-        page.goto(address)
+    (tmp_path / name).write_text(TYPED, "utf-8")
+    with serve() as address:
+        page = visit(address)
         page.get_by_role("button", name="Add your own documents").click()
-        page.locator("input[type=file]").set_input_files([tmp_path / "lease.pdf", tmp_path / "fees.txt"])
+        page.get_by_test_id("stFileUploaderDropzoneInput").set_input_files([tmp_path / "lease.pdf", tmp_path / name])
         expect(page.get_by_role("heading", name="2 documents")).to_be_visible()
+        for label in ("A folder", "A watched folder", "Files", "한국어", "English"):
+            page.get_by_test_id("stButtonGroup").get_by_text(label, exact=True).click()
         page.get_by_role("link", name="Chat").click()
+        page.get_by_role("link", name="Documents").click()
+        expect(page.get_by_role("button", name=name)).to_be_visible()
+        assert [job.state for job in library.uploads.jobs()] == ["added", "added"]
 
-        ask(page, "How much is the rent?")
-        answer, passage = page.locator(".fn-answer"), page.locator(".fn-cited")
-        expect(answer).to_have_text("The rent is 900 pounds a month.1")
-        expect(passage.locator("mark")).to_have_text("The rent is 900 pounds a month.")
-        expect(passage.locator("header")).to_contain_text("lease.pdfp. 2")
-        assert answer.bounding_box()["x"] + answer.bounding_box()["width"] < passage.bounding_box()["x"]
+        page.get_by_role("link", name="Chat").click()
+        expect(ask(page, "How much is the rent?")).to_have_text("The rent is 900 pounds a month.1")
+        expect(ask(page, "What does parking cost at the building?")).to_contain_text(TYPED)
+        expect(page.locator(".fn-cited")).to_contain_text(TYPED)
+        in_chat, conversation = passage_ids(page.locator(".st-key-passages")), urlsplit(page.url).query
 
-        ask(page, "What does parking cost at the building?")
-        expect(answer.nth(1)).to_contain_text(TYPED)
-        expect(passage).to_contain_text(TYPED)
+        page.locator(".fn-answer").first.get_by_role("button", name="1").click()
+        expect(page.get_by_text("Page 2 of 2")).to_be_visible()
+        sheet, mark = page.locator(".fn-page").bounding_box(), page.locator(".fn-hit").bounding_box()
+        assert (mark["x"] - sheet["x"]) / sheet["width"] == pytest.approx(72 / 595, abs=0.01)
+        assert (mark["y"] + mark["height"] - sheet["y"]) / sheet["height"] == pytest.approx(1 - 750 / 842, abs=0.01)
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Original").click()
+        assert download.value.path().read_bytes() == (tmp_path / "lease.pdf").read_bytes()
+        page.get_by_role("button", name="Previous page").click()
+        expect(page.get_by_text("Page 1 of 2")).to_be_visible()
+        expect(page.locator(".fn-hit")).to_have_count(0)
+        page.get_by_role("button", name="Copy").first.click()
+        assert "- [1] lease.pdf, p. 2, Rent" in page.evaluate("navigator.clipboard.readText()")
 
-        page.get_by_role("link", name="Inspector").click()
-        expect(page.get_by_role("row").filter(has_text="cited [1]")).to_contain_text("fees.txt")
+        page.reload()
+        expect(page.locator(".fn-answer")).to_have_count(2)
+        page.get_by_role("button", name="Inspect").last.click()
+        assert passage_ids(page.locator(".fn-final")) == in_chat
+        expect(page.get_by_test_id("stGraphVizChart").locator("svg")).to_be_visible()
+        page.close()
+    with serve() as address:
+        page = visit(f"{address}/?{conversation}")
+        expect(page.locator(".fn-answer").first).to_contain_text("900 pounds")
+        (tmp_path / "bikes.txt").write_text("Bicycles are stored in the north shed.")
+        page.get_by_test_id("stChatInput").locator("input[type=file]").set_input_files(tmp_path / "bikes.txt")
+        page.get_by_test_id("stChatInputTextArea").fill("Where are bicycles stored?")
+        page.get_by_test_id("stChatInputSubmitButton").click()
+        expect(page.locator(".fn-answer").nth(2)).to_contain_text("north shed")
+        expect(page.locator(".fn-title")).to_contain_text("1 document")
 
 
-def test_installed_from_a_wheel_it_adds_asks_and_serves(page, tmp_path):
+def test_a_click_while_an_answer_streams_loses_nothing_and_it_can_be_stopped(visit, serve, add, server, library):
+    lunch, parking = "Lunch is at noon.", "Visitors park on level three."
+    add({"a.txt": lunch, "b.txt": f"{parking} {TYPED}"})
+    go_on, never = threading.Event(), threading.Event()
+    server.replies = [
+        f"{lunch} [1]",
+        Say([f"{parking} [1] ", go_on, f"{TYPED} [1]"]),
+        Say([f"{lunch} [1] ", never, "More."]),
+    ]
+    with serve(
+        os.environ | {f"FOOTNOTE_{name.upper()}": str(value) for name, value in server.settings("openai").items()}
+    ) as address:
+        page = visit(address)
+        ask(page, "When is lunch served?")
+        send(page, "Where do the visitors park their cars?")
+        expect(page.locator(".fn-unchecked")).to_contain_text(parking)
+        page.locator(".fn-answer").get_by_role("button", name="1").click()
+        expect(page.locator(".fn-evidence mark")).to_have_text(lunch)
+        go_on.set()
+        expect(page.locator(".fn-answer").nth(1)).to_contain_text(TYPED)
+        expect(page.locator(".fn-unchecked, [data-stale=true]")).to_have_count(0)
+        assert (page.locator(".fn-answer").count(), len(server.requests)) == (2, 2)
+
+        send(page, "At what time is lunch served to the staff?")
+        expect(page.locator(".fn-unchecked")).to_contain_text(lunch)
+        page.get_by_role("button", name="Stop").click()
+        expect(page.get_by_role("button", name="Ask again")).to_be_visible()
+        never.set()
+    assert library.conversations().exchange(3).answer is None
+
+
+def test_installed_from_a_wheel_it_adds_asks_and_serves(visit, tmp_path):
     """The wheel gets an environment of its own, which borrows only the dependencies of this one."""
     source, venv = tmp_path / "source", tmp_path / "venv"
     shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".venv", ".git", ".*_cache", "build"))
@@ -63,7 +122,7 @@ def test_installed_from_a_wheel_it_adds_asks_and_serves(page, tmp_path):
     env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
     with serving([scripts / "footnote"], tmp_path / "log", env, tmp_path) as address:
-        page.goto(address)
+        page = visit(address)
         page.get_by_role("button", name="Load the sample library").click()
         page.get_by_role("button", name="What does error E-204 mean?").click()
         expect(page.locator(".fn-answer")).to_contain_text("The rain gauge is blocked")

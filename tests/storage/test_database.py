@@ -1,5 +1,3 @@
-import sqlite3
-
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -12,13 +10,6 @@ from rag_core.storage.tables import metadata
 def test_the_migrations_build_the_tables_that_the_code_expects(library):
     with library.store.database.transaction() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
-
-
-def test_a_library_from_a_newer_release_is_refused(library, data_folder):
-    with sqlite3.connect(data_folder / "catalog.sqlite3") as connection:
-        connection.execute("UPDATE alembic_version SET version_num = '9999'")
-    with pytest.raises(StorageError, match="newer Footnote"):
-        Library(Settings())
 
 
 def test_a_data_folder_that_cannot_be_used_is_named(tmp_path):

@@ -1,0 +1,68 @@
+from tests.files import PICTURE, pdf
+from tests.references.laws import FORESTS
+
+
+def upload(app, files):
+    return (
+        app.file_uploader[0]
+        .set_value([(name, data, "application/octet-stream") for name, data in files.items()])
+        .run()
+        .settled()
+        .run()
+    )
+
+
+def test_upload_list_and_remove(app, library):
+    assert "No documents yet" in app.open("documents.py").info[0].value
+    upload(app, {"a.pdf": pdf(["Lunch is at noon."], PICTURE), "bad.pdf": b"junk"})
+    assert "Page 2 was not read" in app.shown and "bad.pdf was not added: it is not a PDF" in app.shown
+    assert "bad.pdf was not added" in app.click("retry", 2).run().shown
+    assert "bad.pdf" not in app.click("dismiss", 2).shown
+    assert "Lunch is at noon." in app.click("open", 1).shown and "Past answers keep their quotes" in app.shown
+    assert "a.pdf was removed." in app.press("Erase").shown
+    assert library.documents() == []
+
+
+def test_an_existing_name_asks_whether_to_replace_or_keep_both(app, library, tmp_path):
+    (tmp_path / "a.txt").write_text("One.")
+    library.add(tmp_path / "a.txt", quick=True)
+    assert "already has a different a.txt" in upload(app.open("documents.py"), {"a.txt": b"Two."}).shown
+    assert library.original("a.txt") == b"One."
+    upload(app.press("Replace"), {"a.txt": b"Three."}).press("Keep both")
+    assert {each.source: library.original(each.document_id) for each in library.documents()} == {
+        "a.txt": b"Two.",
+        "a (2).txt": b"Three.",
+    }
+
+
+def test_details_and_aliases_are_edited_and_a_document_is_read_again(app, library, add):
+    add({"forests.txt": FORESTS}, quick=True)
+    add({"other.txt": "Hello."}, collection="law", quick=True)
+    app.open("documents.py").click("open", 1)
+    app.selectbox("collection-d1").select("law")
+    app.text_input("author-d1").set_value("Parliament")
+    app.number_input("year-d1").set_value(1987)
+    app.multiselect("aliases-d1").unselect("NFPA")
+    before = library.passages("d1")
+    app.press("Save").press("Read again")
+    document = library.documents()[0]
+    assert (document.collection, document.author, document.year) == ("law", "Parliament", 1987)
+    assert "NFPA" not in library.acts()[0].aliases
+    assert library.passages("d1")[0].passage_id != before[0].passage_id
+
+
+def test_the_table_is_paged_and_searchable(app, add):
+    add({f"note-{n}.txt": f"Note {n}." for n in range(30)}, quick=True)
+    assert app.open("documents.py").shown.count('data-action="open"') == 25
+    assert app.text_input("find").set_value("NOTE-17").run().shown.count('data-action="open"') == 1
+
+
+def test_a_folder_is_watched(app, library, tmp_path):
+    app.session_state["way"] = "watch"
+    app.open("documents.py").text_input("folder").set_value(str(tmp_path / "nowhere"))
+    assert "is not a folder" in app.press("Watch").shown
+    app.text_input("folder").set_value(str(tmp_path))
+    app.press("Watch")
+    assert list(library.watched()) == [str(tmp_path)]
+    app.press("Stop watching")
+    assert library.watched() == {}

@@ -1,0 +1,65 @@
+from tests.references.laws import LAWS
+
+FILES = {"a.txt": "Lunch is at noon.", "b.txt": "Visitors park on level three."}
+
+
+def test_with_nothing_asked(app):
+    assert {each.value[:14] for each in app.open("inspector.py").info} == {"Ask a question", "No test cases "}
+
+
+def test_it_shows_the_stored_trace(app, add, library):
+    add(FILES)
+    app.run().ask("When is lunch?")
+    answer = library.conversations().exchange(1).answer
+    library.remove("b.txt")
+    best = answer.trace.searches[0].candidates[0]
+    shown = app.click("inspect", 1).shown
+    for figure in (
+        f"{best.keyword_score:.2f} (1)",
+        f"{best.vector_score:.2f} (1)",
+        f"{best.rerank_score:.2f} (1)",
+        "↳ rerank",
+        "Logit below which",
+    ):
+        assert figure in shown
+    assert '"search" -> "quote" [color="#2f8f88"' in app.get("graphviz_chart")[0].proto.spec
+
+
+def test_a_models_prompt_and_the_reference_graph(app, add, server, monkeypatch):
+    for name, value in server.settings("openai").items():
+        monkeypatch.setenv(f"FOOTNOTE_{name.upper()}", str(value))
+    server.replies = [
+        "Whoever wrecks a ship on purpose shall be imprisoned for twelve years. [1] The fine is 90 crowns. [1]"
+    ]
+    add({name: LAWS[name] for name in ("harbour.pdf", "Reed_v_State.txt")})
+    assert "fn-flag" in app.run().ask("What does s. 302 IHC say?").shown and "Checked against its passage" in app.shown
+    assert (
+        "[1] harbour.pdf, p. 2, Section 302. Wrecking" in app.click("inspect", 1).shown and "unsupported" in app.shown
+    )
+    assert "Reed v State" in app.get("graphviz_chart")[1].proto.spec
+
+
+def test_why_not_and_a_corrected_source(app, add, library):
+    add(FILES)
+    app.run().ask("When is lunch?").click("inspect", 1)
+    assert "Rerank: " in app.text_input("wanted").set_value("level three").run().shown
+    app.press("This is the right source: keep it as a test case")
+    assert [source.source for source in library.cases().all()[0].evidence] == ["b.txt"]
+    assert "Give a phrase" in app.text_input("wanted").set_value("???").run().shown
+
+
+def test_the_two_sides_differ_when_a_setting_does(app, add):
+    add(FILES)
+    assert "The answers are the same" in app.run().ask("When is lunch?").click("inspect", 1).press("Run both").shown
+    app.slider("caution-B").set_value(20.0)
+    assert "The answers differ" in app.press("Run both").shown and "can&#x27;t answer" in app.shown
+
+
+def test_a_thumbs_up_becomes_a_case_that_a_removal_breaks(app, add, library):
+    add(FILES)
+    app.run().ask("When is lunch?").click("approve", 1).click("inspect", 1)
+    assert "Every case passes" in app.press("Run 1 case").shown
+    library.remove("a.txt")
+    assert "<td>broken</td>" in app.press("Run 1 case").shown and "was 100%" in app.shown
+    app.file_uploader("questions").set_value(("q.jsonl", b'{"id": 1}', "text/plain")).run()
+    assert "q.jsonl, line 1: `question`" in app.shown
