@@ -12,14 +12,24 @@ function copy(text) {
 function reveal(wasAsked) {
   const view = document.querySelector(".fn-evidence:not([data-seen])");
   const picture = view?.querySelector("img");
-  if (!view || (picture && !picture.complete)) return false;
+  if (!view || (picture && !picture.complete)) return;
   view.dataset.seen = "yes";
   const panel = view.closest(".st-key-passages");
   const mark = view.querySelector(".fn-hit, mark") ?? view;
   const top = mark.getBoundingClientRect().top - panel.getBoundingClientRect().top + panel.scrollTop;
   panel.scrollTop = top < panel.clientHeight * 0.6 ? 0 : top - panel.clientHeight / 3;
   if (wasAsked && innerWidth <= 640) panel.scrollIntoView({ behavior: "smooth" });
-  return true;
+}
+
+// A new answer is shown from its start, which a scroll to the bottom would hide.
+function follow() {
+  const last = [...document.querySelectorAll('[class*="st-key-exchange-"]')].at(-1);
+  const state = last && `${last.className.match(/exchange-\d+/)} ${Boolean(last.querySelector(".fn-answer"))}`;
+  if (!last?.querySelector(".fn-question") || last.dataset.followed === state) return;
+  last.dataset.followed = state;
+  if (innerWidth <= 640) return last.scrollIntoView();
+  const thread = last.closest(".st-key-conversation");
+  thread.scrollTop += last.getBoundingClientRect().top - thread.getBoundingClientRect().top;
 }
 
 export default function ({ data, setTriggerValue }) {
@@ -27,6 +37,7 @@ export default function ({ data, setTriggerValue }) {
   document.cookie = `footnote_language=${data.language}; path=/; max-age=31536000; samesite=lax`;
   let wasAsked = false;
   const onClick = (event) => {
+    event.target.closest?.(".fn-page")?.classList.toggle("fn-zoomed");
     const button = event.target.closest?.("button[data-action]");
     if (!button) return;
     const { action, on, detail } = button.dataset;
@@ -45,7 +56,7 @@ export default function ({ data, setTriggerValue }) {
   };
   window.footnoteStop?.();
   document.addEventListener("click", onClick);
-  const timer = setInterval(() => reveal(wasAsked), 120);
+  const timer = setInterval(() => [reveal(wasAsked), follow()], 120);
   window.footnoteStop = () => {
     document.removeEventListener("click", onClick);
     clearInterval(timer);

@@ -75,7 +75,7 @@ def main() -> None:
     latest = None
     with left:
         scope = history.show_bar(conversation)
-        with st.container(height=560, border=False, key="conversation", autoscroll=bool(conversation)):
+        with st.container(height=560, border=False, key="conversation"):
             if conversation:
                 latest = show_thread(conversation)
             elif collections:

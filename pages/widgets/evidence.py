@@ -106,7 +106,7 @@ def _page(evidence: Evidence, quote: str, page: int) -> Html:
     as_text = tag(
         "details", tag("summary", t("As text", "텍스트로 보기"), css="fn-quiet"), passage_text(passage.text, [])
     )
-    return joined([lost, tag("div", picture, *boxes, css="fn-page"), as_text])
+    return joined([lost, tag("div", tag("div", picture, *boxes, css="fn-page"), css="fn-scroll"), as_text])
 
 
 def _surroundings(evidence: Evidence, spans: list[tuple[int, int]]) -> Html:

@@ -77,7 +77,14 @@ def _actions(on: int, answer: Answer, is_approved: bool) -> Html:
     return tag(
         "div",
         button("copy", on, t("Copy", "복사"), detail=with_sources(answer, with_quotes=True)),
-        button("approve", on, "👍 ", t("Right", "맞아요"), title=keeps, **{"aria-pressed": str(is_approved).lower()})
+        button(
+            "approve",
+            on,
+            tag("span", css="fn-thumb"),
+            t("Right", "맞아요"),
+            title=keeps,
+            **{"aria-pressed": str(is_approved).lower()},
+        )
         if answer.passages
         else "",
         button("cite", on, t("Passages", "구절")) if answer.passages else "",

@@ -29,9 +29,9 @@ def show(exchange: Exchange, answer: Answer) -> None:
     with left:
         st.subheader(t("Path through the workflow", "작업 흐름의 경로"), anchor=False)
         diagrams.show_workflow([step.name for step in answer.trace.steps])
-        _show_time(answer)
     with right:
         _show_understanding(answer)
+    _show_time(answer)
     if answer.passages:
         candidates.show(answer)
     if answer.trace.references and (answer.trace.references.parsed or answer.trace.references.edges):

@@ -32,6 +32,10 @@ _WRITING = re.compile(
     r"|(?:번역|작성)해 ?[줘주봐]|써 ?[줘주]|쉽게 (?:설명|풀어|말해)",
     re.I,
 )
+_INSTRUCTION = re.compile(
+    r"(?<=\?)\s+(?:(?:If [^.?]*, )?(?:then )?(?:[Pp]lease )?(?i:state|say|explain|round|answer|respond|reply"
+    r"|keep it)\b[^?]*)$"
+)
 _TASK_WORDS = re.compile(
     rf"{_WRITING.pattern}|\b(?:an? )?(?:short |brief )?(?:e-?mail|letter|note|memo|reply"
     rf"|paragraph)(?: to \w+(?: \w+)?)? (?:about|on|explaining)\b"
@@ -71,3 +75,8 @@ def needs_writing(request: str) -> bool:
 def without_writing_task(request: str) -> str:
     """What a request to write, translate or simplify is about."""
     return " ".join(_TASK_WORDS.sub(" ", request).split()) if needs_writing(request) else request
+
+
+def without_instructions(request: str) -> str:
+    """What follows a question to say how to answer it is not in any passage."""
+    return _INSTRUCTION.sub("", request)

@@ -39,7 +39,7 @@ class Evidence:
         return probability(self.strength)
 
 
-CERTAIN = Evidence(2 * _AMPLE, {"coverage": 1, "strength": 2 * _AMPLE})
+CERTAIN = Evidence(2 * _AMPLE)
 """For a provision that was found by its number."""
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rag_core.answering.asking_for import without_writing_task
+from rag_core.answering.asking_for import without_instructions, without_writing_task
 from rag_core.answering.routing import without_pleasantries
 from rag_core.answering.wording import is_refusal
 from rag_core.library.library import Library
@@ -67,7 +67,7 @@ class Standalone:
 
 
 def make_standalone(question: str, history: Sequence[Turn], library: Library, revisions: list[int]) -> Standalone:
-    question = without_writing_task(without_pleasantries(question))
+    question = without_instructions(without_writing_task(without_pleasantries(question)))
     asked = [turn.content for turn in history if turn.role == "user"]
     answers = [turn.content for turn in history if turn.role == "assistant" and not is_refusal(turn.content)]
     background = " ".join(text[:_LONGEST_CONTEXT] for text in [*asked[-3:], *answers[-1:]])

@@ -53,7 +53,9 @@ def defined_aliases(texts: Sequence[str]) -> dict[str, str]:
     for text in (text for text in texts if "(" in text or "[" in text):
         for match in _DEFINITION.finditer(text):
             long, short = (
-                tidy_name(re.sub(r".*\b(?:Sections?|Articles?|Under|In) |^\w of the ", "", match["long"])),
+                tidy_name(
+                    re.sub(r".*\b(?:Sections?|Articles?|Under|In) |^(?:Part )?\w{1,3} of the ", "", match["long"])
+                ),
                 match["short"].strip(),
             )
             is_short_name = re.fullmatch(ACRONYM, short) or re.search(rf"\b(?:{KINDS})\b", short)

@@ -9,12 +9,13 @@ from rag_core.library.acts import WEAK, Acts, KnownAct
 from rag_core.references.context import OWN
 from rag_core.references.mentions import Mention, find_mentions, numbers_at
 from rag_core.references.names import is_generic, name_key, year_of
-from rag_core.references.numbers import label
+from rag_core.references.numbers import key, label
 from rag_core.text.normalising import plain_forms
 from rag_core.text.terms import STOP_WORDS, without_particle
 
 _TOKEN = re.compile(r"[A-Za-z][A-Za-z'’]*|[가-힣]+?(?=제\d)|[가-힣]+")
 _LONGEST_NAME = 10
+_LONGEST_RANGE = 50
 _YEAR_AFTER = re.compile(r"\.?,? \(?(?:of )?(?:1[6-9]|20)\d\d\b\)?")
 _NUMBER_AFTER = re.compile(r"\W{0,3}(?:s ?)?(?=\d)", re.I)
 _NUMBERS_BEFORE = re.compile(r"(?<![\d.])\d[\w()/ ,&-]*?(?=,? (?:(?:of|in|under) )?(?:the )?$)")
@@ -77,12 +78,22 @@ def _parse(question: str, acts: Acts) -> Asked:
     lists = {span: list(group) for span, group in groupby(mentions, key=lambda mention: mention.list_span)}
     references: list[Reference] = []
     for span, listed in lists.items():
-        plain = [Reference(mention.unit, mention.number, mention.parts) for mention in listed]
+        plain = _with_ranges_filled(listed, question)
         references += _in_acts(plain, _acts_of(span, list(lists), named)) if named else plain
     rest = question
     for start, end in [*lists, *((name.start, name.end) for name in named)]:
         rest = rest[:start] + " " * (end - start) + rest[end:]
     return Asked(list(dict.fromkeys(references)), named, " ".join(rest.split()))
+
+
+def _with_ranges_filled(listed: list[Mention], question: str) -> list[Reference]:
+    references = []
+    for before, mention in zip([None, *listed], listed, strict=False):
+        if before and question[before.end : mention.start].strip() == "to":
+            between = range(key(before.number)[0] + 1, key(mention.number)[0])
+            references += [Reference(mention.unit, str(number), ()) for number in between[:_LONGEST_RANGE]]
+        references.append(Reference(mention.unit, mention.number, mention.parts))
+    return references
 
 
 def _acts_named(question: str, acts: Acts) -> list[Named]:

@@ -10,6 +10,7 @@ _EXACT_WEIGHT = 0.2
 _LOOKUP_WEIGHT = 3.0
 _FOCUS_WEIGHT = 0.05
 _BACKGROUND_WEIGHT = 0.2
+_NAMED_WEIGHT = 0.25
 _ASIDE_COST = 0.3
 _MEANING_IN_LAW = 3.0
 
@@ -35,6 +36,7 @@ def fuse(hits: list[Hit], query: Query) -> list[Hit]:
             + (_LOOKUP_WEIGHT if query.is_lookup else _EXACT_WEIGHT) * hit.exactness
             + _FOCUS_WEIGHT * (hit.passage.document in query.focus)
             + _BACKGROUND_WEIGHT * shared[hit] / most_shared
+            + _NAMED_WEIGHT * (hit.passage.document in query.likeliest)
             + query.favoured.get(hit.passage.id, 0)
             - (
                 0

@@ -31,6 +31,8 @@ class Query:
 
     is_for_a_rule: bool = False
     """Statutes are searched for a provision that may share none of its words."""
+    likeliest: frozenset[int] = frozenset()
+    """The documents that the question names."""
     favoured: Mapping[int, float] = field(default_factory=dict)
     """What is added to the fused scores of some passages, by id."""
 

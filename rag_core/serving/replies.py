@@ -69,7 +69,7 @@ def _run(
         scope = _once_read(reply, services, jobs) if jobs else conversation.scope
         if jobs:
             saved.set_scope(conversation.conversation_id, scope)
-        outcome = _answer(reply, services, question, saved.history(*key), scope)
+        outcome = _answer(reply, services, question, [] if jobs else saved.history(*key), scope)
     except FootnoteError as error:
         outcome = str(error)
     except Exception:

@@ -37,6 +37,7 @@ class LiveRevision(NamedTuple):
     notices: list[dict[str, str]]
     origin: str
     kind: str | None
+    pages: int | None
     sheets: list[Any] | None
     document_class: str
     author: str | None
@@ -83,7 +84,7 @@ class Catalog:
             documents.c.source,
             documents.c.title,
             *(documents.c[name] for name in ("origin", "document_class", "author", "year")),
-            *(revisions.c[name] for name in ("content_hash", "version", "notices", "kind", "sheets")),
+            *(revisions.c[name] for name in ("content_hash", "version", "notices", "kind", "pages", "sheets")),
         ).join_from(documents, revisions)
         query = query.where(_IS_LIVE) if origin is None else query.where(_IS_LIVE, documents.c.origin == origin)
         return [LiveRevision(**row) for row in self._rows(query.order_by(documents.c.id))]

@@ -53,6 +53,7 @@ class Database:
                 return None
             version: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
         if version is not None and version not in _KNOWN:
+            self.engine.dispose()
             raise StorageError(f"The library in {self.path.parent} is from a newer Footnote. Upgrade to open it.")
         return version
 

@@ -1,3 +1,4 @@
+import re
 import shutil
 import sys
 from urllib.parse import urlsplit
@@ -8,6 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 from tests.servers import serving
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+# A page notices that its server has stopped; and Streamlit looks for the server under a page's path before the root.
+EXPECTED = re.compile(r"ERR_CONNECTION_REFUSED|Client Error: WebSocket|404 .*/\w+/_stcore/(?:health|host-config)")
 
 
 @pytest.fixture
@@ -30,16 +33,12 @@ def visit(missing):
             lambda message: message.type == "error" and errors.append(f"{message.text} {message.location['url']}"),
         )
         page.on("request", lambda request: requests.append(request.url))
-        page.errors = errors
         page.goto(address)
         return page
 
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium, args=QUIET) as browser:
         yield visit
-        # The server has stopped by now, and the pages have said so.
-        assert [
-            error for error in errors if "CONNECTION_REFUSED" not in str(error) and "Client Error" not in str(error)
-        ] == []
+        assert [error for error in errors if not EXPECTED.search(str(error))] == []
     assert [
         url for url in requests if not url.startswith(("data:", "blob:")) and urlsplit(url).netloc not in apps
     ] == []

@@ -28,9 +28,9 @@ def test_the_command_catches_a_case_that_a_removed_document_breaks(add, library,
     library.remove("a.txt")
     second = footnote("eval", tmp_path / "questions.jsonl", "--need", "found>=0.9", "--need", "broken<=0")
     assert "0.500  (was 1.000)" in second.stdout and "broken found: 1 When is lunch?" in second.stdout
-    assert (second.returncode, second.stderr) == (
+    assert (second.returncode, second.stderr.splitlines()[-1]) == (
         1,
-        "footnote: found is 0.5, and needs >= 0.9; broken is 1, and needs <= 0\n",
+        "footnote: found is 0.5, and needs >= 0.9; broken is 1, and needs <= 0",
     )
     assert footnote("eval", "--need", "good").returncode == 2
 

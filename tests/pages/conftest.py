@@ -13,7 +13,7 @@ class App(AppTest):
     @property
     def shown(self):
         assert not self.exception
-        return "\n".join(element.proto.body for element in self.get("html"))
+        return "\n".join(element.proto.body for element in self.get("html") if element.proto.body[:7] != "<style>")
 
     def press(self, label):
         return next(button for button in self.button if button.label == label).click().run().settled()

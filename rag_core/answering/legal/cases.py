@@ -14,7 +14,7 @@ from rag_core.storage.graph import StoredMention
 from rag_core.storage.records import Quote, StoredPassage
 from rag_core.text.language import Language
 
-_REACH = 130
+_REACH = 170
 """Characters quoted on either side of the mention, where its sentence is longer."""
 
 
@@ -50,9 +50,14 @@ def listing(
             section.lines.append(Line(say("other_documents", language, count=len(group)), "computed"))
         for document, mention in group[:most]:
             quote = _around(passages[mention.passage], mention)
+            is_cut = [
+                all(place not in (unit.start, unit.end) for unit in units_of(quote.passage))
+                for place in (quote.start, quote.end)
+            ]
             section.lines += [
-                Line(f"{name_of(document)}:", layout="item", prefix="- "),
+                Line(f"{name_of(document)}:{' …' * is_cut[0]}", layout="item", prefix="- "),
                 Line(quote.text, "quoted", (quote,), "continuation"),
+                *[Line("…", layout="continuation")] * is_cut[1],
             ]
     unsure = {mention.revision for mention in entry.unsure} - {document.id for document, _ in documents}
     if names := [each.source for each in scope if each.id in unsure]:

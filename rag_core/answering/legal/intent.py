@@ -21,7 +21,7 @@ _ASKS_FOR_THE_TEXT = frozenset(
     terms(
         """say said says state provide provides provision explain describe tell show give read quote text mean meaning
         deal cover contain content lay down difference between compare comparison versus vs summarise summarize summary
-        under section article clause act law full exactly last first both simple terms words"""
+        under section article clause act law full exactly last first both simple terms words define guarantee same"""
     )
 )
 _ASKS_IN_KOREAN = re.compile(

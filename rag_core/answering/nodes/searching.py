@@ -10,12 +10,15 @@ from rag_core.answering.writing import asides
 from rag_core.errors import ChatError
 from rag_core.references.names import is_generic
 from rag_core.retrieval import legal_search, searching, second_step
+from rag_core.retrieval.named_documents import narrowed_by_name
 from rag_core.retrieval.query import Query, parse
 from rag_core.retrieval.searching import Results
 from rag_core.retrieval.spelling import corrected
+from rag_core.text.terms import terms
 
 _LIKELY_QUESTION = 0.15
 _WEAK = 3.0
+_NOTHING_ON_IT = -4.0
 
 
 def search(state: State, tools: Tools) -> State:
@@ -64,7 +67,19 @@ def _results(query: Query, state: State, tools: Tools) -> Results:
     )
     if kinds_in(state) == {"act", "case"} or named & set(revisions_in(state)):
         return legal_search.search_both_kinds(library, tools.reranker, query, state["scope"], named)
-    return searching.search(library, tools.reranker, query, revisions_in(state))
+    return _within_named_reports(query, state, tools) or searching.search(
+        library, tools.reranker, query, revisions_in(state)
+    )
+
+
+def _within_named_reports(query: Query, state: State, tools: Tools) -> Results | None:
+    """None where the question names none, or they have nothing on it."""
+    named = None if state["standalone"].context else narrowed_by_name(query.text, state["scope"])
+    if named is None or not terms(named.question):
+        return None
+    rest = replace(parse(named.question, query.language), likeliest=named.likeliest)
+    results = searching.search(tools.library, tools.reranker, rest, named.revisions)
+    return results if weigh(results).strength > _NOTHING_ON_IT else None
 
 
 def rephrase(state: State, tools: Tools) -> State:

@@ -136,7 +136,7 @@ class PageText:
         if (text[0].isdigit() or text[-1].isdigit()) and abs(self._origin(end - 1)[1] - y) > 0.15 * height:
             cut = next(n for n in range(start, end) if abs(self._origin(n)[1] - y) > 0.15 * height)
             return self._pieces(start, cut) + self._pieces(cut, end)
-        return [Word(text, left, max(left, right), y, height, self.text[end : end + 1] == " ", start)]
+        return [Word(text, left, max(left, right), y, height, self.text[end : end + 1] in (" ", "\u00a0", "\t"), start)]
 
     def _turn(self, index: int) -> int:
         matrix = raw.FS_MATRIX()

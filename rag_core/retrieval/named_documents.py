@@ -1,0 +1,45 @@
+"""The reports that a question names by their company, in files such as `Acme_2023_annual.pdf`."""
+
+import re
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from rag_core.storage.catalog import LiveRevision
+from rag_core.text.normalising import letters
+
+_CAPITALISED = re.compile(r"(?<![\w.])(?=((?:[A-Z0-9][\w&]*(?: (?:& |and )?)?){1,4}))")
+_PERIOD = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|(?<![a-z])q[1-4](?!\d)", re.I)
+
+
+class Narrowed(NamedTuple):
+    revisions: list[int]
+    likeliest: frozenset[int]
+    """The documents whose names also have its year or quarter."""
+    question: str
+    """Without the name, which is on every page of such a document and tells none of them apart."""
+
+
+def narrowed_by_name(question: str, scope: list[LiveRevision]) -> Narrowed | None:
+    leads: dict[str, list[LiveRevision]] = {}
+    for revision in (each for each in scope if each.pages and not each.kind):
+        first, *rest = re.split(r"[\s_-]+", PurePosixPath(revision.source).stem)
+        if _PERIOD.search(" ".join(rest)) and not first.isdigit():
+            leads.setdefault(letters(first), []).append(revision)
+    found: dict[str, list[LiveRevision]] = {}
+    for run in _CAPITALISED.finditer(question) if leads else ():
+        words = run[1].split()
+        for name in (" ".join(words[:count]) for count in range(len(words), 0, -1)):
+            if same := leads.get(letters(name)) or leads.get(letters(name.replace(" and ", " "))):
+                found[name] = same
+    if len({letters(name) for name in found}) != 1:
+        return None
+    named, asked = next(iter(found.values())), {period.lower() for period in _PERIOD.findall(question)}
+    fits = {each.document: _fit(each.source, asked) for each in named}
+    rest_of_it = re.sub(rf"\b(?:{'|'.join(map(re.escape, found))})(?!\w)(?:['’]s?)?", " ", question)
+    likeliest = frozenset(document for document, fit in fits.items() if fit == max(fits.values()))
+    return Narrowed([each.id for each in named], likeliest, " ".join(rest_of_it.split()))
+
+
+def _fit(source: str, asked: set[str]) -> float:
+    own = {period.lower() for period in _PERIOD.findall(source)}
+    return len(own & asked) - len(own - asked) / 2
