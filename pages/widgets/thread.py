@@ -40,6 +40,7 @@ def show(exchanges: list[Exchange]) -> None:
                 _show_progress(exchange, reply)
             else:
                 st.html(joined([question, _outcome(exchange, reply, str(exchange.exchange_id) in approved)]))
+                st.empty()  # takes the place of the progress, which would otherwise linger, faded
 
 
 def _outcome(exchange: Exchange, reply: Reply | None, is_approved: bool) -> Html:

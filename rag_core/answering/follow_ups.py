@@ -35,6 +35,10 @@ _POINTS_BACK = re.compile(
     re.I,
 )
 _DEFINES = re.compile(r"(?:what|who) (?:is|are|was|were) (?!the )", re.I)
+_STANDS_ALONE = re.compile(
+    r"\bhow (?:to|(?:do|can|should) (?:i|we|you)) \w+ (?:an? \w|(?!the\b)\w+s\W*$)|^\S{2,}(?:[이가] 뭐|이?란\W)", re.I
+)
+"""It brings in something new: "how do I set a cookie?", where "how do I renew?" leaves its object to the last turn."""
 _LONGEST_CONTEXT = 300
 
 
@@ -89,7 +93,12 @@ def leans_on_history(question: str) -> bool:
     if pointer and not has_own_subject:
         return subject_words <= 5
     # "What is Kubernetes?" is short, but names its own subject; "What is the fee?" does not.
-    return subject_words <= 2 and not names(question) and not _DEFINES.match(question)
+    return (
+        subject_words <= 2
+        and not names(question)
+        and not _DEFINES.match(question)
+        and not _STANDS_ALONE.search(question)
+    )
 
 
 def _is_new_subject(question: str, history: Sequence[Turn], library: Library, revisions: list[int]) -> bool:

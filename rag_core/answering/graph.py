@@ -24,6 +24,7 @@ Edge = Callable[[State, Tools], str]
 
 _SURELY_SMALL_TALK = 0.9
 _LONGEST_SMALL_TALK = 9
+_MOST_PAGES_ON_ONE_SUBJECT = 20
 _WORTH_ASKING = -3.0
 """Evidence this near to enough goes to the model, which may search for what is missing."""
 
@@ -121,12 +122,17 @@ def _answerer(state: State, tools: Tools) -> str:
         return "write" if usable_writer(state, tools) and state["lookup"].found else "quote_provisions"
     if usable_writer(state, tools) and state["evidence"].strength >= _WORTH_ASKING and not state["standalone"].reads_on:
         return "write"
-    takes_two = (
-        not is_practical(state["question"])
-        and kinds_in(state) != {"act", "case"}
-        and may_take_two_steps(state["results"])
+    takes_two = not is_practical(state["question"]) and may_take_two_steps(state["results"])
+    return "follow_names" if takes_two and _has_one_subject_a_file(state) else "quote"
+
+
+def _has_one_subject_a_file(state: State) -> bool:
+    """Following a name leads to the document about it, which among reports or judgments there is not."""
+    best = next(each for each in state["scope"] if each.id == state["results"].hits[0].passage.revision)
+    is_report = (
+        best.pages and best.pages > 2 and any((each.pages or 0) > _MOST_PAGES_ON_ONE_SUBJECT for each in state["scope"])
     )
-    return "follow_names" if takes_two else "quote"
+    return not is_report and kinds_in(state) != {"act", "case"}
 
 
 def _after_write(state: State, tools: Tools) -> str:

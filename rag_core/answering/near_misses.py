@@ -97,7 +97,9 @@ def _missing_subject(
     query, logit = results.query, lead.hit.logit
     if logit is None or asked.has_typing_errors or tells_a_symptom(asked.question) or not _is_terse(asked.question):
         return None
-    for word in absent_words(tools.library, asked.question, results, revisions)[:3]:
+    for word in [
+        word for word in absent_words(tools.library, asked.question, results, revisions) if word in query.text
+    ][:3]:
         [without] = tools.reranker.logits(query.text.replace(word, ""), [lead.unit.passage.with_heading])
         if without > logit:
             return word

@@ -1,5 +1,6 @@
 """Whether a text supports a claim: the one check behind every written sentence, and behind `footnote check`."""
 
+import re
 from dataclasses import dataclass
 
 from rag_core.guardrails.facts import mismatch
@@ -8,6 +9,7 @@ from rag_core.models.entailer import Entailer, Entailment
 from rag_core.text.normalising import clean, letters, numbers
 from rag_core.text.terms import terms
 
+_PARAGRAPH_NUMBER = re.compile(r"^(?:\d{1,3}\. |\(\d{1,2}\) |[①-⑳] ?)")
 _ENTAILED = 0.35
 _FAINTLY_ENTAILED = 0.05
 _CLOSE_WORDING = 0.5
@@ -51,7 +53,8 @@ def _holds_up(claim: str, evidence: str, judged: Entailment, entailer: Entailer)
 
 def is_sentence_of(claim: str, evidence: str) -> bool:
     """A whole one. A part may drop the words that reverse it, and "1.5" has the letters of "15"."""
-    found = (evidence[start:end] for start, end in spans_of(evidence))
+    claim = _PARAGRAPH_NUMBER.sub("", claim)
+    found = (_PARAGRAPH_NUMBER.sub("", evidence[start:end]) for start, end in spans_of(evidence))
     return any(letters(claim) == letters(sentence) and numbers(claim) == numbers(sentence) for sentence in found)
 
 

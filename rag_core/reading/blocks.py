@@ -11,7 +11,7 @@ from rag_core.text.normalising import clean, one_line
 BlockKind = Literal["heading", "paragraph", "item", "code", "header_row", "row", "label", "note"]
 
 LIST_MARKER = re.compile(
-    r"(?:[-*+•◦▪●○■□‣·–※\uf0b7\uf0a7]|\(?(?:\d{1,3}[A-Z]?|[a-z]|[ivx]{2,4}|[가나다라마바사])[.)])\s+|[①-⑳]\s*"
+    r"(?:[-*+•◦▪●○■□‣·–※\uf0b7\uf0a7]|(?:[⁰¹²³⁴-⁹]+\[+(?=\())?\(?(?:\d{1,3}[A-Z]?|[a-z]|[ivx]{2,4}|[가나다라마바사])[.)])\s+|[①-⑳]\s*"
 )
 NUMBERED_OPENING = re.compile(
     r"[⁰¹²³⁴-⁹*\d]*\[+\d{1,3}-?[A-Z]{0,3}\.|[⁰¹²³⁴-⁹*]*\d{1,3}-?[A-Z]{0,3}\. ?[A-Z(“\[]|[⁰¹²³⁴-⁹]+\[\(\w{1,4}\)"

@@ -71,12 +71,15 @@ def kind_of(name: str, data: bytes) -> str:
         return "web_page"
     if named and named not in _BINARY:
         return named
-    if named == "workbook" and _is_text(data):  # many systems export a table as text and call it .xls
+    is_text = _is_text(data) and (
+        not suffix or data.count(b"\n") or len(data) > 200
+    )  # a few words are a broken download
+    if named == "workbook" and is_text:  # many systems export a table as text and call it .xls
         return "web_page" if re.search(rb"(?i)<table", data[:4000]) else "delimited"
-    if (not suffix or named in ("docx", "rtf", "odt")) and _is_text(data):
+    if (not suffix or named in ("docx", "rtf", "odt")) and is_text:
         return "plain"
     if named:
-        raise UnreadableFileError(f"it is not a {suffix[1:].upper()} file, or it is damaged or cut short")
+        raise UnreadableFileError(f"it is not a {suffix[1:].upper()}, or it is damaged or cut short")
     files = f"{suffix} files are" if suffix else "this kind of file is"
     raise UnreadableFileError(f"{files} not supported; save it as PDF, DOCX, XLSX or text")
 

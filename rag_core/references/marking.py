@@ -32,6 +32,8 @@ def with_paragraphs(blocks: list[Block]) -> list[Block]:
         match = _PARAGRAPH.match(block.text) if block.kind != "note" else None
         if match and current < int(match[1] or match[2]) <= current + 2:
             current, count = int(match[1] or match[2]), count + 1
+        if block.kind == "paragraph" and block.text.isupper() and len(block.text) < 60:
+            block = replace(block, kind="label")
         numbered.append(replace(block, paragraph=str(current)) if current and block.kind != "note" else block)
     return numbered if count >= 3 else blocks
 

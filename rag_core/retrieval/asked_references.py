@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from rag_core.library.acts import WEAK, Acts, KnownAct
@@ -19,6 +19,7 @@ _LONGEST_RANGE = 50
 _YEAR_AFTER = re.compile(r"\.?,? \(?(?:of )?(?:1[6-9]|20)\d\d\b\)?")
 _NUMBER_AFTER = re.compile(r"\W{0,3}(?:s ?)?(?=\d)", re.I)
 _NUMBERS_BEFORE = re.compile(r"(?<![\d.])\d[\w()/ ,&-]*?(?=,? (?:(?:of|in|under) )?(?:the )?$)")
+_AND = re.compile(r"\W*(?:and|or|vs|versus|[와과]|이?랑|및)?\W*(?:(?:of|in|under) )?(?:the )?", re.I)
 _OTHER_NAME = re.compile(
     r" (?:of|in) (?:the |my |our )?((?:[a-z]+ ){0,4}(?:act|code|rules|guide|manual|report|paper|book))\b"
 )
@@ -54,14 +55,20 @@ class Asked:
     """The question without them."""
 
 
-def parse_references(question: str, acts: Acts, earlier: str = "") -> Asked:
-    """A follow-up takes from the earlier question what it leaves out: the number, or the act."""
+def parse_references(question: str, acts: Acts, earlier: str = "", *, keeps_acts: bool = False) -> Asked:
+    """A follow-up takes from the earlier question what it leaves out: the number, or the act.
+
+    With `keeps_acts` an earlier number stays in its own act, whatever act is named now.
+    """
     own = _parse(plain_forms(question), acts)
     before = _parse(plain_forms(earlier), acts) if earlier else Asked([], [], "")
     if own.references and not own.named and before.named:
         return replace(own, references=_in_acts(own.references, before.named[-1:]))
     if not own.references and before.references:
-        return replace(own, references=_in_acts(before.references, own.named) if own.named else before.references)
+        return replace(
+            own,
+            references=_in_acts(before.references, own.named) if own.named and not keeps_acts else before.references,
+        )
     return own
 
 
@@ -79,7 +86,7 @@ def _parse(question: str, acts: Acts) -> Asked:
     references: list[Reference] = []
     for span, listed in lists.items():
         plain = _with_ranges_filled(listed, question)
-        references += _in_acts(plain, _acts_of(span, list(lists), named)) if named else plain
+        references += _in_acts(plain, _acts_of(span, list(lists), named, question)) if named else plain
     rest = question
     for start, end in [*lists, *((name.start, name.end) for name in named)]:
         rest = rest[:start] + " " * (end - start) + rest[end:]
@@ -166,10 +173,12 @@ def _bare_numbers(question: str, named: list[Named], mentions: list[Mention]) ->
     return found
 
 
-def _acts_of(span: tuple[int, int], spans: list[tuple[int, int]], named: list[Named]) -> list[Named]:
+def _acts_of(span: tuple[int, int], spans: list[tuple[int, int]], named: list[Named], question: str) -> list[Named]:
     """A question puts its acts all after their numbers, or all before."""
-    if len(spans) == 1:
-        return named
+    if len(spans) == 1:  # "section 5 of A and B" is in both; "the A equivalent of section 5 of B" is not
+        nearest = min(named, key=lambda name: name.start - span[1] if name.start >= span[1] else span[0] - name.end + 5)
+        are_listed = all(_AND.fullmatch(question, one.end, other.start) for one, other in pairwise(named))
+        return named if are_listed else [nearest]
     before = [name for name in named if name.end <= span[0]][-1:]
     after = [name for name in named if name.start >= span[1]][:1]
     puts_acts_first = named[0].start < spans[0][0] and named[-1].start < spans[-1][0]

@@ -15,7 +15,6 @@ from rag_core.retrieval.query import Query
 from rag_core.retrieval.reranking import merit
 from rag_core.retrieval.searching import Results, search
 from rag_core.storage.catalog import LiveRevision
-from rag_core.text.terms import terms
 
 _PINNED = 8
 _CITING_WORTH = 0.35
@@ -24,7 +23,6 @@ _PROVISION_WORTH = 2.0
 _TITLES = 3
 _RULE_CANDIDATES = 80
 _OTHERS_RERANKED = 3
-_PARTY_WORDS = frozenset(terms("v state union ors others ltd txt pdf"))
 
 
 def search_within(library: Library, reranker: Reranker | None, query: Query, lookup: Lookup) -> Results:
@@ -51,19 +49,14 @@ def with_pinned(results: Results, lookup: Lookup) -> Results:
     return replace(results, hits=list(hits.values()))
 
 
-def search_both_kinds(
-    library: Library, reranker: Reranker, query: Query, scope: list[LiveRevision], named: set[int]
-) -> Results:
-    """Either kind can fill every place, so each is searched by itself. `named` are acts that the question names."""
-    acts = [each.id for each in scope if each.kind == "act" and (each.id in named or not named)]
+def search_both_kinds(library: Library, reranker: Reranker, query: Query, scope: list[LiveRevision]) -> Results:
+    """Either kind can fill every place, so each is searched by itself."""
+    acts = [each.id for each in scope if each.kind == "act"]
     provisions = search_for_rules(library, reranker, query, acts)
     others = search(
         library, reranker, query, [each.id for each in scope if each.kind != "act"], most_reranked=_OTHERS_RERANKED
     )
-    is_about_a_case = (
-        bool(others.hits) and len(set(terms(others.hits[0].passage.source)) & query.terms.keys() - _PARTY_WORDS) > 1
-    )
-    if _best(others) > max(0, _best(provisions) + _PROVISION_WORTH) or is_about_a_case:
+    if _best(others) > max(0, _best(provisions) + _PROVISION_WORTH):
         hits = _in_turns(others.hits, 2, provisions.hits, 1)
     else:
         hits = _in_turns(provisions.hits, 6, others.hits, 2)

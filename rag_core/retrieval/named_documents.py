@@ -1,4 +1,4 @@
-"""The reports that a question names by their company, in files such as `Acme_2023_annual.pdf`."""
+"""The documents that a question names: a report by its company (`Acme_2023_annual.pdf`), a case by its first party."""
 
 import re
 from pathlib import PurePosixPath
@@ -21,10 +21,9 @@ class Narrowed(NamedTuple):
 
 def narrowed_by_name(question: str, scope: list[LiveRevision]) -> Narrowed | None:
     leads: dict[str, list[LiveRevision]] = {}
-    for revision in (each for each in scope if each.pages and not each.kind):
-        first, *rest = re.split(r"[\s_-]+", PurePosixPath(revision.source).stem)
-        if _PERIOD.search(" ".join(rest)) and not first.isdigit():
-            leads.setdefault(letters(first), []).append(revision)
+    for revision in scope:
+        if name := _known_as(revision):
+            leads.setdefault(letters(name), []).append(revision)
     found: dict[str, list[LiveRevision]] = {}
     for run in _CAPITALISED.finditer(question) if leads else ():
         words = run[1].split()
@@ -38,6 +37,18 @@ def narrowed_by_name(question: str, scope: list[LiveRevision]) -> Narrowed | Non
     rest_of_it = re.sub(rf"\b(?:{'|'.join(map(re.escape, found))})(?!\w)(?:['’]s?)?", " ", question)
     likeliest = frozenset(document for document, fit in fits.items() if fit == max(fits.values()))
     return Narrowed([each.id for each in named], likeliest, " ".join(rest_of_it.split()))
+
+
+def _known_as(revision: LiveRevision) -> str:
+    first, *rest = words = re.split(r"[\s_-]+", PurePosixPath(revision.source).stem)
+    if revision.kind == "case":
+        parties = re.split(r"(?i) vs?\.? ", " ".join(words))
+        private = next(
+            (party for party in parties if not re.match(r"(?i)(?:the )?(?:state|union|people|r)\b", party)), ""
+        )
+        return " ".join(_PERIOD.sub("", private).split()[:2]) if len(parties) == 2 else ""
+    is_report = revision.pages and not revision.kind and _PERIOD.search(" ".join(rest)) and not first.isdigit()
+    return first if is_report else ""
 
 
 def _fit(source: str, asked: set[str]) -> float:

@@ -11,7 +11,12 @@ QUESTION = "How long does the warranty last?"
 
 def test_ask_stream_and_chat_agree(samples):
     events = list(samples.stream(QUESTION, history=[]))
-    assert [event.step for event in events if event.type == "step"][:3] == ["classify", "make_standalone", "search"]
+    assert [event.step for event in events if event.type == "step"][:4] == [
+        "classify",
+        "make_standalone",
+        "parse_references",
+        "search",
+    ]
     assert events[-1].type == "answer"
     assert events[-1].answer.answer == samples.ask(QUESTION).answer == asyncio.run(samples.chat([], QUESTION)).answer
 

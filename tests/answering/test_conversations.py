@@ -4,6 +4,7 @@ import pytest
 
 from rag_core import Assistant, Library, Settings
 from tests.answering.checks import assert_accounted_for
+from tests.files import pdf
 
 LEASE = "# {} lease\n\n## Rent\n\nThe rent is {} pounds a month.\n\n## Deposit\n\nThe deposit is {} pounds.\n\n{}"
 NOTICE = "## Leaving\n\nThe notice period is {} days."
@@ -135,3 +136,26 @@ def test_a_quote_is_credited_by_its_class(add, library, assistant, kind, credit)
     add({"a.txt": "The harbour froze in January."}, quick=True)
     library.describe("a.txt", document_class=kind, title="Diary", author="Ada Lim", year=1931)
     assert assistant.ask("When did the harbour freeze?").answer == f"{credit}\n\nThe harbour froze in January. [1]"
+
+
+@pytest.mark.parametrize("question", ["How do I book a room?", "보증금은 언제 돌려받나요?"])
+def test_a_short_question_on_a_new_subject_drops_the_old_one(add, assistant, question):
+    add(
+        {
+            "a.txt": "Staff get 25 days of paid leave a year.",
+            "b.txt": "To book a room, call reception.",
+            "c.txt": "보증금은 계약이 끝나는 날 돌려받는다.",
+        }
+    )
+    history = [
+        {"role": "user", "content": "How much paid leave do staff get?"},
+        {"role": "assistant", "content": "Staff get 25 days of paid leave a year. [1]"},
+    ]
+    assert assistant.ask(question, history).trace.standalone_question is None
+
+
+def test_a_question_that_names_a_company_and_a_year_is_put_to_that_report(add, assistant):
+    revenues = {"BLUEFIN_2022_annual.pdf": 10, "BLUEFIN_2023_annual.pdf": 20, "Acme_2023_annual.pdf": 30}
+    add({name: pdf([f"Our revenue for the year was {revenue} million."]) for name, revenue in revenues.items()})
+    answer = assistant.ask("What was Blue Fin's revenue in FY2023? Please round it.")
+    assert [passage.source for passage in answer.passages] == ["BLUEFIN_2023_annual.pdf", "BLUEFIN_2022_annual.pdf"]

@@ -102,6 +102,25 @@ def test_a_follow_up_keeps_the_number_or_the_act(law):
     assert sources(law.ask("Which cases cite it?", history)) == {"Moss_v_State.txt", "Reed_v_State.txt"}
 
 
+def test_a_named_act_or_case_is_searched_by_itself(law):
+    assert "four hundred crowns" in law.ask("What is the fine for felling trees under the NFPA?").answer
+    assert sources(law.ask("What was the charge in Moss?")) == {"Moss_v_State.txt"}
+
+
+def test_the_counterpart_in_another_act_is_found_by_wording_and_not_by_number(add, assistant):
+    newer = (
+        "WOODLAND ACT, 2020\n\n7. Felling.—Whoever fells an oak without a permit shall be fined nine hundred "
+        "crowns.\n\n302. Bees.—Hives shall be registered."
+    )
+    add({"forests.txt": LAWS["forests.txt"], "woodland.txt": newer})
+    answer = assistant.ask("What is the Woodland Act equivalent of section 302 NFPA?")
+    assert [(each.source, each.provision) for each in answer.citations] == [
+        ("woodland.txt", "7"),
+        ("forests.txt", "302"),
+    ]
+    assert "closest in wording" in answer.notices[0].message
+
+
 def test_with_nothing_named_there_is_room_for_both_kinds(law):
     answer = law.ask("What happens if I sink a boat deliberately?")
     assert (answer.passages[0].source, answer.passages[0].provision) == ("harbour.pdf", "302")

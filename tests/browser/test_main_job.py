@@ -76,7 +76,7 @@ def test_upload_ask_see_the_page_inspect_and_restart(visit, serve, library, tmp_
 
 def test_a_click_while_an_answer_streams_loses_nothing_and_it_can_be_stopped(visit, serve, add, server, library):
     lunch, parking = "Lunch is at noon.", "Visitors park on level three."
-    add({"a.txt": lunch, "b.txt": f"{parking} {TYPED}"})
+    add({"a.txt": lunch, "b.txt": parking})
     go_on, never = threading.Event(), threading.Event()
     server.replies = [
         f"{lunch} [1]",

@@ -48,7 +48,7 @@ def test_one_bad_file_does_not_stop_the_rest(run, lease, tmp_path):
     (tmp_path / "a.docx").write_text("junk")
     code, out, err = run("add", tmp_path / "a.docx", lease, "--quick")
     assert (code, out.splitlines()[-1]) == (1, "1 failed, 1 added")
-    assert err == "a.docx: not added: it is not a Word file, or it is damaged or cut short\n"
+    assert err == "a.docx: not added: it is not a DOCX, or it is damaged or cut short\n"
 
 
 def test_batch(run, lease, tmp_path):

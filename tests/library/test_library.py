@@ -29,7 +29,7 @@ def test_a_folder_of_every_format_with_a_bad_file_among_them(library, tmp_path):
         "sub/b.docx": word(lambda document: document.add_paragraph("Text.")),
         "c.MD": b"Text.",
         "d.txt": b"Text.",
-        "e.png": b"x",
+        "e.mp3": b"x",
         ".hidden.txt": b"x",
     }
     for name, data in files.items():
@@ -37,7 +37,7 @@ def test_a_folder_of_every_format_with_a_bad_file_among_them(library, tmp_path):
     results = library.add([folder, tmp_path / "gone.txt"], quick=True)
     assert {result.source: result.cause for result in results if result.status != "added"} == {
         "bad.pdf": "it is not a PDF, or it is damaged or cut short",
-        "e.png": "not a supported type",
+        "e.mp3": "not a supported type",
         "gone.txt": "no such file or directory",
     }
     assert [(d.source, d.document_class) for d in library.documents()] == [

@@ -13,6 +13,9 @@ _CITING = re.compile(
     r"|(?:인용|언급|적용|원용|참조|다룬|관련|관한|나오는|나온).{0,12}(?:판결|판례|사건|문서|결정)|(?:판결|판례|사건).{0,12}(?:인용|언급|목록|찾아)",
     re.I,
 )
+_COUNTERPART = re.compile(
+    r"\b(?:equivalent|counterpart|correspond\w*|replac\w+|successor)\b|대응|(?:해당|상응)하는 조", re.I
+)
 _OF_COURTS = re.compile(
     r"\b(?:courts?|judges?|bench|held|hold|cases?|judge?ments?|interpret\w*|appell\w+|accused)\b|판결|판례|법원|해석",
     re.I,
@@ -21,7 +24,8 @@ _ASKS_FOR_THE_TEXT = frozenset(
     terms(
         """say said says state provide provides provision explain describe tell show give read quote text mean meaning
         deal cover contain content lay down difference between compare comparison versus vs summarise summarize summary
-        under section article clause act law full exactly last first both simple terms words define guarantee same"""
+        under section article clause act law full exactly last first both simple terms words define guarantee same
+        equivalent counterpart corresponding replaced"""
     )
 )
 _ASKS_IN_KOREAN = re.compile(
@@ -31,6 +35,10 @@ _ASKS_IN_KOREAN = re.compile(
 
 def wants_citing(rest: str) -> bool:
     return _CITING.search(rest) is not None
+
+
+def wants_counterpart(question: str) -> bool:
+    return _COUNTERPART.search(question) is not None
 
 
 def asks_about_cases(rest: str) -> bool:

@@ -1,4 +1,4 @@
-"""An act that is named in the other language: "인도 헌법", or "the Labor Standards Act" for 근로기준법."""
+"""An act that is named in the other language: "인도 헌법" for the Constitution of India."""
 
 import re
 from contextlib import suppress
@@ -10,10 +10,11 @@ from rag_core.models.embedder import Embedder
 from rag_core.references.names import words_of
 from rag_core.retrieval.asked_references import Asked, Reference
 from rag_core.text.language import language_of
-from rag_core.text.terms import without_particle
+from rag_core.text.terms import word_terms
 
-_CLOSE_ENOUGH = 0.6
-_CLEAR_MARGIN = 0.06
+_CLOSE_ENOUGH = 0.75
+"""Lower, one country's privacy act passes for another's."""
+_CLEAR_MARGIN = 0.1
 
 
 def with_translated_names(asked: Asked, question: str, acts: Acts, embedder: Embedder) -> tuple[Asked, dict[str, str]]:
@@ -28,8 +29,9 @@ def _translated(
 ) -> Reference:
     name = reference.act_name
     before = re.search(rf"([가-힣]+) {re.escape(name)}", question) if name and not name.isascii() else None
-    if before and without_particle(before[1]) == before[1] and acts.match(name)[0] <= WEAK:
+    if before and word_terms(before[1]) and before[1][-1] not in "은는을를와과" and acts.match(name)[0] <= WEAK:
         name = before[0]
+        taken.update((name, act.title) for act in reference.acts)
     elif reference.acts or not name:
         return reference
     if all(language_of(act.title) == language_of(name) for act in acts.all):

@@ -54,6 +54,14 @@ say = Phrases(
             "조문을 번호로 찾지 못했습니다. 어느 법령이 인용되었는지 확인하세요. 원인: {cause}.",
         ),
         "taken_as": ("“{name}” was taken to mean {act}.", "“{name}”을(를) {act}(으)로 보았습니다."),
+        "counterpart": (
+            "{other} is shown because it is the closest in wording to {provision}. Check that it is the equivalent.",
+            "{provision}과(와) 문언이 가장 비슷한 조문으로 {other}을(를) 보여 드립니다. 실제로 대응하는지 확인하세요.",
+        ),
+        "no_counterpart": (
+            "Nothing in {act} is worded like {provision}.",
+            "{act}에는 {provision}과(와) 문언이 비슷한 조문이 없습니다.",
+        ),
         "summary": ("Summary", "요약"),
         "provisions": ("Applicable provisions", "관련 조문"),
         "cases": ("Relevant cases", "관련 판례"),

@@ -1,6 +1,7 @@
 """The steps that use the reference graph. A library with no acts and no cases never reaches them."""
 
 from dataclasses import replace
+from functools import partial
 
 from rag_core.answering.drafts import Draft, Line
 from rag_core.answering.legal import cases, intent, provisions
@@ -15,6 +16,9 @@ from rag_core.answering.wording import say as say_generally
 from rag_core.errors import StorageError, cause_of, without_paths
 from rag_core.library.graph import Graph
 from rag_core.retrieval import asked_references, graph_lookup
+from rag_core.retrieval.asked_references import Reference
+from rag_core.retrieval.counterparts import counterpart
+from rag_core.retrieval.graph_lookup import Lookup
 from rag_core.schemas import Notice
 from rag_core.text.terms import terms
 
@@ -30,9 +34,10 @@ def parse_references(state: State, tools: Tools) -> State:
         graph = Graph(tools.library.store, state["visible"])
     except StorageError as error:
         return _without_graph(error, state)
-    asked = asked_references.parse_references(
-        standalone.own_words, graph.acts, "" if standalone.reads_on else standalone.context
-    )
+    compares = intent.wants_counterpart(standalone.own_words)
+    earlier = "" if standalone.reads_on else standalone.context
+    earlier = earlier or "".join([turn.content for turn in state["history"] if turn.role == "user" and compares][-1:])
+    asked = asked_references.parse_references(standalone.own_words, graph.acts, earlier, keeps_acts=compares)
     asked, taken = with_translated_names(asked, standalone.own_words, graph.acts, tools.library.embedder)
     if not asked.named and _names_another_document(asked.rest, state):
         asked = replace(asked, references=[])
@@ -51,13 +56,18 @@ def _names_another_document(rest: str, state: State) -> bool:
 
 def look_up_graph(state: State, tools: Tools) -> State:
     asked, language = state["asked"], state["language"]
+    look_up = partial(
+        graph_lookup.look_up,
+        state["graph"],
+        scope=set(revisions_in(state)),
+        wants_citing=intent.wants_citing(asked.rest),
+    )
     try:
-        lookup = graph_lookup.look_up(
-            state["graph"], asked.references, set(revisions_in(state)), wants_citing=intent.wants_citing(asked.rest)
-        )
+        lookup = look_up(asked.references)
+        others, notices = _counterparts(lookup, state, tools) if intent.wants_counterpart(asked.rest) else ([], [])
+        lookup = look_up([*others, *asked.references]) if others else lookup
     except StorageError as error:
         return _without_graph(error, state)
-    notices = []
     if len(asked.references) > graph_lookup.MOST_REFERENCES:
         notices.append(
             Notice(code="list_cut_short", message=say("too_many", language, count=graph_lookup.MOST_REFERENCES))
@@ -70,6 +80,31 @@ def look_up_graph(state: State, tools: Tools) -> State:
             )
         )
     return {"lookup": lookup, "notices": notices}
+
+
+def _counterparts(lookup: Lookup, state: State, tools: Tools) -> tuple[list[Reference], list[Notice]]:
+    """In each act that is named with no number of its own."""
+    numbered = {entry.target.act for entry in lookup.entries}
+    acts = [
+        act
+        for name in state["asked"].named
+        for act in name.acts
+        if act not in numbered and act.revision in revisions_in(state)
+    ]
+    found = [(entry, act, counterpart(tools.library, entry, act)) for entry in lookup.found for act in acts]
+    messages = (
+        say(
+            "counterpart" if other else "no_counterpart",
+            state["language"],
+            other=other,
+            act=act.title,
+            provision=entry.target,
+        )
+        for entry, act, other in found
+    )
+    return [other for *_, other in found if other], [
+        Notice(code="counterpart", message=message) for message in messages
+    ]
 
 
 def _without_graph(error: StorageError, state: State) -> State:
@@ -118,12 +153,13 @@ def quote_provisions(state: State, tools: Tools) -> State:
     for entry in found:
         focus = provisions.best_unit(entry, rest, tools.reranker) if subject else None
         sections.append(provisions.quoted(entry, room, language, focus))
-    if len(found) == 1 and lookup.followed:
+    if len(found) == 1 and lookup.followed and not from_cases:
         sections.append(Section([Line(say("refers_to", language, provision=found[0].target.label))]))
         sections += [
             Section(provisions.quoted(other, _LEAST_ROOM // 2, language).lines) for _, other in lookup.followed
         ]
-    sections += [from_cases] if from_cases else []
+    if from_cases:
+        sections.insert(1 if intent.asks_about_cases(rest) else len(sections), from_cases)
     for entry in (
         entry for entry in lookup.entries if not entry.is_missing and cases.citing_documents(entry, state["scope"])
     ):
@@ -147,12 +183,14 @@ def _from_cases(state: State, tools: Tools) -> Section | None:
         return None
     results = replace(state["results"], hits=[hit for hit in state["results"].hits if hit.passage.kind != "act"])
     is_good = results.hits and (results.hits[0].logit or -99) >= (
-        -2 if intent.asks_about_cases(state["asked"].rest) else 1
+        -4 if intent.asks_about_cases(state["asked"].rest) else 1
     )
     if not is_good or not (choices := choose(results, tools.reranker)):
         return None
+    choices = [choice for choice in choices if choice.unit.passage.revision == choices[0].unit.passage.revision]
     draft = compose(choices, results, tools.library.store.catalog)
-    return Section([Line(say("cases", state["language"]), layout="heading"), *draft.lines], draft.notices)
+    name = next(cases.name_of(each) for each in state["scope"] if each.id == choices[0].unit.passage.revision)
+    return Section([Line(name, layout="heading"), *draft.lines], draft.notices)
 
 
 def _draft(sections: list[Section], state: State) -> Draft:

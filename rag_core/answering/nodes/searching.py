@@ -2,23 +2,18 @@
 
 from dataclasses import replace
 
+from rag_core.answering.constraints import search_as_asked
 from rag_core.answering.evidence import CERTAIN, weigh
-from rag_core.answering.legal import intent
 from rag_core.answering.nodes.falling_back import usable_writer, without_model
 from rag_core.answering.state import State, Tools, kinds_in, revisions_in
 from rag_core.answering.writing import asides
 from rag_core.errors import ChatError
-from rag_core.references.names import is_generic
 from rag_core.retrieval import legal_search, searching, second_step
-from rag_core.retrieval.named_documents import narrowed_by_name
-from rag_core.retrieval.query import Query, parse
-from rag_core.retrieval.searching import Results
+from rag_core.retrieval.query import parse
 from rag_core.retrieval.spelling import corrected
-from rag_core.text.terms import terms
 
 _LIKELY_QUESTION = 0.15
 _WEAK = 3.0
-_NOTHING_ON_IT = -4.0
 
 
 def search(state: State, tools: Tools) -> State:
@@ -33,7 +28,7 @@ def search(state: State, tools: Tools) -> State:
         background=standalone.background,
         focus=standalone.focus,
     )
-    results = _results(query, state, tools)
+    results = search_as_asked(query, state, tools)
     is_pinned = "lookup" in state and state["lookup"].found
     evidence = (
         CERTAIN
@@ -48,38 +43,6 @@ def search(state: State, tools: Tools) -> State:
     elif "evidence" in state and evidence.strength <= state["evidence"].strength:
         return found | {"rephrased": None}
     return found | {"results": results, "evidence": evidence}
-
-
-def _results(query: Query, state: State, tools: Tools) -> Results:
-    library, lookup = tools.library, state.get("lookup")
-    if lookup:
-        rest = state["asked"].rest
-        # The graph has answered a plain look-up already, and the search only fills the list of passages.
-        reranker = tools.reranker if intent.subject_words(rest) and not intent.wants_citing(rest) else None
-        if lookup.revisions:
-            return legal_search.with_pinned(legal_search.search_within(library, reranker, query, lookup), lookup)
-        results = searching.search(library, tools.reranker, query, revisions_in(state))
-        return replace(results, hits=[hit for hit in results.hits if not legal_search.is_namesake(hit, lookup)])
-    named = (
-        {act.revision for name in state["asked"].named if not is_generic(name.name) for act in name.acts}
-        if "asked" in state
-        else set()
-    )
-    if kinds_in(state) == {"act", "case"} or named & set(revisions_in(state)):
-        return legal_search.search_both_kinds(library, tools.reranker, query, state["scope"], named)
-    return _within_named_reports(query, state, tools) or searching.search(
-        library, tools.reranker, query, revisions_in(state)
-    )
-
-
-def _within_named_reports(query: Query, state: State, tools: Tools) -> Results | None:
-    """None where the question names none, or they have nothing on it."""
-    named = None if state["standalone"].context else narrowed_by_name(query.text, state["scope"])
-    if named is None or not terms(named.question):
-        return None
-    rest = replace(parse(named.question, query.language), likeliest=named.likeliest)
-    results = searching.search(tools.library, tools.reranker, rest, named.revisions)
-    return results if weigh(results).strength > _NOTHING_ON_IT else None
 
 
 def rephrase(state: State, tools: Tools) -> State:

@@ -59,7 +59,10 @@ def compose(choices: list[Choice], results: Results, catalog: Catalog, second_st
     is_cut_short = any(stretch.is_cut_short for stretch in stretches)
     codes = [code for code, applies in (("conflict", opposed), ("list_cut_short", is_cut_short)) if applies]
     notices = [Notice(code=code, message=say(code, query.language)) for code in codes]
-    return Draft(_lines(stretches, query.language, name_sources=bool(opposed)), notices=notices)
+    acts = {hit.passage.document for hit in results.hits if hit.passage.kind == "act"}
+    return Draft(
+        _lines(stretches, query.language, name_sources=bool(opposed), name_provisions=len(acts) > 1), notices=notices
+    )
 
 
 def _is_runner_up(choice: Choice, lead: Choice) -> bool:
@@ -101,7 +104,7 @@ def _size(stretches: list[_Stretch]) -> int:
     return sum(len(unit.text) for stretch in stretches for unit in stretch.taken)
 
 
-def _lines(stretches: list[_Stretch], language: Language, *, name_sources: bool) -> list[Line]:
+def _lines(stretches: list[_Stretch], language: Language, *, name_sources: bool, name_provisions: bool) -> list[Line]:
     """Once one source is credited, the next must be too, or it would seem to be by the same hand."""
     passages = [stretch.lead.passage for stretch in stretches]
     name_sources = name_sources or any(credit(passage, language) for passage in passages)
@@ -109,7 +112,7 @@ def _lines(stretches: list[_Stretch], language: Language, *, name_sources: bool)
     for n, stretch in enumerate(stretches):
         if not n or passages[n].document != passages[n - 1].document:
             lines += credit(passages[n], language, always=name_sources)
-        if passages[n].provision and (not n or passages[n].heading != passages[n - 1].heading):
+        if name_provisions and passages[n].provision and (not n or passages[n].heading != passages[n - 1].heading):
             path = passages[n].heading.split(" > ")
             lines.append(Line(", ".join(dict.fromkeys([path[0], path[-1]])), layout="heading"))
         if is_disowned(stretch.lead, stretch.around):

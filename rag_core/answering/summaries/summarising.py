@@ -15,7 +15,7 @@ from rag_core.retrieval.candidates import look_up
 from rag_core.schemas import Notice, Turn
 from rag_core.storage.catalog import LiveRevision
 from rag_core.storage.records import StoredPassage
-from rag_core.text.language import Language
+from rag_core.text.language import Language, language_of, question_language
 
 MOST_DOCUMENTS = 10
 _MOST_SENTENCES = 24
@@ -42,8 +42,18 @@ def documents_meant(
         return pool
     discussed = {passage.revision for passage in last_cited(history, library, [each.id for each in pool])[:1]}
     topic = targets.topic_of(request, named)
-    likely = [each for each in pool if each.id in discussed] + _best_on(topic, pool, library)
+    twins = [
+        each for each in named if len(named) == 2 and not topic and _is_in(question_language(request), each, library)
+    ]
+    likely = (
+        [each for each in pool if each.id in discussed] + twins * (len(twins) == 1) + _best_on(topic, pool, library)
+    )
     return [each for each in likely if not topic or read_through(request, [each], library)][:1]
+
+
+def _is_in(language: Language, document: LiveRevision, library: Library) -> bool:
+    """Of a page and its translation, the one in the request's language is meant."""
+    return language_of(" ".join(each.text for each in library.store.catalog.passages_of(document.id, 0, 3))) == language
 
 
 def _best_on(topic: set[str], pool: list[LiveRevision], library: Library) -> list[LiveRevision]:

@@ -35,7 +35,8 @@ _REQUEST_TERMS = frozenset(
 )
 _KINDS_OF_DOCUMENT = frozenset(
     terms(
-        "report paper article contract book manual handbook meeting policy notes 보고서 논문 계약서 회의록 회의 "
+        "report paper article contract book manual handbook meeting policy notes page guide judgment judgement "
+        "case 페이지 판결 판결문 보고서 논문 계약서 회의록 회의 "
         "책 매뉴얼"
     )
 )
