@@ -10,7 +10,7 @@ from rag_core.retrieval import legal_search
 from rag_core.retrieval.graph_lookup import Lookup
 from rag_core.retrieval.named_documents import narrowed_by_name
 from rag_core.retrieval.query import Query, parse
-from rag_core.retrieval.searching import Results, search
+from rag_core.retrieval.searching import TOP, Results, search
 from rag_core.text.terms import terms
 
 _NOTHING_ON_IT = -4.0
@@ -19,9 +19,11 @@ _NOTHING_ON_IT = -4.0
 def search_as_asked(query: Query, state: State, tools: Tools) -> Results:
     library, reranker, named = tools.library, tools.reranker, _within_named_documents(query, state, tools)
     if lookup := state.get("lookup"):
-        return legal_search.with_pinned(named or _by_the_graph(query, lookup, state, tools), lookup)
+        return legal_search.with_pinned(
+            _filled(named or _by_the_graph(query, lookup, state, tools), state, tools), lookup
+        )
     if named := named or _within_named_acts(query, state, tools):
-        return named
+        return _filled(named, state, tools)
     if kinds_in(state) == {"act", "case"}:
         return legal_search.search_both_kinds(library, reranker, query, state["scope"])
     return search(library, reranker, query, revisions_in(state))
@@ -55,6 +57,16 @@ def _within_named_acts(query: Query, state: State, tools: Tools) -> Results | No
         text = text.replace(name.name, name.acts[0].title)
     rest = replace(query, text=text, terms=parse(state["asked"].rest).terms, identifiers=frozenset(), is_lookup=False)
     return _if_any_use(search(tools.library, tools.reranker, rest, acts))
+
+
+def _filled(results: Results, state: State, tools: Tools) -> Results:
+    """An answer lists twenty passages. Where the constraints leave fewer, the rest of the library follows, unranked."""
+    found = {hit.passage.revision for hit in results.hits}
+    others = [revision for revision in revisions_in(state) if revision not in found] if len(results.hits) < TOP else []
+    rest, lookup = search(tools.library, None, results.query, others).hits, state.get("lookup")
+    return replace(
+        results, hits=results.hits + [hit for hit in rest if not (lookup and legal_search.is_namesake(hit, lookup))]
+    )
 
 
 def _if_any_use(results: Results) -> Results | None:

@@ -158,4 +158,9 @@ def test_a_question_that_names_a_company_and_a_year_is_put_to_that_report(add, a
     revenues = {"BLUEFIN_2022_annual.pdf": 10, "BLUEFIN_2023_annual.pdf": 20, "Acme_2023_annual.pdf": 30}
     add({name: pdf([f"Our revenue for the year was {revenue} million."]) for name, revenue in revenues.items()})
     answer = assistant.ask("What was Blue Fin's revenue in FY2023? Please round it.")
-    assert [passage.source for passage in answer.passages] == ["BLUEFIN_2023_annual.pdf", "BLUEFIN_2022_annual.pdf"]
+    assert [passage.source for passage in answer.passages] == [
+        "BLUEFIN_2023_annual.pdf",
+        "BLUEFIN_2022_annual.pdf",
+        "Acme_2023_annual.pdf",
+    ]
+    assert "30" not in answer.answer

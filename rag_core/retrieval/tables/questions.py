@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from rag_core.retrieval.tables import filters
 from rag_core.retrieval.tables.filters import Filter, Mentioned, UnmappedError
@@ -22,8 +22,8 @@ _OPERATIONS: dict[Operation, str] = {
     "list": r"^\W*(?:list|show|which|who)\b|목록[가-힣]*|보여[가-힣]*|나열[가-힣]*",
 }
 _EXTREMES: dict[Operation, str] = {
-    "highest": r"\b(?:highest|largest|biggest|greatest|max(?:imum)?|(?<!at )most)\b"
-    r"|최[대댓고][가-힣]?값?[은는이가]?|(?:가장|제일) ?(?:많|큰|높|비싼)[가-힣]*",
+    "highest": r"\b(?:highest|largest|biggest|greatest|max(?:imum)?|(?<!at )most|top(?! ?\d))\b"
+    r"|최[대댓고][가-힣]?값?[은는이가]?|(?:가장|제일) *(?:많|큰|높|비싼)[가-힣]*",
     "lowest": r"\b(?:lowest|smallest|min(?:imum)?|fewest|(?<!at )least)\b|최[소솟저][가-힣]?값?[은는이가]?|(?:가장"
     r"|제일) ?(?:적|작|낮|싼)[가-힣]*",
 }
@@ -32,12 +32,15 @@ _FILLER = frozenset(
     terms(
         "all overall total row record entry item line sheet spreadsheet table file data currently still marked placed "
         "made make listed recorded sold sell come came get got give tell show list status whose both each per value "
-        "worth work located based different distinct unique one altogether csv xlsx many much breakdown broken down"
+        "running worth work located based different distinct unique one altogether csv xlsx many much breakdown "
+        "broken down"
     )
 )
 _KOREAN_FILLER = re.compile(
     r"모두|전체|전부|얼마|알려|보여|주세요|해?줘|상태|중|건|행|데이터|시트|파일|있|되|됩|돼|이[고며야에]|입니|인[가데]?|각|총|및|또는|계산|구해|곳|것|값|어디|들어온|발생"
 )
+_BY_PERIOD = r"\b(?:by|per|each) (?:month|year)\b|\b(?:month|year)ly\b|(?:월|연도|년도)별[가-힣]*"
+_PLURAL = re.compile(r" (?:[A-Za-z]+s|people|staff)\b")
 _GROUPED = r"(?:\b(?:by|per|each|every) (?:the )?|각 )$"
 
 
@@ -52,6 +55,16 @@ class Computation:
     """How a column of dates is grouped."""
     extreme: Operation | None = None
     """Only the highest or the lowest group is wanted."""
+
+
+class _Roles(NamedTuple):
+    """Of the columns that a question names."""
+
+    group: Column | None
+    measures: list[Column]
+    """Numbers that no filter has used."""
+    numeric: list[Column]
+    others: list[Column]
 
 
 def asks_to_compute(question: str) -> bool:
@@ -88,64 +101,80 @@ def _conditions(wording: Wording, table: Table) -> tuple[list[Filter], Mentioned
 def _understood(wording: Wording, table: Table) -> Computation | None:
     found, mentioned = _conditions(wording, table)
     wording.left = _with_cues(wording, mentioned)
-    by_period = wording.take(r"\b(?:by|per|each) (month|year)\b|\b(month|year)ly\b|(월|연도|년도)별[가-힣]*")
-    extreme = next((name for name, pattern in _EXTREMES.items() if wording.take(pattern)), None)
-    said = {name: match for name, pattern in _OPERATIONS.items() if (match := [*wording.take_all(pattern)])}
-    filtered = {each.column for each in found}
-    group = next((column for start, end, column in mentioned if _is_grouped_by(wording, start, end)), None)
-    numeric = list(dict.fromkeys(column for *_, column in mentioned if column.kind == "number" and column is not group))
-    others = [column for *_, column in mentioned if column.kind != "number" and column not in (group, *filtered)]
-    free = [column for column in numeric if column not in filtered]
-    operation: Operation | None = next(iter(said), extreme)
-    if operation is None or len(free) > 1:
-        return None
-    if (
-        extreme
-        and not group
-        and others
-        and len(others[0].distinct) < len(table.rows)
-        and (said.keys() - {"list"} or _names_a_group(wording, others[0]))
-    ):
-        group, operation = (
-            others.pop(0),
-            operation
-            if operation not in ("list", extreme)
-            else "sum"
-            if free or re.search(filters.MONEY, wording.left, re.I)
-            else "count",
-        )
-    elif extreme:
-        operation, extreme = extreme, None
-    measure = None
-    if operation == "count" and free:
-        operation = "sum"  # "how many units", where Units is a column
-    if operation == "count" and others and not extreme and not _names_the_rows(others[0]):
-        operation, measure = "distinct", others[0]
-    elif operation not in ("count", "list"):
-        measure = (free or _implied_measure(wording, table, numeric))[0]
-    elif (
-        "count" in said
-        and (found or group)
-        and (noun := re.compile(r"\s*[A-Za-z]+").match(wording.left, said["count"][0].end()))
-        and noun[0].endswith(("s", "people", "staff"))
-        and noun.end() - noun.start() < len(noun[0].strip()) + 2
-    ):
-        wording.strike(*noun.span())  # what it calls a row, which the sheet need not
-    dates = [column for column in table.columns if column.kind == "date"]
-    if by_period and len(named := [column for column in dates if column in others or len(dates) == 1]) == 1:
-        group = named[0]
-    is_about_it = mentioned or found or set(terms(wording.whole)) & set(terms(table.name))
-    if (
-        _unknown(wording, table)
-        or not is_about_it
-        or (by_period and not group)
-        or (operation == "list" and (not found or free))
-    ):
-        return None
-    period: Literal["month", "year"] | None = (
-        None if not by_period else "month" if by_period[by_period.lastindex or 0].lower() in ("month", "월") else "year"
+    by_period = wording.take(_BY_PERIOD)
+    roles = _roles(wording, mentioned, found)
+    computation = _with_operation(wording, Computation(table, "list", found, group=roles.group), roles)
+    if by_period:
+        computation = _by_period(computation, by_period, roles)
+    is_about_it = mentioned or found or by_period or set(terms(wording.whole)) & _names_in(table)
+    is_a_look_up = computation.operation == "list" and (not found or roles.measures)
+    return computation if is_about_it and not is_a_look_up and not _unknown(wording, table) else None
+
+
+def _roles(wording: Wording, mentioned: Mentioned, found: list[Filter]) -> _Roles:
+    group = next(
+        (
+            column
+            for start, end, column in mentioned
+            if _is_grouped_by(wording, start, end) and not _ranks(wording, column)
+        ),
+        None,
     )
-    return Computation(table, operation, found, measure, group, period, extreme)
+    named = [column for column in dict.fromkeys(column for *_, column in mentioned) if column is not group]
+    unused = [column for column in named if all(column is not each.column for each in found)]
+    measures = [column for column in unused if column.kind == "number"]
+    if len(measures) > 1:
+        raise UnmappedError
+    return _Roles(
+        group,
+        measures,
+        [column for column in named if column.kind == "number"],
+        [column for column in unused if column.kind != "number"],
+    )
+
+
+def _ranks(wording: Wording, column: Column) -> bool:
+    """In "the top customer by amount", the amount is no group."""
+    return column.kind == "number" and any(re.search(pattern, wording.left, re.I) for pattern in _EXTREMES.values())
+
+
+def _with_operation(wording: Wording, computation: Computation, roles: _Roles) -> Computation:
+    extreme = next((name for name, pattern in _EXTREMES.items() if wording.take(pattern)), None)
+    said = {name: matches[0] for name, pattern in _OPERATIONS.items() if (matches := [*wording.take_all(pattern)])}
+    operation = next(iter(said), extreme)
+    if operation is None:
+        raise UnmappedError
+    # "Which region has the most?" compares groups; "which order is the largest?" compares rows.
+    kinds = [column for column in roles.others[:1] if not _names_the_rows(column)]
+    if extreme and kinds and not roles.group:
+        computation = replace(computation, group=kinds.pop(), extreme=extreme)
+        if operation in ("list", extreme):
+            operation = "sum" if roles.measures or re.search(filters.MONEY, wording.left, re.I) else "count"
+    elif extreme:
+        operation = extreme
+    if operation == "count" and not roles.measures:
+        _take_counted_noun(wording, computation, said.get("count"))
+        return replace(computation, operation="distinct" if kinds else "count", measure=kinds[0] if kinds else None)
+    if operation == "list":
+        return computation
+    [measure] = roles.measures or _implied_measure(wording, computation.table, roles.numeric)
+    # In "how many units", where Units is a column, it is they that are added up.
+    return replace(computation, operation="sum" if operation == "count" else operation, measure=measure)
+
+
+def _take_counted_noun(wording: Wording, computation: Computation, how_many: re.Match[str] | None) -> None:
+    """What the question calls a row, which the sheet need not, once a filter or a group shows that it is meant."""
+    noun = _PLURAL.match(wording.left, how_many.end()) if how_many else None
+    if noun and (computation.filters or computation.group):
+        wording.strike(*noun.span())
+
+
+def _by_period(computation: Computation, said: re.Match[str], roles: _Roles) -> Computation:
+    dates = [column for column in computation.table.columns if column.kind == "date"]
+    meant = [column for column in dates if column in roles.others or len(dates) == 1]
+    if len(meant) != 1:
+        raise UnmappedError
+    return replace(computation, group=meant[0], period="month" if re.search("(?i)month|월", said[0]) else "year")
 
 
 def _with_cues(wording: Wording, mentioned: Mentioned) -> str:
@@ -182,13 +211,6 @@ def _is_grouped_by(wording: Wording, start: int, end: int) -> bool:
     return bool(re.search(_GROUPED, wording.whole[:start], re.I) or re.search("별[가-힣]?$", wording.whole[start:end]))
 
 
-def _names_a_group(wording: Wording, column: Column) -> bool:
-    """ "Which region has the most?" compares groups; "which order is the largest?" compares rows."""
-    return not _names_the_rows(column) and bool(
-        re.match(r"\W*(?:which|what|who)\b", wording.whole, re.I) or not wording.whole.isascii()
-    )
-
-
 def _names_the_rows(column: Column) -> bool:
     return column.kind == "date" or len(column.distinct) == len(column.cells)
 
@@ -202,8 +224,12 @@ def _implied_measure(wording: Wording, table: Table, named: list[Column]) -> lis
     return candidates
 
 
+def _names_in(table: Table) -> set[str]:
+    return set(terms(" ".join([table.name, *(column.name for column in table.columns)])))
+
+
 def _unknown(wording: Wording, table: Table) -> list[str]:
-    known = _FILLER | set(terms(" ".join([table.name, *(column.name for column in table.columns)])))
+    known = _FILLER | _names_in(table)
     return [
         word for word in wording.unknown_words() if not (_KOREAN_FILLER.match(word) or word_terms(word)[0] in known)
     ]

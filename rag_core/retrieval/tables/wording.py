@@ -8,7 +8,7 @@ from rag_core.text.normalising import plain_forms
 from rag_core.text.terms import terms, word_terms, words
 
 _KOREAN_ENDING = (
-    r"(?:[은는이가을를의에과와도인된한]|에서|으로|이고|이며|이면서|이거나|중|별|하고|됐|됨|되[가-힣]*"
+    r"(?:[은는이가을를의에과와도인된한]|에서|으로|이고|이며|이면서|이거나|중|별|하고|됐[가-힣]*|됨|되[가-힣]*"
     r"|하[가-힣]*|했[가-힣]*)*"
 )
 
