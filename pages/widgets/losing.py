@@ -7,7 +7,7 @@ from pages.widgets.clicks import part
 from pages.widgets.markup import tag
 from pages.widgets.panel import keep_as_case
 from pages.widgets.passages import passage_text
-from pages.widgets.words import t
+from pages.widgets.words import language, t
 from rag_core.schemas import Answer, Exchange
 
 _STAGES = {
@@ -38,7 +38,7 @@ def show(exchange: Exchange, answer: Answer) -> None:
     )
     if not wanted.strip():
         return
-    loss = services.current().assistant.why_not(answer, wanted)
+    loss = services.current().assistant.why_not(answer, wanted, language=language())
     stages = (
         tag("li", t(*names), **{"aria-current": "step" * (stage == loss.stage)}) for stage, names in _STAGES.items()
     )

@@ -107,9 +107,9 @@ class Assistant:
         results = searching.search(self.library, self._tools.reranker, parsed, revisions, k)
         return [hit.public() for hit in results.top(k)]
 
-    def why_not(self, answer: Answer, wanted: str) -> Loss:
+    def why_not(self, answer: Answer, wanted: str, *, language: str | None = None) -> Loss:
         """Names the stage at which a passage, given by its id or by a phrase in it, was lost to an answer."""
-        return why_not(answer, wanted, self.library)
+        return why_not(answer, wanted, self.library, "ko" if (language or answer.trace.language) == "ko" else "en")
 
     def warm_up(self, on_progress: OnProgress | None = None) -> None:
         """Downloads and loads the models now, which the first question would otherwise wait for."""

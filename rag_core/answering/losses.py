@@ -61,11 +61,10 @@ _WORDS: dict[Stage, tuple[str, str]] = {
 _say = Phrases({str(stage): words for stage, words in _WORDS.items()})
 
 
-def why_not(answer: Answer, wanted: str, library: Library) -> Loss:
+def why_not(answer: Answer, wanted: str, library: Library, language: Language) -> Loss:
     """Of several passages with the phrase, the one that got furthest."""
     if not letters(wanted):
         raise InputError("Give a phrase from the passage, or its id.")
-    language: Language = "ko" if answer.trace.language == "ko" else "en"
     losses = [_loss(answer, passage, language) for passage in _passages(wanted.strip(), library)]
     return max(
         losses,

@@ -32,8 +32,9 @@ def with_paragraphs(blocks: list[Block]) -> list[Block]:
         match = _PARAGRAPH.match(block.text) if block.kind != "note" else None
         if match and current < int(match[1] or match[2]) <= current + 2:
             current, count = int(match[1] or match[2]), count + 1
-        if block.kind == "paragraph" and block.text.isupper() and len(block.text) < 60:
-            block = replace(block, kind="label")
+        is_caption = block.kind == "heading" and block.page == 1 and not current  # the parties' names head no section
+        if is_caption or (block.kind == "paragraph" and block.text.isupper() and len(block.text) < 150):
+            block = replace(block, kind="label", depth=0)
         numbered.append(replace(block, paragraph=str(current)) if current and block.kind != "note" else block)
     return numbered if count >= 3 else blocks
 

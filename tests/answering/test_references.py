@@ -9,6 +9,7 @@ from rag_core.errors import StorageError
 from rag_core.storage.graph import GraphRows
 from rag_core.storage.index import Index
 from tests.answering.checks import assert_accounted_for
+from tests.files import pdf
 from tests.references.laws import LAWS
 
 
@@ -119,6 +120,18 @@ def test_the_counterpart_in_another_act_is_found_by_wording_and_not_by_number(ad
         ("forests.txt", "302"),
     ]
     assert "closest in wording" in answer.notices[0].message
+
+
+def test_a_rule_in_a_pdf_comes_with_the_list_that_it_introduces(add, assistant):
+    lines = [
+        "(1) A warden may seize a net when it is:",
+        "(a) longer than ten metres; or",
+        "(b) set at night.",
+        "(2) Fines go to the council.",
+    ]
+    add({"nets.pdf": pdf(lines)})
+    answer = assistant.ask("When may a warden seize a net?").answer
+    assert "set at night" in answer and "council" not in answer
 
 
 def test_with_nothing_named_there_is_room_for_both_kinds(law):

@@ -109,7 +109,7 @@ def _lead_in(units: list[Unit], at: int) -> list[int]:
         return [at - 1] if at and units[at - 1].is_prose else []
     if unit.kind == "item":
         opening = next(n for n in range(at, -1, -1) if units[n].opens_part)
-        parent = next((n for n in before if units[n].part.depth < unit.part.depth), None)
+        parent = next((n for n in before if _is_under(unit, units[n])), None)
         is_needed = parent is not None and (units[parent].kind == "item" or _introduces(units[parent]))
         return [opening, *([parent] if is_needed and parent is not None else [])]
     if at and units[at - 1].is_prose and leans_on_previous(unit):
@@ -131,7 +131,7 @@ def _sequel(units: list[Unit], at: int) -> tuple[list[int], bool]:
         return (
             [at + 1, at + 2] if shows_code else [at + 1] if _introduces(unit) and len(unit.text) > 200 else []
         ), False
-    if first.kind == "label" or (first.kind == "item" and first.part.depth <= unit.part.depth):
+    if first.kind == "label" or (first.kind == "item" and not _is_under(first, unit)):
         return [], False
     if (
         not _introduces(unit)
@@ -142,7 +142,7 @@ def _sequel(units: list[Unit], at: int) -> tuple[list[int], bool]:
     taken: list[int] = []
     size = 0
     for n, other in enumerate(following, at + 1):
-        if not (other.part.depth > unit.part.depth if first.kind == "item" else other.kind.endswith("row")):
+        if not (_is_under(other, unit) if first.kind == "item" else other.kind.endswith("row")):
             break
         size += len(other.text)
         if size > _LONGEST_SEQUEL and other.opens_part:
@@ -182,6 +182,18 @@ def _caveats(units: list[Unit], last: int) -> list[int]:
         elif not unit.shares_block(units[last]):
             break
     return found
+
+
+def _is_under(unit: Unit, above: Unit) -> bool:
+    """A PDF does not say how its lists nest, but a change of marker after a lead-in does."""
+    if unit.kind == above.kind == "item" and unit.part.depth == above.part.depth and unit.passage.page:
+        return _introduces(above) and _marker_style(unit) != _marker_style(above)
+    return unit.part.depth > above.part.depth
+
+
+def _marker_style(item: Unit) -> str:
+    marker = item.passage.text[item.part.start : item.part.end].split()[0].rpartition("[")[2]
+    return re.sub(r"\d+[A-Z]*", "1", re.sub("[a-z]+", "a", re.sub("[①-⑳].*", "①", marker)))
 
 
 def _introduces(unit: Unit) -> bool:

@@ -62,7 +62,11 @@ def key_sentences(sections: list[Section], most: int) -> list[list[Unit]]:
 
 def _candidates(section: Section) -> list[Unit]:
     units = [unit for passage in section.passages for unit in units_of(passage)]
-    return [unit for unit in units if unit.is_prose] or [unit for unit in units if unit.kind == "row"] or units[:1]
+    return (
+        [unit for unit in units if unit.is_prose and unit.kind != "note"]
+        or [unit for unit in units if unit.kind == "row"]
+        or units[:1]
+    )
 
 
 def _most_telling(units: list[Unit], spread: Counter[str], total: int) -> Unit:

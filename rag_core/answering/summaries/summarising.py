@@ -35,6 +35,8 @@ def documents_meant(
 ) -> list[LiveRevision]:
     """Empty if it cannot be told."""
     named = targets.named(request, scope)
+    if len(named) == 2 and " and " not in request and not targets.asks_for_all(request):
+        named = [each for each in named if _is_in(question_language(request), each, library)] or named
     if len(named) == 1 or (named and (targets.asks_for_all(request) or targets.names_several(request))):
         return named
     pool = named or scope
@@ -42,12 +44,7 @@ def documents_meant(
         return pool
     discussed = {passage.revision for passage in last_cited(history, library, [each.id for each in pool])[:1]}
     topic = targets.topic_of(request, named)
-    twins = [
-        each for each in named if len(named) == 2 and not topic and _is_in(question_language(request), each, library)
-    ]
-    likely = (
-        [each for each in pool if each.id in discussed] + twins * (len(twins) == 1) + _best_on(topic, pool, library)
-    )
+    likely = [each for each in pool if each.id in discussed] + _best_on(topic, pool, library)
     return [each for each in likely if not topic or read_through(request, [each], library)][:1]
 
 
