@@ -13,6 +13,7 @@ from rag_core.retrieval.reranking import rerank
 from rag_core.schemas import Notice, SearchTrace
 
 TOP = 20
+_KEPT_IN_PLACE = 3
 _CANDIDATES = 50
 """From each half."""
 
@@ -54,4 +55,16 @@ def search(
             hit.fused_rank = rank
     with report.stage("rerank", "The passages could not be reranked, so their order is rougher."):
         hits = rerank(hits, query, reranker, min(most_reranked, library.settings.rerank_depth)) if reranker else hits
-    return Results(query, hits, report.notices, report.seconds)
+    return Results(query, _pages_in_turn(hits), report.notices, report.seconds)
+
+
+def _pages_in_turn(hits: list[Hit]) -> list[Hit]:
+    """A passage opens its whole page, so past the best few, another page is worth more than the same one again."""
+    seen: set[tuple[int, int | None, str]] = set()
+    repeats = set()
+    for rank, hit in enumerate(hits):
+        place = hit.passage.revision, hit.passage.page, hit.passage.provision
+        if rank >= _KEPT_IN_PLACE and hit.passage.page and place in seen:
+            repeats.add(hit)
+        seen.add(place)
+    return sorted(hits[:TOP], key=lambda hit: hit in repeats) + hits[TOP:]
