@@ -19,6 +19,7 @@ from pydantic_settings import BaseSettings, DotEnvSettingsSource, EnvSettingsSou
 from rag_core.errors import SettingsError, cause_of
 
 PROVIDER_URLS = {"ollama": "http://127.0.0.1:11434", "openai": "https://api.openai.com/v1"}
+Runtime = Literal["auto", "onnx", "torch"]
 _SAVED = "settings.json"
 
 
@@ -41,6 +42,7 @@ class Settings(BaseSettings):
     reranker: str = Field(default="cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", min_length=1)
     answer_finder: str = Field(default="deepset/roberta-base-squad2", min_length=1)
     checker: str = Field(default="MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7", min_length=1)
+    runtime: Runtime = "auto"
 
     search: Literal["hybrid", "keyword", "vector"] = "hybrid"
     rerank_depth: int = Field(default=9, ge=0, le=50)

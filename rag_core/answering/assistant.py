@@ -45,7 +45,8 @@ class Assistant:
         self.library = library
         settings = library.settings
         writer = Writer(settings) if settings.llm else None
-        self._tools = Tools(library, Reranker(settings.reranker), AnswerFinder(settings.answer_finder), writer)
+        reranker = Reranker(settings.reranker, settings.runtime)
+        self._tools = Tools(library, reranker, AnswerFinder(settings.answer_finder, settings.runtime), writer)
         self._graph = graph.build(self._tools)
 
     def ask(

@@ -4,17 +4,16 @@ import threading
 
 import numpy as np
 
-from rag_core.library.upkeep import mending, restore_index, sweep
+from rag_core.library.upkeep import mending, restore_index, sweep, tidy_index
 from rag_core.models.embedder import Embedder
 from rag_core.models.files import model_folder
+from rag_core.models.runtime import in_the_background
 from rag_core.models.vectors import Vectors
 from rag_core.schemas import OnProgress, Progress
 from rag_core.storage.records import StoredPassage
 from rag_core.storage.store import Store
 
-_BATCH = 128
-_TURN = 16
-"""Passages embedded at one go. A question waits no longer than this for the model."""
+_BATCH = 256
 
 
 def fill_vectors(
@@ -31,6 +30,8 @@ def fill_vectors(
         on_progress(Progress(stage="embedding", done=done, total=total))
         with store.embedding_lock:
             done += mending(store, lambda: _fill_batch(store, embedder), embedder.key)
+        if done >= total:
+            tidy_index(store, embedder.key)
         on_progress(Progress(stage="embedding", done=min(total, done), total=total))
 
 
@@ -46,8 +47,9 @@ def _vectors(store: Store, embedder: Embedder, batch: list[StoredPassage]) -> di
     texts = {passage.digest: passage.with_heading for passage in batch}
     known = store.index.vectors_by(embedder.key, "digest", list(texts)) if store.index.has_vectors(embedder.key) else {}
     new = sorted(texts.keys() - known.keys(), key=lambda digest: len(texts[digest]))  # like lengths need less padding
-    for turn in (new[start : start + _TURN] for start in range(0, len(new), _TURN)):
-        known.update(zip(turn, embedder.embed_passages([texts[digest] for digest in turn]), strict=True))
+    with in_the_background():
+        vectors = embedder.embed_passages([texts[digest] for digest in new]) if new else []
+    known.update(zip(new, vectors, strict=True))
     return known
 
 
@@ -63,7 +65,7 @@ def _save(store: Store, embedder: Embedder, batch: list[StoredPassage], vectors:
         ):
             store.index.add_vectors(embedder.key, live, np.stack([vectors[passage.digest] for passage in live]))
             ledger.record_vectors(embedder.key, live)
-            store.index.tidy()
+            store.index.tidy(embedder.key, more_to_come=True)
 
 
 def _finish(store: Store, former_embedders: list[str]) -> None:

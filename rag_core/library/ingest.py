@@ -14,7 +14,7 @@ from rag_core.errors import UnreadableFileError
 from rag_core.library.chunking import CHUNKER_VERSION
 from rag_core.library.isolation import READERS, parse_apart
 from rag_core.library.sources import Source
-from rag_core.library.upkeep import mending, passage_terms, restore_index, sweep
+from rag_core.library.upkeep import mending, passage_terms, restore_index, sweep, tidy_index
 from rag_core.reading import READER_VERSION, ocr
 from rag_core.schemas import DEFAULT_COLLECTION, AddResult, Notice, OnProgress, Progress
 from rag_core.settings import Settings
@@ -59,6 +59,8 @@ class Ingest:
             if passages >= _BATCH_PASSAGES or sum(len(ready.data) for ready in self._batch) >= _BATCH_BYTES:
                 self._commit()
         self._commit()
+        if any(result.status in ("added", "replaced") for result in self._results.values()):
+            tidy_index(self._store)
         on_progress(Progress(stage="reading", done=len(sources), total=len(sources)))
         return [self._results[slot] for slot in sorted(self._results)]
 
@@ -137,7 +139,7 @@ class Ingest:
                 )
             if rows:
                 self._store.index.add_keywords(rows)
-                self._store.index.tidy()
+                self._store.index.tidy(more_to_come=True)
                 ledger.make_live(registered, self._details)
 
     def _still_new(self, batch: list[_Ready]) -> tuple[list[_Ready], set[int]]:

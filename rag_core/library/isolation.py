@@ -90,6 +90,8 @@ def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a parser prints must not reach the replies
     _limit_memory()
+    if hasattr(os, "nice"):
+        os.nice(10)  # questions come first
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         function, arguments, seconds, os.environ["PATH"] = pickle.load(sys.stdin.buffer)
         limits.deadline.start(seconds)

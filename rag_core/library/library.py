@@ -52,9 +52,9 @@ class Library:
     """
 
     def __init__(self, settings: Settings | None = None) -> None:
-        self.settings = settings or Settings()
+        self.settings = settings = settings or Settings()
         self.store = Store(self.settings.data)
-        self.embedder = Embedder(self.settings.embedder, self.settings.query_prefix, self.settings.passage_prefix)
+        self.embedder = Embedder(settings.embedder, settings.query_prefix, settings.passage_prefix, settings.runtime)
         self._watching = Watching(self.store, self.settings)
         self.uploads = Uploads(self.store, self.settings)
 

@@ -40,6 +40,12 @@ def restore_index(store: Store) -> None:
             )
 
 
+def tidy_index(store: Store, embedder: str | None = None) -> None:
+    """After the last of many batches."""
+    with store.writing():
+        mending(store, lambda: store.index.tidy(embedder))
+
+
 def repair_index(store: Store, *, also: str | None = None) -> bool:
     """Says whether anything was damaged. `also` is an embedder that may have no vector on record yet."""
     with store.writing():

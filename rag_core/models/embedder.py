@@ -11,8 +11,8 @@ import numpy as np
 
 from rag_core.models.loading import LocalModel
 from rag_core.models.vectors import Vectors, unit
+from rag_core.settings import Runtime
 
-_MOST_TOKENS = 512
 # Pairs with nothing in common, which show where this model's scale begins.
 _UNRELATED = (
     ("how do I descale the kettle", "The orchestra toured Portugal in spring and recorded two symphonies."),
@@ -23,8 +23,10 @@ _UNRELATED = (
 
 
 class Embedder(LocalModel):
-    def __init__(self, name: str, query_prefix: str | None = None, passage_prefix: str | None = None) -> None:
-        super().__init__(name)
+    head = "Embedding"
+
+    def __init__(self, name: str, query_prefix: str | None = None, passage_prefix: str | None = None, runtime: Runtime = "auto") -> None:
+        super().__init__(name, runtime)
         self._query_prefix, self._passage_prefix = query_prefix, passage_prefix
 
     @property
@@ -33,8 +35,9 @@ class Embedder(LocalModel):
         return json.dumps([self.name, self._query_prefix, self._passage_prefix], ensure_ascii=False)
 
     @classmethod
-    def from_key(cls, key: str) -> "Embedder":
-        return cls(*json.loads(key))
+    def from_key(cls, key: str, runtime: Runtime = "auto") -> "Embedder":
+        name, query_prefix, passage_prefix = json.loads(key)
+        return cls(name, query_prefix, passage_prefix, runtime)
 
     def embed_query(self, query: str) -> Vectors:
         return np.asarray(self._embed([query], "query", self._query_prefix)[0])
@@ -56,13 +59,7 @@ class Embedder(LocalModel):
         with self._running() as model:
             prefix = self._usual_prefix(model, role) if prefix is None else prefix
             windows = [_windows(model, text) for text in texts]
-            vectors = model.encode(
-                [window for of_text in windows for window in of_text],
-                prompt=prefix,
-                batch_size=4,
-                normalize_embeddings=True,
-                show_progress_bar=False,
-            )
+            vectors = model.vectors([window for of_text in windows for window in of_text], prefix)
         starts = np.cumsum([0, *map(len, windows[:-1])])
         return unit(np.add.reduceat(vectors, starts))
 
@@ -71,19 +68,11 @@ class Embedder(LocalModel):
         # E5 models were trained with these prefixes, and do not say so in their files.
         return stated or (f"{role}: " if re.search(r"\be5\b", Path(self.name).name.lower()) else "")
 
-    def _load(self, folder: Path) -> Any:
-        from sentence_transformers import SentenceTransformer
-
-        # Half-precision weights are many times slower on most processors.
-        model = SentenceTransformer(str(folder), local_files_only=True, model_kwargs={"dtype": "float32"})
-        model.max_seq_length = min(model.max_seq_length or _MOST_TOKENS, _MOST_TOKENS)
-        return model
-
 
 def _windows(model: Any, text: str) -> list[str]:
     """A model ignores whatever lies past its window, so a longer text is embedded in parts, and averaged."""
-    offsets = model.tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, truncation=False)
-    starts = [start for start, _ in offsets["offset_mapping"]]
-    count = -(-len(starts) // (model.max_seq_length - 16))
+    room = model.window - 16
+    starts = model.token_starts(text) if len(text.encode()) > room else []
+    count = -(-len(starts) // room)
     cuts = [0, *(starts[len(starts) * n // count] for n in range(1, count)), len(text)]
     return [text[cuts[n] : cuts[n + 1]] for n in range(len(cuts) - 1)]

@@ -1,51 +1,53 @@
-"""What the local models share: one copy in a process, one caller at a time, and errors that name the model."""
+"""What the local models share: one copy in a process, the choice of runtime, and errors that name the model."""
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
 from rag_core.errors import ModelError, cause_of
 from rag_core.models.files import model_folder
+from rag_core.models.runtime import device
+from rag_core.settings import Runtime
 
-_importing = threading.Lock()  # transformers imports itself lazily, and not safely from two threads
+# One at a time: transformers imports itself lazily, and not safely from two threads.
+_loading = threading.Lock()
 
 
 class LocalModel:
-    _loaded: ClassVar[dict[tuple[type, str], Any]] = {}
-    _locks: ClassVar[dict[tuple[type, str], threading.RLock]] = {}
+    head: ClassVar[str]
+    """The class that runs it, in `models.compiled.heads` and in `models.on_torch`."""
+    _loaded: ClassVar[dict[tuple[str, str, Runtime], Any]] = {}
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, runtime: Runtime = "auto") -> None:
+        self.name, self.runtime = name, runtime
 
     def load(self) -> None:
         with self._running():
             pass
 
-    def _load(self, folder: Path) -> Any:
-        raise NotImplementedError
-
     @contextmanager
     def _running(self) -> Iterator[Any]:
-        key = (type(self), self.name)
-        with self._locks.setdefault(key, threading.RLock()):  # a fast tokenizer cannot be shared between threads
-            try:
-                if key not in self._loaded:
-                    folder = model_folder(self.name)
-                    with _importing:
-                        _silence_libraries()
+        key = (self.head, self.name, self.runtime)
+        try:
+            if key not in self._loaded:
+                folder = model_folder(self.name)
+                with _loading:
+                    if key not in self._loaded:
                         self._loaded[key] = self._load(folder)
-                yield self._loaded[key]
-            except ModelError:
-                raise
-            except Exception as error:  # torch and transformers raise errors of every kind
-                raise ModelError(f"The model {self.name} failed: {cause_of(error)}.") from error
+            yield self._loaded[key]
+        except ModelError:
+            raise
+        except Exception as error:  # the runtimes raise errors of every kind
+            raise ModelError(f"The model {self.name} failed: {cause_of(error)}.") from error
 
+    def _load(self, folder: Path) -> Any:
+        if self.runtime == "onnx" or (self.runtime == "auto" and device() == "cpu"):
+            from rag_core.models.compiled import encoder, heads
 
-def _silence_libraries() -> None:
-    import transformers
+            with suppress(encoder.UnsupportedError):
+                return getattr(heads, self.head)(folder)
+        from rag_core.models import on_torch
 
-    logging: Any = transformers.logging
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
+        return getattr(on_torch, self.head)(folder)

@@ -2,8 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
 from rag_core.models.loading import LocalModel
 
@@ -13,16 +11,11 @@ def probability(logit: float) -> float:
 
 
 class Reranker(LocalModel):
+    head = "Scoring"
+
     def logits(self, question: str, texts: Sequence[str]) -> list[float]:
         """Above zero, a text more likely answers the question than not."""
         if not texts:
             return []
         with self._running() as model:
-            pairs = [(question, text) for text in texts]
-            scores = model.predict(pairs, batch_size=2, activation_fn=lambda logits: logits, show_progress_bar=False)
-            return [float(score) for score in scores]
-
-    def _load(self, folder: Path) -> Any:
-        from sentence_transformers import CrossEncoder
-
-        return CrossEncoder(str(folder), max_length=512, local_files_only=True, model_kwargs={"dtype": "float32"})
+            return list(model.logits(question, texts))

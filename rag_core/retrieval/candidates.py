@@ -119,4 +119,4 @@ def _serving_embedder(library: Library, report: Report) -> Embedder | None:
         report.notices.append(Notice(code="vectors_incomplete", message=message))
     if not done:
         return None
-    return library.embedder if key == wanted else Embedder.from_key(key)
+    return library.embedder if key == wanted else Embedder.from_key(key, library.settings.runtime)

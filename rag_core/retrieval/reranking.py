@@ -6,21 +6,25 @@ from rag_core.retrieval.query import Query
 
 _STEP = 3
 _CLEARLY_RIGHT = 0.0
+_HIGH_SCORE = 8.0
 _FUSED_WEIGHT = 12.0
 
 
 def rerank(hits: list[Hit], query: Query, reranker: Reranker, deepest: int) -> list[Hit]:
     scored: list[Hit] = []
-    for depth in range(_STEP, deepest + _STEP, _STEP):
-        batch = hits[len(scored) : min(depth, deepest)]
-        for hit, logit in zip(
-            batch, reranker.logits(query.text, [hit.passage.with_heading for hit in batch]), strict=True
-        ):
-            hit.logit = logit
-        scored += batch
-        if any((hit.logit or 0) >= _CLEARLY_RIGHT for hit in scored):
+    for hit in hits[:deepest]:
+        if _is_settled(scored, hit):
             break
+        [hit.logit] = reranker.logits(query.text, [hit.passage.with_heading])
+        scored.append(hit)
     return sorted(scored, key=merit, reverse=True) + hits[len(scored) :]
+
+
+def _is_settled(scored: list[Hit], next_hit: Hit) -> bool:
+    """One is clearly right, and either the round is over or the next would not beat it even with a high score."""
+    if not any((hit.logit or 0) >= _CLEARLY_RIGHT for hit in scored):
+        return False
+    return len(scored) % _STEP == 0 or max(map(merit, scored)) >= _HIGH_SCORE + _FUSED_WEIGHT * next_hit.fused
 
 
 def merit(hit: Hit) -> float:

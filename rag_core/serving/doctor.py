@@ -33,9 +33,9 @@ def examine(settings: Settings) -> Iterator[Finding]:
     except FootnoteError as error:
         yield Finding("store", "failed", f"{error} Check FOOTNOTE_DATA, or use `footnote restore FILE --replace`.")
     models: dict[str, LocalModel] = {
-        "embedder": Embedder(settings.embedder),
-        "reranker": Reranker(settings.reranker),
-        "answer_finder": AnswerFinder(settings.answer_finder),
+        "embedder": Embedder(settings.embedder, runtime=settings.runtime),
+        "reranker": Reranker(settings.reranker, settings.runtime),
+        "answer_finder": AnswerFinder(settings.answer_finder, settings.runtime),
     }
     models |= {"checker": Entailer(settings.checker)} if settings.llm else {}
     yield from (_model(job, model) for job, model in models.items())

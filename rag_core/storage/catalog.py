@@ -1,15 +1,17 @@
 """Reading the catalog. Only live revisions are returned, except for a saved citation."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from sqlalchemy import ColumnElement, and_, func, select
 
 from rag_core.schemas import Document
 from rag_core.storage.database import Database
 from rag_core.storage.records import Part, StoredPassage
-from rag_core.storage.tables import documents, embedded, passages, revisions
+from rag_core.storage.tables import changes, documents, embedded, passages, revisions
+
+T = TypeVar("T")
 
 _IS_LIVE = revisions.c.state == "live"
 _DESCRIPTION = [documents.c[name] for name in ("source", "document_class", "title", "author", "year")]
@@ -55,6 +57,7 @@ class Cited(NamedTuple):
 class Catalog:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._remembered: dict[str, tuple[str, Any]] = {}
 
     def documents(self, embedder: str) -> list[Document]:
         progress = and_(embedded.c.revision_id == revisions.c.id, embedded.c.embedder == embedder)
@@ -77,6 +80,9 @@ class Catalog:
         ]
 
     def live_revisions(self, *, origin: str | None = None) -> list[LiveRevision]:
+        return list(self._unless_changed("documents", self._live)) if origin is None else self._live(origin)
+
+    def _live(self, origin: str | None = None) -> list[LiveRevision]:
         query = select(
             revisions.c.id,
             documents.c.id.label("document"),
@@ -117,6 +123,9 @@ class Catalog:
 
     def vector_counts(self) -> tuple[dict[str, int], int]:
         """How many passages each embedder has done, and how many there are."""
+        return self._unless_changed("vectors", self._count_vectors)
+
+    def _count_vectors(self) -> tuple[dict[str, int], int]:
         done = select(embedded.c.embedder, func.sum(embedded.c.done)).join_from(embedded, revisions).where(_IS_LIVE)
         with self._database.transaction() as connection:
             counts = {name: int(count) for name, count in connection.execute(done.group_by(embedded.c.embedder))}
@@ -149,6 +158,15 @@ class Catalog:
     ) -> list[StoredPassage]:
         rows = self._rows(_PASSAGES.where(state, *conditions).limit(limit))
         return [StoredPassage(parts=tuple(Part(*part) for part in row.pop("parts")), **row) for row in rows]
+
+    def _unless_changed(self, subject: str, read: Callable[[], T]) -> T:
+        """Every question needs these, and they take time in proportion to the library."""
+        [row] = self._rows(select(changes.c.stamp).where(changes.c.subject == subject))
+        stamp, value = self._remembered.get(subject, (None, None))
+        if stamp != row["stamp"]:
+            value = read()
+            self._remembered[subject] = row["stamp"], value
+        return cast(T, value)
 
     def _rows(self, query: Any) -> list[dict[str, Any]]:
         with self._database.transaction() as connection:

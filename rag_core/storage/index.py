@@ -17,10 +17,10 @@ import lancedb
 import numpy as np
 import pyarrow as pa
 from lancedb.expr import col
-from lancedb.index import FTS
 from lancedb.query import BooleanQuery, MatchQuery, Occur
 
 from rag_core.models.vectors import Vectors
+from rag_core.storage import tidying
 from rag_core.storage.records import StoredPassage
 
 T = TypeVar("T")
@@ -29,18 +29,9 @@ KeywordRow = tuple[int, int, list[str]]
 
 _KEYWORDS = "keywords"
 _KEYWORD_SCHEMA = pa.schema([("passage", pa.int64()), ("revision", pa.int64()), ("terms", pa.string())])
-# Terms arrive ready-made from `text.terms`; LanceDB's own tokenizers miss Korean words that carry a particle.
-_AS_GIVEN = FTS(
-    base_tokenizer="whitespace",
-    lower_case=False,
-    stem=False,
-    remove_stop_words=False,
-    ascii_folding=False,
-    max_token_length=None,
-)
-# Past these, search slows: 300 small appends took a keyword search from 5 ms to 205.
-_MOST_FRAGMENTS = 8
-_MOST_UNINDEXED_ROWS = 100
+_PARTITIONS_READ = 256
+"""A question lies far from every passage, so its nearest are spread widely: reading 20 of 500 found only 0.8 of them."""
+_FEW_REVISIONS = 32
 
 
 class Index:
@@ -59,7 +50,7 @@ class Index:
         self._tables, self._database = {}, _connect(self._folder)
         rows = pa.RecordBatchReader.from_batches(_KEYWORD_SCHEMA, map(_keyword_batch, batches))
         self._tables[_KEYWORDS] = self._database.create_table(_KEYWORDS, rows, schema=_KEYWORD_SCHEMA)
-        self._table(_KEYWORDS).create_index("terms", config=_AS_GIVEN)
+        self.tidy()
 
     def add_keywords(self, rows: Sequence[KeywordRow]) -> None:
         self._table(_KEYWORDS).add(_keyword_batch(rows))
@@ -90,16 +81,24 @@ class Index:
             for weight, group in groups.items()
         ]
         match = matches[0] if len(matches) == 1 else BooleanQuery([(Occur.SHOULD, each) for each in matches])
-        rows = self._read(_KEYWORDS, lambda table: _top(table.search(match), "_score", revisions, limit))
-        return {row["passage"]: row["_score"] for row in rows}
+        return self._read(_KEYWORDS, lambda table: _top(lambda: table.search(match), "_score", revisions, limit, lambda search: search))
 
     def search_vectors(self, embedder: str, query: Vectors, revisions: Sequence[int], limit: int) -> dict[int, float]:
         """Passage ids and cosine similarities, best first."""
-        rows = self._read(
-            _vectors_name(embedder),
-            lambda table: _top(table.search(query).distance_type("dot"), "_distance", revisions, limit),
-        )
-        return {row["passage"]: 1 - row["_distance"] for row in rows}
+
+        def nearest(table: Any) -> dict[int, float]:
+            def exact_if_few(search: Any) -> Any:
+                """The partitions nearest to the query may hold nothing of a small scope."""
+                is_large = table.count_rows() > tidying.EXACT_UP_TO
+                is_few = is_large and table.count_rows(_among(revisions).to_sql()) <= tidying.EXACT_UP_TO
+                return search.bypass_vector_index() if is_few else search
+
+            def search() -> Any:
+                return table.search(query).distance_type("l2").nprobes(_PARTITIONS_READ).refine_factor(1)
+
+            return _top(search, "_distance", revisions, limit, exact_if_few)
+
+        return {passage: 1 - squared / 2 for passage, squared in self._read(_vectors_name(embedder), nearest).items()}
 
     def vectors_by(self, embedder: str, column: str, values: Sequence[int]) -> dict[int, Vectors]:
         """Stored vectors, by `passage` id or by `digest`."""
@@ -113,7 +112,7 @@ class Index:
 
     def delete(self, revisions: Sequence[int]) -> None:
         for name in self._names():
-            self._table(name).delete(col("revision").isin(list(revisions)))
+            self._table(name).delete(_among(revisions))
 
     def drop_vectors(self, embedder: str) -> None:
         self._tables.pop(_vectors_name(embedder), None)
@@ -140,33 +139,20 @@ class Index:
         self._database = _connect(self._folder)  # a connection remembers a table's files by their version's number
         return True
 
-    def tidy(self) -> None:
-        """Merges small files and indexes new rows, once there are enough of them to slow a search."""
-        for name in self._names():
-            table = self._table(name)
-            stats = table.index_stats("terms_idx") if name == _KEYWORDS else None
-            if name == _KEYWORDS and stats is None:  # a writer died between making the table and indexing it
-                table.create_index("terms", config=_AS_GIVEN)
-            unindexed = stats.num_unindexed_rows if stats else 0
-            if (
-                unindexed > _MOST_UNINDEXED_ROWS
-                or table.stats()["fragment_stats"]["num_small_fragments"] > _MOST_FRAGMENTS
-            ):
-                table.optimize(cleanup_older_than=timedelta(seconds=30))
+    def tidy(self, embedder: str | None = None, *, more_to_come: bool = False) -> None:
+        """The keywords, or an embedder's vectors."""
+        if (name := _vectors_name(embedder) if embedder else _KEYWORDS) in self._names():
+            tidying.tidy(self._table(name), more_to_come=more_to_come)
 
     def erase_deleted(self) -> None:
         """A deleted row stays in the data files, the keyword index and old versions until all three are redone."""
         for name in self._names():
             table = self._table(name)
             if name == _KEYWORDS:
-                table.create_index("terms", config=_AS_GIVEN, replace=True)
+                table.create_index("terms", config=tidying.AS_GIVEN, replace=True)
             # LanceDB warns that this fails readers of an old version; `_read` tries again on the new one.
             with warnings.catch_warnings(action="ignore", category=UserWarning):
-                table.optimize(
-                    cleanup_older_than=timedelta(0),
-                    delete_unverified=True,
-                    compaction_options={"materialize_deletions_threshold": 0.0},
-                )
+                tidying.compact(table, deleted_share=0.0, cleanup_older_than=timedelta(0), delete_unverified=True)
 
     def _names(self) -> list[str]:
         return [
@@ -192,9 +178,22 @@ def _connect(folder: Path) -> Any:
     return lancedb.connect(folder, read_consistency_interval=timedelta(0))
 
 
-def _top(search: Any, score: str, revisions: Sequence[int], limit: int) -> list[dict[str, Any]]:
-    in_scope = search.where(col("revision").isin(list(revisions)), prefilter=True)
-    return list(in_scope.select(["passage", score]).limit(limit).to_list())
+def _top(
+    search: Callable[[], Any], score: str, revisions: Sequence[int], limit: int, filtered: Callable[[Any], Any]
+) -> dict[int, float]:
+    """A filter of thousands of revisions costs more than the search, and in a wide scope seldom changes its result."""
+    if len(revisions) > _FEW_REVISIONS:
+        in_scope, asked = set(revisions), limit + limit // 2 + 10
+        rows = search().select(["passage", "revision", score]).limit(asked).to_list()
+        kept = [row for row in rows if row["revision"] in in_scope]
+        if len(kept) >= limit or len(rows) < asked:
+            return {row["passage"]: row[score] for row in kept[:limit]}
+    narrowed = filtered(search().where(_among(revisions), prefilter=True))
+    return {row["passage"]: row[score] for row in narrowed.select(["passage", score]).limit(limit).to_list()}
+
+
+def _among(revisions: Sequence[int]) -> Any:
+    return col("revision").isin(list(revisions))
 
 
 def _keyword_batch(rows: Sequence[KeywordRow]) -> pa.RecordBatch:

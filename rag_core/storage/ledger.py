@@ -1,7 +1,9 @@
 """Changing the catalog. Each method is one transaction, and its caller holds the writer's lock."""
 
+import secrets
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,6 +12,7 @@ from sqlalchemy import Connection, delete, exists, insert, null, or_, select, up
 from rag_core.storage.database import Database
 from rag_core.storage.records import Parsed, StoredPassage
 from rag_core.storage.tables import (
+    changes,
     documents,
     embedded,
     exchange_sources,
@@ -58,7 +61,7 @@ class Ledger:
             return [_register(connection, new) for new in batch]
 
     def make_live(self, batch: Sequence[Pending], details: Details) -> None:
-        with self._database.transaction(write=True) as connection:
+        with self._changing("documents", "vectors") as connection:
             for pending in batch:
                 old = (revisions.c.document_id == pending.document) & (revisions.c.state == "live")
                 connection.execute(update(revisions).where(old).values(state="replaced", since=time.time()))
@@ -66,11 +69,11 @@ class Ledger:
                 _describe(connection, pending.document, details)
 
     def describe(self, document: int, details: Details) -> None:
-        with self._database.transaction(write=True) as connection:
+        with self._changing("documents") as connection:
             _describe(connection, document, details)
 
     def mark_removed(self, document_ids: Iterable[int]) -> None:
-        with self._database.transaction(write=True) as connection:
+        with self._changing("documents", "vectors") as connection:
             theirs = revisions.c.document_id.in_(list(document_ids))
             connection.execute(update(revisions).where(theirs).values(state="removed"))
 
@@ -105,15 +108,21 @@ class Ledger:
             connection.execute(delete(documents).where(documents.c.id.not_in(select(revisions.c.document_id))))
 
     def record_vectors(self, embedder: str, batch: Sequence[StoredPassage]) -> None:
-        with self._database.transaction(write=True) as connection:
+        with self._changing("vectors") as connection:
             for revision, done in {passage.revision: passage.position + 1 for passage in batch}.items():
                 same = (embedded.c.embedder == embedder) & (embedded.c.revision_id == revision)
                 connection.execute(delete(embedded).where(same))
                 connection.execute(insert(embedded).values(embedder=embedder, revision_id=revision, done=done))
 
     def forget_vectors(self, embedder: str) -> None:
-        with self._database.transaction(write=True) as connection:
+        with self._changing("vectors") as connection:
             connection.execute(delete(embedded).where(embedded.c.embedder == embedder))
+
+    @contextmanager
+    def _changing(self, *subjects: str) -> Iterator[Connection]:
+        with self._database.transaction(write=True) as connection:
+            yield connection
+            connection.execute(update(changes).where(changes.c.subject.in_(subjects)).values(stamp=secrets.token_hex(8)))
 
 
 def _describe(connection: Connection, document: int, details: Details) -> None:

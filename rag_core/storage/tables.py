@@ -202,3 +202,11 @@ accounts = Table(
     Column("is_admin", Boolean, nullable=False),
     Column("stamp", String(32), nullable=False),  # in each sign-in's cookie; a new one ends them all
 )
+
+# A new random stamp with each change to the live `documents`, or to their `vectors`. Readers cache by it.
+changes = Table(
+    "changes",
+    metadata,
+    Column("subject", String(16), primary_key=True),
+    Column("stamp", String(32), nullable=False),
+)

@@ -1,8 +1,12 @@
+import shutil
+
 import huggingface_hub.constants
 import pytest
 
 from rag_core import Settings
 from rag_core.errors import ModelError
+from rag_core.models.answer_finder import AnswerFinder
+from rag_core.models.reranker import Reranker
 from rag_core.models.embedder import Embedder
 from rag_core.models.files import local_folder, model_folder
 
@@ -40,3 +44,42 @@ def test_a_model_that_is_not_there_is_named(tmp_path):
         Embedder("no/such/folder").load()
     with pytest.raises(ModelError, match="failed"):
         Embedder(str(tmp_path)).load()
+
+
+TEXTS = [
+    "Staff get 25 days of paid leave a year.  Part-timers get a share of that,\nrounded up.",
+    "임차인은 매월 25일에 차임 80만 원을 임대인의 계좌로 지급한다.",
+    "The gauge must be emptied before the first frost. " * 80,
+]
+
+
+@pytest.mark.parametrize("name", [Settings.model_fields["embedder"].default, SMALL])
+def test_compiled_vectors_can_share_a_table_with_those_of_torch(name):
+    quick, exact = (Embedder(name, runtime=runtime).embed_passages(TEXTS) for runtime in ("onnx", "torch"))
+    assert 0.995 < (quick * exact).sum(axis=1).min() < 0.999999
+
+
+def test_a_vector_does_not_depend_on_its_batch():
+    embedder = Embedder(Settings().embedder, runtime="onnx")
+    assert (embedder.embed_passages(TEXTS)[0] == embedder.embed_passages(TEXTS[:1])[0]).all()
+
+
+@pytest.mark.parametrize("name", [Settings.model_fields["reranker"].default, "cross-encoder/ms-marco-MiniLM-L6-v2"])
+def test_the_compiled_reranker_scores_as_torch_does(name):
+    quick, exact = (Reranker(name, runtime).logits("How much leave do I get?", TEXTS) for runtime in ("onnx", "torch"))
+    assert quick == pytest.approx(exact, abs=0.5)
+    assert quick != exact
+
+
+def test_the_compiled_answer_finder_points_where_torch_does():
+    finders = [AnswerFinder(Settings().answer_finder, runtime) for runtime in ("onnx", "torch")]
+    quick, exact = (finder.find("How much paid leave do staff get?", TEXTS[0]) for finder in finders)
+    assert quick.start == exact.start == TEXTS[0].index("25 days")
+    assert quick.margin == pytest.approx(exact.margin, abs=1.5)
+
+
+def test_a_model_of_another_kind_runs_on_torch(tmp_path):
+    folder = shutil.copytree(model_folder(SMALL), tmp_path / "pooled-by-maximum")
+    (folder / "1_Pooling" / "config.json").write_text('{"embedding_dimension": 384, "pooling_mode": "max"}')
+    asked, exact = (Embedder(str(folder), runtime=runtime).embed_query("rent") for runtime in ("onnx", "torch"))
+    assert (asked == exact).all()

@@ -16,6 +16,8 @@ _UNITS_READ = (7, 4, 3)
 """From the best passage, the second and the third."""
 _PASSAGE_MARGIN = 3.0
 _COVERAGE_WEIGHT = 4.0
+_WORDING_MARGIN = 99
+"""A sentence that holds so much less of the question than another is not worth the reranker's time."""
 _LOOKUP_WEIGHT = 20.0
 _COMPLETES = 0.2
 
@@ -47,6 +49,7 @@ def choose(results: Results, reranker: Reranker, already_said: str = "") -> list
         (hit, unit)
         for (hit, units), count in zip(close, _UNITS_READ, strict=False)
         for unit in sorted(units, key=lambda unit: -wording[unit])[:count]
+        if wording[unit] >= max(wording[other] for other in units) - _WORDING_MARGIN
     ]
     logits = _logits(query, [unit for _, unit in shortlist], reranker)
     choices = [

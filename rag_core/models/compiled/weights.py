@@ -1,0 +1,51 @@
+"""A checkpoint's tensors, read from its file only as they are needed."""
+
+import json
+import threading
+import weakref
+from collections.abc import Sequence
+from pathlib import Path
+
+import ml_dtypes
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+_TYPES = {"F32": np.float32, "F16": np.float16, "BF16": ml_dtypes.bfloat16}
+
+
+class Weights:
+    """Three quarters of a multilingual model is its vocabulary, of which a library uses a small part.
+
+    The safetensors package maps the file, and the system then counts far more than those rows as in use.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self._file = path.open("rb", buffering=0)
+        self._lock = threading.Lock()
+        length = int.from_bytes(self._file.read(8), "little")
+        self._start = 8 + length
+        listed = json.loads(self._file.read(length))
+        self._tensors = {name.removeprefix("roberta.").removeprefix("bert."): facts for name, facts in listed.items()}
+        weakref.finalize(self, self._file.close)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._tensors
+
+    def __getitem__(self, name: str) -> Floats:
+        start, stop = self._tensors[name]["data_offsets"]
+        return self._floats(name, self._read(start, stop - start)).reshape(self._tensors[name]["shape"])
+
+    def rows(self, name: str, numbers: Sequence[int]) -> Floats:
+        start, stop = self._tensors[name]["data_offsets"]
+        size = (stop - start) // self._tensors[name]["shape"][0]
+        data = b"".join(self._read(start + number * size, size) for number in numbers)
+        return self._floats(name, data).reshape(len(numbers), -1)
+
+    def _floats(self, name: str, data: bytes) -> Floats:
+        return np.frombuffer(data, _TYPES[self._tensors[name]["dtype"]]).astype(np.float32)
+
+    def _read(self, start: int, size: int) -> bytes:
+        with self._lock:
+            self._file.seek(self._start + start)
+            return self._file.read(size)

@@ -1,0 +1,75 @@
+"""Where the local models run, and on which threads."""
+
+import os
+import platform
+import shutil
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from rag_core.models.vectors import Vectors
+
+T = TypeVar("T")
+
+MOST_TOKENS = 512
+CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+_GIVING_WAY = 10
+"""A niceness. Such a thread gets a tenth of a core that a question wants, and so is never starved."""
+_is_background = ContextVar("is_background", default=False)
+
+
+class SpanScores(NamedTuple):
+    """For each token of a question and a text."""
+
+    starts: Vectors
+    ends: Vectors
+    offsets: list[tuple[int, int]]
+    in_text: list[bool]
+
+
+@cache
+def device() -> str:
+    """torch takes seconds to import, so it is asked only on a machine that shows signs of a GPU."""
+    is_apple = sys.platform == "darwin" and platform.machine() == "arm64"
+    if not (is_apple or shutil.which("nvidia-smi") or any(map(Path.exists, map(Path, ("/dev/nvidiactl", "/dev/kfd"))))):
+        return "cpu"
+    import torch
+
+    return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+@contextmanager
+def in_the_background() -> Iterator[None]:
+    """What `side_by_side` does meanwhile gives way to questions, in this process or another."""
+    token = _is_background.set(True)
+    try:
+        yield
+    finally:
+        _is_background.reset(token)
+
+
+def side_by_side(work: Callable[[str], T], texts: Sequence[str]) -> list[T]:
+    """A text to each core, which is faster than dividing each among them."""
+    if len(texts) == 1 and not _is_background.get():
+        return [work(texts[0])]
+    return list(_threads(_is_background.get(), os.getpid()).map(work, texts))
+
+
+def give_way() -> None:
+    """For the rest of this thread's life. Only Linux has a priority for each thread."""
+    if sys.platform == "linux":
+        with suppress(OSError):  # it is lower already
+            thread = threading.get_native_id()
+            os.setpriority(os.PRIO_PROCESS, thread, max(_GIVING_WAY, os.getpriority(os.PRIO_PROCESS, thread)))
+
+
+@cache
+def _threads(is_background: bool, process: int) -> ThreadPoolExecutor:
+    """By process, since a fork has none of its parent's threads."""
+    return ThreadPoolExecutor(CORES, "footnote-model", give_way if is_background else None)
