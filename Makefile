@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint install pins
+.PHONY: run test lint install cluster pins
 
 run: install
 	$(BIN)/footnote serve $(ARGS)
@@ -24,9 +24,14 @@ install: .venv/installed
 	$(BIN)/pip install --no-deps -e .
 	touch $@
 
+cluster: install
+	$(BIN)/pip install -r requirements-cluster.txt
+
 # Pins the newest versions that pyproject.toml allows, apart from torch.
 pins:
 	$(PYTHON) -m venv --clear build/pins
 	build/pins/bin/pip install "$$(grep '^torch==' requirements.txt)" '.[dev]'
 	build/pins/bin/pip freeze --exclude footnote-rag | grep -viE '^(nvidia|cuda|triton)' | sed 's/+cpu$$//' > build/requirements.txt
+	build/pins/bin/pip install -c build/requirements.txt '.[cluster]'
+	build/pins/bin/pip freeze --exclude footnote-rag | grep -viE '^(nvidia|cuda|triton|torch=)' | grep -vxFf build/requirements.txt > requirements-cluster.txt
 	mv build/requirements.txt requirements.txt

@@ -48,7 +48,8 @@ def upload(client: httpx.Client, until: float) -> list[int]:
 
 
 def main(data: Path) -> None:
-    library, tokens = Library(Settings(data=data)), Tokens(data)
+    library = Library(Settings(data=data))
+    tokens = Tokens(library)
     for n in range(CLIENTS):
         library.add_uploads(
             [("door.txt", f"The code for the door is KEY{n}.".encode())], collection=f"team{n}", quick=True

@@ -15,6 +15,7 @@ os.environ.setdefault("LANCEDB_LOG", "error")
 if TYPE_CHECKING:
     from rag_core.answering.assistant import Assistant
     from rag_core.errors import FootnoteError
+    from rag_core.library.cluster import Cluster
     from rag_core.library.library import Library
     from rag_core.schemas import Act, AddResult, Answer, Citation, Document, Event, Notice, Passage, Turn
     from rag_core.settings import Settings
@@ -25,6 +26,7 @@ __all__ = [
     "Answer",
     "Assistant",
     "Citation",
+    "Cluster",
     "Document",
     "Event",
     "FootnoteError",
@@ -37,6 +39,7 @@ __all__ = [
 
 _HOMES = {
     "Assistant": "answering.assistant",
+    "Cluster": "library.cluster",
     "FootnoteError": "errors",
     "Library": "library.library",
     "Settings": "settings",

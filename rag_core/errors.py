@@ -33,7 +33,11 @@ class ModelError(FootnoteError):
 
 
 class StorageError(FootnoteError):
-    """The data folder could not be opened, read or written."""
+    """The catalog, the originals or the index could not be opened, read or written."""
+
+
+class ClusterError(FootnoteError):
+    """Ray could not be reached, or could not finish."""
 
 
 ChatFault = Literal["unreachable", "timeout", "key", "quota", "busy", "server", "overflow", "broken", "rejected"]
@@ -50,6 +54,10 @@ class ChatError(FootnoteError):
         self.retry_after = retry_after
         self.window = window
         """The size of its window, where the server stated it with an overflow."""
+
+
+def needs_cluster_extra(what: str) -> SettingsError:
+    return SettingsError(f"{what} needs the `cluster` extra. In Footnote's folder, run: pip install '.[cluster]'")
 
 
 def cause_of(error: BaseException) -> str:

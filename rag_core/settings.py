@@ -6,6 +6,7 @@ Later wins: defaults, what the Settings page saved, `.env`, the environment, arg
 import ipaddress
 import json
 import os
+import re
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -20,6 +21,7 @@ from rag_core.errors import SettingsError, cause_of
 
 PROVIDER_URLS = {"ollama": "http://127.0.0.1:11434", "openai": "https://api.openai.com/v1"}
 Runtime = Literal["auto", "onnx", "torch"]
+SECRETS = ("llm_key", "database_url", "store_secret")
 _SAVED = "settings.json"
 
 
@@ -35,6 +37,13 @@ class Settings(BaseSettings):
     max_file_seconds: float = Field(default=600, gt=0)
     hosts: str = ""
     requests_a_minute: int = Field(default=300, gt=0)
+
+    database_url: SecretStr | None = None
+    store_url: str | None = None
+    store_endpoint: str | None = None
+    store_region: str | None = None
+    store_key_id: str | None = None
+    store_secret: SecretStr | None = None
 
     embedder: str = Field(default="ibm-granite/granite-embedding-107m-multilingual", min_length=1)
     query_prefix: str | None = None
@@ -123,6 +132,20 @@ class Settings(BaseSettings):
     def _absolute(cls, folder: Path) -> Path:
         return folder.expanduser().absolute()
 
+    @field_validator("database_url")
+    @classmethod
+    def _postgres(cls, address: SecretStr | None) -> SecretStr | None:
+        if address and not re.match(r"postgres(?:ql)?(?:\+\w+)?://", address.get_secret_value()):
+            raise ValueError("use postgresql://USER:PASSWORD@HOST/NAME")
+        return address
+
+    @field_validator("store_url")
+    @classmethod
+    def _bucket(cls, address: str | None) -> str | None:
+        if address and not re.fullmatch(r"s3://[a-z0-9][a-z0-9.-]+(?:/[\w-][\w.-]*)*/?", address, re.ASCII):
+            raise ValueError("use s3://BUCKET or s3://BUCKET/FOLDER, in letters, digits, dots and dashes")
+        return address.rstrip("/") if address else None
+
     @field_validator("llm")
     @classmethod
     def _provider_and_model(cls, value: str | None) -> str | None:
@@ -133,7 +156,7 @@ class Settings(BaseSettings):
             raise ValueError("use ollama:MODEL, openai:MODEL or none")
         return value.strip()
 
-    @field_validator("llm_url")
+    @field_validator("llm_url", "store_endpoint")
     @classmethod
     def _web_address(cls, value: str | None) -> str | None:
         if not value:
@@ -142,7 +165,7 @@ class Settings(BaseSettings):
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
             raise ValueError("give an address that starts with http:// or https://")
         if parts.username or parts.query:
-            raise ValueError("leave credentials and queries out of the address; the key goes in FOOTNOTE_LLM_KEY")
+            raise ValueError("leave credentials and queries out of the address: a key has a setting of its own")
         return value.strip().rstrip("/")
 
     @field_validator("llm_key", "openai_api_key")

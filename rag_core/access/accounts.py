@@ -41,7 +41,7 @@ def check_address(address: str | None, has_accounts: bool) -> None:
 
 class Accounts:
     def __init__(self, library: Library) -> None:
-        self._rows, self._tokens = AccountRows(library.store.database), Tokens(library.settings.data)
+        self._rows, self._tokens = AccountRows(library.store.database), Tokens(library)
 
     def people(self) -> list[Person]:
         return [Person(account.name, account.is_admin) for account in self._rows.all().values()]

@@ -20,8 +20,10 @@ from rag_core.text.normalising import fold
 from rag_core.text.quantities import possible_quantities, quantities
 from rag_core.text.terms import word_terms, words
 
-_NEEDED_MARGIN = -4.3
+_NEEDED_MARGIN = -3.5
 _STRENGTH_WORTH, _USUAL_STRENGTH = 0.3, 8.0
+_NOISE = 0.3
+"""Scores closer than this differ only by rounding."""
 _SURE_SPAN = 2.0
 _SHORT_REQUEST = 6
 
@@ -101,7 +103,7 @@ def _missing_subject(
         word for word in absent_words(tools.library, asked.question, results, revisions) if word in query.text
     ][:3]:
         [without] = tools.reranker.logits(query.text.replace(word, ""), [lead.unit.passage.with_heading])
-        if without > logit:
+        if without > logit - _NOISE:
             return word
     return None
 

@@ -29,7 +29,7 @@ def token(scope: Literal["read", "write"], expires: str, collections: tuple[str,
 
     if not (span := re.fullmatch(r"([1-9]\d{0,5})([smhd])", expires.lower())):
         raise click.BadParameter("give a number and a unit, such as 90m, 12h or 30d", param_hint="--expires")
-    tokens = Tokens(rag_core.Library().settings.data)
+    tokens = Tokens(rag_core.Library())
     if rotate:
         tokens.rotate()
         remark("The secret was changed. Earlier tokens and sign-ins no longer work.")

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections import Counter
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -22,27 +23,41 @@ from rag_core.schemas import DOCUMENT_CLASSES, AddResult, DocumentClass
 @click.option("--author", help="Its author.")
 @click.option("--year", type=click.IntRange(-9999, 9999), help="The year it was written.")
 @click.option("--quick", is_flag=True, help="Return once keyword search works; vectors are filled in later.")
+@click.option("--ray", metavar="ADDRESS", help="Parse and embed on this Ray cluster; `local` starts one here.")
 def add(
-    paths: tuple[str, ...], collection: str | None, document_class: DocumentClass | None, quick: bool, **credits: Any
+    paths: tuple[str, ...],
+    collection: str | None,
+    document_class: DocumentClass | None,
+    quick: bool,
+    ray: str | None,
+    **credits: Any,
 ) -> None:
     """Add files and folders, skipping what is unchanged."""
     library, progress = rag_core.Library(), ProgressLine()
-    results = library.add(paths, collection=collection, document_class=document_class, quick=True, on_progress=progress)
-    for result in results:
-        report(result)
-        if result.document_id and any(value is not None for value in credits.values()):
-            library.describe(result.document_id, **credits)
-    counts = Counter(result.status for result in results)
-    click.echo(", ".join(f"{count} {status}" for status, count in counts.items()) or "No files found")
-    if not quick:
-        fill_vectors(library)
+    with nullcontext() if ray is None else rag_core.Cluster(ray) as cluster:
+        results = library.add(
+            paths,
+            collection=collection,
+            document_class=document_class,
+            quick=True,
+            on_progress=progress,
+            cluster=cluster,
+        )
+        for result in results:
+            report(result)
+            if result.document_id and any(value is not None for value in credits.values()):
+                library.describe(result.document_id, **credits)
+        counts = Counter(result.status for result in results)
+        click.echo(", ".join(f"{count} {status}" for status, count in counts.items()) or "No files found")
+        if not quick:
+            fill_vectors(library, cluster)
     if counts["failed"]:
         sys.exit(1)
 
 
-def fill_vectors(library: "rag_core.Library") -> None:
+def fill_vectors(library: "rag_core.Library", cluster: "rag_core.Cluster | None" = None) -> None:
     try:
-        library.fill_vectors(ProgressLine())
+        library.fill_vectors(ProgressLine(), cluster=cluster)
     except ModelError as error:
         raise FootnoteError(f"{error} The documents are stored, and searchable by keyword.") from error
 

@@ -18,10 +18,14 @@ def verdicts(case: Case, answer: Answer | None) -> dict[str, bool]:
     if answer is None:
         return dict.fromkeys(["found", "attempted", "correct"], False)
     cited = [Passage(**each.model_dump(), text=each.quote) for each in answer.citations]
-    found = {"found": _holds(case, [*_leading(answer.passages)])} if case.evidence else {}
+    found = {"found": is_found(case, answer.passages)} if case.evidence else {}
     is_right = any(_says(answer.answer, each) for each in case.answers) if case.answers else _holds(case, cited)
     correct = {"correct": is_right and not answer.refused} if case.answers or case.evidence else {}
     return found | {"attempted": not answer.refused} | correct
+
+
+def is_found(case: Case, passages: list[Passage]) -> bool:
+    return _holds(case, [*_leading(passages)])
 
 
 def _leading(passages: list[Passage]) -> Iterator[Passage]:

@@ -1,56 +1,73 @@
 """Fills in the vectors of passages that are already searchable by keyword. It can stop and resume at any point."""
 
 import threading
+from collections.abc import Iterator
+from itertools import chain, islice
 
 import numpy as np
 
 from rag_core.library.upkeep import mending, restore_index, sweep, tidy_index
+from rag_core.library.workers import ThisMachine, Workers
 from rag_core.models.embedder import Embedder
 from rag_core.models.files import model_folder
-from rag_core.models.runtime import in_the_background
 from rag_core.models.vectors import Vectors
 from rag_core.schemas import OnProgress, Progress
 from rag_core.storage.records import StoredPassage
 from rag_core.storage.store import Store
 
-_BATCH = 256
+_SAVED_AT_ONCE = 256
 
 
 def fill_vectors(
-    store: Store, embedder: Embedder, on_progress: OnProgress, stop: threading.Event | None = None
+    store: Store,
+    embedder: Embedder,
+    on_progress: OnProgress,
+    stop: threading.Event | None = None,
+    workers: Workers | None = None,
 ) -> None:
     restore_index(store)
     while not (stop and stop.is_set()):
         counts, total = store.catalog.vector_counts()
-        done = counts.get(embedder.key, 0)
-        if done >= total:
+        if counts.get(embedder.key, 0) >= total:
             _finish(store, [other for other in counts if other != embedder.key])
             return
-        model_folder(embedder.name, on_progress)
-        on_progress(Progress(stage="embedding", done=done, total=total))
-        with store.embedding_lock:
-            done += mending(store, lambda: _fill_batch(store, embedder), embedder.key)
-        if done >= total:
-            tidy_index(store, embedder.key)
-        on_progress(Progress(stage="embedding", done=min(total, done), total=total))
+        if workers is None:
+            model_folder(embedder.name, on_progress)
+        _report(store, embedder, on_progress)
+        with store.database.lock("embedding"):  # so that two processes never compute the same vectors
+            mending(store, lambda: _fill_round(store, embedder, workers or ThisMachine(), on_progress), embedder.key)
 
 
-def _fill_batch(store: Store, embedder: Embedder) -> int:
+def _fill_round(store: Store, embedder: Embedder, workers: Workers, on_progress: OnProgress) -> None:
     restore_index(store)
-    if batch := store.catalog.without_vectors(embedder.key, _BATCH):
-        _save(store, embedder, batch, _vectors(store, embedder, batch))
-    return len(batch)
+    wanting = store.catalog.without_vectors(embedder.key, workers.passages_at_once)
+    vectors = _with_vectors(store, embedder, workers, wanting)
+    while batch := list(islice(vectors, _SAVED_AT_ONCE)):
+        _save(store, embedder, [passage for passage, _ in batch], {passage.id: vector for passage, vector in batch})
+        _report(store, embedder, on_progress)
+    if not store.catalog.without_vectors(embedder.key, 1):
+        tidy_index(store, embedder.key)
 
 
-def _vectors(store: Store, embedder: Embedder, batch: list[StoredPassage]) -> dict[int, Vectors]:
-    """By digest. A passage that is unchanged since an earlier revision keeps its vector."""
-    texts = {passage.digest: passage.with_heading for passage in batch}
-    known = store.index.vectors_by(embedder.key, "digest", list(texts)) if store.index.has_vectors(embedder.key) else {}
-    new = sorted(texts.keys() - known.keys(), key=lambda digest: len(texts[digest]))  # like lengths need less padding
-    with in_the_background():
-        vectors = embedder.embed_passages([texts[digest] for digest in new]) if new else []
-    known.update(zip(new, vectors, strict=True))
-    return known
+def _with_vectors(
+    store: Store, embedder: Embedder, workers: Workers, passages: list[StoredPassage]
+) -> Iterator[tuple[StoredPassage, Vectors]]:
+    """In order. A passage that is unchanged since an earlier revision keeps its vector."""
+    texts = {passage.digest: passage.with_heading for passage in passages}
+    has_some = texts and store.index.has_vectors(embedder.key)
+    known = store.index.vectors_by(embedder.key, "digest", list(texts)) if has_some else {}
+    new = [text for digest, text in texts.items() if digest not in known]
+    computed = chain.from_iterable(workers.embed(embedder, new) if new else [])
+    for passage in passages:
+        if passage.digest not in known:
+            known[passage.digest] = next(computed)
+        yield passage, known[passage.digest]
+    next(computed, None)  # lets the workers finish
+
+
+def _report(store: Store, embedder: Embedder, on_progress: OnProgress) -> None:
+    counts, total = store.catalog.vector_counts()
+    on_progress(Progress(stage="embedding", done=min(total, counts.get(embedder.key, 0)), total=total))
 
 
 def _save(store: Store, embedder: Embedder, batch: list[StoredPassage], vectors: dict[int, Vectors]) -> None:
@@ -63,7 +80,7 @@ def _save(store: Store, embedder: Embedder, batch: list[StoredPassage], vectors:
         if live and all(
             min(p.position for p in live if p.revision == each.revision) <= done.get(each.revision, 0) for each in live
         ):
-            store.index.add_vectors(embedder.key, live, np.stack([vectors[passage.digest] for passage in live]))
+            store.index.add_vectors(embedder.key, live, np.stack([vectors[passage.id] for passage in live]))
             ledger.record_vectors(embedder.key, live)
             store.index.tidy(embedder.key, more_to_come=True)
 

@@ -4,18 +4,15 @@ Parsing happens outside the writer's lock. A batch is then stored as pending, in
 transaction, so neither a crash nor a second writer can show half a document.
 """
 
-from collections import deque
 from collections.abc import Container, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from rag_core.errors import UnreadableFileError
-from rag_core.library.chunking import CHUNKER_VERSION
-from rag_core.library.isolation import READERS, parse_apart
 from rag_core.library.sources import Source
 from rag_core.library.upkeep import mending, passage_terms, restore_index, sweep, tidy_index
-from rag_core.reading import READER_VERSION, ocr
+from rag_core.library.workers import VERSION, File, Outcome, ThisMachine, Workers, version_with_ocr
 from rag_core.schemas import DEFAULT_COLLECTION, AddResult, Notice, OnProgress, Progress
 from rag_core.settings import Settings
 from rag_core.storage.catalog import LiveRevision
@@ -23,15 +20,20 @@ from rag_core.storage.ledger import Details, NewRevision
 from rag_core.storage.originals import content_hash
 from rag_core.storage.store import Store
 
-VERSION = f"{READER_VERSION}.{CHUNKER_VERSION}"
 _BATCH_PASSAGES = 2000
 _BATCH_BYTES = 64 * 2**20
+
+
+class _Place(NamedTuple):
+    origin: str
+    collection: str
+    source: str
+    content_hash: str
 
 
 @dataclass(frozen=True)
 class _Ready:
     slot: int
-    """Its place among the results."""
     data: bytes
     revision: NewRevision
 
@@ -46,15 +48,17 @@ class Ingest:
         self._again = again
         self._store, self._settings, self._collection, self._details = store, settings, collection, details
         self._results: dict[int, AddResult] = {}
+        self._places: dict[int, list[_Place]] = {}
+        """Where each file that is being parsed will go."""
         self._batch: list[_Ready] = []
 
-    def run(self, sources: Sequence[Source | AddResult], on_progress: OnProgress) -> list[AddResult]:
-        for slot, source, reading in self._read_ahead(sources):
-            on_progress(Progress(stage="reading", done=slot, total=len(sources), name=source.name))
-            try:
-                self._batch += reading.result()
-            except UnreadableFileError as error:
-                self._results[slot] = AddResult(source=source.name, status="failed", cause=str(error))
+    def run(
+        self, sources: Sequence[Source | AddResult], on_progress: OnProgress, workers: Workers | None = None
+    ) -> list[AddResult]:
+        changed = self._changed(sources, on_progress)
+        for file, outcome in (workers or ThisMachine()).parse(changed, self._settings.max_file_seconds):
+            on_progress(Progress(stage="reading", done=file.slot, total=len(sources), name=file.name))
+            self._take(file, outcome)
             passages = sum(len(ready.revision.parsed.chunks) for ready in self._batch)
             if passages >= _BATCH_PASSAGES or sum(len(ready.data) for ready in self._batch) >= _BATCH_BYTES:
                 self._commit()
@@ -64,39 +68,40 @@ class Ingest:
         on_progress(Progress(stage="reading", done=len(sources), total=len(sources)))
         return [self._results[slot] for slot in sorted(self._results)]
 
-    def _read_ahead(self, sources: Sequence[Source | AddResult]) -> Iterator[tuple[int, Source, Future[list[_Ready]]]]:
-        """In order, with a few files being parsed at once."""
-        waiting: deque[tuple[int, Source, Future[list[_Ready]]]] = deque()
-        pool = ThreadPoolExecutor(READERS)
-        try:
-            for slot, source in enumerate(sources):
-                if isinstance(source, AddResult):
-                    self._results[slot] = source
-                    continue
-                waiting.append((slot, source, pool.submit(self._parse, slot, source)))
-                if len(waiting) > 2 * READERS:
-                    yield waiting.popleft()
-            yield from waiting
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+    def _changed(self, sources: Sequence[Source | AddResult], on_progress: OnProgress) -> Iterator[File]:
+        """The files that need parsing. The others get their results here."""
+        for slot, source in enumerate(sources):
+            if isinstance(source, AddResult):
+                self._results[slot] = source
+                continue
+            if not self._places:  # nothing earlier is still being parsed
+                on_progress(Progress(stage="reading", done=slot, total=len(sources), name=source.name))
+            try:
+                data = source.read(self._settings.max_file_mb)
+            except UnreadableFileError as error:
+                self._results[slot] = AddResult(source=source.name, status="failed", cause=str(error))
+                continue
+            if places := self._outdated_places(slot, source, data):
+                self._places[slot] = places
+                yield File(slot, source.name, data)
 
-    def _parse(self, slot: int, source: Source) -> list[_Ready]:
-        data = source.read(self._settings.max_file_mb)
-        digest = content_hash(data)
-        known = self._known(source.origin, self._collection)
-        outdated = [old for old in known if not self._is_current(old, digest)]
-        for old in known:
-            if old not in outdated:
-                self._keep(slot, old, data)
-        if known and not outdated:
-            return []
-        parsed = parse_apart(source.name, data, self._settings.max_file_seconds)
-        version = self._ocr_version if parsed.wants_ocr else VERSION
-        places = [(old.collection, old.source) for old in outdated]
-        return [
-            _Ready(slot, data, NewRevision(source.origin, collection, name, digest, len(data), version, parsed))
-            for collection, name in places or [(self._collection or DEFAULT_COLLECTION, source.name)]
-        ]
+    def _outdated_places(self, slot: int, source: Source, data: bytes) -> list[_Place]:
+        known, digest = self._known(source.origin, self._collection), content_hash(data)
+        current = [old for old in known if self._is_current(old, digest)]
+        for old in current:
+            self._keep(slot, old, data)
+        if not known:
+            return [_Place(source.origin, self._collection or DEFAULT_COLLECTION, source.name, digest)]
+        return [_Place(source.origin, old.collection, old.source, digest) for old in known if old not in current]
+
+    def _take(self, file: File, outcome: Outcome) -> None:
+        places = self._places.pop(file.slot)
+        if isinstance(outcome, UnreadableFileError):
+            self._results[file.slot] = AddResult(source=file.name, status="failed", cause=str(outcome))
+            return
+        for place in places:
+            revision = NewRevision(*place, len(file.data), outcome.version, outcome.parsed)
+            self._batch.append(_Ready(file.slot, file.data, revision))
 
     def _known(self, origin: str, collection: str | None) -> list[LiveRevision]:
         """With no collection named, a file is updated wherever it already is."""
@@ -162,5 +167,4 @@ class Ingest:
 
     @cached_property
     def _ocr_version(self) -> str:
-        """A file that needs OCR is read again once Tesseract has more languages than it had."""
-        return f"{VERSION}+{'+'.join(ocr.languages())}"
+        return version_with_ocr()

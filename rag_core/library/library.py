@@ -1,4 +1,4 @@
-"""`Library`: the documents in one data folder."""
+"""`Library`: the documents in one store."""
 
 import os
 import threading
@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from rag_core.errors import InputError
-from rag_core.library import backups, evidence, sources
+from rag_core.library import backups, evidence, restoring, sources
 from rag_core.library.acts import edited
 from rag_core.library.background import Background
 from rag_core.library.embedding import fill_vectors
@@ -19,6 +19,7 @@ from rag_core.library.scoping import checked_class, checked_collection, narrowed
 from rag_core.library.upkeep import sweep
 from rag_core.library.uploads import Uploads
 from rag_core.library.watching import Watching
+from rag_core.library.workers import Workers
 from rag_core.models.embedder import Embedder
 from rag_core.models.files import model_folder
 from rag_core.schemas import (
@@ -53,7 +54,7 @@ class Library:
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings = settings or Settings()
-        self.store = Store(self.settings.data)
+        self.store = Store(settings.data, settings)
         self.embedder = Embedder(settings.embedder, settings.query_prefix, settings.passage_prefix, settings.runtime)
         self._watching = Watching(self.store, self.settings)
         self.uploads = Uploads(self.store, self.settings)
@@ -76,14 +77,15 @@ class Library:
         document_class: DocumentClass | None = None,
         quick: bool = False,
         on_progress: OnProgress | None = None,
+        cluster: Workers | None = None,
     ) -> list[AddResult]:
         """Adds files and folders. A file that cannot be read is reported in its result, and the others go on.
 
         It waits for the vectors unless `quick`. A document that is already here keeps its collection and class
-        unless they are given.
+        unless they are given. A `Cluster` does the parsing and embedding, if one is given.
         """
         found = sources.from_paths([paths] if isinstance(paths, str | os.PathLike) else paths, self.settings.data)
-        return self._add(found, collection, document_class, quick, on_progress)
+        return self._add(found, collection, document_class, quick, on_progress, cluster)
 
     def add_uploads(
         self,
@@ -188,9 +190,9 @@ class Library:
         """Writes nodes.csv and edges.csv, and returns how many of each there are."""
         return export(self.store, Path(folder))
 
-    def fill_vectors(self, on_progress: OnProgress | None = None) -> None:
+    def fill_vectors(self, on_progress: OnProgress | None = None, *, cluster: Workers | None = None) -> None:
         """Finishes what a quick or interrupted `add`, or a change of embedder, left to do."""
-        fill_vectors(self.store, self.embedder, on_progress or _ignore)
+        fill_vectors(self.store, self.embedder, on_progress or _ignore, workers=cluster)
 
     def start_background(self, then: Callable[[], None] | None = None) -> Background:
         """Starts threads that read uploads and watched folders, download the models, and fill in vectors.
@@ -244,10 +246,10 @@ class Library:
     @staticmethod
     def restore(file: PathLike, settings: Settings | None = None, *, replace: bool = False) -> Path | None:
         """Checks a backup and makes it the library. With `replace`, gives the folder where the old one now is."""
-        return backups.restore(Path(file).expanduser(), (settings or Settings()).data, replace=replace)
+        return restoring.restore(Path(file).expanduser(), settings or Settings(), replace=replace)
 
-    def in_use(self) -> AbstractContextManager[None]:
-        return self.store.in_use()
+    def in_use(self) -> AbstractContextManager[object]:
+        return self.store.database.in_use()
 
     def scope(self, **within: Unpack[Within]) -> list[LiveRevision]:
         return narrowed(self.store.catalog.live_revisions(), within)
@@ -262,11 +264,12 @@ class Library:
         document_class: str | None,
         quick: bool,
         on_progress: OnProgress | None,
+        cluster: Workers | None = None,
     ) -> list[AddResult]:
         ingest = Ingest(self.store, self.settings, checked_collection(collection), _details(document_class))
-        results = ingest.run(found, on_progress or _ignore)
+        results = ingest.run(found, on_progress or _ignore, cluster)
         if not quick:
-            self.fill_vectors(on_progress)
+            self.fill_vectors(on_progress, cluster=cluster)
         return results
 
 

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,12 +18,13 @@ class Source:
     name: str
     origin: str
     """What makes it the same document when it is added again."""
-    content: Path | bytes
+    content: Path | bytes | Callable[[], bytes]
 
     def read(self, limit_mb: int) -> bytes:
-        if isinstance(self.content, bytes):
-            check_size(len(self.content), limit_mb)
-            return self.content
+        if not isinstance(self.content, Path):
+            data = self.content if isinstance(self.content, bytes) else self.content()
+            check_size(len(data), limit_mb)
+            return data
         try:
             check_size(self.content.stat().st_size, limit_mb)
             if not self.content.is_file():

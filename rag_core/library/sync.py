@@ -115,8 +115,9 @@ class FolderSync:
 
 
 def _stamp(source: Source) -> _Stamp | None:
+    assert isinstance(source.content, Path)
     with suppress(OSError):
-        facts = Path(os.fsdecode(source.content)).stat()
+        facts = source.content.stat()
         return facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns
     return None
 

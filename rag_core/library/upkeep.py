@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from rag_core.errors import ModelError
+from rag_core.errors import ClusterError, ModelError
 from rag_core.storage.erasing import erase_from_saved_work
 from rag_core.storage.records import Chunk
 from rag_core.storage.store import Store
@@ -60,7 +60,7 @@ def mending(store: Store, use_index: Callable[[], T], embedder: str | None = Non
     try:
         return use_index()
     except Exception as error:  # LanceDB raises errors of every kind
-        if isinstance(error, ModelError) or not repair_index(store, also=embedder):
+        if isinstance(error, ModelError | ClusterError) or not repair_index(store, also=embedder):
             raise
     return use_index()
 

@@ -93,21 +93,27 @@ class Uploads:
 
     def work(self, on_progress: OnProgress, stop: threading.Event) -> None:
         done = 0
-        while not stop.is_set() and (waiting := self._jobs.unfinished()):
-            batch = _batch_of(waiting)
-            details = {"document_class": batch[0].document_class} if batch[0].document_class else {}
-            again = {job.origin for job in batch if job.document_id}
-            files = [
-                sources.Source(job.source, job.origin, self._store.originals.path(job.content_hash)) for job in batch
-            ]
-            report = partial(self._report, on_progress, batch, done, len(waiting))
-            results = Ingest(self._store, self._settings, batch[0].collection, details, again=again).run(files, report)
-            for job, result in zip(batch, results, strict=True):
-                outcome = (
-                    {"document_id": int(result.document_id[1:]), "content_hash": None} if result.document_id else {}
-                )
-                self._jobs.change(job.id, state=result.status, cause=result.cause, **outcome)
-            done += len(batch)
+        while not stop.is_set() and self._jobs.unfinished():
+            # Replicas take turns. Side by side, one could store a file's older version after the other's newer one.
+            with self._store.database.lock("uploads"):
+                if waiting := self._jobs.unfinished():
+                    batch = _batch_of(waiting)
+                    self._read(batch, partial(self._report, on_progress, batch, done, len(waiting)))
+                    done += len(batch)
+
+    def _read(self, batch: list[Any], on_progress: OnProgress) -> None:
+        details = {"document_class": batch[0].document_class} if batch[0].document_class else {}
+        again = {job.origin for job in batch if job.document_id}
+        files = [sources.Source(job.source, job.origin, partial(self._stored, job.content_hash)) for job in batch]
+        results = Ingest(self._store, self._settings, batch[0].collection, details, again=again).run(files, on_progress)
+        for job, result in zip(batch, results, strict=True):
+            outcome = {"document_id": int(result.document_id[1:]), "content_hash": None} if result.document_id else {}
+            self._jobs.change(job.id, state=result.status, cause=result.cause, **outcome)
+
+    def _stored(self, digest: str) -> bytes:
+        if (data := self._store.originals.find(digest)) is None:
+            raise UnreadableFileError("its stored copy is missing")
+        return data
 
     def _report(self, on_progress: OnProgress, batch: list[Any], done: int, left: int, progress: Progress) -> None:
         if progress.done < len(batch):

@@ -25,7 +25,9 @@ _UNRELATED = (
 class Embedder(LocalModel):
     head = "Embedding"
 
-    def __init__(self, name: str, query_prefix: str | None = None, passage_prefix: str | None = None, runtime: Runtime = "auto") -> None:
+    def __init__(
+        self, name: str, query_prefix: str | None = None, passage_prefix: str | None = None, runtime: Runtime = "auto"
+    ) -> None:
         super().__init__(name, runtime)
         self._query_prefix, self._passage_prefix = query_prefix, passage_prefix
 

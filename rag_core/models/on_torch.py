@@ -31,7 +31,7 @@ class Embedding(_OneCaller):
         super().__init__()
         self._model: Any = SentenceTransformer(str(folder), **self._options)
         self.window = self._model.max_seq_length = min(self._model.max_seq_length or MOST_TOKENS, MOST_TOKENS)
-        self.prompts: dict[str, str] = self._model.prompts
+        self.prompts = self._model.prompts
 
     def token_starts(self, text: str) -> list[int]:
         with self._lock:
@@ -40,12 +40,14 @@ class Embedding(_OneCaller):
 
     def vectors(self, texts: Sequence[str], prefix: str) -> Vectors:
         """The lock is let go between turns, so that a question waits for one at most."""
-        size, vectors = 64 if self._is_on_gpu else 4, []
-        for start in range(0, len(texts), size):
+        size = 64 if self._is_on_gpu else 4
+        vectors: dict[str, Any] = {}
+        distinct = sorted(dict.fromkeys(texts), key=len)  # like lengths need less padding
+        for turn in (distinct[start : start + size] for start in range(0, len(distinct), size)):
             with self._lock:
-                turn = list(texts[start : start + size])
-                vectors += list(self._model.encode(turn, prompt=prefix, batch_size=size, show_progress_bar=False))
-        return unit(np.stack(vectors))
+                found = self._model.encode(turn, prompt=prefix, batch_size=size, show_progress_bar=False)
+            vectors.update(zip(turn, found, strict=True))
+        return unit(np.stack([vectors[text] for text in texts]))
 
 
 class Scoring(_OneCaller):
@@ -77,7 +79,12 @@ class Pointing(_OneCaller):
     def scores(self, question: str, text: str) -> SpanScores:
         with self._lock, torch.inference_mode():
             inputs = self._tokenizer(
-                question, text, truncation=True, max_length=MOST_TOKENS, return_offsets_mapping=True, return_tensors="pt"
+                question,
+                text,
+                truncation=True,
+                max_length=MOST_TOKENS,
+                return_offsets_mapping=True,
+                return_tensors="pt",
             )
             offsets, in_text = inputs.pop("offset_mapping")[0].tolist(), [side == 1 for side in inputs.sequence_ids()]
             output = self._model(**inputs.to(device()))

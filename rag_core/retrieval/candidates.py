@@ -58,8 +58,10 @@ def find_candidates(
     with report.stage("vector", "Search by meaning failed, so only keyword search was used."):
         if embedder:
             hits = mending(library.store, lambda: _with_vectors(library, embedder, query, revisions, depth, hits))
-    if {"keyword", "vector"} <= report.failures.keys():
-        raise StorageError("Search failed, by keyword ({keyword}) and by meaning ({vector}).".format(**report.failures))
+    if "keyword" in report.failures and ("vector" in report.failures or not embedder):
+        library.store.files.check_reachable()
+        causes = {"vector": "it has no vectors to use"} | report.failures
+        raise StorageError("Search failed, by keyword ({keyword}) and by meaning ({vector}).".format(**causes))
     for rank, (passage, score) in enumerate(keyword_scores.items(), 1):
         if passage in hits:
             hits[passage].keyword_score, hits[passage].keyword_rank = score, rank

@@ -6,7 +6,7 @@ from rag_core.retrieval.query import Query
 
 _STEP = 3
 _CLEARLY_RIGHT = 0.0
-_HIGH_SCORE = 8.0
+_HIGH_SCORE = 6.0
 _FUSED_WEIGHT = 12.0
 
 

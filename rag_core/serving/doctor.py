@@ -31,7 +31,9 @@ def examine(settings: Settings) -> Iterator[Finding]:
     try:
         yield from _store(Library(settings))
     except FootnoteError as error:
-        yield Finding("store", "failed", f"{error} Check FOOTNOTE_DATA, or use `footnote restore FILE --replace`.")
+        yield Finding(
+            "store", "failed", f"{error} Check where the settings put it, or use `footnote restore FILE --replace`."
+        )
     models: dict[str, LocalModel] = {
         "embedder": Embedder(settings.embedder, runtime=settings.runtime),
         "reranker": Reranker(settings.reranker, settings.runtime),
@@ -60,7 +62,7 @@ def _store(library: Library) -> Iterator[Finding]:
     if problems := store.database.problems():
         yield Finding("catalog", "failed", f"It is damaged ({problems[0]}). Use `footnote restore FILE --replace`.")
         return
-    yield Finding("catalog", "ok", f"Documents in {store.folder}: {len(documents):,}.")
+    yield Finding("catalog", "ok", f"Documents in {store.database.place}: {len(documents):,}.")
     if lost := damaged_originals(store):
         yield Finding("originals", "failed", f"{'; '.join(lost[:5])}. Add the files again, or restore a backup.")
     else:

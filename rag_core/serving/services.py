@@ -11,13 +11,13 @@ from rag_core.library.library import Library
 from rag_core.settings import Settings
 
 ANSWERS_AT_ONCE = threading.BoundedSemaphore(4)
-"""The local models serve one caller at a time, so more would only hold more memory while they wait."""
+"""One answer can use every core, so more would only hold more memory while they share them."""
 
 
 class Services:
     def __init__(self, settings: Settings) -> None:
         self.library = Library(settings)
-        self.accounts, self.tokens = Accounts(self.library), Tokens(settings.data)
+        self.accounts, self.tokens = Accounts(self.library), Tokens(self.library)
         self._making = threading.Lock()
         self.background = self.library.start_background(then=lambda: self.assistant.warm_up())
 

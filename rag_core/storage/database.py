@@ -1,51 +1,73 @@
-"""Opens the catalog's database, brings it up to date, and hands out transactions."""
+"""What the catalog needs of a database, be it SQLite or PostgreSQL: transactions, locks and migrations."""
 
-import sqlite3
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, create_engine, event, inspect, text
+from sqlalchemy import Connection, Engine, Table, inspect, text
 from sqlalchemy.exc import DBAPIError
 
-from rag_core.errors import StorageError, cause_of
+from rag_core.errors import StorageError
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _KNOWN = sorted(path.name[:4] for path in (_MIGRATIONS / "versions").glob("[0-9]*.py"))
 
+WRITER = "writer"
+APP_IS_RUNNING = "The app is running on this library. Stop it first."
 
-class Database:
-    def __init__(self, path: Path, writer_lock: AbstractContextManager[object]) -> None:
-        self.path = path
-        self.engine = create_engine(URL.create("sqlite", database=str(path)), max_overflow=-1, hide_parameters=True)
-        event.listen(self.engine, "connect", _configure)
+
+class Database(ABC):
+    def __init__(self, engine: Engine, place: str) -> None:
+        self.engine = engine
+        self.place = place
+        """For messages. It has no password."""
         if self._version() != _KNOWN[-1]:
-            with writer_lock:
+            with self.lock(WRITER):
                 self._upgrade()
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[Connection]:
+        """It sees the catalog as of one moment. Those that write take turns."""
+        with self._naming_failures(), self._begin(write=write) as connection:
+            yield connection
+
+    @abstractmethod
+    def lock(self, name: str) -> AbstractContextManager[object]:
+        """Across threads and processes, and freed if its holder dies. A thread may take it again."""
+
+    @abstractmethod
+    def in_use(self) -> AbstractContextManager[object]:
+        """Held by a running app, to keep a restore from changing the library under it."""
+
+    @abstractmethod
+    def problems(self) -> list[str]: ...
+
+    @abstractmethod
+    def forget_deleted_text(self) -> None: ...
+
+    @abstractmethod
+    def last_id(self, connection: Connection, table: Table) -> int:
+        """The highest that was ever given out, whether or not its row is still there."""
+
+    @abstractmethod
+    def set_last_id(self, connection: Connection, table: Table, last: int) -> None: ...
+
+    @abstractmethod
+    def _begin(self, *, write: bool) -> AbstractContextManager[Connection]: ...
+
+    @abstractmethod
+    def _cause(self, error: BaseException) -> str: ...
+
+    @contextmanager
+    def _naming_failures(self) -> Iterator[None]:
         try:
-            with self.engine.begin() as connection:
-                # A writer takes SQLite's lock at once: one that upgrades from reading fails instead of waiting.
-                connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
-                yield connection
+            yield
         except DBAPIError as error:
-            raise StorageError(f"The catalog at {self.path} failed: {cause_of(error.orig or error)}.") from error
+            raise self._failure(error.orig or error) from error
 
-    def copy_to(self, path: Path) -> None:
-        """As of one moment, whatever is being written."""
-        with closing(sqlite3.connect(self.path, timeout=60)) as live, closing(sqlite3.connect(path)) as copy:
-            live.backup(copy)
-
-    def problems(self) -> list[str]:
-        with self.transaction() as connection:
-            return [row[0] for row in connection.exec_driver_sql("PRAGMA integrity_check(5)") if row[0] != "ok"]
-
-    def forget_deleted_text(self) -> None:
-        """Deleted rows are overwritten in the file, but live on in the write-ahead log until it is emptied."""
-        with self.engine.connect() as connection, suppress(DBAPIError):  # on a full disk, the next one does it
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    def _failure(self, error: BaseException) -> StorageError:
+        return StorageError(f"The catalog at {self.place} failed: {self._cause(error)}.")
 
     def _version(self) -> str | None:
         with self.transaction() as connection:
@@ -54,21 +76,13 @@ class Database:
             version: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
         if version is not None and version not in _KNOWN:
             self.engine.dispose()
-            raise StorageError(f"The library in {self.path.parent} is from a newer Footnote. Upgrade to open it.")
+            raise StorageError(f"The library at {self.place} is from a newer Footnote. Upgrade to open it.")
         return version
 
     def _upgrade(self) -> None:
         from alembic import command, config
 
-        with self.engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA journal_mode=WAL")  # readers never wait for the writer
         with self.transaction(write=True) as connection:
             options = config.Config(attributes={"connection": connection})
             options.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
             command.upgrade(options, "head")
-
-
-def _configure(connection: sqlite3.Connection, _: object) -> None:
-    connection.isolation_level = None  # transactions begin where `transaction` says, schema changes included
-    for pragma in ("busy_timeout=60000", "foreign_keys=ON", "secure_delete=ON"):
-        connection.execute(f"PRAGMA {pragma}")

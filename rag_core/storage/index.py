@@ -4,13 +4,10 @@ Rows carry only numeric ids, and filters are built from those as expressions, so
 """
 
 import hashlib
-import shutil
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from datetime import timedelta
-from pathlib import Path
 from typing import Any, TypeVar
 
 import lancedb
@@ -21,6 +18,7 @@ from lancedb.query import BooleanQuery, MatchQuery, Occur
 
 from rag_core.models.vectors import Vectors
 from rag_core.storage import tidying
+from rag_core.storage.files import Files
 from rag_core.storage.records import StoredPassage
 
 T = TypeVar("T")
@@ -30,15 +28,14 @@ KeywordRow = tuple[int, int, list[str]]
 _KEYWORDS = "keywords"
 _KEYWORD_SCHEMA = pa.schema([("passage", pa.int64()), ("revision", pa.int64()), ("terms", pa.string())])
 _PARTITIONS_READ = 256
-"""A question lies far from every passage, so its nearest are spread widely: reading 20 of 500 found only 0.8 of them."""
+"""A question is far from every passage, so its nearest are spread widely: 20 partitions of 500 held 0.8 of them."""
 _FEW_REVISIONS = 32
 
 
 class Index:
-    def __init__(self, folder: Path) -> None:
-        self._database = _connect(folder)
-        self._folder = folder
-        self._tables: dict[str, Any] = {}
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._connect()
 
     def has_keywords(self) -> bool:
         return _KEYWORDS in self._names()
@@ -47,7 +44,7 @@ class Index:
         return _vectors_name(embedder) in self._names()
 
     def create_keywords(self, batches: Iterable[Sequence[KeywordRow]]) -> None:
-        self._tables, self._database = {}, _connect(self._folder)
+        self._connect()
         rows = pa.RecordBatchReader.from_batches(_KEYWORD_SCHEMA, map(_keyword_batch, batches))
         self._tables[_KEYWORDS] = self._database.create_table(_KEYWORDS, rows, schema=_KEYWORD_SCHEMA)
         self.tidy()
@@ -81,7 +78,10 @@ class Index:
             for weight, group in groups.items()
         ]
         match = matches[0] if len(matches) == 1 else BooleanQuery([(Occur.SHOULD, each) for each in matches])
-        return self._read(_KEYWORDS, lambda table: _top(lambda: table.search(match), "_score", revisions, limit, lambda search: search))
+        return self._read(
+            _KEYWORDS,
+            lambda table: _top(lambda: table.search(match), "_score", revisions, limit, lambda search: search),
+        )
 
     def search_vectors(self, embedder: str, query: Vectors, revisions: Sequence[int], limit: int) -> dict[int, float]:
         """Passage ids and cosine similarities, best first."""
@@ -124,19 +124,15 @@ class Index:
         self._tables.pop(name, None)
         if name not in self._names():
             return False
-        with suppress(Exception):  # a damaged file gives errors of every kind
-            table = self._table(name)
-            counts: Counter[int] = Counter()
-            for batch in table.search().limit(None).to_batches():
-                counts.update(batch["revision"].to_pylist())
-            if not embedder and counts:
-                sample = table.search().limit(20).to_list()
-                table.search(MatchQuery(" ".join(row["terms"] for row in sample) or "a", "terms")).limit(5).to_list()
-            if all(counts[revision] >= count for revision, count in passages.items()):
+        try:
+            if _is_whole(self._table(name), passages):
                 return False
-        self._tables.pop(name, None)
-        shutil.rmtree(self._folder / f"{name}.lance")
-        self._database = _connect(self._folder)  # a connection remembers a table's files by their version's number
+        except Exception as error:  # a damaged file gives errors of every kind
+            self._files.check_reachable()
+            if "Generic S3 error" in str(error):  # a request that failed says nothing of the files
+                raise
+        self._files.delete_folder(f"index/{name}.lance")
+        self._connect()  # a connection remembers a table's files by their version's number
         return True
 
     def tidy(self, embedder: str | None = None, *, more_to_come: bool = False) -> None:
@@ -155,9 +151,16 @@ class Index:
                 tidying.compact(table, deleted_share=0.0, cleanup_older_than=timedelta(0), delete_unverified=True)
 
     def _names(self) -> list[str]:
-        return [
-            name for name in self._database.list_tables().tables if name == _KEYWORDS or name.startswith("vectors_")
-        ]
+        listed = self._database.list_tables().tables
+        return [name for name in listed if (name == _KEYWORDS or name.startswith("vectors_")) and self._is_there(name)]
+
+    def _is_there(self, name: str) -> bool:
+        """Some S3 servers go on listing the empty folder of a table that has gone."""
+        try:
+            self._table(name)
+        except Exception as error:  # a damaged one is there, and is repaired once it fails a search
+            return f"Table '{name}' was not found" not in str(error)
+        return True
 
     def _table(self, name: str) -> Any:
         table = self._tables.get(name)
@@ -169,13 +172,25 @@ class Index:
         try:
             return query(self._table(name))
         except (OSError, RuntimeError, ValueError):  # a writer's clean-up may have taken files from under the query
-            self._tables, self._database = {}, _connect(self._folder)
+            self._connect()
             return query(self._table(name))
 
+    def _connect(self) -> None:
+        """With no interval a handle stays on an old version, and misses what other processes write."""
+        self._database: Any = lancedb.connect(
+            f"{self._files.place}/index", read_consistency_interval=timedelta(0), storage_options=self._files.options
+        )
+        self._tables: dict[str, Any] = {}
 
-def _connect(folder: Path) -> Any:
-    """With no interval a handle stays on an old version, and misses what other processes write."""
-    return lancedb.connect(folder, read_consistency_interval=timedelta(0))
+
+def _is_whole(table: Any, passages: Mapping[int, int]) -> bool:
+    counts: Counter[int] = Counter()
+    for batch in table.search().limit(None).to_batches():
+        counts.update(batch["revision"].to_pylist())
+    if sample := table.search().limit(20).to_list():  # a search reads the indexes too
+        words = " ".join(row.get("terms", "") for row in sample).strip() or "a"
+        table.search(MatchQuery(words, "terms") if "terms" in sample[0] else sample[0]["vector"]).limit(5).to_list()
+    return all(counts[revision] >= count for revision, count in passages.items())
 
 
 def _top(

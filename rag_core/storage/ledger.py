@@ -2,8 +2,8 @@
 
 import secrets
 import time
-from contextlib import contextmanager
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -91,7 +91,8 @@ class Ledger:
             ]
 
     def hashes_apart_from(self, revision_ids: set[int]) -> set[str]:
-        with self._database.transaction() as connection:
+        """Files are deleted on its word, so it is asked as a writer: one that has lost its lock gets no reply."""
+        with self._database.transaction(write=True) as connection:
             rows = connection.execute(select(revisions.c.id, revisions.c.content_hash))
             waiting = set(connection.scalars(select(jobs.c.content_hash)))
             return waiting | {content_hash for revision, content_hash in rows if revision not in revision_ids}
@@ -122,7 +123,9 @@ class Ledger:
     def _changing(self, *subjects: str) -> Iterator[Connection]:
         with self._database.transaction(write=True) as connection:
             yield connection
-            connection.execute(update(changes).where(changes.c.subject.in_(subjects)).values(stamp=secrets.token_hex(8)))
+            connection.execute(
+                update(changes).where(changes.c.subject.in_(subjects)).values(stamp=secrets.token_hex(8))
+            )
 
 
 def _describe(connection: Connection, document: int, details: Details) -> None:

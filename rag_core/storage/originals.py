@@ -1,10 +1,13 @@
 """Each file's bytes, under their hash. A file's own name never becomes a path."""
 
 import hashlib
-import os
-from pathlib import Path
+import re
 
 from rag_core.errors import StorageError, cause_of
+from rag_core.storage.files import Files
+
+ORIGINALS = "originals"
+_OURS = re.compile(rf"{ORIGINALS}/([0-9a-f]{{64}}[^/]*)")
 
 
 def content_hash(data: bytes) -> str:
@@ -12,40 +15,34 @@ def content_hash(data: bytes) -> str:
 
 
 class Originals:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, files: Files) -> None:
+        self._files = files
 
     def has(self, data: bytes) -> bool:
-        path = self.path(content_hash(data))
-        return path.is_file() and path.read_bytes() == data
+        return self.find(content_hash(data)) == data
 
     def put(self, data: bytes) -> None:
-        path = self._folder / content_hash(data)
-        if self.has(data):
-            return
-        self._folder.mkdir(exist_ok=True)
-        partial = path.with_suffix(".partial")
-        try:
-            with partial.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
-        finally:  # on a full disk, half a file would keep it full
-            partial.unlink(missing_ok=True)
+        if not self.has(data):
+            self._files.write(f"{ORIGINALS}/{content_hash(data)}", data)
 
-    def path(self, digest: str) -> Path:
-        return self._folder / digest
-
-    def get(self, digest: str, most: int = -1) -> bytes:
+    def find(self, digest: str, most: int | None = None) -> bytes | None:
         try:
-            with self.path(digest).open("rb") as file:
-                return file.read(most)
+            with self._files.reading(f"{ORIGINALS}/{digest}") as file:
+                return file.read() if most is None else file.read(most)
+        except FileNotFoundError:
+            return None
         except OSError as error:
             raise StorageError(f"The stored copy of the file cannot be read: {cause_of(error)}.") from error
 
+    def get(self, digest: str, most: int | None = None) -> bytes:
+        if (data := self.find(digest, most)) is None:
+            raise StorageError("The stored copy of the file is missing. Add it again, or restore a backup.")
+        return data
+
+    def stored(self) -> set[str]:
+        """Other files in the folder are not ours. A half-written one is, and has more after its hash."""
+        return {match[1] for name in self._files.names(ORIGINALS) if (match := _OURS.fullmatch(name))}
+
     def keep_only(self, digests: set[str]) -> None:
-        """Other files in the folder are not ours, and stay."""
-        for path in self._folder.glob("[0-9a-f]" * 64 + "*"):
-            if path.name not in digests:
-                path.unlink()
+        for name in self.stored() - digests:
+            self._files.delete(f"{ORIGINALS}/{name}")

@@ -1,70 +1,103 @@
-"""One data folder: its catalog, originals and index, and the lock that their writers share."""
+"""One library's catalog, originals and index, wherever the settings put them, and the lock that its writers share."""
 
+import secrets
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from filelock import FileLock, Timeout
-
 from rag_core.errors import StorageError, cause_of
+from rag_core.settings import Settings
+from rag_core.storage.agreed import Agreed
 from rag_core.storage.catalog import Catalog
-from rag_core.storage.database import Database
+from rag_core.storage.copying import holds_anything
+from rag_core.storage.database import WRITER, Database
+from rag_core.storage.files import Files, Folder
 from rag_core.storage.folders import Folders
 from rag_core.storage.graph import GraphRows
 from rag_core.storage.ledger import Ledger
 from rag_core.storage.originals import Originals
+from rag_core.storage.postgres import Postgres
+from rag_core.storage.sqlite import CATALOG, Sqlite
 
 if TYPE_CHECKING:
     from rag_core.storage.index import Index
 
-
-CATALOG = "catalog.sqlite3"
-IN_USE = "serving.lock"
+LIBRARY_ID = "library.id"
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, settings: Settings | None = None) -> None:
+        """Without `settings`, all of it is in the folder."""
         self.folder = folder
-        self._writer = FileLock(folder / "writer.lock")
-        self.embedding_lock = FileLock(folder / "embedding.lock")
-        """Held for one batch of vectors, so that two processes never compute the same ones."""
+        self.files = _files(folder, settings)
+        self.originals = Originals(self.files)
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if not (folder / CATALOG).exists() and any(folder.glob("originals/" + "[0-9a-f]" * 64)):
-                # A new catalog would know none of these files, and sweep them away.
-                raise StorageError(
-                    f"{folder} has stored files but no {CATALOG}. Put it back, restore a backup, or move the "
-                    f"folder away."
-                )
-            self.database = Database(folder / CATALOG, self._writer)
+            self.database = self._database(settings)
+            self.agreed = Agreed(self.database)
+            self._check_pair(is_apart=bool(settings and (settings.database_url or settings.store_url)))
         except OSError as error:
             raise StorageError(f"The data folder {folder} cannot be used: {cause_of(error)}.") from error
         self.catalog = Catalog(self.database)
         self.graph = GraphRows(self.database)
         self.folders = Folders(self.database)
-        self.originals = Originals(folder / "originals")
 
     @cached_property
     def index(self) -> "Index":
         from rag_core.storage.index import Index  # LanceDB takes two seconds to import, and a listing needs none of it
 
-        return Index(self.folder / "index")
-
-    @contextmanager
-    def in_use(self) -> Iterator[None]:
-        """Keeps a restore from changing the files under a running app."""
-        with ExitStack() as stack:
-            with suppress(Timeout):  # another app holds it
-                stack.enter_context(FileLock(self.folder / IN_USE, timeout=0))
-            yield
+        return Index(self.files)
 
     @contextmanager
     def writing(self) -> Iterator[Ledger]:
-        """One writer at a time, across threads and processes. The system frees the lock if its holder dies."""
+        """One writer at a time, across threads, processes and replicas."""
         try:
-            with self._writer:
+            with self.database.lock(WRITER):
                 yield Ledger(self.database)
         except (OSError, RuntimeError) as error:  # LanceDB raises both
-            raise StorageError(f"Could not write to {self.folder}: {cause_of(error)}.") from error
+            self.files.check_reachable()
+            raise StorageError(f"Could not write to {self.files.place}: {cause_of(error)}.") from error
+
+    def _database(self, settings: Settings | None) -> Database:
+        if settings and settings.database_url:
+            return Postgres(settings.database_url.get_secret_value())
+        if not (self.folder / CATALOG).exists() and Originals(Folder(self.folder)).stored():
+            # A new catalog would know none of these files, and sweep them away.
+            raise StorageError(
+                f"{self.folder} has stored files but no {CATALOG}. Put it back, restore a backup, or move the "
+                f"folder away."
+            )
+        return Sqlite(self.folder)
+
+    def _check_pair(self, *, is_apart: bool) -> None:
+        """A catalog with another's files would cite the wrong passages, and sweep those files away."""
+        if self.agreed.get("id") == self._id_in_files() and (self.agreed.get("id") or not is_apart):
+            return
+        with self.database.lock(WRITER):
+            theirs = self._id_in_files()
+            if theirs and theirs == self.agreed.get("id"):
+                return
+            if theirs or not is_apart or holds_anything(self.database) or self.originals.stored():
+                raise StorageError(
+                    f"The catalog at {self.database.place} and the files at {self.files.place} are not of one "
+                    f"library. Check FOOTNOTE_DATABASE_URL and FOOTNOTE_STORE_URL. To move a library, use `footnote "
+                    f"backup`, and `footnote restore` to places that are empty."
+                )
+            self.files.write(LIBRARY_ID, self.agreed.propose("id", secrets.token_hex(16)).encode())
+
+    def _id_in_files(self) -> str | None:
+        try:
+            with self.files.reading(LIBRARY_ID) as file:
+                return file.read().decode(errors="replace")
+        except FileNotFoundError:
+            return None
+
+
+def _files(folder: Path, settings: Settings | None) -> Files:
+    if not (settings and settings.store_url):
+        return Folder(folder)
+    from rag_core.storage.bucket import Bucket
+
+    return Bucket(settings)

@@ -210,3 +210,11 @@ changes = Table(
     Column("subject", String(16), primary_key=True),
     Column("stamp", String(32), nullable=False),
 )
+
+# What replicas must agree on: the library's `id`, which its files carry too, and the `secret`. No backup has these.
+agreed = Table(
+    "agreed",
+    metadata,
+    Column("name", String(16), primary_key=True),
+    Column("value", Text, nullable=False),
+)

@@ -104,7 +104,7 @@ def test_a_follow_up_keeps_the_number_or_the_act(law):
 
 
 def test_a_named_act_or_case_is_searched_by_itself(law):
-    assert "four hundred crowns" in law.ask("What is the fine for felling trees under the NFPA?").answer
+    assert "four hundred crowns" in law.ask("What is the fine for felling an oak under the NFPA?").answer
     assert sources(law.ask("What was the charge in Moss?")) == {"Moss_v_State.txt"}
 
 

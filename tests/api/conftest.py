@@ -8,6 +8,7 @@ from starlette.applications import Starlette
 from starlette.responses import PlainTextResponse
 from starlette.routing import Route
 
+from rag_core import Library
 from rag_core.access.tokens import Tokens
 from rag_core.api.hosting import additions
 from tests.servers import free_port
@@ -23,7 +24,7 @@ def api(data_folder):
     thread.start()
     while not server.started and thread.is_alive():
         thread.join(0.02)
-    address, tokens, clients = f"http://127.0.0.1:{server.config.port}", Tokens(data_folder), []
+    address, tokens, clients = f"http://127.0.0.1:{server.config.port}", Tokens(Library()), []
 
     def client(scope=None, collections=None):
         headers = {"Authorization": f"Bearer {tokens.issue(scope, 600, collections)}"} if scope else {}

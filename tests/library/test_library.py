@@ -6,7 +6,7 @@ import pytest
 
 from rag_core import Assistant, Library, Settings
 from rag_core.errors import DocumentNotFoundError, InputError, StorageError
-from rag_core.library import ingest, upkeep
+from rag_core.library import ingest, upkeep, workers
 from rag_core.models.embedder import Embedder
 from rag_core.storage.ledger import Ledger
 from tests.files import pdf, word
@@ -165,7 +165,8 @@ def test_a_replaced_revision_is_swept_after_its_grace(add, data_folder, monkeypa
 
 def test_a_newer_reader_reads_the_file_again(add, monkeypatch):
     add({"a.txt": "One."}, quick=True)
-    monkeypatch.setattr(ingest, "VERSION", "next")
+    for module in (ingest, workers):
+        monkeypatch.setattr(module, "VERSION", "next")
     assert statuses(add({"a.txt": "One."}, quick=True)) == {"a.txt": "replaced"}
 
 

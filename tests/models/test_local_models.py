@@ -1,4 +1,8 @@
+import os
 import shutil
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import huggingface_hub.constants
 import pytest
@@ -6,9 +10,10 @@ import pytest
 from rag_core import Settings
 from rag_core.errors import ModelError
 from rag_core.models.answer_finder import AnswerFinder
-from rag_core.models.reranker import Reranker
 from rag_core.models.embedder import Embedder
 from rag_core.models.files import local_folder, model_folder
+from rag_core.models.reranker import Reranker
+from rag_core.models.runtime import in_the_background, side_by_side
 
 SMALL = "intfloat/e5-small-v2"
 
@@ -83,3 +88,23 @@ def test_a_model_of_another_kind_runs_on_torch(tmp_path):
     (folder / "1_Pooling" / "config.json").write_text('{"embedding_dimension": 384, "pooling_mode": "max"}')
     asked, exact = (Embedder(str(folder), runtime=runtime).embed_query("rent") for runtime in ("onnx", "torch"))
     assert (asked == exact).all()
+
+
+def test_many_threads_share_one_copy_of_a_model_and_get_the_same_scores():
+    def score(_):
+        reranker = Reranker(Settings().reranker)
+        with reranker._running() as model:
+            return id(model), tuple(reranker.logits("How much leave do I get?", TEXTS[:2]))
+
+    with ThreadPoolExecutor(8) as pool:
+        assert len(set(pool.map(score, range(16)))) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a priority for each thread")
+def test_background_work_gives_way_and_a_question_does_not():
+    def niceness(_):
+        return os.getpriority(os.PRIO_PROCESS, threading.get_native_id())
+
+    with in_the_background():
+        assert min(side_by_side(niceness, ["one"])) >= 10
+    assert side_by_side(niceness, ["one", "two"]) == [niceness("")] * 2

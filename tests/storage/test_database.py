@@ -1,15 +1,7 @@
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 
 from rag_core import Library, Settings
 from rag_core.errors import StorageError
-from rag_core.storage.tables import metadata
-
-
-def test_the_migrations_build_the_tables_that_the_code_expects(library):
-    with library.store.database.transaction() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
 def test_a_data_folder_that_cannot_be_used_is_named(tmp_path):

@@ -16,7 +16,7 @@ _UNITS_READ = (7, 4, 3)
 """From the best passage, the second and the third."""
 _PASSAGE_MARGIN = 3.0
 _COVERAGE_WEIGHT = 4.0
-_WORDING_MARGIN = 99
+_WORDING_MARGIN = 2.0
 """A sentence that holds so much less of the question than another is not worth the reranker's time."""
 _LOOKUP_WEIGHT = 20.0
 _COMPLETES = 0.2

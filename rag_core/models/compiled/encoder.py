@@ -25,7 +25,9 @@ def described(path: Path) -> Any:
 
 
 class Encoder:
-    def __init__(self, folder: Path, *, needs: str = _VOCABULARY, first_token_only: bool, threads: int, window: int = MOST_TOKENS) -> None:
+    def __init__(
+        self, folder: Path, *, needs: str = _VOCABULARY, first_token_only: bool, threads: int, window: int = MOST_TOKENS
+    ) -> None:
         """`needs` is a tensor that the caller will read."""
         config = described(folder / "config.json")
         if not _is_plain(config) or not (folder / "model.safetensors").is_file():
@@ -43,7 +45,9 @@ class Encoder:
         self._tokenizer.enable_truncation(self.window)
         graph = encoder_graph(self.weights, config, first_token_only=first_token_only)
         # The fused form of adding and normalising is three times as slow as the two apart.
-        self._session = onnxruntime.InferenceSession(graph, _options(threads), providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"])
+        self._session = onnxruntime.InferenceSession(
+            graph, _options(threads), providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+        )
 
     def token_starts(self, text: str) -> list[int]:
         first = self._tokenizer.encode_batch([text], add_special_tokens=False)[0]

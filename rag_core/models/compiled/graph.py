@@ -56,7 +56,7 @@ class _Graph:
         return self.normalised(self._add("Add", change, states), f"{layer}.output.LayerNorm")
 
     def serialised(self, output: str) -> bytes:
-        shape = [1, "tokens", self._config["hidden_size"]]
+        shape: list[int | str] = [1, "tokens", self._config["hidden_size"]]
         inputs = [helper.make_tensor_value_info(INPUT, TensorProto.FLOAT, shape)]
         outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
         graph = helper.make_graph(self._nodes, "encoder", inputs, outputs, self._constants)
@@ -81,8 +81,9 @@ class _Graph:
 
     def _add(self, operator: str, *inputs: Any, **attributes: Any) -> str:
         names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
-        self._nodes.append(helper.make_node(operator, names, [f"step{len(self._nodes)}"], **attributes))
-        return self._nodes[-1].output[0]
+        output = f"step{len(self._nodes)}"
+        self._nodes.append(helper.make_node(operator, names, [output], **attributes))
+        return output
 
     def _constant(self, values: Any) -> str:
         self._constants.append(numpy_helper.from_array(values, f"constant{len(self._constants)}"))

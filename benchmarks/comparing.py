@@ -1,0 +1,43 @@
+"""Footnote beside the stock pipelines: the time to add a set's documents, and to answer its questions."""
+
+import json
+import shutil
+import statistics
+from collections.abc import Iterator
+
+from benchmarks.sets import Set
+from rag_core.evaluation.judging import is_found
+from rag_core.schemas import Passage
+
+
+def adding(of: Set) -> Iterator[str]:
+    seconds = {}
+    for name, program, *options in (
+        ("quick", "Footnote", "--quick"),
+        ("Footnote", "Footnote"),
+        ("tuned", "tuned"),
+        ("default", "default"),
+    ):
+        shutil.rmtree(of.work / name, ignore_errors=True)
+        seconds[name] = of.run(program, "add", *options, of.docs, library=name).seconds
+    for ours, theirs, what in (("quick", "default", "add --quick"), ("Footnote", "tuned", "add")):
+        ratio = seconds[theirs] / seconds[ours]
+        yield f"{what}: {seconds[ours]:.1f} s; {theirs}: {seconds[theirs]:.1f} s; {ratio:.1f} times as fast"
+
+
+def answers(of: Set) -> Iterator[str]:
+    cases, batch, medians = of.cases(), of.work / "batch.jsonl", {}
+    batch.write_text(
+        "".join(case.model_dump_json(include={"id", "question", "history"}) + "\n" for case in cases), "utf-8"
+    )
+    for program in ("Footnote", "tuned", "default"):
+        of.library(program)
+        replies = [json.loads(line) for line in of.run(program, "ask", "--batch", batch).output.splitlines()]
+        found = [
+            is_found(case, [Passage(**{"passage_id": "", "document_id": ""} | each) for each in reply["passages"]])
+            for case, reply in zip(cases, replies, strict=True)
+            if case.answerable and case.evidence
+        ]
+        medians[program] = statistics.median(reply["seconds"] for reply in replies)
+        yield f"{program}: median answer {medians[program]:.3f} s; found {sum(found)} of {len(found)}"
+    yield f"{medians['tuned'] / medians['Footnote']:.1f} times as fast as tuned, on {len(cases)} questions"

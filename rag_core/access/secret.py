@@ -1,0 +1,62 @@
+"""The secret that signs tokens. It is made on first use, and read each time so that a rotation counts at once."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from rag_core.errors import StorageError, cause_of
+from rag_core.library.library import Library
+from rag_core.storage.agreed import Agreed
+
+_SHORTEST = 32
+
+
+class InFile:
+    """Only its owner can read it."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / "secret.key"
+
+    def read(self) -> bytes:
+        if not self._path.exists():
+            self._write(is_replacing=False)
+        if len(secret := self._path.read_bytes()) < _SHORTEST:
+            raise StorageError(f"{self._path} is damaged. Run `footnote token --rotate`.")
+        return secret
+
+    def rotate(self) -> None:
+        self._write(is_replacing=True)
+
+    def _write(self, *, is_replacing: bool) -> None:
+        try:
+            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            handle, temporary = tempfile.mkstemp(dir=self._path.parent)
+            with os.fdopen(handle, "w") as file:
+                file.write(secrets.token_hex(32))
+            if is_replacing:
+                Path(temporary).replace(self._path)
+                return
+            with suppress(FileExistsError):  # another process made one first, and may have signed with it
+                os.link(temporary, self._path)
+            Path(temporary).unlink()
+        except OSError as error:
+            raise StorageError(f"The secret could not be saved in {self._path.parent}: {cause_of(error)}.") from error
+
+
+class InCatalog:
+    """So that a token from one replica is good on the others."""
+
+    def __init__(self, agreed: Agreed) -> None:
+        self._agreed = agreed
+
+    def read(self) -> bytes:
+        return (self._agreed.get("secret") or self._agreed.propose("secret", secrets.token_hex(32))).encode()
+
+    def rotate(self) -> None:
+        self._agreed.propose("secret", secrets.token_hex(32), is_replacing=True)
+
+
+def secret_of(library: Library) -> InFile | InCatalog:
+    return InCatalog(library.store.agreed) if library.settings.database_url else InFile(library.settings.data)

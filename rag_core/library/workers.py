@@ -1,0 +1,78 @@
+"""Who does the two slow parts of an ingest, parsing and embedding: this machine, or a `Cluster`."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple, Protocol
+
+from rag_core.errors import UnreadableFileError
+from rag_core.library.chunking import CHUNKER_VERSION
+from rag_core.library.isolation import READERS, parse_apart
+from rag_core.models.embedder import Embedder
+from rag_core.models.runtime import in_the_background
+from rag_core.models.vectors import Vectors
+from rag_core.reading import READER_VERSION, ocr
+from rag_core.storage.records import Parsed
+
+VERSION = f"{READER_VERSION}.{CHUNKER_VERSION}"
+
+
+class File(NamedTuple):
+    slot: int
+    """Its place among the results."""
+    name: str
+    data: bytes
+
+
+class Read(NamedTuple):
+    parsed: Parsed
+    version: str
+
+
+Outcome = Read | UnreadableFileError
+
+
+class Workers(Protocol):
+    @property
+    def passages_at_once(self) -> int: ...
+
+    def parse(self, files: Iterable[File], seconds: float) -> Iterator[tuple[File, Outcome]]:
+        """In order. It takes from `files` only as it has room."""
+
+    def embed(self, embedder: Embedder, texts: Sequence[str]) -> Iterator[Vectors]:
+        """In order, some at a time."""
+
+
+class ThisMachine:
+    passages_at_once = 256
+
+    def parse(self, files: Iterable[File], seconds: float) -> Iterator[tuple[File, Outcome]]:
+        waiting: deque[tuple[File, Future[Outcome]]] = deque()
+        pool = ThreadPoolExecutor(READERS)
+        try:
+            for file in files:
+                waiting.append((file, pool.submit(read, file.name, file.data, seconds)))
+                if len(waiting) > 2 * READERS:
+                    first, reading = waiting.popleft()
+                    yield first, reading.result()
+            yield from ((file, reading.result()) for file, reading in waiting)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def embed(self, embedder: Embedder, texts: Sequence[str]) -> Iterator[Vectors]:
+        with in_the_background():
+            vectors = embedder.embed_passages(texts)
+        yield vectors
+
+
+def read(name: str, data: bytes, seconds: float) -> Outcome:
+    try:
+        parsed = parse_apart(name, data, seconds)
+    except UnreadableFileError as error:
+        return error
+    return Read(parsed, version_with_ocr() if parsed.wants_ocr else VERSION)
+
+
+def version_with_ocr() -> str:
+    """A file that needs OCR is read again once Tesseract has more languages than it had."""
+    return f"{VERSION}+{'+'.join(ocr.languages())}"

@@ -1,0 +1,70 @@
+"""Where the originals and the index lie: the data folder, or a bucket. Names are ours, with `/` between their parts."""
+
+import os
+import shutil
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import IO, Protocol
+
+
+class Files(Protocol):
+    place: str
+    options: dict[str, str] | None
+    """What LanceDB needs to reach `place`."""
+
+    def reading(self, name: str) -> AbstractContextManager[IO[bytes]]:
+        """Raises `FileNotFoundError` only if the file is known not to be there."""
+
+    def write(self, name: str, data: bytes) -> None:
+        """Whole or not at all, and lasting once it returns."""
+
+    def copy_in(self, name: str, path: Path) -> None: ...
+
+    def names(self, folder: str) -> list[str]:
+        """Of every file below it."""
+
+    def delete(self, name: str) -> None: ...
+
+    def delete_folder(self, folder: str) -> None: ...
+
+    def check_reachable(self) -> None: ...
+
+
+class Folder:
+    options: dict[str, str] | None = None
+
+    def __init__(self, root: Path) -> None:
+        self._root, self.place = root, str(root)
+
+    def reading(self, name: str) -> IO[bytes]:
+        return (self._root / name).open("rb")
+
+    def write(self, name: str, data: bytes) -> None:
+        path = self._root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = path.with_suffix(".partial")
+        try:
+            with partial.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:  # on a full disk, half a file would keep it full
+            partial.unlink(missing_ok=True)
+
+    def copy_in(self, name: str, path: Path) -> None:
+        (self._root / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, self._root / name)
+
+    def names(self, folder: str) -> list[str]:
+        return [path.relative_to(self._root).as_posix() for path in (self._root / folder).rglob("*") if path.is_file()]
+
+    def delete(self, name: str) -> None:
+        (self._root / name).unlink(missing_ok=True)
+
+    def delete_folder(self, folder: str) -> None:
+        if (self._root / folder).exists():
+            shutil.rmtree(self._root / folder)
+
+    def check_reachable(self) -> None:
+        self._root.stat()

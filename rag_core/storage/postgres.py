@@ -1,0 +1,173 @@
+"""The catalog in PostgreSQL, whose advisory locks then stand in for the lock files."""
+
+import ssl
+import threading
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, make_url, select, text
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from rag_core.errors import InputError, SettingsError, StorageError, cause_of, needs_cluster_extra
+from rag_core.storage.database import APP_IS_RUNNING, WRITER, Database
+
+_SILENCE_SECONDS = 120
+_POLL_SECONDS = 0.05
+
+
+class _Held(threading.local):
+    def __init__(self) -> None:
+        self.connections: dict[str, Connection] = {}
+
+
+class Postgres(Database):
+    def __init__(self, address: str) -> None:
+        self._held = _Held()
+        try:
+            url = make_url(address).set(drivername="postgresql+pg8000")
+        except (ArgumentError, ValueError):
+            raise SettingsError(
+                "FOOTNOTE_DATABASE_URL is not valid: use postgresql://USER:PASSWORD@HOST/NAME."
+            ) from None
+        super().__init__(
+            _engine(url), f"postgresql://{url.host or 'localhost'}:{url.port or 5432}/{url.database or ''}"
+        )
+
+    @contextmanager
+    def lock(self, name: str) -> Iterator[None]:
+        if name in self._held.connections:
+            yield
+            return
+        with self._session() as connection:
+            # It asks again and again, since a long wait for a reply looks like a server that has gone.
+            while not self._ask(connection, func.pg_try_advisory_lock(_key(name))):
+                time.sleep(_POLL_SECONDS)
+            self._held.connections[name] = connection
+            try:
+                yield
+            finally:
+                del self._held.connections[name]
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        with self._session() as connection:
+            if not self._ask(connection, func.pg_try_advisory_lock_shared(_key("serving"))):
+                raise StorageError("A backup is being restored to this library. Start again once that is done.")
+            yield
+
+    @contextmanager
+    def out_of_use(self) -> Iterator[None]:
+        with self._session() as connection:
+            if not self._ask(connection, func.pg_try_advisory_lock(_key("serving"))):
+                raise InputError(APP_IS_RUNNING)
+            yield
+
+    def problems(self) -> list[str]:
+        """The server checks its own pages as it reads them."""
+        return []
+
+    def forget_deleted_text(self) -> None:
+        """Only the server's administrator can: its vacuum, log and backups are theirs."""
+
+    def last_id(self, connection: Connection, table: Table) -> int:
+        query = text("SELECT pg_sequence_last_value(pg_get_serial_sequence(:name, 'id'))")
+        return connection.scalar(query, {"name": table.name}) or 0
+
+    def set_last_id(self, connection: Connection, table: Table, last: int) -> None:
+        """Never back: a sequence is outside any transaction, so this must be safe if the rest is undone."""
+        if last > self.last_id(connection, table):
+            query = text("SELECT setval(pg_get_serial_sequence(:name, 'id'), :last)")
+            connection.execute(query, {"name": table.name, "last": last})
+
+    @contextmanager
+    def _begin(self, *, write: bool) -> Iterator[Connection]:
+        """The writer writes through the connection that holds its lock, so one that has lost it can change nothing."""
+        with ExitStack() as stack:
+            connection = self._held.connections.get(WRITER) if write else None
+            connection = connection or stack.enter_context(self.engine.connect())
+            if connection.invalidated:
+                raise self._failure(ConnectionError("the connection was lost, and the writer's lock with it"))
+            with connection.begin():
+                if write:
+                    connection.execute(select(func.pg_advisory_xact_lock(_key("transaction"))))
+                else:
+                    connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+                yield connection
+
+    @contextmanager
+    def _session(self) -> Iterator[Connection]:
+        with self._naming_failures():
+            connection = self.engine.connect()
+        try:
+            yield connection
+        finally:
+            with suppress(StorageError):  # a lost connection holds nothing
+                if not connection.invalidated:
+                    self._ask(connection, func.pg_advisory_unlock_all())
+            connection.close()
+
+    def _ask(self, connection: Connection, function: Any) -> Any:
+        with self._naming_failures(), connection.begin():
+            return connection.scalar(select(function))
+
+    def _cause(self, error: BaseException) -> str:
+        if error.args and isinstance(error.args[0], dict):  # the server's own reply
+            return str(error.args[0].get("M"))
+        return f"it cannot be reached ({cause_of(error.__cause__ or error)})"
+
+
+def _engine(url: URL) -> Engine:
+    options = {name: str(value) for name, value in url.query.items()}
+    arguments = {"ssl_context": _encryption(options), "timeout": _SILENCE_SECONDS, "application_name": "footnote"}
+    if unknown := options.keys() - {"sslmode", "sslrootcert"}:
+        raise SettingsError(f"FOOTNOTE_DATABASE_URL takes sslmode and sslrootcert, and not {min(unknown)}.")
+    try:
+        engine = create_engine(
+            url.set(query={}), connect_args=arguments, pool_pre_ping=True, max_overflow=-1, hide_parameters=True
+        )
+    except ImportError as error:
+        raise needs_cluster_extra("FOOTNOTE_DATABASE_URL") from error
+    event.listen(engine, "handle_error", _on_error)
+    event.listen(engine, "before_cursor_execute", _tolerant, retval=True)
+    return engine
+
+
+def _tolerant(_: object, __: object, statement: str, values: Any, *___: object) -> tuple[str, Any]:
+    """An id from an address bar may hold a NUL or pass 32 bits. It must find nothing, as in SQLite, and not fail."""
+
+    def mended(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return type(value)(map(mended, value))
+        return value.replace("\x00", "\ufffd") if isinstance(value, str) else value
+
+    return statement.replace("::INTEGER", "::BIGINT"), mended(values)
+
+
+def _on_error(context: Any) -> BaseException | None:
+    """The driver lets some errors of its socket through as they are, and calls few of the rest a disconnection."""
+    error = context.original_exception
+    reply = error.args[0] if error.args and isinstance(error.args[0], dict) else {}
+    if isinstance(error, OSError) or reply.get("V") in ("FATAL", "PANIC"):
+        context.is_disconnect = True
+    return DBAPIError(None, None, error) if isinstance(error, OSError) else None
+
+
+def _encryption(options: dict[str, str]) -> ssl.SSLContext | bool | None:
+    mode = options.get("sslmode", "prefer")
+    if mode in (unverified := {"disable": False, "allow": None, "prefer": None, "require": True}):
+        return unverified[mode]
+    if mode not in ("verify-ca", "verify-full"):
+        raise SettingsError(f"FOOTNOTE_DATABASE_URL has the sslmode {mode!r}, which PostgreSQL does not know.")
+    try:
+        context = ssl.create_default_context(cafile=options.get("sslrootcert"))
+    except OSError as error:
+        raise SettingsError(f"The sslrootcert of FOOTNOTE_DATABASE_URL cannot be read: {cause_of(error)}.") from error
+    context.check_hostname = mode == "verify-full"
+    return context
+
+
+def _key(name: str) -> int:
+    return zlib.crc32(f"footnote {name}".encode()) >> 1
