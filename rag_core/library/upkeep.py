@@ -3,6 +3,7 @@
 import posixpath
 import time
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TypeVar
 
 from rag_core.errors import ClusterError, ModelError
@@ -18,10 +19,15 @@ GRACE_SECONDS = 600
 
 
 def passage_terms(source: str, passage: Chunk) -> list[str]:
+    return [*_name_terms(source), *terms(passage.with_heading)]
+
+
+@lru_cache(maxsize=4096)
+def _name_terms(source: str) -> tuple[str, ...]:
     """The file's name is searchable, but not its extension alone, which would match every file of the type."""
     stem, extension = posixpath.splitext(source)
     whole_name = [term for term in terms(posixpath.basename(source)) if term not in terms(extension)]
-    return [*dict.fromkeys(terms(stem) + whole_name), *terms(passage.with_heading)]
+    return tuple(dict.fromkeys(terms(stem) + whole_name))
 
 
 def restore_index(store: Store) -> None:

@@ -7,6 +7,8 @@ from rag_core.retrieval.query import Query
 _STEP = 3
 _CLEARLY_RIGHT = 0.0
 _HIGH_SCORE = 6.0
+_LEAD = 3.0
+"""A passage this close behind the best is still quoted from."""
 _FUSED_WEIGHT = 12.0
 
 
@@ -24,7 +26,9 @@ def _is_settled(scored: list[Hit], next_hit: Hit) -> bool:
     """One is clearly right, and either the round is over or the next would not beat it even with a high score."""
     if not any((hit.logit or 0) >= _CLEARLY_RIGHT for hit in scored):
         return False
-    return len(scored) % _STEP == 0 or max(map(merit, scored)) >= _HIGH_SCORE + _FUSED_WEIGHT * next_hit.fused
+    best = max(scored, key=merit)
+    hoped_for = max(_HIGH_SCORE, (best.logit or 0) + _LEAD)
+    return len(scored) % _STEP == 0 or merit(best) >= hoped_for + _FUSED_WEIGHT * next_hit.fused
 
 
 def merit(hit: Hit) -> float:
