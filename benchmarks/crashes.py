@@ -61,7 +61,7 @@ def version_in(library: Library, name: str) -> int | None:
 def run(data: Path, kills: int, seed: int = 0) -> Counter[str]:
     """How many kills fell in each kind of operation."""
     chance, context = random.Random(seed), multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["pandas", "pyarrow", "sentence_transformers"])  # LanceDB is not safe to fork
+    context.set_forkserver_preload(["pandas", "pyarrow", "onnx", "tokenizers"])  # LanceDB is not safe to fork
     known: dict[str, int | None] = dict.fromkeys(NAMES)
     interrupted: Counter[str] = Counter()
     for n in range(kills):

@@ -30,7 +30,7 @@ _PASSAGES_A_FILE, _SMALL_ADDS, _TOP = 100, 300, 20
 class Variations:
     """Stands in for the parser and the embedder, which would take five hours."""
 
-    passages_at_once = 10_000
+    passages_at_once = 30_000
 
     def __init__(self, real: Library, queries: Vectors) -> None:
         passages = [passage for batch in real.store.catalog.all_passages() for passage in batch]
@@ -74,6 +74,7 @@ def scale(of: Set) -> Iterator[str]:
     (folder / "files").mkdir(parents=True)
     library, variations = Library(Settings(data=folder / "library", rerank_depth=0)), Variations(real, queries)
     medians = []
+    _median_search(real.with_settings(rerank_depth=0), questions)  # or the first size alone would pay to stem the words
     for start, stop in pairwise((0, *SIZES)):
         paths = [folder / "files" / f"{n}.txt" for n in range(start, stop, _PASSAGES_A_FILE)]
         for path in paths:

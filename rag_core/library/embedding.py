@@ -15,7 +15,7 @@ from rag_core.schemas import OnProgress, Progress
 from rag_core.storage.records import StoredPassage
 from rag_core.storage.store import Store
 
-_SAVED_AT_ONCE = 256
+_FEWEST_SAVED = 256
 
 
 def fill_vectors(
@@ -42,7 +42,7 @@ def _fill_round(store: Store, embedder: Embedder, workers: Workers, on_progress:
     restore_index(store)
     wanting = store.catalog.without_vectors(embedder.key, workers.passages_at_once)
     vectors = _with_vectors(store, embedder, workers, wanting)
-    while batch := list(islice(vectors, _SAVED_AT_ONCE)):
+    while batch := list(islice(vectors, max(_FEWEST_SAVED, workers.passages_at_once // 8))):
         _save(store, embedder, [passage for passage, _ in batch], {passage.id: vector for passage, vector in batch})
         _report(store, embedder, on_progress)
     if not store.catalog.without_vectors(embedder.key, 1):

@@ -30,6 +30,8 @@ _KEYWORD_SCHEMA = pa.schema([("passage", pa.int64()), ("revision", pa.int64()), 
 _PARTITIONS_READ = 256
 """A question is far from every passage, so its nearest are spread widely: 20 partitions of 500 held 0.8 of them."""
 _FEW_REVISIONS = 32
+# Enough for the indexes of a million passages. LanceDB's own 7 GB would fill with those of past versions.
+_INDEX_CACHE_BYTES, _METADATA_CACHE_BYTES = 600 * 2**20, 64 * 2**20
 
 
 class Index:
@@ -178,7 +180,10 @@ class Index:
     def _connect(self) -> None:
         """With no interval a handle stays on an old version, and misses what other processes write."""
         self._database: Any = lancedb.connect(
-            f"{self._files.place}/index", read_consistency_interval=timedelta(0), storage_options=self._files.options
+            f"{self._files.place}/index",
+            read_consistency_interval=timedelta(0),
+            storage_options=self._files.options,
+            session=lancedb.Session(_INDEX_CACHE_BYTES, _METADATA_CACHE_BYTES),
         )
         self._tables: dict[str, Any] = {}
 

@@ -1,7 +1,11 @@
 """What holds between processes, and in a process that has just started."""
 
 import json
+import os
 import socket
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -51,3 +55,20 @@ def test_light_commands_import_no_model_library(footnote, args):
     assert done.returncode == 0
     assert "click" in imported
     assert not imported & {"torch", "lancedb", "streamlit", "langgraph"}
+
+
+def test_on_a_processor_neither_the_first_page_nor_an_answer_imports_torch(add):
+    add({"a.txt": "Visitors park on level three."}, quick=True)
+    program = f"""
+import sys
+from streamlit.testing.v1 import AppTest
+from rag_core import Assistant, Library
+
+assert AppTest.from_file({str(Path(__file__).parents[2] / "pages" / "navigation.py")!r}).run(timeout=200).chat_input
+Library().fill_vectors()
+answer = Assistant(Library()).ask("Where do visitors park?")
+print(answer.answer, answer.notices, "answer_margin" in answer.trace.evidence, "torch" in sys.modules)
+"""
+    env = os.environ | {"FOOTNOTE_RUNTIME": "onnx", "PYTHONPATH": str(Path(__file__).parents[2])}
+    done = subprocess.run([sys.executable, "-c", program], env=env, capture_output=True, text=True, timeout=300)
+    assert done.stdout == "Visitors park on level three. [1] [] True False\n", done.stderr

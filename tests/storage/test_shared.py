@@ -40,6 +40,11 @@ def test_a_second_app_cites_what_the_first_was_given_until_the_first_removes_it(
                 break
             time.sleep(0.2)
         assert sources(second) == ["lunch.txt"]
+        for part in (shared.database, shared.store):
+            part.cut()
+            assert client.post(f"{second}/api/chat", json={"question": "When is lunch?"}).status_code == 503
+            part.mend()
+            assert sources(second) == ["lunch.txt"]
         client.delete(f"{first}/api/documents/{documents[0]['document_id']}").raise_for_status()
         assert sources(second) == []
     assert not [path for name in ("first", "second") for path in (tmp_path / name).rglob("*") if path.is_file()]
