@@ -132,18 +132,29 @@ def _engine(url: URL) -> Engine:
         raise needs_cluster_extra("FOOTNOTE_DATABASE_URL") from error
     event.listen(engine, "handle_error", _on_error)
     event.listen(engine, "before_cursor_execute", _tolerant, retval=True)
+    engine.dialect.do_close = _close  # type: ignore[method-assign]
     return engine
+
+
+def _close(dbapi_connection: Any) -> None:
+    """The driver says goodbye first. On a lost connection that fails, and the pool would print a traceback."""
+    with suppress(Exception):
+        dbapi_connection.close()
 
 
 def _tolerant(_: object, __: object, statement: str, values: Any, *___: object) -> tuple[str, Any]:
     """An id from an address bar may hold a NUL or pass 32 bits. It must find nothing, as in SQLite, and not fail."""
 
     def mended(value: Any) -> Any:
+        nonlocal statement
         if isinstance(value, list | tuple):
             return type(value)(map(mended, value))
+        if isinstance(value, int) and value.bit_length() > 31:
+            statement = statement.replace("::INTEGER", "::BIGINT")
         return value.replace("\x00", "\ufffd") if isinstance(value, str) else value
 
-    return statement.replace("::INTEGER", "::BIGINT"), mended(values)
+    values = mended(values)
+    return statement, values
 
 
 def _on_error(context: Any) -> BaseException | None:

@@ -27,11 +27,17 @@ def test_each_stage_of_search(office):
         "search": "Glaciers carve",
         "duplicate": next(each.passage_id for each in candidates if each.duplicate_of),
         "fusion": candidates[10].passage_id,
-        "rerank": candidates[2].passage_id,
     }
     assert {stage: office.why_not(answer, phrase).stage for stage, phrase in wanted.items()} == {
         stage: stage for stage in wanted
     }
+
+
+def test_a_passage_that_the_reranker_put_lower(office):
+    answer = office.ask("What is the price of the soup?")
+    second = answer.trace.searches[0].candidates[1]
+    loss = office.why_not(answer, second.passage_id)
+    assert (loss.stage, f"{second.rerank_score:.2f}" in loss.explanation) == ("rerank", True)
 
 
 def test_routing_and_declining(office):

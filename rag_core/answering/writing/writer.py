@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from rag_core.answering.drafts import Line
 from rag_core.answering.writing.prompts import Prompt, PromptBuilder
 from rag_core.errors import ChatError
 from rag_core.guardrails.citing import Checked
 from rag_core.guardrails.policy import Policy
+from rag_core.guardrails.violations import TokenLimitError
 from rag_core.models.chat import ChatModel, Reply
 from rag_core.models.chat.model import OnText
 from rag_core.models.entailer import Entailer
@@ -75,9 +77,9 @@ class Writer:
         on_text: OnText | None = None,
     ) -> Written:
         """After an overflow it tries again with less. Raises `ChatError` or `TokenLimitError`."""
-        budget, retries = self.budget, _OVERFLOW_RETRIES
+        build = partial(self.builder.build, question, sources, history, task=task, rule=rule)
+        prompt, retries = build(budget=self.budget), _OVERFLOW_RETRIES
         while True:
-            prompt = self.builder.build(question, sources, history, task=task, rule=rule, budget=budget)
             try:
                 reply = self.model.complete(
                     prompt.whole(), self.policy.answer_tokens(self.model.window), on_text=on_text
@@ -86,7 +88,10 @@ class Writer:
                 if error.fault != "overflow" or not retries:
                     raise
                 self.model.narrow(error.window or self.model.window)
-                budget, retries = min(self.budget, prompt.tokens * 4 // 5), retries - 1
+                try:
+                    prompt, retries = build(budget=min(self.budget, prompt.tokens * 4 // 5)), retries - 1
+                except TokenLimitError:  # that room was a guess, and the model's refusal is the fact
+                    raise error from None
             else:
                 return Written(prompt, reply)
 
