@@ -34,7 +34,7 @@ def answers(of: Set) -> Iterator[str]:
         of.library(program)
         replies = [json.loads(line) for line in of.run(program, "ask", "--batch", batch).output.splitlines()]
         found = [
-            is_found(case, [Passage(**{"passage_id": "", "document_id": ""} | each) for each in reply["passages"]])
+            is_found(case, [Passage.model_construct(**each) for each in reply["passages"]])
             for case, reply in zip(cases, replies, strict=True)
             if case.answerable and case.evidence
         ]
