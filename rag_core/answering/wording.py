@@ -58,6 +58,11 @@ _WORDS: dict[str, tuple[str, str]] = {
         "질문의 처음 {count:,}자만 사용했습니다.",
     ),
     "spelling": ("Searched for “{query}”.", "“{query}”(으)로 검색했습니다."),
+    "loose_match": (
+        "This is the nearest provision that I found, but it is not in your words and may not be the one that applies. "
+        "Compare the other passages.",
+        "찾은 조문 중 가장 가깝지만 질문과 표현이 달라 해당하는 조문이 아닐 수 있습니다. 다른 구절과 비교해 보세요.",
+    ),
     "disowned": (
         "The document gives the following as a view or an example that it rejects, not as its own:",
         "다음은 문서가 권하거나 인정하는 내용이 아니라, 잘못되었다고 밝힌 주장 또는 예입니다.",

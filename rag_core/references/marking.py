@@ -18,6 +18,7 @@ _APPENDED = re.compile(
     r"|STATEMENT OF OBJECTS|Done at |IN WITNESS|부 ?칙(?: ?[<(]|$)|별 ?표 ?\d*\W*$)"
 )
 _PARAGRAPH = re.compile(r"(?:\[(\d{1,3})\]|(\d{1,3})[.)])(?!\d)\s*\S")
+_TITLE_CASE = re.compile(r"[A-Z][a-z]+(?: (?:[a-z]{1,7} ){0,2}[A-Z][a-z]+){1,5}")
 _AMENDMENT_MARKS = re.compile(r"[⁰¹²³⁴-⁹]+|[\[\]*]")
 
 
@@ -89,6 +90,7 @@ def _lead_start(blocks: list[Block], opening: Opening, floor: int) -> int:
             or block.text.isupper()
             or DIVISION.match(block.text)
             or re.match(r"(?:[A-Z]\.—|Of )[A-Za-z]", block.text)
+            or _is_cross_heading(blocks[max(0, floor - 1) : n + 1])
         )
         if block.kind != "note" and not (is_lead and len(block.text) < 200 and block.kind != "row"):
             break
@@ -101,6 +103,13 @@ def _lead_start(blocks: list[Block], opening: Opening, floor: int) -> int:
         if floor or any(DIVISION.match(b.text) for b in blocks[start : opening.index])
         else opening.index - (blocks[opening.index - 1].callout == "margin")
     )
+
+
+def _is_cross_heading(blocks: list[Block]) -> bool:
+    """The last of them, if it is a few words in title case after the end of a sentence, in the type of the text."""
+    *before, last = blocks
+    previous = next((block.text for block in reversed(before) if block.kind != "note"), "")
+    return bool(last.kind == "paragraph" and _TITLE_CASE.fullmatch(last.text) and previous.rstrip("]").endswith("."))
 
 
 def _provision(opening: Opening, blocks: list[Block], unit: Unit) -> list[Block]:

@@ -19,6 +19,8 @@ _EVERYDAY = frozenset(
         방법 이유 설명 내용 기본 가능 경우 정도 최대 최소 관련 며칠 혹시 그냥 지금 다른"""
     )
 )
+_MEASURE = re.compile(r"\w+-(?:year|month|week|day|hour)s?(?:-olds?)?")
+"""A rule gives the range, and the question a value in it."""
 _KOREAN_PREDICATE = re.compile(r"[요다까게고면서해돼됨함임냐니나지줘법데때듯어아야러려진된한할는은음림]$|^몇")
 
 
@@ -34,7 +36,8 @@ def absent_words(library: Library, question: str, results: Results, revisions: l
         is_comparable = language == "ko" if is_korean else language == "en" or results.query.language == "ko"
         if not is_comparable or not of_word or of_word[0] in _EVERYDAY | seen or _may_be_shorthand(stem, seen):
             continue
-        if not (is_korean and _KOREAN_PREDICATE.search(stem)) and not look_up(library, of_word, revisions, 1):
+        is_no_subject = _KOREAN_PREDICATE.search(stem) if is_korean else _MEASURE.fullmatch(stem)
+        if not is_no_subject and not look_up(library, of_word, revisions, 1):
             found.append(stem)
     return [word for word in found if corrected(library, word, revisions) == word]  # a typing error is no subject
 

@@ -32,6 +32,11 @@ class Hit:
     def public(self) -> Passage:
         return self.passage.public(self._score())
 
+    @property
+    def is_loose_rule(self) -> bool:
+        """A provision that the reranker doubts, as it does when a legal question is put in everyday words."""
+        return self.passage.kind == "act" and self.logit is not None and self.logit < 0 and self.exactness < 1
+
     def traced(self, duplicate_of: "Hit | None" = None) -> CandidateTrace:
         return CandidateTrace(
             passage_id=f"p{self.passage.id}",

@@ -221,3 +221,13 @@ def test_the_export_and_the_diagram(law, footnote, tmp_path):
     } <= links
     docs = (Path(__file__).parents[2] / "docs" / "how-it-works.md").read_text("utf-8")
     assert f"```mermaid\n{footnote('graph').stdout}```" in docs
+
+
+def test_a_provision_that_is_only_the_nearest_says_so(law):
+    def is_loose(question):
+        answer = law.ask(question)
+        assert sources(answer)
+        return "loose_match" in [notice.code for notice in answer.notices]
+
+    assert is_loose("Can my ten-year-old light a fire in a forest?")
+    assert not is_loose("May a person light a fire in a forest in summer?")

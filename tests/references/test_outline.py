@@ -59,3 +59,13 @@ def test_a_manuals_numbered_steps_are_no_provisions():
         "it will boil.\n"
     )
     assert parse("kettle.md", steps.encode()).outline.kind is None
+
+
+def test_a_cross_heading_in_plain_type_belongs_to_the_next_provision():
+    text = (
+        "KITE ACT, 1950\n\n1. Height.—A kite shall stay low.\n\nDuties of the Keeper\n\n2. String.—Notice goes to:"
+        "\n\nThe Town Clerk\n\n3. Wind.—No kite shall fly in a gale."
+    )
+    first, second, _ = [chunk for chunk in parse("a.txt", text.encode()).chunks if chunk.provision]
+    assert first.text.endswith("stay low.") and "Duties of the Keeper" in second.heading
+    assert second.text.endswith("The Town Clerk")

@@ -21,6 +21,7 @@ ROOM = 1100
 """Characters of one provision, when it is the only one."""
 _UNITS_SCORED = 8
 _CLEARLY_BETTER = 1.5
+_NEEDED_WITH_ITS_WORDS = -4.0
 
 
 @dataclass
@@ -67,8 +68,10 @@ def best_unit(entry: Entry, subject: str, reranker: Reranker) -> Unit | None:
         first, *logits = reranker.logits(
             subject, [" ".join(unit.text for unit in opening), *(unit.text for unit in others)]
         )
-        if logits and max(logits) > max(first + _CLEARLY_BETTER, -4):
-            return others[logits.index(max(logits))]
+        for logit, unit in sorted(zip(logits, others, strict=True), key=lambda pair: -pair[0])[:1]:
+            needed = _NEEDED_WITH_ITS_WORDS if asked & set(terms(unit.text)) else 0
+            if logit > max(first + _CLEARLY_BETTER, needed):
+                return unit
     return None
 
 

@@ -41,6 +41,8 @@ def quote(state: State, tools: Tools) -> State:
     if rephrased:
         notices.append(Notice(code="rephrased", message=say("spelling", language, query=rephrased)))
     lead, *others = scrutiny.choices
+    if lead.hit.is_loose_rule:
+        notices.append(Notice(code="loose_match", message=say("loose_match", language)))
     draft = compose(
         [lead, *(each for each in others if each.unit.text not in standalone.last_answer)], results, catalog, second
     )

@@ -38,6 +38,7 @@ def choose(results: Results, reranker: Reranker, already_said: str = "") -> list
         return []
     best = merit(fresh[0][0])
     close = [(hit, units) for hit, units in fresh[: len(_UNITS_READ)] if _is_close(hit, fresh[0][0])]
+    close = close[:1] if fresh[0][0].is_loose_rule else close  # its scores for single sentences would be noise too
     held = {unit: frozenset(terms(unit.text)) for _, units in close for unit in units}
     rarity = query.rarity([*held.values(), *(hit.terms for hit in results.hits[:20])])
     wording = {
