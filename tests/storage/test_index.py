@@ -19,6 +19,8 @@ EVERY = list(range(ROWS // ROWS_A_REVISION))
 @pytest.fixture
 def index(tmp_path, monkeypatch):
     monkeypatch.setattr(tidying, "EXACT_UP_TO", 500)
+    monkeypatch.setattr(tidying, "_MOST_SMALL_FILES_IF_LARGE", 4)
+    monkeypatch.setattr(tidying, "_MOST_SEGMENTS", 3)
     index = Index(Folder(tmp_path))
     index.create_keywords([])
     return index
@@ -56,6 +58,18 @@ def test_a_scope_of_any_width_gets_its_own_best(index, scope):
     by_keyword = index.search_keywords({"ash": 1}, scope, 20)
     assert set(by_keyword) <= set(own)
     assert [n % 7 for n in by_keyword] == sorted((n % 7 for n in own), reverse=True)[:20]
+
+
+def test_neither_files_nor_segments_of_an_index_pile_up(index, tmp_path):
+    store(index, 0, 1500)
+    files, segments = [], []
+    for start in range(1500, 2100, ROWS_A_REVISION):
+        store(index, start, start + ROWS_A_REVISION)
+        vectors = tables(tmp_path)[1]
+        files.append(vectors.stats()["fragment_stats"]["num_fragments"])
+        segments.append(vectors.index_stats("nearest_1500").num_indices)
+    assert max(files) <= 7 and max(segments) == 3
+    assert next(iter(index.search_vectors("model", VECTORS[2000], EVERY, 5))) == 2000
 
 
 def test_small_adds_are_merged_and_a_deleted_row_leaves_every_index(index, tmp_path):
