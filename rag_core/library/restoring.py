@@ -8,18 +8,17 @@ import time
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from rag_core.errors import InputError, StorageError, cause_of
 from rag_core.library.backups import FORMAT, MANIFEST, MEMBER, back_up, damaged_originals
 from rag_core.settings import Settings, load_saved
 from rag_core.storage.copying import USERS_TABLES, copy_catalog, holds_anything
-from rag_core.storage.database import APP_IS_RUNNING, WRITER
-from rag_core.storage.postgres import Postgres
-from rag_core.storage.sqlite import CATALOG, IN_USE
+from rag_core.storage.database import WRITER
+from rag_core.storage.sqlite import CATALOG, out_of_use
 from rag_core.storage.store import LIBRARY_ID, Store
 
 _PARTS = (CATALOG, f"{CATALOG}-wal", f"{CATALOG}-shm", "originals", "index", "settings.json", LIBRARY_ID)
@@ -33,15 +32,13 @@ def restore(source: Path, settings: Settings, *, replace: bool = False) -> Path 
         if settings.database_url or settings.store_url:
             return _into_store(source, Store(folder, settings), replace=replace)
         return _into_folder(source, folder, replace=replace)
-    except Timeout:
-        raise InputError(APP_IS_RUNNING) from None
     except OSError as error:
         raise StorageError(f"{source} could not be restored to {folder}: {cause_of(error)}.") from error
 
 
 def _into_folder(source: Path, folder: Path, *, replace: bool) -> Path | None:
     """It never opens the old library, which may be too damaged for that."""
-    with FileLock(folder / IN_USE, timeout=0), FileLock(folder / f"{WRITER}.lock"):
+    with out_of_use(folder), FileLock(folder / f"{WRITER}.lock"):
         is_occupied = _folder_holds_anything(folder)
         if is_occupied and not replace:
             raise InputError(f"There is a library in {folder} already. Use --replace, or another FOOTNOTE_DATA.")
@@ -56,7 +53,7 @@ def _into_folder(source: Path, folder: Path, *, replace: bool) -> Path | None:
 
 def _into_store(source: Path, store: Store, *, replace: bool) -> Path | None:
     """Stopped at any step, it leaves the old catalog or the new one, with all its originals and no other's index."""
-    with _out_of_use(store), store.writing() as ledger:
+    with store.database.out_of_use(), store.writing() as ledger:
         is_occupied = holds_anything(store.database)
         if is_occupied and not replace:
             raise InputError(f"There is a library at {store.database.place} already. Use --replace, or another place.")
@@ -75,11 +72,6 @@ def _into_store(source: Path, store: Store, *, replace: bool) -> Path | None:
             if load_saved(backup.folder) and not load_saved(store.folder):
                 shutil.move(backup.folder / "settings.json", store.folder / "settings.json")
     return aside
-
-
-def _out_of_use(store: Store) -> AbstractContextManager[object]:
-    database = store.database
-    return database.out_of_use() if isinstance(database, Postgres) else FileLock(store.folder / IN_USE, timeout=0)
 
 
 def _folder_aside(folder: Path) -> Path:

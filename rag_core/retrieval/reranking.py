@@ -7,7 +7,7 @@ from rag_core.retrieval.query import Query
 _STEP = 3
 _CLEARLY_RIGHT = 0.0
 _HIGH_SCORE = 6.0
-_LEAD = 3.0
+CLOSE_BEHIND = 3.0
 """A passage this close behind the best is still quoted from."""
 _FUSED_WEIGHT = 12.0
 
@@ -27,7 +27,7 @@ def _is_settled(scored: list[Hit], next_hit: Hit) -> bool:
     if not any((hit.logit or 0) >= _CLEARLY_RIGHT for hit in scored):
         return False
     best = max(scored, key=merit)
-    hoped_for = max(_HIGH_SCORE, (best.logit or 0) + _LEAD)
+    hoped_for = max(_HIGH_SCORE, (best.logit or 0) + CLOSE_BEHIND)
     return len(scored) % _STEP == 0 or merit(best) >= hoped_for + _FUSED_WEIGHT * next_hit.fused
 
 

@@ -41,6 +41,10 @@ class Database(ABC):
         """Held by a running app, to keep a restore from changing the library under it."""
 
     @abstractmethod
+    def out_of_use(self) -> AbstractContextManager[object]:
+        """Held by a restore. Raises `InputError` if an app is running."""
+
+    @abstractmethod
     def problems(self) -> list[str]: ...
 
     @abstractmethod

@@ -114,8 +114,8 @@ class Postgres(Database):
             return connection.scalar(select(function))
 
     def _cause(self, error: BaseException) -> str:
-        if error.args and isinstance(error.args[0], dict):  # the server's own reply
-            return str(error.args[0].get("M"))
+        if reply := _servers_reply(error):
+            return str(reply.get("M"))
         return f"it cannot be reached ({cause_of(error.__cause__ or error)})"
 
 
@@ -160,10 +160,13 @@ def _tolerant(_: object, __: object, statement: str, values: Any, *___: object) 
 def _on_error(context: Any) -> BaseException | None:
     """The driver lets some errors of its socket through as they are, and calls few of the rest a disconnection."""
     error = context.original_exception
-    reply = error.args[0] if error.args and isinstance(error.args[0], dict) else {}
-    if isinstance(error, OSError) or reply.get("V") in ("FATAL", "PANIC"):
+    if isinstance(error, OSError) or _servers_reply(error).get("V") in ("FATAL", "PANIC"):
         context.is_disconnect = True
     return DBAPIError(None, None, error) if isinstance(error, OSError) else None
+
+
+def _servers_reply(error: BaseException) -> dict[str, str]:
+    return error.args[0] if error.args and isinstance(error.args[0], dict) else {}
 
 
 def _encryption(options: dict[str, str]) -> ssl.SSLContext | bool | None:

@@ -9,11 +9,11 @@ from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, Table, create_engine, event, text
 from sqlalchemy.exc import DBAPIError
 
-from rag_core.errors import cause_of
-from rag_core.storage.database import Database
+from rag_core.errors import InputError, cause_of
+from rag_core.storage.database import APP_IS_RUNNING, Database
 
 CATALOG = "catalog.sqlite3"
-IN_USE = "serving.lock"
+_IN_USE = "serving.lock"
 
 
 class Sqlite(Database):
@@ -32,8 +32,11 @@ class Sqlite(Database):
     def in_use(self) -> Iterator[None]:
         with ExitStack() as stack:
             with suppress(Timeout):  # another app holds it
-                stack.enter_context(FileLock(self._folder / IN_USE, timeout=0))
+                stack.enter_context(FileLock(self._folder / _IN_USE, timeout=0))
             yield
+
+    def out_of_use(self) -> AbstractContextManager[object]:
+        return out_of_use(self._folder)
 
     def copy_to(self, folder: Path) -> None:
         """As of one moment, whatever is being written."""
@@ -75,6 +78,14 @@ class Sqlite(Database):
         with self.engine.connect() as connection:
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")  # readers never wait for the writer
         super()._upgrade()
+
+
+def out_of_use(folder: Path) -> AbstractContextManager[object]:
+    """Also for a library too damaged to open."""
+    try:
+        return FileLock(folder / _IN_USE).acquire(timeout=0)
+    except Timeout:
+        raise InputError(APP_IS_RUNNING) from None
 
 
 def _configure(connection: sqlite3.Connection, _: object) -> None:

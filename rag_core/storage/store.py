@@ -73,7 +73,8 @@ class Store:
 
     def _check_pair(self, *, is_apart: bool) -> None:
         """A catalog with another's files would cite the wrong passages, and sweep those files away."""
-        if self.agreed.get("id") == self._id_in_files() and (self.agreed.get("id") or not is_apart):
+        ours = self.agreed.get("id")
+        if ours == self._id_in_files() and (ours or not is_apart):
             return
         with self.database.lock(WRITER):
             theirs = self._id_in_files()

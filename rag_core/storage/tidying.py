@@ -21,6 +21,7 @@ ROWS_A_FILE = 20_000
 _ROWS_A_PARTITION = 2_000
 _MOST_SMALL_FILES, _MOST_SMALL_FILES_IF_LARGE = 8, 24
 _MOST_UNINDEXED = {"terms": 100, "vector": 4_000}
+_KEPT_FOR_READERS = timedelta(seconds=30)
 _MOST_SEGMENTS = 16
 """Each update of a vector index adds one. A search reads them all, and files of different ones are never merged."""
 
@@ -30,7 +31,7 @@ def tidy(table: Any, *, more_to_come: bool = False) -> None:
     rows, column = table.count_rows(), "terms" if "terms" in table.schema.names else "vector"
     indexes = {index.columns[0]: index for index in table.list_indices()}
     if _is_behind(table, rows, indexes.get(column), rows // 20 if more_to_come else 0):
-        compact(table, cleanup_older_than=timedelta(seconds=30))
+        compact(table, cleanup_older_than=_KEPT_FOR_READERS)
     for name, kind in _wanted(column, rows).items():
         if name not in indexes:
             table.create_index(name, config=kind)
@@ -69,4 +70,4 @@ def _partition(table: Any, rows: int, index: Any, *, more_to_come: bool) -> None
         table.create_index("vector", config=kind, name=f"nearest_{rows}")
     elif not more_to_come and table.index_stats(index.name).num_indices > _MOST_SEGMENTS:
         table.create_index("vector", config=kind, name=index.name, replace=True)
-        compact(table, cleanup_older_than=timedelta(seconds=30))
+        compact(table, cleanup_older_than=_KEPT_FOR_READERS)

@@ -68,10 +68,11 @@ def best_unit(entry: Entry, subject: str, reranker: Reranker) -> Unit | None:
         first, *logits = reranker.logits(
             subject, [" ".join(unit.text for unit in opening), *(unit.text for unit in others)]
         )
-        for logit, unit in sorted(zip(logits, others, strict=True), key=lambda pair: -pair[0])[:1]:
-            needed = _NEEDED_WITH_ITS_WORDS if asked & set(terms(unit.text)) else 0
-            if logit > max(first + _CLEARLY_BETTER, needed):
-                return unit
+        if logits:
+            best = others[logits.index(max(logits))]
+            needed = _NEEDED_WITH_ITS_WORDS if asked & set(terms(best.text)) else 0
+            if max(logits) > max(first + _CLEARLY_BETTER, needed):
+                return best
     return None
 
 

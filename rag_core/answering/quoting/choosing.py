@@ -7,14 +7,13 @@ from rag_core.errors import ModelError
 from rag_core.models.reranker import Reranker
 from rag_core.retrieval.hits import Hit
 from rag_core.retrieval.query import Query, coverage
-from rag_core.retrieval.reranking import merit
+from rag_core.retrieval.reranking import CLOSE_BEHIND, merit
 from rag_core.retrieval.searching import Results
 from rag_core.text.names import names
 from rag_core.text.terms import terms
 
 _UNITS_READ = (7, 4, 3)
 """From the best passage, the second and the third."""
-_PASSAGE_MARGIN = 3.0
 _COVERAGE_WEIGHT = 4.0
 _WORDING_MARGIN = 2.0
 """A sentence that holds so much less of the question than another is not worth the reranker's time."""
@@ -79,7 +78,7 @@ def _subject(hit: Hit) -> set[str]:
 
 
 def _is_close(hit: Hit, best: Hit) -> bool:
-    return (hit.logit is None) == (best.logit is None) and merit(best) - merit(hit) <= _PASSAGE_MARGIN
+    return (hit.logit is None) == (best.logit is None) and merit(best) - merit(hit) <= CLOSE_BEHIND
 
 
 def _quotable(hit: Hit, already_said: str) -> list[Unit]:
