@@ -27,9 +27,9 @@ def probabilities(text: str) -> dict[str, float]:
 
 
 def examples() -> list[tuple[str, str]]:
-    """Each file is named for its class, and holds examples separated by line ends or ` | `."""
+    """Each file is named for its class and language, and holds examples separated by line ends or ` | `."""
     return [
-        (text, path.stem)
+        (text, path.name.partition(".")[0])
         for path in sorted(_EXAMPLES.glob("*.txt"))
         for line in path.read_text("utf-8").splitlines()
         for text in line.split(" | ")
