@@ -8,6 +8,7 @@ import click
 import rag_core
 from rag_core.cli.batches import Row, read_rows
 from rag_core.cli.reporting import ProgressLine, remark
+from rag_core.errors import DocumentNotFoundError, InputError
 from rag_core.schemas import Answer, Turn
 
 _CLOSEST_SHOWN = 3
@@ -17,6 +18,8 @@ _GROUPS = {"provision": ("Provisions", "조문"), "case": ("Cases", "판례")}
 class Question(Row):
     question: str
     history: list[Turn] | None = None
+    documents: list[str] | None = None
+    """Ids or sources. They take the place of `--document`."""
 
 
 @click.command()
@@ -26,7 +29,9 @@ class Question(Row):
 @click.option(
     "--document", "documents", metavar="DOCUMENT", multiple=True, help="Search only this document; repeatable."
 )
-@click.option("--batch", type=click.Path(path_type=Path), help="Answer a file of JSON lines: id, question, history.")
+@click.option(
+    "--batch", type=click.Path(path_type=Path), help="Answer a file of JSON lines: id, question, history, documents."
+)
 def ask(
     question: str | None, as_json: bool, collection: str | None, documents: tuple[str, ...], batch: Path | None
 ) -> None:
@@ -36,16 +41,30 @@ def ask(
     rows = read_rows(batch, Question) if batch else [Question(question=click.format_filename(question or ""))]
     library = rag_core.Library()
     assistant = rag_core.Assistant(library)
+    _check_documents(rows, batch, library, collection)
     if library.scope(collection=collection, documents=documents or None):
         assistant.warm_up(ProgressLine())
     for row in rows:
-        answer = assistant.ask(row.question, row.history, collection=collection, documents=documents or None)
+        within = (documents or None) if row.documents is None else row.documents
+        answer = assistant.ask(row.question, row.history, collection=collection, documents=within)
         if batch or as_json:
             click.echo(
                 json.dumps(({"id": row.id} if batch else {}) | answer.model_dump(mode="json"), ensure_ascii=False)
             )
         else:
             _print(answer)
+
+
+def _check_documents(
+    rows: list[Question], batch: Path | None, library: "rag_core.Library", collection: str | None
+) -> None:
+    """Before any answer, so that a long batch does not fail half-way."""
+    for n, row in enumerate(rows, 1):
+        try:
+            if row.documents:
+                library.scope(collection=collection, documents=row.documents)
+        except DocumentNotFoundError as error:
+            raise InputError(f"{batch}, row {n}: {error}") from error
 
 
 def _print(answer: Answer) -> None:

@@ -7,6 +7,7 @@ import click
 import pytest
 
 from rag_core import cli
+from rag_core.reading import ocr
 from tests.files import PICTURE, pdf
 
 
@@ -65,14 +66,37 @@ def test_batch(run, lease, tmp_path):
     assert run("ask", "--batch", batch) == (1, "", f"footnote: {batch}, line 2: `question`: Field required.\n")
 
 
+def test_a_batch_row_names_the_documents_to_search(run, lease, tmp_path):
+    (tmp_path / "garage.txt").write_text("The rent is 60 pounds a month.")
+    run("add", lease, tmp_path / "garage.txt")
+    batch = tmp_path / "batch.jsonl"
+
+    def ask(*scopes, flags=()):
+        batch.write_text("\n".join(json.dumps({"question": "What is the rent?", "documents": each}) for each in scopes))
+        return run("ask", "--batch", batch, *flags)
+
+    def searched(out):
+        return [{passage["source"] for passage in json.loads(line)["passages"]} for line in out.splitlines()]
+
+    assert searched(ask(["d1"], ["garage.txt"], None)[1]) == [
+        {"lease.pdf"},
+        {"garage.txt"},
+        {"lease.pdf", "garage.txt"},
+    ]
+    assert searched(ask(None, ["d2"], flags=["--document", "d1"])[1]) == [{"lease.pdf"}, {"garage.txt"}]
+    assert ask(["d1"], ["gone.txt"]) == (
+        1,
+        "",
+        f"footnote: {batch}, row 2: No document has the id or source 'gone.txt'.\n",
+    )
+
+
 def test_read_stores_nothing(run, tmp_path, data_folder):
     path = tmp_path / "a.pdf"
     path.write_bytes(pdf(["# Rent", "", "The rent is due monthly."], PICTURE))
-    assert run("read", path) == (
-        0,
-        "# Rent\n\nThe rent is due monthly.\n",
-        "a.pdf: Page 2 was not read: it is a picture or scan.\n",
-    )
+    code, out, err = run("read", path)
+    assert (code, out) == (0, "# Rent\n\nThe rent is due monthly.\n")
+    assert err == f"a.pdf: Page 2 was not read: it is a picture or scan. {ocr.remedy()}".strip() + "\n"
     assert not data_folder.exists()
 
 
