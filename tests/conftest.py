@@ -14,6 +14,15 @@ from tests.scripted import Scripted
 SAMPLES = Path(__file__).parent.parent / "assets" / "sample"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--skipped-to", type=Path, help="list the skipped tests in this file, to run later as @FILE")
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if path := config.getoption("--skipped-to"):
+        path.write_text("".join(f"{report.nodeid}\n" for report in terminalreporter.stats.get("skipped", [])), "utf-8")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def no_outside_settings(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:

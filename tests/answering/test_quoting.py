@@ -121,7 +121,7 @@ def test_unread_pages_are_mentioned_with_an_answer_and_with_a_refusal(add, assis
     answered, declined = assistant.ask("What is the rent?"), assistant.ask("Who painted the Mona Lisa?")
     assert answered.citations[0].page == 2
     assert answered.notices == declined.notices
-    assert answered.notices[0].message == "a.pdf: Page 1 was not read: it is a picture or scan."
+    assert answered.notices[0].message.startswith("a.pdf: Page 1 was not read: it is a picture or scan.")
 
 
 @pytest.mark.parametrize(

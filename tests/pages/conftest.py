@@ -2,6 +2,7 @@ import time
 from pathlib import Path
 
 import pytest
+from streamlit import config
 from streamlit.testing.v1 import AppTest
 
 from rag_core.serving import replies, services
@@ -44,6 +45,9 @@ class App(AppTest):
 def app():
     app = AppTest.from_file(Path(__file__).parents[2] / "pages" / "navigation.py", default_timeout=200)
     app.__class__ = App
+    # As in .streamlit/config.toml. With "magic" every run calls `ast.parse`, which on Python 3.11 now and then raises
+    # a SystemError if another thread is parsing too, as the app's background thread is at the start.
+    config.set_option("runner.magicEnabled", False)
     yield app
     services.stop()
     replies._replies.clear()
