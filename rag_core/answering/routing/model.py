@@ -1,29 +1,34 @@
-"""A logistic regression, fitted in a fraction of a second on first use to the examples beside this file.
+"""A logistic regression, fitted in about a second on first use to the examples beside this file.
 
 The examples are model-written and model-labelled. To correct a kind of mistake, add a few lines to its class's file.
 """
 
-import random
+from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from rag_core.answering.routing.features import phrases, shape
+import numpy as np
+
+from rag_core.answering.routing.features import letter_runs, phrases, shape
 
 _EXAMPLES = Path(__file__).with_name("examples")
-_KEY_ROWS = (
-    "qwertyuiop",
-    "asdfghjkl",
-    "zxcvbnm",
-    "abcdefghijklmnopqrstuvwxyz0123456789",
-    "ㅁㄴㅇㄹㅎㅗㅓㅏㅣ",
-    "ㅂㅈㄷㄱㅅㅛㅕㅑ",
-)
+# A question taken for one of these may lose its answer, so they must be twice as likely to win.
+_DISCOUNTS = {"chitchat": 0.5, "summary": 0.5}
+
+
+class _Row(NamedTuple):
+    text: str
+    runs: list[str]
+    label: str | None = None
 
 
 def probabilities(text: str) -> dict[str, float]:
     model = _fitted()
-    return {str(label): float(p) for label, p in zip(model.classes_, model.predict_proba([text])[0], strict=True)}
+    chances = zip(model.classes_, model.predict_proba([_Row(text, letter_runs(text))])[0], strict=True)
+    weighed = {str(label): float(chance) * _DISCOUNTS.get(label, 1) for label, chance in chances}
+    total = sum(weighed.values())
+    return {label: weight / total for label, weight in weighed.items()}
 
 
 def examples() -> list[tuple[str, str]]:
@@ -42,24 +47,32 @@ def _fitted() -> Any:
     from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
     from sklearn.linear_model import LogisticRegression
     from sklearn.pipeline import FeatureUnion, make_pipeline
+    from sklearn.preprocessing import FunctionTransformer
 
+    rows = [_Row(text, letter_runs(text), label) for text, label in examples()]
+    uses: dict[str | None, Counter[str]] = defaultdict(Counter)
+    for row in rows:
+        uses[row.label].update(set(row.runs))
     features = FeatureUnion(
         [
-            ("letters", TfidfVectorizer(analyzer="char_wb", ngram_range=(1, 4), sublinear_tf=True)),
-            ("phrases", TfidfVectorizer(analyzer=phrases)),
-            ("shape", CountVectorizer(analyzer=shape, binary=True)),
+            ("letters", TfidfVectorizer(analyzer=lambda row: row.runs, sublinear_tf=True, min_df=2)),
+            ("phrases", TfidfVectorizer(analyzer=lambda row: phrases(row.text), min_df=2)),
+            ("shape", CountVectorizer(analyzer=lambda row: shape(row.text), binary=True)),
+            ("novelty", FunctionTransformer(lambda batch: np.array([_novelty(row, uses) for row in batch]))),
         ],
         transformer_weights={"shape": 0.3},
     )
-    texts, labels = zip(*examples(), *((mash, "unknown") for mash in _key_mashes()), strict=True)
-    return make_pipeline(features, LogisticRegression(C=20, class_weight="balanced", max_iter=500)).fit(texts, labels)
+    regression = LogisticRegression(C=10, solver="newton-cg", tol=3e-4)
+    return make_pipeline(features, regression).fit(rows, [row.label for row in rows])
 
 
-def _key_mashes() -> list[str]:
-    chance = random.Random(0)
-    syllables = "".join(chr(code) for code in range(0xAC00, 0xD7A4, 7))
+def _novelty(row: _Row, uses: dict[str | None, Counter[str]]) -> list[float]:
+    """For each class, the share of the row's letter runs that none of its examples has, the row itself aside.
+
+    Small talk and requests for a summary draw on few words, so an unfamiliar word speaks against them.
+    """
+    runs = set(row.runs)
     return [
-        " ".join("".join(chance.choices(keys, k=chance.randint(3, longest))) for _ in range(chance.randint(1, 3)))
-        for keys, longest in [*((row, 9) for row in _KEY_ROWS), (syllables, 4), (syllables, 5)]
-        for _ in range(10)
+        list(map(counts.get, runs)).count(1 if label == row.label else None) / max(len(runs), 1)
+        for label, counts in uses.items()
     ]
