@@ -54,7 +54,7 @@ class Settings(BaseSettings):
     runtime: Runtime = "auto"
 
     search: Literal["hybrid", "keyword", "vector"] = "hybrid"
-    rerank_depth: int = Field(default=9, ge=0, le=50)
+    rerank_depth: int = Field(default=14, ge=0, le=50)
     caution: float = Field(default=0, ge=-20, le=20)
 
     llm: str | None = None

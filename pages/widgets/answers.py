@@ -22,17 +22,29 @@ def answer_html(answer: Answer, exchange_id: int | None) -> Html:
         for sentence, numbers in zip(answer.sentences, markers_shown(answer.sentences), strict=True)
     ]
     searched = answer.trace.standalone_question
+    css = "fn-answer fn-unsure" if answer.certainty == "unsure" else "fn-answer"
     return joined(
         [
             tag("div", f"{t('Searched for', '검색한 질문')}: {searched}", css="fn-quiet") if searched else "",
             tag("div", *(tag("span", act, css="fn-act") for act in answer.acts), css="fn-row fn-acts")
             if answer.acts
             else "",
-            tag("div", *map(_block, _blocks(marked)), css="fn-answer", lang=answer.trace.language),
+            tag("div", *_body(answer, _blocks(marked), exchange_id), css=css, lang=answer.trace.language),
             _sources(answer, exchange_id),
             *(notice(each.message) for each in answer.notices),
         ]
     )
+
+
+def _body(answer: Answer, blocks: list[list[_Marked]], exchange_id: int | None) -> list[Html]:
+    """In an unsure answer, each heading opens the place that it stands over."""
+    shown = [_block(block) for block in blocks]
+    for n, ((first, _), *_) in enumerate(blocks if answer.certainty == "unsure" and exchange_id is not None else []):
+        below = [number for block in blocks[n:] for sentence, _ in block for number in sentence.citations]
+        if first.layout == "heading" and not first.citations and below:
+            link = button("cite", exchange_id, first.text, detail=below[0], css="fn-link")
+            shown[n] = tag("p", link, css="fn-heading")
+    return shown
 
 
 def markers(citations: Sequence[Citation], exchange_id: int | None) -> Html:
@@ -99,8 +111,9 @@ def _row(sentence: Sentence, marks: Html) -> Html:
 
 
 def _sentence(sentence: Sentence) -> Html:
-    """Bold is honoured in a model's sentence. A quote is shown as typed."""
-    pieces = [sentence.text] if sentence.support == "quoted" else re.split(r"\*\*(\S[^*]*)\*\*", sentence.text)
+    """Bold is honoured in a model's sentence. A quote is shown as typed, with the words that answer in bold."""
+    is_quote = sentence.support == "quoted"
+    pieces = sentence.around_emphasis() if is_quote else re.split(r"\*\*(\S[^*]*)\*\*", sentence.text)
     shown = (tag("strong", _with_code(piece)) if n % 2 else _with_code(piece) for n, piece in enumerate(pieces))
     return tag("span", *shown, css=f"fn-{sentence.support}")
 

@@ -27,8 +27,8 @@ def show(answer: Answer) -> None:
     st.html(_table(answer, [(each.passage_id, traced.get(each.passage_id)) for each in answer.passages], "fn-final"))
     st.caption(
         t(
-            "A dash means that the stage did not see the passage. Reranking stops once one is clearly right.",
-            "줄표는 그 단계에서 다루지 않은 구절입니다. 확실한 구절이 나오면 재순위화를 멈춥니다.",
+            "A dash means that the stage did not see the passage. Its rerank score is that of its best sentence.",
+            "줄표는 그 단계에서 다루지 않은 구절입니다. 재순위 점수는 그 구절에서 가장 좋은 문장의 점수입니다.",
         )
     )
     for n, search in enumerate(searches, 1):

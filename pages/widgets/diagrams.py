@@ -31,14 +31,18 @@ def _draw(lines: list[str], direction: str, description: str) -> None:
 
 
 def show_workflow(steps: list[str]) -> None:
-    from rag_core.answering.diagram import edges  # it brings the whole workflow with it
+    """The trace of an earlier version has steps that the workflow has lost. Its path is drawn alone."""
+    from rag_core.answering.diagram import edges, node_of  # it brings the whole workflow with it
 
-    path = ["question", *steps, "answer"]
-    taken = set(pairwise(path))
+    path = ["question", *map(node_of, steps), "answer"]
+    taken, known = list(dict.fromkeys(pairwise(path))), [edge[:2] for edge in edges()]
+    if not set(taken) <= set(known):
+        path = ["question", *steps, "answer"]
+        taken = known = list(dict.fromkeys(pairwise(path)))
     lines = [f"{_quoted(step)} [{_FILLED}]" for step in path]
-    for edge in edges():
-        look = f'color="{_ACCENT}" penwidth=2.2 weight=5' if edge[:2] in taken else f'color="{_FAINT}55"'
-        lines.append(f"{_quoted(edge.start)} -> {_quoted(edge.end)} [{look}]")
+    for start, end in known:
+        look = f'color="{_ACCENT}" penwidth=2.2 weight=5' if (start, end) in taken else f'color="{_FAINT}55"'
+        lines.append(f"{_quoted(start)} -> {_quoted(end)} [{look}]")
     _draw(lines, "TB", " → ".join(path))
 
 

@@ -8,6 +8,21 @@ from pages.widgets.words import t
 from rag_core.schemas import Answer, Exchange, ReferenceTrace
 
 _MEASURES = {
+    "chance": ("Chance that the best place answers", "가장 가까운 부분이 답일 확률"),
+    "least_to_be_sure": ("… needed to be sure", "… 확신에 필요한 값"),
+    "worth_showing": ("Chance that the documents bear on it", "문서가 질문과 관련될 확률"),
+    "least_to_show": ("… needed not to decline", "… 답변에 필요한 값"),
+    "place_share": ("The best passage's share of the ranking", "가장 좋은 구절의 비중"),
+    "relevance": ("Reranker, on the best sentence", "가장 좋은 문장의 재순위 점수"),
+    "mean_relevance": ("Reranker, on the best five", "상위 다섯 문장의 재순위 점수"),
+    "top_closeness": ("Closeness in meaning", "의미 유사도"),
+    "coherence": ("How close the best passages are to one another", "상위 구절끼리의 유사도"),
+    "lead_coverage": ("Share of the question's terms in the best passage", "가장 좋은 구절의 질문 용어 포함 비율"),
+    "words_elsewhere": ("Share of its terms that only other passages have", "다른 구절에만 있는 질문 용어 비율"),
+    "unknown_name": ("It has a name that the passages lack", "구절에 없는 이름이 질문에 있음"),
+    "question_length": ("Terms in the question (logarithm)", "질문의 용어 수(로그)"),
+    "pointing": ("Answer finder, from −1 to 1", "정답 구간 확신도(−1~1)"),
+    # In the traces of version 0.1.0.
     "best_logit": ("Best rerank logit", "최고 재순위 로짓"),
     "needed_logit": ("Logit below which it declines", "거절 기준 로짓"),
     "coverage": ("Share of the question's terms found", "질문 용어 포함 비율"),
@@ -15,13 +30,20 @@ _MEASURES = {
     "answer_margin": ("Answer span against no answer", "정답 구간 확신도"),
     "strength": ("Strength of evidence (below 0 declines)", "근거 강도(0 미만이면 거절)"),
 }
+_SEARCHING = ("search", "follow_names")
+_OUTCOMES = {
+    "sure": ("sure", "확실"),
+    "unsure": ("unsure", "불확실"),
+    "none": ("declined", "거절"),
+    None: ("small talk", "잡담"),
+}
 
 
 def show(exchange: Exchange, answer: Answer) -> None:
     figures = {
         t("Class", "분류"): answer.route.type,
         t("Confidence", "확신도"): f"{answer.route.confidence:.0%}",
-        t("Outcome", "결과"): t("declined", "거절") if answer.refused else t("answered", "답변"),
+        t("Outcome", "결과"): t(*_OUTCOMES[answer.certainty]),
         t("Time", "시간"): f"{answer.seconds:.2f} s",
     }
     markup.show_figures(figures)
@@ -52,6 +74,7 @@ def _show_understanding(answer: Answer) -> None:
         t("As asked", "원래 질문"): trace.question,
         t("Standalone", "독립 질문"): trace.standalone_question,
         t("Rephrased", "바꾼 질문"): trace.rephrased_question,
+        t("Wants", "답의 형태"): trace.shape and trace.shape.replace("_", " "),
     }
     st.html(markup.table([], [(name, text or "–") for name, text in forms.items()]))
     st.subheader(t("Class", "분류"), anchor=False)
@@ -69,11 +92,16 @@ def _show_understanding(answer: Answer) -> None:
 
 def _show_time(answer: Answer) -> None:
     st.subheader(t("Time", "시간"), anchor=False)
-    searches, timed, clock = iter(answer.trace.searches), [], 0.0
+    searches, timed, clock = list(answer.trace.searches), [], 0.0
+    # The first search step may search several times. Each later one searches once.
+    left = sum(step.name in _SEARCHING for step in answer.trace.steps)
     for step in answer.trace.steps:
         timed.append((step.name.replace("_", " "), clock, step.seconds))
-        start, search = clock, next(searches, None) if step.name in ("search", "follow_names") else None
-        for stage, seconds in search.seconds.items() if search else ():
+        start, own = clock, []
+        if step.name in _SEARCHING:
+            left -= 1
+            own, searches = searches[: len(searches) - left], searches[len(searches) - left :]
+        for stage, seconds in (stage for search in own for stage in search.seconds.items()):
             timed.append((f"\u2003↳ {stage}", start, seconds))
             start += seconds
         clock += step.seconds

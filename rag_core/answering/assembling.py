@@ -1,6 +1,6 @@
 """From the workflow's final state to an `Answer`."""
 
-from functools import reduce
+from dataclasses import replace
 from itertools import groupby
 
 from rag_core.answering.drafts import as_markdown, numbered
@@ -20,6 +20,7 @@ def assemble(state: State, seconds: float, model: str | None) -> Answer:
     return Answer(
         answer=as_markdown(sentences, state["language"]),
         refused=draft.refused,
+        certainty=draft.certainty,
         route=_route(state),
         sentences=sentences,
         citations=citations,
@@ -32,9 +33,9 @@ def assemble(state: State, seconds: float, model: str | None) -> Answer:
 
 
 def _route(state: State) -> Route:
-    route = state["classification"].route
-    if route.type == "chitchat" and (state["draft"].cited() or state["draft"].refused):
-        confidence = round(state["evidence"].confidence, 3) if "evidence" in state else route.confidence
+    route = state["plan"].classification.route
+    if route.type == "chitchat" and state["draft"].certainty is not None:
+        confidence = round(state["verdict"].chance, 3) if "verdict" in state else route.confidence
         return Route(
             type="question", confidence=confidence, reason="It read as small talk, but the documents bear on it."
         )
@@ -44,7 +45,9 @@ def _route(state: State) -> Route:
 def _passages(state: State) -> list[Passage]:
     cited = [passage.public() for passage in state["draft"].cited()]
     if "results" in state and _route(state).type != "chitchat":
-        results = reduce(merged, state.get("found_later", []), state["results"])
+        results, given = state["results"], state["agent"].sources.values() if "agent" in state else ()
+        for later in state.get("found_later", []):
+            results = merged(results, replace(later, hits=[hit for hit in later.hits if hit.passage in given]))
         listed = [hit.public() for hit in results.top()]
     else:
         read = [passage for reading in state.get("readings", []) for passage in reading.passages]
@@ -75,17 +78,19 @@ def _as_ranges(numbers: list[int]) -> list[tuple[int, int]]:
 
 
 def _trace(state: State, model: str | None) -> Trace:
-    standalone = state.get("standalone")
+    plan = state["plan"]
+    standalone, is_joined = plan.standalone, plan.standalone.context and "results" in state
     return Trace(
         question=state["question"],
         language=state["language"],
         searched=_as_ranges(sorted(revisions_in(state))),
         newest_revision=max(state["visible"], default=0),
-        route_probabilities=state["classification"].probabilities,
-        standalone_question=standalone.text if standalone and (standalone.context or standalone.is_rewritten) else None,
+        route_probabilities=plan.classification.probabilities,
+        standalone_question=standalone.text if is_joined or standalone.is_rewritten else None,
         rephrased_question=state.get("rephrased"),
+        shape=plan.shape,
         searches=state["searches"],
-        evidence=state["evidence"].measures if "evidence" in state else {},
+        evidence=state["verdict"].signals if "verdict" in state else {},
         references=reference_trace(state),
         model=model,
         model_calls=state["model_calls"],

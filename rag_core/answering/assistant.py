@@ -19,6 +19,7 @@ from rag_core.answering.writing.writer import Writer
 from rag_core.errors import InputError, ModelError
 from rag_core.library.library import Library
 from rag_core.library.scoping import narrowed
+from rag_core.models import weights
 from rag_core.models.answer_finder import AnswerFinder
 from rag_core.models.files import model_folder
 from rag_core.models.reranker import Reranker
@@ -46,8 +47,9 @@ class Assistant:
         settings = library.settings
         writer = Writer(settings) if settings.llm else None
         reranker = Reranker(settings.reranker, settings.runtime)
-        self._tools = Tools(library, reranker, AnswerFinder(settings.answer_finder, settings.runtime), writer)
-        self._graph = graph.build(self._tools)
+        finder = AnswerFinder(settings.answer_finder, settings.runtime)
+        self.tools = Tools(library, reranker, finder, writer, weights.shipped())
+        self._graph = graph.build(self.tools)
 
     def ask(
         self,
@@ -75,10 +77,7 @@ class Assistant:
     ) -> Generator[Event, None, None]:
         """Closing it stops the answer."""
         start = time.perf_counter()
-        state = _opening_state(question, history)
-        live = self.library.scope(collections=within.get("collections"))
-        state["visible"] = {revision.id for revision in live}
-        state |= {"scope": narrowed(live, within), "is_selection": within.get("documents") is not None}
+        state = opening_state(self.library, question, history, within)
         parts: Any = self._graph.stream(state, {"recursion_limit": 100}, stream_mode=["custom", "values"])
         try:
             for mode, part in _untraced(parts):
@@ -105,7 +104,8 @@ class Assistant:
             raise InputError(f"k must be at least 1, not {k}.")
         revisions = [revision.id for revision in self.library.scope(**within)]
         parsed = parse(clean(query).strip()[:LONGEST_QUESTION])
-        results = searching.search(self.library, self._tools.reranker, parsed, revisions, k)
+        results = searching.search(self.library, parsed, revisions, k)
+        results = self.tools.ranker(results) if self.library.settings.rerank_depth else results
         return [hit.public() for hit in results.top(k)]
 
     def why_not(self, answer: Answer, wanted: str, *, language: str | None = None) -> Loss:
@@ -115,7 +115,7 @@ class Assistant:
     def warm_up(self, on_progress: OnProgress | None = None) -> None:
         """Downloads and loads the models now, which the first question would otherwise wait for."""
         routing.classify("warming up")
-        tools = self._tools
+        tools = self.tools
         checker = [tools.writer.entailer] if tools.writer else []
         for model in (self.library.embedder, tools.reranker, tools.answer_finder, *checker):
             with suppress(ModelError):  # each answer says which model it had to do without
@@ -133,7 +133,7 @@ def _untraced(parts: Iterator[Any]) -> Iterator[Any]:
         yield part
 
 
-def _opening_state(question: str, history: History | None) -> State:
+def opening_state(library: Library, question: str, history: History | None, within: Within) -> State:
     try:
         turns = _TURNS.validate_python(history or [])
     except ValidationError as error:
@@ -143,7 +143,11 @@ def _opening_state(question: str, history: History | None) -> State:
     question = clean(question).strip()
     language = question_language(question[:LONGEST_QUESTION])
     cut = Notice(code="question_cut_short", message=say("question_cut_short", language, count=LONGEST_QUESTION))
+    live = library.scope(collections=within.get("collections"))
     return {
+        "visible": {revision.id for revision in live},
+        "scope": narrowed(live, within),
+        "is_selection": within.get("documents") is not None,
         "question": question[:LONGEST_QUESTION],
         "history": [turn.model_copy(update={"content": clean(turn.content)}) for turn in turns],
         "language": language,

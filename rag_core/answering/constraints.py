@@ -2,72 +2,76 @@
 
 from dataclasses import replace
 
-from rag_core.answering.evidence import weigh
-from rag_core.answering.legal import intent
 from rag_core.answering.state import State, Tools, kinds_in, revisions_in
 from rag_core.references.names import is_generic
 from rag_core.retrieval import legal_search
 from rag_core.retrieval.graph_lookup import Lookup
-from rag_core.retrieval.named_documents import narrowed_by_name
 from rag_core.retrieval.query import Query, parse
-from rag_core.retrieval.searching import TOP, Results, search
+from rag_core.retrieval.searching import TOP, Results, in_turns, search
 from rag_core.text.terms import terms
 
-_NOTHING_ON_IT = -4.0
+_RIVALS = 3
 
 
 def search_as_asked(query: Query, state: State, tools: Tools) -> Results:
-    library, reranker, named = tools.library, tools.reranker, _within_named_documents(query, state, tools)
+    named = _within_named_documents(query, state, tools)
     if lookup := state.get("lookup"):
-        return legal_search.with_pinned(
-            _filled(named or _by_the_graph(query, lookup, state, tools), state, tools), lookup
-        )
+        found = tools.ranker(named) if named else _by_the_graph(query, lookup, state, tools)
+        return legal_search.with_pinned(_filled(found, state, tools), lookup)
     if named := named or _within_named_acts(query, state, tools):
-        return _filled(named, state, tools)
+        return _filled(tools.ranker(named), state, tools)
     if kinds_in(state) == {"act", "case"}:
-        return legal_search.search_both_kinds(library, reranker, query, state["scope"])
-    return search(library, reranker, query, revisions_in(state))
+        return legal_search.search_both_kinds(tools.library, tools.ranker, query, state["scope"])
+    return tools.ranker(search(tools.library, query, revisions_in(state)))
 
 
 def _by_the_graph(query: Query, lookup: Lookup, state: State, tools: Tools) -> Results:
     if not lookup.revisions:
-        results = search(tools.library, tools.reranker, query, revisions_in(state))
-        return replace(results, hits=[hit for hit in results.hits if not legal_search.is_namesake(hit, lookup)])
+        results = search(tools.library, query, revisions_in(state))
+        hits = [hit for hit in results.hits if not legal_search.is_namesake(hit, lookup)]
+        return tools.ranker(replace(results, hits=hits))
     # The graph has answered a plain look-up already, and the search only fills the list of passages.
-    asks_more = intent.subject_words(state["asked"].rest) and not intent.wants_citing(state["asked"].rest)
-    return legal_search.search_within(tools.library, tools.reranker if asks_more else None, query, lookup)
+    results, intent = legal_search.search_within(tools.library, query, lookup), state["plan"].intent
+    if not intent.subject or intent.wants_citing:
+        return results
+    others = tools.ranker(replace(results, hits=[hit for hit in results.hits if hit.passage.kind != "act"]))
+    return replace(others, hits=in_turns(others.hits, 2, results.hits, 1))
 
 
 def _within_named_documents(query: Query, state: State, tools: Tools) -> Results | None:
-    named = None if state["standalone"].context else narrowed_by_name(query.text, state["scope"])
-    if named is None or not terms(named.question):
+    if not (named := state["plan"].documents):
         return None
     rest = replace(query, terms=parse(named.question).terms, likeliest=named.likeliest)
-    return _if_any_use(search(tools.library, tools.reranker, rest, named.revisions))
+    return _with_rivals(search(tools.library, rest, named.revisions), query, named.revisions, state, tools)
 
 
 def _within_named_acts(query: Query, state: State, tools: Tools) -> Results | None:
     """An act seldom uses its own short name, so the title stands in for it."""
-    names = [name for name in state["asked"].named if not is_generic(name.name)] if "asked" in state else []
+    asked = state["plan"].references
+    names = [name for name in asked.named if not is_generic(name.name)] if asked else []
     acts = [act.revision for name in names for act in name.acts if act.revision in revisions_in(state)]
-    if not acts or not terms(state["asked"].rest) or intent.asks_about_cases(state["asked"].rest):
+    if not (asked and acts and terms(asked.rest)) or state["plan"].intent.is_about_cases:
         return None
     text = query.text
     for name in (name for name in names if name.acts):
         text = text.replace(name.name, name.acts[0].title)
-    rest = replace(query, text=text, terms=parse(state["asked"].rest).terms, identifiers=frozenset(), is_lookup=False)
-    return _if_any_use(search(tools.library, tools.reranker, rest, acts))
+    rest = replace(query, text=text, terms=parse(asked.rest).terms, identifiers=frozenset(), is_lookup=False)
+    return _with_rivals(search(tools.library, rest, acts), query, acts, state, tools)
+
+
+def _with_rivals(held: Results, asked: Query, named: list[int], state: State, tools: Tools) -> Results:
+    """The name may be just a word. So a passage of an ordinary document competes too, if it has that word."""
+    name = asked.terms.keys() - held.query.terms.keys()
+    others = [each.id for each in state["scope"] if each.id not in named and not each.kind]
+    rivals = [hit for hit in search(tools.library, asked, others).hits[:_RIVALS] if name <= hit.terms]
+    return replace(held, hits=in_turns(held.hits, 2, rivals, 1))
 
 
 def _filled(results: Results, state: State, tools: Tools) -> Results:
     """An answer lists twenty passages. Where the constraints leave fewer, the rest of the library follows, unranked."""
     found = {hit.passage.revision for hit in results.hits}
     others = [revision for revision in revisions_in(state) if revision not in found] if len(results.hits) < TOP else []
-    rest, lookup = search(tools.library, None, results.query, others).hits, state.get("lookup")
+    rest, lookup = search(tools.library, results.query, others).hits, state.get("lookup")
     return replace(
         results, hits=results.hits + [hit for hit in rest if not (lookup and legal_search.is_namesake(hit, lookup))]
     )
-
-
-def _if_any_use(results: Results) -> Results | None:
-    return results if weigh(results).strength > _NOTHING_ON_IT else None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from rag_core.answering.wording import say
-from rag_core.schemas import Citation, Layout, Notice, Sentence, Support, markers_shown
+from rag_core.schemas import Certainty, Citation, Layout, Notice, Sentence, Support, markers_shown
 from rag_core.storage.records import Quote, StoredPassage
 from rag_core.text.language import Language
 
@@ -17,13 +17,18 @@ class Line:
     quotes: tuple[Quote, ...] = ()
     layout: Layout = "paragraph"
     prefix: str = ""
+    emphasis: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True)
 class Draft:
     lines: list[Line]
-    refused: bool = False
+    certainty: Certainty | None = "sure"
     notices: list[Notice] = field(default_factory=list)
+
+    @property
+    def refused(self) -> bool:
+        return self.certainty == "none"
 
     def cited(self) -> list[StoredPassage]:
         return list({quote.passage.id: quote.passage for line in self.lines for quote in line.quotes}.values())
@@ -31,7 +36,8 @@ class Draft:
 
 def own_words(*texts: str, refused: bool = False) -> Draft:
     """One paragraph that claims nothing about the documents."""
-    return Draft([Line(text, layout="continuation" if n else "paragraph") for n, text in enumerate(texts)], refused)
+    lines = [Line(text, layout="continuation" if n else "paragraph") for n, text in enumerate(texts)]
+    return Draft(lines, "none" if refused else "sure")
 
 
 def numbered(lines: Sequence[Line]) -> tuple[list[Sentence], list[Citation]]:
@@ -44,6 +50,7 @@ def numbered(lines: Sequence[Line]) -> tuple[list[Sentence], list[Citation]]:
             support=line.support,
             layout=line.layout,
             prefix=line.prefix,
+            emphasis=line.emphasis,
         )
         for line in lines
     ]

@@ -68,7 +68,7 @@ say = Phrases(
 
 def ambiguous(error: AmbiguousError, table: str, language: Language) -> Draft:
     cause = say(error.kind, language, table=table, value=error.value)
-    return Draft([Line(say_generally("refusal", language)), Line(cause, layout="continuation")], refused=True)
+    return Draft([Line(say_generally("refusal", language)), Line(cause, layout="continuation")], "none")
 
 
 def worded(computation: Computation, language: Language) -> Draft:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from rag_core.answering.drafts import as_markdown
-from rag_core.schemas import Answer, Exchange
+from rag_core.schemas import Answer, Exchange, Sentence
 
 _MARKUP = re.compile(r"[\\*_<>\[\]~$#&]")
 _CODE = re.compile(r"(?<![`\\])(`[^`\n]+`)(?!`)")
@@ -21,16 +21,18 @@ def as_typed(text: str) -> str:
 
 def with_sources(answer: Answer, *, with_quotes: bool = False) -> str:
     is_korean = answer.trace.language == "ko"
-    sentences = [
-        each if each.layout == "code" else each.model_copy(update={"text": as_typed(each.text).replace("\\\\|", "\\|")})
-        for each in answer.sentences
-    ]
+    sentences = [each if each.layout == "code" else _as_markup(each) for each in answer.sentences]
     lines = [f"- {'참고' if is_korean else 'Note'}: {as_typed(notice.message)}" for notice in answer.notices]
     for citation in answer.citations:
         quote = " ".join(citation.quote.split())
         shown = f": “{as_typed(quote[:_LONGEST_QUOTE])}{'…' * (len(quote) > _LONGEST_QUOTE)}”" if with_quotes else ""
         lines.append(f"- [{citation.n}] {as_typed(citation.place)}{shown}")
     return "\n\n---\n".join(filter(None, [as_markdown(sentences, "ko" if is_korean else "en"), "\n".join(lines)]))
+
+
+def _as_markup(sentence: Sentence) -> Sentence:
+    text = "**".join(as_typed(piece).replace("\\\\|", "\\|") for piece in sentence.around_emphasis())
+    return sentence.model_copy(update={"text": text})
 
 
 def transcript(title: str, exchanges: Iterable[Exchange]) -> str:

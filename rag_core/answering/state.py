@@ -2,13 +2,13 @@
 
 import operator
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, TypedDict
+from typing import Annotated, Any, TypedDict, cast
 
 from rag_core.answering.drafts import Draft
-from rag_core.answering.evidence import Evidence
-from rag_core.answering.follow_ups import Standalone
-from rag_core.answering.routing import Classification
+from rag_core.answering.judging.verdict import Verdict
+from rag_core.answering.planning.plan import Plan
 from rag_core.answering.summaries.summarising import ReadThrough
 from rag_core.answering.writing.agent import Agent
 from rag_core.answering.writing.writer import Writer
@@ -16,8 +16,9 @@ from rag_core.library.graph import Graph
 from rag_core.library.library import Library
 from rag_core.models.answer_finder import AnswerFinder
 from rag_core.models.reranker import Reranker
-from rag_core.retrieval.asked_references import Asked
+from rag_core.models.weights import Weights
 from rag_core.retrieval.graph_lookup import Lookup
+from rag_core.retrieval.ranking import Ranker
 from rag_core.retrieval.searching import Results
 from rag_core.schemas import CheckTrace, ModelCall, Notice, SearchTrace, StepTrace, Turn
 from rag_core.storage.catalog import LiveRevision
@@ -30,6 +31,11 @@ class Tools:
     reranker: Reranker
     answer_finder: AnswerFinder
     writer: Writer | None
+    weights: Weights
+
+    @property
+    def ranker(self) -> Ranker:
+        return Ranker(self.reranker, self.weights, self.library.settings.rerank_depth)
 
 
 class State(TypedDict, total=False):
@@ -45,19 +51,15 @@ class State(TypedDict, total=False):
     """The user chose the documents in scope one by one."""
     stop: threading.Event
     """Set when the caller no longer listens."""
-    classification: Classification
-    standalone: Standalone
+    plan: Plan
     graph: Graph
     graph_error: str
-    asked: Asked
     lookup: Lookup
-    rephrased: str | None
-    is_widened: bool
-    """The rephrasing is in formal terms, and not just a spelling."""
+    rephrased: str
     results: Results
-    evidence: Evidence
-    is_uncomputed: bool
-    """It asks for a count or total, but could not be mapped to any table."""
+    tables: Draft | None
+    """The figure from each table that fits. None where a count or total could not be mapped to any."""
+    verdict: Verdict
     second_step: Results
     found_later: list[Results]
     """By the agent's searches."""
@@ -70,6 +72,19 @@ class State(TypedDict, total=False):
     searches: Annotated[list[SearchTrace], operator.add]
     notices: Annotated[list[Notice], operator.add]
     steps: Annotated[list[StepTrace], operator.add]
+
+
+Node = Callable[[State, Tools], State]
+
+
+def then(state: State, tools: Tools, *parts: Node) -> State:
+    """The parts of one step in turn, each seeing what those before it added."""
+    update: dict[str, Any] = {}
+    for part in parts:
+        added: dict[str, Any] = dict(part(cast(State, {**state, **update}), tools))
+        joined = {name: update[name] + added[name] for name in ("notices", "searches") if name in update.keys() & added}
+        update |= added | joined
+    return cast(State, update)
 
 
 def revisions_in(state: State) -> list[int]:

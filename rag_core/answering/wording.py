@@ -7,14 +7,13 @@ from rag_core.text.normalising import letters
 
 _WORDS: dict[str, tuple[str, str]] = {
     "refusal": ("I'm sorry, but I can't answer that question.", "죄송하지만 그 질문에는 답변드릴 수 없습니다."),
-    "no_evidence": (
-        "Nothing that I found in your documents answers it.",
-        "문서에서 찾은 내용 중에는 이 질문에 답하는 부분이 없습니다.",
+    "unsure": ("I'm not sure. This is the nearest I found:", "확실하지 않습니다. 가장 가까운 내용은 다음과 같습니다."),
+    "searched": (
+        "I searched {where} and found nothing that answers it.",
+        "{where}에서 찾아보았지만 답이 되는 내용이 없습니다.",
     ),
-    "near_miss": (
-        "The closest passages are on the subject, but they do not give this answer.",
-        "가장 가까운 구절은 같은 주제를 다루지만 이 질문의 답은 담고 있지 않습니다.",
-    ),
+    "documents": ("{count:,} documents", "문서 {count:,}개"),
+    "widen": ("Or search all your documents.", "전체 문서에서 검색해 볼 수도 있습니다."),
     "rephrase": (
         "Try the words that the document would use, name the document, or add one that covers this.",
         "문서에 쓰였을 만한 표현으로 바꾸거나, 문서 이름을 알려 주시거나, 이 내용을 다루는 문서를 추가해 보세요.",
@@ -26,8 +25,8 @@ _WORDS: dict[str, tuple[str, str]] = {
     ),
     "empty_scope": ("No document matches the chosen scope.", "선택한 범위에 해당하는 문서가 없습니다."),
     "what_did_you_mean": (
-        "I could not tell what you are looking for, and found nothing that matches. What would you like to know?",
-        "무엇을 찾으시는지 알 수 없고, 일치하는 내용도 찾지 못했습니다. 무엇이 궁금하신가요?",
+        "Try a whole question. What would you like to know?",
+        "문장으로 질문해 보세요. 무엇이 궁금하신가요?",
     ),
     "nothing_more": ("The document says no more about that.", "문서에 그에 관한 내용은 더 없습니다."),
     "which_document": (
@@ -81,7 +80,7 @@ _WORDS: dict[str, tuple[str, str]] = {
         "The documents give different figures. Each is shown.",
         "문서마다 수치가 다릅니다. 각각을 보여 드립니다.",
     ),
-    "never_mentioned": ("The documents never mention “{word}”.", "문서에 “{word}”에 관한 언급이 없습니다."),
+    "only_near": ("{name} (not sure)", "{name} (확실하지 않음)"),
     "found_in": ("Found in {count} of {total} documents.", "문서 {total}개 중 {count}개에서 찾았습니다."),
     "not_found_in": ("Not found in: {names}.", "찾지 못한 문서: {names}."),
     "documents_left": ("These documents are not listed: {names}.", "다음 문서는 포함하지 않았습니다: {names}."),

@@ -88,7 +88,7 @@ def _question(message: Message) -> str:
 
 
 def _extras(found: Answer) -> dict[str, Any]:
-    return found.model_dump(mode="json", include={"citations", "refused", "notices"})
+    return found.model_dump(mode="json", include={"citations", "refused", "certainty", "notices"})
 
 
 def _chunks(head: dict[str, Any], found: Answer) -> Generator[str, None, None]:

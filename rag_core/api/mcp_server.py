@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from rag_core.answering.assistant import Assistant
 from rag_core.answering.printing import with_sources
 from rag_core.errors import FootnoteError
-from rag_core.schemas import Citation, Passage
+from rag_core.schemas import Certainty, Citation, Passage
 
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
@@ -20,6 +20,7 @@ _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 class Reply(BaseModel):
     answer: str
     refused: bool
+    certainty: Certainty | None = None
     citations: list[Citation]
 
 
@@ -38,10 +39,15 @@ def create(assistant: Assistant, only: list[str] | None) -> MCPServer:
 
     @server.tool(annotations=_READS)
     def ask(question: str, collection: str | None = None) -> Reply:
-        """An answer from the user's documents, with citations. It declines if they do not hold one."""
+        """An answer from the user's documents, with citations. It declines if they do not hold one.
+
+        Where `certainty` is `unsure`, the quotes are only the nearest that the documents come.
+        """
         with _as_tool_error():
             found = assistant.ask(question, collection=collection, collections=only)
-        return Reply(answer=with_sources(found), refused=found.refused, citations=found.citations)
+        return Reply(
+            answer=with_sources(found), refused=found.refused, certainty=found.certainty, citations=found.citations
+        )
 
     return server
 

@@ -19,7 +19,7 @@ def verdicts(case: Case, answer: Answer | None) -> dict[str, bool]:
         return dict.fromkeys(["found", "attempted", "correct"], False)
     cited = [Passage(**each.model_dump(), text=each.quote) for each in answer.citations]
     found = {"found": is_found(case, answer.passages)} if case.evidence else {}
-    is_right = any(_says(answer.answer, each) for each in case.answers) if case.answers else _holds(case, cited)
+    is_right = any(says(answer.answer, each) for each in case.answers) if case.answers else _holds(case, cited)
     correct = {"correct": is_right and not answer.refused} if case.answers or case.evidence else {}
     return found | {"attempted": not answer.refused} | correct
 
@@ -53,7 +53,7 @@ def _is_at(source: Source, passage: Passage) -> bool:
     )
 
 
-def _says(text: str, reference: str) -> bool:
+def says(text: str, reference: str) -> bool:
     """A number must stand alone: 25 is not in 125."""
     text, words = re.sub(r"\[\d+\]", " ", fold(text)), re.findall(r"[^\W_]+", fold(reference))
     end = r"(?![a-z0-9])" if reference.isascii() else ""

@@ -20,6 +20,8 @@ _UNRELATED = (
     ("환불 기간이 며칠인가요", "고래는 새끼에게 젖을 먹이며 폐로 숨을 쉰다."),
     ("이 산의 높이는 얼마인가", "Invoices are sent on the first working day of each month."),
 )
+_MOST_REMEMBERED = 20_000
+_remembered: dict[int, Vectors] = {}
 
 
 class Embedder(LocalModel):
@@ -46,6 +48,17 @@ class Embedder(LocalModel):
 
     def embed_passages(self, texts: Sequence[str]) -> Vectors:
         return self._embed(texts, "passage", self._passage_prefix)
+
+    def embed_sentences(self, texts: Sequence[str]) -> Vectors:
+        """Remembered for a while, since one question after another reads the same passages."""
+        keys = {text: hash((self.key, self.runtime, text)) for text in texts}
+        known = {text: vector for text, key in keys.items() if (vector := _remembered.get(key)) is not None}
+        if new := [text for text in keys if text not in known]:
+            known |= zip(new, self.embed_passages(new), strict=True)
+            if len(_remembered) > _MOST_REMEMBERED:
+                _remembered.clear()
+            _remembered.update({keys[text]: known[text] for text in new})
+        return np.stack([known[text] for text in texts])
 
     def closeness(self, cosine: float) -> float:
         """About 0 for unrelated texts and 1 for the same. Their raw cosine is anything up to 0.8, by model."""

@@ -2,8 +2,17 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 
+from rag_core.errors import ModelError
 from rag_core.models.loading import LocalModel
+
+# Each text answers its own question and has nothing to do with the others. They show where a model's scale lies.
+_PROBES = {
+    "At what temperature does water boil?": "At sea level, water boils at a temperature of 100 degrees Celsius.",
+    "Who wrote the novel Emma?": "The novel Emma was written by Jane Austen.",
+    "한라산의 높이는 얼마인가요?": "한라산의 높이는 1,947미터이다.",
+}
 
 
 def probability(logit: float) -> float:
@@ -19,3 +28,15 @@ class Reranker(LocalModel):
             return []
         with self._running() as model:
             return list(model.logits(question, texts))
+
+    def relevance(self, logit: float) -> float:
+        """About 0 for an unrelated text and 1 for a perfect answer, whatever the model's own scale."""
+        lowest, highest = self._scale
+        return (logit - lowest) / (highest - lowest)
+
+    @cached_property
+    def _scale(self) -> tuple[float, float]:
+        logits = [logit for question in _PROBES for logit in self.logits(question, list(_PROBES.values()))]
+        if min(logits) == max(logits):
+            raise ModelError(f"The model {self.name} gives every text the same score.")
+        return min(logits), max(logits)

@@ -17,7 +17,7 @@ def counterpart(library: Library, entry: Entry, act: KnownAct) -> Reference | No
         f"{entry.provision.title if entry.provision else ''} "
         f"{first.text.partition(entry.target.number)[2] or first.text}"
     )
-    hits = search(library, None, parse(wording[:600]), [act.revision]).hits
+    hits = search(library, parse(wording[:600]), [act.revision]).hits
     best = next((hit for hit in hits if hit.passage.provision), None)
     if best is None or ((best.closeness or 0) < _CLOSE_ENOUGH and best.coverage < _SHARED_TERMS):
         return None

@@ -26,16 +26,12 @@ class Hit:
     fused: float = 0.0
     fused_rank: int | None = None
     logit: float | None = None
+    """The reranker's, for its best sentence."""
     duplicates: list["Hit"] = field(default_factory=list)
     """Copies and translations of it, which count as this one."""
 
     def public(self) -> Passage:
         return self.passage.public(self._score())
-
-    @property
-    def is_loose_rule(self) -> bool:
-        """A provision that the reranker doubts, as it does when a legal question is put in everyday words."""
-        return self.passage.kind == "act" and self.logit is not None and self.logit < 0 and self.exactness < 1
 
     def traced(self, duplicate_of: "Hit | None" = None) -> CandidateTrace:
         return CandidateTrace(

@@ -4,32 +4,30 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import zip_longest
 
-from rag_core.errors import ModelError
 from rag_core.library.graph import Graph
 from rag_core.library.library import Library
-from rag_core.models.reranker import Reranker
 from rag_core.retrieval.candidates import unscored_hit
 from rag_core.retrieval.graph_lookup import Lookup
 from rag_core.retrieval.hits import Hit
 from rag_core.retrieval.query import Query
-from rag_core.retrieval.reranking import merit
-from rag_core.retrieval.searching import Results, search
+from rag_core.retrieval.ranking import Ranker
+from rag_core.retrieval.searching import Results, in_turns, search
 from rag_core.storage.catalog import LiveRevision
 
 _PINNED = 8
 _CITING_WORTH = 0.35
-_PROVISION_WORTH = 2.0
-"""In logits. A judgment tells a story in a layperson's words, so it outscores the rule that they need."""
+_PROVISION_WORTH, _TELLING = 0.1, 0.5
+"""In relevance. A judgment tells a story in a layperson's words, so it outscores the rule that they need."""
 _TITLES = 3
 _RULE_CANDIDATES = 80
-_OTHERS_RERANKED = 3
+_OTHERS_RERANKED = 4
 
 
-def search_within(library: Library, reranker: Reranker | None, query: Query, lookup: Lookup) -> Results:
+def search_within(library: Library, query: Query, lookup: Lookup) -> Results:
     citing = {
         mention.passage: _CITING_WORTH for entry in lookup.entries for mention in entry.citing if not mention.within
     }
-    results = search(library, reranker, replace(query, favoured=citing), lookup.revisions)
+    results = search(library, replace(query, favoured=citing), lookup.revisions)
     return replace(results, hits=[hit for hit in results.hits if not is_namesake(hit, lookup)])
 
 
@@ -49,72 +47,39 @@ def with_pinned(results: Results, lookup: Lookup) -> Results:
     return replace(results, hits=list(hits.values()))
 
 
-def search_both_kinds(library: Library, reranker: Reranker, query: Query, scope: list[LiveRevision]) -> Results:
+def search_both_kinds(library: Library, rank: Ranker, query: Query, scope: list[LiveRevision]) -> Results:
     """Either kind can fill every place, so each is searched by itself."""
-    acts = [each.id for each in scope if each.kind == "act"]
-    provisions = search_for_rules(library, reranker, query, acts)
-    others = search(
-        library, reranker, query, [each.id for each in scope if each.kind != "act"], most_reranked=_OTHERS_RERANKED
-    )
-    if _best(others) > max(0, _best(provisions) + _PROVISION_WORTH):
-        hits = _in_turns(others.hits, 2, provisions.hits, 1)
+    provisions = rank(search_for_rules(library, query, [each.id for each in scope if each.kind == "act"]))
+    others = search(library, query, [each.id for each in scope if each.kind != "act"])
+    others = replace(rank, depth=min(rank.depth, _OTHERS_RERANKED))(others)
+    if others.relevance > max(_TELLING, provisions.relevance + _PROVISION_WORTH) or not provisions.sentences:
+        lead, hits = others, in_turns(others.hits, 2, provisions.hits, 1)
     else:
-        hits = _in_turns(provisions.hits, 6, others.hits, 2)
+        lead, hits = provisions, in_turns(provisions.hits, 6, others.hits, 2)
     seconds = {
         stage: provisions.seconds.get(stage, 0) + others.seconds.get(stage, 0)
         for stage in provisions.seconds | others.seconds
     }
-    return Results(query, hits, list(dict.fromkeys(provisions.notices + others.notices)), seconds)
+    notices = list(dict.fromkeys(provisions.notices + others.notices))
+    return replace(lead, query=query, hits=hits, notices=notices, seconds=seconds)
 
 
-def search_for_rules(library: Library, reranker: Reranker, query: Query, acts: list[int]) -> Results:
+def search_for_rules(library: Library, query: Query, acts: list[int]) -> Results:
     """A long provision has many passages, and only its best keeps a place near the top."""
-    results = search(library, reranker, replace(query, is_for_a_rule=True), acts, k=_RULE_CANDIDATES)
+    results = search(library, replace(query, is_for_a_rule=True), acts, k=_RULE_CANDIDATES)
     best = {
         (hit.passage.revision, hit.passage.provision or hit.passage.id): hit for hit in reversed(results.hits)
     }.values()
     return replace(results, hits=sorted(results.hits, key=lambda hit: hit not in best))
 
 
-def _best(results: Results) -> float:
-    return max((hit.logit for hit in results.hits if hit.logit is not None), default=-99)
-
-
-def _in_turns(lead: list[Hit], of_lead: int, second: list[Hit], of_second: int) -> list[Hit]:
-    turns = range(max(len(lead), len(second)))
-    return [
-        hit
-        for n in turns
-        for hit in lead[n * of_lead : (n + 1) * of_lead] + second[n * of_second : (n + 1) * of_second]
-    ]
-
-
-def judged_as_asked(widened: Results, first: Results, reranker: Reranker) -> Results:
-    """A title matches its own provision perfectly, so what a widened search adds is scored on the question itself."""
-    known = {hit.passage.id for hit in first.hits if hit.logit is not None}
-    new = [hit for hit in widened.hits if hit.passage.provision and hit.passage.id not in known][:_TITLES]
-    try:
-        logits = reranker.logits(first.query.text, [hit.passage.with_heading for hit in new])
-    except ModelError:
-        return first
-    as_asked = {hit.passage.id: hit for hit in first.hits}
-    hits = list(first.hits)
-    for hit, logit in zip(new, logits, strict=True):
-        hit = as_asked.get(hit.passage.id) or replace(
-            hit, fused=min(other.fused for other in first.hits[:9]), coverage=0
-        )
-        hit.logit = logit
-        hits = [other for other in hits if other is not hit]
-        place = next(
-            (
-                n
-                for n, other in enumerate(hits)
-                if other.passage.provision and (other.logit is None or merit(other) < merit(hit))
-            ),
-            len(hits),
-        )
-        hits.insert(place, hit)
-    return replace(first, hits=hits)
+def ranked_as_asked(widened: Results, first: Results, rank: Ranker) -> Results:
+    """A title matches its own provision perfectly, so what a widened search adds is ranked on the question itself."""
+    rules = [hit for hit in first.hits if hit.passage.kind == "act"]
+    as_asked = {hit.passage.id: hit for hit in rules}
+    added = [as_asked.get(hit.passage.id) or replace(hit, coverage=0) for hit in widened.hits if hit.passage.provision]
+    ranked = rank(replace(first, hits=in_turns(rules, 2, added[:_TITLES], 1), notices=[], seconds={}))
+    return replace(ranked, hits=in_turns(ranked.hits, 6, [hit for hit in first.hits if hit not in rules], 2))
 
 
 def formal_terms(graph: Graph, results: Results) -> str:

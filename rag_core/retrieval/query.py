@@ -29,6 +29,8 @@ class Query:
     is_lookup: bool
     """It is little else than identifiers or a quoted phrase, so finding those is the whole task."""
 
+    last_turn: str = ""
+    """A follow-up's own words."""
     is_for_a_rule: bool = False
     """Statutes are searched for a provision that may share none of its words."""
     likeliest: frozenset[int] = frozenset()
@@ -36,10 +38,19 @@ class Query:
     favoured: Mapping[int, float] = field(default_factory=dict)
     """What is added to the fused scores of some passages, by id."""
 
+    @property
+    def wordings(self) -> list[str]:
+        """A follow-up is read with its context and without, or the earlier question's answer would win again."""
+        return [self.text, self.last_turn] if self.last_turn else [self.text]
+
     def exactness(self, passage_terms: Collection[str], text: str) -> float:
         found = [term in passage_terms for term in self.identifiers]
         found += [phrase in letters(text) for phrase in self.phrases]
         return sum(found) / len(found) if found else 0.0
+
+    def own(self, rarity: dict[str, float]) -> dict[str, float]:
+        """Without the terms of earlier turns, unless it has no others."""
+        return {term: worth for term, worth in rarity.items() if self.terms[term] == 1} or rarity
 
     def rarity(self, texts: Collection[frozenset[str]]) -> dict[str, float]:
         """A weight for each term: high where few of the texts hold it."""
@@ -72,6 +83,7 @@ def parse(
         background=frozenset(terms(background)) - set(found),
         identifiers=frozenset(word_terms(word)[0] for word in exact),
         phrases=phrases,
+        last_turn=text if context else "",
         is_lookup=not context and bool(exact or phrases) and len(unquoted) - len(exact) <= 1,
     )
 

@@ -1,19 +1,18 @@
-"""One search, from a query to ranked passages."""
+"""One search, from a query to passages in their fused order. `ranking` then reads their sentences."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rag_core.library.library import Library
-from rag_core.models.reranker import Reranker
+from rag_core.models.embedder import Embedder
 from rag_core.retrieval.candidates import Report, find_candidates
 from rag_core.retrieval.duplicates import collapse
 from rag_core.retrieval.fusion import fuse
 from rag_core.retrieval.hits import Hit
 from rag_core.retrieval.query import Query
-from rag_core.retrieval.reranking import rerank
+from rag_core.retrieval.signals import Candidate
 from rag_core.schemas import Notice, SearchTrace
 
 TOP = 20
-_KEPT_IN_PLACE = 3
 _CANDIDATES = 50
 """From each half."""
 
@@ -25,6 +24,18 @@ class Results:
     """Best first, each distinct."""
     notices: list[Notice]
     seconds: dict[str, float]
+    embedder: Embedder | None = None
+    """The one whose vectors the hits carry. None where the settings ask for keywords alone."""
+    sentences: list[Candidate] = field(default_factory=list)
+    """Best first, once they are ranked."""
+
+    @property
+    def relevance(self) -> float:
+        return self.sentences[0].signals["relevance"] if self.sentences else 0
+
+    @property
+    def closeness(self) -> float:
+        return max((hit.coverage if hit.closeness is None else hit.closeness for hit in self.hits), default=0)
 
     def top(self, k: int = TOP) -> list[Hit]:
         """Copies and translations come last, and only if there is room."""
@@ -36,15 +47,7 @@ class Results:
         return SearchTrace(query=self.query.text, candidates=candidates, seconds=self.seconds)
 
 
-def search(
-    library: Library,
-    reranker: Reranker | None,
-    query: Query,
-    revisions: list[int],
-    k: int = TOP,
-    *,
-    most_reranked: int = _CANDIDATES,
-) -> Results:
+def search(library: Library, query: Query, revisions: list[int], k: int = TOP) -> Results:
     report = Report()
     if not revisions or not query.text.strip():
         return Results(query, [], [], {})
@@ -53,18 +56,15 @@ def search(
         hits = collapse(fuse(hits, query), query.language, embedder.closeness)
         for rank, hit in enumerate(hits, 1):
             hit.fused_rank = rank
-    with report.stage("rerank", "The passages could not be reranked, so their order is rougher."):
-        hits = rerank(hits, query, reranker, min(most_reranked, library.settings.rerank_depth)) if reranker else hits
-    return Results(query, _pages_in_turn(hits), report.notices, report.seconds)
+    return Results(
+        query, hits, report.notices, report.seconds, None if library.settings.search == "keyword" else embedder
+    )
 
 
-def _pages_in_turn(hits: list[Hit]) -> list[Hit]:
-    """A passage opens its whole page, so past the best few, another page is worth more than the same one again."""
-    seen: set[tuple[int, int | None, str]] = set()
-    repeats = set()
-    for rank, hit in enumerate(hits):
-        place = hit.passage.revision, hit.passage.page, hit.passage.provision
-        if rank >= _KEPT_IN_PLACE and hit.passage.page and place in seen:
-            repeats.add(hit)
-        seen.add(place)
-    return sorted(hits[:TOP], key=lambda hit: hit in repeats) + hits[TOP:]
+def in_turns(lead: list[Hit], of_lead: int, second: list[Hit], of_second: int) -> list[Hit]:
+    """So many from one list, then so many from the other, and each passage once."""
+    distinct: dict[int, Hit] = {}
+    for n in range(max(len(lead), len(second))):
+        for hit in lead[n * of_lead : (n + 1) * of_lead] + second[n * of_second : (n + 1) * of_second]:
+            distinct.setdefault(hit.passage.id, hit)
+    return list(distinct.values())

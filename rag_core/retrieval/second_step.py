@@ -6,7 +6,9 @@ from rag_core.library.library import Library
 from rag_core.retrieval.candidates import Report, look_up, unscored_hit
 from rag_core.retrieval.hits import Hit
 from rag_core.retrieval.query import coverage
-from rag_core.retrieval.searching import Results
+from rag_core.retrieval.searching import Results, in_turns
+from rag_core.retrieval.signals import Candidate
+from rag_core.retrieval.units import Unit, quotable
 from rag_core.text.names import names
 from rag_core.text.terms import terms
 
@@ -18,6 +20,7 @@ _TAKEN = 3
 _KEPT_FIRST = 2
 _TITLE_WORTH = 0.5
 _LEAST_SCORE = 0.3
+_COMPLETES = 0.2
 
 
 def may_take_two_steps(results: Results) -> bool:
@@ -54,12 +57,26 @@ def search_from_names(library: Library, first: Results, revisions: list[int]) ->
 
 def merged(first: Results, later: Results) -> Results:
     """The best of the first search keep their places; after them the two take turns."""
-    rest = first.hits[_KEPT_FIRST:]
-    turns = [hit for n in range(len(rest) + len(later.hits)) for hit in (*later.hits[n : n + 1], *rest[n : n + 1])]
-    distinct: dict[int, Hit] = {}
-    for hit in [*first.hits[:_KEPT_FIRST], *turns]:
-        distinct.setdefault(hit.passage.id, hit)
-    return replace(first, hits=list(distinct.values()))
+    kept = first.hits[:_KEPT_FIRST]
+    return replace(first, hits=in_turns(kept, _KEPT_FIRST, in_turns(later.hits, 1, first.hits[_KEPT_FIRST:], 1), 1))
+
+
+def completing(lead: Candidate, results: Results, second_step: Results) -> Unit | None:
+    """The sentence, about a name in the best one, that holds most of what the best one leaves open."""
+    rarity = results.query.rarity([hit.terms for hit in results.hits])
+    rest = {term: worth for term, worth in rarity.items() if term not in lead.hit.terms}
+    named = [set(terms(name)) for name in names(lead.unit.text)]
+    hits = [
+        hit for hit in [*results.hits[1:3], *second_step.hits] if hit.passage.document != lead.unit.passage.document
+    ]
+    linked = [hit for hit in hits if any(len(name & _subject(hit)) > len(name | _subject(hit)) / 3 for name in named)]
+    scored = [(coverage(rest, terms(unit.text)), unit) for hit in linked for unit in quotable(hit.passage)]
+    share, best = max(scored, key=lambda pair: pair[0], default=(0, None))
+    return best if share >= _COMPLETES else None
+
+
+def _subject(hit: Hit) -> set[str]:
+    return set(terms(hit.passage.heading.rpartition(" > ")[2] or hit.passage.source.rpartition(".")[0]))
 
 
 def _link(name: str, hit: Hit, first: Results) -> float:

@@ -2,6 +2,7 @@
 
 from rag_core.schemas.answers import (
     Answer,
+    Certainty,
     Citation,
     Event,
     Layout,
@@ -46,6 +47,7 @@ __all__ = [
     "CandidateTrace",
     "Case",
     "CaseResult",
+    "Certainty",
     "CheckTrace",
     "Citation",
     "Conversation",

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Literal
+from typing import Any, Literal
+
+from pydantic import model_validator
 
 from rag_core.schemas.documents import DocumentClass, Frozen, Notice
 from rag_core.schemas.traces import Trace
 
 RouteType = Literal["question", "summary", "chitchat", "unknown"]
 Support = Literal["quoted", "supported", "unsupported", "computed", "framing"]
+Certainty = Literal["sure", "unsure", "none"]
 Layout = Literal["paragraph", "continuation", "heading", "item", "code", "header_row", "row"]
 
 
@@ -71,11 +74,22 @@ class Sentence(Frozen):
     """What it starts. A `continuation` follows the sentence before it on the same line."""
     prefix: str = ""
     """An item's indentation and bullet or number, or a code block's language."""
+    emphasis: tuple[int, int] | None = None
+    """The place in `text` of the words that answer, where they are known."""
+
+    def around_emphasis(self) -> list[str]:
+        """The text before, in and after it, or else the text whole."""
+        if self.emphasis is None:
+            return [self.text]
+        start, end = self.emphasis
+        return [self.text[:start], self.text[start:end], self.text[end:]]
 
 
 class Answer(Frozen):
     answer: str
     refused: bool
+    certainty: Certainty | None = None
+    """`unsure` is the nearest that the documents come, and `none` a refusal. Null for small talk."""
     route: Route
     sentences: list[Sentence]
     citations: list[Citation]
@@ -85,6 +99,18 @@ class Answer(Frozen):
     notices: list[Notice]
     trace: Trace
     seconds: float
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_certainty(cls, fields: Any) -> Any:
+        """Version 0.1.0 stored none, and its only hedge was a notice."""
+        if not isinstance(fields, dict) or "certainty" in fields:
+            return fields
+        is_hedged = any(dict(notice).get("code") == "loose_match" for notice in fields.get("notices", []))
+        if fields.get("refused"):
+            return fields | {"certainty": "none"}
+        is_small_talk = dict(fields.get("route", {})).get("type") == "chitchat"
+        return fields | {"certainty": None if is_small_talk else "unsure" if is_hedged else "sure"}
 
     def grouped_citations(self) -> dict[str | None, list[Citation]]:
         """Those of ordinary documents, then provisions, then cases. An empty group is left out."""

@@ -28,7 +28,7 @@ class SearchTrace(Frozen):
     candidates: list[CandidateTrace]
     """In final order, then the copies."""
     seconds: dict[str, float]
-    """By stage: keyword, vector, fusion, rerank."""
+    """By stage: keyword, vector, fusion, sentences, rerank."""
 
 
 class ModelCall(Frozen):
@@ -91,9 +91,11 @@ class Trace(Frozen):
     route_probabilities: dict[str, float] = {}
     standalone_question: str | None = None
     rephrased_question: str | None = None
+    shape: str | None = None
+    """What kind of answer was planned."""
     searches: list[SearchTrace] = []
     evidence: dict[str, float] = {}
-    """The measures by which the answer was given or declined."""
+    """The signals behind `certainty`."""
     references: ReferenceTrace | None = None
     """Null for a library with no provisions and no cases."""
     model: str | None = None

@@ -11,3 +11,9 @@ def assert_accounted_for(answer):
             assert any(sentence.text in quotes[n] for n in sentence.citations)
         else:
             assert bool(sentence.citations) == (sentence.support == "supported") or sentence.support == "computed"
+
+
+def under_heading(answer):
+    """The answer without the heading that it opens with."""
+    assert answer.sentences[0].layout == "heading"
+    return answer.answer.partition("\n\n")[2]

@@ -36,15 +36,15 @@ def converse(assistant, *questions):
 def test_a_follow_up_keeps_the_lease_and_a_new_subject_drops_it(office):
     questions = ["What is the rent in the Birch Road lease?", "and the deposit?", "How much annual leave do staff get?"]
     rent, deposit, leave = converse(office, *questions)
-    assert rent.answer == "The rent is 700 pounds a month. [1]"
-    assert deposit.answer == "The deposit is 1400 pounds. [1]"
+    assert rent.answer == "**Birch Road lease > Rent**\n\nThe rent is 700 pounds a month. [1]"
+    assert deposit.answer == "**Birch Road lease > Deposit**\n\nThe deposit is 1400 pounds. [1]"
     assert "Birch Road" in deposit.trace.standalone_question
     assert (leave.citations[0].source, leave.trace.standalone_question) == ("leave.md", None)
 
 
 @pytest.mark.parametrize("follow_up", ["and the parking fee?", "What is the capital of Peru?"])
 def test_history_does_not_answer_what_the_documents_lack(office, follow_up):
-    assert converse(office, "What is the rent in the Birch Road lease?", follow_up)[1].refused
+    assert converse(office, "What is the rent in the Birch Road lease?", follow_up)[1].certainty in ("none", "unsure")
 
 
 def test_tell_me_more_reads_on_without_repeating(office):
@@ -58,8 +58,14 @@ def test_tell_me_more_reads_on_without_repeating(office):
 
 def test_documents_that_disagree_are_both_shown(office):
     answer = office.ask("What is the notice period?")
-    assert "According to maple-lease.md:\n\nThe notice period is 30 days." in answer.answer
-    assert "According to birch-lease.md:\n\nThe notice period is 60 days." in answer.answer
+    assert (
+        "According to maple-lease.md:\n\n**Maple Street lease > Leaving**\n\nThe notice period is 30 days."
+        in answer.answer
+    )
+    assert (
+        "According to birch-lease.md:\n\n**Birch Road lease > Leaving**\n\nThe notice period is 60 days."
+        in answer.answer
+    )
     assert [notice.code for notice in answer.notices] == ["conflict"]
 
 
@@ -90,10 +96,9 @@ def test_every_mention(office):
         "How many days of study leave can staff take?",
     ],
 )
-def test_a_near_miss_is_declined_with_the_closest_passage(office, question):
+def test_a_near_miss_is_not_given_as_the_answer(office, question):
     answer = office.ask(question)
-    assert answer.refused
-    assert not answer.citations
+    assert answer.certainty in ("none", "unsure")
     assert answer.passages[0].source == "leave.md"
 
 
@@ -112,7 +117,7 @@ def test_a_two_step_question_follows_the_name(add, assistant):
         }
     )
     answer = assistant.ask("In which city was the director of the 1994 film Winter Harbour born?")
-    assert "follow_names" in [step.name for step in answer.trace.steps]
+    assert answer.trace.searches[-1].query == "Ingrid Solberg"
     assert [citation.source for citation in answer.citations] == ["a.md", "b.md"]
 
 

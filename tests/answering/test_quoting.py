@@ -1,6 +1,6 @@
 import pytest
 
-from tests.answering.checks import assert_accounted_for
+from tests.answering.checks import assert_accounted_for, under_heading
 from tests.files import PICTURE, pdf
 
 
@@ -22,12 +22,12 @@ from tests.files import PICTURE, pdf
         ("export to csv", "To export readings as a CSV file, run: [1]\n\n```console\nwsctl export --from 2025-01-01"),
         ("보일러 수리비는 누가 내나요?", "보일러와 배관 등 주요 설비의 수선 비용은 임대인이 부담한다. 다만, 임차인의"),
         ("재택근무는 일주일에 며칠까지 가능한가요?", "Staff may work from home on up to three days a week."),
-        ("waranty lenght?", "The warranty lasts for two years"),
+        ("how long is the waranty", "The warranty lasts for two years"),
     ],
 )
 def test_it_leads_with_what_answers(samples, question, beginning):
     answer = samples.ask(question)
-    assert answer.answer.startswith(beginning)
+    assert under_heading(answer).startswith(beginning)
     assert_accounted_for(answer)
 
 

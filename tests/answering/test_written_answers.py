@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.answering.checks import assert_accounted_for
+from tests.answering.checks import assert_accounted_for, under_heading
 from tests.scripted import Fail, Say
 
 QUESTION = "How long does the warranty last?"
@@ -63,14 +63,14 @@ def test_neither_a_false_number_nor_a_false_marker_passes(scripted):
 @both
 def test_a_model_that_fails_gives_the_quoted_answer_with_a_notice(scripted, reply, code, provider):
     answer = scripted(reply, provider=provider, llm_retries=1, llm_key="sk-secret-0123456789").ask(QUESTION)
-    assert answer.answer.startswith(QUOTED)
+    assert under_heading(answer).startswith(QUOTED)
     assert codes(answer) == [code]
     assert "sk-secret" not in answer.model_dump_json()
 
 
 def test_what_cannot_be_checked_is_not_shown(scripted):
     answer = scripted(RIGHT, checker="no/such/folder").ask(QUESTION)
-    assert answer.answer.startswith(QUOTED)
+    assert under_heading(answer).startswith(QUOTED)
     assert codes(answer) == ["check_failed"]
 
 
@@ -114,7 +114,7 @@ def test_endless_searching_stops_within_the_limit(scripted, server, varies):
     answer = scripted(lambda request: f'Action: Search["warranty {len(server.requests) * varies}"]').ask(QUESTION)
     assert len(server.requests) == (4 if varies else 3)
     assert "Action: Search" not in server.requests[-1]["messages"][0]["content"]
-    assert answer.answer.startswith(QUOTED)
+    assert under_heading(answer).startswith(QUOTED)
 
 
 def test_a_malformed_step_gets_one_repair(scripted, server):
@@ -184,7 +184,7 @@ def test_the_model_makes_small_talk_but_no_claims_in_it(scripted):
 
 
 def test_the_model_classifies_only_when_the_classifier_is_unsure(scripted, server, monkeypatch):
-    monkeypatch.setattr("rag_core.answering.nodes.understanding._UNSURE", 1.01)
+    monkeypatch.setattr("rag_core.answering.planning.planner._UNSURE", 1.01)
     answer = scripted('{"type": "question"}', f"{RIGHT} [1]").ask("warranty")
     assert server.requests[0]["response_format"]["type"] == "json_schema"
     assert (answer.route.type, "language model" in answer.route.reason) == ("question", True)

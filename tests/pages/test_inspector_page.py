@@ -1,3 +1,9 @@
+import shutil
+from pathlib import Path
+
+from rag_core import Library, Settings
+from rag_core.access.accounts import Accounts
+from rag_core.schemas import Scope
 from tests.references.laws import LAWS
 
 FILES = {"a.txt": "Lunch is at noon.", "b.txt": "Visitors park on level three."}
@@ -19,10 +25,24 @@ def test_it_shows_the_stored_trace(app, add, library):
         f"{best.vector_score:.2f} (1)",
         f"{best.rerank_score:.2f} (1)",
         "↳ rerank",
-        "Logit below which",
+        "Chance that the best place answers",
     ):
         assert figure in shown
-    assert '"search" -> "quote" [color="#2f8f88"' in app.get("graphviz_chart")[0].proto.spec
+    assert '"judge" -> "quote" [color="#2f8f88"' in app.get("graphviz_chart")[0].proto.spec
+
+
+def test_a_trace_stored_by_an_earlier_release_opens(app, data_folder):
+    shutil.unpack_archive(Path(__file__).parents[1] / "releases" / "0.1.0-folder.zip", data_folder)
+    library = Library(Settings())
+    [conversation] = library.conversations("ann").find()
+    [stored] = library.conversations("ann").exchanges(conversation.conversation_id)
+    Accounts(library).remove("ann")
+    saved = library.conversations()
+    exchange = saved.add_question(saved.start("Rent", Scope()).conversation_id, stored.question)
+    saved.set_answer(exchange, stored.answer)
+    shown = app.run().click("inspect", exchange).shown
+    assert "make standalone" in shown and "Logit below which" in shown and "↳ rerank" in shown
+    assert '"classify" -> "make_standalone" [color="#2f8f88"' in app.get("graphviz_chart")[0].proto.spec
 
 
 def test_a_models_prompt_and_the_reference_graph(app, add, server, monkeypatch):

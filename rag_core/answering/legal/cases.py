@@ -5,9 +5,9 @@ import re
 from rag_core.answering.drafts import Line
 from rag_core.answering.legal.provisions import Section
 from rag_core.answering.legal.wording import say
-from rag_core.answering.quoting.units import units_of
 from rag_core.answering.wording import listed
 from rag_core.retrieval.graph_lookup import Entry
+from rag_core.retrieval.units import units_of
 from rag_core.schemas import Notice
 from rag_core.storage.catalog import Catalog, LiveRevision
 from rag_core.storage.graph import StoredMention

@@ -1,13 +1,14 @@
 """What a question wants of the provision that it names."""
 
 import re
+from typing import NamedTuple
 
 from rag_core.text.terms import terms, word_terms, words
 
 _CITING = re.compile(
     r"\b(?:cases?|judge?ments?|decisions?|rulings?|precedents?|documents?|files?|orders|authorities|case law)\b.{0,40}"
     r"\b(?:cit\w+|refer\w*|mention\w*|rel(?:y|ies|ied|ying)|invok\w+|discuss\w*|deal\w*|involv\w+|appl(?:y|ies|ied|ying)|interpret\w*|consider\w*)\b"
-    r"|\b(?:cited|referred to|mentioned|invoked)\b|\b(?:who|what) cites?\b|\bcitations?\b"
+    r"|\b(?:is|was|were|been) cited\b|\bcited (?:in|by)\b|\bcited\W*$|\b(?:who|what) cites?\b|\bcitations?\b"
     r"|^\W*(?:(?:list|show|find|give|get)(?: me)?(?: all| any)?(?: the)?|any|all|which|are there(?: any)?|how many)? ?"
     r"(?:cases|judge?ments|decisions|precedents|case law)\b"
     r"|(?:인용|언급|적용|원용|참조|다룬|관련|관한|나오는|나온).{0,12}(?:판결|판례|사건|문서|결정)|(?:판결|판례|사건).{0,12}(?:인용|언급|목록|찾아)",
@@ -33,25 +34,29 @@ _ASKS_IN_KOREAN = re.compile(
 )
 
 
-def wants_citing(rest: str) -> bool:
-    return _CITING.search(rest) is not None
+class Intent(NamedTuple):
+    wants_citing: bool = False
+    wants_counterpart: bool = False
+    is_about_cases: bool = False
+    subject: tuple[str, ...] = ()
+    """The words that ask for more than the provision's text."""
+
+
+def intent_of(rest: str) -> Intent:
+    """`rest` is the question without its references."""
+    return Intent(bool(_CITING.search(rest)), wants_counterpart(rest), bool(_OF_COURTS.search(rest)), _subject(rest))
 
 
 def wants_counterpart(question: str) -> bool:
     return _COUNTERPART.search(question) is not None
 
 
-def asks_about_cases(rest: str) -> bool:
-    return _OF_COURTS.search(rest) is not None
-
-
-def subject_words(rest: str) -> list[str]:
-    """What it asks beyond the provision's text."""
-    return [
+def _subject(rest: str) -> tuple[str, ...]:
+    return tuple(
         word
         for word in words(rest)
         if len(word) > 1
         and word_terms(word)
         and not _ASKS_IN_KOREAN.match(word)
         and not set(word_terms(word)) <= _ASKS_FOR_THE_TEXT
-    ]
+    )

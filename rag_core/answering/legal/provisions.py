@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from rag_core.answering.drafts import Line
 from rag_core.answering.legal.wording import say
 from rag_core.answering.quoting.context import excerpt
-from rag_core.answering.quoting.units import Unit, as_lines, units_of
+from rag_core.answering.quoting.lines import as_lines
 from rag_core.errors import ModelError
 from rag_core.library.graph import Graph
 from rag_core.models.reranker import Reranker
 from rag_core.references.numbers import key, label
 from rag_core.references.parts import part_span
 from rag_core.retrieval.graph_lookup import Entry
+from rag_core.retrieval.units import Unit, units_of
 from rag_core.schemas import Notice
 from rag_core.text.language import Language
 from rag_core.text.terms import terms

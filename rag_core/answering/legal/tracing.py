@@ -24,10 +24,10 @@ def reference_trace(state: State) -> ReferenceTrace | None:
     passages = [*state["draft"].cited(), *(hit.passage for hit in hits)]
     provisions = list(dict.fromkeys(str(target) for passage in passages if (target := _target(passage, state))))
     cases = list(dict.fromkeys(passage.source for passage in passages if passage.kind == "case"))
-    lookup = state.get("lookup")
+    lookup, asked = state.get("lookup"), state["plan"].references
     within = lookup.revisions if lookup else []
     return ReferenceTrace(
-        parsed=[str(reference) for reference in state["asked"].references] if "asked" in state else [],
+        parsed=[str(reference) for reference in asked.references] if asked else [],
         constraints=[revision.source for revision in state["scope"] if revision.id in within],
         provisions=provisions,
         cases=cases,

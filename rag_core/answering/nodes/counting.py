@@ -12,13 +12,16 @@ from rag_core.text.terms import terms
 _MOST_TABLES = 6
 
 
-def may_compute(state: State, question: str) -> bool:
-    return any(revision.sheets for revision in state["scope"]) and questions.asks_to_compute(question)
-
-
 def compute(state: State, tools: Tools) -> State:
+    assert state["tables"] is not None
+    return {"draft": state["tables"]}
+
+
+def find_tables(state: State, tools: Tools) -> State:
     """Where the question fits several tables, each gets its own figure."""
-    standalone, language = state["standalone"], state["language"]
+    if state["plan"].shape != "figure" or "lookup" in state:
+        return {}
+    standalone, language = state["plan"].standalone, state["language"]
     candidates, drafts = _candidates(state), []
     for revision, sheet in candidates[:_MOST_TABLES]:
         table = sheets.load(tools.library.store.catalog, revision, sheet.start, sheet.stop)
@@ -28,7 +31,7 @@ def compute(state: State, tools: Tools) -> State:
         except AmbiguousError as error:
             drafts.append(figures.ambiguous(error, table.name if table else "", language))
     if not drafts:
-        return {"is_uncomputed": True}
+        return {"tables": None}
     notices = [notice for draft in drafts for notice in draft.notices]
     if len(drafts) == _MOST_TABLES < len(candidates):
         notices.append(
@@ -37,16 +40,13 @@ def compute(state: State, tools: Tools) -> State:
                 message=figures.say("shown", language, count=_MOST_TABLES, total=len(candidates)),
             )
         )
-    return {
-        "draft": Draft(
-            [line for draft in drafts for line in draft.lines], all(draft.refused for draft in drafts), notices
-        )
-    }
+    lines = [line for draft in drafts for line in draft.lines]
+    return {"tables": Draft(lines, "none" if all(draft.refused for draft in drafts) else "sure", notices)}
 
 
 def _candidates(state: State) -> list[tuple[int, Sheet]]:
     """Those that search found or that the question names, the likeliest first. If it names a sheet, that one alone."""
-    asked, found = set(terms(state["standalone"].text)), [hit.passage for hit in state["results"].top(50)]
+    asked, found = set(terms(state["plan"].standalone.text)), [hit.passage for hit in state["results"].top(50)]
     scored = []
     for revision in state["scope"]:
         for sheet in (Sheet(*each) for each in revision.sheets or []):
@@ -59,7 +59,7 @@ def _candidates(state: State) -> list[tuple[int, Sheet]]:
 
 def sample_notices(state: State) -> list[Notice]:
     """Some rows must never pass for all."""
-    if not state.get("is_uncomputed") or not questions.needs_all_rows(state["standalone"].question):
+    if "tables" not in state or state["tables"] or not state["plan"].wants_all_rows:
         return []
     draft = state["draft"]
     used = [hit.passage for hit in state["results"].hits[:1]] if draft.refused else draft.cited()

@@ -1,9 +1,10 @@
-"""What a node returns when the language model lets it down."""
+"""What a node returns when the language model or the reference graph lets it down."""
 
+from rag_core.answering.legal.wording import say as say_of_law
 from rag_core.answering.state import State, Tools
 from rag_core.answering.wording import say
 from rag_core.answering.writing.writer import Writer
-from rag_core.errors import ChatError, FootnoteError
+from rag_core.errors import ChatError, FootnoteError, StorageError, cause_of, without_paths
 from rag_core.guardrails.violations import GuardrailError
 from rag_core.schemas import Notice
 
@@ -20,3 +21,9 @@ def without_model(error: FootnoteError, state: State) -> State:
         code = error.code if isinstance(error, GuardrailError) else "check_failed"
         message = f"{error} {say('written_without_model', state['language'])}"
     return {"model_failed": True, "notices": [Notice(code=code, message=message)]}
+
+
+def without_graph(error: StorageError, state: State) -> State:
+    cause = without_paths(cause_of(error).rstrip("."))
+    message = say_of_law("graph_failed", state["language"], cause=cause)
+    return {"graph_error": cause, "notices": [Notice(code="graph_failed", message=message)]}

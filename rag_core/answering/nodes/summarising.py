@@ -2,9 +2,9 @@
 
 from rag_core.answering.drafts import Draft, Line
 from rag_core.answering.nodes.falling_back import usable_writer, without_model
-from rag_core.answering.nodes.quoting import declined
+from rag_core.answering.nodes.replying import decline
 from rag_core.answering.quoting.credits import credit
-from rag_core.answering.state import State, Tools
+from rag_core.answering.state import State, Tools, then
 from rag_core.answering.summaries import summarising
 from rag_core.answering.summaries.map_reduce import Summariser
 from rag_core.answering.wording import listed, say
@@ -13,11 +13,15 @@ from rag_core.guardrails.violations import GuardrailError
 from rag_core.schemas import Notice
 
 
-def read_through(state: State, tools: Tools) -> State:
-    """Reads nothing where the request names a subject that only a search can find."""
+def summarise(state: State, tools: Tools) -> State:
+    """Gives no draft where the request names a subject that only a search can find."""
+    return then(state, tools, _read_through, _summarised)
+
+
+def _read_through(state: State, tools: Tools) -> State:
     request, scope, language = state["question"], state["scope"], state["language"]
     if not scope:
-        return declined(state, tools)
+        return decline(state, tools)
     documents = summarising.documents_meant(request, state["history"], scope, state["is_selection"], tools.library)
     readings = summarising.read_through(request, documents, tools.library)
     if not readings:
@@ -29,7 +33,9 @@ def read_through(state: State, tools: Tools) -> State:
     return {"readings": readings, "notices": [Notice(code="documents_skipped", message=message)] if skipped else []}
 
 
-def summarise(state: State, tools: Tools) -> State:
+def _summarised(state: State, tools: Tools) -> State:
+    if "readings" not in state:
+        return {}
     readings, language, writer = state["readings"], state["language"], usable_writer(state, tools)
     if writer is None:
         return {"draft": summarising.quoted_summary(readings, language)}

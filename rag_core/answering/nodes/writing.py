@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from langgraph.config import get_stream_writer
 
-from rag_core.answering.drafts import Draft
+from rag_core.answering.drafts import Draft, Line
 from rag_core.answering.legal.arranging import arranged
 from rag_core.answering.nodes.falling_back import without_model
-from rag_core.answering.nodes.quoting import declined
 from rag_core.answering.nodes.references import absences
+from rag_core.answering.nodes.replying import decline
 from rag_core.answering.state import State, Tools, check_wanted, kinds_in
+from rag_core.answering.wording import say
 from rag_core.answering.writing import instructions
 from rag_core.answering.writing.agent import Agent
 from rag_core.answering.writing.steps import Step, Typist, read_step
@@ -17,7 +18,7 @@ from rag_core.answering.writing.writer import Written, as_line, traced_check
 from rag_core.errors import ChatError, ModelError
 from rag_core.guardrails.policy import Review
 from rag_core.guardrails.violations import MalformedStepError, TokenLimitError
-from rag_core.schemas import Event, Notice
+from rag_core.schemas import Certainty, Event, Notice
 from rag_core.text.normalising import letters
 
 
@@ -29,7 +30,7 @@ def write(state: State, tools: Tools) -> State:
     typist = Typist(
         lambda text: emit(Event(type="text", text=text)), lambda: emit(Event(type="step", step="write")), agent.sources
     )
-    standalone = state["standalone"]
+    standalone = state["plan"].standalone
 
     def on_text(so_far: str) -> None:
         check_wanted(state)
@@ -69,18 +70,24 @@ def guard(state: State, tools: Tools) -> State:
     checks: State = {"checks": [traced_check(each) for each in review.checked]}
     lines = [as_line(each) for each in review.kept]
     if _asks_back(review, state["question"]):
-        return checks | {"draft": Draft(lines, refused=True)}
+        return checks | {"draft": Draft(lines, "none")}
     if review.fatal:
         return checks | without_model(review.fatal, state)
     if not agent.has_evidence:  # true sentences, but from passages that are not about the question
-        return checks | declined(state, tools)
+        return checks | decline(state, tools)
     lines = [
         *(absences(state) if "lookup" in state and state["lookup"].found else []),
         *arranged(lines, state["language"]),
     ]
-    return checks | {
-        "draft": Draft(lines, notices=[Notice(code=each.code, message=str(each)) for each in review.mended])
-    }
+    notices = [Notice(code=each.code, message=str(each)) for each in review.mended]
+    # The model has read the passages, so sentences that all hold outweigh the judge's doubt.
+    if _has_evidence(state, "sure") or all(each.support != "unsupported" for each in review.checked):
+        return checks | {"draft": Draft(lines, "sure", notices)}
+    return checks | {"draft": Draft([Line(say("unsure", state["language"])), *lines], "unsure", notices)}
+
+
+def _has_evidence(state: State, *certainties: Certainty) -> bool:
+    return state["verdict"].certainty in certainties or bool("lookup" in state and state["lookup"].found)
 
 
 def _new_agent(state: State, tools: Tools) -> Agent:
@@ -94,14 +101,14 @@ def _new_agent(state: State, tools: Tools) -> Agent:
             : max(count, len(lookup.found) if lookup else 0)
         ]
         results, count = replace(results, hits=pinned + others), len(pinned + others)
-    return Agent({}).with_results(results, count, is_enough=state["evidence"].is_enough)
+    return Agent({}, has_evidence=_has_evidence(state, "sure", "unsure")).with_results(results, count)
 
 
 def _after(step: Step, written: Written, agent: Agent, may_search: bool, state: State, tools: Tools) -> State:
     if step.kind == "answer":
         return {"agent": replace(agent, answer=written, answer_text=step.text)}
     if step.kind == "decline":
-        return declined(state, tools)
+        return {"agent": replace(agent, declines=True)}
     if step.kind == "search" and may_search:
         if step.text in agent.searched:  # it is going round in circles, so its next step is its last
             return {"agent": replace(agent, steps=tools.library.settings.max_steps - 1)}

@@ -1,121 +1,141 @@
-"""Puts the chosen units together so that they read as one answer."""
+"""Puts the best sentences together so that they read as one answer, each place under its heading."""
 
-from rag_core.answering.asking_for import asks_for_a_fact
+import math
+from dataclasses import dataclass, replace
+
 from rag_core.answering.drafts import Draft, Line
-from rag_core.answering.quoting.choosing import Choice
+from rag_core.answering.judging.verdict import Verdict
 from rag_core.answering.quoting.conflicts import disagreeing
-from rag_core.answering.quoting.context import excerpt, is_disowned, surroundings
+from rag_core.answering.quoting.context import excerpt, is_disowned, surroundings, whole_list
 from rag_core.answering.quoting.credits import credit
-from rag_core.answering.quoting.units import Unit, as_lines
+from rag_core.answering.quoting.lines import as_lines
 from rag_core.answering.wording import say
 from rag_core.retrieval.searching import Results
+from rag_core.retrieval.signals import Candidate
+from rag_core.retrieval.units import Unit
 from rag_core.schemas import Notice
 from rag_core.storage.catalog import Catalog
-from rag_core.text.language import Language, language_of
+from rag_core.storage.records import Quote
+from rag_core.text.language import Language
 from rag_core.text.normalising import letters
 
-_ROOM = 600
+_ROOM = 620
 """Characters within which more may join the best quote."""
-_ROOM_TO_READ_ON = 450
-_MOST_RUNNERS_UP = 3
-# How close a runner-up's score must be. The further away it stands, the more it makes the answer read like a list.
-_MARGIN_IN_PASSAGE = 3.0
-_MARGIN_IN_DOCUMENT = 2.0
-_MARGIN_ELSEWHERE = 0.5
+_MOST_PLACES = 3
+_TORN = 0.07
+"""A sure answer takes another sentence only if it has this much of the best one's chance."""
+_WORTH_OFFERING = 0.005
+_LONGEST_PATH = 45
+_A_LINE = 30
+"""What a heading and a marker take."""
 
 
-class _Stretch:
-    """The units taken from around one passage."""
+@dataclass
+class _Place:
+    """The units taken from one section."""
 
-    def __init__(self, lead: Unit, catalog: Catalog) -> None:
-        self.lead = lead
-        self.around = surroundings(catalog, lead.passage)
-        self.taken: set[Unit] = set()
-        self.is_cut_short = False
+    lead: Unit
+    around: list[Unit]
+    taken: set[Unit]
+    is_cut_short: bool = False
 
-    def take(self, unit: Unit, room: float) -> bool:
-        """The unit with all that it needs, or if that does not fit, nothing."""
-        extra = excerpt(unit, self.around)
-        if sum(len(each.text) for each in set(extra.units) - self.taken) > room:
-            return False
-        self.taken.update(extra.units)
-        self.is_cut_short |= extra.is_cut_short
-        return True
+    @property
+    def size(self) -> int:
+        return _A_LINE + sum(len(unit.text) + 1 for unit in self.taken)
 
 
-def compose(choices: list[Choice], results: Results, catalog: Catalog, second_step: Unit | None = None) -> Draft:
-    lead, query = choices[0], results.query
-    opposed = disagreeing(lead, results)
-    stretches = [_Stretch(unit, catalog) for unit in [lead.unit, *opposed]]
-    for stretch in stretches:
-        stretch.take(stretch.lead, float("inf"))
-    if not opposed:
-        if second_step:
-            _add_runner_up(second_step, stretches, catalog)
-        for choice in [choice for choice in choices[1:] if _is_runner_up(choice, lead)][:_MOST_RUNNERS_UP]:
-            _add_runner_up(choice.unit, stretches, catalog)
-        if not asks_for_a_fact(query.text):
-            _read_on(stretches)
-    is_cut_short = any(stretch.is_cut_short for stretch in stretches)
-    codes = [code for code, applies in (("conflict", opposed), ("list_cut_short", is_cut_short)) if applies]
-    notices = [Notice(code=code, message=say(code, query.language)) for code in codes]
+def compose(verdict: Verdict, results: Results, catalog: Catalog, second_step: Unit | None = None) -> Draft:
+    lead, language, is_sure = verdict.evidence[0], results.query.language, verdict.certainty != "unsure"
+    opposed = disagreeing(verdict.evidence, results.query)
+    places = [_place(unit, catalog, with_list=True) for unit in [lead.unit, *opposed]]
+    room = _ROOM - (0 if is_sure else len(say("unsure", language)))
+    others = [] if opposed else [*filter(None, [second_step]), *_runners_up(verdict.evidence, is_sure)]
+    for unit in others:
+        _add(unit, places, catalog, room)
+    for unit in (unit for unit in others if not is_sure and len(places) == 1 and unit not in places[0].around):
+        _add(unit, places, catalog, math.inf)  # an unsure answer offers a second place, room or no room
+    codes = ["conflict"] * bool(opposed) + ["list_cut_short"] * any(place.is_cut_short for place in places)
     acts = {hit.passage.document for hit in results.hits if hit.passage.kind == "act"}
+    lines = _lines(places, language, name_sources=bool(opposed), name_acts=len(acts) > 1, name_places=not is_sure)
     return Draft(
-        _lines(stretches, query.language, name_sources=bool(opposed), name_provisions=len(acts) > 1), notices=notices
+        [_with_bold(line, verdict.answering_words) for line in lines]
+        if is_sure
+        else [Line(say("unsure", language)), *lines],
+        "sure" if is_sure else "unsure",
+        [Notice(code=code, message=say(code, language)) for code in codes],
     )
 
 
-def _is_runner_up(choice: Choice, lead: Choice) -> bool:
-    passage, first, gap = choice.unit.passage, lead.unit.passage, lead.score - choice.score
-    if choice.unit.kind == lead.unit.kind == "row":  # rows look alike, and the one asked for should stand alone
-        return gap <= _MARGIN_ELSEWHERE
-    if passage.document == first.document:
-        return gap <= (_MARGIN_IN_PASSAGE if passage.id == first.id else _MARGIN_IN_DOCUMENT)
-    # In another language it is most likely the same statement again.
-    return gap <= _MARGIN_ELSEWHERE and language_of(passage.text) == language_of(first.text)
+def _runners_up(evidence: list[Candidate], is_sure: bool) -> list[Unit]:
+    """Those first that give the most chance for their length."""
+    lead, *others = evidence
+    likely = [each for each in others if each.chance >= (_TORN if is_sure else _WORTH_OFFERING) * lead.chance]
+    return [each.unit for each in sorted(likely, key=lambda each: -each.chance / (len(each.unit.text) + _A_LINE))]
 
 
-def _add_runner_up(unit: Unit, stretches: list[_Stretch], catalog: Catalog) -> None:
-    if any(letters(unit.text) in letters(other.text) for stretch in stretches for other in stretch.taken):
+def _place(unit: Unit, catalog: Catalog, *, with_list: bool = False) -> _Place:
+    around = surroundings(catalog, unit.passage)
+    needed = excerpt(unit, around)
+    return _Place(unit, around, {*needed.units, *(whole_list(unit, around) if with_list else [])}, needed.is_cut_short)
+
+
+def _add(unit: Unit, places: list[_Place], catalog: Catalog, room: float) -> None:
+    """The unit with all that it needs, or if that does not fit, nothing."""
+    if any(letters(unit.text) in letters(other.text) for place in places for other in place.taken):
         return
-    room = _ROOM - _size(stretches)
-    home = next((each for each in stretches if any(unit.passage.id == other.passage.id for other in each.taken)), None)
-    if home and unit in home.around:
-        home.take(unit, room)
-    elif len(stretches) < 2:
-        stretch = _Stretch(unit, catalog)
-        if not is_disowned(unit, stretch.around) and stretch.take(unit, room):
-            stretches.append(stretch)
+    new = _place(unit, catalog)
+    new.taken -= {other for place in places for other in place.taken}
+    home = next((place for place in places if unit in place.around and unit.heading == place.lead.heading), None)
+    fits = sum(place.size for place in places) + new.size - _A_LINE * bool(home) <= room
+    if is_disowned(unit, new.around) or not fits:
+        return
+    if home:
+        home.taken |= new.taken
+    elif len(places) < _MOST_PLACES:
+        places.append(new)
 
 
-def _read_on(stretches: list[_Stretch]) -> None:
-    """A manual states the problem and then the remedy, and it is the problem that matches the question."""
-    first = stretches[0]
-    for unit in first.around[first.around.index(first.lead) + 1 :]:
-        if unit in first.taken and unit.kind == "paragraph":
-            continue
-        # A list, table or code block completes the answer, or else belongs to another one.
-        is_another_entry = unit.kind != "paragraph" or unit.part.callout != first.lead.part.callout
-        if is_another_entry or first.lead.kind == "row" or not first.take(unit, _ROOM_TO_READ_ON - _size(stretches)):
-            return
-
-
-def _size(stretches: list[_Stretch]) -> int:
-    return sum(len(unit.text) for stretch in stretches for unit in stretch.taken)
-
-
-def _lines(stretches: list[_Stretch], language: Language, *, name_sources: bool, name_provisions: bool) -> list[Line]:
+def _lines(
+    places: list[_Place], language: Language, *, name_sources: bool, name_acts: bool, name_places: bool
+) -> list[Line]:
     """Once one source is credited, the next must be too, or it would seem to be by the same hand."""
-    passages = [stretch.lead.passage for stretch in stretches]
+    passages = [place.lead.passage for place in places]
     name_sources = name_sources or any(credit(passage, language) for passage in passages)
     lines: list[Line] = []
-    for n, stretch in enumerate(stretches):
-        if not n or passages[n].document != passages[n - 1].document:
-            lines += credit(passages[n], language, always=name_sources)
-        if name_provisions and passages[n].provision and (not n or passages[n].heading != passages[n - 1].heading):
-            path = passages[n].heading.split(" > ")
-            lines.append(Line(", ".join(dict.fromkeys([path[0], path[-1]])), layout="heading"))
-        if is_disowned(stretch.lead, stretch.around):
-            lines.append(Line(say("disowned", language)))
-        lines += as_lines(sorted(stretch.taken, key=lambda unit: unit.place))
+    for n, place in enumerate(places):
+        is_new_source = not n or passages[n].document != passages[n - 1].document
+        lines += credit(passages[n], language, always=name_sources) if is_new_source else []
+        is_nameless = is_new_source and not name_sources and (name_places or n > 0)
+        heading = _heading(place, name_acts) or passages[n].source * is_nameless
+        lines += [Line(heading, layout="heading")] if heading else []
+        lines += [Line(say("disowned", language))] if is_disowned(place.lead, place.around) else []
+        lines += as_lines(_in_order(place))
     return lines
+
+
+def _heading(place: _Place, name_acts: bool) -> str:
+    passage = place.lead.passage
+    path = passage.heading.split(" > ")
+    if not passage.provision:
+        heading = place.lead.heading
+        return heading if len(heading) <= _LONGEST_PATH else heading.rpartition(" > ")[2]
+    # A provision's first sentence often has its title in it.
+    is_quoted = any(letters(unit.text).startswith(letters(path[-1])) for unit in place.taken)
+    return ", ".join(dict.fromkeys([path[0]] * name_acts + [path[-1]] * (not is_quoted)))
+
+
+def _in_order(place: _Place) -> list[Unit]:
+    """The sentence that answers comes first, after only what it leans on. Rows and steps keep their own order."""
+    units = sorted(place.taken, key=lambda unit: unit.place)
+    opening = min(unit.place for unit in [*excerpt(place.lead, place.around).units] if unit in place.taken)
+    if place.lead.kind != "paragraph":
+        return units
+    return [unit for unit in units if unit.place >= opening] + [unit for unit in units if unit.place < opening]
+
+
+def _with_bold(line: Line, words: Quote | None) -> Line:
+    if not words or not any(q.passage == words.passage and q.start <= words.start < q.end for q in line.quotes):
+        return line
+    start = words.start - words.passage.text.find(line.text, line.quotes[0].start)
+    is_here = start >= 0 and line.text.startswith(words.text, start) and "`" not in line.text
+    return replace(line, emphasis=(start, start + len(words.text))) if is_here else line

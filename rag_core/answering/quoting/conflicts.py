@@ -2,42 +2,42 @@
 
 import re
 
-from rag_core.answering.quoting.choosing import Choice
-from rag_core.answering.quoting.units import Unit, units_of
 from rag_core.retrieval.hits import Hit
-from rag_core.retrieval.searching import Results
+from rag_core.retrieval.query import Query
+from rag_core.retrieval.signals import Candidate
+from rag_core.retrieval.units import Unit
 from rag_core.text.names import names
 from rag_core.text.quantities import quantities
 from rag_core.text.terms import terms
 
-_LOGIT_MARGIN = 4.0
+_AS_GOOD = 0.2
+"""How far behind the best a sentence may be, in relevance."""
 _SHARED_TERMS = 0.4
+_MOST_SHOWN = 3
 _MEASURE = re.compile(r"(?i)\b(?:days?|weeks?|months?|years?|hours?)\b|\d ?(?:일|주|개월|년|시간)")
 
 
-def disagreeing(lead: Choice, results: Results) -> list[Unit]:
-    if not quantities(lead.unit.text) or results.query.focus:
+def disagreeing(evidence: list[Candidate], query: Query) -> list[Unit]:
+    lead = evidence[0]
+    if not quantities(lead.unit.text) or query.focus:
         return []
     found: dict[int, Unit] = {}
-    for hit in results.hits[:4]:
-        is_as_good = hit.logit is not None and hit.logit >= min((lead.hit.logit or 0) - _LOGIT_MARGIN, 1)
-        if (
-            is_as_good
-            and hit.passage.document != lead.unit.passage.document
-            and not _is_singled_out(lead.hit, hit, results)
-        ):
-            for unit in units_of(hit.passage):
-                if _disagree(lead.unit, unit, set(results.query.terms)):
-                    found.setdefault(hit.passage.document, unit)
-    return list(found.values())
+    for each in evidence:
+        is_as_good = each.signals["relevance"] >= lead.signals["relevance"] - _AS_GOOD
+        is_rival = each.unit.passage.document != lead.unit.passage.document and not _is_singled_out(
+            lead.hit, each.hit, query
+        )
+        if is_as_good and is_rival and _disagree(lead.unit, each.unit, set(query.terms)):
+            found.setdefault(each.unit.passage.document, each.unit)
+    return list(found.values())[:_MOST_SHOWN]
 
 
-def _is_singled_out(lead: Hit, other: Hit, results: Results) -> bool:
+def _is_singled_out(lead: Hit, other: Hit, query: Query) -> bool:
     """The question names one of the two, by its file, its title or a name in it."""
     labels = set(
-        terms(f"{lead.passage.source} {lead.passage.heading.partition(' > ')[0]} {' '.join(names(results.query.text))}")
+        terms(f"{lead.passage.source} {lead.passage.heading.partition(' > ')[0]} {' '.join(names(query.text))}")
     )
-    return bool(labels & results.query.terms.keys() & lead.terms - other.terms)
+    return bool(labels & query.terms.keys() & lead.terms - other.terms)
 
 
 def _disagree(unit: Unit, other: Unit, asked: set[str]) -> bool:
@@ -45,6 +45,8 @@ def _disagree(unit: Unit, other: Unit, asked: set[str]) -> bool:
     if ours <= theirs or theirs <= ours:
         return False
     held, other_held = ({term for term in terms(each.text) if not term[0].isdigit()} for each in (unit, other))
-    are_periods = _MEASURE.search(unit.text) and _MEASURE.search(other.text)
-    is_alike = len(held & other_held) >= _SHARED_TERMS * len(held | other_held) or are_periods
-    return bool(is_alike) and len(asked & held & other_held) >= max(1, len(asked & held) / 2)
+    is_alike = len(held & other_held) >= _SHARED_TERMS * len(held | other_held)
+    are_periods = bool(_MEASURE.search(unit.text) and _MEASURE.search(other.text))
+    # Two periods need not be worded alike, if both are plainly about what was asked.
+    least_shared = max(1, len(asked & held) / 2) if is_alike else max(2, len(asked) * 2 / 3)
+    return (is_alike or are_periods) and len(asked & held & other_held) >= least_shared

@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
-from rag_core.answering.quoting.units import Unit, units_of
+from rag_core.retrieval.units import Unit, units_of
 from rag_core.storage.catalog import Catalog
 from rag_core.storage.records import StoredPassage
+from rag_core.text.normalising import weight
 
 _POINTS_BACK = re.compile(
     r"\W*(?:(?:But|And|So|Then|Also|However|Thus|Later|In \d{4}),? )?"
@@ -52,7 +53,9 @@ _REJECTS = re.compile(
     re.I,
 )
 _LONGEST_ITEM = 350
+_LONGEST_LIST = 600
 _LONGEST_SEQUEL = 1200
+_LONGEST_TITLE = 30
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,18 @@ def excerpt(unit: Unit, units: list[Unit]) -> Excerpt:
     chosen = {*whole, *_lead_in(units, at), *sequel}
     chosen |= {*_framing(units, min(chosen), at), *_caveats(units, max(chosen))}
     return Excerpt([units[n] for n in sorted(chosen)], is_cut_short)
+
+
+def whole_list(unit: Unit, units: list[Unit]) -> list[Unit]:
+    """The procedure, or the list with a lead-in, that an item belongs to. A provision's paragraphs are no list."""
+    at = units.index(unit)
+    if unit.kind != "item" or unit.passage.provision:
+        return []
+    before = list(takewhile(lambda other: other.kind == "item", reversed(units[:at])))
+    items = [*reversed(before), *takewhile(lambda other: other.kind == "item", units[at:])]
+    lead_in = [other for other in units[: at - len(before)][-1:] if _introduces(other)]
+    is_one_thing = lead_in or re.match(r"1[.)]", items[0].passage.text[items[0].part.start :])
+    return [*lead_in, *items] if is_one_thing and sum(len(each.text) for each in items) <= _LONGEST_LIST else []
 
 
 def is_disowned(unit: Unit, units: list[Unit]) -> bool:
@@ -123,7 +138,11 @@ def _sequel(units: list[Unit], at: int) -> tuple[list[int], bool]:
     if not following or not unit.is_prose:
         return [], False
     first = following[0]
-    if first.kind == "code":
+    # A question, or the few words that open a clause, is answered by what follows.
+    is_title = (
+        unit.opens_part and unit.shares_block(first) and weight(unit.text) <= _LONGEST_TITLE and unit.text.istitle()
+    )
+    if first.kind == "code" or (first.is_prose and (is_title or unit.text.rstrip("*_").endswith("?"))):
         return [at + 1], False
     if first.kind == "paragraph" or not first.opens_part:
         # Without a colon, only a sentence that goes on to show the code is needed.

@@ -1,17 +1,14 @@
 """Answers "tell me more" with what follows the last quote."""
 
-from collections.abc import Sequence
-
 from rag_core.answering.drafts import Draft, own_words
-from rag_core.answering.follow_ups import Standalone
+from rag_core.answering.planning.follow_ups import Standalone
 from rag_core.answering.quoting.context import excerpt
-from rag_core.answering.quoting.units import Unit, as_lines, units_of
+from rag_core.answering.quoting.lines import as_lines
 from rag_core.answering.wording import say
-from rag_core.schemas import Turn
+from rag_core.retrieval.units import Unit, units_of
 from rag_core.storage.catalog import Catalog
 from rag_core.text.language import Language
 from rag_core.text.normalising import letters
-from rag_core.text.terms import terms
 
 _ENOUGH = 350
 _REACH = 12
@@ -37,10 +34,8 @@ def read_on(standalone: Standalone, catalog: Catalog, language: Language) -> Dra
     return Draft(as_lines(sorted(taken, key=lambda unit: unit.place)))
 
 
-def quote_again(standalone: Standalone, history: Sequence[Turn]) -> Draft | None:
+def quote_again(standalone: Standalone) -> Draft:
     """The quotes of the last answer, for a request such as "translate that", which has no subject of its own."""
-    if terms(standalone.question):
-        return None
-    said = letters(next(turn.content for turn in reversed(history) if turn.role == "assistant"))
+    said = letters(standalone.last_answer)
     units = units_of(standalone.last_cited[0])
     return Draft(as_lines([unit for unit in units if letters(unit.text) in said] or units[:3]))

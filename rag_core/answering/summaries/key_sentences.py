@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from rag_core.answering.quoting.context import leans_on_previous
-from rag_core.answering.quoting.units import Unit, units_of
+from rag_core.retrieval.units import Unit, units_of
 from rag_core.storage.records import StoredPassage
 from rag_core.text.normalising import weight
 from rag_core.text.terms import terms

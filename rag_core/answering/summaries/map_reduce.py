@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from rag_core.answering.drafts import Line
-from rag_core.answering.quoting.units import as_lines
+from rag_core.answering.quoting.lines import as_lines
 from rag_core.answering.summaries.key_sentences import key_sentences, sections_of
 from rag_core.answering.writing import instructions
 from rag_core.answering.writing.writer import Writer, as_line, traced_check

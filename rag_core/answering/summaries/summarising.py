@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rag_core.answering.drafts import Draft, Line, own_words
-from rag_core.answering.follow_ups import last_cited
+from rag_core.answering.planning.follow_ups import last_cited
 from rag_core.answering.quoting.credits import credit
-from rag_core.answering.quoting.units import as_lines
+from rag_core.answering.quoting.lines import as_lines
 from rag_core.answering.summaries import targets
 from rag_core.answering.summaries.key_sentences import Section, evenly, key_sentences, sections_of
 from rag_core.answering.wording import listed, say

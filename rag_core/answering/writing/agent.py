@@ -19,16 +19,17 @@ class Agent:
     is_repairing: bool = False
     has_repaired: bool = False
     has_evidence: bool = False
+    declines: bool = False
     answer: Written | None = None
     answer_text: str = ""
 
-    def with_results(self, results: Results, count: int, *, is_enough: bool) -> "Agent":
+    def with_results(self, results: Results, count: int) -> "Agent":
         """New and old passages alternate in strength, so that trimming keeps the best of each search."""
         known = {passage.id for passage in self.sources.values()}
         found = [hit.passage for hit in results.hits[: 2 * count] if hit.passage.id not in known][:count]
         new, old = list(enumerate(found, len(self.sources) + 1)), list(self.sources.items())
         merged = [each for n in range(len(new) + len(old)) for each in (*new[n : n + 1], *old[n : n + 1])]
-        return replace(self, sources=dict(merged), wants=None, has_evidence=self.has_evidence or is_enough)
+        return replace(self, sources=dict(merged), wants=None)
 
     def task(self, language: str, *, may_search: bool) -> str:
         parts = [instructions.ANSWER_TASK.format(language=instructions.LANGUAGE_NAMES[language])]

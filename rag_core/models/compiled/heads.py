@@ -40,7 +40,7 @@ class Scoring:
         hidden, output = ("pooler.dense", "classifier") if is_bert else ("classifier.dense", "classifier.out_proj")
         if len(described(folder / "modules.json")) > 1:
             raise UnsupportedError
-        self._encoder = Encoder(folder, needs=f"{output}.weight", first_token_only=True, threads=CORES)
+        self._encoder = Encoder(folder, needs=f"{output}.weight", first_token_only=True, threads=1)
         self._hidden, self._output = _Dense(self._encoder.weights, hidden), _Dense(self._encoder.weights, output)
 
     def logits(self, question: str, texts: Sequence[str]) -> list[float]:
@@ -48,7 +48,7 @@ class Scoring:
             states = self._encoder.states(self._encoder.tokens((question.strip(), text.strip())))
             return float(self._output(np.tanh(self._hidden(states))).item())
 
-        return [logit(text) for text in texts]
+        return side_by_side(logit, texts)
 
 
 class Pointing:

@@ -1,50 +1,13 @@
-"""The smallest things that can be quoted: sentences, table rows and code blocks."""
+"""Sets quoted sentences, rows and code out as the lines of an answer."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
 
 from rag_core.answering.drafts import Line
 from rag_core.reading.blocks import LIST_MARKER
+from rag_core.retrieval.units import Unit
 from rag_core.schemas import Layout
-from rag_core.storage.records import Part, Quote, StoredPassage
-from rag_core.text.sentences import sentence_spans
-
-
-@dataclass(frozen=True)
-class Unit(Quote):
-    part: Part
-    opens_part: bool
-
-    @property
-    def kind(self) -> str:
-        return self.part.kind
-
-    @property
-    def place(self) -> tuple[int, int, int]:
-        """Sorts in reading order."""
-        return self.passage.revision, self.passage.position, self.start
-
-    @property
-    def is_prose(self) -> bool:
-        return self.kind in ("paragraph", "item", "note")
-
-    def shares_block(self, other: "Unit") -> bool:
-        return self.passage.id == other.passage.id and self.part == other.part
-
-
-def units_of(passage: StoredPassage) -> list[Unit]:
-    return [unit for part in passage.parts for unit in _units(passage, part)]
-
-
-def _units(passage: StoredPassage, part: Part) -> Iterator[Unit]:
-    if part.kind not in ("paragraph", "item", "note"):
-        yield Unit(passage, part.start, part.end, part, opens_part=True)
-        return
-    marker = LIST_MARKER.match(passage.text, part.start, part.end) if part.kind == "item" else None
-    offset = marker.end() if marker and marker.end() < part.end else part.start
-    for n, (start, end) in enumerate(sentence_spans(passage.text[offset : part.end])):
-        yield Unit(passage, offset + start, offset + end, part, opens_part=n == 0)
+from rag_core.storage.records import Quote
 
 
 def as_lines(units: Iterable[Unit]) -> list[Line]:

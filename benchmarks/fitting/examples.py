@@ -1,0 +1,147 @@
+"""Labelled questions with their library, and what the workflow makes of each."""
+
+import random
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from rag_core import Assistant, Library, Settings
+from rag_core.answering import graph
+from rag_core.answering.assistant import opening_state
+from rag_core.answering.drafts import Draft, as_markdown, numbered
+from rag_core.answering.planning.follow_ups import signals_of
+from rag_core.answering.quoting.composing import compose
+from rag_core.answering.state import State
+from rag_core.evaluation.judging import says
+from rag_core.models.weights import Signals, Weights
+from rag_core.reading.json_lines import parse_rows
+from rag_core.retrieval.ranking import PASSAGES_READ
+from rag_core.retrieval.signals import Candidate
+from rag_core.schemas import Case
+from rag_core.text.language import question_language
+from rag_core.text.normalising import letters
+
+OPENING = 600
+"""The characters of a reply that a person is taken to read."""
+_STRETCH = 40
+
+
+class Example(Case):
+    documents: list[str] | None = None
+    kind: str = ""
+    """`absent` for a question whose subject the library lacks."""
+    is_foreign: bool = False
+    """It has nothing to do with the library, and must be declined."""
+    style: str = ""
+    """Starts with `follow` for a turn that needs the one before."""
+
+    def is_answered_by(self, text: str) -> bool:
+        """It has a reference answer or, where there is none, a stretch of the evidence."""
+        if self.answers:
+            return any(says(text, answer) for answer in self.answers)
+        said, wanted = letters(text), [letters(re.sub(r"\]\(\S*\)", "", each.text or "")) for each in self.evidence]
+        return any(
+            each[n : n + _STRETCH] in said for each in wanted if each for n in range(0, max(1, len(each) - 39), 10)
+        )
+
+
+class Labelled(NamedTuple):
+    signals: Signals
+    is_right: bool
+    worth: float = 1
+
+
+@dataclass(frozen=True)
+class Outcome:
+    example: Example
+    signals: Signals
+    """The judge's. Empty where the answer did not rest on it."""
+    right_if_sure: bool
+    right_if_unsure: bool
+    certainty: str | None
+    """As it was given."""
+    promising: list[Labelled]
+    reranked: list[Labelled]
+
+
+@dataclass(frozen=True)
+class Collection:
+    """A folder with `docs/` and `questions.jsonl`."""
+
+    folder: Path
+    work: Path
+    strangers: tuple[str, ...] = ()
+    """Questions that have nothing to do with it."""
+
+    @cached_property
+    def examples(self) -> list[Example]:
+        own = parse_rows((self.folder / "questions.jsonl").read_bytes(), str(self.folder), Example)
+        borrowed = [
+            Example(question=each, answerable=False, kind="stranger", documents=own[0].documents)
+            for each in self.strangers
+            if each not in {one.question for one in own}
+        ]
+        return [each.model_copy(update={"is_foreign": each.question in self.strangers}) for each in own + borrowed]
+
+    @cached_property
+    def assistant(self) -> Assistant:
+        library = Library(Settings(data=self.work / self.folder.name, llm="none"))
+        library.add([self.folder / "docs"])
+        return Assistant(library)
+
+    @cached_property
+    def turns(self) -> list[Labelled]:
+        """Follow-ups and changes of subject. Any question that stands alone is one of those, after another."""
+        pairs = [
+            (each.question, [turn for turn in each.history if turn.role == "user"][-1].content, each.style)
+            for each in self.examples
+            if each.history and each.style
+        ]
+        alone = [each.question for each in self.examples if not each.history and each.style and pairs]
+        shuffled = random.Random(0).sample(alone, len(alone))
+        pairs += [(question, earlier, "") for question, earlier in zip(shuffled[1:], shuffled, strict=False)]
+        library = self.assistant.library
+        revisions = [each.id for each in library.scope()]
+        return [
+            Labelled(signals_of(now, before, library, revisions), style.startswith("follow"))
+            for now, before, style in pairs
+        ]
+
+    def outcomes(self, weights: Weights, *, with_sentences: bool) -> Iterator[Outcome]:
+        tools = replace(self.assistant.tools, weights=weights)
+        workflow = graph.build(tools)
+        for example in self.examples:
+            opening = opening_state(tools.library, example.question, example.history, {"documents": example.documents})
+            state: State = workflow.invoke(opening)  # type: ignore[assignment]
+            draft, verdict = state["draft"], state.get("verdict")
+            if not verdict or not verdict.evidence or verdict.is_by_number or state["results"].query.is_lookup:
+                is_right = not draft.refused and _helps(draft, example)
+                yield Outcome(example, {}, is_right, is_right, draft.certainty, [], [])
+                continue
+            results, catalog = state["results"], tools.library.store.catalog
+            sure, unsure = (compose(replace(verdict, certainty=each), results, catalog) for each in ("sure", "unsure"))
+            as_found = replace(results, hits=sorted(results.hits, key=lambda hit: hit.fused_rank or len(results.hits)))
+            promising = tools.ranker.promising(as_found, PASSAGES_READ) if with_sentences and example.answerable else []
+            yield Outcome(
+                example,
+                verdict.signals,
+                _helps(sure, example),
+                _helps(unsure, example),
+                draft.certainty,
+                _labelled(promising, example),
+                _labelled(verdict.evidence, example),
+            )
+
+
+def _helps(draft: Draft, example: Example) -> bool:
+    text = as_markdown(numbered(draft.lines)[0], question_language(example.question))
+    return example.answerable and example.is_answered_by(re.sub(r"\[\d+\]", " ", text)[:OPENING])
+
+
+def _labelled(candidates: list[Candidate], example: Example) -> list[Labelled]:
+    return [
+        Labelled(each.signals, example.answerable and example.is_answered_by(each.unit.text)) for each in candidates
+    ]

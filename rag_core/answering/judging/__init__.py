@@ -1,0 +1,1 @@
+"""Says in a `Verdict` how likely what was found is to answer, and who answers."""

@@ -1,0 +1,116 @@
+"""How likely the best sentences are to answer. Every signal has a say, and none has a veto."""
+
+import math
+from itertools import combinations
+from statistics import fmean
+
+from rag_core.answering.judging.verdict import Verdict
+from rag_core.answering.state import Tools
+from rag_core.errors import ModelError
+from rag_core.models.reranker import probability
+from rag_core.models.weights import Signals, Weights, weighed
+from rag_core.retrieval.query import coverage
+from rag_core.retrieval.searching import TOP, Results
+from rag_core.retrieval.units import Unit, units_of
+from rag_core.schemas import Certainty, Notice
+from rag_core.storage.records import Quote
+from rag_core.text.language import language_of
+from rag_core.text.names import names
+from rag_core.text.terms import terms
+
+_CAUTION_WORTH = 0.5
+"""The setting is in a reranker's logits, which range twice as widely as the judge's."""
+_EXACT = 5.0
+"""The log odds for a code or phrase that is found as typed."""
+_NEAR = 0.4
+"""Of the least chance that is shown."""
+_FULL_FIELD = 28
+_BEST = 5
+_USUAL_COHERENCE = 0.4
+_WIDEST_MARGIN = 10
+_LONGEST_BOLD = 80
+
+
+def weigh(results: Results, tools: Tools) -> tuple[Verdict, list[Notice]]:
+    if not results.sentences:
+        return Verdict("none"), []
+    lead, weights, notices = results.sentences[0], tools.weights, []
+    try:
+        margin, words = _pointed_at(results, tools)
+    except ModelError as error:
+        margin, words = 0, None
+        notices.append(Notice(code="check_failed", message=f"{error} Near misses were not looked for."))
+    signals = _signals(results, weights) | {"pointing": margin}
+    worth, chance = chances(signals, weights, tools.library.settings.caution)
+    if results.query.is_lookup and lead.hit.exactness == 1:
+        worth = chance = probability(_EXACT - _CAUTION_WORTH * tools.library.settings.caution)
+    certainty = certainty_of(worth, chance, weights)
+    used = {name: float(signals[name]) for name in signals}
+    shown = {"chance": chance, "least_to_be_sure": weights.least_to_be_sure}
+    shown |= {"worth_showing": worth, "least_to_show": weights.least_to_show}
+    is_near = worth >= _NEAR * weights.least_to_show
+    return Verdict(certainty, chance, results.sentences, shown | used, words, is_near), notices
+
+
+def chances(signals: Signals, weights: Weights, caution: float = 0) -> tuple[float, float]:
+    """That the documents bear on the question, and that the best place answers it."""
+    bears, answers = (
+        weighed(signals, each) - _CAUTION_WORTH * caution for each in (weights.worth_showing, weights.right)
+    )
+    return probability(bears), probability(answers)
+
+
+def certainty_of(worth: float, chance: float, weights: Weights) -> Certainty:
+    return "none" if worth < weights.least_to_show else "sure" if chance >= weights.least_to_be_sure else "unsure"
+
+
+def _signals(results: Results, weights: Weights) -> dict[str, float]:
+    query, lead, best = results.query, results.sentences[0], results.sentences[:_BEST]
+    own = query.own(query.rarity([hit.terms for hit in results.hits]))
+    held = [copy.terms for each in best for copy in (each.hit, *each.hit.duplicates)]
+    named = [set(terms(name)) for name in names(query.text)]
+    share = sum(each.chance for each in results.sentences if each.hit is lead.hit)
+    return {
+        "place_share": share * _among_usual_rivals(results, weights),
+        "relevance": lead.signals["relevance"],
+        "mean_relevance": fmean(each.signals["relevance"] for each in best),
+        "top_closeness": max(each.signals["closeness"] for each in results.sentences),
+        "coherence": _coherence(results),
+        "lead_coverage": coverage(own, lead.hit.terms),
+        "words_elsewhere": coverage(own, frozenset().union(*held) - lead.hit.terms),
+        "unknown_name": any(name and not any(name <= each for each in held) for name in named),
+        "question_length": math.log1p(len(own)),
+    }
+
+
+def _among_usual_rivals(results: Results, weights: Weights) -> float:
+    """To win in a tiny library proves nothing. This much of a share is left once usual sentences fill the field."""
+    odds = sum(math.exp(weighed(each.signals, weights.sentence) - weights.usual_sentence) for each in results.sentences)
+    return odds / (odds + max(0, _FULL_FIELD - len(results.sentences)))
+
+
+def _coherence(results: Results) -> float:
+    """How close the best passages are to one another. For a subject that the library lacks, they are scattered."""
+    vectors = [hit.vector for hit in results.hits[:TOP] if hit.vector is not None]
+    if len(vectors) < 2 or results.embedder is None:
+        return _USUAL_COHERENCE
+    return results.embedder.closeness(fmean(float(one @ other) for one, other in combinations(vectors, 2)))
+
+
+def _pointed_at(results: Results, tools: Tools) -> tuple[float, Quote | None]:
+    """How much the answer finder, which knows only English, prefers some words of the best sentence to no answer."""
+    unit = results.sentences[0].unit
+    if not (results.query.language == language_of(unit.text) == "en" and unit.is_prose):
+        return 0, None
+    start, title = _subject_from(unit), f"{unit.heading}. " if unit.heading else ""
+    found = tools.answer_finder.find(results.query.wordings[-1], title + unit.passage.text[start : unit.end])
+    words = Quote(unit.passage, start + found.start - len(title), start + found.end - len(title))
+    is_known = (
+        found.margin > 0 and words.start >= unit.start and len(words.text) < min(_LONGEST_BOLD, len(unit.text) - 5)
+    )
+    return max(-1, min(1, found.margin / _WIDEST_MARGIN)), words if is_known else None
+
+
+def _subject_from(unit: Unit) -> int:
+    """A sentence often leaves its subject to the one before."""
+    return max((each.start for each in units_of(unit.passage) if each.start < unit.start), default=unit.start)

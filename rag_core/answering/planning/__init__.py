@@ -1,0 +1,1 @@
+"""Reads a question once, and says in a `Plan` what it wants."""

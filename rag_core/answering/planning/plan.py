@@ -1,0 +1,37 @@
+"""All that is read from a question's wording. Later steps go by this, and never read the wording to choose a path."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rag_core.answering.legal.intent import Intent
+from rag_core.answering.planning.follow_ups import Standalone
+from rag_core.answering.planning.requests import Survey
+from rag_core.answering.routing import Classification
+from rag_core.retrieval.asked_references import Asked
+from rag_core.retrieval.named_documents import Narrowed
+from rag_core.text.language import Language
+
+Shape = Literal["small_talk", "summary", "each_document", "more", "last_answer", "figure", "passage"]
+"""`more` of the last answer, that `last_answer` again in another form, a `figure` over rows, or any other `passage`."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    classification: Classification
+    standalone: Standalone
+    language: Language
+    shape: Shape = "passage"
+    survey: Survey | None = None
+    documents: Narrowed | None = None
+    """The reports or the case that it names."""
+    references: Asked | None = None
+    """The acts and provisions that it names. None for a library that has neither."""
+    intent: Intent = Intent()  # noqa: RUF009
+    """What it wants of those provisions."""
+    has_names: bool = False
+    wants_all_rows: bool = False
+    wants_writing: bool = False
+
+    @property
+    def first_step(self) -> str:
+        return {"small_talk": "reply", "summary": "summarise", "each_document": "survey"}.get(self.shape, "retrieve")

@@ -1,0 +1,116 @@
+"""The workflow's first step."""
+
+import re
+from dataclasses import replace
+
+from rag_core.answering import routing
+from rag_core.answering.nodes.falling_back import usable_writer, without_model
+from rag_core.answering.planning import requests
+from rag_core.answering.planning.follow_ups import make_standalone
+from rag_core.answering.planning.plan import Plan, Shape
+from rag_core.answering.planning.references import with_references
+from rag_core.answering.state import State, Tools, kinds_in, revisions_in, then
+from rag_core.answering.writing import asides
+from rag_core.errors import ChatError
+from rag_core.references.mentions import find_mentions
+from rag_core.retrieval.named_documents import narrowed_by_name
+from rag_core.retrieval.tables import questions
+from rag_core.schemas import Route
+from rag_core.text.names import names
+from rag_core.text.terms import terms
+
+_UNSURE = 0.6
+_SURELY_SMALL_TALK = 0.9
+_LONGEST_SMALL_TALK = 9
+
+
+def plan(state: State, tools: Tools) -> State:
+    return then(state, tools, _read, _asking_the_model, _shaped, _rewritten, _with_what_it_names)
+
+
+def _read(state: State, tools: Tools) -> State:
+    question = state["question"]
+    subject = requests.without_writing_task(routing.without_pleasantries(question))
+    standalone = make_standalone(subject, state["history"], tools.library, revisions_in(state), tools.weights)
+    return {
+        "plan": Plan(
+            routing.classify(question),
+            standalone,
+            state["language"],
+            has_names=bool(names(question)),
+            wants_all_rows=questions.needs_all_rows(subject),
+            wants_writing=requests.needs_writing(question),
+        )
+    }
+
+
+def _asking_the_model(state: State, tools: Tools) -> State:
+    local, writer = state["plan"].classification, usable_writer(state, tools)
+    if writer is None or local.route.confidence >= _UNSURE:
+        return {}
+    try:
+        label = asides.classify(writer.model, state["question"])
+    except ChatError as error:
+        return without_model(error, state)
+    if label is None:
+        return {}
+    route = Route(type=label, confidence=_UNSURE, reason="The language model chose, since the classifier was unsure.")
+    return {"plan": replace(state["plan"], classification=local._replace(route=route))}
+
+
+def _shaped(state: State, tools: Tools) -> State:
+    shape = _shape(state)
+    may_survey = shape in ("figure", "passage") and not _names_a_provision(state)
+    survey = requests.survey_in(state["question"], state["scope"], tools.library) if may_survey else None
+    return {"plan": replace(state["plan"], shape="each_document" if survey else shape, survey=survey)}
+
+
+def _shape(state: State) -> Shape:
+    """Taking a question for small talk loses its answer, so doubtful small talk is searched for first."""
+    question, plan = state["question"], state["plan"]
+    route, standalone = plan.classification.route, plan.standalone
+    has_sheets = any(revision.sheets for revision in state["scope"])
+    if standalone.reads_on and standalone.last_cited:
+        return "more"
+    if plan.wants_writing and standalone.last_cited and not terms(standalone.question):
+        return "last_answer"
+    if _names_a_provision(state):
+        return "passage"
+    if has_sheets and questions.asks_to_compute(question) and not re.search("(?i)summar|overview|요약", question):
+        return "figure"
+    is_sure = route.confidence >= _SURELY_SMALL_TALK and len(question.split()) <= _LONGEST_SMALL_TALK
+    if route.type == "chitchat" and is_sure:
+        return "small_talk"
+    if route.type == "summary":
+        return "summary"
+    return "figure" if has_sheets and questions.asks_to_compute(standalone.text) else "passage"
+
+
+def _names_a_provision(state: State) -> bool:
+    """ "Summarise section 4" asks for the provision, and "bns 304" is no small talk."""
+    question, is_chat = state["question"], state["plan"].classification.route.type == "chitchat"
+    return bool(kinds_in(state)) and (bool(find_mentions(question)) or (is_chat and any(map(str.isdigit, question))))
+
+
+def _rewritten(state: State, tools: Tools) -> State:
+    plan, writer = state["plan"], usable_writer(state, tools)
+    if writer is None or not plan.standalone.context or plan.shape not in ("figure", "passage", "last_answer"):
+        return {}
+    try:
+        question = asides.standalone(writer.model, plan.standalone.question, state["history"])
+    except ChatError as error:
+        return without_model(error, state)
+    if not question:
+        return {}
+    return {
+        "plan": replace(plan, standalone=replace(plan.standalone, question=question, context="", is_rewritten=True))
+    }
+
+
+def _with_what_it_names(state: State, tools: Tools) -> State:
+    plan = state["plan"]
+    if plan.shape in ("small_talk", "each_document"):
+        return {}
+    documents = None if plan.standalone.context else narrowed_by_name(plan.standalone.text, state["scope"])
+    plan = replace(plan, documents=documents if documents and terms(documents.question) else None)
+    return with_references(plan, state, tools) if kinds_in(state) else {"plan": plan}

@@ -1,0 +1,107 @@
+"""Ranks the sentences of the best passages, and the passages by their sentences.
+
+Cheap signals make a shortlist, and the reranker reads that: a few sentences first, and more only if none is clearly
+right. It reads sentences and not passages, because its score for a whole passage adds nothing to theirs.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from rag_core.models.reranker import Reranker
+from rag_core.models.weights import Weights, weighed
+from rag_core.retrieval.candidates import Report
+from rag_core.retrieval.hits import Hit
+from rag_core.retrieval.searching import TOP, Results
+from rag_core.retrieval.signals import Candidate, candidates_in
+from rag_core.retrieval.units import Unit
+
+_FIRST_PASSAGES, _FIRST_SENTENCES = 5, 8
+PASSAGES_READ = 24
+CLEARLY_RIGHT = 0.7
+_LOOKUP_WEIGHT = 20.0
+_KEPT_IN_PLACE = 3
+_NO_CHANCE = 0.005
+"""Passages below this keep their fused order."""
+
+
+@dataclass(frozen=True)
+class Ranker:
+    reranker: Reranker
+    weights: Weights
+    depth: int
+    """The most passages that the reranker reads from. It reads twice as many sentences."""
+
+    def __call__(self, results: Results) -> Results:
+        report, logits, sentences = Report(), dict[Unit, float](), list[Candidate]()
+        rounds = (_FIRST_PASSAGES, _FIRST_SENTENCES), (max(PASSAGES_READ, self.depth), 2 * self.depth)
+        for passages, count in rounds:
+            with report.stage("sentences"):
+                shortlist = self._shortlist(self.promising(results, passages), max(count, _FIRST_SENTENCES))
+            sentences = self._ranked(self._reranked(shortlist, results, logits, report), results)
+            if report.failures or not sentences or sentences[0].signals["relevance"] >= CLEARLY_RIGHT:
+                break
+        for each in sentences:
+            each.hit.logit = max((logits[unit] for unit in logits if unit.passage is each.hit.passage), default=None)
+        return replace(
+            results,
+            hits=_pages_in_turn(_by_sentences(results.hits, sentences)),
+            sentences=sentences,
+            notices=results.notices + report.notices,
+            seconds=results.seconds | report.seconds,
+        )
+
+    def promising(self, results: Results, passages: int) -> list[Candidate]:
+        """Every sentence of the first so many passages, the most promising first."""
+        rarity = results.query.rarity([hit.terms for hit in results.hits])
+        found = candidates_in(results.hits[:passages], results.query, rarity, results.embedder)
+        found = [each.knowing(promise=weighed(each.signals, self.weights.shortlist)) for each in found]
+        return sorted(found, key=lambda each: -each.signals["promise"] - _as_looked_up(each, results))
+
+    def _shortlist(self, promising: list[Candidate], count: int) -> list[Candidate]:
+        allowed = list(dict.fromkeys(each.hit for each in promising))[: self.depth or None]
+        return [each for each in promising if each.hit in allowed][:count]
+
+    def _reranked(
+        self, shortlist: list[Candidate], results: Results, logits: dict[Unit, float], report: Report
+    ) -> list[Candidate]:
+        """Without the reranker, the sentence's other signals stand in for it."""
+        with report.stage("rerank", "The passages could not be reranked, so their order is rougher."):
+            if self.depth:
+                new = [each.unit for each in shortlist if each.unit not in logits]
+                texts = [f"{unit.heading}\n{unit.standing_alone}" for unit in new]
+                readings = [self.reranker.logits(wording, texts) for wording in results.query.wordings]
+                logits |= zip(new, map(fmean, zip(*readings, strict=True)), strict=True)
+                return [each.knowing(relevance=self.reranker.relevance(logits[each.unit])) for each in shortlist]
+        return [
+            each.knowing(relevance=(each.signals["closeness"] + each.signals["coverage"]) / 2) for each in shortlist
+        ]
+
+    def _ranked(self, shortlist: list[Candidate], results: Results) -> list[Candidate]:
+        scores = [weighed(each.signals, self.weights.sentence) + _as_looked_up(each, results) for each in shortlist]
+        odds = [math.exp(score - max(scores)) for score in scores]
+        ranked = [replace(each, chance=own / sum(odds)) for each, own in zip(shortlist, odds, strict=True)]
+        return sorted(ranked, key=lambda each: -each.chance)
+
+
+def _as_looked_up(candidate: Candidate, results: Results) -> float:
+    """For a code or a quoted phrase, holding it is all that counts."""
+    return _LOOKUP_WEIGHT * results.query.is_lookup * (candidate.signals["exactness"] + candidate.hit.exactness)
+
+
+def _by_sentences(hits: list[Hit], sentences: list[Candidate]) -> list[Hit]:
+    chances = {hit: sum(each.chance for each in sentences if each.hit is hit) for hit in hits}
+    lead = sentences[0].hit if sentences else None
+    return sorted(hits, key=lambda hit: (hit is not lead, -max(chances[hit], _NO_CHANCE)))
+
+
+def _pages_in_turn(hits: list[Hit]) -> list[Hit]:
+    """A passage opens its whole page, so past the best few, another page is worth more than the same one again."""
+    seen: set[tuple[int, int | None, str]] = set()
+    repeats = set()
+    for rank, hit in enumerate(hits):
+        place = hit.passage.revision, hit.passage.page, hit.passage.provision
+        if rank >= _KEPT_IN_PLACE and hit.passage.page and place in seen:
+            repeats.add(hit)
+        seen.add(place)
+    return sorted(hits[:TOP], key=lambda hit: hit in repeats) + hits[TOP:]

@@ -1,0 +1,73 @@
+"""The smallest things that can be quoted: sentences, table rows and code blocks."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rag_core.reading.blocks import LIST_MARKER
+from rag_core.storage.records import Part, Quote, StoredPassage
+from rag_core.text.sentences import sentence_spans
+
+_MOST_READ = 600
+
+
+@dataclass(frozen=True)
+class Unit(Quote):
+    part: Part
+    opens_part: bool
+
+    @property
+    def kind(self) -> str:
+        return self.part.kind
+
+    @property
+    def place(self) -> tuple[int, int, int]:
+        """Sorts in reading order."""
+        return self.passage.revision, self.passage.position, self.start
+
+    @property
+    def is_prose(self) -> bool:
+        return self.kind in ("paragraph", "item", "note")
+
+    @property
+    def heading(self) -> str:
+        """What governs it: the last two of the headings above it, counting a bold line or caption as one."""
+        text, path = self.passage.text, self.passage.heading.split(" > ")
+        labels = [text[part.start : part.end] for part in self.passage.parts if _is_title(part, self.start)]
+        return " > ".join([name for name in (*path, *labels[-1:]) if name][-2:])
+
+    @property
+    def standing_alone(self) -> str:
+        """As the models read it. A row means nothing without its column names."""
+        text = self.text[:_MOST_READ]
+        headers = [part for part in self.passage.parts if part.kind == "header_row" and part.start < self.start]
+        if self.kind != "row" or not headers:
+            return text
+        names = self.passage.text[headers[-1].start : headers[-1].end].strip("| ").split(" | ")
+        return "; ".join(f"{name}: {cell}" for name, cell in zip(names, text.strip("| ").split(" | "), strict=False))
+
+    def shares_block(self, other: "Unit") -> bool:
+        return self.passage.id == other.passage.id and self.part == other.part
+
+
+def units_of(passage: StoredPassage) -> list[Unit]:
+    return [unit for part in passage.parts for unit in _units(passage, part)]
+
+
+def quotable(passage: StoredPassage) -> list[Unit]:
+    """Those that could be an answer. A label or a table's header is one only where there is nothing else."""
+    units = [unit for unit in units_of(passage) if any(character.isalnum() for character in unit.text)]
+    return [unit for unit in units if unit.kind not in ("label", "header_row")] or units
+
+
+def _is_title(part: Part, of: int) -> bool:
+    return part.kind == "label" and not part.callout and part.end <= of
+
+
+def _units(passage: StoredPassage, part: Part) -> Iterator[Unit]:
+    if part.kind not in ("paragraph", "item", "note"):
+        yield Unit(passage, part.start, part.end, part, opens_part=True)
+        return
+    marker = LIST_MARKER.match(passage.text, part.start, part.end) if part.kind == "item" else None
+    offset = marker.end() if marker and marker.end() < part.end else part.start
+    for n, (start, end) in enumerate(sentence_spans(passage.text[offset : part.end])):
+        yield Unit(passage, offset + start, offset + end, part, opens_part=n == 0)
