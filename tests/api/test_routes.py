@@ -140,7 +140,8 @@ def test_the_real_openai_client(api, lunch):
         "messages": [{"role": "system", "content": "Be kind."}, {"role": "user", "content": "When is lunch?"}],
     }
     whole = client.chat.completions.create(**request, temperature=1)
-    assert whole.choices[0].message.content == "Lunch is at noon. [1]\n\n---\n- [1] a.txt"
+    assert whole.choices[0].message.content.replace("**", "") == "Lunch is at noon. [1]\n\n---\n- [1] a.txt"
+    assert whole.certainty == "sure"
     assert whole.citations[0]["quote"] == "Lunch is at noon."
     assert (
         "".join(
@@ -168,6 +169,7 @@ def test_the_real_mcp_client(lunch):
 
     asked, found, wrong = asyncio.run(talk())
     assert asked.structured_content["citations"][0]["quote"] == "Lunch is at noon."
+    assert asked.structured_content["certainty"] == "sure"
     assert [each["source"] for each in found.structured_content["result"]] == ["a.txt"]
     assert wrong.is_error and "no collection named" in wrong.content[0].text
 

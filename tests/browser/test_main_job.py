@@ -38,7 +38,9 @@ def test_upload_ask_see_the_page_inspect_and_restart(visit, serve, library, tmp_
         assert [job.state for job in library.uploads.jobs()] == ["added", "added"]
 
         page.get_by_role("link", name="Chat").click()
-        expect(ask(page, "How much is the rent?")).to_have_text("The rent is 900 pounds a month.1")
+        rent = ask(page, "How much is the rent?")
+        expect(rent.locator("p")).to_have_text(["Rent", "The rent is 900 pounds a month.1"])
+        expect(rent.locator("strong")).to_contain_text("900 pounds")
         expect(ask(page, "What does parking cost at the building?")).to_contain_text(TYPED)
         expect(page.locator(".fn-cited")).to_contain_text(TYPED)
         in_chat, conversation = passage_ids(page.locator(".st-key-passages")), urlsplit(page.url).query
@@ -72,6 +74,20 @@ def test_upload_ask_see_the_page_inspect_and_restart(visit, serve, library, tmp_
         page.get_by_test_id("stChatInputSubmitButton").click()
         expect(page.locator(".fn-answer").nth(2)).to_contain_text("north shed")
         expect(page.locator(".fn-title")).to_contain_text("1 document")
+
+
+def test_an_unsure_answer_looks_so_and_each_place_opens_its_page(visit, serve, add):
+    pages = ["# Annual leave", "", "Staff get 25 days of leave."], ["# Sick leave", "", "Sick leave is paid in full."]
+    add({"rules.pdf": pdf(*pages)})
+    with serve() as address:
+        page = visit(address)
+        assert "fn-unsure" not in ask(page, "Is sick leave paid?").get_attribute("class")
+        answer = ask(page, "How many days of paid leave do new fathers get?")
+        expect(answer).to_have_css("border-top-style", "dashed")
+        expect(answer.locator("p").first).to_contain_text("I'm not sure.")
+        for heading, number in (("Sick leave", 2), ("Annual leave", 1)):
+            answer.get_by_role("button", name=heading, exact=True).click()
+            expect(page.get_by_text(f"Page {number} of 2")).to_be_visible()
 
 
 def test_a_click_while_an_answer_streams_loses_nothing_and_it_can_be_stopped(visit, serve, add, server, library):

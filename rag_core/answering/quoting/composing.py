@@ -26,6 +26,7 @@ _TORN = 0.07
 """A sure answer takes another sentence only if it has this much of the best one's chance."""
 _WORTH_OFFERING = 0.005
 _LONGEST_PATH = 45
+"""Of two headings. Past this, the nearer one stands alone."""
 _A_LINE = 30
 """What a heading and a marker take."""
 
@@ -105,8 +106,10 @@ def _lines(
     for n, place in enumerate(places):
         is_new_source = not n or passages[n].document != passages[n - 1].document
         lines += credit(passages[n], language, always=name_sources) if is_new_source else []
-        is_nameless = is_new_source and not name_sources and (name_places or n > 0)
-        heading = _heading(place, name_acts) or passages[n].source * is_nameless
+        # Text with no heading goes under its file's name, where it would otherwise seem to belong to the place above.
+        needs_name = (n > 0 and bool(passages[n - 1].heading)) or (is_new_source and (name_places or n > 0))
+        is_bare = not (place.lead.heading or (name_sources and is_new_source))
+        heading = passages[n].source if needs_name and is_bare else _heading(place, name_acts)
         lines += [Line(heading, layout="heading")] if heading else []
         lines += [Line(say("disowned", language))] if is_disowned(place.lead, place.around) else []
         lines += as_lines(_in_order(place))
