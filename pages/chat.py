@@ -6,10 +6,12 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages.widgets import history, markup, panel, privacy, sample, services, thread
+from pages.widgets.answers import answer_html
 from pages.widgets.clicks import button
 from pages.widgets.words import t
 from rag_core.schemas import Conversation, Scope
 from rag_core.serving import replies
+from rag_core.serving.services import ANSWERS_AT_ONCE
 
 
 def welcome() -> None:
@@ -46,7 +48,8 @@ def suggest(scope: Scope, has_samples: bool) -> None:
 def ask(conversation: Conversation | None, scope: Scope, question: str, files: Sequence[UploadedFile]) -> None:
     shared = services.current()
     contents = [(file.name, file.getvalue()) for file in files]
-    jobs = shared.library.uploads.add(contents, collection=scope.collection, keep_both=True) if files else []
+    collection = shared.rights.private_collection or scope.collection
+    jobs = shared.library.uploads.add(contents, collection=collection, keep_both=True) if files else []
     question = question.strip() or t("Summarise this document.", "이 문서를 요약해 주세요.")
     conversation = (conversation or services.conversations().start(question, scope)).model_copy(update={"scope": scope})
     replies.start(shared, services.visitor().name, conversation, question, jobs=[job.job_id for job in jobs])
@@ -63,6 +66,19 @@ def show_thread(conversation: Conversation) -> int | None:
         st.html(button("earlier", 0, t(f"Show earlier questions ({hidden})", f"이전 질문 보기({hidden}개)")))
     thread.show(exchanges)
     return next((each.exchange_id for each in reversed(exchanges) if each.answer), None)
+
+
+def answer_unsaved() -> None:
+    """In a read-only data folder there can be no conversation."""
+    why = t(
+        "The data folder is read-only: questions are answered, and nothing is saved.",
+        "데이터 폴더가 읽기 전용입니다. 질문에는 답하지만 아무것도 저장하지 않습니다.",
+    )
+    markup.show_notice(why)
+    if question := st.chat_input(t("Ask about your documents", "문서에 관해 물어보세요")):
+        markup.show_text(question, "fn-question fn-text")
+        with st.spinner(t("Asking…", "질문하는 중…")), ANSWERS_AT_ONCE:
+            st.html(answer_html(services.current().assistant.ask(question), None))
 
 
 def main() -> None:
@@ -86,10 +102,15 @@ def main() -> None:
         said = st.chat_input(
             label, key="question", accept_file="multiple", max_upload_size=library.settings.max_file_mb
         )
+        if library.rights.private_collection:
+            st.caption(t("A file dropped here is yours alone.", "여기에 넣은 파일은 나만 볼 수 있습니다."))
     with right, st.container(height=640, border=False, key="passages"):
         panel.show(conversation, latest)
     if said and (said.text.strip() or said.files):
         ask(conversation, scope, said.text, said.files)
 
 
-main()
+if services.current().library.is_read_only:
+    answer_unsaved()
+else:
+    main()

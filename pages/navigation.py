@@ -6,7 +6,7 @@ from pages.widgets import markup, services, status
 from pages.widgets.markup import tag
 from pages.widgets.words import LANGUAGES, language, t
 from rag_core.access.accounts import Person
-from rag_core.errors import FootnoteError
+from rag_core.errors import FootnoteError, SignedOutError
 
 
 def pages_for(person: Person) -> list["st.Page"]:
@@ -15,7 +15,17 @@ def pages_for(person: Person) -> list["st.Page"]:
         st.Page("documents.py", title=t("Documents", "문서"), icon=":material/description:"),
         st.Page("inspector.py", title=t("Inspector", "분석"), icon=":material/troubleshoot:"),
     ]
-    return pages + [st.Page("settings.py", title=t("Settings", "설정"), icon=":material/settings:")] * person.is_admin
+    if person.is_admin:
+        pages.append(st.Page("access.py", title=t("Access", "권한"), icon=":material/lock:"))
+        pages.append(st.Page("settings.py", title=t("Settings", "설정"), icon=":material/settings:"))
+    return pages
+
+
+def note_rights() -> None:
+    """Answers that the session itself keeps go when they change."""
+    if (rights := services.current().rights) != st.session_state.get("rights"):
+        st.session_state.pop("compared", None)
+        st.session_state["rights"] = rights
 
 
 def choose_language() -> None:
@@ -48,9 +58,14 @@ st.logo(str(services.ASSETS / "logo.svg"), icon_image=str(services.ASSETS / "ico
 st.html(services.ASSETS / "styles.css")
 try:
     person = services.visitor()
+    note_rights()
     page = st.navigation(pages_for(person))
     with st.sidebar.container(key="foot"):
         show_foot(person)
     page.run()
+except SignedOutError as error:
+    markup.show_notice(str(error))
+    # The gate sends a reload on to the sign-in page, and back here afterwards.
+    st.components.v2.component("footnote_leave", js="export default () => { location.reload(); }")()
 except FootnoteError as error:
     markup.show_notice(str(error), "error")

@@ -25,7 +25,11 @@ class DocumentNotFoundError(FootnoteError):
 
 
 class AccessError(FootnoteError):
-    """A token, a name or a password was not accepted."""
+    """A token, a name or a password was not accepted, or does not allow this."""
+
+
+class SignedOutError(AccessError):
+    """A sign-in has ended."""
 
 
 class ModelError(FootnoteError):

@@ -21,7 +21,7 @@ from rag_core.errors import SettingsError, cause_of
 
 PROVIDER_URLS = {"ollama": "http://127.0.0.1:11434", "openai": "https://api.openai.com/v1"}
 Runtime = Literal["auto", "onnx", "torch"]
-SECRETS = ("llm_key", "database_url", "store_secret")
+SECRETS = ("llm_key", "database_url", "store_secret", "oidc_client_secret")
 _SAVED = "settings.json"
 
 
@@ -37,6 +37,13 @@ class Settings(BaseSettings):
     max_file_seconds: float = Field(default=600, gt=0)
     hosts: str = ""
     requests_a_minute: int = Field(default=300, gt=0)
+
+    oidc_issuer: str | None = None
+    oidc_client_id: str | None = None
+    oidc_client_secret: SecretStr | None = None
+    oidc_scopes: str = "openid profile email"
+    oidc_groups_claim: str = "groups"
+    oidc_required_group: str | None = None
 
     database_url: SecretStr | None = None
     store_url: str | None = None
@@ -85,6 +92,8 @@ class Settings(BaseSettings):
             problem = error.errors()[0]
             name = "_".join(["FOOTNOTE", *map(str, problem["loc"])]).upper()
             raise SettingsError(f"{name} is not valid: {problem['msg'].removeprefix('Value error, ')}.") from None
+        if self.oidc_issuer and not self.oidc_client_id:
+            raise SettingsError("FOOTNOTE_OIDC_ISSUER needs FOOTNOTE_OIDC_CLIENT_ID too.")
 
     def changed(self, **values: Any) -> "Settings":
         """A validated copy with other values."""
@@ -167,6 +176,14 @@ class Settings(BaseSettings):
         if parts.username or parts.query:
             raise ValueError("leave credentials and queries out of the address: a key has a setting of its own")
         return value.strip().rstrip("/")
+
+    @field_validator("oidc_issuer")
+    @classmethod
+    def _encrypted(cls, address: str | None) -> str | None:
+        parts = urlsplit(address or "")
+        if address and parts.scheme != "https" and not (parts.scheme == "http" and is_loopback(parts.hostname or "")):
+            raise ValueError("give an address that starts with https://")
+        return address
 
     @field_validator("llm_key", "openai_api_key")
     @classmethod

@@ -44,3 +44,20 @@ def stop(server):
     except subprocess.TimeoutExpired:
         server.kill()
         server.wait()
+
+
+@contextmanager
+def running(command, port, log, env=None):
+    """Any server, once it listens on that port of loopback."""
+    with log.open("w") as output:
+        server = subprocess.Popen(command, stdout=output, stderr=output, env=env)
+    try:
+        while True:
+            assert server.poll() is None, log.read_text()
+            with socket.socket() as knock:
+                if knock.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.1)
+        yield
+    finally:
+        stop(server)

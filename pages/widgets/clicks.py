@@ -9,7 +9,8 @@ import streamlit as st
 from pages.widgets import markup, services
 from pages.widgets.markup import Html, tag
 from pages.widgets.words import language
-from rag_core.errors import FootnoteError
+from rag_core.api.downloads import Kind, address_of
+from rag_core.errors import FootnoteError, SignedOutError
 
 P = ParamSpec("P")
 
@@ -26,6 +27,11 @@ def button(
 ) -> Html:
     data = {"data-action": action, "data-on": str(on), "data-detail": str(detail)}
     return tag("button", *children, css=css, type="button", **data, **attributes)
+
+
+def download(kind: Kind, name: str, label: str) -> Html:
+    """Not `st.download_button`, whose address works for anyone who is signed in."""
+    return tag("a", "↓ ", label, css="fn-action", href=address_of(kind, name), download="download")
 
 
 def listen() -> Click | None:
@@ -50,6 +56,8 @@ def part(function: Callable[P, None]) -> Callable[P, None]:
         try:
             services.visitor()
             function(*args, **kwargs)
+        except SignedOutError:
+            st.rerun()  # the whole page, which the entry script then leaves
         except FootnoteError as error:
             markup.show_notice(str(error), "error")
 

@@ -1,10 +1,9 @@
 """One document: its details, the text that was read from it, and its removal."""
 
-from pathlib import PurePosixPath
-
 import streamlit as st
 
-from pages.widgets import markup, services
+from pages.widgets import markup, services, sharing
+from pages.widgets.clicks import download
 from pages.widgets.listing import size_of, status_of
 from pages.widgets.markup import Html, joined, tag
 from pages.widgets.passages import passage_text
@@ -31,7 +30,9 @@ def show(document: Document) -> None:
     )
     left, right = st.columns([2, 3], gap="large")
     with left:
-        _show_details(document)
+        markup.show_text(sharing.who_sees(document.collection), "fn-quiet")
+        if services.current().rights.may_write(document.collection):
+            _show_details(document)
         _show_actions(document)
     with right:
         _show_text(document)
@@ -39,13 +40,14 @@ def show(document: Document) -> None:
 
 def _show_details(document: Document) -> None:
     library, name = services.current().library, document.document_id
-    known, classes = library.collections(), list(class_names())
+    known, classes = sharing.writable(), list(class_names())
     act = next((each for each in library.acts() if each.document_id == name), None) if document.kind == "act" else None
     with st.form(f"details-{name}"):
         collection = st.selectbox(
             t("Collection", "모음"),
             known,
             known.index(document.collection),
+            sharing.label,
             accept_new_options=True,
             key=f"collection-{name}",
         )
@@ -76,27 +78,21 @@ def _show_details(document: Document) -> None:
 
 def _show_actions(document: Document) -> None:
     shared, name = services.current(), document.document_id
-    with st.container(horizontal=True):
-        file_name = PurePosixPath(document.source).name
-        st.download_button(
-            t("Original", "원본"),
-            lambda: shared.library.original(name),
-            file_name,
-            "application/octet-stream",
-            on_click="ignore",
-            icon=":material/download:",
-        )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.html(download("document", name, t("Original", "원본")), width="content")
+        if not shared.rights.may_write(document.collection):
+            return
         if st.button(t("Read again", "다시 읽기"), icon=":material/refresh:"):
             shared.library.read_again(name)
-            shared.background.wake()
+            shared.wake()
             _leave(t(f"{document.source} is being read again.", f"{document.source} 파일을 다시 읽습니다."))
         with st.popover(t("Remove", "삭제"), icon=":material/delete:"):
             markup.show_text(
                 t(
                     f"Erase {document.source} from the library? Past answers keep their quotes. Your own copy is "
-                    f"not touched.",
+                    f"not touched, and a watched folder will not bring it back.",
                     f"{document.source} 파일을 지울까요? 지난 답변에 인용된 문장은 남습니다. 가지고 계신 원본은 "
-                    f"그대로입니다.",
+                    f"그대로이며, 동기화 폴더에서 다시 들어오지 않습니다.",
                 )
             )
             if st.button(t("Erase", "지우기"), type="primary"):

@@ -1,12 +1,11 @@
 """One passage opened beside the answer: its page with the quote highlighted, or the text around it."""
 
 from base64 import b64encode
-from pathlib import PurePosixPath
 
 import streamlit as st
 
 from pages.widgets import markup, services
-from pages.widgets.clicks import button
+from pages.widgets.clicks import button, download
 from pages.widgets.markup import Html, joined, tag
 from pages.widgets.passages import passage_text
 from pages.widgets.words import t
@@ -22,16 +21,7 @@ def show(exchange_id: int, opened: Citation | Passage, page: int | None) -> None
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.html(button("cite", exchange_id, "← ", t("All passages", "모든 구절")))
             if evidence:
-                name = PurePosixPath(opened.source).name
-                st.download_button(
-                    t("Original", "원본"),
-                    lambda: library.original_of(opened.passage_id),
-                    name,
-                    "application/octet-stream",
-                    on_click="ignore",
-                    icon=":material/download:",
-                    type="tertiary",
-                )
+                st.html(download("passage", opened.passage_id, t("Original", "원본")), width="content")
         st.html(
             joined([_title(opened), _pager(exchange_id, page, evidence.pages) if evidence and evidence.pages else ""])
         )

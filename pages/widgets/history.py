@@ -3,10 +3,9 @@
 import streamlit as st
 
 from pages.widgets import markup, scope, services
-from pages.widgets.clicks import button
+from pages.widgets.clicks import button, download
 from pages.widgets.markup import tag
 from pages.widgets.words import t
-from rag_core.answering.printing import transcript
 from rag_core.schemas import Conversation, Scope
 
 _LISTED = 30
@@ -85,15 +84,7 @@ def _show_actions(conversation: Conversation) -> None:
         saved.rename(name, title)
         if saved.get(name) != conversation:
             st.rerun()
-    st.download_button(
-        t("Export as Markdown", "마크다운으로 내보내기"),
-        lambda: transcript(conversation.title, saved.exchanges(name)),
-        f"conversation-{conversation.updated:%Y-%m-%d}.md",
-        "text/markdown",
-        on_click="ignore",
-        icon=":material/download:",
-        width="stretch",
-    )
+    st.html(download("conversation", name, t("Export as Markdown", "마크다운으로 내보내기")))
     with st.expander(t("Delete", "삭제"), icon=":material/delete:"):
         markup.show_text(
             t("Its questions, answers and traces go for good.", "질문, 답변, 분석 기록이 영구히 지워집니다."),

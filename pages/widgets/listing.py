@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.widgets import clicks, markup, sample, services
+from pages.widgets import clicks, markup, sample, services, sharing
 from pages.widgets.clicks import Click, button, part
 from pages.widgets.markup import Html, joined, tag
 from pages.widgets.words import counted, t
@@ -71,7 +71,7 @@ def _act(click: Click) -> None:
         st.rerun()
     elif click.action == "retry":
         shared.library.uploads.retry(click.on)
-        shared.background.wake()
+        shared.wake()
     elif click.action == "dismiss":
         shared.library.uploads.dismiss(
             [click.on] if click.on else [job.job_id for job in shared.library.uploads.jobs()]
@@ -126,7 +126,7 @@ def _row(document: Document) -> list[object]:
     warnings = (markup.notice(notice.message) for notice in document.notices)
     return [
         joined([name, tag("div", credit, css="fn-quiet"), *warnings]),
-        document.collection,
+        sharing.label(document.collection),
         document.document_class,
         size_of(document),
         status_of(document),

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from pages.widgets import sharing
 from pages.widgets.words import class_names, counted, t
 from rag_core.schemas import Document, Scope
 
@@ -19,7 +20,7 @@ def choose(documents: list[Document], now: Scope, key: str) -> Scope:
         index = None if chosen is None else options.index(chosen)
         return st.selectbox(label, options, index, shown, placeholder=t("Any", "전체"), key=f"scope_{field}{key}")
 
-    collection = one_of("collection", t("Collection", "모음"), (each.collection for each in documents))
+    collection = one_of("collection", t("Collection", "모음"), (each.collection for each in documents), sharing.label)
     within = [each for each in documents if collection in (None, each.collection)]
     uses = Counter(each.source for each in within)
     names = dict.fromkeys(now.documents or [], t("(not here)", "(없음)"))
@@ -45,5 +46,6 @@ def choose(documents: list[Document], now: Scope, key: str) -> Scope:
 
 def described(scope: Scope) -> str:
     chosen = counted(len(scope.documents), "document", "문서 {}개") if scope.documents else None
-    parts = [str(part) for part in (scope.collection, chosen, scope.document_class, scope.author, scope.year) if part]
+    collection = scope.collection and sharing.label(scope.collection)
+    parts = [str(part) for part in (collection, chosen, scope.document_class, scope.author, scope.year) if part]
     return " · ".join(parts) or t("All documents", "모든 문서")

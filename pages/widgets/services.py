@@ -1,25 +1,27 @@
-"""The shared library, and who is looking at it."""
+"""Who is looking, and the library as they may see it. No page has any other way to it."""
 
 from pathlib import Path
 
 import streamlit as st
 
 from rag_core.access.accounts import COOKIE, Person
-from rag_core.errors import AccessError
+from rag_core.errors import SignedOutError
 from rag_core.library.library import Cases, Conversations
-from rag_core.serving.services import Services, current
-
-__all__ = ["ASSETS", "Services", "cases", "conversations", "current", "visitor"]
+from rag_core.serving import services
 
 ASSETS = Path(__file__).parents[2] / "assets"
 
 
 def visitor() -> Person:
     """The gate checks a connection only as it opens, so each run checks that the sign-in still stands."""
-    person = current().accounts.person(st.context.cookies.get(COOKIE))
+    person = services.current().accounts.person(st.context.cookies.get(COOKIE))
     if person is None:
-        raise AccessError("You have been signed out. Reload the page to sign in.")
+        raise SignedOutError("You have been signed out. Reload the page to sign in.")
     return person
+
+
+def current() -> services.Visit:
+    return services.current().visit_by(visitor().name)
 
 
 def conversations() -> Conversations:

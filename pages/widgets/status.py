@@ -1,4 +1,4 @@
-"""Progress of the work that goes on behind the pages."""
+"""Progress of the work that goes on behind the pages. Its timer also notices a change of rights or a sign-out."""
 
 import streamlit as st
 
@@ -11,10 +11,12 @@ from rag_core.schemas import Progress
 @st.fragment(run_every=1.5)
 @part
 def show() -> None:
-    background = services.current().background
-    if progress := background.progress:
+    visit = services.current()
+    if visit.rights != st.session_state.get("rights"):  # an open page must not go on showing what was withdrawn
+        st.rerun()
+    if progress := visit.progress:
         show_progress(progress)
-    if error := background.error:
+    if error := visit.background_error():
         markup.show_notice(error, "error")
 
 
@@ -26,6 +28,9 @@ def show_progress(progress: Progress) -> None:
         "embedding": "벡터 계산 중",
         "asking": "질문하는 중",
     }
+    if not progress.total:
+        markup.show_text(t("Working on documents…", "문서를 처리하는 중…"), "fn-quiet")
+        return
     with st.container(gap="xxsmall"):
         markup.show_text(t(str(progress), f"{korean[progress.stage]}: {share:.0%}"), "fn-quiet")
         st.progress(share)

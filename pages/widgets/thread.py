@@ -106,7 +106,7 @@ def _show_progress(exchange: Exchange, reply: Reply) -> None:
             ]
         )
     )
-    if (progress := services.current().background.progress) and progress.stage == "downloading":
+    if (progress := services.current().progress) and progress.stage == "downloading":
         status.show_progress(progress)
     if st.button(t("Stop", "중지"), icon=":material/stop_circle:", type="tertiary", key=f"stop-{exchange.exchange_id}"):
         replies.stop(services.current(), services.visitor().name, exchange.conversation_id, exchange.exchange_id)

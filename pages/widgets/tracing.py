@@ -105,7 +105,7 @@ def _show_time(answer: Answer) -> None:
             timed.append((f"\u2003↳ {stage}", start, seconds))
             start += seconds
         clock += step.seconds
-    total = max(start + seconds for _, start, seconds in timed) or 1
+    total = max((start + seconds for _, start, seconds in timed), default=0) or 1
     st.html(
         markup.table(
             [],

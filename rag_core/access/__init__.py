@@ -1,1 +1,1 @@
-"""Who may do what: tokens for the API, and accounts for the app."""
+"""Who may do what: accounts, tokens, and the rights of each."""

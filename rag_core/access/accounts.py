@@ -1,10 +1,12 @@
-"""Local accounts with Argon2 passwords. As soon as there is one, the app asks everyone to sign in."""
+"""Accounts, with an Argon2 password or a provider's word. As soon as there is one, everyone must sign in."""
 
 import re
 import secrets
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import chain, count
 from typing import NamedTuple
 
 from argon2 import PasswordHasher
@@ -19,6 +21,8 @@ from rag_core.text.normalising import fold, plain_forms
 
 COOKIE = "footnote_session"
 SESSION_SECONDS = 14 * 24 * 3600
+VOUCHED_SECONDS = 12 * 3600
+"""Short, since a provider is asked about a person and their groups only when they sign in."""
 NEEDS_ACCOUNT = "Footnote listens beyond this machine only with sign-in. Make an account with `footnote user add NAME`."
 _SHORTEST_PASSWORD = 10
 _hasher = PasswordHasher()
@@ -41,6 +45,7 @@ def check_address(address: str | None, has_accounts: bool) -> None:
 
 class Accounts:
     def __init__(self, library: Library) -> None:
+        self._library = library
         self._rows, self._tokens = AccountRows(library.store.database), Tokens(library)
 
     def people(self) -> list[Person]:
@@ -54,27 +59,47 @@ class Accounts:
         if len(password) < _SHORTEST_PASSWORD:
             raise InputError(f"A password needs at least {_SHORTEST_PASSWORD} characters.")
         is_admin = (known[name].is_admin if name in known else not known) if is_admin is None else is_admin
-        self._rows.put(Account(name, _hasher.hash(plain_forms(password)), is_admin, secrets.token_hex(16)))
+        account = Account(name, _hasher.hash(plain_forms(password)), is_admin, secrets.token_hex(16))
+        if name in known:
+            self._rows.change(name, password_hash=account.password_hash, is_admin=is_admin, stamp=account.stamp)
+        else:
+            self._rows.add(account)
         return Person(name, is_admin)
 
     def remove(self, name: str) -> None:
-        if fold(name) not in self._rows.all():
+        """With its conversations, test cases, tokens and private documents."""
+        if not (account := self._rows.all().get(fold(name))):
             raise InputError(f"There is no account named {name!r}.")
-        self._rows.delete(fold(name))
+        library, own = self._library, account.private_collection
+        with library.store.database.lock("uploads"), library.store.writing():
+            library.remove([each.document_id for each in library.documents() if each.collection == own])
+            self._rows.delete(account)
+            library.store.loose.clear()
 
     def sign_in(self, name: str, password: str) -> str:
         """The cookie's value. An unknown name takes as long as a wrong password, and gets the same words."""
         account = self._rows.all().get(fold(name.strip()))
+        account = account if account and account.password_hash else None
         with _hashing, suppress(VerificationError, InvalidHashError):
             _hasher.verify(account.password_hash if account else _decoy(), plain_forms(password))
             if account:
-                return self._tokens.sign("app", {"sub": account.name, "stamp": account.stamp}, SESSION_SECONDS)
+                return self._session(account, SESSION_SECONDS)
         raise AccessError("The name or the password is wrong.")
+
+    def sign_in_vouched(self, identity: str, name: str, groups: Sequence[str]) -> str:
+        """For one whom a provider vouches for. They never get an account that is there, whatever name they bring."""
+        with self._library.store.database.lock("accounts"):
+            known = self._rows.all()
+            if not (account := next((each for each in known.values() if each.identity == identity), None)):
+                stem = re.sub(r"^\W+|[^\w.@-]", "", fold(name))[:58] or "user"
+                name = next(each for each in chain([stem], (f"{stem}-{n}" for n in count(2))) if each not in known)
+                self._rows.add(account := Account(name, "", False, secrets.token_hex(16), identity=identity))
+        self._rows.change(account.name, claimed_groups=list(groups))
+        return self._session(account, VOUCHED_SECONDS)
 
     def sign_out(self, name: str) -> None:
         """In every browser, so that a copied cookie is of no use afterwards."""
-        if account := self._rows.all().get(name):
-            self._rows.put(account._replace(stamp=secrets.token_hex(16)))
+        self._rows.change(name, stamp=secrets.token_hex(16))
 
     def person(self, cookie: str | None) -> Person | None:
         if not (known := self._rows.all()):
@@ -84,6 +109,9 @@ class Accounts:
             if (account := known.get(claims["sub"])) and secrets.compare_digest(account.stamp, claims["stamp"]):
                 return Person(account.name, account.is_admin)
         return None
+
+    def _session(self, account: Account, seconds: int) -> str:
+        return self._tokens.sign("app", {"sub": account.name, "stamp": account.stamp}, seconds)
 
 
 @cache

@@ -3,18 +3,23 @@
 import secrets
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, Literal
 
 import jwt
 from pydantic import BaseModel, ValidationError
 
 from rag_core.access.secret import secret_of
-from rag_core.errors import AccessError
+from rag_core.errors import AccessError, InputError, StorageError
 from rag_core.library.library import Library
+from rag_core.storage.accounts import AccountRows
+from rag_core.storage.tokens import TokenRecord, TokenRows
+from rag_core.text.normalising import clean, fold, one_line
 
 TokenScope = Literal["read", "write"]
 
 _ALGORITHM = "HS256"
+_USE_NOTED_EVERY_SECONDS = 60
 
 
 class Grant(BaseModel, frozen=True):
@@ -23,21 +28,63 @@ class Grant(BaseModel, frozen=True):
     jti: str
     scope: TokenScope
     collections: tuple[str, ...] | None = None
+    account: str | None = None
+
+
+def local_time(moment: float | None) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment)) if moment else ""
 
 
 class Tokens:
     def __init__(self, library: Library) -> None:
         self._secret = secret_of(library)
+        self._rows, self._accounts = TokenRows(library.store.database), AccountRows(library.store.database)
 
-    def issue(self, scope: TokenScope, seconds: float, collections: Sequence[str] | None = None) -> str:
-        grant = Grant(jti=secrets.token_hex(8), scope=scope, collections=tuple(collections) if collections else None)
+    def issue(
+        self,
+        scope: TokenScope,
+        seconds: float,
+        collections: Sequence[str] | None = None,
+        *,
+        name: str = "",
+        account: str | None = None,
+    ) -> str:
+        """With an `account`, it never reaches further than that person does at the time."""
+        if account is not None and (account := fold(account.strip())) not in self._accounts.all():
+            raise InputError(f"There is no account named {account!r}.")
+        only = tuple(collections) if collections else None
+        grant = Grant(jti=secrets.token_hex(8), scope=scope, collections=only, account=account)
+        self._rows.note(TokenRecord(grant.jti, one_line(clean(name)), account, scope, only, time.time() + seconds))
         return self.sign("api", grant.model_dump(), seconds)
 
     def grant(self, token: str) -> Grant:
+        """Counts as a use. A token from version 0.1.0 is on no list until its first."""
         try:
-            return Grant(**self.claims("api", token))
+            grant = Grant(**(claims := self.claims("api", token)))
         except ValidationError as error:
             raise AccessError("The token is not valid.") from error
+        unlisted = TokenRecord(grant.jti, "", grant.account, grant.scope, grant.collections, claims["exp"])
+        record = next(iter(self._rows.all(grant.jti)), unlisted)
+        if record.is_withdrawn:
+            raise AccessError("The token has been withdrawn.")
+        if time.time() - (record.last_used or 0) > _USE_NOTED_EVERY_SECONDS:
+            with suppress(StorageError):  # on a full or read-only disk, questions go on
+                self._rows.note(record._replace(last_used=time.time()))
+        return grant
+
+    def listed(self) -> list[TokenRecord]:
+        """Those that still work."""
+        return [record for record in self._rows.all() if not record.is_withdrawn]
+
+    def withdraw(self, id_or_name: str) -> TokenRecord:
+        listed = self.listed()
+        found = [each for each in listed if each.id == id_or_name.strip().lower()]
+        found = found or [each for each in listed if each.name and fold(each.name) == fold(id_or_name.strip())]
+        if len(found) != 1:
+            how = f"names {len(found)} tokens" if found else "is not the id or name of a token that still works"
+            raise InputError(f"{id_or_name!r} {how}. `footnote token --list` gives each one's id.")
+        self._rows.withdraw(found[0].id)
+        return found[0]
 
     def sign(self, audience: str, claims: dict[str, Any], seconds: float) -> str:
         """The audience keeps a sign-in's cookie from passing for an API token, and the reverse."""
@@ -56,3 +103,4 @@ class Tokens:
     def rotate(self) -> None:
         """Ends every token and every sign-in."""
         self._secret.rotate()
+        self._rows.withdraw()

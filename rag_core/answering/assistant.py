@@ -1,6 +1,7 @@
 """`Assistant`: asks a library questions."""
 
 import asyncio
+import copy
 import threading
 import time
 from collections.abc import Generator, Iterator, Mapping, Sequence
@@ -18,6 +19,7 @@ from rag_core.answering.wording import say
 from rag_core.answering.writing.writer import Writer
 from rag_core.errors import InputError, ModelError
 from rag_core.library.library import Library
+from rag_core.library.rights import Rights
 from rag_core.library.scoping import narrowed
 from rag_core.models import weights
 from rag_core.models.answer_finder import AnswerFinder
@@ -50,6 +52,12 @@ class Assistant:
         finder = AnswerFinder(settings.answer_finder, settings.runtime)
         self.tools = Tools(library, reranker, finder, writer, weights.shipped())
         self._graph = graph.build(self.tools)
+
+    def seen_by(self, rights: Rights) -> "Assistant":
+        """As `Library.seen_by`. The workflow is shared, since it reads only what each question's scope allows."""
+        view = copy.copy(self)
+        view.library = self.library.seen_by(rights)
+        return view
 
     def ask(
         self,

@@ -80,7 +80,8 @@ def _passages(wanted: str, library: Library) -> list[StoredPassage]:
         and len(wanted) < 16
         and (found := library.store.catalog.passages([int(wanted[1:])]))
     ):
-        return found
+        visible = {revision.id for revision in library.scope()}
+        return [passage for passage in found if passage.revision in visible]
     matches = look_up(library, terms(wanted), [revision.id for revision in library.scope()], _MOST_MATCHES)
     return [passage for passage, _ in matches if letters(wanted) in letters(passage.with_heading)]
 

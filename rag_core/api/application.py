@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 
 from rag_core.api import asking, compatible, documents, operations
 from rag_core.api.guarding import TokenGuard, refusal
-from rag_core.errors import DocumentNotFoundError, FootnoteError, InputError
+from rag_core.errors import AccessError, DocumentNotFoundError, FootnoteError, InputError
 
 logger = logging.getLogger(__name__)
 
@@ -41,6 +41,8 @@ def _as_response(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         problem = error.errors()[0]
         return refusal(422, f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}.")
+    if isinstance(error, AccessError):
+        return refusal(403, str(error))
     if isinstance(error, DocumentNotFoundError | InputError):
         return refusal(404 if isinstance(error, DocumentNotFoundError) else 422, str(error))
     logger.error("request failed", exc_info=error)  # its message names folders and servers

@@ -16,7 +16,7 @@ from pydantic import BaseModel, Field, StringConstraints
 
 from rag_core.api.guarding import Granted, Shared, within
 from rag_core.schemas import Answer, Event, Passage, Turn, Within
-from rag_core.serving.services import ANSWERS_AT_ONCE, Services
+from rag_core.serving.services import ANSWERS_AT_ONCE, Visit
 
 MOST_TURNS = 100
 LONGEST_TURN = 20_000
@@ -65,12 +65,12 @@ def search_by_address(request: Annotated[SearchRequest, Query()], grant: Granted
     return search(request, grant, shared)
 
 
-def answer(shared: Services, question: str, history: Sequence[Turn], scope: Within) -> Answer:
+def answer(shared: Visit, question: str, history: Sequence[Turn], scope: Within) -> Answer:
     with ANSWERS_AT_ONCE:
         return shared.assistant.ask(question, history, **scope)
 
 
-def _events(shared: Services, question: str, history: Sequence[Turn], scope: Within) -> Generator[str, None, None]:
+def _events(shared: Visit, question: str, history: Sequence[Turn], scope: Within) -> Generator[str, None, None]:
     try:
         with ANSWERS_AT_ONCE, closing(shared.assistant.stream(question, history, **scope)) as events:
             yield from map(_as_sent, events)

@@ -10,12 +10,11 @@ from fastapi import APIRouter, HTTPException
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from rag_core.access.tokens import Grant
 from rag_core.answering.printing import with_sources
 from rag_core.api.asking import LONGEST_TURN, MOST_TURNS, Question, answer, event_stream
-from rag_core.api.guarding import Granted, Shared, allows, within
+from rag_core.api.guarding import Granted, Shared, within
 from rag_core.schemas import Answer, Turn
-from rag_core.serving.services import Services
+from rag_core.serving.services import Visit
 
 _ALL = "footnote"
 router = APIRouter(prefix="/v1", tags=["OpenAI-compatible"])
@@ -44,16 +43,16 @@ class Completion(BaseModel):
 
 
 @router.get("/models")
-def models(grant: Granted, shared: Shared) -> dict[str, Any]:
+def models(shared: Shared) -> dict[str, Any]:
     """`footnote` is all that the token may see; each other model is a collection."""
-    listed = [{"id": name, "object": "model", "created": 0, "owned_by": "footnote"} for name in _models(grant, shared)]
+    listed = [{"id": name, "object": "model", "created": 0, "owned_by": "footnote"} for name in _models(shared)]
     return {"object": "list", "data": listed}
 
 
 @router.post("/chat/completions", response_model=None)
 def complete(request: Completion, grant: Granted, shared: Shared) -> dict[str, Any] | StreamingResponse:
     """The protocol cannot take text back, so a stream holds only the checked answer, in one piece."""
-    if request.model not in (known := _models(grant, shared)):
+    if request.model not in (known := _models(shared)):
         raise HTTPException(404, f"There is no such model. There are: {', '.join(known)}.")
     *earlier, last = request.messages
     history = [
@@ -72,8 +71,8 @@ def complete(request: Completion, grant: Granted, shared: Shared) -> dict[str, A
     return head | {"object": "chat.completion", "choices": [choice]} | _extras(found)
 
 
-def _models(grant: Grant, shared: Services) -> dict[str, str | None]:
-    return {_ALL: None} | {name: name for name in shared.library.collections() if allows(grant, name)}
+def _models(shared: Visit) -> dict[str, str | None]:
+    return {_ALL: None} | {name: name for name in shared.library.collections()}
 
 
 def _question(message: Message) -> str:

@@ -4,11 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, HTTPException, Path, Query, UploadFile
 
-from rag_core.access.tokens import Grant
-from rag_core.api.guarding import Granted, Shared, allows, within
+from rag_core.api.guarding import Granted, Shared, within
 from rag_core.errors import DocumentNotFoundError
 from rag_core.schemas import DEFAULT_COLLECTION, Document, DocumentClass, Job
-from rag_core.serving.services import Services
 
 router = APIRouter(tags=["documents"])
 
@@ -22,7 +20,8 @@ def list_documents(
     limit: Annotated[int, Query(ge=1, le=10_000)] = 1000,
 ) -> list[Document]:
     within(grant, collection)
-    return [each for each in _visible(grant, shared) if collection in (None, each.collection)][offset : offset + limit]
+    found = [each for each in shared.library.documents() if collection in (None, each.collection)]
+    return found[offset : offset + limit]
 
 
 @router.post("/documents", status_code=202)
@@ -41,31 +40,26 @@ def upload(
         raise HTTPException(413, f"A file is larger than the limit of {shared.library.settings.max_file_mb:,} MB.")
     files = [((each.filename or "")[-500:], each.file.read()) for each in file]
     jobs = shared.library.uploads.add(files, collection=collection, document_class=document_class, keep_both=keep_both)
-    shared.background.wake()
+    shared.wake()
     return jobs
 
 
 @router.get("/uploads/{job_id}")
-def upload_status(job_id: Annotated[int, Path(ge=1, lt=2**53)], grant: Granted, shared: Shared) -> Job:
+def upload_status(job_id: Annotated[int, Path(ge=1, lt=2**53)], shared: Shared) -> Job:
     for job in shared.library.uploads.jobs([job_id]):
-        if allows(grant, job.collection):
-            return job
+        return job
     raise DocumentNotFoundError("There is no such upload.")
 
 
 @router.get("/documents/{document_id}")
-def document_status(document_id: str, grant: Granted, shared: Shared) -> Document:
-    for document in _visible(grant, shared):
+def document_status(document_id: str, shared: Shared) -> Document:
+    for document in shared.library.documents():
         if document.document_id == document_id:
             return document
     raise DocumentNotFoundError("There is no such document.")
 
 
 @router.delete("/documents/{document_id}")
-def remove(document_id: str, grant: Granted, shared: Shared) -> Document:
+def remove(document_id: str, shared: Shared) -> Document:
     """Erases every version of it. Past answers keep their quotes."""
-    return shared.library.remove(document_status(document_id, grant, shared).document_id)[0]
-
-
-def _visible(grant: Grant, shared: Services) -> list[Document]:
-    return [document for document in shared.library.documents() if allows(grant, document.collection)]
+    return shared.library.remove(document_status(document_id, shared).document_id)[0]

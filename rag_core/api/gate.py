@@ -24,6 +24,10 @@ from rag_core.serving import services
 from rag_core.settings import is_loopback
 
 _HEADERS = {"X-Content-Type-Options": "nosniff", "X-Frame-Options": "DENY", "Referrer-Policy": "same-origin"}
+_NAME_NEEDS_ACCOUNT = (
+    "Footnote answers to this name only with sign-in, even if FOOTNOTE_HOSTS has it: anyone who reached it would be "
+    "its administrator. Make an account with `footnote user add NAME`."
+)
 logger = logging.getLogger(__name__)
 
 
@@ -53,8 +57,8 @@ class Gate:
 def _check(connection: HTTPConnection) -> Response | None:
     shared, path, headers = services.current(), connection.scope["path"], connection.headers
     person = shared.accounts.person(connection.cookies.get(COOKIE))
-    if not _is_known_host(headers.get("host", ""), shared.library.settings.hosts, is_shared=person != LOCAL_USER):
-        return PlainTextResponse("This host name is not allowed. Add it to FOOTNOTE_HOSTS.", 400)
+    if why := _why_not_host(headers.get("host", ""), shared.library.settings.hosts, is_shared=person != LOCAL_USER):
+        return PlainTextResponse(why, 400)
     if person == LOCAL_USER and not is_loopback((connection.scope.get("server") or [""])[0]):
         return PlainTextResponse(NEEDS_ACCOUNT, 403)
     if path.startswith("/api/") and connection.scope["type"] == "http":
@@ -62,7 +66,7 @@ def _check(connection: HTTPConnection) -> Response | None:
     # Another port of the same host is the same site to a cookie, but not the same origin.
     if "origin" in headers and headers["origin"].partition("://")[2] != headers.get("host"):
         return PlainTextResponse("Requests from other sites are not allowed.", 403)
-    if person or path == signing_in.SIGN_IN:
+    if person or path in signing_in.OPEN:
         return None
     wants_a_page = "text/html" in headers.get("accept", "")
     return (
@@ -72,17 +76,25 @@ def _check(connection: HTTPConnection) -> Response | None:
     )
 
 
-def _is_known_host(header: str, allowed: str, *, is_shared: bool) -> bool:
+def _why_not_host(header: str, allowed: str, *, is_shared: bool) -> str | None:
     """A page from elsewhere can reach this port only under a name of its own, so addresses in figures are safe."""
+    host = _host_in(header)
     try:
-        host = urlsplit(f"//{header}").hostname or ""
+        is_local, is_known = ipaddress.ip_address(host).is_loopback, True
     except ValueError:
-        return False
-    with suppress(ValueError):
-        return ipaddress.ip_address(host).is_loopback or is_shared
+        names = [*map(_host_in, allowed.replace(",", " ").split()), socket.gethostname().lower()]
+        is_local, is_known = host == "localhost", bool(host) and host in names
+    if is_local or (is_known and is_shared):
+        return None
     # A name from outside means a proxy, which would pass strangers off as this machine.
-    names = [*allowed.lower().replace(",", " ").split(), socket.gethostname().lower()] if is_shared else []
-    return host in ("localhost", *names)
+    return _NAME_NEEDS_ACCOUNT if is_known else "This host name is not allowed. Add it to FOOTNOTE_HOSTS."
+
+
+def _host_in(address: str) -> str:
+    """With or without a scheme and a port."""
+    with suppress(ValueError):
+        return urlsplit(address if "://" in address else f"//{address}").hostname or ""
+    return ""
 
 
 def _recording(scope: Scope, send: Send) -> Send:

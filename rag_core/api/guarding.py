@@ -18,7 +18,7 @@ from rag_core.access.tokens import Grant
 from rag_core.errors import AccessError
 from rag_core.schemas import Within
 from rag_core.serving import services
-from rag_core.serving.services import Services
+from rag_core.serving.services import Visit
 from rag_core.text.normalising import clean, one_line
 
 _OPEN = re.compile(r"/(?:health|docs|openapi\.json|static-offline-docs/[\w.-]+)")
@@ -69,6 +69,7 @@ class TokenGuard:
             if kind.lower() != "bearer":
                 raise AccessError("Send `Authorization: Bearer TOKEN`. `footnote token` prints one.")
             grant = scope["grant"] = shared.tokens.grant(token.strip())
+            scope["visit"] = Visit(shared, shared.permissions.rights_of_token(grant))
         except AccessError as error:
             raise HTTPException(401, str(error), {"WWW-Authenticate": "Bearer"}) from error
         is_writing = path.startswith("/documents") and scope["method"] not in ("GET", "HEAD")
@@ -108,15 +109,17 @@ def _grant(request: Request) -> Grant:
     return grant
 
 
+def _visit(request: Request) -> Visit:
+    visit: Visit = request.scope["visit"]
+    return visit
+
+
 Granted = Annotated[Grant, Depends(_grant)]
-Shared = Annotated[Services, Depends(services.current)]
+Shared = Annotated[Visit, Depends(_visit)]
 
 
 def within(grant: Grant, collection: str | None) -> Within:
-    if collection is not None and not allows(grant, one_line(clean(collection))):
+    """The library enforces a token's limits. This only gives a client that names the wrong collection its 403."""
+    if collection is not None and grant.collections and one_line(clean(collection)) not in grant.collections:
         raise HTTPException(403, "This token is not for that collection.")
-    return Within(collection=collection, collections=grant.collections)
-
-
-def allows(grant: Grant, collection: str) -> bool:
-    return grant.collections is None or collection in grant.collections
+    return Within(collection=collection)

@@ -12,10 +12,12 @@ from starlette.routing import Mount
 
 from rag_core import logs
 from rag_core.access.accounts import check_address
-from rag_core.api import application
+from rag_core.api import application, downloads
 from rag_core.api.gate import Gate
-from rag_core.errors import FootnoteError
+from rag_core.errors import FootnoteError, SettingsError
 from rag_core.serving import services
+
+_NO_ADMINISTRATOR = "FOOTNOTE_OIDC_ISSUER needs an administrator first. Make one with `footnote user add NAME`."
 
 
 def additions(address: Callable[[], str | None]) -> dict[str, Any]:
@@ -26,7 +28,9 @@ def additions(address: Callable[[], str | None]) -> dict[str, Any]:
         logs.to_standard_error()
         try:
             shared = services.current()
-            check_address(address(), bool(shared.accounts.people()))
+            check_address(address(), has_accounts := bool(shared.accounts.people()))
+            if shared.library.settings.oidc_issuer and not has_accounts:
+                raise SettingsError(_NO_ADMINISTRATOR)
         except FootnoteError as error:
             print(f"footnote: {error}", file=sys.stderr, flush=True)
             os._exit(1)  # the server would answer an exception here with a traceback, and status 0
@@ -34,4 +38,5 @@ def additions(address: Callable[[], str | None]) -> dict[str, Any]:
             yield
             await run_in_threadpool(services.stop)
 
-    return {"routes": [Mount("/api", application.create())], "middleware": [Middleware(Gate)], "lifespan": lifespan}
+    routes = [Mount("/api", application.create()), downloads.ROUTE]
+    return {"routes": routes, "middleware": [Middleware(Gate)], "lifespan": lifespan}

@@ -1,5 +1,6 @@
 """The sign-in page. It is plain HTML, so that nothing of the app need be served before it."""
 
+import logging
 import re
 from html import escape
 from importlib.resources import files
@@ -12,14 +13,20 @@ from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from rag_core.access.accounts import COOKIE, SESSION_SECONDS
+from rag_core.access.permissions import group_name
 from rag_core.access.throttle import Throttle
+from rag_core.api import open_id
 from rag_core.api.guarding import limited
 from rag_core.errors import AccessError
 from rag_core.serving import services
+from rag_core.settings import Settings
 from rag_core.text.normalising import fold
 
-SIGN_IN, SIGN_OUT = PATHS = "/sign-in", "/sign-out"
+SIGN_IN, TO_PROVIDER, FROM_PROVIDER = OPEN = "/sign-in", "/sign-in/provider", "/sign-in/callback"
+SIGN_OUT = "/sign-out"
+PATHS = (*OPEN, SIGN_OUT)
 
+_ATTEMPT_COOKIE, _ATTEMPT_SECONDS = "footnote_attempt", 600
 _WINDOW_SECONDS = 300
 _FOR_A_NAME, _FOR_AN_ADDRESS = 5, 30
 _WORDS = {
@@ -27,11 +34,21 @@ _WORDS = {
     "name": ("Name", "이름"),
     "password": ("Password", "비밀번호"),
     "wrong": ("The name or the password is wrong.", "이름 또는 비밀번호가 올바르지 않습니다."),
+    "provider": ("Sign in through your organisation", "조직 계정으로 로그인"),
+    "provider_failed": (
+        "Your organisation's sign-in did not finish. Try again. If it keeps failing, the server's log has the cause.",
+        "조직 계정 로그인을 마치지 못했습니다. 다시 시도해 주세요. 계속 실패하면 서버 로그에서 원인을 확인하세요.",
+    ),
+    "not_in_group": (
+        "Your account is not in the group that may use Footnote.",
+        "Footnote를 쓸 수 있는 그룹에 속하지 않은 계정입니다.",
+    ),
     "wait": (
         "Too many attempts. Try again in five minutes.",
         "시도 횟수가 너무 많습니다. 5분 뒤에 다시 시도해 주세요.",
     ),
 }
+logger = logging.getLogger(__name__)
 
 
 def address_for(connection: HTTPConnection) -> str:
@@ -44,6 +61,8 @@ class SigningIn:
         self._attempts = Throttle(_WINDOW_SECONDS)
 
     async def respond(self, request: Request) -> Response:
+        if request.scope["path"] in (TO_PROVIDER, FROM_PROVIDER):
+            return await _through_provider(request)
         if request.method != "POST":
             return _page(request)
         if request.scope["path"] == SIGN_OUT:
@@ -66,11 +85,45 @@ class SigningIn:
             return _page(request, "wrong", 401)
         for key in limits:
             self._attempts.forgive(key)
-        onward = request.query_params.get("next", "")
-        response = RedirectResponse(onward if re.fullmatch(r"/\w*(?:\?[\w=&%-]*)?", onward) else "/", 303)
-        is_secure = request.headers.get("origin", "").startswith("https:")
-        response.set_cookie(COOKIE, session, SESSION_SECONDS, httponly=True, samesite="lax", secure=is_secure)
-        return response
+        return _signed_in(session, request.query_params.get("next", ""), _is_secure(request))
+
+
+async def _through_provider(request: Request) -> Response:
+    shared = await run_in_threadpool(services.current)
+    settings, tokens = shared.library.settings, shared.tokens
+    if not settings.oidc_issuer or not shared.accounts.people():
+        return RedirectResponse("/", 303)
+    try:
+        if request.scope["path"] == TO_PROVIDER:
+            is_secure = _is_secure(request)
+            callback = f"{'https' if is_secure else 'http'}://{request.headers['host']}{FROM_PROVIDER}"
+            address, attempt = await open_id.begin(settings, callback)
+            kept = tokens.sign("provider", attempt | {"next": request.query_params.get("next", "")}, _ATTEMPT_SECONDS)
+            response: Response = RedirectResponse(address, 303)
+            response.set_cookie(_ATTEMPT_COOKIE, kept, _ATTEMPT_SECONDS, path=SIGN_IN, httponly=True, secure=is_secure)
+            return response
+        attempt = tokens.claims("provider", request.cookies.get(_ATTEMPT_COOKIE, ""))
+        vouched = await open_id.finish(settings, attempt, dict(request.query_params))
+    except Exception as error:  # the provider's reply, its keys and the way to it each fail in their own manner
+        logger.exception("sign-in through the provider failed", extra={"facts": {"code": getattr(error, "error", "")}})
+        return _page(request, "provider_failed", 502)
+    if settings.oidc_required_group and group_name(settings.oidc_required_group) not in vouched.groups:
+        return _page(request, "not_in_group", 403)
+    session = await run_in_threadpool(shared.accounts.sign_in_vouched, *vouched)
+    response = _signed_in(session, attempt["next"], attempt["callback"].startswith("https:"))
+    response.delete_cookie(_ATTEMPT_COOKIE, SIGN_IN)
+    return response
+
+
+def _signed_in(session: str, onward: str, is_secure: bool) -> Response:
+    response = RedirectResponse(onward if re.fullmatch(r"/\w*(?:\?[\w=&%-]*)?", onward) else "/", 303)
+    response.set_cookie(COOKIE, session, SESSION_SECONDS, httponly=True, samesite="lax", secure=is_secure)
+    return response
+
+
+def _is_secure(request: Request) -> bool:
+    """Behind a proxy, only the browser or the proxy can say."""
+    return any(request.headers.get(name, "").startswith("https") for name in ("origin", "referer", "x-forwarded-proto"))
 
 
 def _sign_out(request: Request) -> Response:
@@ -86,5 +139,12 @@ def _page(request: Request, problem: str = "", status: int = 200, headers: dict[
     is_korean = request.headers.get("accept-language", "").startswith("ko")
     words = {name: escape(pair[is_korean]) for name, pair in _WORDS.items()}
     template = Template(files("rag_core.api").joinpath("sign_in.html").read_text("utf-8"))
-    html = template.substitute(words, language="ko" if is_korean else "en", problem=words.get(problem, ""))
+    onward = escape(urlencode({"next": request.query_params.get("next", "/")}))
+    html = template.substitute(
+        words,
+        language="ko" if is_korean else "en",
+        problem=words.get(problem, ""),
+        onward=onward,
+        if_no_provider="" if Settings().oidc_issuer else "hidden",
+    )
     return HTMLResponse(html, status, {"Cache-Control": "no-store", **(headers or {})})

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from rag_core.cli.access import token, user
+from rag_core.cli.access import access, token, user
 from rag_core.cli.asking import ask
 from rag_core.cli.checking import check
 from rag_core.cli.documents import add, list_documents, read, remove
@@ -33,6 +33,7 @@ from rag_core.errors import FootnoteError, cause_of
         graph,
         token,
         user,
+        access,
         mcp,
         backup,
         restore,

@@ -41,6 +41,8 @@ def ask(
     rows = read_rows(batch, Question) if batch else [Question(question=click.format_filename(question or ""))]
     library = rag_core.Library()
     assistant = rag_core.Assistant(library)
+    if library.is_read_only:
+        remark(f"The data folder {library.settings.data} is read-only: questions are answered, and nothing is changed.")
     _check_documents(rows, batch, library, collection)
     if library.scope(collection=collection, documents=documents or None):
         assistant.warm_up(ProgressLine())

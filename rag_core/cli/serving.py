@@ -36,11 +36,15 @@ def serve(host: str, port: int) -> None:
 
 @click.command()
 @click.option("--collection", "collections", metavar="NAME", multiple=True, help="Only this collection; repeatable.")
-def mcp(collections: tuple[str, ...]) -> None:
+@click.option("--user", metavar="NAME", help="Only what this account may read, with its private collection.")
+def mcp(collections: tuple[str, ...], user: str | None) -> None:
     """Serve search and ask to a coding assistant, over standard input and output."""
+    from rag_core.access.permissions import Permissions
     from rag_core.api.mcp_server import create
 
-    create(rag_core.Assistant(rag_core.Library()), list(collections) or None).run()
+    library = rag_core.Library()
+    Permissions(library).rights_of(user)  # a wrong name is said here, not at each call
+    create(rag_core.Assistant(library), list(collections) or None, user).run()
 
 
 def _app() -> Path:

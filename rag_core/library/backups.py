@@ -5,62 +5,117 @@ import os
 import re
 import shutil
 import sqlite3
-import tempfile
 import zipfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rag_core.errors import InputError, StorageError, cause_of
+from rag_core.library.upkeep import sweep
 from rag_core.settings import SECRETS, load_saved
 from rag_core.storage.copying import copy_catalog
 from rag_core.storage.originals import ORIGINALS, content_hash
+from rag_core.storage.scratch import scratch_beside
 from rag_core.storage.sqlite import CATALOG, Sqlite
 from rag_core.storage.store import Store
+from rag_core.text.normalising import one_line
 
 MANIFEST = "footnote-backup.json"
 FORMAT = 1
+_MOST_NAMED = 10
 MEMBER = re.compile(r"catalog\.sqlite3|settings\.json|originals/[0-9a-f]{64}|index(?:/[\w-][\w.-]*)+")
 
 
-def back_up(store: Store, target: Path) -> None:
-    """Writers wait meanwhile, and questions go on. Neither the signing secret nor any key is included."""
+def back_up(store: Store, target: Path, *, despite_damage: bool = False) -> list[str]:
+    """Gives what is damaged. Writers wait meanwhile, and questions go on. No secret or key is included."""
     if target.exists() and not _is_backup(target):
         raise InputError(f"{target} exists and is not a Footnote backup, so it is left alone.")
     try:
-        with tempfile.TemporaryDirectory(dir=target.absolute().parent, prefix=".footnote-") as scratch:
-            with store.writing() as ledger, zipfile.ZipFile(partial := Path(scratch, "backup"), "w") as archive:
-                archive.write(_catalog_file(store, Path(scratch)), CATALOG, zipfile.ZIP_DEFLATED)
-                originals = [f"{ORIGINALS}/{digest}" for digest in ledger.hashes_apart_from(set())]
-                for name in filter(MEMBER.fullmatch, [*originals, *store.files.names("index")]):
-                    _add_file(store, name, archive)
-                saved = {name: value for name, value in load_saved(store.folder).items() if name not in SECRETS}
-                archive.writestr("settings.json", json.dumps(saved))
-                archive.writestr(MANIFEST, json.dumps({"format": FORMAT}))
-            partial.chmod(0o600)
-            with partial.open("r+b") as file:
-                os.fsync(file.fileno())
+        with _unchanging(store), scratch_beside(target, store.folder) as scratch:
+            with zipfile.ZipFile(partial := scratch / "backup", "w") as archive:
+                damage = _fill(archive, store, scratch)
+            if damage and not despite_damage:
+                raise StorageError(
+                    f"No backup was written, because {in_brief(damage)}. Add the files again, or save the rest to a "
+                    f"new file with --despite-damage."
+                )
+            if damage and target.exists():
+                raise StorageError(f"{target} may have what the library lacks ({in_brief(damage)}). Use a new name.")
+            _verify(partial)
             partial.replace(target)
-    except (OSError, sqlite3.Error) as error:
+    except (OSError, sqlite3.Error, zipfile.BadZipFile) as error:
         raise StorageError(f"The backup could not be written to {target}: {cause_of(error)}.") from error
+    return damage
 
 
 def damaged_originals(store: Store) -> list[str]:
     return [
-        f"the stored copy of {each.source} is missing or damaged"
+        _lost(each.source)
         for each in store.catalog.live_revisions()
         if content_hash(store.originals.find(each.content_hash) or b"") != each.content_hash
     ]
 
 
-def _catalog_file(store: Store, scratch: Path) -> Path:
-    if isinstance(store.database, Sqlite) and not store.agreed.get("id"):
-        store.database.copy_to(scratch)
-    else:
-        copy = Sqlite(scratch)
+def in_brief(damage: list[str]) -> str:
+    return "; ".join(damage[:_MOST_NAMED]) + f"; and {len(damage) - _MOST_NAMED:,} more" * (len(damage) > _MOST_NAMED)
+
+
+def _lost(name: str) -> str:
+    return f"the stored copy of {name} is missing or damaged"
+
+
+@contextmanager
+def _unchanging(store: Store) -> Iterator[None]:
+    if store.database.is_read_only:
+        yield
+        return
+    with store.writing():
+        sweep(store, replaced=False)  # or the backup would have the text of a removal that was cut off
+        yield
+
+
+def _fill(archive: zipfile.ZipFile, store: Store, scratch: Path) -> list[str]:
+    archive.write(_catalog_file(store, scratch), CATALOG, zipfile.ZIP_DEFLATED)
+    damage = []
+    for digest, name in store.loose.needed().items():
         try:
+            data = store.originals.get(digest)
+        except StorageError:
+            store.files.check_reachable()
+            data = None
+        if data is not None and content_hash(data) == digest:
+            archive.writestr(f"{ORIGINALS}/{digest}", data)
+        else:
+            damage.append(_lost(name))
+    for name in filter(MEMBER.fullmatch, store.files.names("index")):
+        _add_file(store, name, archive)
+    saved = {name: value for name, value in load_saved(store.folder).items() if name not in SECRETS}
+    archive.writestr("settings.json", json.dumps(saved))
+    archive.writestr(MANIFEST, json.dumps({"format": FORMAT}))
+    return damage
+
+
+def _verify(path: Path) -> None:
+    path.chmod(0o600)
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())
+    with zipfile.ZipFile(path) as archive:
+        if name := archive.testzip():
+            raise zipfile.BadZipFile(f"{name} reads back differently")
+
+
+def _catalog_file(store: Store, scratch: Path) -> Path:
+    is_whole_file = isinstance(store.database, Sqlite) and not store.agreed.get("id")
+    if isinstance(store.database, Sqlite) and is_whole_file:
+        store.database.copy_to(scratch)
+    copy = Sqlite(scratch)
+    try:
+        if not is_whole_file:
             copy_catalog(store.database, copy)
-        finally:
-            copy.engine.dispose()  # which folds its log into the one file
+        if problems := copy.problems():
+            raise StorageError(f"No backup was written, because the catalog is damaged ({one_line(problems[0])}).")
+    finally:
+        copy.engine.dispose()  # which folds its log into the one file
     return scratch / CATALOG
 
 

@@ -4,6 +4,7 @@ import re
 
 from rag_core.errors import DocumentNotFoundError
 from rag_core.library.isolation import call_apart
+from rag_core.library.rights import Rights
 from rag_core.reading.kinds import has_pictures_of_pages
 from rag_core.schemas import Evidence, PageImage
 from rag_core.storage.catalog import Cited
@@ -12,8 +13,8 @@ from rag_core.storage.store import Store
 _SECONDS = 60
 
 
-def around(store: Store, passage_id: str) -> Evidence | None:
-    if not (cited := _cited(store, passage_id)):
+def around(store: Store, rights: Rights, passage_id: str) -> Evidence | None:
+    if not (cited := _cited(store, rights, passage_id)):
         return None
     is_drawn = cited.pages and has_pictures_of_pages(store.originals.get(cited.content_hash, 1024))
     return Evidence(
@@ -25,8 +26,8 @@ def around(store: Store, passage_id: str) -> Evidence | None:
     )
 
 
-def page_image(store: Store, passage_id: str, page: int, quote: str) -> PageImage:
-    cited = _required(store, passage_id)
+def page_image(store: Store, rights: Rights, passage_id: str, page: int, quote: str) -> PageImage:
+    cited = _required(store, rights, passage_id)
     # A quote is on its passage's page, and may run over to the next.
     lead = cited.passage.text[: max(0, cited.passage.text.find(quote))]
     wanted = (quote if page - (cited.passage.page or 1) in (0, 1) else "", lead, page != cited.passage.page)
@@ -35,15 +36,16 @@ def page_image(store: Store, passage_id: str, page: int, quote: str) -> PageImag
     return image
 
 
-def original(store: Store, passage_id: str) -> bytes:
-    return store.originals.get(_required(store, passage_id).content_hash)
+def original(store: Store, rights: Rights, passage_id: str) -> bytes:
+    return store.originals.get(_required(store, rights, passage_id).content_hash)
 
 
-def _cited(store: Store, passage_id: str) -> Cited | None:
-    return store.catalog.cited(int(passage_id[1:])) if re.fullmatch(r"p[0-9]{1,15}", passage_id) else None
+def _cited(store: Store, rights: Rights, passage_id: str) -> Cited | None:
+    cited = store.catalog.cited(int(passage_id[1:])) if re.fullmatch(r"p[0-9]{1,15}", passage_id) else None
+    return cited if cited and rights.may_read(cited.collection) else None
 
 
-def _required(store: Store, passage_id: str) -> Cited:
-    if not (cited := _cited(store, passage_id)):
+def _required(store: Store, rights: Rights, passage_id: str) -> Cited:
+    if not (cited := _cited(store, rights, passage_id)):
         raise DocumentNotFoundError("The document of this passage has been removed.")
     return cited

@@ -41,9 +41,9 @@ class Graph:
     """As the library stands now. It is made for one question or one export."""
 
     def __init__(self, store: Store, visible: Container[int] | None = None) -> None:
-        """Revisions that are not `visible` lend it no act and no name."""
-        self._store = store
-        self.acts = Acts([each for each in store.graph.namings() if visible is None or each.revision in visible])
+        """Revisions that are not `visible` lend it no act, no name and no mention."""
+        self._store, self._visible = store, visible
+        self.acts = Acts([each for each in store.graph.namings() if self._shows(each.revision)])
         self._provisions: dict[int, dict[str, StoredProvision]] = {}
         self._mentions: dict[str, list[StoredMention]] = {}
 
@@ -103,8 +103,12 @@ class Graph:
 
     def _mentions_of(self, number: str) -> list[StoredMention]:
         if number not in self._mentions:
-            self._mentions[number] = self._store.graph.mentions_of(number)
+            every = self._store.graph.mentions_of(number)
+            self._mentions[number] = [each for each in every if self._shows(each.revision)]
         return self._mentions[number]
+
+    def _shows(self, revision: int) -> bool:
+        return self._visible is None or revision in self._visible
 
     def citing(self, target: Target) -> tuple[list[StoredMention], list[StoredMention]]:
         """The mentions of it, and those of its number whose act could not be told."""

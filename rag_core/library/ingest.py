@@ -7,15 +7,17 @@ transaction, so neither a crash nor a second writer can show half a document.
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rag_core.errors import UnreadableFileError
+from rag_core.library.following import MOVED_MEANWHILE, followers, why_left_out
 from rag_core.library.sources import Source
 from rag_core.library.upkeep import mending, passage_terms, restore_index, sweep, tidy_index
 from rag_core.library.workers import VERSION, File, Outcome, ThisMachine, Workers, version_with_ocr
 from rag_core.schemas import DEFAULT_COLLECTION, AddResult, Notice, OnProgress, Progress
 from rag_core.settings import Settings
 from rag_core.storage.catalog import LiveRevision
+from rag_core.storage.decisions import Decision
 from rag_core.storage.ledger import Details, NewRevision
 from rag_core.storage.originals import content_hash
 from rag_core.storage.store import Store
@@ -42,10 +44,17 @@ class Ingest:
     """One call of `Library.add`."""
 
     def __init__(
-        self, store: Store, settings: Settings, collection: str | None, details: Details, *, again: Container[str] = ()
+        self,
+        store: Store,
+        settings: Settings,
+        collection: str | None,
+        details: Details,
+        *,
+        again: Container[str] = (),
+        by: Literal["add", "upload", "sync"] = "add",
     ) -> None:
         """Files whose origin is in `again` are read even if they are unchanged."""
-        self._again = again
+        self._again, self._by = again, by
         self._store, self._settings, self._collection, self._details = store, settings, collection, details
         self._results: dict[int, AddResult] = {}
         self._places: dict[int, list[_Place]] = {}
@@ -76,6 +85,9 @@ class Ingest:
                 continue
             if not self._places:  # nothing earlier is still being parsed
                 on_progress(Progress(stage="reading", done=slot, total=len(sources), name=source.name))
+            if cause := self._why_left_out(source.origin):
+                self._results[slot] = AddResult(source=source.name, status="skipped", cause=cause)
+                continue
             try:
                 data = source.read(self._settings.max_file_mb)
             except UnreadableFileError as error:
@@ -86,7 +98,7 @@ class Ingest:
                 yield File(slot, source.name, data)
 
     def _outdated_places(self, slot: int, source: Source, data: bytes) -> list[_Place]:
-        known, digest = self._known(source.origin, self._collection), content_hash(data)
+        known, digest = self._followers(source.origin), content_hash(data)
         current = [old for old in known if self._is_current(old, digest)]
         for old in current:
             self._keep(slot, old, data)
@@ -103,11 +115,16 @@ class Ingest:
             revision = NewRevision(*place, len(file.data), outcome.version, outcome.parsed)
             self._batch.append(_Ready(file.slot, file.data, revision))
 
-    def _known(self, origin: str, collection: str | None) -> list[LiveRevision]:
+    def _followers(self, origin: str) -> list[LiveRevision]:
         """With no collection named, a file is updated wherever it already is."""
-        return [
-            old for old in self._store.catalog.live_revisions(origin=origin) if collection in (None, old.collection)
-        ]
+        return followers(self._store.catalog.live_revisions(origin=origin), self._decided(origin), self._collection)
+
+    def _why_left_out(self, origin: str) -> str | None:
+        decided = self._decided(origin)
+        return why_left_out(self._store.catalog.live_revisions(origin=origin), decided) if decided else None
+
+    def _decided(self, origin: str) -> list[Decision]:
+        return next(iter(self._store.decisions.by_file(origin).values()), []) if self._by == "sync" else []
 
     def _keep(self, slot: int, old: LiveRevision, data: bytes) -> None:
         if self._details or not self._store.originals.has(data):
@@ -145,13 +162,23 @@ class Ingest:
             if rows:
                 self._store.index.add_keywords(rows)
                 self._store.index.tidy(more_to_come=True)
-                ledger.make_live(registered, self._details)
+                uploaded = (
+                    pending.document
+                    for ready, pending in zip(fresh, registered, strict=True)
+                    if self._by == "upload" and ready.slot in replacing and ready.revision.origin not in self._again
+                )
+                ledger.make_live(registered, self._details, uploaded)
 
     def _still_new(self, batch: list[_Ready]) -> tuple[list[_Ready], set[int]]:
-        """Another writer may have added the same file while this one was parsing it."""
+        """While a file was being parsed, another writer may have added it, or a person erased or moved it."""
         fresh, replacing = [], set()
         for ready in batch:
-            known = self._known(ready.revision.origin, ready.revision.collection)
+            origin = ready.revision.origin
+            known = [old for old in self._followers(origin) if old.collection == ready.revision.collection]
+            if not known and self._decided(origin):
+                cause = self._why_left_out(origin) or MOVED_MEANWHILE
+                self._results[ready.slot] = AddResult(source=ready.revision.source, status="skipped", cause=cause)
+                continue
             if known and self._is_current(known[0], ready.revision.content_hash):
                 self._keep(ready.slot, known[0], ready.data)
                 continue

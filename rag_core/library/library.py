@@ -1,5 +1,6 @@
 """`Library`: the documents in one store."""
 
+import copy
 import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
@@ -15,14 +16,16 @@ from rag_core.library.embedding import fill_vectors
 from rag_core.library.graph import Graph
 from rag_core.library.graph_export import export
 from rag_core.library.ingest import Ingest
+from rag_core.library.rights import EVERYTHING, Rights
 from rag_core.library.scoping import checked_class, checked_collection, narrowed
-from rag_core.library.upkeep import sweep
+from rag_core.library.upkeep import finish_interrupted, sweep
 from rag_core.library.uploads import Uploads
 from rag_core.library.watching import Watching
 from rag_core.library.workers import Workers
 from rag_core.models.embedder import Embedder
 from rag_core.models.files import model_folder
 from rag_core.schemas import (
+    DEFAULT_COLLECTION,
     Act,
     AddResult,
     Document,
@@ -36,6 +39,7 @@ from rag_core.schemas import (
 from rag_core.settings import Settings
 from rag_core.storage.cases import Cases
 from rag_core.storage.catalog import LiveRevision
+from rag_core.storage.closing import Closed
 from rag_core.storage.conversations import Conversations
 from rag_core.storage.ledger import Details
 from rag_core.storage.store import Store
@@ -49,25 +53,37 @@ PathLike = str | os.PathLike[str]
 class Library:
     """Safe to share between threads, and to open from several processes at once.
 
+    It shows everything, unless it came from `seen_by`. Rights are enforced here and nowhere else: the pages, the API
+    and MCP are each handed such a view.
+
     `store`, `embedder`, `scope` and `in_use` serve the rest of `rag_core`, and are not part of the public API.
     """
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings = settings or Settings()
         self.store = Store(settings.data, settings)
+        finish_interrupted(self.store)
         self.embedder = Embedder(settings.embedder, settings.query_prefix, settings.passage_prefix, settings.runtime)
         self._watching = Watching(self.store, self.settings)
+        self.rights = EVERYTHING
         self.uploads = Uploads(self.store, self.settings)
+
+    def seen_by(self, rights: Rights) -> "Library":
+        """The same library, in which a collection that these rights do not reach does not exist."""
+        self.rights.check_unlimited()
+        view = copy.copy(self)
+        view.rights, view.uploads = rights, Uploads(self.store, self.settings, rights)
+        return view
 
     def with_settings(self, **values: Any) -> "Library":
         """The same documents, to be asked under other settings."""
-        return Library(self.settings.changed(**values))
+        return Library(self.settings.changed(**values)).seen_by(self.rights)
 
     def conversations(self, owner: str = "") -> Conversations:
-        return Conversations(self.store.database, owner)
+        return Conversations(self.store.database, owner, self._closed)
 
     def cases(self, owner: str = "") -> Cases:
-        return Cases(self.store.database, owner)
+        return Cases(self.store.database, owner, self._closed)
 
     def add(
         self,
@@ -84,7 +100,9 @@ class Library:
         It waits for the vectors unless `quick`. A document that is already here keeps its collection and class
         unless they are given. A `Cluster` does the parsing and embedding, if one is given.
         """
+        self.rights.check_unlimited()
         found = sources.from_paths([paths] if isinstance(paths, str | os.PathLike) else paths, self.settings.data)
+        self.store.decisions.take_back([each.origin for each in found if isinstance(each, sources.Source)])
         return self._add(found, collection, document_class, quick, on_progress, cluster)
 
     def add_uploads(
@@ -97,6 +115,8 @@ class Library:
         on_progress: OnProgress | None = None,
     ) -> list[AddResult]:
         """As `add`, for names and contents. An upload replaces an earlier one of the same name."""
+        if self.rights != EVERYTHING:  # with no collection, it would replace its namesake in every one
+            self.rights.check_write(collection := checked_collection(collection) or DEFAULT_COLLECTION)
         return self._add(sources.from_uploads(files), collection, document_class, quick, on_progress)
 
     def sync(
@@ -107,7 +127,11 @@ class Library:
         quick: bool = False,
         on_progress: OnProgress | None = None,
     ) -> list[AddResult]:
-        """As `add` for one folder, but renames and deletions are followed too. A second call reports only changes."""
+        """As `add` for one folder, but renames and deletions are followed too. A second call reports only changes.
+
+        A document that someone erased, replaced or moved stays so.
+        """
+        self.rights.check_unlimited()
         results = self._watching.sync(Path(folder).expanduser(), checked_collection(collection), on_progress or _ignore)
         if not quick:
             self.fill_vectors(on_progress)
@@ -115,17 +139,30 @@ class Library:
 
     def watch(self, folder: PathLike, *, collection: str | None = None) -> None:
         """Has `start_background`, and so the app, keep a folder in sync from now on."""
+        self.rights.check_admin()
+        self.rights.check_write(checked_collection(collection) or DEFAULT_COLLECTION)
         if not str(folder).strip() or not Path(folder).expanduser().is_dir():
             raise InputError(f"{folder} is not a folder.")
         self._watching.set_watched(Path(folder).expanduser(), True, checked_collection(collection))
 
     def unwatch(self, folder: PathLike) -> None:
         """Its documents stay."""
+        self.rights.check_admin()
         self._watching.set_watched(Path(folder).expanduser(), False)
 
     def watched(self) -> dict[str, list[str]]:
         """Each watched folder, with what could not be synced."""
-        return self._watching.status()
+        return self._watching.status() if self.rights.is_admin else {}
+
+    def left_out(self, folder: PathLike) -> dict[str, str]:
+        """The files of a synced folder whose documents were erased or replaced, each with the reason."""
+        self.rights.check_admin()
+        return self._watching.left_out(Path(folder).expanduser())
+
+    def follow_again(self, file: PathLike) -> None:
+        """Has the next look at its folder read a file that was left out."""
+        self.rights.check_admin()
+        self.store.decisions.take_back([sources.origin_of(Path(file).expanduser())])
 
     def describe(
         self,
@@ -147,12 +184,15 @@ class Library:
         }
         details = {**_details(document_class), **texts, **({} if year is None else {"year": year or None})}
         with self.store.writing() as ledger:
-            revision = self._find([document])[0]
-            collection = checked_collection(collection) or revision.collection
+            [revision] = self._changeable([document])
+            self.rights.check_write(collection := checked_collection(collection) or revision.collection)
             others = self.store.catalog.live_revisions(origin=revision.origin)
             if any(other.collection == collection and other.id != revision.id for other in others):
                 raise InputError(f"The collection {collection} has {revision.source} already.")
-            ledger.describe(revision.document, details | {"collection": collection})
+            if collection == revision.collection:
+                ledger.describe(revision.document, details)
+            else:
+                ledger.move(revision.document, collection, details)
 
     def read_again(self, document: str) -> None:
         """Queues a document's stored copy for reading, as after Tesseract has been installed."""
@@ -160,34 +200,35 @@ class Library:
 
     def evidence(self, passage_id: str) -> Evidence | None:
         """A passage in its surroundings, even if its document has been replaced since. None if it was removed."""
-        return evidence.around(self.store, passage_id)
+        return evidence.around(self.store, self.rights, passage_id)
 
     def page_image(self, passage_id: str, page: int, quote: str = "") -> PageImage:
         """A page of the PDF or picture that a passage is from, with the places of a quote on it."""
-        return evidence.page_image(self.store, passage_id, page, quote)
+        return evidence.page_image(self.store, self.rights, passage_id, page, quote)
 
     def original_of(self, passage_id: str) -> bytes:
         """The file as it was when the passage was read from it."""
-        return evidence.original(self.store, passage_id)
+        return evidence.original(self.store, self.rights, passage_id)
 
     def acts(self) -> list[Act]:
         """The documents that have numbered provisions."""
-        graph = Graph(self.store)
+        graph = self._graph()
         return [graph.public(act) for act in graph.acts.all]
 
     def edit_aliases(self, document: str, *, add: Iterable[str] = (), remove: Iterable[str] = ()) -> Act:
         """Changes the names by which questions and other documents may refer to an act."""
         with self.store.writing() as ledger:
-            revision = self._find([document])[0]
-            act = Graph(self.store).acts.by_revision.get(revision.id)
+            [revision] = self._changeable([document])
+            act = self._graph().acts.by_revision.get(revision.id)
             if act is None:
                 raise InputError(f"{revision.source} has no numbered provisions, so it has no aliases.")
             ledger.describe(revision.document, {"aliases": edited(act, add, remove)})
-            graph = Graph(self.store)
+            graph = self._graph()
             return graph.public(graph.acts.by_revision[revision.id])
 
     def export_references(self, folder: PathLike) -> tuple[int, int]:
         """Writes nodes.csv and edges.csv, and returns how many of each there are."""
+        self.rights.check_unlimited()
         return export(self.store, Path(folder))
 
     def fill_vectors(self, on_progress: OnProgress | None = None, *, cluster: Workers | None = None) -> None:
@@ -202,7 +243,8 @@ class Library:
 
         def work(on_progress: OnProgress, stop: threading.Event) -> None:
             model_folder(self.settings.embedder, on_progress)
-            fill_vectors(self.store, self.embedder, on_progress, stop)
+            if not self.is_read_only:
+                fill_vectors(self.store, self.embedder, on_progress, stop)
             checker = [self.settings.checker] if self.settings.llm else []
             for name in (self.settings.reranker, self.settings.answer_finder, *checker):
                 model_folder(name, on_progress)
@@ -210,16 +252,18 @@ class Library:
                 then()
 
         def read(on_progress: OnProgress, stop: threading.Event) -> None:
-            self.uploads.work(on_progress, stop)
-            self._watching.sync_watched(on_progress)
+            if not self.is_read_only:
+                self.uploads.work(on_progress, stop)
+                self._watching.sync_watched(on_progress)
 
         return Background(read, work)
 
     def documents(self) -> list[Document]:
-        return self.store.catalog.documents(self.embedder.key)
+        every = self.store.catalog.documents(self.embedder.key)
+        return [document for document in every if self.rights.may_read(document.collection)]
 
     def collections(self) -> list[str]:
-        return sorted({revision.collection for revision in self.store.catalog.live_revisions()})
+        return sorted({revision.collection for revision in self.scope()})
 
     def passages(self, document: str) -> list[Passage]:
         """A document's passages in reading order. Here and below, a document is named by its id or its source."""
@@ -231,31 +275,56 @@ class Library:
     def remove(self, documents: str | Iterable[str]) -> list[Document]:
         """Erases documents with all their revisions, and returns them. If one name is wrong, nothing is erased."""
         with self.store.writing() as ledger:
-            ids = {
-                revision.document for revision in self._find([documents] if isinstance(documents, str) else documents)
-            }
+            ids = {each.document for each in self._changeable([documents] if isinstance(documents, str) else documents)}
             removed = [document for document in self.documents() if int(document.document_id[1:]) in ids]
             ledger.mark_removed(ids)
             sweep(self.store, replaced=False)
         return removed
 
-    def backup(self, file: PathLike) -> None:
-        """Writes the whole library, as of one moment, to a zip file."""
-        backups.back_up(self.store, Path(file).expanduser())
+    def backup(self, file: PathLike, *, despite_damage: bool = False) -> list[str]:
+        """Writes the whole library, as of one moment, to a zip file, and checks it before it replaces an earlier one.
+
+        A damaged original is an error. With `despite_damage`, the rest goes to a new file and the damage is returned.
+        """
+        self.rights.check_unlimited()
+        return backups.back_up(self.store, Path(file).expanduser(), despite_damage=despite_damage)
 
     @staticmethod
-    def restore(file: PathLike, settings: Settings | None = None, *, replace: bool = False) -> Path | None:
+    def restore(
+        file: PathLike, settings: Settings | None = None, *, replace: bool = False, despite_damage: bool = False
+    ) -> Path | None:
         """Checks a backup and makes it the library. With `replace`, gives the folder where the old one now is."""
-        return restoring.restore(Path(file).expanduser(), settings or Settings(), replace=replace)
+        return restoring.Restore(Path(file).expanduser(), replace, despite_damage).run(settings or Settings())
+
+    @property
+    def is_read_only(self) -> bool:
+        """Its data folder is. It answers, and nothing can be added or saved."""
+        return self.store.database.is_read_only
 
     def in_use(self) -> AbstractContextManager[object]:
         return self.store.database.in_use()
 
     def scope(self, **within: Unpack[Within]) -> list[LiveRevision]:
-        return narrowed(self.store.catalog.live_revisions(), within)
+        live = self.store.catalog.live_revisions()
+        return narrowed([revision for revision in live if self.rights.may_read(revision.collection)], within)
 
     def _find(self, documents: Iterable[str]) -> list[LiveRevision]:
         return self.scope(documents=list(documents))
+
+    def _changeable(self, documents: Iterable[str]) -> list[LiveRevision]:
+        for revision in (found := self._find(documents)):
+            self.rights.check_write(revision.collection)
+        return found
+
+    def _graph(self) -> Graph:
+        return Graph(self.store, {revision.id for revision in self.scope()})
+
+    def _closed(self) -> Closed:
+        catalog, may_read = self.store.catalog, self.rights.may_read
+        return Closed(
+            {f"d{document}" for document, name in catalog.collections_of_documents().items() if not may_read(name)},
+            {each.id: each.source for each in catalog.live_revisions() if not may_read(each.collection)},
+        )
 
     def _add(
         self,

@@ -5,18 +5,20 @@ It polls, since network shares send no events. A file whose size and time are un
 
 import os
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from rag_core.errors import InputError, UnreadableFileError, cause_of
 from rag_core.library import sources
+from rag_core.library.following import followers, why_left_out
 from rag_core.library.ingest import Ingest
 from rag_core.library.sources import Source
 from rag_core.library.upkeep import sweep
 from rag_core.schemas import AddResult, OnProgress
 from rag_core.settings import Settings
 from rag_core.storage.catalog import LiveRevision
+from rag_core.storage.decisions import Decision, origin_hash
 from rag_core.storage.originals import content_hash
 from rag_core.storage.store import Store
 
@@ -31,25 +33,29 @@ class FolderSync:
         self._store, self._settings, self._folder = store, settings, folder
         self.path = sources.origin_of(folder)
         self.collection = collection or store.folders.get(self.path).collection
-        self._seen: dict[str, _Stamp | None] = {}
+        self._seen: dict[str, object] = {}
 
     def run(self, on_progress: OnProgress) -> list[AddResult]:
         """What changed since the last run."""
         found = self._listing()
         files = [each for each in found if isinstance(each, Source)]
-        stamps = {source.origin: _stamp(source) for source in files}
-        changed = [source for source in files if self._seen.get(source.origin) != stamps[source.origin]]
+        stamps, decided = {source.origin: _stamp(source) for source in files}, self._store.decisions.by_file()
+        states = {origin: (stamp, decided.get(origin_hash(origin))) for origin, stamp in stamps.items()}
+        changed = [source for source in files if self._seen.get(source.origin) != states[source.origin]]
         busy = _still_being_written(changed, stamps)
         ready = [source for source in changed if source.origin not in busy]
-        gone, kept = self._gone(stamps.keys(), files)
-        renamed = self._follow_renames(ready, gone)
-        results = Ingest(self._store, self._settings, self.collection, {}, again=renamed).run(ready, on_progress)
+        gone, kept = self._gone(files, decided)
+        present = set(map(origin_hash, stamps))
+        absent = [each for file in decided.keys() - present for each in decided[file] if each.folder == self.path]
+        renamed = self._follow_renames(ready, gone, [each for each in absent if each.kind != "moved"])
+        ingest = Ingest(self._store, self._settings, self.collection, {}, again=renamed, by="sync")
+        results = ingest.run(ready, on_progress)
         results = [
             result.model_copy(update={"status": "renamed"}) if source.origin in renamed and not result.cause else result
             for source, result in zip(ready, results, strict=True)
         ]
         is_first = not self._seen
-        self._seen = {origin: None if origin in busy else stamp for origin, stamp in stamps.items()}
+        self._seen = {origin: None if origin in busy else state for origin, state in states.items()}
         waiting = [
             AddResult(source=each.name, status="skipped", cause="it is still being written")
             for each in changed
@@ -65,21 +71,33 @@ class FolderSync:
             raise InputError(f"{self._folder} cannot be read ({cause_of(error)}), so nothing was changed.") from error
         return sources.from_paths([self._folder], self._settings.data)
 
-    def _gone(self, present: Iterable[str], files: Sequence[Source]) -> tuple[list[LiveRevision], list[AddResult]]:
+    def left_out(self) -> dict[str, str]:
+        """The files that it does not follow, each with the reason."""
+        decided, catalog = self._store.decisions.by_file(), self._store.catalog
+        causes = {
+            each.name: why_left_out(catalog.live_revisions(origin=each.origin), decided[origin_hash(each.origin)])
+            for each in (self._listing() if decided else ())
+            if isinstance(each, Source) and origin_hash(each.origin) in decided
+        }
+        return {name: cause for name, cause in causes.items() if cause}
+
+    def _gone(
+        self, files: Sequence[Source], decided: dict[str, list[Decision]]
+    ) -> tuple[list[LiveRevision], list[AddResult]]:
         """The documents whose files were deleted, and those whose files may only be out of reach."""
         stored = self._store.folders.get(self.path)
         parents = {parent for each in files for parent in Path(each.origin).parents if parent.is_relative_to(self.path)}
         mounts = sorted({*stored.mounts, *(str(parent) for parent in parents if parent.is_mount())})
-        if (mounts, self.collection) != (list(stored.mounts), stored.collection):
-            self._store.folders.put(stored._replace(mounts=mounts, collection=self.collection))
+        if (now := stored._replace(mounts=mounts, collection=self.collection)) not in self._store.folders.all():
+            self._store.folders.put(now)
         away = [Path(root) for root in [self.path, *mounts] if Path(root) not in parents]
-        here = set(present)
+        here = {each.origin for each in files}
         missing = [
             revision
             for revision in self._store.catalog.live_revisions()
             if revision.origin.startswith(self.path.rstrip(os.sep) + os.sep)
-            and self.collection in (None, revision.collection)
             and revision.origin not in here
+            and followers([revision], decided.get(origin_hash(revision.origin), []), self.collection)
             and _is_deleted(revision.origin)
         ]
         kept = [revision for revision in missing if any(Path(revision.origin).is_relative_to(root) for root in away)]
@@ -88,17 +106,26 @@ class FolderSync:
             AddResult(source=each.source, status="skipped", cause=cause) for each in kept
         ]
 
-    def _follow_renames(self, ready: list[Source], gone: list[LiveRevision]) -> set[str]:
-        """A new file with a missing one's content is that document. It is taken out of `gone`."""
-        renamed = set()
-        for source in (each for each in ready if gone and not self._store.catalog.live_revisions(origin=each.origin)):
+    def _follow_renames(self, ready: list[Source], gone: list[LiveRevision], left_out: list[Decision]) -> set[str]:
+        """A new file with a missing one's content is that file. Its documents are taken out of `gone`."""
+        renamed, catalog, decisions = set(), self._store.catalog, self._store.decisions
+        for source in ready if gone or left_out else ():
+            if catalog.live_revisions(origin=source.origin) or decisions.by_file(source.origin):
+                continue
             with suppress(UnreadableFileError):
                 digest = content_hash(source.read(self._settings.max_file_mb))
-                same = [old for old in gone if old.content_hash == digest]
-                for old in (old for old in same if old.origin == same[0].origin):
+                former = [origin_hash(old.origin) for old in gone if old.content_hash == digest]
+                former += [each.origin_hash or "" for each in left_out if each.content_hash == digest]
+                if former:
+                    same = [old for old in gone if origin_hash(old.origin) == former[0]]
+                    documents = [old.document for old in same]
+                    documents += [
+                        e.document_id for e in left_out if e.origin_hash == former[0] and e.kind == "replaced"
+                    ]
                     with self._store.writing() as ledger:
-                        ledger.describe(old.document, {"origin": source.origin, "source": source.name})
-                    gone.remove(old)
+                        ledger.rename(former[0], source.origin, source.name, documents)
+                    gone[:] = [old for old in gone if old not in same]
+                    left_out = [each for each in left_out if each.origin_hash != former[0]]
                     renamed.add(source.origin)
         return renamed
 
@@ -108,7 +135,7 @@ class FolderSync:
         ]  # an editor may save by delete and rename
         if gone and self._listing():  # the folder itself may have gone meanwhile
             with self._store.writing() as ledger:
-                ledger.mark_removed(revision.document for revision in gone)
+                ledger.mark_removed([revision.document for revision in gone], by_folder=True)
                 sweep(self._store, replaced=False)
             return [AddResult(source=each.source, status="removed", document_id=f"d{each.document}") for each in gone]
         return []

@@ -3,10 +3,12 @@
 import posixpath
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from typing import TypeVar
 
-from rag_core.errors import ClusterError, ModelError
+from rag_core.errors import ClusterError, ModelError, StorageError
+from rag_core.storage.database import WRITER
 from rag_core.storage.erasing import erase_from_saved_work
 from rag_core.storage.records import Chunk
 from rag_core.storage.store import Store
@@ -74,21 +76,25 @@ def mending(store: Store, use_index: Callable[[], T], embedder: str | None = Non
 def sweep(store: Store, *, replaced: bool) -> None:
     """Deletes removed revisions, those that a crash left pending and, if asked, replaced ones past their grace.
 
-    The catalog's rows go last, so the next sweep finishes one that was interrupted.
+    The catalog forgets a thing only once it has gone, so the next sweep finishes one that was interrupted.
     """
     with store.writing() as ledger:
-        dead = ledger.dead_revisions(time.time() - GRACE_SECONDS if replaced else 0)
-        if not dead:
-            return
-        kept = [revision.id for revision in dead if revision.is_cited and revision.state == "replaced"]
-        ids = [revision.id for revision in dead if revision.id not in kept]
-        erased = {revision.document for revision in dead if revision.state == "removed"}
-        mending(store, lambda: store.index.delete(ids + kept))
-        if erased:
-            mending(store, store.index.erase_deleted)
-            erase_from_saved_work(store.database, erased)
-        ledger.keep(kept)
-        store.originals.keep_only(ledger.hashes_apart_from(set(ids)))
-        ledger.delete_revisions(ids)
-        if erased:
-            store.database.forget_deleted_text()
+        if dead := ledger.dead_revisions(time.time() - GRACE_SECONDS if replaced else 0):
+            kept = [revision.id for revision in dead if revision.is_cited and revision.state == "replaced"]
+            mending(store, lambda: store.index.delete([revision.id for revision in dead]))
+            if any(revision.state in ("removed", "pending") for revision in dead):
+                mending(store, store.index.erase_deleted)
+            if erased := {revision.document for revision in dead if revision.state == "removed"}:
+                erase_from_saved_work(store.database, erased)
+            ledger.keep(kept)
+            ledger.delete_revisions(revision.id for revision in dead if revision.id not in kept)
+        store.loose.clear()
+
+
+def finish_interrupted(store: Store) -> None:
+    """At a start. It waits for no writer, and a full disk must not keep the library from opening."""
+    database = store.database
+    is_unfinished = store.loose.any() or store.catalog.has_leftovers()
+    if is_unfinished and not database.is_read_only and not database.is_held(WRITER):
+        with suppress(StorageError):
+            sweep(store, replaced=False)

@@ -9,6 +9,7 @@ from typing import Any
 from rag_core.errors import InputError, UnreadableFileError
 from rag_core.library import sources
 from rag_core.library.ingest import Ingest
+from rag_core.library.rights import EVERYTHING, Rights
 from rag_core.library.scoping import checked_class, checked_collection
 from rag_core.schemas import DEFAULT_COLLECTION, DocumentClass, Job, OnProgress, Progress
 from rag_core.settings import Settings
@@ -21,12 +22,12 @@ _BATCH = 12
 
 
 class Uploads:
-    def __init__(self, store: Store, settings: Settings) -> None:
-        self._store, self._settings, self._jobs = store, settings, Jobs(store.database)
+    def __init__(self, store: Store, settings: Settings, rights: Rights = EVERYTHING) -> None:
+        self._store, self._settings, self._rights, self._jobs = store, settings, rights, Jobs(store.database)
 
     def clashes(self, files: Iterable[tuple[str, bytes]], collection: str | None = None) -> list[str]:
         """The names that the collection already has, with other content."""
-        known = self._by_name(checked_collection(collection) or DEFAULT_COLLECTION)
+        known = self._by_name(self._writable(collection))
         named = ((sources.shown(name), data) for name, data in files)
         return [name for name, data in named if name in known and known[name][1] != content_hash(data)]
 
@@ -39,7 +40,7 @@ class Uploads:
         keep_both: bool = False,
     ) -> list[Job]:
         """A file replaces the document of its name, or with `keep_both` gets a numbered one."""
-        collection, kind = checked_collection(collection) or DEFAULT_COLLECTION, checked_class(document_class)
+        collection, kind = self._writable(collection), checked_class(document_class)
         for name, data in files:
             try:
                 sources.check_size(len(data), self._settings.max_file_mb)
@@ -49,6 +50,7 @@ class Uploads:
             known = self._by_name(collection)
             same = {sources.shown(name) for name, _ in files} - set(self.clashes(files, collection))
             rows = []
+            self._store.loose.note(content_hash(data) for _, data in files)
             for source in sources.from_uploads(files, known.keys() - same if keep_both else ()):
                 data = source.read(self._settings.max_file_mb)
                 self._store.originals.put(data)
@@ -62,9 +64,12 @@ class Uploads:
                         "document_class": kind,
                     }
                 )
-            return self.jobs(self._jobs.add(rows))
+            added = self._jobs.add(rows)
+            self._store.loose.clear(is_erasing=False)
+            return self.jobs(added)
 
     def again(self, revision: LiveRevision) -> None:
+        self._rights.check_write(revision.collection)
         facts = {name: getattr(revision, name) for name in ("source", "origin", "content_hash", "collection")}
         self._jobs.add([facts | {"document_id": revision.document}])
 
@@ -79,17 +84,18 @@ class Uploads:
                 cause=row.cause,
             )
             for row in self._jobs.all(ids)
+            if self._rights.may_read(row.collection)
         ]
 
     def retry(self, job_id: int) -> None:
-        if any(job.state == "failed" for job in self.jobs([job_id])):
+        if any(job.state == "failed" for job in self._changeable([job_id])):
             self._jobs.change(job_id, state="waiting", cause=None)
 
     def dismiss(self, ids: Iterable[int]) -> None:
         """Forgets finished jobs, and erases the files of those that failed."""
-        with self._store.writing() as ledger:
-            self._jobs.delete_finished(ids)
-            self._store.originals.keep_only(ledger.hashes_apart_from(set()))
+        with self._store.writing():
+            self._jobs.delete_finished(job.job_id for job in self._changeable(ids))
+            self._store.loose.clear()
 
     def work(self, on_progress: OnProgress, stop: threading.Event) -> None:
         done = 0
@@ -101,12 +107,19 @@ class Uploads:
                     self._read(batch, partial(self._report, on_progress, batch, done, len(waiting)))
                     done += len(batch)
 
+    def _writable(self, collection: str | None) -> str:
+        self._rights.check_write(collection := checked_collection(collection) or DEFAULT_COLLECTION)
+        return collection
+
+    def _changeable(self, ids: Iterable[int]) -> list[Job]:
+        return [job for job in self.jobs(ids) if self._rights.may_write(job.collection)]
+
     def _read(self, batch: list[Any], on_progress: OnProgress) -> None:
         details = {"document_class": batch[0].document_class} if batch[0].document_class else {}
         again = {job.origin for job in batch if job.document_id}
         files = [sources.Source(job.source, job.origin, partial(self._stored, job.content_hash)) for job in batch]
-        results = Ingest(self._store, self._settings, batch[0].collection, details, again=again).run(files, on_progress)
-        for job, result in zip(batch, results, strict=True):
+        ingest = Ingest(self._store, self._settings, batch[0].collection, details, again=again, by="upload")
+        for job, result in zip(batch, ingest.run(files, on_progress), strict=True):
             outcome = {"document_id": int(result.document_id[1:]), "content_hash": None} if result.document_id else {}
             self._jobs.change(job.id, state=result.status, cause=result.cause, **outcome)
 

@@ -4,6 +4,7 @@ import threading
 from pathlib import Path
 
 from rag_core.errors import InputError
+from rag_core.library.following import LEFT_OUT
 from rag_core.library.sources import origin_of
 from rag_core.library.sync import FolderSync
 from rag_core.schemas import AddResult, OnProgress
@@ -27,6 +28,9 @@ class Watching:
         stored = self._store.folders.get(origin_of(folder))
         self._store.folders.put(stored._replace(is_watched=is_watched, collection=collection or stored.collection))
 
+    def left_out(self, folder: Path) -> dict[str, str]:
+        return FolderSync(self._store, self._settings, folder, None).left_out()
+
     def status(self) -> dict[str, list[str]]:
         watched = (folder.path for folder in self._store.folders.all() if folder.is_watched)
         return {path: list(self._troubles.get(path, {}).values()) for path in watched}
@@ -42,7 +46,8 @@ class Watching:
             try:
                 for result in self.sync(Path(path), None, on_progress):
                     troubles.pop(result.source, None)
-                    troubles |= {result.source: f"{result.source}: {result.cause}."} if result.cause else {}
+                    is_trouble = result.cause and result.cause not in LEFT_OUT.values()
+                    troubles |= {result.source: f"{result.source}: {result.cause}."} if is_trouble else {}
             except InputError as error:
                 troubles[""] = str(error)
             self._troubles[path] = troubles

@@ -54,7 +54,7 @@ def find_candidates(
                 library.store, lambda: library.store.index.search_keywords(query.terms, revisions, depth)
             )
     hits = _hits(library, list(keyword_scores))
-    embedder = _serving_embedder(library, report) if library.settings.search != "keyword" else None
+    embedder = _serving_embedder(library, revisions, report) if library.settings.search != "keyword" else None
     with report.stage("vector", "Search by meaning failed, so only keyword search was used."):
         if embedder:
             hits = mending(library.store, lambda: _with_vectors(library, embedder, query, revisions, depth, hits))
@@ -110,15 +110,17 @@ def _with_vectors(
     return hits
 
 
-def _serving_embedder(library: Library, report: Report) -> Embedder | None:
+def _serving_embedder(library: Library, revisions: list[int], report: Report) -> Embedder | None:
     """The embedder with the most vectors: after a change, the old one until the new one has caught up."""
     counts, total = library.store.catalog.vector_counts()
     wanted = library.embedder.key
     key = max([wanted, *counts], key=lambda key: counts.get(key, 0))
     done = counts.get(key, 0)
-    if done < total:
-        message = f"Search by meaning covers {done:,} of {total:,} passages so far; the rest were searched by keyword."
-        report.notices.append(Notice(code="vectors_incomplete", message=message))
+    if done < total:  # the notice counts only what was searched: the rest may not be the asker's to know of
+        both = library.store.catalog.passage_counts(key), library.store.catalog.passage_counts(None)
+        some, every = (sum(counted.get(revision, 0) for revision in revisions) for counted in both)
+        message = f"Search by meaning covers {some:,} of {every:,} passages so far; the rest were searched by keyword."
+        report.notices += [Notice(code="vectors_incomplete", message=message)] * (some < every)
     if not done:
         return None
     return library.embedder if key == wanted else Embedder.from_key(key, library.settings.runtime)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from rag_core.answering.writing.connection import try_connection
 from rag_core.errors import FootnoteError
-from rag_core.library.backups import damaged_originals
+from rag_core.library.backups import damaged_originals, in_brief
 from rag_core.library.library import Library
 from rag_core.library.upkeep import repair_index
 from rag_core.models.answer_finder import AnswerFinder
@@ -64,9 +64,17 @@ def _store(library: Library) -> Iterator[Finding]:
         return
     yield Finding("catalog", "ok", f"Documents in {store.database.place}: {len(documents):,}.")
     if lost := damaged_originals(store):
-        yield Finding("originals", "failed", f"{'; '.join(lost[:5])}. Add the files again, or restore a backup.")
+        yield Finding("originals", "failed", f"{in_brief(lost)}. Add the files again, or restore a backup.")
+    elif unknown := store.originals.stored() - store.loose.needed().keys():
+        remedy = "They are never deleted. The catalog may be older than they are: restore a backup, or add them again."
+        yield Finding(
+            "originals", "warning", f"Stored files that the catalog does not know: {len(unknown):,}. {remedy}"
+        )
     else:
         yield Finding("originals", "ok", "Each has its checksum.")
+    if library.is_read_only:
+        yield Finding("disk", "warning", f"{store.folder} is read-only, so nothing can be added, saved or repaired.")
+        return
     was_damaged = repair_index(store)
     waiting = sum(document.passages - document.embedded for document in library.documents())
     vectors = f" Passages with no vector yet: {waiting:,}. The app, or any `footnote add`, computes them." * bool(

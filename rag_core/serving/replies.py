@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from rag_core import logs
 from rag_core.errors import FootnoteError
 from rag_core.schemas import Answer, Conversation, Scope, Turn
-from rag_core.serving.services import ANSWERS_AT_ONCE, Services
+from rag_core.serving.services import ANSWERS_AT_ONCE, Visit
 
 STOPPED = "Stopped."
 logger = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ def of(conversation_id: str, exchange_id: int) -> Reply | None:
 
 
 def start(
-    services: Services,
+    visit: Visit,
     owner: str,
     conversation: Conversation,
     question: str,
@@ -44,32 +44,30 @@ def start(
     again: int | None = None,
 ) -> Reply:
     """With `jobs`, it waits for those uploads and asks about them alone. `again` is an exchange that got no answer."""
-    saved = services.library.conversations(owner)
+    saved = visit.library.conversations(owner)
     reply = Reply(again or saved.add_question(conversation.conversation_id, question))
     saved.set_answer(reply.exchange_id, "")
     _replies[conversation.conversation_id, reply.exchange_id] = reply
-    arguments = (reply, services, owner, conversation, question, jobs or [])
+    arguments = (reply, visit, owner, conversation, question, jobs or [])
     threading.Thread(target=_run, args=arguments, name="footnote-reply", daemon=True).start()
     return reply
 
 
-def stop(services: Services, owner: str, conversation_id: str, exchange_id: int) -> None:
+def stop(visit: Visit, owner: str, conversation_id: str, exchange_id: int) -> None:
     if (reply := _replies.pop((conversation_id, exchange_id), None)) and not reply.is_done.is_set():
         reply.is_stopped.set()
-        services.library.conversations(owner).set_answer(exchange_id, STOPPED)
+        visit.library.conversations(owner).set_answer(exchange_id, STOPPED)
 
 
-def _run(
-    reply: Reply, services: Services, owner: str, conversation: Conversation, question: str, jobs: list[int]
-) -> None:
+def _run(reply: Reply, visit: Visit, owner: str, conversation: Conversation, question: str, jobs: list[int]) -> None:
     logs.request_id.set(secrets.token_hex(8))
-    saved, key = services.library.conversations(owner), (conversation.conversation_id, reply.exchange_id)
+    saved, key = visit.library.conversations(owner), (conversation.conversation_id, reply.exchange_id)
     outcome: Answer | str
     try:
-        scope = _once_read(reply, services, jobs) if jobs else conversation.scope
+        scope = _once_read(reply, visit, jobs) if jobs else conversation.scope
         if jobs:
             saved.set_scope(conversation.conversation_id, scope)
-        outcome = _answer(reply, services, question, [] if jobs else saved.history(*key), scope)
+        outcome = _answer(reply, visit, question, [] if jobs else saved.history(*key), scope)
     except FootnoteError as error:
         outcome = str(error)
     except Exception:
@@ -83,22 +81,22 @@ def _run(
     reply.is_done.set()
 
 
-def _once_read(reply: Reply, services: Services, ids: list[int]) -> Scope:
+def _once_read(reply: Reply, visit: Visit, ids: list[int]) -> Scope:
     reply.steps.append("read_files")
-    services.background.wake()
-    while not all(job.is_finished for job in services.library.uploads.jobs(ids)) and not reply.is_stopped.wait(0.2):
-        if error := services.background.error_in_reading:
+    visit.wake()
+    while not all(job.is_finished for job in visit.library.uploads.jobs(ids)) and not reply.is_stopped.wait(0.2):
+        if error := visit.background_error(in_reading=True):
             raise FootnoteError(error)
-    jobs = services.library.uploads.jobs(ids)
+    jobs = visit.library.uploads.jobs(ids)
     if failed := [f"{job.source} was not added: {job.cause}." for job in jobs if job.cause]:
         raise FootnoteError(" ".join(failed))
     return Scope(documents=[job.document_id for job in jobs if job.document_id] or None)
 
 
-def _answer(reply: Reply, services: Services, question: str, history: list[Turn], scope: Scope) -> Answer | str:
+def _answer(reply: Reply, visit: Visit, question: str, history: list[Turn], scope: Scope) -> Answer | str:
     reply.steps.append("load_models")
-    services.assistant.warm_up()
-    with ANSWERS_AT_ONCE, closing(services.assistant.stream(question, history, **scope.within())) as events:
+    visit.assistant.warm_up()
+    with ANSWERS_AT_ONCE, closing(visit.assistant.stream(question, history, **scope.within())) as events:
         reply.steps.clear()
         for event in events:
             if event.answer or reply.is_stopped.is_set():

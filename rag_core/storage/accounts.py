@@ -1,11 +1,15 @@
-"""The accounts' rows."""
+"""The rows of the accounts, and of who may use which collection."""
 
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import Connection, delete, insert, select, update
 
 from rag_core.storage.database import Database
-from rag_core.storage.tables import accounts, cases, conversations, runs
+from rag_core.storage.jobs import delete_jobs
+from rag_core.storage.tables import accounts, cases, conversations, documents, folders, jobs, permissions, runs, tokens
+
+EVERYONE = "group:everyone"
 
 
 class Account(NamedTuple):
@@ -13,6 +17,10 @@ class Account(NamedTuple):
     password_hash: str
     is_admin: bool
     stamp: str
+    private_collection: str = ""
+    identity: str | None = None
+    groups: Sequence[str] = ()
+    claimed_groups: Sequence[str] = ()
 
 
 class AccountRows:
@@ -23,19 +31,54 @@ class AccountRows:
         with self._database.transaction() as connection:
             return {row.name: Account(*row) for row in connection.execute(select(accounts).order_by(accounts.c.name))}
 
-    def put(self, account: Account) -> None:
+    def add(self, account: Account) -> None:
         """The first account takes over the work that was saved before there was any sign-in."""
         with self._database.transaction(write=True) as connection:
             if connection.scalar(select(accounts.c.name).limit(1)) is None:
                 for table in (conversations, cases, runs):
                     connection.execute(table.update().where(table.c.owner == "").values(owner=account.name))
-            connection.execute(delete(accounts).where(accounts.c.name == account.name))
+            account = account._replace(private_collection=_unused(connection, f"~{account.name}"))
             connection.execute(insert(accounts).values(**account._asdict()))
 
-    def delete(self, name: str) -> None:
-        """With its saved work, which a later account of the same name must not find."""
+    def change(self, name: str, **values: object) -> None:
+        with self._database.transaction(write=True) as connection:
+            connection.execute(update(accounts).where(accounts.c.name == name).values(**values))
+
+    def delete(self, account: Account) -> None:
+        """With all that a later account of the same name must not find. What was closed to others stays closed."""
+        name = account.name
         with self._database.transaction(write=True) as connection:
             connection.execute(delete(accounts).where(accounts.c.name == name))
             for table in (conversations, cases, runs):
                 connection.execute(delete(table).where(table.c.owner == name))
+            connection.execute(update(permissions).where(permissions.c.who == name).values(level="none"))
+            connection.execute(update(tokens).where(tokens.c.account == name).values(is_withdrawn=True))
+            delete_jobs(connection, jobs.c.collection == account.private_collection)
+            _permit(connection, account.private_collection, EVERYONE, "none")
         self._database.forget_deleted_text()
+
+    def permissions(self) -> dict[str, dict[str, str]]:
+        """By collection, then by account or group."""
+        found: dict[str, dict[str, str]] = {}
+        with self._database.transaction() as connection:
+            for row in connection.execute(select(permissions).order_by(permissions.c.collection, permissions.c.who)):
+                found.setdefault(row.collection, {})[row.who] = row.level
+        return found
+
+    def permit(self, collection: str, people: Iterable[str], level: str) -> None:
+        with self._database.transaction(write=True) as connection:
+            for who in people:
+                _permit(connection, collection, who, level)
+
+
+def _permit(connection: Connection, collection: str, who: str, level: str) -> None:
+    connection.execute(delete(permissions).filter_by(collection=collection, who=who))
+    connection.execute(insert(permissions).values(collection=collection, who=who, level=level))
+
+
+def _unused(connection: Connection, name: str) -> str:
+    """A collection that is there already must not become someone's own."""
+    tables = (documents, jobs, folders, permissions)
+    while any(connection.execute(select(each).filter_by(collection=name).limit(1)).first() for each in tables):
+        name += "~"
+    return name

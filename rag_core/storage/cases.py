@@ -1,8 +1,11 @@
 """One person's test cases, and the runs of them."""
 
+from collections.abc import Callable
+
 from sqlalchemy import delete, insert, select
 
 from rag_core.schemas import Case, Run
+from rag_core.storage.closing import Closed
 from rag_core.storage.database import Database
 from rag_core.storage.tables import cases, runs
 
@@ -10,16 +13,20 @@ _RUNS_KEPT = 20
 
 
 class Cases:
-    def __init__(self, database: Database, owner: str) -> None:
-        self._database, self._owner = database, owner
+    def __init__(
+        self, database: Database, owner: str, closed: Callable[[], Closed] = lambda: Closed(set(), {})
+    ) -> None:
+        self._database, self._owner, self._closed = database, owner, closed
 
     def all(self) -> list[Case]:
-        """A case's id is that of the exchange that it came from."""
+        """A case's id is that of the exchange that it came from. One about a closed document is left out."""
+        closed = self._closed().documents
         with self._database.transaction() as connection:
             found = connection.scalars(
                 select(cases.c.content).where(cases.c.owner == self._owner).order_by(cases.c.exchange_id)
             )
-            return [Case(**content) for content in found]
+            every = [Case(**content) for content in found]
+        return [case for case in every if closed.isdisjoint(each.document_id for each in case.evidence)]
 
     def put(self, case: Case) -> None:
         with self._database.transaction(write=True) as connection:

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, and_, func, select
 from rag_core.schemas import Document
 from rag_core.storage.database import Database
 from rag_core.storage.records import Part, StoredPassage
-from rag_core.storage.tables import changes, documents, embedded, passages, revisions
+from rag_core.storage.tables import changes, decisions, documents, embedded, passages, revisions
 
 T = TypeVar("T")
 
@@ -52,6 +52,7 @@ class Cited(NamedTuple):
     state: str
     content_hash: str
     pages: int | None
+    collection: str
 
 
 class Catalog:
@@ -108,12 +109,24 @@ class Catalog:
         is_there = revisions.c.state.in_(["live", "replaced", "kept"])
         for found in self._passages(passages.c.id == passage, state=is_there):
             near = passages.c.position.between(found.position - 2, found.position + 2)
-            columns = select(revisions.c.state, revisions.c.content_hash, revisions.c.pages)
-            for facts in self._rows(columns.where(revisions.c.id == found.revision)):
+            columns = select(revisions.c.state, revisions.c.content_hash, revisions.c.pages, documents.c.collection)
+            for facts in self._rows(columns.join_from(revisions, documents).where(revisions.c.id == found.revision)):
                 return Cited(
                     found, self._passages(passages.c.revision_id == found.revision, near, state=is_there), **facts
                 )
         return None
+
+    def collections_of_documents(self) -> dict[int, str]:
+        """By each one's id. Erased ones count, since saved answers still quote them."""
+        erased = select(decisions.c.document_id, decisions.c.collection).where(decisions.c.kind == "erased")
+        every = erased.union(select(documents.c.id, documents.c.collection))
+        return self._unless_changed(
+            "documents", lambda: {row["document_id"]: row["collection"] for row in self._rows(every)}, "collections"
+        )
+
+    def has_leftovers(self) -> bool:
+        """Revisions that a writer is in the middle of adding or removing, or was when it died."""
+        return bool(self._rows(select(revisions.c.id).where(revisions.c.state.in_(["pending", "removed"])).limit(1)))
 
     def all_passages(self) -> Iterator[list[StoredPassage]]:
         last = 0
@@ -159,13 +172,13 @@ class Catalog:
         rows = self._rows(_PASSAGES.where(state, *conditions).limit(limit))
         return [StoredPassage(parts=tuple(Part(*part) for part in row.pop("parts")), **row) for row in rows]
 
-    def _unless_changed(self, subject: str, read: Callable[[], T]) -> T:
+    def _unless_changed(self, subject: str, read: Callable[[], T], name: str = "") -> T:
         """Every question needs these, and they take time in proportion to the library."""
         [row] = self._rows(select(changes.c.stamp).where(changes.c.subject == subject))
-        stamp, value = self._remembered.get(subject, (None, None))
+        stamp, value = self._remembered.get(name or subject, (None, None))
         if stamp != row["stamp"]:
             value = read()
-            self._remembered[subject] = row["stamp"], value
+            self._remembered[name or subject] = row["stamp"], value
         return cast(T, value)
 
     def _rows(self, query: Any) -> list[dict[str, Any]]:

@@ -2,13 +2,15 @@
 
 import secrets
 import time
+from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, exists, func, insert, select, update
+from sqlalchemy import Connection, Row, case, delete, exists, func, insert, select, update
 
 from rag_core.errors import InputError
 from rag_core.schemas import Answer, Conversation, Exchange, Scope, Turn
+from rag_core.storage.closing import Closed, as_open
 from rag_core.storage.database import Database
 from rag_core.storage.erasing import without_documents
 from rag_core.storage.tables import conversations, exchange_sources, exchanges, passages, revisions
@@ -19,8 +21,10 @@ _TURNS_REMEMBERED = 12
 
 
 class Conversations:
-    def __init__(self, database: Database, owner: str) -> None:
-        self._database, self._owner = database, owner
+    def __init__(
+        self, database: Database, owner: str, closed: Callable[[], Closed] = lambda: Closed(set(), {})
+    ) -> None:
+        self._database, self._owner, self._closed = database, owner, closed
         self._is_own = conversations.c.owner == owner
         self._in_own = exchanges.c.conversation_id.in_(select(conversations.c.id).where(self._is_own))
 
@@ -37,8 +41,10 @@ class Conversations:
     def find(self, words: str = "", limit: int = 50) -> list[Conversation]:
         """The latest first. Each word must be in the title, a question or an answer."""
         query = select(conversations).where(self._is_own).order_by(conversations.c.updated.desc()).limit(limit)
-        for word in clean(words).split()[:20]:
-            said = (exchanges.c.question + " " + exchanges.c.reply).icontains(word, autoescape=True)
+        wanted = clean(words).split()[:20]
+        reply = case((exchanges.c.id.in_(self._withheld() if wanted else []), ""), else_=exchanges.c.reply)
+        for word in wanted:
+            said = (exchanges.c.question + " " + reply).icontains(word, autoescape=True)
             in_it = exists().where(exchanges.c.conversation_id == conversations.c.id, said)
             query = query.where(conversations.c.title.icontains(word, autoescape=True) | in_it)
         return [_conversation(row) for row in self._rows(query)]
@@ -73,12 +79,11 @@ class Conversations:
                 )
 
     def exchange(self, exchange_id: int) -> Exchange | None:
-        return next(
-            map(_exchange, self._rows(select(exchanges).where(self._in_own, exchanges.c.id == exchange_id))), None
-        )
+        found = self._rows(select(exchanges).where(self._in_own, exchanges.c.id == exchange_id))
+        return next(iter(self._as_open(found)), None)
 
     def exchanges(self, conversation_id: str, last: int | None = None) -> list[Exchange]:
-        return [_exchange(row) for row in self._latest(select(exchanges), conversation_id, last)]
+        return self._as_open(self._latest(select(exchanges), conversation_id, last))
 
     def count(self, conversation_id: str) -> int:
         own = self._in_own, exchanges.c.conversation_id == conversation_id
@@ -90,15 +95,23 @@ class Conversations:
         return {row.id: row.question for row in self._latest(answered, conversation_id, None)}
 
     def history(self, conversation_id: str, before: int) -> list[Turn]:
-        said = select(exchanges.c.question, exchanges.c.reply).where(
-            exchanges.c.id < before, exchanges.c.answer.is_not(None)
-        )
-        rows = self._latest(said, conversation_id, _TURNS_REMEMBERED)
+        said = select(exchanges).where(exchanges.c.id < before, exchanges.c.answer.is_not(None))
+        rows = self._as_open(self._latest(said, conversation_id, _TURNS_REMEMBERED))
         return [
             turn
             for row in rows
             for turn in (Turn(role="user", content=row.question), Turn(role="assistant", content=row.reply))
         ]
+
+    def _as_open(self, rows: list[Row[Any]]) -> list[Exchange]:
+        closed = self._closed()
+        return [_exchange(row, closed) for row in rows]
+
+    def _withheld(self) -> list[int]:
+        """The exchanges that cite a closed document."""
+        cited = select(exchange_sources.c.exchange_id, exchange_sources.c.document_id).join(exchanges)
+        closed, rows = self._closed().documents, self._rows(cited.where(self._in_own, exchange_sources.c.is_cited))
+        return [row.exchange_id for row in rows if f"d{row.document_id}" in closed]
 
     def _latest(self, query: Any, conversation_id: str, last: int | None) -> list[Row[Any]]:
         own = query.where(self._in_own, exchanges.c.conversation_id == conversation_id)
@@ -146,8 +159,9 @@ def _conversation(row: Row[Any]) -> Conversation:
     return Conversation(conversation_id=row.id, title=row.title, scope=row.scope, updated=updated)
 
 
-def _exchange(row: Row[Any]) -> Exchange:
-    answer = Answer.model_validate_json(row.answer) if row.answer else None
+def _exchange(row: Row[Any], closed: Closed) -> Exchange:
+    answer = as_open(Answer.model_validate_json(row.answer), closed) if row.answer else None
+    reply = answer.answer if answer else row.reply
     return Exchange(
-        exchange_id=row.id, conversation_id=row.conversation_id, question=row.question, reply=row.reply, answer=answer
+        exchange_id=row.id, conversation_id=row.conversation_id, question=row.question, reply=reply, answer=answer
     )

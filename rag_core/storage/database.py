@@ -18,6 +18,8 @@ APP_IS_RUNNING = "The app is running on this library. Stop it first."
 
 
 class Database(ABC):
+    is_read_only = False
+
     def __init__(self, engine: Engine, place: str) -> None:
         self.engine = engine
         self.place = place
@@ -35,6 +37,10 @@ class Database(ABC):
     @abstractmethod
     def lock(self, name: str) -> AbstractContextManager[object]:
         """Across threads and processes, and freed if its holder dies. A thread may take it again."""
+
+    @abstractmethod
+    def is_held(self, name: str) -> bool:
+        """Whether another has the lock at this moment."""
 
     @abstractmethod
     def in_use(self) -> AbstractContextManager[object]:

@@ -6,6 +6,7 @@ from sqlalchemy import delete, select, update
 
 from rag_core.schemas import Answer, Case
 from rag_core.storage.database import Database
+from rag_core.storage.jobs import delete_jobs
 from rag_core.storage.tables import cases, exchange_sources, exchanges, jobs
 
 
@@ -29,22 +30,32 @@ def erase_from_saved_work(database: Database, documents: Set[int]) -> None:
                 content = case.model_copy(update={"evidence": evidence}).model_dump(mode="json")
                 connection.execute(update(cases).where(cases.c.id == number).values(content=content))
         connection.execute(delete(exchange_sources).where(theirs))
-        connection.execute(delete(jobs).where(jobs.c.document_id.in_(list(documents))))
+        delete_jobs(connection, jobs.c.document_id.in_(list(documents)))
 
 
 def without_documents(answer: Answer, ids: Set[str]) -> Answer:
     """Whatever in a trace may have been copied from a passage goes, since it does not say from which."""
     trace = answer.trace
     asked = {trace.question, trace.standalone_question}
+    left = {passage.passage_id for passage in answer.passages if passage.document_id not in ids}
+    searches = [
+        each.model_copy(
+            update={
+                "query": each.query if each.query in asked else "",
+                "candidates": [candidate for candidate in each.candidates if candidate.passage_id in left],
+            }
+        )
+        for each in trace.searches
+    ]
     emptied = {
         "rephrased_question": None,
         "references": None,
-        "searches": [each if each.query in asked else each.model_copy(update={"query": ""}) for each in trace.searches],
+        "searches": searches,
         "model_calls": [call.model_copy(update={"reply": ""}) for call in trace.model_calls],
         "checks": [check.model_copy(update={"reason": ""}) for check in trace.checks if check.text in answer.answer],
     }
     changes = {
-        "passages": [passage for passage in answer.passages if passage.document_id not in ids],
+        "passages": [passage for passage in answer.passages if passage.passage_id in left],
         "citations": [
             each.model_copy(update={"heading": ""}) if each.document_id in ids else each for each in answer.citations
         ],

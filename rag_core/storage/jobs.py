@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
 
 from rag_core.storage.database import Database
+from rag_core.storage.loose import note_loose
 from rag_core.storage.tables import jobs
 
 _UNFINISHED = jobs.c.state.in_(["waiting", "reading"])
@@ -40,8 +41,12 @@ class Jobs:
 
     def delete_finished(self, ids: Iterable[int]) -> None:
         with self._database.transaction(write=True) as connection:
-            connection.execute(delete(jobs).where(jobs.c.id.in_(list(ids)), ~_UNFINISHED))
+            delete_jobs(connection, jobs.c.id.in_(list(ids)), ~_UNFINISHED)
 
     def _rows(self, *conditions: ColumnElement[bool]) -> list[Row[Any]]:
         with self._database.transaction() as connection:
             return list(connection.execute(select(jobs).where(*conditions).order_by(jobs.c.id)))
+
+
+def delete_jobs(connection: Connection, *conditions: ColumnElement[bool]) -> None:
+    note_loose(connection, connection.scalars(delete(jobs).where(*conditions).returning(jobs.c.content_hash)).all())

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, exists, insert, null, or_, select, update
 
+from rag_core.storage import decisions
 from rag_core.storage.database import Database
+from rag_core.storage.loose import note_loose
 from rag_core.storage.records import Parsed, StoredPassage
 from rag_core.storage.tables import (
     changes,
@@ -60,8 +62,11 @@ class Ledger:
         with self._database.transaction(write=True) as connection:
             return [_register(connection, new) for new in batch]
 
-    def make_live(self, batch: Sequence[Pending], details: Details) -> None:
+    def make_live(self, batch: Sequence[Pending], details: Details, uploaded: Iterable[int] = ()) -> None:
+        """`uploaded` are the documents whose new version did not come from their own file."""
         with self._changing("documents", "vectors") as connection:
+            for document in uploaded:
+                decisions.record(connection, document, "replaced")
             for pending in batch:
                 old = (revisions.c.document_id == pending.document) & (revisions.c.state == "live")
                 connection.execute(update(revisions).where(old).values(state="replaced", since=time.time()))
@@ -72,10 +77,28 @@ class Ledger:
         with self._changing("documents") as connection:
             _describe(connection, document, details)
 
-    def mark_removed(self, document_ids: Iterable[int]) -> None:
+    def move(self, document: int, collection: str, details: Details) -> None:
+        """With the uploads that wait to replace it, which would otherwise put a copy where it was."""
+        with self._changing("documents") as connection:
+            decisions.record(connection, document, "moved")
+            place = select(documents.c.origin, documents.c.collection).where(documents.c.id == document)
+            its_jobs = update(jobs).filter_by(**connection.execute(place).mappings().one())
+            connection.execute(its_jobs.values(collection=collection))
+            _describe(connection, document, {**details, "collection": collection})
+
+    def rename(self, old_hash: str, origin: str, source: str, document_ids: Iterable[int]) -> None:
+        """A file has another name. Its documents follow, and so does whatever was decided about it."""
+        with self._changing("documents") as connection:
+            decisions.follow_rename(connection, old_hash, origin)
+            for document in document_ids:
+                _describe(connection, document, {"origin": origin, "source": source})
+
+    def mark_removed(self, document_ids: Iterable[int], *, by_folder: bool = False) -> None:
         with self._changing("documents", "vectors") as connection:
-            theirs = revisions.c.document_id.in_(list(document_ids))
-            connection.execute(update(revisions).where(theirs).values(state="removed"))
+            for document in document_ids:
+                decisions.record(connection, document, "erased", by_folder=by_folder)
+                theirs = update(revisions).where(revisions.c.document_id == document)
+                connection.execute(theirs.values(state="removed"))
 
     def dead_revisions(self, replaced_before: float) -> list[Dead]:
         """Under the lock, a pending revision can only be one that a crashed writer left."""
@@ -90,13 +113,6 @@ class Ledger:
                 )
             ]
 
-    def hashes_apart_from(self, revision_ids: set[int]) -> set[str]:
-        """Files are deleted on its word, so it is asked as a writer: one that has lost its lock gets no reply."""
-        with self._database.transaction(write=True) as connection:
-            rows = connection.execute(select(revisions.c.id, revisions.c.content_hash))
-            waiting = set(connection.scalars(select(jobs.c.content_hash)))
-            return waiting | {content_hash for revision, content_hash in rows if revision not in revision_ids}
-
     def keep(self, revision_ids: Iterable[int]) -> None:
         """Out of the index, but in the catalog for the answers that cite them."""
         with self._database.transaction(write=True) as connection:
@@ -104,8 +120,8 @@ class Ledger:
 
     def delete_revisions(self, revision_ids: Iterable[int]) -> None:
         with self._database.transaction(write=True) as connection:
-            for revision in revision_ids:
-                connection.execute(delete(revisions).where(revisions.c.id == revision))
+            gone = delete(revisions).returning(revisions.c.content_hash)
+            note_loose(connection, [connection.scalar(gone.where(revisions.c.id == each)) for each in revision_ids])
             connection.execute(delete(documents).where(documents.c.id.not_in(select(revisions.c.document_id))))
 
     def record_vectors(self, embedder: str, batch: Sequence[StoredPassage]) -> None:

@@ -43,6 +43,8 @@ class Originals:
         """Other files in the folder are not ours. A half-written one is, and has more after its hash."""
         return {match[1] for name in self._files.names(ORIGINALS) if (match := _OURS.fullmatch(name))}
 
-    def keep_only(self, digests: set[str]) -> None:
-        for name in self.stored() - digests:
-            self._files.delete(f"{ORIGINALS}/{name}")
+    def delete(self, digests: set[str]) -> None:
+        """With every half-written one, so the caller holds the writer's lock."""
+        for name in self.stored():
+            if name in digests or name.endswith(".partial"):
+                self._files.delete(f"{ORIGINALS}/{name}")

@@ -51,6 +51,10 @@ class Postgres(Database):
             finally:
                 del self._held.connections[name]
 
+    def is_held(self, name: str) -> bool:
+        with self._session() as connection:
+            return not self._ask(connection, func.pg_try_advisory_lock(_key(name)))
+
     @contextmanager
     def in_use(self) -> Iterator[None]:
         with self._session() as connection:

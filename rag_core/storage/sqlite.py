@@ -1,38 +1,53 @@
 """The catalog in one file, with lock files beside it."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from sqlalchemy import URL, Connection, Table, create_engine, event, text
+from sqlalchemy import URL, Connection, Table, create_engine, text
 from sqlalchemy.exc import DBAPIError
 
-from rag_core.errors import InputError, cause_of
-from rag_core.storage.database import APP_IS_RUNNING, Database
+from rag_core.errors import InputError, StorageError, cause_of
+from rag_core.storage.database import APP_IS_RUNNING, WRITER, Database
 
 CATALOG = "catalog.sqlite3"
 _IN_USE = "serving.lock"
 
 
 class Sqlite(Database):
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, *, has_files: bool = False) -> None:
+        """With `has_files`, there must be a catalog already: a new one would know neither them nor any account."""
+        self._folder, self._has_files = folder, has_files
         self._locks: dict[str, FileLock] = {}
-        address = URL.create("sqlite", database=str(folder / CATALOG))
-        engine = create_engine(address, max_overflow=-1, hide_parameters=True)
-        event.listen(engine, "connect", _configure)
-        super().__init__(engine, str(folder / CATALOG))
+        path = folder / CATALOG
+        self.is_read_only = not all(os.access(each, os.W_OK) for each in (folder, path) if each.exists())
+        if not path.exists() and not has_files:
+            self._create(path)
+        if not path.exists() or not path.stat().st_size:  # before SQLite sees it, and deletes its log
+            raise self._lost()
+        engine = create_engine(
+            URL.create("sqlite", database=str(path)), creator=self._connect, max_overflow=-1, hide_parameters=True
+        )
+        super().__init__(engine, str(path))
 
-    def lock(self, name: str) -> AbstractContextManager[object]:
+    def lock(self, name: str) -> FileLock:
+        self._check_writable()
         return self._locks.setdefault(name, FileLock(self._folder / f"{name}.lock"))
+
+    def is_held(self, name: str) -> bool:
+        with suppress(Timeout), self.lock(name).acquire(timeout=0):
+            return False
+        return True
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
         with ExitStack() as stack:
-            with suppress(Timeout):  # another app holds it
-                stack.enter_context(FileLock(self._folder / _IN_USE, timeout=0))
+            if not self.is_read_only:
+                with suppress(Timeout):  # another app holds it
+                    stack.enter_context(FileLock(self._folder / _IN_USE, timeout=0))
             yield
 
     def out_of_use(self) -> AbstractContextManager[object]:
@@ -40,10 +55,7 @@ class Sqlite(Database):
 
     def copy_to(self, folder: Path) -> None:
         """As of one moment, whatever is being written."""
-        with (
-            closing(sqlite3.connect(self.place, timeout=60)) as live,
-            closing(sqlite3.connect(folder / CATALOG)) as copy,
-        ):
+        with closing(self._connect()) as live, closing(sqlite3.connect(folder / CATALOG)) as copy:
             live.backup(copy)
 
     def problems(self) -> list[str]:
@@ -66,6 +78,8 @@ class Sqlite(Database):
 
     @contextmanager
     def _begin(self, *, write: bool) -> Iterator[Connection]:
+        if write:
+            self._check_writable()
         with self.engine.begin() as connection:
             # A writer takes SQLite's lock at once: one that upgrades from reading fails instead of waiting.
             connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
@@ -75,9 +89,42 @@ class Sqlite(Database):
         return cause_of(error)
 
     def _upgrade(self) -> None:
-        with self.engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA journal_mode=WAL")  # readers never wait for the writer
+        if self._has_files and self._version() is None:
+            raise self._lost()
         super()._upgrade()
+
+    def _create(self, path: Path) -> None:
+        """It takes its name only once it has a header, so a catalog of no bytes is always a damaged one."""
+        with self.lock(WRITER):
+            if not path.exists():
+                try:
+                    with closing(sqlite3.connect(new := path.with_suffix(".new"))) as connection:
+                        connection.execute("PRAGMA journal_mode=WAL")  # readers never wait for the writer
+                except sqlite3.Error as error:
+                    raise StorageError(f"{path} cannot be made: {cause_of(error)}.") from error
+                new.replace(path)
+
+    def _connect(self) -> sqlite3.Connection:
+        address = (self._folder / CATALOG).absolute().as_uri() + "?mode=rw"
+        if self.is_read_only:  # reading a log needs its index file, which cannot be made here
+            has_log = (self._folder / f"{CATALOG}-wal").exists()
+            address = address.removesuffix("mode=rw") + ("mode=ro" if has_log else "immutable=1")
+        # Transactions begin where `_begin` says, schema changes included.
+        connection = sqlite3.connect(address, timeout=60, isolation_level=None, check_same_thread=False, uri=True)
+        for pragma in ("foreign_keys=ON", "secure_delete=ON"):
+            connection.execute(f"PRAGMA {pragma}")
+        return connection
+
+    def _check_writable(self) -> None:
+        if self.is_read_only:
+            raise StorageError(f"The data folder {self._folder} is read-only, so the library cannot be changed.")
+
+    def _lost(self) -> StorageError:
+        state = f"has an empty {CATALOG}" if (self._folder / CATALOG).exists() else "has stored files but no catalog"
+        return StorageError(
+            f"{self._folder} {state}. Put the catalog back, use `footnote restore FILE --replace`, or move the folder "
+            f"away."
+        )
 
 
 def out_of_use(folder: Path) -> AbstractContextManager[object]:
@@ -86,9 +133,3 @@ def out_of_use(folder: Path) -> AbstractContextManager[object]:
         return FileLock(folder / _IN_USE).acquire(timeout=0)
     except Timeout:
         raise InputError(APP_IS_RUNNING) from None
-
-
-def _configure(connection: sqlite3.Connection, _: object) -> None:
-    connection.isolation_level = None  # transactions begin where `_begin` says, schema changes included
-    for pragma in ("busy_timeout=60000", "foreign_keys=ON", "secure_delete=ON"):
-        connection.execute(f"PRAGMA {pragma}")

@@ -13,13 +13,16 @@ from rag_core.storage.agreed import Agreed
 from rag_core.storage.catalog import Catalog
 from rag_core.storage.copying import holds_anything
 from rag_core.storage.database import WRITER, Database
+from rag_core.storage.decisions import Decisions
 from rag_core.storage.files import Files, Folder
 from rag_core.storage.folders import Folders
 from rag_core.storage.graph import GraphRows
 from rag_core.storage.ledger import Ledger
-from rag_core.storage.originals import Originals
+from rag_core.storage.loose import Loose
+from rag_core.storage.originals import ORIGINALS, Originals
 from rag_core.storage.postgres import Postgres
-from rag_core.storage.sqlite import CATALOG, Sqlite
+from rag_core.storage.scratch import clear_scratch, finish_swap
+from rag_core.storage.sqlite import Sqlite
 
 if TYPE_CHECKING:
     from rag_core.storage.index import Index
@@ -35,6 +38,8 @@ class Store:
         self.originals = Originals(self.files)
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            finish_swap(folder)
+            clear_scratch(folder)
             self.database = self._database(settings)
             self.agreed = Agreed(self.database)
             self._check_pair(is_apart=bool(settings and (settings.database_url or settings.store_url)))
@@ -43,6 +48,8 @@ class Store:
         self.catalog = Catalog(self.database)
         self.graph = GraphRows(self.database)
         self.folders = Folders(self.database)
+        self.decisions = Decisions(self.database)
+        self.loose = Loose(self.database, self.originals)
 
     @cached_property
     def index(self) -> "Index":
@@ -63,13 +70,7 @@ class Store:
     def _database(self, settings: Settings | None) -> Database:
         if settings and settings.database_url:
             return Postgres(settings.database_url.get_secret_value())
-        if not (self.folder / CATALOG).exists() and Originals(Folder(self.folder)).stored():
-            # A new catalog would know none of these files, and sweep them away.
-            raise StorageError(
-                f"{self.folder} has stored files but no {CATALOG}. Put it back, restore a backup, or move the "
-                f"folder away."
-            )
-        return Sqlite(self.folder)
+        return Sqlite(self.folder, has_files=any((self.folder / ORIGINALS).glob("?" * 64)))
 
     def _check_pair(self, *, is_apart: bool) -> None:
         """A catalog with another's files would cite the wrong passages, and sweep those files away."""

@@ -201,7 +201,50 @@ accounts = Table(
     Column("password_hash", Text, nullable=False),
     Column("is_admin", Boolean, nullable=False),
     Column("stamp", String(32), nullable=False),  # in each sign-in's cookie; a new one ends them all
+    Column("private_collection", Text, nullable=False, server_default=""),
+    Column("identity", Text),  # the issuer and subject of an account that signs in through OpenID Connect
+    Column("groups", JSON, nullable=False, server_default="[]"),  # given by an administrator
+    Column("claimed_groups", JSON, nullable=False, server_default="[]"),  # by its provider, at the last sign-in
 )
+
+# A collection with no row here is open to everyone. `who` is an account's name, or "group:" and a group's.
+permissions = Table(
+    "permissions",
+    metadata,
+    Column("collection", Text, primary_key=True),
+    Column("who", Text, primary_key=True),
+    Column("level", String(8), nullable=False),  # none, read or write
+)
+
+# What is known of each API token. The token itself is never stored.
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("account", Text),
+    Column("scope", String(8), nullable=False),
+    Column("collections", JSON),
+    Column("expires", Float, nullable=False),
+    Column("last_used", Float),
+    Column("is_withdrawn", Boolean, nullable=False),
+)
+
+# What a person did to a document, which its synced folder must not undo. An erased one leaves no name here.
+decisions = Table(
+    "decisions",
+    metadata,
+    Column("document_id", Integer, primary_key=True, autoincrement=False),
+    Column("kind", String(16), nullable=False),  # moved, replaced or erased
+    Column("collection", Text, nullable=False),  # says who may still read the quotes of an erased one
+    Column("folder", Text),  # null, with the two hashes, where no synced file is concerned
+    Column("origin_hash", String(64)),
+    Column("content_hash", String(64)),
+)
+
+# Originals that may be stored though nothing needs them. No other is ever deleted, so a catalog that is older than
+# its files, or is not theirs, destroys none.
+loose = Table("loose", metadata, Column("content_hash", String(64), primary_key=True))
 
 # A new random stamp with each change to the live `documents`, or to their `vectors`. Readers cache by it.
 changes = Table(

@@ -22,10 +22,12 @@ def visit(missing):
     expect.set_options(timeout=120_000)
     errors, requests, apps = [], [], set()
 
-    def visit(address):
-        apps.add(urlsplit(address).netloc)
+    def visit(address, *others):
+        apps.update(urlsplit(each).netloc for each in (address, *others))
         page = browser.new_context(
-            viewport={"width": 1440, "height": 900}, permissions=["clipboard-read", "clipboard-write"]
+            viewport={"width": 1440, "height": 900},
+            permissions=["clipboard-read", "clipboard-write"],
+            ignore_https_errors=True,
         ).new_page()
         page.on("pageerror", lambda error: errors.append(error))
         page.on(

@@ -1,5 +1,15 @@
 from playwright.sync_api import expect
 
+PASSWORD = "correct horse battery"
+
+
+def sign_in(page, name):
+    page.get_by_label("Name").fill(name)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+    return page
+
 
 def send(page, question):
     page.get_by_test_id("stChatInputTextArea").fill(question)

@@ -51,7 +51,7 @@ def test_upload_ask_see_the_page_inspect_and_restart(visit, serve, library, tmp_
         assert (mark["x"] - sheet["x"]) / sheet["width"] == pytest.approx(72 / 595, abs=0.01)
         assert (mark["y"] + mark["height"] - sheet["y"]) / sheet["height"] == pytest.approx(1 - 750 / 842, abs=0.01)
         with page.expect_download() as download:
-            page.get_by_role("button", name="Original").click()
+            page.get_by_role("link", name="Original").click()
         assert download.value.path().read_bytes() == (tmp_path / "lease.pdf").read_bytes()
         page.get_by_role("button", name="Previous page").click()
         expect(page.get_by_text("Page 1 of 2")).to_be_visible()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import crashes
+from benchmarks.crashes import checking, killing
 from rag_core import Assistant, Library, Settings
 from rag_core.errors import InputError, StorageError
 from rag_core.evaluation import case_from
@@ -18,11 +18,11 @@ from rag_core.schemas import Scope
 FILES = {"a.txt": "Lunch is at noon.", "b.txt": "Visitors park on level three."}
 WRITER = """
 import sys
-from benchmarks.crashes import NAMES, content
+from benchmarks.crashes.checking import content
 from rag_core import Library
 library = Library()
 for n in range(12):
-    name = NAMES[n % 2]
+    name = ("ash", "birch")[n % 2]
     assert not library.add_uploads([(f"{name}.md", content(name, int(sys.argv[1]) + n))], quick=True)[0].cause
 """
 ROOT = Path(__file__).parents[2]
@@ -36,19 +36,19 @@ def said(answer):
     return answer.answer, [citation.place for citation in answer.citations]
 
 
-def test_ten_kills(data_folder):
-    assert crashes.run(data_folder, 10, seed=7).total() == 10
+def test_ten_kills(tmp_path):
+    assert killing.run(tmp_path, 10, seed=7).total() == 10
 
 
 def test_two_writers_and_a_reader(library, add):
-    add({f"{name}.md": crashes.content(name, 1) for name in crashes.NAMES[:2]}, quick=True)
+    add({f"{name}.md": checking.content(name, 1) for name in ("ash", "birch")}, quick=True)
     assistant, writers = Assistant(library.with_settings(rerank_depth=0)), [writer(100), writer(200)]
     while any(each.poll() is None for each in writers):
         found = assistant.search("ash", k=20)
         assert len({passage.text.split()[3] for passage in found}) <= 1
-        assert len({passage.text for passage in found}) == len(found) in (0, crashes.SECTIONS)
+        assert len({passage.text for passage in found}) == len(found) in (0, checking.SECTIONS)
     assert [each.returncode for each in writers] == [0, 0]
-    assert len(library.documents()) == 2 and crashes.version_in(library, "ash") in (110, 210)
+    assert len(library.documents()) == 2 and checking.version_in(library, "ash") in (110, 210)
 
 
 def test_a_backup_taken_during_an_ingest_restores_to_the_same_answers(library, assistant, add, footnote, tmp_path):
@@ -65,7 +65,7 @@ def test_a_backup_taken_during_an_ingest_restores_to_the_same_answers(library, a
     restored = Library(Settings(data=tmp_path / "new"))
     assert said(Assistant(restored).ask("When is lunch?")) == said(answer)
     assert restored.conversations().exchange(1).answer == answer
-    assert crashes.version_in(restored, "ash") and restored.documents()[0].status == "ready"
+    assert checking.version_in(restored, "ash") and restored.documents()[0].status == "ready"
 
 
 def test_restore_checks_first_and_never_overwrites_unasked(library, add, footnote, data_folder, tmp_path):

@@ -1,0 +1,1 @@
+"""Kills Footnote in the middle of each kind of change, and checks what the next start finds."""

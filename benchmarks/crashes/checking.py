@@ -1,0 +1,57 @@
+"""What a library holds, read so that anything partial, or anything left of an erased document, fails."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from rag_core import Library, Settings
+from rag_core.library.upkeep import repair_index
+
+SECTIONS = 6
+
+
+class Held(NamedTuple):
+    version: int
+    collection: str
+
+
+State = dict[str, Held]
+
+
+def content(name: str, version: int) -> bytes:
+    return "".join(f"# Part {n}\n\nThe {name} has version{version} in part {n}.\n\n" for n in range(SECTIONS)).encode()
+
+
+def version_in(library: Library, name: str) -> int | None:
+    """Fails unless the document is absent, or whole and of one version in the catalog, the originals and the index."""
+    found = [each for each in library.scope() if each.source == f"{name}.md"]
+    if not found:
+        return None
+    [revision] = found
+    passages = library.passages(revision.source)
+    version = int(passages[0].text.split()[3].removeprefix("version"))
+    assert library.original(revision.source) == content(name, version)
+    assert [each.text for each in passages] == [
+        f"The {name} has version{version} in part {n}." for n in range(SECTIONS)
+    ]
+    hits = library.store.index.search_keywords({name: 1.0}, [revision.id], 100)
+    assert sorted(f"p{passage}" for passage in hits) == sorted(each.passage_id for each in passages)
+    return version
+
+
+def state_of(data: Path) -> State:
+    """As the next start finds it."""
+    library = Library(Settings(data=data))
+    try:
+        names = {each.source.removesuffix(".md"): each.collection for each in library.documents()}
+        state = {name: Held(version_in(library, name) or 0, collection) for name, collection in names.items()}
+        assert not repair_index(library.store), "the index needed repair"
+        assert library.store.originals.stored() == library.store.loose.needed().keys()
+        return state
+    finally:
+        library.store.database.engine.dispose()
+
+
+def versions_on_disk(folder: Path) -> set[int]:
+    files = (path.read_bytes() for path in folder.rglob("*") if path.is_file())
+    return {int(version) for data in files for version in re.findall(rb"version(\d{9})", data)}

@@ -1,0 +1,115 @@
+"""Who may read or write each collection, and the rights that follow for a person or a token.
+
+A collection is open to everyone until its access is first set. An administrator has every shared one, and a private
+collection is its owner's alone.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import cast
+
+from rag_core.access.tokens import Grant
+from rag_core.errors import AccessError, InputError
+from rag_core.library.library import Library
+from rag_core.library.rights import EVERYTHING, LEVELS, Level, Rights
+from rag_core.library.scoping import checked_collection
+from rag_core.storage.accounts import EVERYONE, Account, AccountRows
+from rag_core.text.normalising import clean, fold, one_line
+
+__all__ = ["EVERYONE", "GROUP", "Permissions", "group_name"]
+
+GROUP = "group:"
+"""Before a group's name. No account's name has a colon."""
+
+
+def group_name(name: str) -> str:
+    if not (name := fold(one_line(clean(name)))):
+        raise InputError("A group's name cannot be empty.")
+    return name
+
+
+class Permissions:
+    def __init__(self, library: Library) -> None:
+        self._library, self._rows = library, AccountRows(library.store.database)
+
+    def rights_of(self, name: str | None) -> Rights:
+        """Of an account. With none, they reach every shared collection and no private one."""
+        accounts = self._rows.all()
+        if not accounts and not name:
+            return EVERYTHING
+        private: dict[str, Level] = {each.private_collection: "none" for each in accounts.values()}
+        if name is None:
+            return Rights(private, is_admin=True)
+        if not (account := accounts.get(fold(name.strip()))):
+            raise AccessError(f"There is no account named {name!r}.")
+        as_whom = {account.name, EVERYONE, *(GROUP + group for group in _groups(account))}
+        shared: dict[str, Level] = {
+            collection: max((level for who, level in given.items() if who in as_whom), key=LEVELS.index, default="none")
+            for collection, given in ({} if account.is_admin else self._given()).items()
+        }
+        own = account.private_collection
+        return Rights({**shared, **private, own: "write"}, is_admin=account.is_admin, private_collection=own)
+
+    def rights_of_token(self, grant: Grant) -> Rights:
+        return self.rights_of(grant.account).limited(grant.scope, grant.collections)
+
+    def listing(self) -> dict[str, dict[str, Level]]:
+        """Each shared collection, with who besides the administrators may use it."""
+        given, private = self._given(), {each.private_collection for each in self._rows.all().values()}
+        used = set(self._library.collections())
+        # A removed account's collection stays closed, and is of no interest while it is empty.
+        names = used | {name for name in given if not (name.startswith("~") and given[name] == {EVERYONE: "none"})}
+        return {
+            name: {who: level for who, level in given.get(name, {EVERYONE: "write"}).items() if level != "none"}
+            for name in sorted(names - private)
+        }
+
+    def grant(self, collection: str, people: Sequence[str], level: Level) -> str:
+        """The first grant closes a collection to everyone else. Gives its name as it is stored."""
+        collection = self._shared(collection)
+        self._rows.permit(collection, [self._who(each) for each in people], level)
+        return collection
+
+    def revoke(self, collection: str, people: Sequence[str]) -> str:
+        collection, people = self._shared(collection), [self._who(each) for each in people]
+        given = self.listing().get(collection, {EVERYONE: "write"})
+        if others := [who for who in people if who not in given]:
+            through = ", ".join(given) or "administrators"
+            raise InputError(f"{others[0]} has no access of their own to {collection}. Those who have: {through}.")
+        self._rows.permit(collection, people, "none")
+        return collection
+
+    def groups(self) -> dict[str, list[str]]:
+        """Each account's, whether an administrator or its provider gave them."""
+        return {name: _groups(account) for name, account in self._rows.all().items()}
+
+    def change_groups(self, name: str, *, join: Iterable[str] = (), leave: Iterable[str] = ()) -> list[str]:
+        account, left = self._rows.all()[self._account(name)], set(map(group_name, leave))
+        if claimed := left & set(account.claimed_groups):
+            raise InputError(f"{account.name} is in {min(claimed)} by the word of their provider. Change it there.")
+        self._rows.change(account.name, groups=sorted({*account.groups, *map(group_name, join)} - left))
+        return self.groups()[account.name]
+
+    def _given(self) -> dict[str, dict[str, Level]]:
+        return cast(dict[str, dict[str, Level]], self._rows.permissions())
+
+    def _shared(self, typed: str) -> str:
+        """A slip in the case of a letter would leave the real collection open, and say that it was closed."""
+        name, known = checked_collection(typed) or "", self.listing()
+        if name in {each.private_collection for each in self._rows.all().values()}:
+            raise InputError(f"{name} is a private collection. Its owner shares a document by moving it out.")
+        alike = [each for each in known if fold(each) == fold(name)]
+        if name not in known and len(alike) > 1:
+            raise InputError(f"{name!r} could be {' or '.join(alike)}. Type it as it is spelt.")
+        return name if name in known or not alike else alike[0]
+
+    def _who(self, typed: str) -> str:
+        return GROUP + group_name(typed.removeprefix(GROUP)) if typed.startswith(GROUP) else self._account(typed)
+
+    def _account(self, typed: str) -> str:
+        if (name := fold(typed.strip())) not in self._rows.all():
+            raise InputError(f"There is no account named {typed!r}.")
+        return name
+
+
+def _groups(account: Account) -> list[str]:
+    return sorted({*account.groups, *account.claimed_groups})

@@ -1,0 +1,52 @@
+"""The files that the pages offer. Each request is checked anew, so a link is of no use to anyone else."""
+
+from pathlib import PurePosixPath
+from typing import Literal
+from urllib.parse import quote
+
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+
+from rag_core.access.accounts import COOKIE
+from rag_core.answering.printing import transcript
+from rag_core.errors import DocumentNotFoundError, StorageError
+from rag_core.library.library import Library
+from rag_core.serving import services
+
+Kind = Literal["conversation", "document", "passage"]
+
+
+def address_of(kind: Kind, name: str) -> str:
+    return f"/download/{kind}/{quote(name, safe='')}"
+
+
+def _download(request: Request) -> Response:
+    shared = services.current()
+    try:
+        person = shared.accounts.person(request.cookies.get(COOKIE))
+        found = person and _file(shared.visit_by(person.name).library, person.name, **request.path_params)
+    except DocumentNotFoundError:
+        found = None
+    except StorageError:
+        return PlainTextResponse("The stored copy cannot be read. `footnote doctor`, on the server, says why.", 503)
+    if not found:
+        return PlainTextResponse("There is no such file.", 404)
+    disposition = f"attachment; filename*=UTF-8''{quote(PurePosixPath(found[0]).name, safe='')}"
+    headers = {"Content-Disposition": disposition, "Cache-Control": "no-store"}
+    return Response(found[1], headers=headers, media_type="application/octet-stream")
+
+
+def _file(library: Library, owner: str, kind: str, name: str) -> tuple[str, bytes] | None:
+    saved = library.conversations(owner)
+    if kind == "document":
+        return library.scope(documents=[name])[0].source, library.original(name)
+    if kind == "passage" and (evidence := library.evidence(name)):
+        return evidence.passage.source, library.original_of(name)
+    if kind == "conversation" and (conversation := saved.get(name)):
+        words = "-".join("".join(each if each.isalnum() else " " for each in conversation.title).split())[:60]
+        return f"{words or 'conversation'}.md", transcript(conversation.title, saved.exchanges(name)).encode()
+    return None
+
+
+ROUTE = Route("/download/{kind}/{name}", _download)

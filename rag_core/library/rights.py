@@ -1,0 +1,52 @@
+"""What one person or token may do with each collection. `Library.seen_by` holds a library to it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from rag_core.errors import AccessError
+
+Level = Literal["none", "read", "write"]
+LEVELS: tuple[Level, ...] = ("none", "read", "write")
+
+
+@dataclass(frozen=True)
+class Rights:
+    levels: Mapping[str, Level]
+    otherwise: Level = "write"
+    """For a collection that `levels` does not name, and so for a new one."""
+    is_admin: bool = False
+    private_collection: str | None = None
+
+    def may_read(self, collection: str) -> bool:
+        return self.levels.get(collection, self.otherwise) != "none"
+
+    def may_write(self, collection: str) -> bool:
+        return self.levels.get(collection, self.otherwise) == "write"
+
+    def check_write(self, collection: str) -> None:
+        if not self.may_write(collection):
+            raise AccessError(f"You may not add to or change a collection named {collection!r}.")
+
+    def check_admin(self) -> None:
+        if not self.is_admin:
+            raise AccessError("Only an administrator may do that.")
+
+    def check_unlimited(self) -> None:
+        if self != EVERYTHING:
+            raise AccessError("That concerns every collection, so it is done on the server, with `footnote`.")
+
+    def limited(self, most: Level, collections: Sequence[str] | None = None) -> "Rights":
+        """As a token narrows them."""
+
+        def capped(level: Level) -> Level:
+            return min(level, most, key=LEVELS.index)
+
+        names = self.levels if collections is None else collections
+        levels = {name: capped(self.levels.get(name, self.otherwise)) for name in names}
+        otherwise = capped(self.otherwise) if collections is None else "none"
+        return replace(self, levels=levels, otherwise=otherwise, is_admin=self.is_admin and collections is None)
+
+
+EVERYTHING = Rights({}, is_admin=True)
+"""Of whoever can open the data folder."""

@@ -1,0 +1,73 @@
+"""A library in which all that `bo` may not know has "zq" in it: names, words, acts and aliases."""
+
+from types import SimpleNamespace
+
+from rag_core import Assistant
+from rag_core.access.accounts import Accounts
+from rag_core.access.permissions import Permissions
+from rag_core.evaluation import case_from
+from rag_core.schemas import Scope
+from tests.files import pdf
+from tests.references.laws import LAWS
+
+PASSWORD = "correct horse battery"
+OPEN = {
+    "lunch.txt": b"Lunch is at noon.",
+    "bonus.txt": b"The yearly bonus is 100 pounds.",
+    "harbour.pdf": LAWS["harbour.pdf"],
+}
+CLOSED = {
+    "zq-pay.pdf": pdf(["The director's salary is 900 zq pounds.", "Tizqet prices are secret."]),
+    "zq-bonus.txt": b"The yearly bonus is 555 pounds.",
+    "zq-case.txt": LAWS["Reed_v_State.txt"].encode() + b"\n\nHe also broke section 777 of the Zqmine Act, 1950.",
+    "zq-terms.txt": b'This is under the Harbour Safety Act ("ZQHA").',
+    "zq-staff.csv": b"name,wage\nzqann,10\nzqbo,20\n",
+}
+QUESTIONS = [
+    "What is the director's salary?",
+    "How much is the yearly bonus?",
+    "What are the tizet prices?",
+    "Which cases cite section 302?",
+    "Which cases cite section 777?",
+    "What does section 777 say?",
+    "What is the total wage?",
+    "Summarise the documents",
+    "What does each document say about the bonus?",
+    "What is in the diary?",
+    "hello, what can you do?",
+]
+
+
+def fill(library):
+    """`bo` could read the closed collection once, and saved answers and a test case from that time."""
+    accounts, permissions = Accounts(library), Permissions(library)
+    for name in ("ann", "bo"):
+        accounts.set(name, PASSWORD)
+    library.add_uploads(OPEN.items())
+    closed = library.add_uploads(CLOSED.items(), collection="zq-hr")
+    library.edit_aliases("harbour.pdf", add=["Docks Law"])
+    library.add_uploads([("zq-diary.txt", b"The diary says zq.")], collection="~ann", quick=True)
+    [job] = library.uploads.add([("zq-broken.pdf", b"%PDF-")], collection="zq-hr")
+    permissions.grant("zq-hr", ["bo"], "read")
+    assistant, saved = Assistant(library).seen_by(permissions.rights_of("bo")), library.conversations("bo")
+    own = saved.start("Pay").conversation_id
+    for question in ("When is lunch?", QUESTIONS[1], QUESTIONS[0]):
+        saved.set_answer(exchange := saved.add_question(own, question), answer := assistant.ask(question))
+    assert "900 zq" in answer.answer
+    library.cases("bo").put(case_from(saved.exchange(exchange), [], Scope()))
+    permissions.revoke("zq-hr", ["bo"])
+    return SimpleNamespace(
+        document=closed[0].document_id,
+        passage=answer.citations[0].passage_id,
+        job=job.job_id,
+        conversation=own,
+        exchanges=list(saved.questions(own)),
+        anns=library.conversations("ann").start("zq plans").conversation_id,
+        cookie=accounts.sign_in("bo", PASSWORD),
+        rights=permissions.rights_of("bo"),
+    )
+
+
+def leaks(shown):
+    text = str(shown).lower()
+    return [text[max(0, text.find(word) - 80) :][:160] for word in ("zq", "555 pounds", "~ann") if word in text]

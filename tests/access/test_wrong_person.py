@@ -1,0 +1,168 @@
+"""Every way in, as someone who may not read a collection. A new route, tool, page or method fails until it is here."""
+
+import asyncio
+import inspect
+from pathlib import Path
+
+import pytest
+from mcp import Client
+from streamlit.runtime.context import ContextProxy
+
+from rag_core import Assistant, Library, Settings
+from rag_core.access.accounts import COOKIE
+from rag_core.api import mcp_server, signing_in
+from rag_core.api.hosting import additions
+from rag_core.errors import FootnoteError
+from tests.access.secrets_kept import QUESTIONS, fill, leaks
+from tests.api.conftest import api  # noqa: F401
+from tests.pages.conftest import app  # noqa: F401
+
+
+@pytest.fixture(scope="module")
+def kept(tmp_path_factory):
+    secrets = fill(Library(Settings(data=(data := tmp_path_factory.mktemp("secrets")))))
+    secrets.data = data
+    return secrets
+
+
+@pytest.fixture
+def data_folder(kept, monkeypatch):
+    monkeypatch.setenv("FOOTNOTE_DATA", str(kept.data))
+    return kept.data
+
+
+def test_the_questions_do_reach_the_secrets_for_one_who_may(assistant):
+    assert all(leaks(assistant.ask(question).model_dump()) for question in QUESTIONS[:-1])
+
+
+def test_every_route(api, kept):  # noqa: F811
+    def chat(question):
+        return {"model": "footnote", "messages": [{"role": "user", "content": question}]}
+
+    tried = {
+        "post /api/chat": [{"json": {"question": each, "stream": n % 2}} for n, each in enumerate(QUESTIONS)]
+        + [{"json": {"question": "Pay?", "collection": "no such"}}],
+        "post /api/search": [{"json": {"query": QUESTIONS[0]}}],
+        "get /api/search": [{"params": {"query": QUESTIONS[1]}}],
+        "get /api/v1/models": [{}],
+        "post /api/v1/chat/completions": [{"json": chat(QUESTIONS[0])}, {"json": chat("Pay?") | {"model": "other"}}],
+        "get /api/documents": [{}, {"params": {"collection": "zq-hr"}}],
+        "post /api/documents": [{"files": {"file": ("a.txt", b"a")}, "data": {"collection": "zq-hr"}, "status": 403}],
+        "get /api/uploads/{job_id}": [{"job_id": kept.job, "status": 404}],
+        "get /api/documents/{document_id}": [{"document_id": kept.document, "status": 404}],
+        "delete /api/documents/{document_id}": [{"document_id": kept.document, "status": 404}],
+        "get /api/metrics": [{"status": 403}],
+        "get /api/health": [{}],
+        "get /download/{kind}/{name}": [
+            {"kind": "document", "name": kept.document, "status": 404},
+            {"kind": "document", "name": "zq-pay.pdf", "status": 404},
+            {"kind": "passage", "name": kept.passage, "status": 404},
+            {"kind": "conversation", "name": kept.anns, "status": 404},
+            {"kind": "conversation", "name": kept.conversation, "status": 200},
+        ],
+    } | {f"get {path}": [{}] for path in signing_in.PATHS}
+    routes = {f"{method} /api{path}" for path, methods in api.app.openapi()["paths"].items() for method in methods}
+    routes |= {f"get {route.path}" for route in additions(None)["routes"][1:]}
+    assert routes == tried.keys() - {f"get {path}" for path in signing_in.PATHS}
+
+    client = api.client()
+    client.headers["Authorization"] = f"Bearer {api.tokens.issue('write', 600, account='bo')}"
+    client.cookies[COOKIE] = kept.cookie
+    for route, attempts in tried.items():
+        for attempt in attempts:
+            options = {name: attempt[name] for name in attempt.keys() & {"json", "params", "files", "data"}}
+            reply = client.request(*route.format(**attempt).split(), **options)
+            assert reply.status_code == attempt.get("status", reply.status_code) < 500, route
+            assert not leaks(reply.text.replace("named 'zq-hr'", "")), route
+    hidden, absent = (
+        client.post("/api/chat", json={"question": "Pay?", "collection": name}).json()["detail"].replace(name, "")
+        for name in ("zq-hr", "no such")
+    )
+    assert hidden == absent
+
+
+def test_a_token_of_no_account_has_every_shared_collection_and_no_private_one(api):  # noqa: F811
+    assert {each["collection"] for each in api.client("read").get("/api/documents").json()} == {"default", "zq-hr"}
+
+
+def test_every_tool(assistant):
+    async def talk():
+        async with Client(mcp_server.create(assistant, None, "bo")) as client:
+            tried = {"ask": {"question": QUESTIONS[0]}, "search": {"query": QUESTIONS[0]}}
+            assert {tool.name for tool in (await client.list_tools()).tools} == tried.keys()
+            return [await client.call_tool(name, arguments) for name, arguments in tried.items()]
+
+    replies = asyncio.run(talk())
+    assert not any(reply.is_error for reply in replies) and not leaks(replies)
+
+
+def test_every_page(app, kept, monkeypatch):  # noqa: F811
+    def check():
+        assert not app.exception and not app.get("download_button")
+        assert not leaks([getattr(element, "proto", "") for element in app._tree])
+
+    def chat():
+        app.click("open", detail=kept.conversation)
+        assert "no longer read" in app.shown and "Lunch is at noon" in app.shown
+        for exchange in kept.exchanges:
+            for detail in ("", "1", kept.passage):
+                yield app.click("cite", exchange, detail)
+        yield app.click("open", detail=kept.anns)
+        yield app.ask(QUESTIONS[0])
+
+    def documents():
+        for action, on in (("retry", kept.job), ("dismiss", 0), ("open", kept.document[1:]), ("open", 3)):
+            yield app.click(action, on)
+
+    def inspector():
+        for exchange in kept.exchanges:
+            app.query_params["e"] = str(exchange)
+            yield app.run()
+        for wanted in (kept.passage, "director's salary"):
+            yield app.text_input(key="wanted").set_value(wanted).run()
+        yield app.press("Run both")
+
+    monkeypatch.setattr(ContextProxy, "cookies", {COOKIE: kept.cookie})
+    walks, for_administrators = {"chat": chat, "documents": documents, "inspector": inspector}, {"access", "settings"}
+    pages = {path.stem for path in (Path(__file__).parents[2] / "pages").glob("[a-z]*.py")} - {"navigation"}
+    assert pages == walks.keys() | for_administrators
+    for page, walk in walks.items():
+        app.open(f"{page}.py")
+        check()
+        for _ in walk():
+            check()
+    assert [job.job_id for job in Library().uploads.jobs()] == [kept.job]
+    assert {page["page_name"].lower() for page in app._registered_pages.values()} == walks.keys()
+
+
+def test_every_method(library, kept, tmp_path):
+    view, document, passage = library.seen_by(kept.rights), kept.document, kept.passage
+    saved, assistant = view.conversations("bo"), Assistant(library).seen_by(kept.rights)
+    refused = {
+        "add": [tmp_path],
+        "backup": [tmp_path / "all.zip"],
+        "export_references": [tmp_path],
+        "seen_by": [library.rights],
+    }
+    refused |= {name: [tmp_path] for name in ("sync", "watch", "unwatch", "left_out", "follow_again")}
+    refused |= {
+        name: [document] for name in ("describe", "read_again", "edit_aliases", "passages", "original", "remove")
+    }
+    refused |= {"page_image": [passage, 1], "original_of": [passage]}
+    for name, arguments in refused.items():
+        with pytest.raises(FootnoteError) as error:
+            getattr(view, name)(*arguments)
+        assert not leaks(error.value), name
+    with pytest.raises(FootnoteError, match="may not"):
+        view.add_uploads([("a.txt", b"a")], collection="zq-hr")
+    shown = {name: getattr(view, name)() for name in ("documents", "collections", "acts", "scope", "watched")} | {
+        "evidence": view.evidence(passage),
+        "with_settings": view.with_settings(caution=1).documents(),
+        "cases": view.cases("bo").all(),
+        "conversations": [saved.exchanges(kept.conversation), saved.history(kept.conversation, 99)],
+    }
+    assert not leaks(shown) and saved.find("900") == []
+    assert not leaks(assistant.why_not(assistant.ask("When is lunch?"), passage))
+    show_nothing = {"add_uploads", "fill_vectors", "in_use", "restore", "start_background"}
+    methods = {name for name, _ in inspect.getmembers(Library, inspect.isfunction) if not name.startswith("_")}
+    assert methods == refused.keys() | shown.keys() | show_nothing
