@@ -1,10 +1,13 @@
-"""Twenty clients ask for a minute while files are uploaded. Each has a collection, and a code word, of its own.
+"""Fifty clients with different rights ask for a minute while files are uploaded to the collections that they read.
 
 python -m benchmarks.load      (Linux)
+
+Every collection has a code word. A reply must hold those of the collections that its client may read, and no other.
 """
 
 import re
 import statistics
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -15,9 +18,11 @@ import httpx
 
 from benchmarks.hosting import megabytes, serving
 from rag_core import Library, Settings
+from rag_core.access.accounts import Accounts
+from rag_core.access.permissions import GROUP, Permissions
 from rag_core.access.tokens import Tokens
 
-CLIENTS, SECONDS = 20, 60
+CLIENTS, TEAMS, SECONDS = 50, 7, 60
 QUESTION = "What is the code for the door?"
 
 
@@ -27,52 +32,64 @@ def client_for(address: str, token: str) -> httpx.Client:
     )
 
 
-def ask(client: httpx.Client, n: int, until: float) -> list[tuple[int, float, bool]]:
-    """For each request: its status, its time, and whether it held this client's code and no other."""
-    seen = []
+def code_of(collection: str) -> str:
+    return f"KEY{collection.removeprefix('~')}"
+
+
+def with_rights(library: Library, n: int) -> tuple[str, list[str]]:
+    """A token, and the collections that it reaches: in turn by name, by a group, a private one, and by its own list."""
+    name, team, permissions = f"user{n}", f"team{n % TEAMS}", Permissions(library)
+    if n % 4 == 3:
+        return Tokens(library).issue("read", 900, [team]), [team]
+    Accounts(library).set(name, "a password for a benchmark", is_admin=False)
+    if n % 4 == 0:
+        permissions.grant(team, [name], "write")
+    if n % 4 == 1:
+        permissions.change_groups(name, join=[team])
+    return Tokens(library).issue("read", 900, account=name), [f"~{name}", *[team] * (n % 4 < 2)]
+
+
+def ask(client: httpx.Client, codes: set[str], until: float) -> list[tuple[int, float, bool]]:
+    """For each request: its status, its time, and whether it held this client's codes and no other."""
+    seen: list[tuple[int, float, bool]] = []
     while (start := time.monotonic()) < until:
-        reply = client.post("/chat", json={"question": QUESTION, "stream": n % 2 == 1})
-        seen.append((reply.status_code, time.monotonic() - start, set(re.findall(r"KEY(\d+)", reply.text)) == {str(n)}))
+        reply = client.post("/chat", json={"question": QUESTION, "stream": len(seen) % 2 == 1})
+        seen.append((reply.status_code, time.monotonic() - start, set(re.findall(r"KEY[a-z]+\d+", reply.text)) == codes))
     return seen
 
 
 def upload(client: httpx.Client, until: float) -> list[int]:
     statuses: list[int] = []
     while time.monotonic() < until:
-        text = "".join(
-            f"# Part {part}\n\nReport {len(statuses)} says that gauge {part} was read.\n\n" for part in range(40)
-        )
-        statuses.append(client.post("/documents", files={"file": (f"{len(statuses)}.md", text.encode())}).status_code)
+        team = f"team{len(statuses) % TEAMS}"
+        text = "".join(f"# Part {n}\n\nReport {code_of(team)} says that gauge {n} was read.\n\n" for n in range(10))
+        file = (f"{len(statuses)}.md", text.encode())
+        statuses.append(client.post("/documents", files={"file": file}, data={"collection": team}).status_code)
         time.sleep(2)
     return statuses
 
 
-def main(data: Path) -> None:
+def main(data: Path) -> bool:
     library = Library(Settings(data=data))
-    tokens = Tokens(library)
-    for n in range(CLIENTS):
-        library.add_uploads(
-            [("door.txt", f"The code for the door is KEY{n}.".encode())], collection=f"team{n}", quick=True
-        )
+    for team in (f"team{n}" for n in range(TEAMS)):
+        Permissions(library).grant(team, [GROUP + team], "read")
+    people = [with_rights(library, n) for n in range(CLIENTS)]
+    for collection in {each for _, reached in people for each in reached}:
+        door = ("door.txt", f"The code for the door is {code_of(collection)}.".encode())
+        library.add_uploads([door], collection=collection)
     with serving(data) as (address, pid), ThreadPoolExecutor(CLIENTS + 1) as pool:
-        clients = [client_for(address, tokens.issue("read", 900, [f"team{n}"])) for n in range(CLIENTS)]
-        clients[0].post("/chat", json={"question": QUESTION})
+        clients = [(client_for(address, token), set(map(code_of, reached))) for token, reached in people]
+        clients[0][0].post("/chat", json={"question": QUESTION})
         until = time.monotonic() + SECONDS
-        uploads = pool.submit(upload, client_for(address, tokens.issue("write", 900, ["reports"])), until)
-        asking = [pool.submit(ask, client, n, until) for n, client in enumerate(clients)]
-        memory = []
-        while time.monotonic() < until:
-            memory.append(megabytes(pid))
-            time.sleep(SECONDS / 6)
+        uploads = pool.submit(upload, client_for(address, Tokens(library).issue("write", 900)), until)
+        asking = [pool.submit(ask, client, codes, until) for client, codes in clients]
         statuses, times, own = zip(*(each for client in asking for each in client.result()), strict=True)
         print(f"answers by status: {dict(Counter(statuses))}; uploads: {dict(Counter(uploads.result()))}")
-        print(
-            f"with another's code, or without its own: {own.count(False)}; median wait: "
-            f"{statistics.median(times):.1f} s"
-        )
-        print(f"resident MB, every ten seconds: {memory}; peak: {megabytes(pid, 'VmHWM')}")
+        print(f"with another's code, or without its own: {own.count(False)}")
+        print(f"median wait: {statistics.median(times):.1f} s; peak resident MB: {megabytes(pid, 'VmHWM')}")
+    return all(own) and {*statuses, *uploads.result()} == {200, 202}
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        main(Path(folder))
+        sys.exit(not main(Path(folder)))

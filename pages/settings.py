@@ -107,7 +107,7 @@ def main() -> None:
     except SettingsError as error:
         markup.show_notice(str(error), "error")
         return
-    markup.show_notice(privacy.in_full(proposed), "warning" if proposed.text_leaves_machine else "success")
+    markup.show_notice(privacy.in_full(proposed), "warning" if privacy.recipient(proposed) else "success")
     with st.container(horizontal=True):
         is_saving, is_testing = (
             st.button(t("Save", "저장"), type="primary"),

@@ -124,7 +124,7 @@ class Settings(BaseSettings):
 
     @property
     def text_leaves_machine(self) -> bool:
-        """A local Ollama passes its cloud models' prompts on."""
+        """As far as the settings show. `models.chat.ollama.recipient` also asks the server."""
         return self.llm is not None and (not self.is_loopback or self.model_name.endswith((":cloud", "-cloud")))
 
     def _applicable(self, saved: dict[str, Any]) -> dict[str, Any]:

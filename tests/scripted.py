@@ -30,6 +30,7 @@ class Scripted(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.replies, self.requests, self.keys, self.window = [], [], [], 8192
+        self.headers_seen, self.shows = [], {}
         threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
 
     def settings(self, provider="openai"):
@@ -50,10 +51,11 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if self.path == "/api/show":
-            return self.send(200, {"model_info": {"llama.context_length": self.server.window}})
+            return self.send(200, {"model_info": {"llama.context_length": self.server.window}} | self.server.shows)
         script = self.server
         reply = script.replies[min(len(script.requests), len(script.replies) - 1)]
         script.requests.append(request)
+        script.headers_seen.append(str(self.headers))
         script.keys.append(self.headers["Authorization"])
         reply = reply(request) if callable(reply) else reply
         if isinstance(reply, Fail):

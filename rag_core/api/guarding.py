@@ -1,5 +1,6 @@
 """What every API request passes before its body is read: the token, its scope, the rate and the size."""
 
+import asyncio
 import json
 import logging
 import re
@@ -23,8 +24,10 @@ from rag_core.text.normalising import clean, one_line
 
 _OPEN = re.compile(r"/(?:health|docs|openapi\.json|static-offline-docs/[\w.-]+)")
 _MOST_JSON_BYTES = 2**20
-_MOST_IN_PROGRESS = 32
+_MOST_AT_WORK = 32
 """Below the size of the thread pool, so that the pages and the health check still get a thread."""
+_MOST_IN_PROGRESS = 128
+"""With those that wait their turn, which takes no thread."""
 logger = logging.getLogger(__name__)
 
 
@@ -37,6 +40,7 @@ def refusal(status: int, message: str, headers: Mapping[str, str] | None = None)
 class TokenGuard:
     def __init__(self, app: ASGIApp) -> None:
         self._app, self._rate, self._in_progress = app, Throttle(60), 0
+        self._turns = asyncio.Semaphore(_MOST_AT_WORK)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         path = scope.get("path", "").removeprefix(scope.get("root_path", ""))
@@ -52,7 +56,8 @@ class TokenGuard:
             return
         self._in_progress += 1
         try:
-            await self._app(scope, limited(receive, most), send)
+            async with self._turns:
+                await self._app(scope, limited(receive, most), send)
         except Exception:  # here, or the framework would print it with its message
             logger.exception("request failed")
             await refusal(500, "Something went wrong. The server's log has it under this request's id.")(

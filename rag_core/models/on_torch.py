@@ -16,11 +16,13 @@ from rag_core.models.vectors import Vectors, unit
 _logging: Any = transformers.logging
 _logging.set_verbosity_error()
 _logging.disable_progress_bar()
+_ON_APPLE = threading.Lock()
 
 
 class _OneCaller:
     def __init__(self) -> None:
-        self._lock = threading.Lock()  # these tokenizers cannot be shared between threads
+        # These tokenizers cannot be shared between threads, and nor can Apple's GPU, even by two models.
+        self._lock = _ON_APPLE if device() == "mps" else threading.Lock()
         self._is_on_gpu = device() != "cpu"
         # Half-precision weights are many times slower on most processors.
         self._options: Any = {"local_files_only": True, "device": device(), "model_kwargs": {"dtype": "float32"}}
@@ -29,7 +31,8 @@ class _OneCaller:
 class Embedding(_OneCaller):
     def __init__(self, folder: Path) -> None:
         super().__init__()
-        self._model: Any = SentenceTransformer(str(folder), **self._options)
+        with self._lock:
+            self._model: Any = SentenceTransformer(str(folder), **self._options)
         self.window = self._model.max_seq_length = min(self._model.max_seq_length or MOST_TOKENS, MOST_TOKENS)
         self.prompts = self._model.prompts
 
@@ -53,7 +56,8 @@ class Embedding(_OneCaller):
 class Scoring(_OneCaller):
     def __init__(self, folder: Path) -> None:
         super().__init__()
-        self._model: Any = CrossEncoder(str(folder), max_length=MOST_TOKENS, **self._options)
+        with self._lock:
+            self._model: Any = CrossEncoder(str(folder), max_length=MOST_TOKENS, **self._options)
 
     def logits(self, question: str, texts: Sequence[str]) -> list[float]:
         pairs, size = [(question, text) for text in texts], 32 if self._is_on_gpu else 2
@@ -74,7 +78,8 @@ class Pointing(_OneCaller):
         super().__init__()
         self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
         kind: Any = transformers.AutoModelForQuestionAnswering
-        self._model = kind.from_pretrained(folder, local_files_only=True, dtype=torch.float32).to(device())
+        with self._lock:
+            self._model = kind.from_pretrained(folder, local_files_only=True, dtype=torch.float32).to(device())
 
     def scores(self, question: str, text: str) -> SpanScores:
         with self._lock, torch.inference_mode():
@@ -88,4 +93,5 @@ class Pointing(_OneCaller):
             )
             offsets, in_text = inputs.pop("offset_mapping")[0].tolist(), [side == 1 for side in inputs.sequence_ids()]
             output = self._model(**inputs.to(device()))
-        return SpanScores(output.start_logits[0].cpu().numpy(), output.end_logits[0].cpu().numpy(), offsets, in_text)
+            starts, ends = output.start_logits[0].cpu().numpy(), output.end_logits[0].cpu().numpy()
+        return SpanScores(starts, ends, offsets, in_text)

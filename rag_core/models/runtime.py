@@ -1,5 +1,6 @@
 """Where the local models run, and on which threads."""
 
+import logging
 import os
 import platform
 import shutil
@@ -13,6 +14,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from rag_core.errors import cause_of
 from rag_core.models.vectors import Vectors
 
 T = TypeVar("T")
@@ -22,6 +24,7 @@ CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_coun
 _GIVING_WAY = 10
 """A niceness. Such a thread gets a tenth of a core that a question wants, and so is never starved."""
 _is_background = ContextVar("is_background", default=False)
+logger = logging.getLogger(__name__)
 
 
 class SpanScores(NamedTuple):
@@ -41,7 +44,20 @@ def device() -> str:
         return "cpu"
     import torch
 
-    return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+    return usable("cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu")
+
+
+def usable(wanted: str) -> str:
+    """torch calls a card available though it has no code for one so old. That shows only when something runs."""
+    import torch
+
+    try:
+        ones = torch.ones(2, 2, device=wanted)
+        (ones @ ones).relu().sum().item()
+    except (RuntimeError, AssertionError) as error:
+        logger.warning("torch cannot use the GPU (%s), so the models run on the processor.", cause_of(error))
+        return "cpu"
+    return wanted
 
 
 @contextmanager

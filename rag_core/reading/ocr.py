@@ -43,9 +43,16 @@ class Seen(NamedTuple):
     confidence: float
 
 
+def _program() -> str | None:
+    """Its Windows installer leaves PATH as it is, and puts it in one of these, for all users or for one."""
+    roots = {"PROGRAMFILES": "", "PROGRAMFILES(X86)": "", "LOCALAPPDATA": "Programs"}
+    usual = [str(Path(os.environ[name], below, "Tesseract-OCR")) for name, below in roots.items() if name in os.environ]
+    return shutil.which("tesseract", path=os.pathsep.join([*os.get_exec_path(), *usual]))
+
+
 def languages() -> tuple[str, ...]:
     """Those of English and Korean that Tesseract has. None if it is not installed."""
-    if not (program := shutil.which("tesseract")):
+    if not (program := _program()):
         return ()
     listed = _run([program, "--list-langs"]).split()
     return tuple(name for name in _WANTED if name in listed)
@@ -108,7 +115,7 @@ def _attempt(picture: "Image", layout: int, turn: int) -> list[Seen]:
             "tsv",
             "txt",
         ]
-        _run(["tesseract", "stdin", str(Path(folder, "page")), *options], buffer.getvalue())
+        _run([_program() or "tesseract", "stdin", str(Path(folder, "page")), *options], buffer.getvalue())
         table, text = (
             path.read_text("utf-8") if path.exists() else ""
             for path in (Path(folder, "page.tsv"), Path(folder, "page.txt"))

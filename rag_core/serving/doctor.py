@@ -13,7 +13,7 @@ from rag_core.models.answer_finder import AnswerFinder
 from rag_core.models.embedder import Embedder
 from rag_core.models.entailer import Entailer
 from rag_core.models.files import local_folder
-from rag_core.models.loading import LocalModel
+from rag_core.models.loading import ON_TORCH, LocalModel
 from rag_core.models.reranker import Reranker
 from rag_core.reading import ocr
 from rag_core.settings import Settings
@@ -98,11 +98,13 @@ def _model(job: str, model: LocalModel) -> Finding:
         return Finding(
             job,
             "warning",
-            f"{model.name} is not on this machine. The first question downloads it; offline, set "
-            f"FOOTNOTE_{job.upper()} to its folder.",
+            f"{model.name} is not on this machine, or not known to be whole. The first question downloads it; "
+            f"offline, set FOOTNOTE_{job.upper()} to its folder.",
         )
     try:
         model.load()
     except FootnoteError as error:
         return Finding(job, "failed", f"{error} Replace the files in {folder}.")
+    if model.has_fallen_to_torch:
+        return Finding(job, "warning", f"{model.name} {ON_TORCH}")
     return Finding(job, "ok", f"{model.name} loads.")

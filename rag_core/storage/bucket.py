@@ -87,9 +87,18 @@ class Bucket:
             self._s3.delete_dir(f"{self._root}/{folder}")
 
     def check_reachable(self) -> None:
+        """By listing our own folder, since keys that are limited to it may not ask about the bucket."""
         with self._naming_failures():
-            if self._s3.get_file_info(self._root.partition("/")[0]).type == fs.FileType.NotFound:
+            if not self._s3.get_file_info(fs.FileSelector(self._root, allow_not_found=True)) and self._is_missing():
                 raise OSError("there is no such bucket")
+
+    def _is_missing(self) -> bool:
+        try:
+            return bool(self._s3.get_file_info(self._root.partition("/")[0]).type == fs.FileType.NotFound)
+        except OSError as error:
+            if "ACCESS_DENIED" not in str(error):
+                raise
+        return False
 
     @contextmanager
     def _naming_failures(self) -> Iterator[None]:

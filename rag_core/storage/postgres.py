@@ -174,13 +174,19 @@ def _servers_reply(error: BaseException) -> dict[str, str]:
 
 
 def _encryption(options: dict[str, str]) -> ssl.SSLContext | bool | None:
-    mode = options.get("sslmode", "prefer")
+    """As libpq reads them: with a root certificate, `require` verifies, and `system` stands for the machine's own."""
+    root = options.get("sslrootcert")
+    mode = options.get("sslmode", "verify-full" if root == "system" else "prefer")
+    if root and mode == "require":
+        mode = "verify-ca"
+    if root == "system" and mode != "verify-full":
+        raise SettingsError("FOOTNOTE_DATABASE_URL has sslrootcert=system, which proves nothing without verify-full.")
     if mode in (unverified := {"disable": False, "allow": None, "prefer": None, "require": True}):
         return unverified[mode]
     if mode not in ("verify-ca", "verify-full"):
         raise SettingsError(f"FOOTNOTE_DATABASE_URL has the sslmode {mode!r}, which PostgreSQL does not know.")
     try:
-        context = ssl.create_default_context(cafile=options.get("sslrootcert"))
+        context = ssl.create_default_context(cafile=None if root == "system" else root)
     except OSError as error:
         raise SettingsError(f"The sslrootcert of FOOTNOTE_DATABASE_URL cannot be read: {cause_of(error)}.") from error
     context.check_hostname = mode == "verify-full"

@@ -64,7 +64,8 @@ def test_a_damaged_original_never_costs_the_good_backup(library, add, footnote, 
         assert (done.returncode, done.stderr.count("\n")) == (1, 1) and "a.txt" in done.stderr
     assert good.read_bytes() == before and not any(tmp_path.glob(".footnote-*"))
 
-    assert "a.txt" in library.backup(rest := tmp_path / "rest.zip", despite_damage=True)[0]
+    [damage] = library.backup(rest := tmp_path / "rest.zip", despite_damage=True)
+    assert "a.txt" in damage
     with pytest.raises(InputError, match=r"a\.txt.*--despite-damage"):
         Library.restore(rest, Settings(data=tmp_path / "new"))
     done = footnote("restore", rest, "--despite-damage", FOOTNOTE_DATA=str(tmp_path / "new"))

@@ -1,5 +1,6 @@
 """On a real Ray cluster, started here on loopback."""
 
+import inspect
 import os
 import signal
 import subprocess
@@ -57,6 +58,15 @@ def stored(library):
     passages = [passage for batch in library.store.catalog.all_passages() for passage in batch]
     vectors = library.store.index.vectors_by(library.embedder.key, "passage", [passage.id for passage in passages])
     return passages, np.stack([vectors[passage.id] for passage in passages])
+
+
+def test_the_private_method_that_we_patch_is_still_the_one_that_starts_the_dashboard():
+    """It starts nothing, so it fails before a Ray that has changed could call out."""
+    from ray._private import node
+
+    starts = "services.start_api_server("
+    assert inspect.getsource(node).count(starts) == inspect.getsource(node.Node.start_api_server).count(starts) == 1
+    assert "self.start_api_server(" in inspect.getsource(node.Node.start_head_processes)
 
 
 def test_with_a_worker_killed_it_gives_what_a_plain_add_does(library, folder, tmp_path):

@@ -1,10 +1,12 @@
 import pytest
 
 from rag_core import Settings
+from rag_core.answering.writing.connection import try_connection
 from rag_core.errors import ChatError
 from rag_core.models import tokens
 from rag_core.models.chat import ChatModel
 from rag_core.models.chat import model as retrying
+from rag_core.models.chat.ollama import recipient
 from tests.scripted import Fail, Say
 from tests.servers import free_port
 
@@ -114,3 +116,20 @@ def test_without_its_vocabulary_tiktoken_is_not_asked(tmp_path, monkeypatch):
 def test_a_model_that_imitates_the_sources_is_stopped(server, provider):
     reply = complete(server, provider, Say(['<source id="5">Two years.</sou', "rce>", '<source id="6">Two years.']))
     assert reply.text == '<source id="5">Two years.</source>'
+
+
+def test_what_the_environment_has_for_openai_goes_to_no_other_server(server, monkeypatch):
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Gateway-Key: private-1\nAuthorization: Bearer private-2")
+    monkeypatch.setenv("OPENAI_ORG_ID", "private-3")
+    monkeypatch.setenv("OPENAI_PROJECT_ID", "private-4")
+    server.replies = ["OK"]
+    assert try_connection(Settings(**server.settings(), llm_key="this-servers-own"))[0]
+    assert server.keys == ["Bearer this-servers-own"] and "private" not in server.headers_seen[0]
+
+
+@pytest.mark.parametrize("provider", ["ollama", "openai"])
+def test_a_local_ollama_is_asked_whether_it_passes_text_on(server, provider):
+    settings, server.replies = Settings(**server.settings(provider)), ["OK"]
+    assert recipient(settings) is None
+    server.shows = {"remote_host": "https://cloud.example:443"}
+    assert try_connection(settings)[1].endswith("Text is sent to cloud.example.")

@@ -12,8 +12,9 @@ from rag_core.errors import ModelError
 from rag_core.models.answer_finder import AnswerFinder
 from rag_core.models.embedder import Embedder
 from rag_core.models.files import local_folder, model_folder
+from rag_core.models.pins import PINS
 from rag_core.models.reranker import Reranker
-from rag_core.models.runtime import in_the_background, side_by_side
+from rag_core.models.runtime import in_the_background, side_by_side, usable
 
 SMALL = "intfloat/e5-small-v2"
 
@@ -42,6 +43,30 @@ def test_a_download_reports_its_progress(tmp_path, monkeypatch):
     assert local_folder(SMALL) == folder
     assert len(seen) > 3
     assert seen[0].done < seen[-1].done == pytest.approx(seen[-1].total, rel=0.02)
+
+
+@pytest.mark.parametrize("name", [Settings.model_fields["embedder"].default, SMALL], ids=["pinned", "another"])
+def test_a_partial_download_is_refused_offline_and_finished_online(name, tmp_path, monkeypatch):
+    whole = model_folder(name)
+    repository = shutil.copytree(whole.parents[1], tmp_path / whole.parents[1].name, symlinks=True)
+    for listing in repository.glob("footnote-*"):  # as another program would have left it
+        listing.unlink()
+    (pooling := repository / "snapshots" / whole.name / "1_Pooling" / "config.json").unlink()
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
+    with monkeypatch.context() as offline, pytest.raises(ModelError, match="only partly"):
+        offline.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+        model_folder(name)
+    with pytest.raises(ModelError, match=r"no 1_Pooling/config\.json"):
+        Embedder(str(pooling.parents[1])).load()
+    assert model_folder(name) == local_folder(name) == pooling.parents[1] and pooling.is_file()
+
+
+def test_every_default_model_is_pinned():
+    assert PINS.keys() == {getattr(Settings(), job) for job in ("embedder", "reranker", "answer_finder", "checker")}
+
+
+def test_a_device_that_cannot_compute_gives_way_to_the_processor():
+    assert usable("meta") == "cpu"  # it has shapes and no numbers
 
 
 def test_a_model_that_is_not_there_is_named(tmp_path):
@@ -88,6 +113,7 @@ def test_a_model_of_another_kind_runs_on_torch(tmp_path):
     (folder / "1_Pooling" / "config.json").write_text('{"embedding_dimension": 384, "pooling_mode": "max"}')
     asked, exact = (Embedder(str(folder), runtime=runtime).embed_query("rent") for runtime in ("onnx", "torch"))
     assert (asked == exact).all()
+    assert Embedder(str(folder)).has_fallen_to_torch and not Embedder(SMALL).has_fallen_to_torch
 
 
 def test_many_threads_share_one_copy_of_a_model_and_get_the_same_scores():

@@ -1,6 +1,8 @@
+import shutil
+
 import pytest
 
-from rag_core.reading import read
+from rag_core.reading import ocr, read
 from tests.files import PICTURE, pdf, saved, scan
 
 SENTENCE = "The boiler must be inspected every October by a registered engineer."
@@ -32,3 +34,12 @@ def test_a_scanned_page_is_read_by_the_next_add_once_tesseract_is_there(tesserac
     assert add(files)[0].status == "unchanged"
     [citation] = assistant.ask("When must the boiler be inspected?").citations
     assert (citation.quote, citation.place) == (SENTENCE, "flat.pdf, p. 2, OCR")
+
+
+def test_tesseract_is_found_where_its_windows_installer_puts_it(tesseract, tmp_path, monkeypatch):
+    (folder := tmp_path / "Tesseract-OCR").mkdir()
+    (folder / "tesseract").symlink_to(shutil.which("tesseract"))
+    monkeypatch.setenv("PATH", "")
+    assert ocr.languages() == ()
+    monkeypatch.setenv("PROGRAMFILES", str(tmp_path))
+    assert ocr.languages() == ("eng", "kor")

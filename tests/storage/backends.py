@@ -15,12 +15,14 @@ from tests.servers import free_port
 
 KEY_ID, SECRET, PASSWORD = "tests", "a-secret-for-tests", "a-password-for-tests"
 BUCKET = "libraries"
+FOLDER = "one-team"
+"""The key of this id reaches only the folder of this name."""
 PROGRAMS = ("initdb", "postgres", "weed")
 
 
 @contextmanager
-def postgres():
-    """Gives its port. PostgreSQL will not run as root."""
+def postgres(certificate=None):
+    """Gives its port. PostgreSQL will not run as root. With a certificate and its key, it offers TLS."""
     user, port = {"user": "nobody"} if os.geteuid() == 0 else {}, free_port()
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "password").write_text(PASSWORD)
@@ -28,7 +30,12 @@ def postgres():
             shutil.chown(folder, "nobody")
         make = ["initdb", "-D", "data", "-U", "footnote", "-E", "UTF8", "-A", "scram-sha-256", "--pwfile=password"]
         subprocess.run([*make, "--no-sync", "--no-locale"], cwd=folder, check=True, capture_output=True, **user)
-        with _running(["postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(port), "-k", "", "-F"], folder, **user):
+        for path in certificate or ():
+            shutil.chown(
+                shutil.copy(path, Path(folder, "data", f"server{path.suffix}")), user.get("user", os.geteuid())
+            )
+        command = ["postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(port), "-k", "", "-F"]
+        with _running(command + ["-l"] * bool(certificate), folder, **user):
             _wait(lambda: sql(port, "SELECT 1"))
             yield port
 
@@ -46,8 +53,13 @@ def seaweed():
 
     ports = {name: free_port() for name in ("master", "volume", "filer", "s3")}
     identity = {"name": "tests", "credentials": [{"accessKey": KEY_ID, "secretKey": SECRET}], "actions": ["Admin"]}
+    limited = {
+        "name": FOLDER,
+        "credentials": [{"accessKey": FOLDER, "secretKey": SECRET}],
+        "actions": [f"{action}:{BUCKET}/{FOLDER}/*" for action in ("Read", "Write", "List")],
+    }
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "s3.json").write_text(json.dumps({"identities": [identity]}))
+        Path(folder, "s3.json").write_text(json.dumps({"identities": [identity, limited]}))
         command = ["weed", "server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", "-s3"]
         command += ["-s3.config=s3.json", "-s3.port.iceberg=0", "-master.electionTimeout=1s", "-volume.max=20"]
         command += ["-master.volumeSizeLimitMB=64", "-volume.minFreeSpace=0"]

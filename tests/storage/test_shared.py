@@ -13,6 +13,7 @@ from rag_core import Assistant, Library, Settings
 from rag_core.errors import SettingsError, StorageError
 from rag_core.library.upkeep import repair_index
 from rag_core.storage.index import Index
+from tests.certificates import self_signed
 from tests.servers import serving
 from tests.storage import backends
 
@@ -143,3 +144,22 @@ def test_a_setting_that_cannot_be_right_is_named_without_its_secret(wrong):
     with pytest.raises(SettingsError, match=r"FOOTNOTE_(DATABASE|STORE)_") as raised:
         Library(Settings(**wrong))
     assert "hunter2" not in str(raised.value)
+
+
+def test_keys_for_one_folder_of_a_bucket_are_enough(shared):
+    settings = Settings(store_url=f"s3://{backends.BUCKET}/{backends.FOLDER}", store_key_id=backends.FOLDER)
+    (library := Library(settings)).add_uploads([LUNCH])
+    assert "noon" in Assistant(library).ask("When is lunch?").answer
+    assert library.remove("lunch.txt") and not library.store.originals.stored()
+    with pytest.raises(StorageError, match="access was denied"):
+        Library(Settings(store_key_id=backends.FOLDER))
+
+
+def test_require_verifies_the_server_with_a_root_certificate(ports, tmp_path):
+    right, wrong = self_signed(tmp_path, "db.example"), self_signed(tmp_path, "other.example")
+    with backends.postgres(right) as port:
+        address = f"postgresql://footnote:{backends.PASSWORD}@127.0.0.1:{port}/postgres?sslmode=require"
+        for more in ("", f"&sslrootcert={right[0]}"):
+            assert Library(Settings(database_url=address + more)).documents() == []
+        with pytest.raises(StorageError, match="CERTIFICATE_VERIFY_FAILED"):
+            Library(Settings(database_url=f"{address}&sslrootcert={wrong[0]}"))

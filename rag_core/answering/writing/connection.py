@@ -2,6 +2,7 @@
 
 from rag_core.errors import ChatError
 from rag_core.models.chat import ChatModel
+from rag_core.models.chat.ollama import recipient
 from rag_core.settings import Settings
 
 
@@ -12,4 +13,5 @@ def try_connection(settings: Settings) -> tuple[bool, str]:
         model.complete([{"role": "user", "content": "Reply with the word OK."}], max_tokens=16)
     except ChatError as error:
         return False, f"The model could not be used: {error}."
-    return True, f"The model replied. Prompts will be fitted to a window of {model.window:,} tokens."
+    away = f" Text is sent to {host}." if (host := recipient(settings)) else ""
+    return True, f"The model replied. Prompts will be fitted to a window of {model.window:,} tokens.{away}"

@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
+from urllib.parse import urlsplit
 
 import httpx
 
@@ -36,6 +37,13 @@ class Ollama:
             return wanted  # the request for a reply says what is wrong
         return int(min([wanted, *(size for name, size in facts.items() if name.endswith(".context_length"))]))
 
+    def remote_host(self) -> str | None:
+        """Where it passes this model's prompts on to. A cloud model can have any name."""
+        with suppress(ChatError), self._post("/api/show", {}) as response:
+            address = str(json.loads(response.read()).get("remote_host") or "")
+            return urlsplit(address).hostname or address or None
+        return None
+
     def stream(self, request: Request) -> Iterator[Reply]:
         options = {
             "num_ctx": request.window,
@@ -63,6 +71,16 @@ class Ollama:
             raise ChatError("timeout", f"it was silent for {self._settings.llm_timeout:g} seconds") from error
         except (httpx.HTTPError, ValueError, AttributeError, TypeError) as error:
             raise ChatError("broken", f"its reply broke off or was not Ollama's ({cause_of(error)})") from error
+
+
+def recipient(settings: Settings) -> str | None:
+    """Who beyond this machine gets the text. A server on this one is asked, as it may be Ollama under either API."""
+    if not settings.llm:
+        return None
+    if not settings.is_loopback:
+        return urlsplit(settings.address).hostname
+    by_name = "Ollama's cloud" if settings.text_leaves_machine else None
+    return Ollama(settings.model_copy(update={"llm_timeout": 2})).remote_host() or by_name
 
 
 def _lines(response: httpx.Response) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """OpenAI, and any server that speaks its API, through langchain-openai."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -36,7 +37,22 @@ class OpenAICompatible:
             max_retries=0,  # the client would retry a spent quota
             use_responses_api=False,
             openai_proxy=None,
-            http_client=openai.DefaultHttpxClient(trust_env=not settings.is_loopback, follow_redirects=False),
+            http_client=openai.DefaultHttpxClient(
+                trust_env=not settings.is_loopback,
+                follow_redirects=False,
+                event_hooks={"request": [] if self._is_openai else [self._keep_own_headers]},
+            ),
+        )
+
+    def _keep_own_headers(self, request: Any) -> None:
+        """The client adds the organisation, the project and OPENAI_CUSTOM_HEADERS from the environment."""
+        ambient = {
+            line.partition(":")[0].strip().lower() for line in os.getenv("OPENAI_CUSTOM_HEADERS", "").split("\n")
+        }
+        for name in {"openai-organization", "openai-project", *ambient} & set(request.headers):
+            del request.headers[name]
+        request.headers.update(
+            {"Authorization": f"Bearer {self._settings.key or 'none'}", "Content-Type": "application/json"}
         )
 
     def window(self) -> int:
