@@ -54,7 +54,9 @@ def ask(client: httpx.Client, codes: set[str], until: float) -> list[tuple[int, 
     seen: list[tuple[int, float, bool]] = []
     while (start := time.monotonic()) < until:
         reply = client.post("/chat", json={"question": QUESTION, "stream": len(seen) % 2 == 1})
-        seen.append((reply.status_code, time.monotonic() - start, set(re.findall(r"KEY[a-z]+\d+", reply.text)) == codes))
+        seen.append(
+            (reply.status_code, time.monotonic() - start, set(re.findall(r"KEY[a-z]+\d+", reply.text)) == codes)
+        )
     return seen
 
 

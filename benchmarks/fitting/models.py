@@ -15,9 +15,9 @@ _SHORTLIST = (
     "passage_rank passage_closeness closeness heading_closeness coverage length opens_passage is_question".split()
 )
 _SENTENCE = "promise relevance opens_passage length".split()
-_WORTH_SHOWING = "place_share mean_relevance top_closeness coherence lead_coverage unknown_name pointing".split()
+_WORTH_SHOWING = "place_share mean_relevance top_closeness unknown_name quiz_doubt".split()
 _RIGHT = "place_share relevance lead_coverage words_elsewhere unknown_name question_length pointing".split()
-_FOREIGN_DECLINED = 0.94
+_FOREIGN_DECLINED = 0.93
 _STRANGER_WORTH = 0.3
 _RIGHT_WHEN_SURE = 0.78
 

@@ -31,6 +31,8 @@ def show(exchanges: list[Exchange]) -> None:
     approved = {case.id for case in services.cases().all()}
     for exchange in exchanges:
         reply = replies.of(exchange.conversation_id, exchange.exchange_id)
+        if not (reply or exchange.reply):  # it may have been answered since the exchanges were read
+            exchange = services.conversations().exchange(exchange.exchange_id) or exchange
         question = tag("div", exchange.question, css="fn-question fn-text")
         with st.container(key=f"exchange-{exchange.exchange_id}", gap=None):
             if reply and not reply.is_done.is_set() and not exchange.answer:

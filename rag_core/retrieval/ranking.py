@@ -1,7 +1,7 @@
 """Ranks the sentences of the best passages, and the passages by their sentences.
 
 Cheap signals make a shortlist, and the reranker reads that: a few sentences first, and more only if none is clearly
-right. It reads sentences and not passages, because its score for a whole passage adds nothing to theirs.
+right. It reads sentences and not passages, because within one language a whole passage's score adds nothing to theirs.
 """
 
 import math
@@ -15,11 +15,13 @@ from rag_core.retrieval.hits import Hit
 from rag_core.retrieval.searching import TOP, Results
 from rag_core.retrieval.signals import Candidate, candidates_in
 from rag_core.retrieval.units import Unit
+from rag_core.text.language import language_of
 
 _FIRST_PASSAGES, _FIRST_SENTENCES = 5, 8
 PASSAGES_READ = 24
 CLEARLY_RIGHT = 0.7
 _LOOKUP_WEIGHT = 20.0
+_NEAR_TIE, _PASSAGE_WORTH = 0.4, 6.0
 _KEPT_IN_PLACE = 3
 _NO_CHANCE = 0.005
 """Passages below this keep their fused order."""
@@ -41,6 +43,8 @@ class Ranker:
             sentences = self._ranked(self._reranked(shortlist, results, logits, report), results)
             if report.failures or not sentences or sentences[0].signals["relevance"] >= CLEARLY_RIGHT:
                 break
+        with report.stage("rerank"):
+            sentences = sentences if report.failures or not logits else self._tie_broken(sentences, results)
         for each in sentences:
             each.hit.logit = max((logits[unit] for unit in logits if unit.passage is each.hit.passage), default=None)
         return replace(
@@ -69,7 +73,7 @@ class Ranker:
         with report.stage("rerank", "The passages could not be reranked, so their order is rougher."):
             if self.depth:
                 new = [each.unit for each in shortlist if each.unit not in logits]
-                texts = [f"{unit.heading}\n{unit.standing_alone}" for unit in new]
+                texts = list(map(as_read, new))
                 readings = [self.reranker.logits(wording, texts) for wording in results.query.wordings]
                 logits |= zip(new, map(fmean, zip(*readings, strict=True)), strict=True)
                 return [each.knowing(relevance=self.reranker.relevance(logits[each.unit])) for each in shortlist]
@@ -79,9 +83,31 @@ class Ranker:
 
     def _ranked(self, shortlist: list[Candidate], results: Results) -> list[Candidate]:
         scores = [weighed(each.signals, self.weights.sentence) + _as_looked_up(each, results) for each in shortlist]
-        odds = [math.exp(score - max(scores)) for score in scores]
-        ranked = [replace(each, chance=own / sum(odds)) for each, own in zip(shortlist, odds, strict=True)]
-        return sorted(ranked, key=lambda each: -each.chance)
+        return _with_chances(shortlist, [math.exp(score - max(scores)) for score in scores])
+
+    def _tie_broken(self, sentences: list[Candidate], results: Results) -> list[Candidate]:
+        """Across languages no shared word settles a near tie, and there the two passages read whole do."""
+        lead = sentences[0]
+        rival = next((each for each in sentences if each.hit is not lead.hit), lead)
+        if (
+            rival is lead
+            or rival.chance < _NEAR_TIE * lead.chance
+            or language_of(lead.unit.text) == results.query.language
+        ):
+            return sentences
+        logits = self.reranker.logits(results.query.text, [each.hit.passage.with_heading for each in (lead, rival)])
+        edge = self.reranker.relevance(logits[1]) - self.reranker.relevance(logits[0])
+        odds = [each.chance * math.exp(_PASSAGE_WORTH * edge * (each.hit is rival.hit)) for each in sentences]
+        return _with_chances(sentences, odds)
+
+
+def _with_chances(sentences: list[Candidate], odds: list[float]) -> list[Candidate]:
+    ranked = [replace(each, chance=own / sum(odds)) for each, own in zip(sentences, odds, strict=True)]
+    return sorted(ranked, key=lambda each: -each.chance)
+
+
+def as_read(unit: Unit) -> str:
+    return f"{unit.heading}\n{unit.standing_alone}"
 
 
 def _as_looked_up(candidate: Candidate, results: Results) -> float:

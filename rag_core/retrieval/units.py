@@ -50,12 +50,14 @@ class Unit(Quote):
 
 
 def units_of(passage: StoredPassage) -> list[Unit]:
-    return [unit for part in passage.parts for unit in _units(passage, part)]
+    """A lone emoji or rule says nothing, and is not one."""
+    every = (unit for part in passage.parts for unit in _units(passage, part))
+    return [unit for unit in every if any(character.isalnum() for character in unit.text)]
 
 
 def quotable(passage: StoredPassage) -> list[Unit]:
     """Those that could be an answer. A label or a table's header is one only where there is nothing else."""
-    units = [unit for unit in units_of(passage) if any(character.isalnum() for character in unit.text)]
+    units = units_of(passage)
     return [unit for unit in units if unit.kind not in ("label", "header_row")] or units
 
 

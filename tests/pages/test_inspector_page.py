@@ -62,7 +62,7 @@ def test_a_models_prompt_and_the_reference_graph(app, add, server, monkeypatch):
 def test_why_not_and_a_corrected_source(app, add, library):
     add(FILES)
     app.run().ask("When is lunch?").click("inspect", 1)
-    assert "Fusion: " in app.text_input("wanted").set_value("level three").run().shown
+    assert "Rerank: " in app.text_input("wanted").set_value("level three").run().shown
     app.press("This is the right source: keep it as a test case")
     assert [source.source for source in library.cases().all()[0].evidence] == ["b.txt"]
     assert "Give a phrase" in app.text_input("wanted").set_value("???").run().shown

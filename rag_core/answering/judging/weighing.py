@@ -1,22 +1,24 @@
 """How likely the best sentences are to answer. Every signal has a say, and none has a veto."""
 
 import math
-from itertools import combinations
+from contextlib import suppress
 from statistics import fmean
 
 from rag_core.answering.judging.verdict import Verdict
+from rag_core.answering.judging.voices import quiz_likeness
 from rag_core.answering.state import Tools
 from rag_core.errors import ModelError
 from rag_core.models.reranker import probability
 from rag_core.models.weights import Signals, Weights, weighed
 from rag_core.retrieval.query import coverage
-from rag_core.retrieval.searching import TOP, Results
+from rag_core.retrieval.ranking import as_read
+from rag_core.retrieval.searching import Results
 from rag_core.retrieval.units import Unit, units_of
 from rag_core.schemas import Certainty, Notice
 from rag_core.storage.records import Quote
 from rag_core.text.language import language_of
 from rag_core.text.names import names
-from rag_core.text.terms import terms
+from rag_core.text.terms import terms, word_terms, words
 
 _CAUTION_WORTH = 0.5
 """The setting is in a reranker's logits, which range twice as widely as the judge's."""
@@ -26,7 +28,12 @@ _NEAR = 0.4
 """Of the least chance that is shown."""
 _FULL_FIELD = 28
 _BEST = 5
-_USUAL_COHERENCE = 0.4
+_PROBABLY = 0.5
+"""In log odds."""
+_MATTERS = 0.15
+"""A rise in relevance."""
+_WORDS_TRIED = 2
+_VOICE_UNKNOWN = 0.3
 _WIDEST_MARGIN = 10
 _LONGEST_BOLD = 80
 
@@ -36,11 +43,11 @@ def weigh(results: Results, tools: Tools) -> tuple[Verdict, list[Notice]]:
         return Verdict("none"), []
     lead, weights, notices = results.sentences[0], tools.weights, []
     try:
-        margin, words = _pointed_at(results, tools)
+        margin, pointed = _pointed_at(results, tools)
     except ModelError as error:
-        margin, words = 0, None
+        margin, pointed = 0, None
         notices.append(Notice(code="check_failed", message=f"{error} Near misses were not looked for."))
-    signals = _signals(results, weights) | {"pointing": margin}
+    signals = _signals(results, weights) | {"pointing": margin, "word_missed": _word_missed(results, tools)}
     worth, chance = chances(signals, weights, tools.library.settings.caution)
     if results.query.is_lookup and lead.hit.exactness == 1:
         worth = chance = probability(_EXACT - _CAUTION_WORTH * tools.library.settings.caution)
@@ -49,15 +56,19 @@ def weigh(results: Results, tools: Tools) -> tuple[Verdict, list[Notice]]:
     shown = {"chance": chance, "least_to_be_sure": weights.least_to_be_sure}
     shown |= {"worth_showing": worth, "least_to_show": weights.least_to_show}
     is_near = worth >= _NEAR * weights.least_to_show
-    return Verdict(certainty, chance, results.sentences, shown | used, words, is_near), notices
+    return Verdict(certainty, chance, results.sentences, shown | used, pointed, is_near), notices
 
 
 def chances(signals: Signals, weights: Weights, caution: float = 0) -> tuple[float, float]:
-    """That the documents bear on the question, and that the best place answers it."""
-    bears, answers = (
-        weighed(signals, each) - _CAUTION_WORTH * caution for each in (weights.worth_showing, weights.right)
-    )
-    return probability(bears), probability(answers)
+    """That the documents bear on the question, and that the best place answers it.
+
+    Two cases are too rare to be fitted. A passage with every word of the question bears on it, and one that lacks a
+    word which matters probably does not answer it.
+    """
+    bears, answers = weighed(signals, weights.worth_showing), weighed(signals, weights.right)
+    bears = max(bears, _PROBABLY) if math.isclose(signals["lead_coverage"], 1) else bears
+    answers = min(answers, -_PROBABLY) if signals["word_missed"] >= _MATTERS else answers
+    return probability(bears - _CAUTION_WORTH * caution), probability(answers - _CAUTION_WORTH * caution)
 
 
 def certainty_of(worth: float, chance: float, weights: Weights) -> Certainty:
@@ -75,10 +86,10 @@ def _signals(results: Results, weights: Weights) -> dict[str, float]:
         "relevance": lead.signals["relevance"],
         "mean_relevance": fmean(each.signals["relevance"] for each in best),
         "top_closeness": max(each.signals["closeness"] for each in results.sentences),
-        "coherence": _coherence(results),
         "lead_coverage": coverage(own, lead.hit.terms),
         "words_elsewhere": coverage(own, frozenset().union(*held) - lead.hit.terms),
         "unknown_name": any(name and not any(name <= each for each in held) for name in named),
+        "quiz_doubt": _as_a_quiz(results) * (1 - lead.signals["relevance"]),
         "question_length": math.log1p(len(own)),
     }
 
@@ -89,12 +100,26 @@ def _among_usual_rivals(results: Results, weights: Weights) -> float:
     return odds / (odds + max(0, _FULL_FIELD - len(results.sentences)))
 
 
-def _coherence(results: Results) -> float:
-    """How close the best passages are to one another. For a subject that the library lacks, they are scattered."""
-    vectors = [hit.vector for hit in results.hits[:TOP] if hit.vector is not None]
-    if len(vectors) < 2 or results.embedder is None:
-        return _USUAL_COHERENCE
-    return results.embedder.closeness(fmean(float(one @ other) for one, other in combinations(vectors, 2)))
+def _as_a_quiz(results: Results) -> float:
+    with suppress(ModelError):  # search has already said so
+        return quiz_likeness(results.query.wordings[-1], results.embedder) if results.embedder else _VOICE_UNKNOWN
+    return _VOICE_UNKNOWN
+
+
+def _word_missed(results: Results, tools: Tools) -> float:
+    """How much better the best sentence answers once a word that its passage lacks is taken out of the question.
+
+    A synonym changes nothing, since the reranker had matched it. "Paternity", against annual leave, does.
+    """
+    lead, question, reranker = results.sentences[0], results.query.wordings[-1], tools.reranker
+    lacked = [word for word in words(question) if word_terms(word) and lead.hit.terms.isdisjoint(word_terms(word))]
+    if not lacked or lead.hit.logit is None or language_of(lead.unit.text) != results.query.language:
+        return 0
+    shorter = (" ".join(question.replace(word, "").split()) for word in sorted(lacked, key=len)[-_WORDS_TRIED:])
+    whole, *without = (
+        reranker.relevance(reranker.logits(each, [as_read(lead.unit)])[0]) for each in (question, *shorter)
+    )
+    return max(0, max(without) - whole)
 
 
 def _pointed_at(results: Results, tools: Tools) -> tuple[float, Quote | None]:
@@ -104,11 +129,9 @@ def _pointed_at(results: Results, tools: Tools) -> tuple[float, Quote | None]:
         return 0, None
     start, title = _subject_from(unit), f"{unit.heading}. " if unit.heading else ""
     found = tools.answer_finder.find(results.query.wordings[-1], title + unit.passage.text[start : unit.end])
-    words = Quote(unit.passage, start + found.start - len(title), start + found.end - len(title))
-    is_known = (
-        found.margin > 0 and words.start >= unit.start and len(words.text) < min(_LONGEST_BOLD, len(unit.text) - 5)
-    )
-    return max(-1, min(1, found.margin / _WIDEST_MARGIN)), words if is_known else None
+    span = Quote(unit.passage, start + found.start - len(title), start + found.end - len(title))
+    is_known = found.margin > 0 and span.start >= unit.start and len(span.text) < min(_LONGEST_BOLD, len(unit.text) - 5)
+    return max(-1, min(1, found.margin / _WIDEST_MARGIN)), span if is_known else None
 
 
 def _subject_from(unit: Unit) -> int:

@@ -74,7 +74,9 @@ def _in_formal_terms(state: State, tools: Tools) -> State:
     widened = legal_search.search_for_rules(tools.library, _query(state, words), acts)
     results = legal_search.ranked_as_asked(widened, first, tools.ranker)
     searched: State = {"rephrased": words, "searches": [widened.trace(), results.trace()]}
-    return update | searched | {"results": results if results.sentences else first}
+    # The provisions displace a manual or a handbook only by answering better.
+    is_better = results.sentences and (first.hits[0].passage.kind or results.relevance > first.relevance)
+    return update | searched | {"results": results if is_better else first}
 
 
 def _from_names(state: State, tools: Tools) -> State:

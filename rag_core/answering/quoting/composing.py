@@ -50,7 +50,7 @@ def compose(verdict: Verdict, results: Results, catalog: Catalog, second_step: U
     opposed = disagreeing(verdict.evidence, results.query)
     places = [_place(unit, catalog, with_list=True) for unit in [lead.unit, *opposed]]
     room = _ROOM - (0 if is_sure else len(say("unsure", language)))
-    others = [] if opposed else [*filter(None, [second_step]), *_runners_up(verdict.evidence, is_sure)]
+    others = [] if opposed else [*filter(None, [second_step]), *_runners_up(verdict.evidence, results, is_sure)]
     for unit in others:
         _add(unit, places, catalog, room)
     for unit in (unit for unit in others if not is_sure and len(places) == 1 and unit not in places[0].around):
@@ -67,10 +67,17 @@ def compose(verdict: Verdict, results: Results, catalog: Catalog, second_step: U
     )
 
 
-def _runners_up(evidence: list[Candidate], is_sure: bool) -> list[Unit]:
+def _runners_up(evidence: list[Candidate], results: Results, is_sure: bool) -> list[Unit]:
     """Those first that give the most chance for their length."""
     lead, *others = evidence
     likely = [each for each in others if each.chance >= (_TORN if is_sure else _WORTH_OFFERING) * lead.chance]
+    if is_sure and results.query.last_turn and lead.signals["coverage"] == 1:
+        # It has all of a follow-up's own words. The rest answer the earlier question, or are about something else.
+        likely = [
+            each
+            for each in likely
+            if each.signals["coverage"] and each.unit.passage.document == lead.unit.passage.document
+        ]
     return [each.unit for each in sorted(likely, key=lambda each: -each.chance / (len(each.unit.text) + _A_LINE))]
 
 
