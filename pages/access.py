@@ -58,7 +58,7 @@ def show_collections() -> None:
             placeholder=hint,
             accept_new_options=True,
         )
-        level = st.radio(t("May", "권한"), list(levels()), format_func=levels().__getitem__, horizontal=True)
+        level = st.radio(t("Access", "권한"), list(levels()), format_func=levels().__getitem__, horizontal=True)
         if not st.form_submit_button(t("Set access", "권한 설정"), type="primary"):
             return
         if not collection or not people:

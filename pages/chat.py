@@ -40,6 +40,8 @@ def suggest(scope: Scope, has_samples: bool) -> None:
             "질문하거나 요약을 요청하세요. 입력창에 파일을 끌어다 놓아도 됩니다.",
         )
     )
+    if services.current().rights.private_collection:
+        st.caption(t("A file dropped there is yours alone.", "입력창에 넣은 파일은 나만 볼 수 있습니다."))
     for question in sample.QUESTIONS if has_samples else ():
         if st.button(question):
             ask(None, scope, question, [])
@@ -60,11 +62,10 @@ def ask(conversation: Conversation | None, scope: Scope, question: str, files: S
 
 def show_thread(conversation: Conversation) -> int | None:
     """Gives the latest exchange that has an answer."""
-    saved, name = services.conversations(), conversation.conversation_id
-    exchanges = saved.exchanges(name, st.session_state.get("shown", panel.PAGE_OF_EXCHANGES))
-    if hidden := saved.count(name) - len(exchanges):
+    name, last = conversation.conversation_id, st.session_state.get("shown", panel.PAGE_OF_EXCHANGES)
+    if (hidden := services.conversations().count(name) - last) > 0:
         st.html(button("earlier", 0, t(f"Show earlier questions ({hidden})", f"이전 질문 보기({hidden}개)")))
-    thread.show(exchanges)
+    exchanges = thread.show(name, last)
     return next((each.exchange_id for each in reversed(exchanges) if each.answer), None)
 
 
@@ -102,8 +103,6 @@ def main() -> None:
         said = st.chat_input(
             label, key="question", accept_file="multiple", max_upload_size=library.settings.max_file_mb
         )
-        if library.rights.private_collection:
-            st.caption(t("A file dropped here is yours alone.", "여기에 넣은 파일은 나만 볼 수 있습니다."))
     with right, st.container(height=640, border=False, key="passages"):
         panel.show(conversation, latest)
     if said and (said.text.strip() or said.files):

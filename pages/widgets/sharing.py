@@ -27,13 +27,14 @@ def who_sees(collection: str) -> str:
         return ""
     if collection == visit.rights.private_collection:
         return t(
-            "Only you see it. To share a document, move it to another collection.",
+            "Only you see this collection. To share a document, move it to another collection.",
             "나만 볼 수 있습니다. 공유하려면 문서를 다른 모음으로 옮기세요.",
         )
     if visit.is_open_to_all(collection):
-        return t("Everyone who signs in sees it.", "로그인한 모든 사람이 볼 수 있습니다.")
+        return t("Everyone who signs in sees this collection.", "로그인한 모든 사람이 볼 수 있습니다.")
     return t(
-        "Only administrators, and those whom they gave access, see it.", "관리자와 권한을 받은 사람만 볼 수 있습니다."
+        "Only administrators, and those whom they gave access, see this collection.",
+        "관리자와 권한을 받은 사람만 볼 수 있습니다.",
     )
 
 

@@ -27,20 +27,23 @@ _STEPS = {
 }
 
 
-def show(exchanges: list[Exchange]) -> None:
+def show(conversation_id: str, last: int) -> list[Exchange]:
+    """Gives those that it showed."""
+    unsaved = replies.of(conversation_id)
+    at_work = {exchange for exchange, reply in unsaved.items() if not reply.is_done.is_set()}
+    exchanges = services.conversations().exchanges(conversation_id, last)
     approved = {case.id for case in services.cases().all()}
     for exchange in exchanges:
-        reply = replies.of(exchange.conversation_id, exchange.exchange_id)
-        if not (reply or exchange.reply):  # it may have been answered since the exchanges were read
-            exchange = services.conversations().exchange(exchange.exchange_id) or exchange
+        reply = unsaved.get(exchange.exchange_id)
         question = tag("div", exchange.question, css="fn-question fn-text")
         with st.container(key=f"exchange-{exchange.exchange_id}", gap=None):
-            if reply and not reply.is_done.is_set() and not exchange.answer:
+            if reply and exchange.exchange_id in at_work and not exchange.answer:
                 st.html(question)
                 _show_progress(exchange, reply)
             else:
                 st.html(joined([question, _outcome(exchange, reply, str(exchange.exchange_id) in approved)]))
                 st.empty()  # takes the place of the progress, which would otherwise linger, faded
+    return exchanges
 
 
 def _outcome(exchange: Exchange, reply: Reply | None, is_approved: bool) -> Html:

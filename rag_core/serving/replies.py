@@ -30,8 +30,9 @@ class Reply:
 _replies: dict[tuple[str, int], Reply] = {}
 
 
-def of(conversation_id: str, exchange_id: int) -> Reply | None:
-    return _replies.get((conversation_id, exchange_id))
+def of(conversation_id: str) -> dict[int, Reply]:
+    """By exchange. Ask before reading the exchanges, or one that ends in between would seem to have been stopped."""
+    return {exchange: reply for (name, exchange), reply in dict(_replies).items() if name == conversation_id}
 
 
 def start(

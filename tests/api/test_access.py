@@ -73,6 +73,7 @@ def test_the_host_and_the_origin_are_checked(api, library, monkeypatch):
         400,
         400,
     ]
+    assert "footnote user add" in client.get("/", headers={"Host": "docs.example"}).text
     assert client.post("/", headers={"Origin": "http://127.0.0.1:1"}).status_code == 403
     Accounts(library).set("ann", PASSWORD)
     assert [

@@ -1,3 +1,4 @@
+import os
 from html import escape
 
 from rag_core.answering.printing import transcript
@@ -100,3 +101,10 @@ def test_it_speaks_korean(app):
 def test_a_library_that_cannot_open_gets_a_message(app, data_folder):
     data_folder.write_text("a file, not a folder")
     assert "cannot be used" in app.run().shown
+
+
+def test_a_read_only_folder_still_answers(app, add, data_folder, monkeypatch):
+    add({"a.txt": "Lunch is at noon."})
+    access = os.access
+    monkeypatch.setattr(os, "access", lambda path, mode, **more: path != data_folder and access(path, mode, **more))
+    assert "is read-only" in app.run().shown and "noon" in app.ask("When is lunch?").shown

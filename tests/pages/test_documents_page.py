@@ -66,3 +66,16 @@ def test_a_folder_is_watched(app, library, tmp_path):
     assert list(library.watched()) == [str(tmp_path)]
     app.press("Stop watching")
     assert library.watched() == {}
+
+
+def test_a_watched_folder_lists_what_it_leaves_out_and_takes_it_back(app, library, tmp_path):
+    (folder := tmp_path / "shared").mkdir()
+    (folder / "pay.txt").write_text("Pay is 100.")
+    library.sync(folder, quick=True)
+    library.remove("pay.txt")
+    library.watch(folder)
+    app.session_state["way"] = "watch"
+    assert "It was erased from the library" in app.open("documents.py").shown
+    app.multiselect[0].select("pay.txt").run().press("Add again")
+    library.sync(folder, quick=True)
+    assert library.original("pay.txt") == b"Pay is 100." and "It was erased" not in app.run().shown

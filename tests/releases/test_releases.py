@@ -6,6 +6,7 @@ import pytest
 
 from rag_core import Assistant, Library, Settings
 from rag_core.access.accounts import Accounts
+from rag_core.access.permissions import Permissions
 from rag_core.library.backups import damaged_originals
 from rag_core.library.upkeep import repair_index
 from tests.releases.make import FILES, PASSWORD
@@ -28,6 +29,9 @@ def test_what_a_release_stored_opens_whole(saved, data_folder):
 
     accounts = Accounts(library)
     assert accounts.person(accounts.sign_in("ann", PASSWORD)) == ("ann", True)
+    rights = Permissions(library).rights_of("ann")
+    assert (rights.may_write("office"), rights.private_collection) == (True, "~ann")
+    library = library.seen_by(rights)
     [conversation] = library.conversations("ann").find()
     [citation] = library.conversations("ann").exchanges(conversation.conversation_id)[0].answer.citations
     assert library.page_image(citation.passage_id, 1, citation.quote).boxes

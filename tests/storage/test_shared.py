@@ -14,6 +14,7 @@ from rag_core.errors import SettingsError, StorageError
 from rag_core.library.upkeep import repair_index
 from rag_core.storage.index import Index
 from tests.certificates import self_signed
+from tests.library.test_accidents import dies
 from tests.servers import serving
 from tests.storage import backends
 
@@ -163,3 +164,17 @@ def test_require_verifies_the_server_with_a_root_certificate(ports, tmp_path):
             assert Library(Settings(database_url=address + more)).documents() == []
         with pytest.raises(StorageError, match="CERTIFICATE_VERIFY_FAILED"):
             Library(Settings(database_url=f"{address}&sslrootcert={wrong[0]}"))
+
+
+@pytest.mark.parametrize(
+    ("step", "left"), [("library.restoring.copy_catalog", "later.txt"), ("storage.loose.Loose.clear", "lunch.txt")]
+)
+def test_a_restore_that_is_cut_off_leaves_one_library_and_nothing_of_the_other(shared, tmp_path, step, left):
+    (library := Library()).add_uploads([LUNCH], quick=True)
+    library.backup(file := tmp_path / "all.zip")
+    library.remove("lunch.txt")
+    library.add_uploads([("later.txt", b"Tea is at four.")], quick=True)
+    assert dies(f"Library.restore({str(file)!r}, replace=True)", f"rag_core.{step}", 1 + step.endswith("clear"))
+    library = Library()
+    assert [each.source for each in library.documents()] == [left] and library.original(left)
+    assert len(library.store.originals.stored()) == 1

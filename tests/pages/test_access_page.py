@@ -1,0 +1,44 @@
+import pytest
+from streamlit.runtime.context import ContextProxy
+
+from rag_core.access.accounts import COOKIE, Accounts
+from rag_core.access.permissions import Permissions
+from rag_core.access.tokens import Tokens
+from tests.access.secrets_kept import PASSWORD
+
+
+@pytest.fixture
+def page(app, add, library, monkeypatch):
+    add({"pay.txt": "Pay is 100."}, collection="hr", quick=True)
+    for name in ("ann", "bo"):
+        Accounts(library).set(name, PASSWORD)
+    Tokens(library).issue("read", 600, name="<b>Bot</b>")
+    monkeypatch.setattr(ContextProxy, "cookies", {COOKIE: Accounts(library).sign_in("ann", PASSWORD)})
+    return app.open("access.py")
+
+
+def labelled(widgets, label):
+    return next(each for each in widgets if each.label == label)
+
+
+def test_access_is_given_and_taken_back(page, library):
+    def set_access(level):
+        labelled(page.selectbox, "Collection").select("hr")
+        labelled(page.multiselect, "People and groups").set_value(["bo"])
+        page.radio[0].set_value(level)
+        page.press("Set access")
+        return Permissions(library).listing()["hr"]
+
+    assert set_access("none") == {"group:everyone": "write"} and "no access of their own" in page.shown
+    assert set_access("write") == {"bo": "write"}
+    assert set_access("none") == {} and "Administrators only" in page.shown
+
+
+def test_groups_are_changed_and_a_token_is_withdrawn(page, library):
+    Permissions(library).change_groups("ann", join=["staff"])
+    labelled(page.run().selectbox, "Account").select("bo").run()
+    labelled(page.multiselect, "Groups").select("staff")
+    page.press("Save groups")
+    assert Permissions(library).groups()["bo"] == ["staff"] and "&lt;b&gt;Bot" in page.shown
+    labelled(page.selectbox, "Token").select(Tokens(library).listed()[0].id)
+    assert "Bot" not in page.press("Withdraw").shown and Tokens(library).listed() == []
