@@ -34,6 +34,7 @@ class FolderSync:
         self.path = sources.origin_of(folder)
         self.collection = collection or store.folders.get(self.path).collection
         self._seen: dict[str, object] = {}
+        self._with_documents: set[str] = set()
 
     def run(self, on_progress: OnProgress) -> list[AddResult]:
         """What changed since the last run."""
@@ -41,7 +42,10 @@ class FolderSync:
         files = [each for each in found if isinstance(each, Source)]
         stamps, decided = {source.origin: _stamp(source) for source in files}, self._store.decisions.by_file()
         states = {origin: (stamp, decided.get(origin_hash(origin))) for origin, stamp in stamps.items()}
-        changed = [source for source in files if self._seen.get(source.origin) != states[source.origin]]
+        erased = self._with_documents - self._origins_here()
+        changed = [
+            each for each in files if self._seen.get(each.origin) != states[each.origin] or each.origin in erased
+        ]
         busy = _still_being_written(changed, stamps)
         ready = [source for source in changed if source.origin not in busy]
         gone, kept = self._gone(files, decided)
@@ -54,7 +58,7 @@ class FolderSync:
             result.model_copy(update={"status": "renamed"}) if source.origin in renamed and not result.cause else result
             for source, result in zip(ready, results, strict=True)
         ]
-        is_first = not self._seen
+        is_first, self._with_documents = not self._seen, self._origins_here()
         self._seen = {origin: None if origin in busy else state for origin, state in states.items()}
         waiting = [
             AddResult(source=each.name, status="skipped", cause="it is still being written")
@@ -63,6 +67,9 @@ class FolderSync:
         ]
         others = [each for each in found if isinstance(each, AddResult) and (is_first or each.status == "failed")]
         return [*results, *self._remove(gone), *waiting, *kept, *others]
+
+    def _origins_here(self) -> set[str]:
+        return {revision.origin for revision in self._store.catalog.live_revisions()}
 
     def _listing(self) -> list[Source | AddResult]:
         try:

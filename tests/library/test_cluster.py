@@ -1,6 +1,5 @@
 """On a real Ray cluster, started here on loopback."""
 
-import inspect
 import os
 import signal
 import subprocess
@@ -61,12 +60,11 @@ def stored(library):
 
 
 def test_the_private_method_that_we_patch_is_still_the_one_that_starts_the_dashboard():
-    """It starts nothing, so it fails before a Ray that has changed could call out."""
-    from ray._private import node
-
-    starts = "services.start_api_server("
-    assert inspect.getsource(node).count(starts) == inspect.getsource(node.Node.start_api_server).count(starts) == 1
-    assert "self.start_api_server(" in inspect.getsource(node.Node.start_head_processes)
+    """It reads Ray's source and starts nothing, so it fails before a Ray that has changed could call out."""
+    source = (Path(find_spec("ray").origin).parent / "_private" / "node.py").read_text()
+    methods = {each.partition("(")[0]: each for each in source.split("\n    def ")}
+    assert [name for name in methods if "services.start_api_server(" in methods[name]] == ["start_api_server"]
+    assert "self.start_api_server(" in methods["start_head_processes"]
 
 
 def test_with_a_worker_killed_it_gives_what_a_plain_add_does(library, folder, tmp_path):

@@ -101,3 +101,9 @@ def test_a_waiting_upload_moves_with_its_document(library, folder):
     library.describe("pay.txt", collection="hr")
     library.uploads.work(lambda progress: None, threading.Event())
     assert after_a_restart(folder) == [("pay.txt", "hr", "Pay is 150.")]
+
+
+def test_a_file_that_is_taken_back_before_the_next_look_is_read(library, folder):
+    library.remove("pay.txt")
+    library.follow_again(folder / "pay.txt")
+    assert [each.status for each in library.sync(folder, quick=True)] == ["added"]
