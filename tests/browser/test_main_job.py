@@ -82,7 +82,7 @@ def test_an_unsure_answer_looks_so_and_each_place_opens_its_page(visit, serve, a
     with serve() as address:
         page = visit(address)
         assert "fn-unsure" not in ask(page, "Is sick leave paid?").get_attribute("class")
-        answer = ask(page, "How many days of paid leave do new fathers get?")
+        answer = ask(page, "Is maternity leave paid?")
         expect(answer).to_have_css("border-top-style", "dashed")
         expect(answer.locator("p").first).to_contain_text("I'm not sure.")
         for heading, number in (("Sick leave", 2), ("Annual leave", 1)):
