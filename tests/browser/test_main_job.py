@@ -81,13 +81,13 @@ def test_an_unsure_answer_looks_so_and_each_place_opens_its_page(visit, serve, a
     add({"rules.pdf": pdf(*pages)})
     with serve() as address:
         page = visit(address)
-        assert "fn-unsure" not in ask(page, "Is sick leave paid?").get_attribute("class")
         answer = ask(page, "Is maternity leave paid?")
         expect(answer).to_have_css("border-top-style", "dashed")
         expect(answer.locator("p").first).to_contain_text("I'm not sure.")
         for heading, number in (("Sick leave", 2), ("Annual leave", 1)):
             answer.get_by_role("button", name=heading, exact=True).click()
             expect(page.get_by_text(f"Page {number} of 2")).to_be_visible()
+        assert "fn-unsure" not in ask(page, "Is sick leave paid?").get_attribute("class")
 
 
 def test_a_click_while_an_answer_streams_loses_nothing_and_it_can_be_stopped(visit, serve, add, server, library):
