@@ -13,20 +13,32 @@ ASSETS = Path(__file__).parents[2] / "assets"
 
 
 def visitor() -> Person:
-    """The gate checks a connection only as it opens, so each run checks that the sign-in still stands."""
-    person = services.current().accounts.person(st.context.cookies.get(COOKIE))
-    if person is None:
-        raise SignedOutError("You have been signed out. Reload the page to sign in.")
-    return person
+    return _signed_in(services.current())
 
 
 def current() -> services.Visit:
-    return services.current().visit_by(visitor().name)
+    return _visit()[0]
 
 
 def conversations() -> Conversations:
-    return current().library.conversations(visitor().name)
+    visit, name = _visit()
+    return visit.library.conversations(name)
 
 
 def cases() -> Cases:
-    return current().library.cases(visitor().name)
+    visit, name = _visit()
+    return visit.library.cases(name)
+
+
+def _visit() -> tuple[services.Visit, str]:
+    shared = services.current()
+    name = _signed_in(shared).name
+    return shared.visit_by(name), name
+
+
+def _signed_in(shared: services.Services) -> Person:
+    """The gate checks a connection only as it opens, so each run checks that the sign-in still stands."""
+    person = shared.accounts.person(st.context.cookies.get(COOKIE))
+    if person is None:
+        raise SignedOutError("You have been signed out. Reload the page to sign in.")
+    return person

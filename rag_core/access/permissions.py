@@ -19,6 +19,7 @@ __all__ = ["EVERYONE", "GROUP", "Permissions", "group_name"]
 
 GROUP = "group:"
 """Before a group's name. No account's name has a colon."""
+_OPEN: dict[str, Level] = {EVERYONE: "write"}
 
 
 def group_name(name: str) -> str:
@@ -59,9 +60,13 @@ class Permissions:
         # A removed account's collection stays closed, and is of no interest while it is empty.
         names = used | {name for name in given if not (name.startswith("~") and given[name] == {EVERYONE: "none"})}
         return {
-            name: {who: level for who, level in given.get(name, {EVERYONE: "write"}).items() if level != "none"}
+            name: {who: level for who, level in given.get(name, _OPEN).items() if level != "none"}
             for name in sorted(names - private)
         }
+
+    def of(self, collection: str) -> dict[str, Level]:
+        """As in `listing`, also for one that does not exist yet."""
+        return self.listing().get(collection, _OPEN)
 
     def grant(self, collection: str, people: Sequence[str], level: Level) -> str:
         """The first grant closes a collection to everyone else. Gives its name as it is stored."""
@@ -71,7 +76,7 @@ class Permissions:
 
     def revoke(self, collection: str, people: Sequence[str]) -> str:
         collection, people = self._shared(collection), [self._who(each) for each in people]
-        given = self.listing().get(collection, {EVERYONE: "write"})
+        given = self.of(collection)
         if others := [who for who in people if who not in given]:
             through = ", ".join(given) or "administrators"
             raise InputError(f"{others[0]} has no access of their own to {collection}. Those who have: {through}.")
@@ -83,7 +88,7 @@ class Permissions:
         return {name: _groups(account) for name, account in self._rows.all().items()}
 
     def change_groups(self, name: str, *, join: Iterable[str] = (), leave: Iterable[str] = ()) -> list[str]:
-        account, left = self._rows.all()[self._account(name)], set(map(group_name, leave))
+        account, left = self._rows.named(name), set(map(group_name, leave))
         if claimed := left & set(account.claimed_groups):
             raise InputError(f"{account.name} is in {min(claimed)} by the word of their provider. Change it there.")
         self._rows.change(account.name, groups=sorted({*account.groups, *map(group_name, join)} - left))
@@ -103,12 +108,9 @@ class Permissions:
         return name if name in known or not alike else alike[0]
 
     def _who(self, typed: str) -> str:
-        return GROUP + group_name(typed.removeprefix(GROUP)) if typed.startswith(GROUP) else self._account(typed)
-
-    def _account(self, typed: str) -> str:
-        if (name := fold(typed.strip())) not in self._rows.all():
-            raise InputError(f"There is no account named {typed!r}.")
-        return name
+        return (
+            GROUP + group_name(typed.removeprefix(GROUP)) if typed.startswith(GROUP) else self._rows.named(typed).name
+        )
 
 
 def _groups(account: Account) -> list[str]:

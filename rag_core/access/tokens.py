@@ -50,8 +50,7 @@ class Tokens:
         account: str | None = None,
     ) -> str:
         """With an `account`, it never reaches further than that person does at the time."""
-        if account is not None and (account := fold(account.strip())) not in self._accounts.all():
-            raise InputError(f"There is no account named {account!r}.")
+        account = None if account is None else self._accounts.named(account).name
         only = tuple(collections) if collections else None
         grant = Grant(jti=secrets.token_hex(8), scope=scope, collections=only, account=account)
         self._rows.note(TokenRecord(grant.jti, one_line(clean(name)), account, scope, only, time.time() + seconds))

@@ -69,7 +69,7 @@ class Visit:
         return Progress(stage=progress.stage, done=0, total=0)
 
     def is_open_to_all(self, collection: str) -> bool:
-        given = self._services.permissions.listing().get(collection, {EVERYONE: "write"})
+        given = self._services.permissions.of(collection)
         return self.rights.may_read(collection) and collection != self.rights.private_collection and EVERYONE in given
 
     def background_error(self, *, in_reading: bool = False) -> str | None:

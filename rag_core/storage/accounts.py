@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select, update
 
+from rag_core.errors import InputError
 from rag_core.storage.database import Database
 from rag_core.storage.jobs import delete_jobs
 from rag_core.storage.tables import accounts, cases, conversations, documents, folders, jobs, permissions, runs, tokens
+from rag_core.text.normalising import fold
 
 EVERYONE = "group:everyone"
 
@@ -30,6 +32,11 @@ class AccountRows:
     def all(self) -> dict[str, Account]:
         with self._database.transaction() as connection:
             return {row.name: Account(*row) for row in connection.execute(select(accounts).order_by(accounts.c.name))}
+
+    def named(self, typed: str) -> Account:
+        if not (account := self.all().get(fold(typed.strip()))):
+            raise InputError(f"There is no account named {typed!r}.")
+        return account
 
     def add(self, account: Account) -> None:
         """The first account takes over the work that was saved before there was any sign-in."""
