@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint install cluster pins
+.PHONY: run test quick lint install cluster pins
 
 run: install
 	$(BIN)/footnote serve $(ARGS)
 
+# Three workers keep two cores busy, since many tests wait for a server.
 test: install
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest -n 3 --dist worksteal $(ARGS)
+
+quick: install
+	$(BIN)/python -m pytest --quick -q $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

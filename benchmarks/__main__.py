@@ -12,7 +12,7 @@ from benchmarks.on_ray import on_ray
 from benchmarks.scale import scale
 from benchmarks.sets import Set
 from rag_core import Settings
-from rag_core.models.runtime import CORES, device
+from rag_core.models.backends.runtime import CORES, device
 
 PARTS = {"adding": adding, "answers": answers, "busy": busy, "scale": scale, "ray": on_ray}
 

@@ -6,7 +6,7 @@ import statistics
 from collections.abc import Iterator
 
 from benchmarks.sets import Set
-from rag_core.evaluation.judging import is_found
+from rag_core.evaluation.verdicts import is_found
 from rag_core.schemas import Passage
 
 

@@ -4,65 +4,58 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from pages.widgets import markup, services, sharing
-from pages.widgets.words import t
+from pages.widgets import markup, session, sharing
+from pages.widgets.phrases import t, told
 from rag_core.access.permissions import EVERYONE, GROUP
 from rag_core.access.tokens import local_time
 from rag_core.errors import InputError
 
 
 def levels() -> dict[str, str]:
-    return {"read": t("Read", "읽기"), "write": t("Read and write", "읽기와 쓰기"), "none": t("Take back", "회수")}
+    return {"read": t("access_page.read"), "write": t("access_page.read_and_write"), "none": t("access_page.take_back")}
 
 
 def change(make: Callable[[], object]) -> None:
     try:
         make()
     except InputError as error:
-        markup.show_notice(str(error), "error")
+        markup.show_notice(told(error), "error")
         return
     st.rerun()
 
 
 def show_collections() -> None:
-    permissions = services.current().permissions
+    permissions = session.current().permissions
     listing, groups = permissions.listing(), permissions.groups()
-    st.caption(
-        t(
-            "A collection is open to everyone until its access is first set, and then only to those named. "
-            "Administrators see every collection but other people's private ones.",
-            "모음은 권한을 처음 정하기 전에는 모두에게 열려 있고, 그 뒤에는 지정한 사람에게만 열립니다. "
-            "관리자는 다른 사람의 비공개 모음만 빼고 모두 볼 수 있습니다.",
-        )
-    )
+    st.caption(t("access_page.who_has_access"))
     rows = [
         [name, *(", ".join(sharing.named(who) for who in given if given[who] == each) for each in ("read", "write"))]
         if given
-        else [name, "", t("Administrators only", "관리자만")]
+        else [name, "", t("access_page.administrators_only")]
         for name, given in listing.items()
     ]
-    st.html(markup.table([t("Collection", "모음"), levels()["read"], levels()["write"]], rows))
+    st.html(markup.table([t("every_page.collection"), levels()["read"], levels()["write"]], rows))
     known_groups = {GROUP + group for own in groups.values() for group in own}.union(*listing.values()) - groups.keys()
     everybody = [EVERYONE, *sorted(known_groups - {EVERYONE}), *groups]
     with st.form("permit", clear_on_submit=True):
-        hint = t("Choose one, or type a new name", "고르거나 새 이름을 입력하세요")
+        hint = t("access_page.collection_hint")
         collection = st.selectbox(
-            t("Collection", "모음"), list(listing), None, placeholder=hint, accept_new_options=True
+            t("every_page.collection"), list(listing), None, placeholder=hint, accept_new_options=True
         )
-        hint = t("Choose, or type group:NAME", "고르거나 group:이름 형식으로 입력하세요")
+        hint = t("access_page.people_hint")
         people = st.multiselect(
-            t("People and groups", "사람과 그룹"),
+            t("access_page.people_and_groups"),
             everybody,
             None,
             sharing.named,
             placeholder=hint,
             accept_new_options=True,
         )
-        level = st.radio(t("Access", "권한"), list(levels()), format_func=levels().__getitem__, horizontal=True)
-        if not st.form_submit_button(t("Set access", "권한 설정"), type="primary"):
+        level = st.radio(t("every_page.access"), list(levels()), format_func=levels().__getitem__, horizontal=True)
+        if not st.form_submit_button(t("access_page.set_access"), type="primary"):
             return
         if not collection or not people:
-            markup.show_notice(t("Choose a collection and someone.", "모음과 사람을 골라 주세요."), "error")
+            markup.show_notice(t("access_page.choose_both"), "error")
         elif level == "none":
             change(lambda: permissions.revoke(collection, people))
         else:
@@ -70,65 +63,64 @@ def show_collections() -> None:
 
 
 def show_groups() -> None:
-    permissions = services.current().permissions
+    permissions = session.current().permissions
     groups = permissions.groups()
     st.html(
-        markup.table([t("Account", "계정"), t("Groups", "그룹")], [(n, ", ".join(own)) for n, own in groups.items()])
+        markup.table(
+            [t("access_page.account"), t("access_page.groups")], [(n, ", ".join(own)) for n, own in groups.items()]
+        )
     )
-    name = st.selectbox(t("Account", "계정"), list(groups))
+    name = st.selectbox(t("access_page.account"), list(groups))
     with st.form("groups"):
         every, own = sorted({group for each in groups.values() for group in each}), groups[name]
-        hint = t("Choose, or type a new name", "고르거나 새 이름을 입력하세요")
+        hint = t("access_page.group_hint")
         chosen = st.multiselect(
-            t("Groups", "그룹"), every, own, placeholder=hint, accept_new_options=True, key=f"groups-{name}-{own}"
+            t("access_page.groups"), every, own, placeholder=hint, accept_new_options=True, key=f"groups-{name}-{own}"
         )
-        if st.form_submit_button(t("Save groups", "그룹 저장"), type="primary"):
+        if st.form_submit_button(t("access_page.save_groups"), type="primary"):
             change(lambda: permissions.change_groups(name, join=set(chosen) - set(own), leave=set(own) - set(chosen)))
 
 
 def show_tokens() -> None:
-    tokens = services.current().tokens
+    tokens = session.current().tokens
     listed = tokens.listed()
-    st.caption(t("`footnote token`, on the server, makes one.", "서버에서 `footnote token` 명령으로 만듭니다."))
+    st.caption(t("access_page.how_to_make_a_token"))
     header = [
-        t("Name", "이름"),
+        t("every_page.name"),
         "ID",
-        t("Account", "계정"),
-        t("May", "권한"),
-        t("Expires", "만료"),
-        t("Last used", "최근 사용"),
+        t("access_page.account"),
+        t("access_page.may"),
+        t("access_page.expires"),
+        t("access_page.last_used"),
     ]
     rows = [
         (
             each.name,
             each.id,
             each.account or "",
-            f"{levels()[each.scope]}: {', '.join(each.collections or [t('all', '전체')])}",
+            f"{levels()[each.scope]}: {', '.join(each.collections or [t('access_page.all')])}",
             local_time(each.expires),
-            local_time(each.last_used) or t("never", "없음"),
+            local_time(each.last_used) or t("access_page.never"),
         )
         for each in listed
     ]
     st.html(markup.table(header, rows))
     names = {each.id: f"{each.name} ({each.id})".strip() for each in listed}
     with st.form("withdraw", clear_on_submit=True):
-        chosen = st.selectbox(t("Token", "토큰"), list(names), None, lambda key: names.get(key, key), placeholder="")
-        if st.form_submit_button(t("Withdraw", "철회"), type="primary") and chosen:
+        chosen = st.selectbox(
+            t("access_page.token"), list(names), None, lambda key: names.get(key, key), placeholder=""
+        )
+        if st.form_submit_button(t("access_page.withdraw"), type="primary") and chosen:
             change(lambda: tokens.withdraw(chosen))
 
 
 def main() -> None:
-    st.title(t("Access", "권한"), anchor=False)
-    if not services.current().permissions.groups():
-        st.info(
-            t(
-                "There is no account, so only this machine is served. `footnote user add NAME` turns sign-in on.",
-                "계정이 없어 이 컴퓨터에서만 쓸 수 있습니다. `footnote user add 이름` 명령으로 로그인을 켭니다.",
-            )
-        )
+    st.title(t("every_page.access"), anchor=False)
+    if not session.current().permissions.groups():
+        st.info(t("access_page.no_accounts"))
         show_tokens()
         return
-    tabs = st.tabs([t("Collections", "모음"), t("Groups", "그룹"), t("Tokens", "토큰")])
+    tabs = st.tabs([t("access_page.collections"), t("access_page.groups"), t("every_page.tokens")])
     for tab, show in zip(tabs, (show_collections, show_groups, show_tokens), strict=True):
         with tab:
             show()

@@ -2,20 +2,21 @@
 
 import streamlit as st
 
-from pages.widgets import adding, document, listing, markup, services
-from pages.widgets.words import t
+from pages.widgets import markup, session
+from pages.widgets.documents import details, document_table, uploader
+from pages.widgets.phrases import t
 
 
 def main() -> None:
-    documents = services.current().library.documents()
+    documents = session.current().library.documents()
     if opened := next((each for each in documents if each.document_id == st.query_params.get("d")), None):
-        document.show(opened)
+        details.show(opened)
         return
-    st.title(t("Documents", "문서"), anchor=False)
+    st.title(t("every_page.documents"), anchor=False)
     if outcome := st.session_state.pop("outcome", None):
         markup.show_notice(outcome, "success")
-    adding.show()
-    listing.show()
+    uploader.show()
+    document_table.show()
 
 
 main()

@@ -2,28 +2,28 @@
 
 import streamlit as st
 
-from pages.widgets import markup, services, status
+from pages.widgets import markup, session, status
 from pages.widgets.markup import tag
-from pages.widgets.words import LANGUAGES, language, t
+from pages.widgets.phrases import LANGUAGES, language, t, told
 from rag_core.access.accounts import Person
 from rag_core.errors import FootnoteError, SignedOutError
 
 
 def pages_for(person: Person) -> list["st.Page"]:
     pages = [
-        st.Page("chat.py", title=t("Chat", "대화"), icon=":material/forum:", default=True),
-        st.Page("documents.py", title=t("Documents", "문서"), icon=":material/description:"),
-        st.Page("inspector.py", title=t("Inspector", "분석"), icon=":material/troubleshoot:"),
+        st.Page("chat.py", title=t("every_page.chat"), icon=":material/forum:", default=True),
+        st.Page("documents.py", title=t("every_page.documents"), icon=":material/description:"),
+        st.Page("inspector.py", title=t("every_page.inspector"), icon=":material/troubleshoot:"),
     ]
     if person.is_admin:
-        pages.append(st.Page("access.py", title=t("Access", "권한"), icon=":material/lock:"))
-        pages.append(st.Page("settings.py", title=t("Settings", "설정"), icon=":material/settings:"))
+        pages.append(st.Page("access.py", title=t("every_page.access"), icon=":material/lock:"))
+        pages.append(st.Page("settings.py", title=t("every_page.settings"), icon=":material/settings:"))
     return pages
 
 
 def note_rights() -> None:
     """Answers that the session itself keeps go when they change."""
-    if (rights := services.current().rights) != st.session_state.get("rights"):
+    if (rights := session.current().rights) != st.session_state.get("rights"):
         st.session_state.pop("compared", None)
         st.session_state["rights"] = rights
 
@@ -35,7 +35,7 @@ def choose_language() -> None:
 def show_foot(person: Person) -> None:
     status.show()
     st.segmented_control(
-        t("Language", "언어"),
+        t("every_page.language"),
         list(LANGUAGES),
         default=language(),
         required=True,
@@ -45,7 +45,7 @@ def show_foot(person: Person) -> None:
         label_visibility="collapsed",
     )
     if person.name:
-        leave = tag("button", t("Sign out", "로그아웃"), css="fn-action")
+        leave = tag("button", t("every_page.sign_out"), css="fn-action")
         st.html(
             tag(
                 "form", tag("span", person.name, css="fn-quiet"), leave, css="fn-row", method="post", action="/sign-out"
@@ -53,19 +53,19 @@ def show_foot(person: Person) -> None:
         )
 
 
-st.set_page_config(page_title="Footnote", page_icon=str(services.ASSETS / "icon.svg"), layout="wide")
-st.logo(str(services.ASSETS / "logo.svg"), icon_image=str(services.ASSETS / "icon.svg"), size="large")
-st.html(services.ASSETS / "styles.css")
+st.set_page_config(page_title="Footnote", page_icon=str(session.ASSETS / "icon.svg"), layout="wide")
+st.logo(str(session.ASSETS / "logo.svg"), icon_image=str(session.ASSETS / "icon.svg"), size="large")
+st.html(session.ASSETS / "styles.css")
 try:
-    person = services.visitor()
+    person = session.visitor()
     note_rights()
     page = st.navigation(pages_for(person))
     with st.sidebar.container(key="foot"):
         show_foot(person)
     page.run()
 except SignedOutError as error:
-    markup.show_notice(str(error))
+    markup.show_notice(told(error))
     # The gate sends a reload on to the sign-in page, and back here afterwards.
     st.components.v2.component("footnote_leave", js="export default () => { location.reload(); }")()
 except FootnoteError as error:
-    markup.show_notice(str(error), "error")
+    markup.show_notice(told(error), "error")

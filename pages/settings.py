@@ -4,8 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from pages.widgets import markup, privacy, services
-from pages.widgets.words import t
+from pages.widgets import markup, privacy, session
+from pages.widgets.phrases import t, told
 from rag_core.answering.writing.connection import try_connection
 from rag_core.errors import SettingsError
 from rag_core.settings import PROVIDER_URLS, Settings, load_saved, overridden, save
@@ -13,19 +13,19 @@ from rag_core.settings import PROVIDER_URLS, Settings, load_saved, overridden, s
 
 def choose_model(now: Settings, saved: dict[str, Any]) -> dict[str, Any]:
     names = {
-        "none": t("None: answer by quoting", "없음: 인용으로 답변"),
+        "none": t("settings_page.no_model"),
         "ollama": "Ollama",
-        "openai": t("OpenAI, or a compatible server", "OpenAI 또는 호환 서버"),
+        "openai": t("settings_page.openai"),
     }
     provider = st.radio(
-        t("Language model", "언어 모델"), list(names), list(names).index(now.provider or "none"), names.__getitem__
+        t("settings_page.language_model"), list(names), list(names).index(now.provider or "none"), names.__getitem__
     )
     if provider == "none":
         return {"llm": None, "llm_url": None, "llm_key": None}
     is_same = provider == now.provider
-    model = st.text_input(t("Model", "모델"), now.model_name if is_same else "", key=f"model-{provider}").strip()
+    model = st.text_input(t("settings_page.model"), now.model_name if is_same else "", key=f"model-{provider}").strip()
     address = st.text_input(
-        t("Address", "주소"),
+        t("settings_page.address"),
         (now.llm_url or "") if is_same else "",
         placeholder=PROVIDER_URLS[provider],
         key=f"url-{provider}",
@@ -35,33 +35,29 @@ def choose_model(now: Settings, saved: dict[str, Any]) -> dict[str, Any]:
     is_same_server = str(saved.get("llm")).startswith(provider) and address == saved.get("llm_url", "")
     kept = saved.get("llm_key") if is_same_server else None
     key = st.text_input(
-        t("Key", "키"),
+        t("settings_page.key"),
         type="password",
-        placeholder=t("Saved. Leave empty to keep it.", "저장되어 있습니다. 유지하려면 비워 두세요.")
-        if kept
-        else t("If the server needs one", "서버가 요구하는 경우"),
+        placeholder=t("settings_page.key_is_saved") if kept else t("settings_page.key_hint"),
     )
     return {"llm": f"{provider}:{model}", "llm_url": address or None, "llm_key": key or kept}
 
 
 def choose_behaviour(now: Settings) -> dict[str, Any]:
-    strict = st.toggle(
-        t("Drop unsupported sentences instead of marking them", "근거 없는 문장을 표시하지 않고 빼기"), now.strict
-    )
+    strict = st.toggle(t("settings_page.strict"), now.strict)
     general = st.toggle(
-        t(
-            "When the documents have no answer, add a short general one, labelled as such",
-            "문서에 답이 없으면 그 사실을 밝히고 짧은 일반 답변 덧붙이기",
-        ),
+        t("settings_page.general_answers"),
         now.general_answers,
     )
-    with st.expander(t("Prompt", "프롬프트")):
-        templates = ["inline", "sectioned"]
-        template = st.selectbox(t("Template", "형식"), templates, templates.index(now.prompt_template))
+    with st.expander(t("settings_page.prompt")):
+        names = {name: t(f"settings_page.template_{name}") for name in ("inline", "sectioned")}
+        templates = list(names)
+        template = st.selectbox(
+            t("settings_page.template"), templates, templates.index(now.prompt_template), names.__getitem__
+        )
         prompt = st.text_area(
-            t("System prompt", "시스템 프롬프트"),
+            t("settings_page.system_prompt"),
             now.system_prompt or "",
-            placeholder=t("Leave empty for Footnote's own", "비워 두면 기본값을 씁니다"),
+            placeholder=t("settings_page.prompt_hint"),
         )
     return {
         "strict": strict,
@@ -80,48 +76,36 @@ def as_proposed(values: dict[str, Any], now: Settings) -> Settings:
 
 
 def main() -> None:
-    if not services.visitor().is_admin:
+    if not session.visitor().is_admin:
         return
     now = Settings()
-    st.title(t("Settings", "설정"), anchor=False)
-    st.caption(
-        t(
-            "Footnote needs no language model. With one, answers are written out, and each sentence is checked.",
-            "언어 모델은 없어도 됩니다. 모델을 쓰면 답변을 문장으로 작성하고 문장마다 검증합니다.",
-        )
-    )
+    st.title(t("every_page.settings"), anchor=False)
+    st.caption(t("settings_page.introduction"))
     values = choose_model(now, load_saved(now.data))
     values |= choose_behaviour(now) if values["llm"] else {}
     if fixed := [f"FOOTNOTE_{name.upper()}" for name in values if name in overridden()]:
-        markup.show_notice(
-            t(
-                f"The environment or .env sets {', '.join(fixed)}, which wins over what is saved here.",
-                f"환경 변수나 .env의 {', '.join(fixed)} 값이 여기에 저장한 값보다 우선합니다.",
-            )
-        )
+        markup.show_notice(t("settings_page.overridden", names=", ".join(fixed)))
     if str(values["llm"]).endswith(":"):
-        st.info(t("Type the model's name to go on.", "모델 이름을 입력해 주세요."))
+        st.info(t("settings_page.model_needed"))
         return
     try:
         proposed = as_proposed(values, now)
     except SettingsError as error:
-        markup.show_notice(str(error), "error")
+        markup.show_notice(told(error), "error")
         return
     markup.show_notice(privacy.in_full(proposed), "warning" if privacy.recipient(proposed) else "success")
     with st.container(horizontal=True):
         is_saving, is_testing = (
-            st.button(t("Save", "저장"), type="primary"),
-            st.button(t("Test the connection", "연결 확인"), disabled=not proposed.llm),
+            st.button(t("every_page.save"), type="primary"),
+            st.button(t("settings_page.test_the_connection"), disabled=not proposed.llm),
         )
     if is_testing:
-        with st.spinner(t("Asking the model…", "모델에 묻는 중…")):
+        with st.spinner(t("settings_page.asking_the_model")):
             works, message = try_connection(proposed)
-        markup.show_notice(message, "success" if works else "error")
+        markup.show_notice(told(message), "success" if works else "error")
     if is_saving:
         save(now.data, values)
-        markup.show_notice(
-            t("Saved. The next question uses these settings.", "저장했습니다. 다음 질문부터 적용됩니다."), "success"
-        )
+        markup.show_notice(t("settings_page.saved"), "success")
 
 
 with st.container(width=720):

@@ -3,6 +3,8 @@
 import re
 from typing import Literal
 
+from rag_core.messages import say
+
 
 class FootnoteError(Exception):
     """The base of every error that Footnote raises on purpose."""
@@ -61,7 +63,7 @@ class ChatError(FootnoteError):
 
 
 def needs_cluster_extra(what: str) -> SettingsError:
-    return SettingsError(f"{what} needs the `cluster` extra. In Footnote's folder, run: pip install '.[cluster]'")
+    return SettingsError(say("settings.needs_cluster_extra", what=what))
 
 
 def cause_of(error: BaseException) -> str:

@@ -18,6 +18,7 @@ from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, DotEnvSettingsSource, EnvSettingsSource, SettingsConfigDict
 
 from rag_core.errors import SettingsError, cause_of
+from rag_core.messages import say
 
 PROVIDER_URLS = {"ollama": "http://127.0.0.1:11434", "openai": "https://api.openai.com/v1"}
 Runtime = Literal["auto", "onnx", "torch"]
@@ -91,9 +92,11 @@ class Settings(BaseSettings):
         except ValidationError as error:
             problem = error.errors()[0]
             name = "_".join(["FOOTNOTE", *map(str, problem["loc"])]).upper()
-            raise SettingsError(f"{name} is not valid: {problem['msg'].removeprefix('Value error, ')}.") from None
+            raise SettingsError(
+                say("settings.not_valid", name=name, cause=problem["msg"].removeprefix("Value error, "))
+            ) from None
         if self.oidc_issuer and not self.oidc_client_id:
-            raise SettingsError("FOOTNOTE_OIDC_ISSUER needs FOOTNOTE_OIDC_CLIENT_ID too.")
+            raise SettingsError(say("settings.needs_client_id"))
 
     def changed(self, **values: Any) -> "Settings":
         """A validated copy with other values."""
@@ -124,7 +127,7 @@ class Settings(BaseSettings):
 
     @property
     def text_leaves_machine(self) -> bool:
-        """As far as the settings show. `models.chat.ollama.recipient` also asks the server."""
+        """As far as the settings show. `models.backends.ollama.recipient` also asks the server."""
         return self.llm is not None and (not self.is_loopback or self.model_name.endswith((":cloud", "-cloud")))
 
     def _applicable(self, saved: dict[str, Any]) -> dict[str, Any]:
@@ -145,14 +148,14 @@ class Settings(BaseSettings):
     @classmethod
     def _postgres(cls, address: SecretStr | None) -> SecretStr | None:
         if address and not re.match(r"postgres(?:ql)?(?:\+\w+)?://", address.get_secret_value()):
-            raise ValueError("use postgresql://USER:PASSWORD@HOST/NAME")
+            raise ValueError(say("settings.database_form"))
         return address
 
     @field_validator("store_url")
     @classmethod
     def _bucket(cls, address: str | None) -> str | None:
         if address and not re.fullmatch(r"s3://[a-z0-9][a-z0-9.-]+(?:/[\w-][\w.-]*)*/?", address, re.ASCII):
-            raise ValueError("use s3://BUCKET or s3://BUCKET/FOLDER, in letters, digits, dots and dashes")
+            raise ValueError(say("settings.store_form"))
         return address.rstrip("/") if address else None
 
     @field_validator("llm")
@@ -162,7 +165,7 @@ class Settings(BaseSettings):
             return None
         provider, _, model = value.strip().partition(":")
         if provider not in PROVIDER_URLS or not model:
-            raise ValueError("use ollama:MODEL, openai:MODEL or none")
+            raise ValueError(say("settings.model_form"))
         return value.strip()
 
     @field_validator("llm_url", "store_endpoint")
@@ -172,9 +175,9 @@ class Settings(BaseSettings):
             return None
         parts = urlsplit(value.strip())
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-            raise ValueError("give an address that starts with http:// or https://")
+            raise ValueError(say("settings.address_form"))
         if parts.username or parts.query:
-            raise ValueError("leave credentials and queries out of the address: a key has a setting of its own")
+            raise ValueError(say("settings.address_has_secrets"))
         return value.strip().rstrip("/")
 
     @field_validator("oidc_issuer")
@@ -182,7 +185,7 @@ class Settings(BaseSettings):
     def _encrypted(cls, address: str | None) -> str | None:
         parts = urlsplit(address or "")
         if address and parts.scheme != "https" and not (parts.scheme == "http" and is_loopback(parts.hostname or "")):
-            raise ValueError("give an address that starts with https://")
+            raise ValueError(say("settings.needs_https"))
         return address
 
     @field_validator("llm_key", "openai_api_key")
@@ -190,7 +193,7 @@ class Settings(BaseSettings):
     def _fits_a_header(cls, secret: SecretStr | None) -> SecretStr | None:
         key = secret.get_secret_value().strip() if secret else ""
         if not (key.isascii() and key.isprintable()):
-            raise ValueError("a key has only plain ASCII characters")
+            raise ValueError(say("settings.key_form"))
         return SecretStr(key) if key else None
 
 
@@ -206,7 +209,7 @@ def load_saved(folder: Path) -> dict[str, Any]:
     try:
         return dict(json.loads(path.read_bytes())) if path.is_file() else {}
     except (OSError, ValueError, TypeError) as error:
-        raise SettingsError(f"{path} cannot be read ({cause_of(error)}). Mend it or delete it.") from None
+        raise SettingsError(say("settings.unreadable", path=path, cause=cause_of(error))) from None
 
 
 def save(folder: Path, values: Mapping[str, Any]) -> None:
@@ -220,7 +223,7 @@ def save(folder: Path, values: Mapping[str, Any]) -> None:
             json.dump(merged, file, ensure_ascii=False, indent=2)
         Path(temporary).replace(folder / _SAVED)
     except OSError as error:
-        raise SettingsError(f"The settings could not be saved in {folder}: {cause_of(error)}.") from error
+        raise SettingsError(say("settings.not_saved", folder=folder, cause=cause_of(error))) from error
 
 
 def overridden() -> set[str]:

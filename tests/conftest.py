@@ -4,18 +4,36 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
-from rag_core import Assistant, Library, Settings
+from rag_core import Assistant, Library, Settings, cli
+from rag_core.models.loading import LocalModel
 from rag_core.reading import ocr
 from tests.scripted import Scripted
 
 SAMPLES = Path(__file__).parent.parent / "assets" / "sample"
+SLOW = {"library", "samples", "footnote", "process", "missing", "api", "app", "replica"}
+"""Fixtures that `--quick` leaves out. A test that is slow without them is marked `slow`."""
+
+
+class Done(NamedTuple):
+    returncode: int
+    stdout: str
+    stderr: str
 
 
 def pytest_addoption(parser):
     parser.addoption("--skipped-to", type=Path, help="list the skipped tests in this file, to run later as @FILE")
+    parser.addoption("--quick", action="store_true", help="only the tests that need no model, library or server")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--quick"):
+        slow = [each for each in items if SLOW & set(each.fixturenames) or each.get_closest_marker("slow")]
+        config.hook.pytest_deselected(items=slow)
+        items[:] = [each for each in items if each not in slow]
 
 
 def pytest_terminal_summary(terminalreporter, config):
@@ -24,11 +42,15 @@ def pytest_terminal_summary(terminalreporter, config):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def no_outside_settings(tmp_path_factory):
+def no_outside_settings(tmp_path_factory, pytestconfig):
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
             if name.startswith(("FOOTNOTE_", "OPENAI_")) and name != "FOOTNOTE_TEST_EVERYTHING":
                 patch.delenv(name)
+        patch.setenv("LC_ALL", "C.UTF-8")
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or each process that a test starts compiles it all
+        if pytestconfig.getoption("--quick"):
+            patch.setattr(LocalModel, "_load", lambda *_: pytest.fail("It loads a model: mark it `slow`."))
         patch.chdir(tmp_path_factory.mktemp("away-from-dotenv"))
         yield
 
@@ -69,7 +91,23 @@ def samples(tmp_path_factory):
 
 
 @pytest.fixture
-def footnote():
+def footnote(capsys):
+    """Runs the command in this process, where the models are loaded already. Keywords set variables."""
+
+    def run(*args, **env):
+        capsys.readouterr()
+        with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit) as stopped:
+            patch.setattr(sys, "argv", ["footnote", *map(str, args)])
+            for name, value in env.items():
+                patch.setenv(name, value)
+            cli.main()
+        return Done(stopped.value.code or 0, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def process():
     """Runs the command in a process of its own."""
 
     def run(*args, **env):

@@ -46,7 +46,7 @@ def state_of(data: Path) -> State:
         names = {each.source.removesuffix(".md"): each.collection for each in library.documents()}
         state = {name: Held(version_in(library, name) or 0, collection) for name, collection in names.items()}
         assert not repair_index(library.store), "the index needed repair"
-        assert library.store.originals.stored() == library.store.loose.needed().keys()
+        assert library.store.originals.stored() == library.store.unused_originals.needed().keys()
         return state
     finally:
         library.store.database.engine.dispose()

@@ -11,7 +11,7 @@ from benchmarks.crashes.checking import content
 from benchmarks.crashes.operations import KINDS, Work, World
 from rag_core import Library, Settings
 from rag_core.library import sync
-from rag_core.library.isolation import parse_apart
+from rag_core.library.parser_processes import parse_apart
 
 _WRITER_READS = ("add", "replace", "sync")
 # LanceDB itself is not safe to fork.

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rag_core import Assistant, Library, Settings
-from rag_core.answering import graph
+from rag_core.answering import workflow
 from rag_core.answering.assistant import opening_state
-from rag_core.answering.drafts import Draft, as_markdown, numbered
 from rag_core.answering.planning.follow_ups import signals_of
 from rag_core.answering.quoting.composing import compose
 from rag_core.answering.state import State
-from rag_core.evaluation.judging import says
+from rag_core.drafting.drafts import Draft, as_markdown, numbered
+from rag_core.evaluation.verdicts import says
 from rag_core.models.weights import Signals, Weights
 from rag_core.reading.json_lines import parse_rows
 from rag_core.retrieval.ranking import PASSAGES_READ
@@ -112,10 +112,10 @@ class Collection:
 
     def outcomes(self, weights: Weights, *, with_sentences: bool) -> Iterator[Outcome]:
         tools = replace(self.assistant.tools, weights=weights)
-        workflow = graph.build(tools)
+        graph = workflow.build(tools)
         for example in self.examples:
             opening = opening_state(tools.library, example.question, example.history, {"documents": example.documents})
-            state: State = workflow.invoke(opening)  # type: ignore[assignment]
+            state: State = graph.invoke(opening)  # type: ignore[assignment]
             draft, verdict = state["draft"], state.get("verdict")
             if not verdict or not verdict.evidence or verdict.is_by_number or state["results"].query.is_lookup:
                 is_right = not draft.refused and _helps(draft, example)

@@ -6,9 +6,9 @@ from typing import NamedTuple, ParamSpec
 
 import streamlit as st
 
-from pages.widgets import markup, services
+from pages.widgets import markup, session
 from pages.widgets.markup import Html, tag
-from pages.widgets.words import language
+from pages.widgets.phrases import language, told
 from rag_core.api.downloads import Kind, address_of
 from rag_core.errors import FootnoteError, SignedOutError
 
@@ -36,7 +36,7 @@ def download(kind: Kind, name: str, label: str) -> Html:
 
 def listen() -> Click | None:
     """What the browser sends is only a request: whatever it names is looked up as the visitor."""
-    listener = st.components.v2.component("footnote_clicks", js=(services.ASSETS / "clicks.js").read_text("utf-8"))
+    listener = st.components.v2.component("footnote_clicks", js=(session.ASSETS / "clicks.js").read_text("utf-8"))
     with st.container(key="clicks"):
         sent = listener(key="listener", data={"language": language()}, on_click_change=lambda: None).click
     sent = st.session_state.pop("click", sent)
@@ -54,11 +54,11 @@ def part(function: Callable[P, None]) -> Callable[P, None]:
     @wraps(function)
     def checked(*args: P.args, **kwargs: P.kwargs) -> None:
         try:
-            services.visitor()
+            session.visitor()
             function(*args, **kwargs)
         except SignedOutError:
             st.rerun()  # the whole page, which the entry script then leaves
         except FootnoteError as error:
-            markup.show_notice(str(error), "error")
+            markup.show_notice(told(error), "error")
 
     return checked

@@ -15,15 +15,16 @@ from argon2.exceptions import InvalidHashError, VerificationError
 from rag_core.access.tokens import Tokens
 from rag_core.errors import AccessError, InputError, SettingsError
 from rag_core.library.library import Library
+from rag_core.messages import say
 from rag_core.settings import is_loopback
-from rag_core.storage.accounts import Account, AccountRows
+from rag_core.storage.account_rows import Account, AccountRows
 from rag_core.text.normalising import fold, plain_forms
 
 COOKIE = "footnote_session"
 SESSION_SECONDS = 14 * 24 * 3600
 VOUCHED_SECONDS = 12 * 3600
 """Short, since a provider is asked about a person and their groups only when they sign in."""
-NEEDS_ACCOUNT = "Footnote listens beyond this machine only with sign-in. Make an account with `footnote user add NAME`."
+NEEDS_ACCOUNT = say("access.needs_account")
 _SHORTEST_PASSWORD = 10
 _hasher = PasswordHasher()
 _hashing = threading.Semaphore(2)  # each takes 64 MB
@@ -55,9 +56,9 @@ class Accounts:
         """Makes an account or changes its password, which ends its sign-ins. The first is an administrator."""
         name, known = fold(name.strip()), self._rows.all()
         if not re.fullmatch(r"\w[\w.@-]{0,63}", name):
-            raise InputError("A name has up to 64 letters, digits and the marks . _ @ -")
+            raise InputError(say("access.name_not_valid"))
         if len(password) < _SHORTEST_PASSWORD:
-            raise InputError(f"A password needs at least {_SHORTEST_PASSWORD} characters.")
+            raise InputError(say("access.password_too_short", count=_SHORTEST_PASSWORD))
         is_admin = (known[name].is_admin if name in known else not known) if is_admin is None else is_admin
         account = Account(name, _hasher.hash(plain_forms(password)), is_admin, secrets.token_hex(16))
         if name in known:
@@ -69,12 +70,12 @@ class Accounts:
     def remove(self, name: str) -> None:
         """With its conversations, test cases, tokens and private documents."""
         if not (account := self._rows.all().get(fold(name))):
-            raise InputError(f"There is no account named {name!r}.")
+            raise InputError(say("access.no_such_account", name=name))
         library, own = self._library, account.private_collection
         with library.store.database.lock("uploads"), library.store.writing():
             library.remove([each.document_id for each in library.documents() if each.collection == own])
             self._rows.delete(account)
-            library.store.loose.clear()
+            library.store.unused_originals.clear()
 
     def sign_in(self, name: str, password: str) -> str:
         """The cookie's value. An unknown name takes as long as a wrong password, and gets the same words."""
@@ -84,7 +85,7 @@ class Accounts:
             _hasher.verify(account.password_hash if account else _decoy(), plain_forms(password))
             if account:
                 return self._session(account, SESSION_SECONDS)
-        raise AccessError("The name or the password is wrong.")
+        raise AccessError(say("access.wrong_password"))
 
     def sign_in_vouched(self, identity: str, name: str, groups: Sequence[str]) -> str:
         """For one whom a provider vouches for. They never get an account that is there, whatever name they bring."""

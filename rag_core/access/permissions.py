@@ -12,7 +12,8 @@ from rag_core.errors import AccessError, InputError
 from rag_core.library.library import Library
 from rag_core.library.rights import EVERYTHING, LEVELS, Level, Rights
 from rag_core.library.scoping import checked_collection
-from rag_core.storage.accounts import EVERYONE, Account, AccountRows
+from rag_core.messages import say
+from rag_core.storage.account_rows import EVERYONE, Account, AccountRows
 from rag_core.text.normalising import clean, fold, one_line
 
 __all__ = ["EVERYONE", "GROUP", "Permissions", "group_name"]
@@ -24,7 +25,7 @@ _OPEN: dict[str, Level] = {EVERYONE: "write"}
 
 def group_name(name: str) -> str:
     if not (name := fold(one_line(clean(name)))):
-        raise InputError("A group's name cannot be empty.")
+        raise InputError(say("access.group_name_empty"))
     return name
 
 
@@ -41,7 +42,7 @@ class Permissions:
         if name is None:
             return Rights(private, is_admin=True)
         if not (account := accounts.get(fold(name.strip()))):
-            raise AccessError(f"There is no account named {name!r}.")
+            raise AccessError(say("access.no_such_account", name=name))
         as_whom = {account.name, EVERYONE, *(GROUP + group for group in _groups(account))}
         shared: dict[str, Level] = {
             collection: max((level for who, level in given.items() if who in as_whom), key=LEVELS.index, default="none")
@@ -79,7 +80,7 @@ class Permissions:
         given = self.of(collection)
         if others := [who for who in people if who not in given]:
             through = ", ".join(given) or "administrators"
-            raise InputError(f"{others[0]} has no access of their own to {collection}. Those who have: {through}.")
+            raise InputError(say("access.no_own_access", name=others[0], collection=collection, names=through))
         self._rows.permit(collection, people, "none")
         return collection
 
@@ -90,7 +91,7 @@ class Permissions:
     def change_groups(self, name: str, *, join: Iterable[str] = (), leave: Iterable[str] = ()) -> list[str]:
         account, left = self._rows.named(name), set(map(group_name, leave))
         if claimed := left & set(account.claimed_groups):
-            raise InputError(f"{account.name} is in {min(claimed)} by the word of their provider. Change it there.")
+            raise InputError(say("access.group_from_provider", name=account.name, group=min(claimed)))
         self._rows.change(account.name, groups=sorted({*account.groups, *map(group_name, join)} - left))
         return self.groups()[account.name]
 
@@ -101,10 +102,10 @@ class Permissions:
         """A slip in the case of a letter would leave the real collection open, and say that it was closed."""
         name, known = checked_collection(typed) or "", self.listing()
         if name in {each.private_collection for each in self._rows.all().values()}:
-            raise InputError(f"{name} is a private collection. Its owner shares a document by moving it out.")
+            raise InputError(say("access.collection_is_private", name=name))
         alike = [each for each in known if fold(each) == fold(name)]
         if name not in known and len(alike) > 1:
-            raise InputError(f"{name!r} could be {' or '.join(alike)}. Type it as it is spelt.")
+            raise InputError(say("access.collection_ambiguous", name=name, names=" or ".join(alike)))
         return name if name in known or not alike else alike[0]
 
     def _who(self, typed: str) -> str:

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from rag_core.errors import StorageError, cause_of
 from rag_core.library.library import Library
-from rag_core.storage.agreed import Agreed
+from rag_core.messages import say
+from rag_core.storage.shared_values import SharedValues
 
 _SHORTEST = 32
 
@@ -23,7 +24,7 @@ class InFile:
         if not self._path.exists():
             self._write(is_replacing=False)
         if len(secret := self._path.read_bytes()) < _SHORTEST:
-            raise StorageError(f"{self._path} is damaged. Run `footnote token --rotate`.")
+            raise StorageError(say("access.secret_damaged", path=self._path))
         return secret
 
     def rotate(self) -> None:
@@ -42,21 +43,23 @@ class InFile:
                 os.link(temporary, self._path)
             Path(temporary).unlink()
         except OSError as error:
-            raise StorageError(f"The secret could not be saved in {self._path.parent}: {cause_of(error)}.") from error
+            raise StorageError(
+                say("access.secret_not_saved", folder=self._path.parent, cause=cause_of(error))
+            ) from error
 
 
 class InCatalog:
     """So that a token from one replica is good on the others."""
 
-    def __init__(self, agreed: Agreed) -> None:
-        self._agreed = agreed
+    def __init__(self, values: SharedValues) -> None:
+        self._values = values
 
     def read(self) -> bytes:
-        return (self._agreed.get("secret") or self._agreed.propose("secret", secrets.token_hex(32))).encode()
+        return (self._values.get("secret") or self._values.propose("secret", secrets.token_hex(32))).encode()
 
     def rotate(self) -> None:
-        self._agreed.propose("secret", secrets.token_hex(32), is_replacing=True)
+        self._values.propose("secret", secrets.token_hex(32), is_replacing=True)
 
 
 def secret_of(library: Library) -> InFile | InCatalog:
-    return InCatalog(library.store.agreed) if library.settings.database_url else InFile(library.settings.data)
+    return InCatalog(library.store.shared_values) if library.settings.database_url else InFile(library.settings.data)

@@ -12,8 +12,9 @@ from pydantic import BaseModel, ValidationError
 from rag_core.access.secret import secret_of
 from rag_core.errors import AccessError, InputError, StorageError
 from rag_core.library.library import Library
-from rag_core.storage.accounts import AccountRows
-from rag_core.storage.tokens import TokenRecord, TokenRows
+from rag_core.messages import say
+from rag_core.storage.account_rows import AccountRows
+from rag_core.storage.token_rows import TokenRecord, TokenRows
 from rag_core.text.normalising import clean, fold, one_line
 
 TokenScope = Literal["read", "write"]
@@ -61,11 +62,11 @@ class Tokens:
         try:
             grant = Grant(**(claims := self.claims("api", token)))
         except ValidationError as error:
-            raise AccessError("The token is not valid.") from error
+            raise AccessError(say("access.token_not_valid")) from error
         unlisted = TokenRecord(grant.jti, "", grant.account, grant.scope, grant.collections, claims["exp"])
         record = next(iter(self._rows.all(grant.jti)), unlisted)
         if record.is_withdrawn:
-            raise AccessError("The token has been withdrawn.")
+            raise AccessError(say("access.token_withdrawn"))
         if time.time() - (record.last_used or 0) > _USE_NOTED_EVERY_SECONDS:
             with suppress(StorageError):  # on a full or read-only disk, questions go on
                 self._rows.note(record._replace(last_used=time.time()))
@@ -80,8 +81,8 @@ class Tokens:
         found = [each for each in listed if each.id == id_or_name.strip().lower()]
         found = found or [each for each in listed if each.name and fold(each.name) == fold(id_or_name.strip())]
         if len(found) != 1:
-            how = f"names {len(found)} tokens" if found else "is not the id or name of a token that still works"
-            raise InputError(f"{id_or_name!r} {how}. `footnote token --list` gives each one's id.")
+            key = "access.token_ambiguous" if found else "access.no_such_token"
+            raise InputError(say(key, name=id_or_name, count=len(found)))
         self._rows.withdraw(found[0].id)
         return found[0]
 
@@ -95,9 +96,9 @@ class Tokens:
         try:
             return jwt.decode(token, self._secret.read(), [_ALGORITHM], audience=audience, options={"require": ["exp"]})
         except jwt.ExpiredSignatureError as error:
-            raise AccessError("The token has expired.") from error
+            raise AccessError(say("access.token_expired")) from error
         except (jwt.PyJWTError, UnicodeError) as error:
-            raise AccessError("The token is not valid.") from error
+            raise AccessError(say("access.token_not_valid")) from error
 
     def rotate(self) -> None:
         """Ends every token and every sign-in."""

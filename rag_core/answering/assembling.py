@@ -3,13 +3,14 @@
 from dataclasses import replace
 from itertools import groupby
 
-from rag_core.answering.drafts import as_markdown, numbered
-from rag_core.answering.legal.tracing import acts_of, reference_trace
-from rag_core.answering.nodes.counting import sample_notices
 from rag_core.answering.state import State, revisions_in
+from rag_core.drafting.drafts import as_markdown, numbered
+from rag_core.legal.graph_trace import acts_of, reference_trace
+from rag_core.messages import say, translated
 from rag_core.retrieval.searching import TOP
-from rag_core.retrieval.second_step import merged
+from rag_core.retrieval.second_hop import merged
 from rag_core.schemas import Answer, Notice, Passage, Route, Trace
+from rag_core.tables.sheet_answers import sample_notices
 
 _MOST_FILE_NOTICES = 5
 
@@ -25,8 +26,8 @@ def assemble(state: State, seconds: float, model: str | None) -> Answer:
         sentences=sentences,
         citations=citations,
         passages=_passages(state),
-        acts=acts_of(state),
-        notices=list(dict.fromkeys([*state["notices"], *draft.notices, *sample_notices(state), *_file_notices(state)])),
+        acts=acts_of(state["plan"].inquiry, state.get("lookup"), draft.cited()),
+        notices=_notices(state),
         trace=_trace(state, model),
         seconds=seconds,
     )
@@ -36,9 +37,7 @@ def _route(state: State) -> Route:
     route = state["plan"].classification.route
     if route.type == "chitchat" and state["draft"].certainty is not None:
         confidence = round(state["verdict"].chance, 3) if "verdict" in state else route.confidence
-        return Route(
-            type="question", confidence=confidence, reason="It read as small talk, but the documents bear on it."
-        )
+        return Route(type="question", confidence=confidence, reason=say("routes.not_small_talk"))
     return route
 
 
@@ -57,6 +56,17 @@ def _passages(state: State) -> list[Passage]:
     return listed + [passage for passage in cited if passage.passage_id not in ids]
 
 
+def _notices(state: State) -> list[Notice]:
+    """All in the question's language, though search, the checks and the readers make theirs in English."""
+    draft, language = state["draft"], state["language"]
+    found = [*state["notices"], *draft.notices]
+    if "tables" in state and not state["tables"] and state["plan"].wants_all_rows:
+        used = [hit.passage for hit in state["results"].hits[:1]] if draft.refused else draft.cited()
+        found += sample_notices(state["scope"], used, language)
+    found += _file_notices(state)
+    return [Notice(code=each.code, message=translated(each.message, language)) for each in dict.fromkeys(found)]
+
+
 def _file_notices(state: State) -> list[Notice]:
     """What was not read of the cited documents or, for a refusal, of any in scope: the answer may be there."""
     cited = {passage.revision for passage in state["draft"].cited()}
@@ -68,7 +78,7 @@ def _file_notices(state: State) -> list[Notice]:
     ]
     if len(found) <= _MOST_FILE_NOTICES:
         return found
-    message = f"There are {len(found) - _MOST_FILE_NOTICES} more such warnings in the list of documents."
+    message = say("answers.more_warnings", count=len(found) - _MOST_FILE_NOTICES)
     return [*found[:_MOST_FILE_NOTICES], Notice(code="pages_unread", message=message)]
 
 
@@ -80,6 +90,14 @@ def _as_ranges(numbers: list[int]) -> list[tuple[int, int]]:
 def _trace(state: State, model: str | None) -> Trace:
     plan = state["plan"]
     standalone, is_joined = plan.standalone, plan.standalone.context and "results" in state
+    references = reference_trace(
+        plan.inquiry,
+        state.get("lookup"),
+        state["draft"].cited(),
+        state["results"].hits[:TOP] if "results" in state else [],
+        graph_error=state.get("graph_error"),
+        vector_error=next((notice.message for notice in state["notices"] if notice.code == "vector_failed"), None),
+    )
     return Trace(
         question=state["question"],
         language=state["language"],
@@ -91,7 +109,7 @@ def _trace(state: State, model: str | None) -> Trace:
         shape=plan.shape,
         searches=state["searches"],
         evidence=state["verdict"].signals if "verdict" in state else {},
-        references=reference_trace(state),
+        references=references,
         model=model,
         model_calls=state["model_calls"],
         checks=state["checks"],

@@ -11,19 +11,20 @@ from typing import Any, Unpack
 from langsmith import tracing_context
 from pydantic import TypeAdapter, ValidationError
 
-from rag_core.answering import graph, metrics, routing
+from rag_core.answering import metrics, workflow
 from rag_core.answering.assembling import assemble
-from rag_core.answering.losses import why_not
+from rag_core.answering.planning import routing
 from rag_core.answering.state import State, StoppedError, Tools
-from rag_core.answering.wording import say
+from rag_core.answering.why_not import why_not
 from rag_core.answering.writing.writer import Writer
 from rag_core.errors import InputError, ModelError
 from rag_core.library.library import Library
 from rag_core.library.rights import Rights
 from rag_core.library.scoping import narrowed
+from rag_core.messages import known, say
 from rag_core.models import weights
 from rag_core.models.answer_finder import AnswerFinder
-from rag_core.models.files import model_folder
+from rag_core.models.model_files import model_folder
 from rag_core.models.reranker import Reranker
 from rag_core.retrieval import searching
 from rag_core.retrieval.query import parse
@@ -51,7 +52,7 @@ class Assistant:
         reranker = Reranker(settings.reranker, settings.runtime)
         finder = AnswerFinder(settings.answer_finder, settings.runtime)
         self.tools = Tools(library, reranker, finder, writer, weights.shipped())
-        self._graph = graph.build(self.tools)
+        self._graph = workflow.build(self.tools)
 
     def seen_by(self, rights: Rights) -> "Assistant":
         """As `Library.seen_by`. The workflow is shared, since it reads only what each question's scope allows."""
@@ -109,7 +110,7 @@ class Assistant:
     ) -> list[Passage]:
         """The best `k` passages, best first."""
         if k < 1:
-            raise InputError(f"k must be at least 1, not {k}.")
+            raise InputError(say("answers.k_too_small", k=k))
         revisions = [revision.id for revision in self.library.scope(**within)]
         parsed = parse(clean(query).strip()[:LONGEST_QUESTION])
         results = searching.search(self.library, parsed, revisions, k)
@@ -118,7 +119,7 @@ class Assistant:
 
     def why_not(self, answer: Answer, wanted: str, *, language: str | None = None) -> Loss:
         """Names the stage at which a passage, given by its id or by a phrase in it, was lost to an answer."""
-        return why_not(answer, wanted, self.library, "ko" if (language or answer.trace.language) == "ko" else "en")
+        return why_not(answer, wanted, self.library, known(language or answer.trace.language))
 
     def warm_up(self, on_progress: OnProgress | None = None) -> None:
         """Downloads and loads the models now, which the first question would otherwise wait for."""
@@ -145,12 +146,10 @@ def opening_state(library: Library, question: str, history: History | None, with
     try:
         turns = _TURNS.validate_python(history or [])
     except ValidationError as error:
-        raise InputError(
-            "History must be a list of messages, each with `role` (user or assistant) and `content`."
-        ) from error
+        raise InputError(say("answers.history_not_valid")) from error
     question = clean(question).strip()
     language = question_language(question[:LONGEST_QUESTION])
-    cut = Notice(code="question_cut_short", message=say("question_cut_short", language, count=LONGEST_QUESTION))
+    cut = Notice(code="question_cut_short", message=say("answers.question_cut_short", language, count=LONGEST_QUESTION))
     live = library.scope(collections=within.get("collections"))
     return {
         "visible": {revision.id for revision in live},

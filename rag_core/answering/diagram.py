@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple, cast
 
-from rag_core.answering import graph
+from rag_core.answering import workflow
 from rag_core.answering.state import Tools
 
 
@@ -15,14 +15,14 @@ class Edge(NamedTuple):
 
 @cache
 def edges() -> list[Edge]:
-    drawn = graph.build(cast(Tools, None)).get_graph()  # no step is run, so none needs its tools
+    drawn = workflow.build(cast(Tools, None)).get_graph()  # no step is run, so none needs its tools
     names = {"__start__": "question", "__end__": "answer"}
     return [Edge(names.get(e.source, e.source), names.get(e.target, e.target), e.conditional) for e in drawn.edges]
 
 
 def node_of(step: str) -> str:
     """The node behind a step of a trace."""
-    return next((node for node, name in graph.STEP_NAMES.items() if name == step), step)
+    return next((node for node, name in workflow.STEP_NAMES.items() if name == step), step)
 
 
 def mermaid() -> str:

@@ -4,7 +4,7 @@ import logging
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 
-from rag_core.models.tokens import estimate
+from rag_core.models.token_counts import estimate
 from rag_core.schemas import Answer
 
 REGISTRY = CollectorRegistry()

@@ -6,23 +6,22 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any, TypedDict, cast
 
-from rag_core.answering.drafts import Draft
 from rag_core.answering.judging.verdict import Verdict
 from rag_core.answering.planning.plan import Plan
-from rag_core.answering.summaries.summarising import ReadThrough
+from rag_core.answering.summaries.read_through import ReadThrough
 from rag_core.answering.writing.agent import Agent
 from rag_core.answering.writing.writer import Writer
-from rag_core.library.graph import Graph
+from rag_core.drafting.drafts import Draft
+from rag_core.legal.graph_lookup import Lookup
 from rag_core.library.library import Library
+from rag_core.messages import Language
 from rag_core.models.answer_finder import AnswerFinder
 from rag_core.models.reranker import Reranker
 from rag_core.models.weights import Weights
-from rag_core.retrieval.graph_lookup import Lookup
 from rag_core.retrieval.ranking import Ranker
 from rag_core.retrieval.searching import Results
 from rag_core.schemas import CheckTrace, ModelCall, Notice, SearchTrace, StepTrace, Turn
 from rag_core.storage.catalog import LiveRevision
-from rag_core.text.language import Language
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,6 @@ class State(TypedDict, total=False):
     stop: threading.Event
     """Set when the caller no longer listens."""
     plan: Plan
-    graph: Graph
     graph_error: str
     lookup: Lookup
     rephrased: str

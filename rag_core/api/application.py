@@ -9,9 +9,11 @@ from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 
-from rag_core.api import asking, compatible, documents, operations
-from rag_core.api.guarding import TokenGuard, refusal
+from rag_core.api import chat_routes, document_routes, health_routes, openai_routes
+from rag_core.api.refusals import refusal
+from rag_core.api.token_guard import TokenGuard
 from rag_core.errors import AccessError, DocumentNotFoundError, FootnoteError, InputError
+from rag_core.messages import say
 
 logger = logging.getLogger(__name__)
 
@@ -25,8 +27,8 @@ def create() -> FastAPI:
         redoc_url=None,
         swagger_ui_parameters={"validatorUrl": None},
     )
-    api.include_router(operations.open_router)
-    for module in (asking, documents, compatible, operations):
+    api.include_router(health_routes.open_router)
+    for module in (chat_routes, document_routes, openai_routes, health_routes):
         # The guard has checked the token before any body is read. This only tells the docs.
         api.include_router(module.router, dependencies=[Depends(HTTPBearer(auto_error=False))])
     for kind in (FootnoteError, HTTPException, RequestValidationError):
@@ -37,13 +39,13 @@ def create() -> FastAPI:
 
 def _as_response(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        return refusal(error.status_code, error.detail, error.headers)
+        return refusal(request.scope, error.status_code, error.detail, error.headers)
     if isinstance(error, RequestValidationError):
         problem = error.errors()[0]
-        return refusal(422, f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}.")
+        return refusal(request.scope, 422, f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}.")
     if isinstance(error, AccessError):
-        return refusal(403, str(error))
+        return refusal(request.scope, 403, str(error))
     if isinstance(error, DocumentNotFoundError | InputError):
-        return refusal(404 if isinstance(error, DocumentNotFoundError) else 422, str(error))
+        return refusal(request.scope, 404 if isinstance(error, DocumentNotFoundError) else 422, str(error))
     logger.error("request failed", exc_info=error)  # its message names folders and servers
-    return refusal(503, "The library cannot do that now. `footnote doctor`, on the server, says why.")
+    return refusal(request.scope, 503, say("api.library_failed"))

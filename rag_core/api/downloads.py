@@ -5,13 +5,15 @@ from typing import Literal
 from urllib.parse import quote
 
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from rag_core.access.accounts import COOKIE
-from rag_core.answering.printing import transcript
+from rag_core.api.refusals import plain_refusal
+from rag_core.drafting.exports import transcript
 from rag_core.errors import DocumentNotFoundError, StorageError
 from rag_core.library.library import Library
+from rag_core.messages import say
 from rag_core.serving import services
 
 Kind = Literal["conversation", "document", "passage"]
@@ -29,9 +31,9 @@ def _download(request: Request) -> Response:
     except DocumentNotFoundError:
         found = None
     except StorageError:
-        return PlainTextResponse("The stored copy cannot be read. `footnote doctor`, on the server, says why.", 503)
+        return plain_refusal(request.scope, 503, say("api.original_unreadable"))
     if not found:
-        return PlainTextResponse("There is no such file.", 404)
+        return plain_refusal(request.scope, 404, say("api.no_such_file"))
     disposition = f"attachment; filename*=UTF-8''{quote(PurePosixPath(found[0]).name, safe='')}"
     headers = {"Content-Disposition": disposition, "Cache-Control": "no-store"}
     return Response(found[1], headers=headers, media_type="application/octet-stream")

@@ -12,22 +12,20 @@ from urllib.parse import urlsplit
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection, Request
-from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from rag_core import logs
 from rag_core.access.accounts import COOKIE, LOCAL_USER, NEEDS_ACCOUNT
 from rag_core.api import signing_in
-from rag_core.api.guarding import refusal
+from rag_core.api.refusals import plain_refusal, refusal
 from rag_core.errors import FootnoteError
+from rag_core.messages import say
 from rag_core.serving import services
 from rag_core.settings import is_loopback
 
 _HEADERS = {"X-Content-Type-Options": "nosniff", "X-Frame-Options": "DENY", "Referrer-Policy": "same-origin"}
-_NAME_NEEDS_ACCOUNT = (
-    "Footnote answers to this name only with sign-in, even if FOOTNOTE_HOSTS has it: anyone who reached it would be "
-    "its administrator. Make an account with `footnote user add NAME`."
-)
+_NAME_NEEDS_ACCOUNT = say("api.host_needs_account")
 logger = logging.getLogger(__name__)
 
 
@@ -45,7 +43,7 @@ class Gate:
             stop = await run_in_threadpool(_check, HTTPConnection(scope))
         except FootnoteError:
             logger.exception("library unavailable")
-            stop = refusal(503, "The library cannot be opened. `footnote doctor`, on the server, says why.")
+            stop = refusal(scope, 503, say("api.library_unavailable"))
         if stop and scope["type"] == "websocket":
             await send({"type": "websocket.close", "code": 1008})
             return
@@ -58,21 +56,21 @@ def _check(connection: HTTPConnection) -> Response | None:
     shared, path, headers = services.current(), connection.scope["path"], connection.headers
     person = shared.accounts.person(connection.cookies.get(COOKIE))
     if why := _why_not_host(headers.get("host", ""), shared.library.settings.hosts, is_shared=person != LOCAL_USER):
-        return PlainTextResponse(why, 400)
+        return plain_refusal(connection.scope, 400, why)
     if person == LOCAL_USER and not is_loopback((connection.scope.get("server") or [""])[0]):
-        return PlainTextResponse(NEEDS_ACCOUNT, 403)
+        return plain_refusal(connection.scope, 403, NEEDS_ACCOUNT)
     if path.startswith("/api/") and connection.scope["type"] == "http":
         return None  # it takes tokens, and never cookies
     # Another port of the same host is the same site to a cookie, but not the same origin.
     if "origin" in headers and headers["origin"].partition("://")[2] != headers.get("host"):
-        return PlainTextResponse("Requests from other sites are not allowed.", 403)
+        return plain_refusal(connection.scope, 403, say("api.other_site"))
     if person or path in signing_in.OPEN:
         return None
     wants_a_page = "text/html" in headers.get("accept", "")
     return (
         RedirectResponse(signing_in.address_for(connection), 303)
         if wants_a_page
-        else PlainTextResponse("Sign in first.", 401)
+        else plain_refusal(connection.scope, 401, say("api.sign_in_first"))
     )
 
 
@@ -87,7 +85,7 @@ def _why_not_host(header: str, allowed: str, *, is_shared: bool) -> str | None:
     if is_local or (is_known and is_shared):
         return None
     # A name from outside means a proxy, which would pass strangers off as this machine.
-    return _NAME_NEEDS_ACCOUNT if is_known else "This host name is not allowed. Add it to FOOTNOTE_HOSTS."
+    return _NAME_NEEDS_ACCOUNT if is_known else say("api.host_not_allowed")
 
 
 def _host_in(address: str) -> str:

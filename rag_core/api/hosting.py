@@ -15,9 +15,10 @@ from rag_core.access.accounts import check_address
 from rag_core.api import application, downloads
 from rag_core.api.gate import Gate
 from rag_core.errors import FootnoteError, SettingsError
+from rag_core.messages import of_terminal, say, translated
 from rag_core.serving import services
 
-_NO_ADMINISTRATOR = "FOOTNOTE_OIDC_ISSUER needs an administrator first. Make one with `footnote user add NAME`."
+_NO_ADMINISTRATOR = say("access.provider_needs_administrator")
 
 
 def additions(address: Callable[[], str | None]) -> dict[str, Any]:
@@ -32,7 +33,7 @@ def additions(address: Callable[[], str | None]) -> dict[str, Any]:
             if shared.library.settings.oidc_issuer and not has_accounts:
                 raise SettingsError(_NO_ADMINISTRATOR)
         except FootnoteError as error:
-            print(f"footnote: {error}", file=sys.stderr, flush=True)
+            print(f"footnote: {translated(str(error), of_terminal())}", file=sys.stderr, flush=True)
             os._exit(1)  # the server would answer an exception here with a traceback, and status 0
         with shared.library.in_use():
             yield

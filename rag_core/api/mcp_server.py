@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from rag_core.access.permissions import Permissions
 from rag_core.answering.assistant import Assistant
-from rag_core.answering.printing import with_sources
+from rag_core.drafting.exports import with_sources
 from rag_core.errors import FootnoteError
 from rag_core.schemas import Certainty, Citation, Passage
 

@@ -1,5 +1,6 @@
 """The sign-in page. It is plain HTML, so that nothing of the app need be served before it."""
 
+import asyncio
 import logging
 import re
 from html import escape
@@ -7,6 +8,9 @@ from importlib.resources import files
 from string import Template
 from urllib.parse import parse_qsl, urlencode
 
+from limits import RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import MovingWindowRateLimiter
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection, Request
@@ -14,10 +18,11 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from rag_core.access.accounts import COOKIE, SESSION_SECONDS
 from rag_core.access.permissions import group_name
-from rag_core.access.throttle import Throttle
 from rag_core.api import open_id
-from rag_core.api.guarding import limited
+from rag_core.api.refusals import asked_in, retry_after
+from rag_core.api.token_guard import limited
 from rag_core.errors import AccessError
+from rag_core.messages import say
 from rag_core.serving import services
 from rag_core.settings import Settings
 from rag_core.text.normalising import fold
@@ -27,27 +32,9 @@ SIGN_OUT = "/sign-out"
 PATHS = (*OPEN, SIGN_OUT)
 
 _ATTEMPT_COOKIE, _ATTEMPT_SECONDS = "footnote_attempt", 600
-_WINDOW_SECONDS = 300
-_FOR_A_NAME, _FOR_AN_ADDRESS = 5, 30
-_WORDS = {
-    "title": ("Sign in", "로그인"),
-    "name": ("Name", "이름"),
-    "password": ("Password", "비밀번호"),
-    "wrong": ("The name or the password is wrong.", "이름 또는 비밀번호가 올바르지 않습니다."),
-    "provider": ("Sign in through your organisation", "조직 계정으로 로그인"),
-    "provider_failed": (
-        "Your organisation's sign-in did not finish. Try again. If it keeps failing, the server's log has the cause.",
-        "조직 계정 로그인을 마치지 못했습니다. 다시 시도해 주세요. 계속 실패하면 서버 로그에서 원인을 확인하세요.",
-    ),
-    "not_in_group": (
-        "Your account is not in the group that may use Footnote.",
-        "Footnote를 쓸 수 있는 그룹에 속하지 않은 계정입니다.",
-    ),
-    "wait": (
-        "Too many attempts. Try again in five minutes.",
-        "시도 횟수가 너무 많습니다. 5분 뒤에 다시 시도해 주세요.",
-    ),
-}
+_FOR_A_NAME, _FOR_AN_ADDRESS = RateLimitItemPerMinute(5, 5), RateLimitItemPerMinute(30, 5)
+"""Wrong attempts in five minutes."""
+
 logger = logging.getLogger(__name__)
 
 
@@ -58,7 +45,8 @@ def address_for(connection: HTTPConnection) -> str:
 
 class SigningIn:
     def __init__(self) -> None:
-        self._attempts = Throttle(_WINDOW_SECONDS)
+        self._wrong = MovingWindowRateLimiter(MemoryStorage())
+        self._turn = asyncio.Lock()
 
     async def respond(self, request: Request) -> Response:
         if request.scope["path"] in (TO_PROVIDER, FROM_PROVIDER):
@@ -71,20 +59,21 @@ class SigningIn:
             body = await Request(request.scope, limited(request.receive, 4096)).body()
         except HTTPException:
             return _page(request, "wrong", 413)
-        return await run_in_threadpool(self._sign_in, request, dict(parse_qsl(body.decode("utf-8", "replace"))))
+        async with self._turn:  # or attempts side by side would all pass before the first was counted
+            return await run_in_threadpool(self._sign_in, request, dict(parse_qsl(body.decode("utf-8", "replace"))))
 
     def _sign_in(self, request: Request, form: dict[str, str]) -> Response:
         name = fold(form.get("name", "").strip())
-        limits = {f"at {request.client.host if request.client else ''}": _FOR_AN_ADDRESS, f"as {name}": _FOR_A_NAME}
-        for key, most in limits.items():
-            if wait := self._attempts.wait_for(key, most):
-                return _page(request, "wait", 429, {"Retry-After": str(wait)})
+        limits = {_FOR_AN_ADDRESS: request.client.host if request.client else "", _FOR_A_NAME: name}
+        for limit, key in limits.items():
+            if not self._wrong.test(limit, key):
+                return _page(request, "wait", 429, retry_after(self._wrong, limit, key))
         try:
             session = services.current().accounts.sign_in(name, form.get("password", ""))
         except AccessError:
+            for limit, key in limits.items():
+                self._wrong.hit(limit, key)
             return _page(request, "wrong", 401)
-        for key in limits:
-            self._attempts.forgive(key)
         return _signed_in(session, request.query_params.get("next", ""), _is_secure(request))
 
 
@@ -136,14 +125,14 @@ def _sign_out(request: Request) -> Response:
 
 
 def _page(request: Request, problem: str = "", status: int = 200, headers: dict[str, str] | None = None) -> Response:
-    is_korean = request.headers.get("accept-language", "").startswith("ko")
-    words = {name: escape(pair[is_korean]) for name, pair in _WORDS.items()}
+    language = asked_in(request.scope)
+    words = {name: escape(say(f"sign_in_page.{name}", language)) for name in ("title", "name", "password", "provider")}
     template = Template(files("rag_core.api").joinpath("sign_in.html").read_text("utf-8"))
     onward = escape(urlencode({"next": request.query_params.get("next", "/")}))
     html = template.substitute(
         words,
-        language="ko" if is_korean else "en",
-        problem=words.get(problem, ""),
+        language=language,
+        problem=problem and escape(say(f"sign_in_page.{problem}", language)),
         onward=onward,
         if_no_provider="" if Settings().oidc_issuer else "hidden",
     )

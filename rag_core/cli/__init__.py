@@ -6,16 +6,18 @@ import sys
 
 import click
 
-from rag_core.cli.access import access, token, user
+from rag_core.cli.accounts_and_tokens import access, token, user
+from rag_core.cli.adding import add, list_documents, read, remove
 from rag_core.cli.asking import ask
+from rag_core.cli.backup_and_doctor import backup, doctor, restore
 from rag_core.cli.checking import check
-from rag_core.cli.documents import add, list_documents, read, remove
 from rag_core.cli.evaluating import evaluate
 from rag_core.cli.graphs import acts, graph
+from rag_core.cli.reporting import remark, t
 from rag_core.cli.serving import mcp, serve
 from rag_core.cli.syncing import sync
-from rag_core.cli.upkeep import backup, doctor, restore
 from rag_core.errors import FootnoteError, cause_of
+from rag_core.messages import say
 
 
 @click.group(
@@ -40,10 +42,11 @@ from rag_core.errors import FootnoteError, cause_of
         doctor,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
+    help=t("help.footnote"),
 )
 @click.version_option(package_name="footnote-rag", prog_name="footnote")
 def footnote() -> None:
-    """Answers from your documents, with the passage behind every sentence."""
+    pass
 
 
 def main() -> None:
@@ -55,6 +58,6 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("FOOTNOTE_DEBUG"):
             raise
-        unexpected = f"{type(error).__name__}: {cause_of(error)} (FOOTNOTE_DEBUG=1 shows where)"
-        click.echo(f"footnote: {error if isinstance(error, FootnoteError) else unexpected}", err=True)
+        unexpected = say("commands.unexpected", kind=type(error).__name__, cause=cause_of(error))
+        remark(f"footnote: {error if isinstance(error, FootnoteError) else unexpected}")
         sys.exit(1)

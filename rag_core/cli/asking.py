@@ -7,12 +7,12 @@ import click
 
 import rag_core
 from rag_core.cli.batches import Row, read_rows
-from rag_core.cli.reporting import ProgressLine, remark
+from rag_core.cli.reporting import ProgressLine, remark, t
 from rag_core.errors import DocumentNotFoundError, InputError
+from rag_core.messages import known, say
 from rag_core.schemas import Answer, Turn
 
 _CLOSEST_SHOWN = 3
-_GROUPS = {"provision": ("Provisions", "조문"), "case": ("Cases", "판례")}
 
 
 class Question(Row):
@@ -22,27 +22,23 @@ class Question(Row):
     """Ids or sources. They take the place of `--document`."""
 
 
-@click.command()
+@click.command(help=t("help.ask"))
 @click.argument("question", required=False)
-@click.option("--json", "as_json", is_flag=True, help="Print the whole answer as JSON.")
-@click.option("--collection", metavar="NAME", help="Search only this collection.")
-@click.option(
-    "--document", "documents", metavar="DOCUMENT", multiple=True, help="Search only this document; repeatable."
-)
-@click.option(
-    "--batch", type=click.Path(path_type=Path), help="Answer a file of JSON lines: id, question, history, documents."
-)
+@click.option("--json", "as_json", is_flag=True, help=t("help.ask_json"))
+@click.option("--collection", metavar="NAME", help=t("help.ask_collection"))
+@click.option("--document", "documents", metavar="DOCUMENT", multiple=True, help=t("help.ask_document"))
+@click.option("--batch", type=click.Path(path_type=Path), help=t("help.ask_batch"))
 def ask(
     question: str | None, as_json: bool, collection: str | None, documents: tuple[str, ...], batch: Path | None
 ) -> None:
-    """Answer a question from the documents, with its sources."""
+
     if (question is None) == (batch is None):
-        raise click.UsageError("Give either a QUESTION or --batch FILE.")
+        raise click.UsageError(t("help.question_or_batch"))
     rows = read_rows(batch, Question) if batch else [Question(question=click.format_filename(question or ""))]
     library = rag_core.Library()
     assistant = rag_core.Assistant(library)
     if library.is_read_only:
-        remark(f"The data folder {library.settings.data} is read-only: questions are answered, and nothing is changed.")
+        remark(say("commands.read_only", folder=library.settings.data))
     _check_documents(rows, batch, library, collection)
     if library.scope(collection=collection, documents=documents or None):
         assistant.warm_up(ProgressLine())
@@ -66,26 +62,26 @@ def _check_documents(
             if row.documents:
                 library.scope(collection=collection, documents=row.documents)
         except DocumentNotFoundError as error:
-            raise InputError(f"{batch}, row {n}: {error}") from error
+            raise InputError(say("commands.in_row", path=batch, n=n, cause=error)) from error
 
 
 def _print(answer: Answer) -> None:
     if answer.trace.standalone_question:
-        remark(f"Searched for: {answer.trace.standalone_question}")
+        remark(say("commands.searched_for", question=answer.trace.standalone_question))
+    language = known(answer.trace.language)
     for notice in answer.notices:
-        remark(f"Note: {notice.message}")
+        remark(say("answers.note", language, message=notice.message))
     click.echo(answer.answer)
-    is_korean = answer.trace.language == "ko"
     if answer.acts:
-        click.echo(("\n관련 법령: " if is_korean else "\nActs: ") + "; ".join(answer.acts))
+        click.echo(f"\n{say('answers.acts', language)}: {'; '.join(answer.acts)}")
     if answer.citations:
-        click.echo("\n출처:" if is_korean else "\nSources:")
+        click.echo(f"\n{say('answers.sources', language)}:")
         for group, citations in answer.grouped_citations().items():
             if group:
-                click.echo(_GROUPS[group][is_korean])
+                click.echo(say(f"answers.group_{group}", language))
             for citation in citations:
-                click.echo(f"[{citation.n}] {citation.place}")
+                click.echo(f"[{citation.n}] {citation.place_in(language)}")
     elif answer.refused and answer.passages:
-        click.echo("\n가장 가까운 구절:" if is_korean else "\nClosest passages:")
+        click.echo(f"\n{say('answers.closest_passages', language)}:")
         for passage in answer.passages[:_CLOSEST_SHOWN]:
-            click.echo(f"- {passage.place}: {' '.join(passage.text.split())[:160]}…")
+            click.echo(f"- {passage.place_in(language)}: {' '.join(passage.text.split())[:160]}…")

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from rag_core.errors import InputError, cause_of
+from rag_core.messages import say
 from rag_core.reading.json_lines import parse_rows
 
 
@@ -24,4 +25,4 @@ def read_file(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        raise InputError(f"{path} cannot be read: {cause_of(error)}.") from error
+        raise InputError(say("library.cannot_read", path=path, cause=cause_of(error))) from error

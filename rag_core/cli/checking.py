@@ -7,7 +7,7 @@ import click
 
 import rag_core
 from rag_core.cli.batches import Row, read_rows
-from rag_core.cli.reporting import ProgressLine
+from rag_core.cli.reporting import ProgressLine, t
 
 
 class Claim(Row):
@@ -15,13 +15,13 @@ class Claim(Row):
     evidence: str | list[str]
 
 
-@click.command()
-@click.option("--batch", required=True, type=click.Path(path_type=Path), help="JSON lines: id, claim, evidence.")
+@click.command(help=t("help.check"))
+@click.option("--batch", required=True, type=click.Path(path_type=Path), help=t("help.check_batch"))
 def check(batch: Path) -> None:
-    """Say whether evidence supports each claim, by the check that written answers go through."""
+
     from rag_core.guardrails import support
-    from rag_core.models.entailer import Entailer
-    from rag_core.models.files import model_folder
+    from rag_core.models.checker import Entailer
+    from rag_core.models.model_files import model_folder
 
     rows, entailer = read_rows(batch, Claim), Entailer(rag_core.Settings().checker)
     model_folder(entailer.name, ProgressLine())

@@ -7,18 +7,18 @@ import click
 
 import rag_core
 from rag_core.cli.batches import read_file
-from rag_core.cli.reporting import ProgressLine, remark
+from rag_core.cli.reporting import ProgressLine, remark, t
 from rag_core.errors import FootnoteError, InputError
 from rag_core.schemas import Progress, Run
 
 
-@click.command("eval")
+@click.command("eval", help=t("help.evaluate"))
 @click.argument("file", required=False, type=click.Path(path_type=Path))
-@click.option("--need", metavar="FIGURE>=N", multiple=True, help="Exit 1 unless this holds; repeatable.")
-@click.option("--user", default="", metavar="NAME", help="Run the cases that this account saved.")
-@click.option("--json", "as_json", is_flag=True, help="Print the figures, changes and results as JSON.")
+@click.option("--need", metavar="FIGURE>=N", multiple=True, help=t("help.eval_need"))
+@click.option("--user", default="", metavar="NAME", help=t("help.eval_user"))
+@click.option("--json", "as_json", is_flag=True, help=t("help.eval_json"))
 def evaluate(file: Path | None, need: tuple[str, ...], user: str, as_json: bool) -> None:
-    """Run the saved test cases, or a questions.jsonl, and compare with the previous run."""
+
     from rag_core import evaluation
 
     try:

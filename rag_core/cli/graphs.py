@@ -6,13 +6,14 @@ from pathlib import Path
 import click
 
 import rag_core
-from rag_core.cli.reporting import remark
+from rag_core.cli.reporting import remark, t
+from rag_core.messages import say
 
 
-@click.command()
-@click.option("--references", metavar="DIR", type=click.Path(path_type=Path), help="Export the reference graph here.")
+@click.command(help=t("help.graph"))
+@click.option("--references", metavar="DIR", type=click.Path(path_type=Path), help=t("help.graph_references"))
 def graph(references: Path | None) -> None:
-    """Print the workflow as Mermaid, or export the reference graph as CSV for Neo4j."""
+
     if references is None:
         from rag_core.answering.diagram import mermaid
 
@@ -22,15 +23,15 @@ def graph(references: Path | None) -> None:
     click.echo(f"{references / 'nodes.csv'}: {nodes:,} nodes\n{references / 'edges.csv'}: {edges:,} edges")
 
 
-@click.command()
+@click.command(help=t("help.acts"))
 @click.argument("document", required=False)
-@click.option("--add-alias", metavar="NAME", multiple=True, help="Another name for DOCUMENT; repeatable.")
-@click.option("--remove-alias", metavar="NAME", multiple=True, help="A name that does not mean it; repeatable.")
-@click.option("--json", "as_json", is_flag=True, help="Print an array of objects.")
+@click.option("--add-alias", metavar="NAME", multiple=True, help=t("help.acts_add_alias"))
+@click.option("--remove-alias", metavar="NAME", multiple=True, help=t("help.acts_remove_alias"))
+@click.option("--json", "as_json", is_flag=True, help=t("help.as_json"))
 def acts(document: str | None, add_alias: tuple[str, ...], remove_alias: tuple[str, ...], as_json: bool) -> None:
-    """List the documents with numbered provisions, or edit one's aliases."""
+
     if (add_alias or remove_alias) and not document:
-        raise click.UsageError("Name the DOCUMENT whose aliases to edit.")
+        raise click.UsageError(t("help.alias_needs_document"))
     library = rag_core.Library()
     found = [library.edit_aliases(document, add=add_alias, remove=remove_alias)] if document else library.acts()
     if as_json:
@@ -39,4 +40,4 @@ def acts(document: str | None, add_alias: tuple[str, ...], remove_alias: tuple[s
     for act in found:
         click.echo(f"{act.document_id}  {act.title}  ({len(act.provisions)} provisions)  {'; '.join(act.aliases)}")
     if not found:
-        remark("No document has numbered provisions.")
+        remark(say("commands.no_acts"))

@@ -1,16 +1,22 @@
-"""Progress and remarks, on standard error."""
+"""Help, progress and remarks, in the terminal's language. Results stay in English, since scripts read them."""
 
 import sys
 import time
 
 import click
 
+from rag_core.messages import of_terminal, say, translated
 from rag_core.schemas import Progress
 
 _LOG_SECONDS = 10
 
 
+def t(key: str) -> str:
+    return say(key, of_terminal())
+
+
 def remark(text: str) -> None:
+    text = translated(text, of_terminal())
     click.echo(f"\r\033[K{text}" if sys.stderr.isatty() else text, err=True)
 
 
@@ -22,7 +28,8 @@ class ProgressLine:
 
     def __call__(self, progress: Progress) -> None:
         if sys.stderr.isatty():
-            click.echo(f"\r\033[K{str(progress)[:78] if progress.done < progress.total else ''}", err=True, nl=False)
+            line = translated(str(progress), of_terminal())[:78]
+            click.echo(f"\r\033[K{line if progress.done < progress.total else ''}", err=True, nl=False)
         elif time.monotonic() - self._last > _LOG_SECONDS:
             self._last = time.monotonic()
             remark(str(progress))

@@ -9,14 +9,16 @@ from pathlib import Path
 import click
 
 import rag_core
+from rag_core.cli.reporting import t
 from rag_core.errors import FootnoteError, cause_of
+from rag_core.messages import say
 
 
-@click.command()
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--port", default=8501, show_default=True, type=click.IntRange(1, 65535), help="The port to listen on.")
+@click.command(help=t("help.serve"))
+@click.option("--host", default="127.0.0.1", show_default=True, help=t("help.serve_host"))
+@click.option("--port", default=8501, show_default=True, type=click.IntRange(1, 65535), help=t("help.serve_port"))
 def serve(host: str, port: int) -> None:
-    """Run the app and the API, and open the app in a browser."""
+
     from rag_core.access.accounts import Accounts, check_address
 
     library = rag_core.Library()  # a bad setting or data folder is named here, not on a page
@@ -34,11 +36,11 @@ def serve(host: str, port: int) -> None:
     os.execv(sys.executable, command)  # the same process, so that a signal to it stops the app
 
 
-@click.command()
-@click.option("--collection", "collections", metavar="NAME", multiple=True, help="Only this collection; repeatable.")
-@click.option("--user", metavar="NAME", help="Only what this account may read, with its private collection.")
+@click.command(help=t("help.mcp"))
+@click.option("--collection", "collections", metavar="NAME", multiple=True, help=t("help.only_collection"))
+@click.option("--user", metavar="NAME", help=t("help.mcp_user"))
 def mcp(collections: tuple[str, ...], user: str | None) -> None:
-    """Serve search and ask to a coding assistant, over standard input and output."""
+
     from rag_core.access.permissions import Permissions
     from rag_core.api.mcp_server import create
 
@@ -58,4 +60,4 @@ def _check_free(host: str, port: int) -> None:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except OSError as error:
         cause = cause_of(error).partition(" (")[0]
-        raise FootnoteError(f"Cannot listen on {host}, port {port}: {cause}. Try another --host or --port.") from error
+        raise FootnoteError(say("commands.cannot_listen", host=host, port=port, cause=cause)) from error

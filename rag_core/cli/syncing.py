@@ -8,20 +8,21 @@ from pathlib import Path
 import click
 
 import rag_core
-from rag_core.cli.documents import fill_vectors, report
-from rag_core.cli.reporting import ProgressLine, remark
+from rag_core.cli.adding import fill_vectors, report
+from rag_core.cli.reporting import ProgressLine, remark, t
 from rag_core.errors import FootnoteError
+from rag_core.messages import say
 
 _POLL_SECONDS = 2
 
 
-@click.command()
+@click.command(help=t("help.sync"))
 @click.argument("folder", type=click.Path(path_type=Path))
-@click.option("--collection", metavar="NAME", help="The collection for its files.")
-@click.option("--watch", is_flag=True, help="Keep following it until interrupted.")
-@click.option("--quick", is_flag=True, help="Leave the vectors to the next `add` or the running app.")
+@click.option("--collection", metavar="NAME", help=t("help.sync_collection"))
+@click.option("--watch", is_flag=True, help=t("help.sync_watch"))
+@click.option("--quick", is_flag=True, help=t("help.sync_quick"))
 def sync(folder: Path, collection: str | None, watch: bool, quick: bool) -> None:
-    """Follow a folder's new, changed, renamed and deleted files."""
+
     library = rag_core.Library()
     results = library.sync(folder, collection=collection, quick=True, on_progress=ProgressLine())
     for result in results:
@@ -36,7 +37,7 @@ def sync(folder: Path, collection: str | None, watch: bool, quick: bool) -> None
 
 
 def _watch(library: "rag_core.Library", folder: Path, collection: str | None, quick: bool) -> None:
-    remark(f"Watching {folder}. Press Ctrl+C to stop.")
+    remark(say("commands.watching", folder=folder))
     said: list[object] = []
     try:
         while True:

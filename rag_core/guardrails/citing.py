@@ -8,7 +8,8 @@ from rag_core.guardrails.claims import Claim
 from rag_core.guardrails.facts import mismatch
 from rag_core.guardrails.premises import bearing_on
 from rag_core.guardrails.support import check, is_sentence_of, overlap
-from rag_core.models.entailer import Entailer
+from rag_core.messages import say
+from rag_core.models.checker import Entailer
 from rag_core.schemas import Support
 from rag_core.storage.records import Quote, StoredPassage
 from rag_core.text.language import language_of
@@ -45,13 +46,13 @@ class Checked:
 def cite(claim: Claim, sources: Mapping[int, StoredPassage], entailer: Entailer, header: str = "") -> Checked:
     """`header` is the header of the table that a row is in."""
     if _is_only_framing(claim, sources):
-        return Checked(claim, "framing", "It claims nothing about the documents.")
+        return Checked(claim, "framing", say("checks.only_framing"))
     cited = list({sources[n].id: sources[n] for n in claim.markers if n in sources}.values())
     others = [passage for passage in sources.values() if passage not in cited]
     if claim.layout == "code":
         return _cite_code(claim, cited, others)
     statement = _statement(claim, header)
-    reason = "No retrieved passage supports it."
+    reason = say("checks.no_passage")
     for group in _groups(statement, cited, others):
         verdict = check(statement, "\n".join(_evidence(passage) for passage in group), entailer)
         if verdict.supported:
@@ -60,7 +61,7 @@ def cite(claim: Claim, sources: Mapping[int, StoredPassage], entailer: Entailer,
             return Checked(claim, "quoted" if is_quote else "supported", verdict.reason, quotes, group[0] in cited)
         reason = verdict.reason if cited[:1] == group else reason
     if _introduces(claim) and not mismatch(statement, "\n".join(map(_evidence, sources.values()))):
-        return Checked(claim, "framing", "It only introduces what follows.")
+        return Checked(claim, "framing", say("checks.only_introduces"))
     return Checked(claim, "unsupported", reason)
 
 
@@ -100,8 +101,8 @@ def _cite_code(claim: Claim, cited: list[StoredPassage], others: list[StoredPass
     for passage in [*cited, *others]:
         if found := pattern.search(passage.text):
             support: Support = "quoted" if claim.text in found[0] else "supported"
-            return Checked(claim, support, "It is in the passage.", (Quote(passage, *found.span()),), passage in cited)
-    return Checked(claim, "unsupported", "This code is in none of the passages.")
+            return Checked(claim, support, say("checks.code_found"), (Quote(passage, *found.span()),), passage in cited)
+    return Checked(claim, "unsupported", say("checks.code_missing"))
 
 
 def _statement(claim: Claim, header: str) -> str:

@@ -6,6 +6,7 @@ An entailment model reads for the gist, and lets a changed digit or a swapped na
 import re
 
 from rag_core.guardrails.premises import spans_of
+from rag_core.messages import say
 from rag_core.text.language import language_of
 from rag_core.text.names import names
 from rag_core.text.normalising import fold, letters
@@ -28,15 +29,15 @@ def mismatch(claim: str, evidence: str) -> str | None:
     """Why the evidence cannot support the claim, or None if these checks find nothing."""
     stated = possible_quantities(evidence)
     if missing := sorted(quantities(claim) - stated):
-        return f"The number {missing[0]} is not in the evidence."
+        return say("checks.number_missing", number=missing[0])
     if month := _missing_month(claim, evidence, stated):
-        return f"The date in {month} is not in the evidence."
+        return say("checks.date_missing", month=month)
     if name := _missing_name(claim, evidence):
-        return f"The name {name} is not in the evidence."
+        return say("checks.name_missing", name=name)
     if swap := _swapped(claim, evidence):
-        return f"The evidence says that of “{swap[1]}”, not of “{swap[0]}”."
+        return say("checks.party_swapped", meant=swap[1], said=swap[0])
     if _is_reversed(claim, evidence):
-        return "The evidence says the same thing with the opposite negation."
+        return say("checks.negation_reversed")
     return None
 
 

@@ -7,9 +7,10 @@ from rag_core.guardrails import violations
 from rag_core.guardrails.citing import Checked, cite
 from rag_core.guardrails.claims import Claim, claims_of
 from rag_core.guardrails.violations import GuardrailError
-from rag_core.models.entailer import Entailer
+from rag_core.messages import Language, say
+from rag_core.models.checker import Entailer
 from rag_core.storage.records import Quote, StoredPassage
-from rag_core.text.language import Language, language_of
+from rag_core.text.language import language_of
 from rag_core.text.normalising import letters
 
 _WINDOW_MARGIN = 0.05
@@ -51,22 +52,18 @@ class Policy:
         review = Review()
         claims = self._within_length(claims_of(reply, [p.text for p in sources.values()]), was_cut_off, review)
         if _is_in_wrong_language(claims, sources, language):
-            review.fatal = violations.WrongLanguageError("The model did not answer in the language of the question.")
+            review.fatal = violations.WrongLanguageError(say("checks.wrong_language"))
             return review
         if unknown := sorted({n for claim in claims for n in claim.markers} - sources.keys()):
             listed = ", ".join(map(str, unknown))
-            review.mended.append(
-                violations.UnknownCitationError(f"A marker that led to no source was removed: {listed}.")
-            )
+            review.mended.append(violations.UnknownCitationError(say("checks.unknown_citation", numbers=listed)))
         header = ""
         for claim in claims:
             header = claim.text if claim.layout == "header_row" else header
             review.checked.append(cite(claim, sources, entailer, header))
         review.kept = self._within_citations(self._without_unsupported(review), review)
         if not any(each.quotes for each in review.kept):
-            review.fatal = violations.NothingSupportedError(
-                "Nothing that the model wrote is supported by the passages."
-            )
+            review.fatal = violations.NothingSupportedError(say("checks.nothing_supported"))
         return review
 
     def _within_length(self, claims: list[Claim], was_cut_off: bool, review: Review) -> list[Claim]:
@@ -82,17 +79,13 @@ class Policy:
             if size <= self.max_answer_chars:
                 kept.append(claim)
         if was_cut_off or size > self.max_answer_chars:
-            review.mended.append(
-                violations.AnswerTooLongError("The answer reached its length limit and was cut short.")
-            )
+            review.mended.append(violations.AnswerTooLongError(say("checks.answer_cut_short")))
         return kept
 
     def _without_unsupported(self, review: Review) -> list[Checked]:
         if count := sum(each.support == "unsupported" for each in review.checked):
-            fate = "removed" if self.strict else "marked"
-            review.mended.append(
-                violations.UnsupportedSentenceError(f"Sentences that no passage supports were {fate}: {count}.")
-            )
+            key = "checks.unsupported_removed" if self.strict else "checks.unsupported_marked"
+            review.mended.append(violations.UnsupportedSentenceError(say(key, count=count)))
         return [each for each in review.checked if not (self.strict and each.support == "unsupported")]
 
     def _within_citations(self, checked: list[Checked], review: Review) -> list[Checked]:
@@ -101,7 +94,7 @@ class Policy:
         for n, each in enumerate(checked):
             quotes.update(each.quotes)
             if len(quotes) > self.max_citations:
-                message = f"The answer was cut short at its limit of {self.max_citations} citations."
+                message = say("checks.too_many_citations", count=self.max_citations)
                 review.mended.append(violations.TooManyCitationsError(message))
                 return checked[:n]
         return checked

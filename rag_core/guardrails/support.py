@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from rag_core.guardrails.facts import mismatch
 from rag_core.guardrails.premises import bearing_on, premise, spans_of
-from rag_core.models.entailer import Entailer, Entailment
+from rag_core.messages import say
+from rag_core.models.checker import Entailer, Entailment
 from rag_core.text.normalising import clean, letters, numbers
 from rag_core.text.terms import terms
 
@@ -24,24 +25,24 @@ class Verdict:
 def check(claim: str, evidence: str, entailer: Entailer) -> Verdict:
     claim, evidence = clean(claim).strip(), clean(evidence).strip()
     if not letters(claim) or not letters(evidence):
-        return Verdict(False, f"The {'evidence' if letters(claim) else 'claim'} is empty.")
+        return Verdict(False, say("checks.evidence_empty" if letters(claim) else "checks.claim_empty"))
     if is_sentence_of(claim, evidence):
-        return Verdict(True, "It is a sentence of the evidence.")
+        return Verdict(True, say("checks.same_sentence"))
     if reason := mismatch(claim, evidence):
         return Verdict(False, reason)
     relevant = premise(claim, evidence)
     judged = entailer.judge(relevant, claim)
     if judged.follows >= _ENTAILED:
-        return Verdict(True, f"It follows from the evidence (entailment {judged.follows:.2f}).")
+        return Verdict(True, say("checks.follows", follows=judged.follows))
     if (
         relevant != evidence
         and overlap(claim, evidence) >= _CLOSE_WORDING
         and _holds_up(claim, evidence, judged, entailer)
     ):
-        return Verdict(True, "It is close to the evidence's wording, and its nearest sentence does not contradict it.")
+        return Verdict(True, say("checks.close_wording"))
     if judged.contradicts > 0.5:
-        return Verdict(False, f"The evidence contradicts it (contradiction {judged.contradicts:.2f}).")
-    return Verdict(False, f"It does not follow from the evidence (entailment {judged.follows:.2f}).")
+        return Verdict(False, say("checks.contradicted", contradicts=judged.contradicts))
+    return Verdict(False, say("checks.does_not_follow", follows=judged.follows))
 
 
 def _holds_up(claim: str, evidence: str, judged: Entailment, entailer: Entailer) -> bool:

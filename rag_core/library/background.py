@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 
 from rag_core.errors import FootnoteError, cause_of
+from rag_core.messages import say
 from rag_core.schemas import OnProgress, Progress
 
 _POLL_SECONDS = 3
@@ -70,7 +71,7 @@ class _Worker:
                 self.error = str(error)
             except Exception as error:  # the thread must outlive any one failure
                 logger.exception("Background work failed")
-                self.error = f"Background work failed: {cause_of(error)}."
+                self.error = say("library.background_failed", cause=cause_of(error))
             self.progress = None
             self._wake.wait(_RETRY_SECONDS if self.error else _POLL_SECONDS)
 

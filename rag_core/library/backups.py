@@ -12,8 +12,9 @@ from pathlib import Path
 
 from rag_core.errors import InputError, StorageError, cause_of
 from rag_core.library.upkeep import sweep
+from rag_core.messages import say
 from rag_core.settings import SECRETS, load_saved
-from rag_core.storage.copying import copy_catalog
+from rag_core.storage.catalog_copy import copy_catalog
 from rag_core.storage.originals import ORIGINALS, content_hash
 from rag_core.storage.scratch import scratch_beside
 from rag_core.storage.sqlite import CATALOG, Sqlite
@@ -29,22 +30,19 @@ MEMBER = re.compile(r"catalog\.sqlite3|settings\.json|originals/[0-9a-f]{64}|ind
 def back_up(store: Store, target: Path, *, despite_damage: bool = False) -> list[str]:
     """Gives what is damaged. Writers wait meanwhile, and questions go on. No secret or key is included."""
     if target.exists() and not _is_backup(target):
-        raise InputError(f"{target} exists and is not a Footnote backup, so it is left alone.")
+        raise InputError(say("backups.not_a_backup", target=target))
     try:
         with _unchanging(store), scratch_beside(target, store.folder) as scratch:
             with zipfile.ZipFile(partial := scratch / "backup", "w") as archive:
                 damage = _fill(archive, store, scratch)
             if damage and not despite_damage:
-                raise StorageError(
-                    f"No backup was written, because {in_brief(damage)}. Add the files again, or save the rest to a "
-                    f"new file with --despite-damage."
-                )
+                raise StorageError(say("backups.originals_damaged", damage=in_brief(damage)))
             if damage and target.exists():
-                raise StorageError(f"{target} may have what the library lacks ({in_brief(damage)}). Use a new name.")
+                raise StorageError(say("backups.would_lose", target=target, damage=in_brief(damage)))
             _verify(partial)
             partial.replace(target)
     except (OSError, sqlite3.Error, zipfile.BadZipFile) as error:
-        raise StorageError(f"The backup could not be written to {target}: {cause_of(error)}.") from error
+        raise StorageError(say("backups.not_written", target=target, cause=cause_of(error))) from error
     return damage
 
 
@@ -57,11 +55,12 @@ def damaged_originals(store: Store) -> list[str]:
 
 
 def in_brief(damage: list[str]) -> str:
-    return "; ".join(damage[:_MOST_NAMED]) + f"; and {len(damage) - _MOST_NAMED:,} more" * (len(damage) > _MOST_NAMED)
+    more = [say("backups.and_more", count=len(damage) - _MOST_NAMED)] * (len(damage) > _MOST_NAMED)
+    return "; ".join(damage[:_MOST_NAMED] + more)
 
 
 def _lost(name: str) -> str:
-    return f"the stored copy of {name} is missing or damaged"
+    return say("backups.original_lost", cause=name)
 
 
 @contextmanager
@@ -77,7 +76,7 @@ def _unchanging(store: Store) -> Iterator[None]:
 def _fill(archive: zipfile.ZipFile, store: Store, scratch: Path) -> list[str]:
     archive.write(_catalog_file(store, scratch), CATALOG, zipfile.ZIP_DEFLATED)
     damage = []
-    for digest, name in store.loose.needed().items():
+    for digest, name in store.unused_originals.needed().items():
         try:
             data = store.originals.get(digest)
         except StorageError:
@@ -101,11 +100,11 @@ def _verify(path: Path) -> None:
         os.fsync(file.fileno())
     with zipfile.ZipFile(path) as archive:
         if name := archive.testzip():
-            raise zipfile.BadZipFile(f"{name} reads back differently")
+            raise zipfile.BadZipFile(say("backups.reads_back_differently", name=name))
 
 
 def _catalog_file(store: Store, scratch: Path) -> Path:
-    is_whole_file = isinstance(store.database, Sqlite) and not store.agreed.get("id")
+    is_whole_file = isinstance(store.database, Sqlite) and not store.shared_values.get("id")
     if isinstance(store.database, Sqlite) and is_whole_file:
         store.database.copy_to(scratch)
     copy = Sqlite(scratch)
@@ -113,7 +112,7 @@ def _catalog_file(store: Store, scratch: Path) -> Path:
         if not is_whole_file:
             copy_catalog(store.database, copy)
         if problems := copy.problems():
-            raise StorageError(f"No backup was written, because the catalog is damaged ({one_line(problems[0])}).")
+            raise StorageError(say("backups.catalog_damaged", cause=one_line(problems[0])))
     finally:
         copy.engine.dispose()  # which folds its log into the one file
     return scratch / CATALOG

@@ -18,8 +18,9 @@ import numpy as np
 from rag_core.errors import ClusterError, FootnoteError, ModelError, cause_of, needs_cluster_extra
 from rag_core.library import workers
 from rag_core.library.workers import File, Outcome
+from rag_core.messages import say
+from rag_core.models.backends.runtime import CORES, device
 from rag_core.models.embedder import Embedder
-from rag_core.models.runtime import CORES, device
 from rag_core.models.vectors import Vectors
 
 # A round is what is sent off at once: enough to keep every worker busy, and all that a crash can cost.
@@ -55,7 +56,9 @@ class Cluster:
             try:
                 self._connect()
             except Exception as error:  # Ray raises errors of every kind
-                raise ClusterError(f"Ray at {self._address} cannot be reached: {cause_of(error)}.") from error
+                raise ClusterError(
+                    say("library.ray_unreachable", address=self._address, cause=cause_of(error))
+                ) from error
             self._undo.callback(ray.shutdown)
             _quieten(ray.data.DataContext.get_current())
         return self
@@ -114,7 +117,7 @@ class Cluster:
             raise
         except Exception as error:
             cause = cause_of(getattr(error, "cause", None) or error).rstrip(".")
-            raise ClusterError(f"Ray failed: {cause}. What was stored stays; add again to go on.") from error
+            raise ClusterError(say("library.ray_failed", cause=cause)) from error
 
 
 def _run(row: dict[str, bytes], work: Callable[[Any], Any]) -> dict[str, bytes]:
@@ -127,7 +130,7 @@ def _run(row: dict[str, bytes], work: Callable[[Any], Any]) -> dict[str, bytes]:
 
 def _parse(seconds: float, version: str, files: list[File]) -> list[Outcome] | ClusterError:
     if version != workers.VERSION:
-        return ClusterError("A Ray worker has another release of Footnote. Install the same one on every machine.")
+        return ClusterError(say("library.ray_other_release"))
     return [workers.read(file.name, file.data, seconds) for file in files]
 
 
@@ -155,11 +158,11 @@ def _groups(files: Iterable[File], most_files: int, most_bytes: int) -> Iterator
 def _knock(address: str) -> None:
     """Ray itself goes on trying a dead address for many minutes."""
     if address.startswith("ray://"):
-        raise ValueError("Ray Data does not work through ray://. Run this on one of its machines, with `--ray auto`")
+        raise ValueError(say("library.ray_client"))
     if address != "auto":
         place = urlsplit(f"//{address}")
         if not place.port:
-            raise ValueError("give local, auto or HOST:PORT")
+            raise ValueError(say("library.ray_address"))
         socket.create_connection((place.hostname, place.port), timeout=10).close()
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from rag_core.library.upkeep import mending, restore_index, sweep, tidy_index
 from rag_core.library.workers import ThisMachine, Workers
 from rag_core.models.embedder import Embedder
-from rag_core.models.files import model_folder
+from rag_core.models.model_files import model_folder
 from rag_core.models.vectors import Vectors
 from rag_core.schemas import OnProgress, Progress
 from rag_core.storage.records import StoredPassage

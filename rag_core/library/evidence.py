@@ -3,9 +3,10 @@
 import re
 
 from rag_core.errors import DocumentNotFoundError
-from rag_core.library.isolation import call_apart
+from rag_core.library.parser_processes import call_apart
 from rag_core.library.rights import Rights
-from rag_core.reading.kinds import has_pictures_of_pages
+from rag_core.messages import say
+from rag_core.reading.file_types import has_pictures_of_pages
 from rag_core.schemas import Evidence, PageImage
 from rag_core.storage.catalog import Cited
 from rag_core.storage.store import Store
@@ -32,7 +33,7 @@ def page_image(store: Store, rights: Rights, passage_id: str, page: int, quote: 
     lead = cited.passage.text[: max(0, cited.passage.text.find(quote))]
     wanted = (quote if page - (cited.passage.page or 1) in (0, 1) else "", lead, page != cited.passage.page)
     data = store.originals.get(cited.content_hash)
-    image: PageImage = call_apart("rag_core.reading.pdf.showing:show", (data, page, *wanted), _SECONDS)
+    image: PageImage = call_apart("rag_core.reading.formats.pdf.page_images:show", (data, page, *wanted), _SECONDS)
     return image
 
 
@@ -47,5 +48,5 @@ def _cited(store: Store, rights: Rights, passage_id: str) -> Cited | None:
 
 def _required(store: Store, rights: Rights, passage_id: str) -> Cited:
     if not (cited := _cited(store, rights, passage_id)):
-        raise DocumentNotFoundError("The document of this passage has been removed.")
+        raise DocumentNotFoundError(say("library.passage_removed"))
     return cited

@@ -5,7 +5,8 @@ from collections import Counter
 from pathlib import Path
 
 from rag_core.errors import InputError, cause_of
-from rag_core.library.graph import Graph
+from rag_core.library.reference_graph import Graph
+from rag_core.messages import say
 from rag_core.references.numbers import label
 from rag_core.storage.store import Store
 from rag_core.text.normalising import inert_in_spreadsheet
@@ -49,4 +50,4 @@ def _write(path: Path, rows: list[tuple[str, ...]]) -> None:
         with path.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows(map(inert_in_spreadsheet, row) for row in rows)
     except OSError as error:
-        raise InputError(f"{path} cannot be written: {cause_of(error)}.") from error
+        raise InputError(say("library.cannot_write", path=path, cause=cause_of(error))) from error

@@ -10,8 +10,8 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from rag_core.errors import UnreadableFileError
-from rag_core.library.following import MOVED_MEANWHILE, followers, why_left_out
 from rag_core.library.sources import Source
+from rag_core.library.sync_decisions import MOVED_MEANWHILE, followers, why_left_out
 from rag_core.library.upkeep import mending, passage_terms, restore_index, sweep, tidy_index
 from rag_core.library.workers import VERSION, File, Outcome, ThisMachine, Workers, version_with_ocr
 from rag_core.schemas import DEFAULT_COLLECTION, AddResult, Notice, OnProgress, Progress

@@ -10,20 +10,21 @@ from typing import Any, Unpack
 
 from rag_core.errors import InputError
 from rag_core.library import backups, evidence, restoring, sources
-from rag_core.library.acts import edited
 from rag_core.library.background import Background
 from rag_core.library.embedding import fill_vectors
-from rag_core.library.graph import Graph
 from rag_core.library.graph_export import export
 from rag_core.library.ingest import Ingest
+from rag_core.library.reference_graph import Graph
 from rag_core.library.rights import EVERYTHING, Rights
 from rag_core.library.scoping import checked_class, checked_collection, narrowed
 from rag_core.library.upkeep import finish_interrupted, sweep
 from rag_core.library.uploads import Uploads
 from rag_core.library.watching import Watching
 from rag_core.library.workers import Workers
+from rag_core.messages import say
 from rag_core.models.embedder import Embedder
-from rag_core.models.files import model_folder
+from rag_core.models.model_files import model_folder
+from rag_core.references.acts import edited
 from rag_core.schemas import (
     DEFAULT_COLLECTION,
     Act,
@@ -37,12 +38,12 @@ from rag_core.schemas import (
     Within,
 )
 from rag_core.settings import Settings
-from rag_core.storage.cases import Cases
 from rag_core.storage.catalog import LiveRevision
-from rag_core.storage.closing import Closed
 from rag_core.storage.conversations import Conversations
 from rag_core.storage.ledger import Details
+from rag_core.storage.saved_cases import Cases
 from rag_core.storage.store import Store
+from rag_core.storage.withheld_answers import Closed
 from rag_core.text.normalising import clean, one_line
 
 __all__ = ["Cases", "Conversations", "Library"]
@@ -142,7 +143,7 @@ class Library:
         self.rights.check_admin()
         self.rights.check_write(checked_collection(collection) or DEFAULT_COLLECTION)
         if not str(folder).strip() or not Path(folder).expanduser().is_dir():
-            raise InputError(f"{folder} is not a folder.")
+            raise InputError(say("library.not_a_folder", folder=folder))
         self._watching.set_watched(Path(folder).expanduser(), True, checked_collection(collection))
 
     def unwatch(self, folder: PathLike) -> None:
@@ -176,7 +177,7 @@ class Library:
     ) -> None:
         """Sets a document's details. None keeps one, and "" (for the year, 0) clears it."""
         if year is not None and not -9999 <= year <= 9999:
-            raise InputError(f"{year} is not a year.")
+            raise InputError(say("library.not_a_year", year=year))
         texts = {
             name: one_line(clean(text)) or None
             for name, text in (("title", title), ("author", author))
@@ -188,7 +189,7 @@ class Library:
             self.rights.check_write(collection := checked_collection(collection) or revision.collection)
             others = self.store.catalog.live_revisions(origin=revision.origin)
             if any(other.collection == collection and other.id != revision.id for other in others):
-                raise InputError(f"The collection {collection} has {revision.source} already.")
+                raise InputError(say("library.already_in_collection", collection=collection, source=revision.source))
             if collection == revision.collection:
                 ledger.describe(revision.document, details)
             else:
@@ -221,7 +222,7 @@ class Library:
             [revision] = self._changeable([document])
             act = self._graph().acts.by_revision.get(revision.id)
             if act is None:
-                raise InputError(f"{revision.source} has no numbered provisions, so it has no aliases.")
+                raise InputError(say("library.no_provisions", source=revision.source))
             ledger.describe(revision.document, {"aliases": edited(act, add, remove)})
             graph = self._graph()
             return graph.public(graph.acts.by_revision[revision.id])

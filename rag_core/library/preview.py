@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rag_core.library.isolation import parse_apart
+from rag_core.library.parser_processes import parse_apart
 from rag_core.library.sources import from_file
 from rag_core.schemas import Notice
 from rag_core.settings import Settings

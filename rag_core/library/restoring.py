@@ -16,8 +16,9 @@ from filelock import FileLock
 
 from rag_core.errors import InputError, StorageError, cause_of
 from rag_core.library.backups import FORMAT, MANIFEST, MEMBER, back_up, damaged_originals, in_brief
+from rag_core.messages import say
 from rag_core.settings import Settings, load_saved
-from rag_core.storage.copying import USERS_TABLES, copy_catalog, holds_anything
+from rag_core.storage.catalog_copy import USERS_TABLES, copy_catalog, holds_anything
 from rag_core.storage.database import WRITER
 from rag_core.storage.files import Folder
 from rag_core.storage.originals import Originals, content_hash
@@ -28,7 +29,7 @@ from rag_core.text.normalising import one_line
 
 _PARTS = (CATALOG, f"{CATALOG}-wal", f"{CATALOG}-shm", "originals", "index", "settings.json", LIBRARY_ID)
 _SPOILT = (zipfile.BadZipFile, zlib.error, EOFError)
-_THE_REST = "--despite-damage restores the rest."
+_THE_REST = say("backups.the_rest")
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,9 @@ class Restore:
                 return self._into_store(Store(folder, settings))
             return self._into_folder(folder)
         except OSError as error:
-            raise StorageError(f"{self.source} could not be restored to {folder}: {cause_of(error)}.") from error
+            raise StorageError(
+                say("backups.not_restored", source=self.source, folder=folder, cause=cause_of(error))
+            ) from error
 
     def _into_folder(self, folder: Path) -> Path | None:
         """It never opens the old library, which may be too damaged for that."""
@@ -54,7 +57,7 @@ class Restore:
             finish_swap(folder)
             is_occupied = _folder_holds_anything(folder)
             if is_occupied and not self.replace:
-                raise InputError(f"There is a library in {folder} already. Use --replace, or another FOOTNOTE_DATA.")
+                raise InputError(say("backups.folder_occupied", folder=folder))
             with self._unpacked(folder) as backup:
                 backup.database.engine.dispose()
                 aside = _folder_aside(folder) if is_occupied else backup.folder / "old"
@@ -67,7 +70,7 @@ class Restore:
             is_occupied = holds_anything(store.database)
             if is_occupied and not self.replace:
                 place = store.database.place
-                raise InputError(f"There is a library at {place} already. Use --replace, or another place.")
+                raise InputError(say("backups.place_occupied", place=place))
             with self._unpacked(store.folder) as backup:
                 aside = _folder_aside(store.folder) if is_occupied else None
                 if aside:
@@ -83,9 +86,11 @@ class Restore:
             store = Store(staging)
             try:
                 if problems := store.database.problems():
-                    raise InputError(f"{self.source} is damaged: {one_line(problems[0])}.")
+                    raise InputError(say("backups.damaged", source=self.source, cause=one_line(problems[0])))
                 if not self.despite_damage and (damage := damaged_originals(store)):
-                    raise InputError(f"{self.source} is damaged: {in_brief(damage)}. {_THE_REST}")
+                    raise InputError(
+                        say("backups.partly_damaged", source=self.source, damage=in_brief(damage), remedy=_THE_REST)
+                    )
                 yield store
             finally:
                 store.database.engine.dispose()
@@ -96,16 +101,16 @@ class Restore:
         try:
             with zipfile.ZipFile(source) as archive:
                 if json.loads(archive.read(MANIFEST))["format"] > FORMAT:
-                    raise InputError(f"{source} is from a newer Footnote. Upgrade to restore it.")
+                    raise InputError(say("backups.too_new", source=source))
                 members = [member for member in archive.infolist() if MEMBER.fullmatch(member.filename)]
                 if (size := sum(member.file_size for member in members)) > shutil.disk_usage(staging).free:
-                    raise StorageError(f"{source} needs {size // 2**20:,} MB, and the disk has less room than that.")
+                    raise StorageError(say("backups.no_room", source=source, size=size // 2**20))
                 archive.extract(CATALOG, staging)
                 spoilt = [each.filename for each in members if not _is_extracted(archive, each, staging)]
         except (*_SPOILT, KeyError, TypeError, ValueError, NotImplementedError) as error:
-            raise InputError(f"{source} is not a Footnote backup, or it is damaged ({cause_of(error)}).") from error
+            raise InputError(say("backups.unreadable", source=source, cause=cause_of(error))) from error
         if spoilt and not self.despite_damage:
-            raise InputError(f"{source} is damaged: {in_brief(spoilt)} cannot be read. {_THE_REST}")
+            raise InputError(say("backups.parts_unreadable", source=source, damage=in_brief(spoilt), remedy=_THE_REST))
         if any(name.startswith("index/") for name in spoilt):
             shutil.rmtree(staging / "index", ignore_errors=True)
 
@@ -122,8 +127,8 @@ def _is_extracted(archive: zipfile.ZipFile, member: zipfile.ZipInfo, staging: Pa
 
 def _copy(backup: Store, store: Store) -> None:
     """Whichever catalog stands in the end knows that the other's originals may go."""
-    store.loose.note(backup.originals.stored())
-    backup.loose.note(store.loose.needed())
+    store.unused_originals.note(backup.originals.stored())
+    backup.unused_originals.note(store.unused_originals.needed())
     for digest in backup.originals.stored():
         if content_hash(data := backup.originals.get(digest)) == digest:
             store.originals.put(data)
@@ -132,7 +137,7 @@ def _copy(backup: Store, store: Store) -> None:
     # A table's versions go last, so that none names a file which is not there yet.
     for name in sorted(backup.files.names("index"), key=lambda name: "/_versions/" in name):
         store.files.copy_in(name, backup.folder / name)
-    store.loose.clear()
+    store.unused_originals.clear()
     if load_saved(backup.folder) and not load_saved(store.folder):
         shutil.move(backup.folder / "settings.json", store.folder / "settings.json")
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from rag_core.errors import AccessError
+from rag_core.messages import say
 
 Level = Literal["none", "read", "write"]
 LEVELS: tuple[Level, ...] = ("none", "read", "write")
@@ -26,15 +27,15 @@ class Rights:
 
     def check_write(self, collection: str) -> None:
         if not self.may_write(collection):
-            raise AccessError(f"You may not add to or change a collection named {collection!r}.")
+            raise AccessError(say("access.may_not_write", collection=collection))
 
     def check_admin(self) -> None:
         if not self.is_admin:
-            raise AccessError("Only an administrator may do that.")
+            raise AccessError(say("access.administrators_only"))
 
     def check_unlimited(self) -> None:
         if self != EVERYTHING:
-            raise AccessError("That concerns every collection, so it is done on the server, with `footnote`.")
+            raise AccessError(say("access.on_the_server_only"))
 
     def limited(self, most: Level, collections: Sequence[str] | None = None) -> "Rights":
         """As a token narrows them."""

@@ -1,6 +1,7 @@
 """Which documents a name, a collection or a filter picks out."""
 
 from rag_core.errors import DocumentNotFoundError, InputError
+from rag_core.messages import say
 from rag_core.schemas import DOCUMENT_CLASSES, Within
 from rag_core.storage.catalog import LiveRevision
 from rag_core.text.normalising import clean, fold, one_line
@@ -8,13 +9,13 @@ from rag_core.text.normalising import clean, fold, one_line
 
 def checked_collection(name: str | None) -> str | None:
     if name is not None and not (name := one_line(clean(name))):
-        raise InputError("A collection's name cannot be empty.")
+        raise InputError(say("library.collection_name_empty"))
     return name
 
 
 def checked_class(name: str | None) -> str | None:
     if name is not None and name not in DOCUMENT_CLASSES:
-        raise InputError(f"{name!r} is not a document class. Use one of: {', '.join(DOCUMENT_CLASSES)}.")
+        raise InputError(say("library.no_such_class", name=name, names=", ".join(DOCUMENT_CLASSES)))
     return name
 
 
@@ -27,7 +28,7 @@ def narrowed(live: list[LiveRevision], within: Within) -> list[LiveRevision]:
         names = sorted({revision.collection for revision in live})
         live = [revision for revision in live if revision.collection == one_line(clean(collection))]
         if not live:
-            raise InputError(f"There is no collection named {collection!r}. There are: {', '.join(names) or 'none'}.")
+            raise InputError(say("library.no_such_collection", collection=collection, names=", ".join(names) or "none"))
     if (documents := within.get("documents")) is not None:
         by_id = {f"d{revision.document}": revision for revision in live}
         live = list({found.id: found for found in (by_id.get(name) or _one(name, live) for name in documents)}.values())
@@ -46,8 +47,8 @@ def _one(name: str, live: list[LiveRevision]) -> LiveRevision:
         revision for revision in live if fold(revision.source) == fold(name)
     ]
     if not found:
-        raise DocumentNotFoundError(f"No document has the id or source {name!r}.")
+        raise DocumentNotFoundError(say("library.no_such_document", name=name))
     if len(found) > 1:
         ids = ", ".join(f"d{revision.document}" for revision in found)
-        raise DocumentNotFoundError(f"{name!r} names {len(found)} documents. Use one of their ids: {ids}.")
+        raise DocumentNotFoundError(say("library.document_ambiguous", name=name, count=len(found), ids=ids))
     return found[0]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rag_core.errors import UnreadableFileError, cause_of
+from rag_core.messages import say
 from rag_core.reading import SUFFIXES
 from rag_core.schemas import AddResult
 from rag_core.text.normalising import clean, fold
@@ -28,7 +29,7 @@ class Source:
         try:
             check_size(self.content.stat().st_size, limit_mb)
             if not self.content.is_file():
-                raise UnreadableFileError("it is not a regular file")
+                raise UnreadableFileError(say("files.not_regular"))
             return self.content.read_bytes()
         except OSError as error:
             cause = cause_of(error)
@@ -73,14 +74,14 @@ def _in_folder(folder: Path, data_folder: Path) -> Iterator[Source | AddResult]:
         )
         for name in folders:
             if Path(parent, name).is_symlink():
-                yield AddResult(source=shown(name), status="skipped", cause="links to folders are not followed")
+                yield AddResult(source=shown(name), status="skipped", cause=say("files.link_to_folder"))
         for path in (Path(parent, name) for name in sorted(files) if not _is_hidden(name)):
             source = from_file(path, path.relative_to(folder).as_posix())
             is_supported = fold(path.suffix) in SUFFIXES
             yield (
                 source
                 if is_supported
-                else AddResult(source=source.name, status="skipped", cause="not a supported type")
+                else AddResult(source=source.name, status="skipped", cause=say("files.type_skipped"))
             )
     for error in errors:
         yield AddResult(source=shown(str(error.filename)), status="failed", cause=cause_of(error).lower())
@@ -99,6 +100,4 @@ def shown(name: str) -> str:
 
 def check_size(size: int, limit_mb: int) -> None:
     if size > limit_mb * 2**20:
-        raise UnreadableFileError(
-            f"it is {size / 2**20:,.1f} MB, and the limit is {limit_mb:,} MB (FOOTNOTE_MAX_FILE_MB)"
-        )
+        raise UnreadableFileError(say("files.too_large", size=size / 2**20, most=limit_mb))

@@ -11,10 +11,11 @@ from pathlib import Path
 
 from rag_core.errors import InputError, UnreadableFileError, cause_of
 from rag_core.library import sources
-from rag_core.library.following import followers, why_left_out
 from rag_core.library.ingest import Ingest
 from rag_core.library.sources import Source
+from rag_core.library.sync_decisions import followers, why_left_out
 from rag_core.library.upkeep import sweep
+from rag_core.messages import say
 from rag_core.schemas import AddResult, OnProgress
 from rag_core.settings import Settings
 from rag_core.storage.catalog import LiveRevision
@@ -61,7 +62,7 @@ class FolderSync:
         is_first, self._with_documents = not self._seen, self._origins_here()
         self._seen = {origin: None if origin in busy else state for origin, state in states.items()}
         waiting = [
-            AddResult(source=each.name, status="skipped", cause="it is still being written")
+            AddResult(source=each.name, status="skipped", cause=say("library.being_written"))
             for each in changed
             if each.origin in busy
         ]
@@ -75,7 +76,7 @@ class FolderSync:
         try:
             os.scandir(self._folder).close()
         except OSError as error:
-            raise InputError(f"{self._folder} cannot be read ({cause_of(error)}), so nothing was changed.") from error
+            raise InputError(say("library.folder_unreadable", folder=self._folder, cause=cause_of(error))) from error
         return sources.from_paths([self._folder], self._settings.data)
 
     def left_out(self) -> dict[str, str]:
@@ -108,7 +109,7 @@ class FolderSync:
             and _is_deleted(revision.origin)
         ]
         kept = [revision for revision in missing if any(Path(revision.origin).is_relative_to(root) for root in away)]
-        cause = "its folder is empty and may be unmounted, so it is kept; remove it by hand if it is really gone"
+        cause = say("library.maybe_unmounted")
         return [each for each in missing if each not in kept], [
             AddResult(source=each.source, status="skipped", cause=cause) for each in kept
         ]

@@ -88,13 +88,13 @@ def sweep(store: Store, *, replaced: bool) -> None:
                 erase_from_saved_work(store.database, erased)
             ledger.keep(kept)
             ledger.delete_revisions(revision.id for revision in dead if revision.id not in kept)
-        store.loose.clear()
+        store.unused_originals.clear()
 
 
 def finish_interrupted(store: Store) -> None:
     """At a start. It waits for no writer, and a full disk must not keep the library from opening."""
     database = store.database
-    is_unfinished = store.loose.any() or store.catalog.has_leftovers()
+    is_unfinished = store.unused_originals.any() or store.catalog.has_leftovers()
     if is_unfinished and not database.is_read_only and not database.is_held(WRITER):
         with suppress(StorageError):
             sweep(store, replaced=False)

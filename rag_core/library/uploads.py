@@ -11,6 +11,7 @@ from rag_core.library import sources
 from rag_core.library.ingest import Ingest
 from rag_core.library.rights import EVERYTHING, Rights
 from rag_core.library.scoping import checked_class, checked_collection
+from rag_core.messages import say
 from rag_core.schemas import DEFAULT_COLLECTION, DocumentClass, Job, OnProgress, Progress
 from rag_core.settings import Settings
 from rag_core.storage.catalog import LiveRevision
@@ -45,12 +46,12 @@ class Uploads:
             try:
                 sources.check_size(len(data), self._settings.max_file_mb)
             except UnreadableFileError as error:
-                raise InputError(f"{sources.shown(name)} was not added: {error}.") from error
+                raise InputError(say("library.not_added", source=sources.shown(name), cause=error)) from error
         with self._store.writing():
             known = self._by_name(collection)
             same = {sources.shown(name) for name, _ in files} - set(self.clashes(files, collection))
             rows = []
-            self._store.loose.note(content_hash(data) for _, data in files)
+            self._store.unused_originals.note(content_hash(data) for _, data in files)
             for source in sources.from_uploads(files, known.keys() - same if keep_both else ()):
                 data = source.read(self._settings.max_file_mb)
                 self._store.originals.put(data)
@@ -65,7 +66,7 @@ class Uploads:
                     }
                 )
             added = self._jobs.add(rows)
-            self._store.loose.clear(is_erasing=False)
+            self._store.unused_originals.clear(is_erasing=False)
             return self.jobs(added)
 
     def again(self, revision: LiveRevision) -> None:
@@ -95,7 +96,7 @@ class Uploads:
         """Forgets finished jobs, and erases the files of those that failed."""
         with self._store.writing():
             self._jobs.delete_finished(job.job_id for job in self._changeable(ids))
-            self._store.loose.clear()
+            self._store.unused_originals.clear()
 
     def work(self, on_progress: OnProgress, stop: threading.Event) -> None:
         done = 0
@@ -125,7 +126,7 @@ class Uploads:
 
     def _stored(self, digest: str) -> bytes:
         if (data := self._store.originals.find(digest)) is None:
-            raise UnreadableFileError("its stored copy is missing")
+            raise UnreadableFileError(say("library.stored_copy_missing"))
         return data
 
     def _report(self, on_progress: OnProgress, batch: list[Any], done: int, left: int, progress: Progress) -> None:

@@ -4,9 +4,9 @@ import threading
 from pathlib import Path
 
 from rag_core.errors import InputError
-from rag_core.library.following import LEFT_OUT
 from rag_core.library.sources import origin_of
 from rag_core.library.sync import FolderSync
+from rag_core.library.sync_decisions import LEFT_OUT
 from rag_core.schemas import AddResult, OnProgress
 from rag_core.settings import Settings
 from rag_core.storage.store import Store

@@ -7,9 +7,9 @@ from typing import NamedTuple, Protocol
 
 from rag_core.errors import UnreadableFileError
 from rag_core.library.chunking import CHUNKER_VERSION
-from rag_core.library.isolation import READERS, parse_apart
+from rag_core.library.parser_processes import READERS, parse_apart
+from rag_core.models.backends.runtime import in_the_background
 from rag_core.models.embedder import Embedder
-from rag_core.models.runtime import in_the_background
 from rag_core.models.vectors import Vectors
 from rag_core.reading import READER_VERSION, ocr
 from rag_core.storage.records import Parsed

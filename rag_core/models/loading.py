@@ -8,19 +8,19 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from rag_core.errors import ModelError, cause_of
-from rag_core.models.files import lacking, model_folder
-from rag_core.models.runtime import device
+from rag_core.messages import say
+from rag_core.models.backends.runtime import device
+from rag_core.models.model_files import lacking, model_folder
 from rag_core.settings import Runtime
 
 # One at a time: transformers imports itself lazily, and not safely from two threads.
 _loading = threading.Lock()
-ON_TORCH = "is of a kind that only torch runs, which on a processor is slower and takes more memory."
 logger = logging.getLogger(__name__)
 
 
 class LocalModel:
     head: ClassVar[str]
-    """The class that runs it, in `models.compiled.heads` and in `models.on_torch`."""
+    """The class that runs it, in `models.backends.compiled.heads` and in `models.backends.on_torch`."""
     _loaded: ClassVar[dict[tuple[str, str, Runtime], Any]] = {}
     _fallen: ClassVar[set[str]] = set()
 
@@ -49,18 +49,18 @@ class LocalModel:
         except ModelError:
             raise
         except Exception as error:  # the runtimes raise errors of every kind
-            raise ModelError(f"The model {self.name} failed: {cause_of(error)}.") from error
+            raise ModelError(say("models.failed", name=self.name, cause=cause_of(error))) from error
 
     def _load(self, folder: Path) -> Any:
         if part := lacking(folder):
-            raise ModelError(f"The model {self.name} failed: its folder has no {part}.")
+            raise ModelError(say("models.part_missing", name=self.name, part=part))
         if self.runtime == "onnx" or (self.runtime == "auto" and device() == "cpu"):
-            from rag_core.models.compiled import encoder, heads
+            from rag_core.models.backends.compiled import encoder, heads
 
             with suppress(encoder.UnsupportedError):
                 return getattr(heads, self.head)(folder)
             self._fallen.add(self.name)
-            logger.warning("The model %s %s", Path(self.name).name, ON_TORCH)
-        from rag_core.models import on_torch
+            logger.warning(say("models.on_torch", name=Path(self.name).name))
+        from rag_core.models.backends import on_torch
 
         return getattr(on_torch, self.head)(folder)

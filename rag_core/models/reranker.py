@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from rag_core.errors import ModelError
+from rag_core.messages import say
 from rag_core.models.loading import LocalModel
 
 # Each text answers its own question and has nothing to do with the others. They show where a model's scale lies.
@@ -38,5 +39,5 @@ class Reranker(LocalModel):
     def _scale(self) -> tuple[float, float]:
         logits = [logit for question in _PROBES for logit in self.logits(question, list(_PROBES.values()))]
         if min(logits) == max(logits):
-            raise ModelError(f"The model {self.name} gives every text the same score.")
+            raise ModelError(say("models.same_scores", name=self.name))
         return min(logits), max(logits)

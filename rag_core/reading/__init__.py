@@ -1,7 +1,7 @@
 """A file's bytes to blocks of text, each with its heading path and page. One module a format."""
 
 from rag_core.reading.blocks import Block, BlockKind, Reading
-from rag_core.reading.formats import READER_VERSION, read, read_flat
-from rag_core.reading.kinds import SUFFIXES
+from rag_core.reading.file_types import SUFFIXES
+from rag_core.reading.readers import READER_VERSION, read, read_flat
 
 __all__ = ["READER_VERSION", "SUFFIXES", "Block", "BlockKind", "Reading", "read", "read_flat"]

@@ -6,6 +6,7 @@ from io import BytesIO
 from lxml import etree
 
 from rag_core.errors import UnreadableFileError
+from rag_core.messages import say
 from rag_core.reading import limits
 
 Element = etree._Element
@@ -16,10 +17,10 @@ def archive_of(data: bytes) -> zipfile.ZipFile:
     try:
         archive = zipfile.ZipFile(BytesIO(data))
     except zipfile.BadZipFile as error:
-        raise UnreadableFileError("it is damaged or cut short") from error
+        raise UnreadableFileError(say("files.damaged")) from error
     members = archive.infolist()
     limits.check(len(members), limits.MOST_MEMBERS, "parts")
-    limits.check(sum(member.file_size for member in members) // 2**20, limits.MOST_UNPACKED_MB, "MB when unpacked")
+    limits.check(sum(member.file_size for member in members) // 2**20, limits.MOST_UNPACKED_MB, "megabytes")
     manifest = archive.read("META-INF/manifest.xml") if "META-INF/manifest.xml" in archive.namelist() else b""
     if any(member.flag_bits & 1 for member in members) or b"encryption-data" in manifest:
         raise UnreadableFileError(limits.ENCRYPTED)

@@ -4,7 +4,8 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from rag_core.errors import InputError, UnreadableFileError
+from rag_core.errors import InputError
+from rag_core.messages import say
 from rag_core.reading.decoding import decode
 
 R = TypeVar("R", bound=BaseModel)
@@ -12,17 +13,15 @@ R = TypeVar("R", bound=BaseModel)
 
 def parse_rows(data: bytes, name: str, shape: type[R]) -> list[R]:
     """All are checked first, so that a bad line is found before an hour's work and not after."""
-    try:
-        lines = decode(data).split("\n")
-    except UnreadableFileError as error:
-        raise InputError(f"{name} cannot be read: {error}.") from error
-    return [_row(line, f"{name}, line {number}", shape) for number, line in enumerate(lines, 1) if line.strip()]
+    lines = enumerate(decode(data).split("\n"), 1)
+    return [_row(line, name, number, shape) for number, line in lines if line.strip()]
 
 
-def _row(line: str, place: str, shape: type[R]) -> R:
+def _row(line: str, name: str, number: int, shape: type[R]) -> R:
     try:
         return shape.model_validate_json(line)
     except ValidationError as error:
         problem = error.errors()[0]
         field = ".".join(map(str, problem["loc"]))
-        raise InputError(f"{place}: {f'`{field}`: ' if field else ''}{problem['msg']}.") from error
+        cause = f"`{field}`: {problem['msg']}" if field else problem["msg"]
+        raise InputError(say("files.at_line", name=name, number=number, cause=cause)) from error

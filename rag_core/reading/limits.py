@@ -3,6 +3,7 @@
 import faulthandler
 
 from rag_core.errors import UnreadableFileError
+from rag_core.messages import say
 
 MOST_PAGES = 20_000
 MOST_UNPACKED_MB = 1_000
@@ -12,12 +13,12 @@ MOST_MEGAPIXELS = 150
 DEEPEST_ATTACHMENT = 5
 MOST_MEMORY_MB = 6_000
 
-ENCRYPTED = "it is encrypted; save a copy without the password"
+ENCRYPTED = say("files.encrypted")
 
 
 def check(amount: int, most: int, unit: str) -> None:
     if amount > most:
-        raise UnreadableFileError(f"it has {amount:,} {unit}, and the limit is {most:,}")
+        raise UnreadableFileError(say(f"files.too_many_{unit}", amount=amount, most=most))
 
 
 class Deadline:

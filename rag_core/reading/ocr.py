@@ -14,12 +14,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, NamedTuple
 
+from rag_core.messages import say
 from rag_core.reading.limits import deadline
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from rag_core.reading.pdf.lines import Word
+    from rag_core.reading.formats.pdf.lines import Word
 
 DOTS_AN_INCH = 250
 _WANTED = ("eng", "kor")
@@ -62,7 +63,7 @@ def remedy() -> str:
     if (installed := languages()) == _WANTED:
         return ""
     command = _INSTALL.get(sys.platform, "sudo apt install tesseract-ocr tesseract-ocr-kor")
-    return f"Install Tesseract{' with English and Korean' if installed else ''} (`{command}`), then add the file again."
+    return say("files.install_languages" if installed else "files.install_tesseract", command=command)
 
 
 def recognise(picture: "Image") -> list[Seen]:
@@ -126,7 +127,7 @@ def _attempt(picture: "Image", layout: int, turn: int) -> list[Seen]:
 
 def _words(rows: list[list[str]], text: str, size: tuple[int, int], turn: int) -> list[Seen]:
     """The table gives each Korean syllable as a word. Only the plain text says where the spaces are."""
-    from rag_core.reading.pdf.lines import Word
+    from rag_core.reading.formats.pdf.lines import Word
 
     lines = [list(line) for _, line in groupby(rows, key=lambda row: row[2:5])]
     heights = [max(int(row[9]) for row in line) for line in lines]

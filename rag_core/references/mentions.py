@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from rag_core.references.names import KINDS, is_generic, words_of
+from rag_core.references.act_names import KINDS, is_generic, words_of
 from rag_core.references.numbers import normal
 
 _UNIT = (

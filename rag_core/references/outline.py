@@ -7,10 +7,10 @@ from pathlib import PurePath
 from typing import Literal, NamedTuple
 
 from rag_core.reading import Block
+from rag_core.references.act_names import KINDS, short_title, tidy_name
 from rag_core.references.headings import Opening, best_sequence, is_title
 from rag_core.references.marking import DIVISION, with_paragraphs, with_provisions, without_marks
 from rag_core.references.mentions import find_mentions
-from rag_core.references.names import KINDS, short_title, tidy_name
 from rag_core.references.numbers import Unit
 
 Kind = Literal["act", "case"]

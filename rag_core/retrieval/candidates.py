@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from rag_core.errors import StorageError, cause_of, without_paths
 from rag_core.library.library import Library
 from rag_core.library.upkeep import mending, passage_terms, restore_index
+from rag_core.messages import say
 from rag_core.models.embedder import Embedder
 from rag_core.retrieval.hits import Hit
 from rag_core.retrieval.query import Query, coverage
@@ -37,7 +38,12 @@ class Report:
                 raise
             logger.debug("The %s stage failed", name, exc_info=True)
             self.failures[name] = without_paths(cause_of(error).rstrip("."))
-            self.notices.append(Notice(code=f"{name}_failed", message=f"{if_failed} Cause: {self.failures[name]}."))
+            self.notices.append(
+                Notice(
+                    code=f"{name}_failed",
+                    message=say("answers.stage_failed", remedy=if_failed, cause=self.failures[name]),
+                )
+            )
         finally:
             self.seconds[name] = self.seconds.get(name, 0) + time.perf_counter() - start
 
@@ -47,7 +53,7 @@ def find_candidates(
 ) -> tuple[list[Hit], Embedder]:
     """The best `depth` of each half, in no order, and the embedder whose vectors they carry."""
     keyword_scores: dict[int, float] = {}
-    with report.stage("keyword", "Keyword search failed, so only search by meaning was used."):
+    with report.stage("keyword", say("answers.keyword_failed")):
         restore_index(library.store)
         if query.terms and library.settings.search != "vector":
             keyword_scores = mending(
@@ -55,13 +61,13 @@ def find_candidates(
             )
     hits = _hits(library, list(keyword_scores))
     embedder = _serving_embedder(library, revisions, report) if library.settings.search != "keyword" else None
-    with report.stage("vector", "Search by meaning failed, so only keyword search was used."):
+    with report.stage("vector", say("answers.vector_failed")):
         if embedder:
             hits = mending(library.store, lambda: _with_vectors(library, embedder, query, revisions, depth, hits))
     if "keyword" in report.failures and ("vector" in report.failures or not embedder):
         library.store.files.check_reachable()
-        causes = {"vector": "it has no vectors to use"} | report.failures
-        raise StorageError("Search failed, by keyword ({keyword}) and by meaning ({vector}).".format(**causes))
+        by_meaning = report.failures.get("vector", say("answers.no_vectors"))
+        raise StorageError(say("answers.search_failed", cause=report.failures["keyword"], damage=by_meaning))
     for rank, (passage, score) in enumerate(keyword_scores.items(), 1):
         if passage in hits:
             hits[passage].keyword_score, hits[passage].keyword_rank = score, rank
@@ -98,7 +104,7 @@ def _with_vectors(
     library: Library, embedder: Embedder, query: Query, revisions: list[int], depth: int, hits: dict[int, Hit]
 ) -> dict[int, Hit]:
     if not library.store.index.has_vectors(embedder.key):  # a repair has just dropped them
-        raise StorageError("the vectors were damaged, and are being computed again")
+        raise StorageError(say("answers.vectors_damaged"))
     index, target = library.store.index, embedder.embed_query(query.text)
     nearest = list(index.search_vectors(embedder.key, target, revisions, depth))
     hits = hits | _hits(library, [passage for passage in nearest if passage not in hits])
@@ -119,7 +125,7 @@ def _serving_embedder(library: Library, revisions: list[int], report: Report) ->
     if done < total:  # the notice counts only what was searched: the rest may not be the asker's to know of
         both = library.store.catalog.passage_counts(key), library.store.catalog.passage_counts(None)
         some, every = (sum(counted.get(revision, 0) for revision in revisions) for counted in both)
-        message = f"Search by meaning covers {some:,} of {every:,} passages so far; the rest were searched by keyword."
+        message = say("answers.vectors_incomplete", some=some, every=every)
         report.notices += [Notice(code="vectors_incomplete", message=message)] * (some < every)
     if not done:
         return None

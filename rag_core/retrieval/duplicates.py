@@ -5,8 +5,9 @@ from collections.abc import Callable
 
 from rapidfuzz import fuzz
 
+from rag_core.messages import Language
 from rag_core.retrieval.hits import Hit
-from rag_core.text.language import Language, language_of
+from rag_core.text.language import language_of
 from rag_core.text.normalising import numbers
 from rag_core.text.terms import terms
 

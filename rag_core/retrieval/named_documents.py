@@ -1,11 +1,13 @@
 """The documents that a question names: a report by its company (`Acme_2023_annual.pdf`), a case by its first party."""
 
+import posixpath
 import re
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from rag_core.storage.catalog import LiveRevision
 from rag_core.text.normalising import letters
+from rag_core.text.terms import terms
 
 _CAPITALISED = re.compile(r"(?<![\w.])(?=((?:[A-Z0-9][\w&]*(?: (?:& |and )?)?){1,4}))")
 _PERIOD = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|(?<![a-z])q[1-4](?!\d)", re.I)
@@ -17,6 +19,10 @@ class Narrowed(NamedTuple):
     """The documents whose names also have its year or quarter."""
     question: str
     """Without the name, which is on every page of such a document and tells none of them apart."""
+
+
+def name_terms(revision: LiveRevision) -> set[str]:
+    return set(terms(re.sub(r"[-_/]", " ", f"{posixpath.splitext(revision.source)[0]} {revision.title or ''}")))
 
 
 def narrowed_by_name(question: str, scope: list[LiveRevision]) -> Narrowed | None:

@@ -5,7 +5,8 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from rag_core.text.language import Language, question_language
+from rag_core.messages import Language
+from rag_core.text.language import question_language
 from rag_core.text.normalising import letters, plain_forms
 from rag_core.text.terms import is_identifier, terms, word_terms, words
 

@@ -8,6 +8,7 @@ import math
 from dataclasses import dataclass, replace
 from statistics import fmean
 
+from rag_core.messages import say
 from rag_core.models.reranker import Reranker
 from rag_core.models.weights import Weights, weighed
 from rag_core.retrieval.candidates import Report
@@ -70,7 +71,7 @@ class Ranker:
         self, shortlist: list[Candidate], results: Results, logits: dict[Unit, float], report: Report
     ) -> list[Candidate]:
         """Without the reranker, the sentence's other signals stand in for it."""
-        with report.stage("rerank", "The passages could not be reranked, so their order is rougher."):
+        with report.stage("rerank", say("answers.rerank_failed")):
             if self.depth:
                 new = [each.unit for each in shortlist if each.unit not in logits]
                 texts = list(map(as_read, new))

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from pydantic import model_validator
 
+from rag_core.messages import Language, say
 from rag_core.schemas.documents import DocumentClass, Frozen, Notice
 from rag_core.schemas.traces import Trace
 
@@ -41,9 +42,12 @@ class Located(Frozen):
 
     @property
     def place(self) -> str:
+        return self.place_in("en")
+
+    def place_in(self, language: Language) -> str:
         heading = self.heading.rpartition(" > ")[2] if self.provision else self.heading
-        facts = [self.source, f"p. {self.page}" if self.page else "", heading, "OCR" if self.by_ocr else ""]
-        return ", ".join(filter(None, facts))
+        page = say("answers.page", language, page=self.page) if self.page else ""
+        return ", ".join(filter(None, [self.source, page, heading, "OCR" if self.by_ocr else ""]))
 
 
 class Passage(Located):
@@ -61,9 +65,8 @@ class Citation(Located):
     paragraph: str | None = None
     """Its number, in a judgment that numbers them."""
 
-    @property
-    def place(self) -> str:
-        return ", ".join(filter(None, [super().place, f"¶ {self.paragraph}" if self.paragraph else ""]))
+    def place_in(self, language: Language) -> str:
+        return ", ".join(filter(None, [super().place_in(language), f"¶ {self.paragraph}" if self.paragraph else ""]))
 
 
 class Sentence(Frozen):

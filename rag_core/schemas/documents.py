@@ -6,6 +6,8 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict
 
+from rag_core.messages import say
+
 DocumentClass = Literal["primary", "trace", "library", "about"]
 DOCUMENT_CLASSES: tuple[DocumentClass, ...] = get_args(DocumentClass)
 DEFAULT_COLLECTION = "default"
@@ -43,9 +45,9 @@ class Document(Frozen):
     @property
     def status(self) -> str:
         return (
-            "ready"
+            say("library.ready")
             if self.embedded >= self.passages
-            else f"searchable, vectors {self.embedded * 100 // self.passages}%"
+            else say("library.searchable", percent=self.embedded * 100 // self.passages)
         )
 
 
@@ -82,12 +84,13 @@ class Progress(Frozen):
 
     def __str__(self) -> str:
         if self.stage == "downloading":
-            return f"Downloading {self.name}: {self.done // 10**6} of {self.total // 10**6} MB"
+            return say("library.downloading", name=self.name, done=self.done // 10**6, total=self.total // 10**6)
         if self.stage == "reading":
-            return f"Reading file {min(self.done + 1, self.total):,} of {self.total:,} {self.name}".rstrip()
+            count = say("library.reading", done=min(self.done + 1, self.total), total=self.total)
+            return f"{count}: {self.name}" if self.name else count
         if self.stage == "asking":
-            return f"Questions asked: {self.done:,} of {self.total:,}"
-        return f"Computing vectors: {self.done:,} of {self.total:,} passages"
+            return say("library.asking", done=self.done, total=self.total)
+        return say("library.embedding", done=self.done, total=self.total)
 
 
 OnProgress = Callable[[Progress], None]

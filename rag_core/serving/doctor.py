@@ -9,11 +9,12 @@ from rag_core.errors import FootnoteError
 from rag_core.library.backups import damaged_originals, in_brief
 from rag_core.library.library import Library
 from rag_core.library.upkeep import repair_index
+from rag_core.messages import say
 from rag_core.models.answer_finder import AnswerFinder
+from rag_core.models.checker import Entailer
 from rag_core.models.embedder import Embedder
-from rag_core.models.entailer import Entailer
-from rag_core.models.files import local_folder
-from rag_core.models.loading import ON_TORCH, LocalModel
+from rag_core.models.loading import LocalModel
+from rag_core.models.model_files import local_folder
 from rag_core.models.reranker import Reranker
 from rag_core.reading import ocr
 from rag_core.settings import Settings
@@ -31,9 +32,7 @@ def examine(settings: Settings) -> Iterator[Finding]:
     try:
         yield from _store(Library(settings))
     except FootnoteError as error:
-        yield Finding(
-            "store", "failed", f"{error} Check where the settings put it, or use `footnote restore FILE --replace`."
-        )
+        yield Finding("store", "failed", say("doctor.store_failed", cause=error))
     models: dict[str, LocalModel] = {
         "embedder": Embedder(settings.embedder, runtime=settings.runtime),
         "reranker": Reranker(settings.reranker, settings.runtime),
@@ -42,55 +41,43 @@ def examine(settings: Settings) -> Iterator[Finding]:
     models |= {"checker": Entailer(settings.checker)} if settings.llm else {}
     yield from (_model(job, model) for job, model in models.items())
     yield (
-        Finding("ocr", "warning", f"Scans cannot be read in full. {remedy}")
+        Finding("ocr", "warning", say("doctor.ocr_missing", remedy=remedy))
         if (remedy := ocr.remedy())
-        else Finding("ocr", "ok", "Tesseract has English and Korean.")
+        else Finding("ocr", "ok", say("doctor.ocr_ready"))
     )
     if not settings.llm:
-        yield Finding("language model", "ok", "None is set, so answers are quoted.")
+        yield Finding("language model", "ok", say("doctor.no_model"))
         return
     works, message = try_connection(settings)
-    yield Finding(
-        "language model",
-        "ok" if works else "failed",
-        message + " Check FOOTNOTE_LLM, its address and its key." * (not works),
-    )
+    if works:
+        yield Finding("language model", "ok", message)
+    else:
+        yield Finding("language model", "failed", f"{message} {say('doctor.check_model')}")
 
 
 def _store(library: Library) -> Iterator[Finding]:
     store, documents = library.store, library.documents()
     if problems := store.database.problems():
-        yield Finding("catalog", "failed", f"It is damaged ({problems[0]}). Use `footnote restore FILE --replace`.")
+        yield Finding("catalog", "failed", say("doctor.catalog_damaged", cause=problems[0]))
         return
-    yield Finding("catalog", "ok", f"Documents in {store.database.place}: {len(documents):,}.")
+    yield Finding("catalog", "ok", say("doctor.documents", place=store.database.place, count=len(documents)))
     if lost := damaged_originals(store):
-        yield Finding("originals", "failed", f"{in_brief(lost)}. Add the files again, or restore a backup.")
-    elif unknown := store.originals.stored() - store.loose.needed().keys():
-        remedy = "They are never deleted. The catalog may be older than they are: restore a backup, or add them again."
-        yield Finding(
-            "originals", "warning", f"Stored files that the catalog does not know: {len(unknown):,}. {remedy}"
-        )
+        yield Finding("originals", "failed", say("doctor.originals_lost", damage=in_brief(lost)))
+    elif unknown := store.originals.stored() - store.unused_originals.needed().keys():
+        yield Finding("originals", "warning", say("doctor.unknown_originals", count=len(unknown)))
     else:
-        yield Finding("originals", "ok", "Each has its checksum.")
+        yield Finding("originals", "ok", say("doctor.originals_whole"))
     if library.is_read_only:
-        yield Finding("disk", "warning", f"{store.folder} is read-only, so nothing can be added, saved or repaired.")
+        yield Finding("disk", "warning", say("doctor.read_only", folder=store.folder))
         return
-    was_damaged = repair_index(store)
-    waiting = sum(document.passages - document.embedded for document in library.documents())
-    vectors = f" Passages with no vector yet: {waiting:,}. The app, or any `footnote add`, computes them." * bool(
-        waiting
-    )
-    yield Finding(
-        "index",
-        "warning" if waiting else "ok",
-        ("It was damaged, and has been rebuilt." if was_damaged else "It is whole.") + vectors,
-    )
-    free = shutil.disk_usage(store.folder).free // 2**20
-    yield Finding(
-        "disk",
-        "ok" if free >= _LEAST_FREE_MB else "warning",
-        f"{free:,} MB are free." + " Make more room." * (free < _LEAST_FREE_MB),
-    )
+    index = say("doctor.index_rebuilt" if repair_index(store) else "doctor.index_whole")
+    if waiting := sum(document.passages - document.embedded for document in library.documents()):
+        index += f" {say('doctor.vectors_waiting', count=waiting)}"
+    yield Finding("index", "warning" if waiting else "ok", index)
+    if (free := shutil.disk_usage(store.folder).free // 2**20) >= _LEAST_FREE_MB:
+        yield Finding("disk", "ok", say("doctor.disk_free", free=free))
+    else:
+        yield Finding("disk", "warning", say("doctor.disk_low", free=free))
 
 
 def _model(job: str, model: LocalModel) -> Finding:
@@ -98,13 +85,12 @@ def _model(job: str, model: LocalModel) -> Finding:
         return Finding(
             job,
             "warning",
-            f"{model.name} is not on this machine, or not known to be whole. The first question downloads it; "
-            f"offline, set FOOTNOTE_{job.upper()} to its folder.",
+            say("doctor.model_absent", name=model.name, setting=job.upper()),
         )
     try:
         model.load()
     except FootnoteError as error:
-        return Finding(job, "failed", f"{error} Replace the files in {folder}.")
+        return Finding(job, "failed", say("doctor.model_broken", cause=error, folder=folder))
     if model.has_fallen_to_torch:
-        return Finding(job, "warning", f"{model.name} {ON_TORCH}")
-    return Finding(job, "ok", f"{model.name} loads.")
+        return Finding(job, "warning", say("models.on_torch", name=model.name))
+    return Finding(job, "ok", say("doctor.model_loads", name=model.name))

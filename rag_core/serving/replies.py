@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from rag_core import logs
 from rag_core.errors import FootnoteError
+from rag_core.messages import say
 from rag_core.schemas import Answer, Conversation, Scope, Turn
 from rag_core.serving.services import ANSWERS_AT_ONCE, Visit
 
@@ -73,7 +74,7 @@ def _run(reply: Reply, visit: Visit, owner: str, conversation: Conversation, que
         outcome = str(error)
     except Exception:
         logger.exception("answer failed")
-        outcome = f"Something went wrong. The log has it under {logs.request_id.get()}."
+        outcome = say("answers.unexpected", request=logs.request_id.get())
     if not reply.is_stopped.is_set():
         reply.unsaved = outcome if isinstance(outcome, Answer) else None
         with suppress(FootnoteError):  # on a full disk the answer is still shown
@@ -89,7 +90,7 @@ def _once_read(reply: Reply, visit: Visit, ids: list[int]) -> Scope:
         if error := visit.background_error(in_reading=True):
             raise FootnoteError(error)
     jobs = visit.library.uploads.jobs(ids)
-    if failed := [f"{job.source} was not added: {job.cause}." for job in jobs if job.cause]:
+    if failed := [say("library.not_added", source=job.source, cause=job.cause) for job in jobs if job.cause]:
         raise FootnoteError(" ".join(failed))
     return Scope(documents=[job.document_id for job in jobs if job.document_id] or None)
 

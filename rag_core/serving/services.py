@@ -10,6 +10,7 @@ from rag_core.access.permissions import EVERYONE, Permissions
 from rag_core.access.tokens import Tokens
 from rag_core.library.library import Library
 from rag_core.library.rights import EVERYTHING, Rights
+from rag_core.messages import say
 from rag_core.schemas import Progress
 from rag_core.settings import Settings
 
@@ -74,7 +75,7 @@ class Visit:
 
     def background_error(self, *, in_reading: bool = False) -> str | None:
         error = self._services.background.error_in_reading if in_reading else self._services.background.error
-        return error if self.rights.is_admin or not error else "Work on the documents failed. Ask an administrator."
+        return error if self.rights.is_admin or not error else say("library.ask_an_administrator")
 
     def wake(self) -> None:
         self._services.background.wake()

@@ -9,6 +9,7 @@ from typing import IO
 from pyarrow import fs
 
 from rag_core.errors import SettingsError, StorageError, cause_of
+from rag_core.messages import say
 from rag_core.settings import Settings
 
 _CONNECT_SECONDS = 5
@@ -23,7 +24,7 @@ class Bucket:
         region = settings.store_region or os.environ.get("AWS_REGION") or "us-east-1"
         key, secret = settings.store_key_id, settings.store_secret and settings.store_secret.get_secret_value()
         if bool(key) != bool(secret):
-            raise SettingsError("Set both FOOTNOTE_STORE_KEY_ID and FOOTNOTE_STORE_SECRET, or neither.")
+            raise SettingsError(say("settings.store_keys"))
         if key or os.environ.get("AWS_ACCESS_KEY_ID"):
             os.environ.setdefault("AWS_EC2_METADATA_DISABLED", "true")  # or the client asks it for a region anyway
         stated = {
@@ -90,7 +91,7 @@ class Bucket:
         """By listing our own folder, since keys that are limited to it may not ask about the bucket."""
         with self._naming_failures():
             if not self._s3.get_file_info(fs.FileSelector(self._root, allow_not_found=True)) and self._is_missing():
-                raise OSError("there is no such bucket")
+                raise OSError(say("storage.no_such_bucket"))
 
     def _is_missing(self) -> bool:
         try:
@@ -109,7 +110,7 @@ class Bucket:
         except OSError as error:
             cause = cause_of(error).rpartition("operation: ")[2].rstrip(".")
             if "ACCESS_DENIED" in str(error):
-                cause = "access was denied; check FOOTNOTE_STORE_KEY_ID and FOOTNOTE_STORE_SECRET"
+                cause = say("storage.access_denied")
             elif "NETWORK_CONNECTION" in str(error):
-                cause = f"it cannot be reached ({cause})"
-            raise StorageError(f"The store at {self.place} failed: {cause}.") from error
+                cause = say("storage.unreachable", cause=cause)
+            raise StorageError(say("storage.store_failed", place=self.place, cause=cause)) from error

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, and_, func, select
 from rag_core.schemas import Document
 from rag_core.storage.database import Database
 from rag_core.storage.records import Part, StoredPassage
-from rag_core.storage.tables import changes, decisions, documents, embedded, passages, revisions
+from rag_core.storage.schema import changes, decisions, documents, embedded, passages, revisions
 
 T = TypeVar("T")
 

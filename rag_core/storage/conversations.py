@@ -9,11 +9,12 @@ from typing import Any
 from sqlalchemy import Connection, Row, case, delete, exists, func, insert, select, update
 
 from rag_core.errors import InputError
+from rag_core.messages import say
 from rag_core.schemas import Answer, Conversation, Exchange, Scope, Turn
-from rag_core.storage.closing import Closed, as_open
 from rag_core.storage.database import Database
 from rag_core.storage.erasing import without_documents
-from rag_core.storage.tables import conversations, exchange_sources, exchanges, passages, revisions
+from rag_core.storage.schema import conversations, exchange_sources, exchanges, passages, revisions
+from rag_core.storage.withheld_answers import Closed, as_open
 from rag_core.text.normalising import clean, one_line
 
 _LONGEST_TITLE = 120
@@ -62,7 +63,7 @@ class Conversations:
     def add_question(self, conversation_id: str, question: str) -> int:
         """It is saved before it is answered, so that nothing which happens meanwhile loses it."""
         if not self._change(conversation_id, updated=time.time()):
-            raise InputError("This conversation has been deleted.")
+            raise InputError(say("answers.conversation_deleted"))
         with self._database.transaction(write=True) as connection:
             row = insert(exchanges).values(conversation_id=conversation_id, question=clean(question), reply="")
             return int(connection.execute(row.returning(exchanges.c.id)).scalar_one())

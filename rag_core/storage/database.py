@@ -9,12 +9,13 @@ from sqlalchemy import Connection, Engine, Table, inspect, text
 from sqlalchemy.exc import DBAPIError
 
 from rag_core.errors import StorageError
+from rag_core.messages import say
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _KNOWN = sorted(path.name[:4] for path in (_MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 WRITER = "writer"
-APP_IS_RUNNING = "The app is running on this library. Stop it first."
+APP_IS_RUNNING = say("storage.app_is_running")
 
 
 class Database(ABC):
@@ -77,7 +78,7 @@ class Database(ABC):
             raise self._failure(error.orig or error) from error
 
     def _failure(self, error: BaseException) -> StorageError:
-        return StorageError(f"The catalog at {self.place} failed: {self._cause(error)}.")
+        return StorageError(say("storage.catalog_failed", place=self.place, cause=self._cause(error)))
 
     def _version(self) -> str | None:
         with self.transaction() as connection:
@@ -86,7 +87,7 @@ class Database(ABC):
             version: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
         if version is not None and version not in _KNOWN:
             self.engine.dispose()
-            raise StorageError(f"The library at {self.place} is from a newer Footnote. Upgrade to open it.")
+            raise StorageError(say("storage.too_new", place=self.place))
         return version
 
     def _upgrade(self) -> None:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from sqlalchemy import Connection, delete, insert, select, update
 
 from rag_core.storage.database import Database
-from rag_core.storage.tables import decisions, documents, folders, revisions
+from rag_core.storage.schema import decisions, documents, folders, revisions
 
 Kind = Literal["moved", "replaced", "erased"]
 

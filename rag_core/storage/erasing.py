@@ -7,7 +7,7 @@ from sqlalchemy import delete, select, update
 from rag_core.schemas import Answer, Case
 from rag_core.storage.database import Database
 from rag_core.storage.jobs import delete_jobs
-from rag_core.storage.tables import cases, exchange_sources, exchanges, jobs
+from rag_core.storage.schema import cases, exchange_sources, exchanges, jobs
 
 
 def erase_from_saved_work(database: Database, documents: Set[int]) -> None:

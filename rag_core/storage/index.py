@@ -17,7 +17,7 @@ from lancedb.expr import col
 from lancedb.query import BooleanQuery, MatchQuery, Occur
 
 from rag_core.models.vectors import Vectors
-from rag_core.storage import tidying
+from rag_core.storage import index_tidying
 from rag_core.storage.files import Files
 from rag_core.storage.records import StoredPassage
 
@@ -91,8 +91,8 @@ class Index:
         def nearest(table: Any) -> dict[int, float]:
             def exact_if_few(search: Any) -> Any:
                 """The partitions nearest to the query may hold nothing of a small scope."""
-                is_large = table.count_rows() > tidying.EXACT_UP_TO
-                is_few = is_large and table.count_rows(_among(revisions).to_sql()) <= tidying.EXACT_UP_TO
+                is_large = table.count_rows() > index_tidying.EXACT_UP_TO
+                is_few = is_large and table.count_rows(_among(revisions).to_sql()) <= index_tidying.EXACT_UP_TO
                 return search.bypass_vector_index() if is_few else search
 
             def search() -> Any:
@@ -140,17 +140,17 @@ class Index:
     def tidy(self, embedder: str | None = None, *, more_to_come: bool = False) -> None:
         """The keywords, or an embedder's vectors."""
         if (name := _vectors_name(embedder) if embedder else _KEYWORDS) in self._names():
-            tidying.tidy(self._table(name), more_to_come=more_to_come)
+            index_tidying.tidy(self._table(name), more_to_come=more_to_come)
 
     def erase_deleted(self) -> None:
         """A deleted row stays in the data files, the keyword index and old versions until all three are redone."""
         for name in self._names():
             table = self._table(name)
             if name == _KEYWORDS:
-                table.create_index("terms", config=tidying.AS_GIVEN, replace=True)
+                table.create_index("terms", config=index_tidying.AS_GIVEN, replace=True)
             # LanceDB warns that this fails readers of an old version; `_read` tries again on the new one.
             with warnings.catch_warnings(action="ignore", category=UserWarning):
-                tidying.compact(table, deleted_share=0.0, cleanup_older_than=timedelta(0), delete_unverified=True)
+                index_tidying.compact(table, deleted_share=0.0, cleanup_older_than=timedelta(0), delete_unverified=True)
 
     def _names(self) -> list[str]:
         listed = self._database.list_tables().tables

@@ -6,8 +6,8 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
 
 from rag_core.storage.database import Database
-from rag_core.storage.loose import note_loose
-from rag_core.storage.tables import jobs
+from rag_core.storage.schema import jobs
+from rag_core.storage.unused_originals import note_unused
 
 _UNFINISHED = jobs.c.state.in_(["waiting", "reading"])
 _FINISHED_KEPT = 1000
@@ -49,4 +49,4 @@ class Jobs:
 
 
 def delete_jobs(connection: Connection, *conditions: ColumnElement[bool]) -> None:
-    note_loose(connection, connection.scalars(delete(jobs).where(*conditions).returning(jobs.c.content_hash)).all())
+    note_unused(connection, connection.scalars(delete(jobs).where(*conditions).returning(jobs.c.content_hash)).all())

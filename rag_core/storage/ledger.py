@@ -11,9 +11,8 @@ from sqlalchemy import Connection, delete, exists, insert, null, or_, select, up
 
 from rag_core.storage import decisions
 from rag_core.storage.database import Database
-from rag_core.storage.loose import note_loose
 from rag_core.storage.records import Parsed, StoredPassage
-from rag_core.storage.tables import (
+from rag_core.storage.schema import (
     changes,
     documents,
     embedded,
@@ -24,6 +23,7 @@ from rag_core.storage.tables import (
     provisions,
     revisions,
 )
+from rag_core.storage.unused_originals import note_unused
 
 Details = Mapping[str, object]
 """Some columns of a document's row."""
@@ -121,7 +121,7 @@ class Ledger:
     def delete_revisions(self, revision_ids: Iterable[int]) -> None:
         with self._database.transaction(write=True) as connection:
             gone = delete(revisions).returning(revisions.c.content_hash)
-            note_loose(connection, [connection.scalar(gone.where(revisions.c.id == each)) for each in revision_ids])
+            note_unused(connection, [connection.scalar(gone.where(revisions.c.id == each)) for each in revision_ids])
             connection.execute(delete(documents).where(documents.c.id.not_in(select(revisions.c.document_id))))
 
     def record_vectors(self, embedder: str, batch: Sequence[StoredPassage]) -> None:

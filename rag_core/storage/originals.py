@@ -4,6 +4,7 @@ import hashlib
 import re
 
 from rag_core.errors import StorageError, cause_of
+from rag_core.messages import say
 from rag_core.storage.files import Files
 
 ORIGINALS = "originals"
@@ -32,11 +33,11 @@ class Originals:
         except FileNotFoundError:
             return None
         except OSError as error:
-            raise StorageError(f"The stored copy of the file cannot be read: {cause_of(error)}.") from error
+            raise StorageError(say("storage.original_unreadable", cause=cause_of(error))) from error
 
     def get(self, digest: str, most: int | None = None) -> bytes:
         if (data := self.find(digest, most)) is None:
-            raise StorageError("The stored copy of the file is missing. Add it again, or restore a backup.")
+            raise StorageError(say("storage.original_missing"))
         return data
 
     def stored(self) -> set[str]:

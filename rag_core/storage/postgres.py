@@ -12,6 +12,7 @@ from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, fun
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from rag_core.errors import InputError, SettingsError, StorageError, cause_of, needs_cluster_extra
+from rag_core.messages import say
 from rag_core.storage.database import APP_IS_RUNNING, WRITER, Database
 
 _SILENCE_SECONDS = 120
@@ -30,7 +31,7 @@ class Postgres(Database):
             url = make_url(address).set(drivername="postgresql+pg8000")
         except (ArgumentError, ValueError):
             raise SettingsError(
-                "FOOTNOTE_DATABASE_URL is not valid: use postgresql://USER:PASSWORD@HOST/NAME."
+                say("settings.not_valid", name="FOOTNOTE_DATABASE_URL", cause=say("settings.database_form"))
             ) from None
         super().__init__(
             _engine(url), f"postgresql://{url.host or 'localhost'}:{url.port or 5432}/{url.database or ''}"
@@ -59,7 +60,7 @@ class Postgres(Database):
     def in_use(self) -> Iterator[None]:
         with self._session() as connection:
             if not self._ask(connection, func.pg_try_advisory_lock_shared(_key("serving"))):
-                raise StorageError("A backup is being restored to this library. Start again once that is done.")
+                raise StorageError(say("storage.being_restored"))
             yield
 
     @contextmanager
@@ -93,7 +94,7 @@ class Postgres(Database):
             connection = self._held.connections.get(WRITER) if write else None
             connection = connection or stack.enter_context(self.engine.connect())
             if connection.invalidated:
-                raise self._failure(ConnectionError("the connection was lost, and the writer's lock with it"))
+                raise self._failure(ConnectionError(say("storage.lock_lost")))
             with connection.begin():
                 if write:
                     connection.execute(select(func.pg_advisory_xact_lock(_key("transaction"))))
@@ -120,14 +121,14 @@ class Postgres(Database):
     def _cause(self, error: BaseException) -> str:
         if reply := _servers_reply(error):
             return str(reply.get("M"))
-        return f"it cannot be reached ({cause_of(error.__cause__ or error)})"
+        return say("storage.unreachable", cause=cause_of(error.__cause__ or error))
 
 
 def _engine(url: URL) -> Engine:
     options = {name: str(value) for name, value in url.query.items()}
     arguments = {"ssl_context": _encryption(options), "timeout": _SILENCE_SECONDS, "application_name": "footnote"}
     if unknown := options.keys() - {"sslmode", "sslrootcert"}:
-        raise SettingsError(f"FOOTNOTE_DATABASE_URL takes sslmode and sslrootcert, and not {min(unknown)}.")
+        raise SettingsError(say("settings.database_option", name=min(unknown)))
     try:
         engine = create_engine(
             url.set(query={}), connect_args=arguments, pool_pre_ping=True, max_overflow=-1, hide_parameters=True
@@ -180,15 +181,15 @@ def _encryption(options: dict[str, str]) -> ssl.SSLContext | bool | None:
     if root and mode == "require":
         mode = "verify-ca"
     if root == "system" and mode != "verify-full":
-        raise SettingsError("FOOTNOTE_DATABASE_URL has sslrootcert=system, which proves nothing without verify-full.")
+        raise SettingsError(say("settings.system_root"))
     if mode in (unverified := {"disable": False, "allow": None, "prefer": None, "require": True}):
         return unverified[mode]
     if mode not in ("verify-ca", "verify-full"):
-        raise SettingsError(f"FOOTNOTE_DATABASE_URL has the sslmode {mode!r}, which PostgreSQL does not know.")
+        raise SettingsError(say("settings.ssl_mode", mode=mode))
     try:
         context = ssl.create_default_context(cafile=None if root == "system" else root)
     except OSError as error:
-        raise SettingsError(f"The sslrootcert of FOOTNOTE_DATABASE_URL cannot be read: {cause_of(error)}.") from error
+        raise SettingsError(say("settings.root_unreadable", cause=cause_of(error))) from error
     context.check_hostname = mode == "verify-full"
     return context
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rag_core.reading import BlockKind
-from rag_core.references.context import Cited
+from rag_core.references.cited_acts import Cited
 from rag_core.references.outline import Kind, Outline
 from rag_core.schemas import DocumentClass, Notice, Passage
 

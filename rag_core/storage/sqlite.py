@@ -11,6 +11,7 @@ from sqlalchemy import URL, Connection, Table, create_engine, text
 from sqlalchemy.exc import DBAPIError
 
 from rag_core.errors import InputError, StorageError, cause_of
+from rag_core.messages import say
 from rag_core.storage.database import APP_IS_RUNNING, WRITER, Database
 
 CATALOG = "catalog.sqlite3"
@@ -101,7 +102,7 @@ class Sqlite(Database):
                     with closing(sqlite3.connect(new := path.with_suffix(".new"))) as connection:
                         connection.execute("PRAGMA journal_mode=WAL")  # readers never wait for the writer
                 except sqlite3.Error as error:
-                    raise StorageError(f"{path} cannot be made: {cause_of(error)}.") from error
+                    raise StorageError(say("storage.cannot_make", path=path, cause=cause_of(error))) from error
                 new.replace(path)
 
     def _connect(self) -> sqlite3.Connection:
@@ -117,14 +118,11 @@ class Sqlite(Database):
 
     def _check_writable(self) -> None:
         if self.is_read_only:
-            raise StorageError(f"The data folder {self._folder} is read-only, so the library cannot be changed.")
+            raise StorageError(say("storage.read_only", folder=self._folder))
 
     def _lost(self) -> StorageError:
-        state = f"has an empty {CATALOG}" if (self._folder / CATALOG).exists() else "has stored files but no catalog"
-        return StorageError(
-            f"{self._folder} {state}. Put the catalog back, use `footnote restore FILE --replace`, or move the folder "
-            f"away."
-        )
+        key = "storage.catalog_empty" if (self._folder / CATALOG).exists() else "storage.catalog_missing"
+        return StorageError(say(key, folder=self._folder, name=CATALOG))
 
 
 def out_of_use(folder: Path) -> AbstractContextManager[object]:

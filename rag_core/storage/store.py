@@ -8,21 +8,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rag_core.errors import StorageError, cause_of
+from rag_core.messages import say
 from rag_core.settings import Settings
-from rag_core.storage.agreed import Agreed
 from rag_core.storage.catalog import Catalog
-from rag_core.storage.copying import holds_anything
+from rag_core.storage.catalog_copy import holds_anything
 from rag_core.storage.database import WRITER, Database
 from rag_core.storage.decisions import Decisions
 from rag_core.storage.files import Files, Folder
-from rag_core.storage.folders import Folders
-from rag_core.storage.graph import GraphRows
 from rag_core.storage.ledger import Ledger
-from rag_core.storage.loose import Loose
 from rag_core.storage.originals import ORIGINALS, Originals
 from rag_core.storage.postgres import Postgres
+from rag_core.storage.reference_rows import GraphRows
 from rag_core.storage.scratch import clear_scratch, finish_swap
+from rag_core.storage.shared_values import SharedValues
 from rag_core.storage.sqlite import Sqlite
+from rag_core.storage.synced_folders import Folders
+from rag_core.storage.unused_originals import UnusedOriginals
 
 if TYPE_CHECKING:
     from rag_core.storage.index import Index
@@ -41,15 +42,15 @@ class Store:
             finish_swap(folder)
             clear_scratch(folder)
             self.database = self._database(settings)
-            self.agreed = Agreed(self.database)
+            self.shared_values = SharedValues(self.database)
             self._check_pair(is_apart=bool(settings and (settings.database_url or settings.store_url)))
         except OSError as error:
-            raise StorageError(f"The data folder {folder} cannot be used: {cause_of(error)}.") from error
+            raise StorageError(say("storage.folder_unusable", folder=folder, cause=cause_of(error))) from error
         self.catalog = Catalog(self.database)
         self.graph = GraphRows(self.database)
         self.folders = Folders(self.database)
         self.decisions = Decisions(self.database)
-        self.loose = Loose(self.database, self.originals)
+        self.unused_originals = UnusedOriginals(self.database, self.originals)
 
     @cached_property
     def index(self) -> "Index":
@@ -65,7 +66,7 @@ class Store:
                 yield Ledger(self.database)
         except (OSError, RuntimeError) as error:  # LanceDB raises both
             self.files.check_reachable()
-            raise StorageError(f"Could not write to {self.files.place}: {cause_of(error)}.") from error
+            raise StorageError(say("storage.cannot_write", place=self.files.place, cause=cause_of(error))) from error
 
     def _database(self, settings: Settings | None) -> Database:
         if settings and settings.database_url:
@@ -74,20 +75,16 @@ class Store:
 
     def _check_pair(self, *, is_apart: bool) -> None:
         """A catalog with another's files would cite the wrong passages, and sweep those files away."""
-        ours = self.agreed.get("id")
+        ours = self.shared_values.get("id")
         if ours == self._id_in_files() and (ours or not is_apart):
             return
         with self.database.lock(WRITER):
             theirs = self._id_in_files()
-            if theirs and theirs == self.agreed.get("id"):
+            if theirs and theirs == self.shared_values.get("id"):
                 return
             if theirs or not is_apart or holds_anything(self.database) or self.originals.stored():
-                raise StorageError(
-                    f"The catalog at {self.database.place} and the files at {self.files.place} are not of one "
-                    f"library. Check FOOTNOTE_DATABASE_URL and FOOTNOTE_STORE_URL. To move a library, use `footnote "
-                    f"backup`, and `footnote restore` to places that are empty."
-                )
-            self.files.write(LIBRARY_ID, self.agreed.propose("id", secrets.token_hex(16)).encode())
+                raise StorageError(say("storage.not_one_library", catalog=self.database.place, files=self.files.place))
+            self.files.write(LIBRARY_ID, self.shared_values.propose("id", secrets.token_hex(16)).encode())
 
     def _id_in_files(self) -> str | None:
         try:

@@ -1,9 +1,8 @@
 """Which of the two supported languages a text is in."""
 
 import re
-from typing import Literal
 
-Language = Literal["en", "ko"]
+from rag_core.messages import Language
 
 _HANGUL_WORD = re.compile("[\u1100-\u11ff\u3130-\u318f\uac00-\ud7a3]+")
 _LATIN_WORD = re.compile(r"(?<![\w.`/-])[A-Za-z]+(?![\w`/(-])")

@@ -3,9 +3,11 @@
 import pytest
 
 from rag_core import Answer, Assistant, Library, Settings
-from rag_core.answering.printing import with_sources
+from rag_core.drafting.exports import with_sources
 from tests.answering.checks import assert_accounted_for
 from tests.files import pdf
+
+pytestmark = pytest.mark.slow
 
 SHOP = {
     "delivery.md": "# Delivery\n\nDelivery takes four days.",

@@ -2,10 +2,14 @@
 
 from pathlib import Path
 
+import pytest
+
 from rag_core import Assistant, Library, Settings
 from rag_core.evaluation import parse_cases
-from rag_core.evaluation.judging import says
+from rag_core.evaluation.verdicts import says
 from tests.answering.checks import assert_accounted_for
+
+pytestmark = pytest.mark.slow
 
 COLLECTIONS = sorted(path.parent for path in (Path(__file__).parents[1] / "everyday").glob("*/questions.jsonl"))
 

@@ -1,6 +1,9 @@
+import os
 import re
 import shutil
 import sys
+from contextlib import ExitStack
+from functools import cache
 from urllib.parse import urlsplit
 
 import pytest
@@ -8,6 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.servers import serving
 
+COMMAND = [sys.executable, "-m", "rag_core"]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 # A page notices that its server has stopped; and Streamlit looks for the server under a page's path before the root.
 EXPECTED = re.compile(r"ERR_CONNECTION_REFUSED|Client Error: WebSocket|404 .*/\w+/_stcore/(?:health|host-config)")
@@ -46,6 +50,25 @@ def visit(missing):
     ] == []
 
 
+@pytest.fixture(scope="session")
+def long_running(tmp_path_factory):
+    """One server for many tests, so that the models load once. It follows the `.env` in its folder."""
+    folder = tmp_path_factory.mktemp("server")
+    env = {name: value for name, value in os.environ.items() if not name.startswith("FOOTNOTE_")}
+    with ExitStack() as stack:
+        yield folder, cache(lambda: stack.enter_context(serving(COMMAND, folder / "log", env, folder)))
+
+
 @pytest.fixture
-def serve(tmp_path):
-    return lambda env=None: serving([sys.executable, "-m", "rag_core"], tmp_path / "log", env)
+def serve(long_running, data_folder):
+    """`serve(FOOTNOTE_X="y")` gives the address of an app on this test's library."""
+    folder, started = long_running
+
+    def serve(**variables):
+        lines = (f"{name}='{value}'\n" for name, value in (variables | {"FOOTNOTE_DATA": data_folder}).items())
+        (folder / "new").write_text("".join(lines))
+        (folder / "new").replace(folder / ".env")
+        return started()
+
+    yield serve
+    assert not (folder / "log").exists() or "Traceback" not in (folder / "log").read_text()

@@ -77,8 +77,7 @@ def test_behind_a_tls_proxy(visit, serve, library, proxy, provider, tmp_path):
     Accounts(library).set("ann", PASSWORD)
     provider.knows(u1={"preferred_username": "di"})
     (file := tmp_path / "점심.txt").write_text("Lunch is at noon.")
-    env = os.environ | provider.env | {"FOOTNOTE_HOSTS": proxy.address}
-    with serve(env) as address, proxy.before(address), provider.for_app(proxy.address):
+    with proxy.before(serve(**provider.env, FOOTNOTE_HOSTS=proxy.address)), provider.for_app(proxy.address):
         page = sign_in(visit(f"{proxy.address}/documents"), "ann")
         page.locator("input[type=file]").set_input_files(file)
         expect(page.get_by_role("button", name=file.name)).to_be_visible()
@@ -115,17 +114,16 @@ def test_a_provider_gives_an_account_of_its_own_and_its_groups(serve, library, a
     (accounts := Accounts(library)).set("ann", PASSWORD)
     add({"pay.txt": "Pay is 100."}, collection="hr", quick=True)
     Permissions(library).grant("hr", ["group:hr"], "read")
-    env = os.environ | provider.env | {"FOOTNOTE_OIDC_REQUIRED_GROUP": "Staff"}
-    with serve(env) as address:
-        assert httpx.get(f"{address}/sign-in/provider", trust_env=False).status_code == 502
-        with provider.for_app(address):
-            provider.knows(u1={"preferred_username": "Ann", "groups": ["staff", "HR"]}, u2={"groups": ["guests"]})
-            assert signed_in("u1") == (303, ("ann-2", False), 200)
-            assert signed_in("u2") == (403, None, 401)
-            provider.knows(u1={"preferred_username": "renamed", "groups": "staff"})
-            assert signed_in("u1") == (303, ("ann-2", False), 404)
-            (one, _), (_, others) = at_the_provider("u1"), at_the_provider("u1")
-            assert one.get(others).status_code == 502 and COOKIE not in one.cookies
-        for name, status in (("ann-2", 401), ("ann", 303)):
-            form = {"name": name, "password": PASSWORD}
-            assert httpx.post(f"{address}/sign-in", data=form, trust_env=False).status_code == status
+    address = serve(**provider.env, FOOTNOTE_OIDC_REQUIRED_GROUP="Staff")
+    assert httpx.get(f"{address}/sign-in/provider", trust_env=False).status_code == 502
+    with provider.for_app(address):
+        provider.knows(u1={"preferred_username": "Ann", "groups": ["staff", "HR"]}, u2={"groups": ["guests"]})
+        assert signed_in("u1") == (303, ("ann-2", False), 200)
+        assert signed_in("u2") == (403, None, 401)
+        provider.knows(u1={"preferred_username": "renamed", "groups": "staff"})
+        assert signed_in("u1") == (303, ("ann-2", False), 404)
+        (one, _), (_, others) = at_the_provider("u1"), at_the_provider("u1")
+        assert one.get(others).status_code == 502 and COOKIE not in one.cookies
+    for name, status in (("ann-2", 401), ("ann", 303)):
+        form = {"name": name, "password": PASSWORD}
+        assert httpx.post(f"{address}/sign-in", data=form, trust_env=False).status_code == status

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.conftest import COMMAND
 from tests.browser.steps import ask, passage_ids, send
 from tests.files import pdf
 from tests.scripted import Say
@@ -25,47 +26,47 @@ def test_upload_ask_see_the_page_inspect_and_restart(visit, serve, library, tmp_
     name = "$1 and $2 :red[x] <img src=x>.txt"
     (tmp_path / "lease.pdf").write_bytes(pdf(["Pets need consent."], ["# Rent", "", "The rent is 900 pounds a month."]))
     (tmp_path / name).write_text(TYPED, "utf-8")
-    with serve() as address:
-        page = visit(address)
-        page.get_by_role("button", name="Add your own documents").click()
-        page.get_by_test_id("stFileUploaderDropzoneInput").set_input_files([tmp_path / "lease.pdf", tmp_path / name])
-        expect(page.get_by_role("heading", name="2 documents")).to_be_visible()
-        for label in ("A folder", "A watched folder", "Files", "한국어", "English"):
-            page.get_by_test_id("stButtonGroup").get_by_text(label, exact=True).click()
-        page.get_by_role("link", name="Chat").click()
-        page.get_by_role("link", name="Documents").click()
-        expect(page.get_by_role("button", name=name)).to_be_visible()
-        assert [job.state for job in library.uploads.jobs()] == ["added", "added"]
+    address = serve()
+    page = visit(address)
+    page.get_by_role("button", name="Add your own documents").click()
+    page.get_by_test_id("stFileUploaderDropzoneInput").set_input_files([tmp_path / "lease.pdf", tmp_path / name])
+    expect(page.get_by_role("heading", name="2 documents")).to_be_visible()
+    for label in ("A folder", "A watched folder", "Files", "한국어", "English"):
+        page.get_by_test_id("stButtonGroup").get_by_text(label, exact=True).click()
+    page.get_by_role("link", name="Chat").click()
+    page.get_by_role("link", name="Documents").click()
+    expect(page.get_by_role("button", name=name)).to_be_visible()
+    assert [job.state for job in library.uploads.jobs()] == ["added", "added"]
 
-        page.get_by_role("link", name="Chat").click()
-        rent = ask(page, "How much is the rent?")
-        expect(rent.locator("p")).to_have_text(["Rent", "The rent is 900 pounds a month.1"])
-        expect(rent.locator("strong")).to_contain_text("900 pounds")
-        expect(ask(page, "What does parking cost at the building?")).to_contain_text(TYPED)
-        expect(page.locator(".fn-cited")).to_contain_text(TYPED)
-        in_chat, conversation = passage_ids(page.locator(".st-key-passages")), urlsplit(page.url).query
+    page.get_by_role("link", name="Chat").click()
+    rent = ask(page, "How much is the rent?")
+    expect(rent.locator("p")).to_have_text(["Rent", "The rent is 900 pounds a month.1"])
+    expect(rent.locator("strong")).to_contain_text("900 pounds")
+    expect(ask(page, "What does parking cost at the building?")).to_contain_text(TYPED)
+    expect(page.locator(".fn-cited")).to_contain_text(TYPED)
+    in_chat, conversation = passage_ids(page.locator(".st-key-passages")), urlsplit(page.url).query
 
-        page.locator(".fn-answer").first.get_by_role("button", name="1").click()
-        expect(page.get_by_text("Page 2 of 2")).to_be_visible()
-        sheet, mark = page.locator(".fn-page").bounding_box(), page.locator(".fn-hit").bounding_box()
-        assert (mark["x"] - sheet["x"]) / sheet["width"] == pytest.approx(72 / 595, abs=0.01)
-        assert (mark["y"] + mark["height"] - sheet["y"]) / sheet["height"] == pytest.approx(1 - 750 / 842, abs=0.01)
-        with page.expect_download() as download:
-            page.get_by_role("link", name="Original").click()
-        assert download.value.path().read_bytes() == (tmp_path / "lease.pdf").read_bytes()
-        page.get_by_role("button", name="Previous page").click()
-        expect(page.get_by_text("Page 1 of 2")).to_be_visible()
-        expect(page.locator(".fn-hit")).to_have_count(0)
-        page.get_by_role("button", name="Copy").first.click()
-        assert "- [1] lease.pdf, p. 2, Rent" in page.evaluate("navigator.clipboard.readText()")
+    page.locator(".fn-answer").first.get_by_role("button", name="1").click()
+    expect(page.get_by_text("Page 2 of 2")).to_be_visible()
+    sheet, mark = page.locator(".fn-page").bounding_box(), page.locator(".fn-hit").bounding_box()
+    assert (mark["x"] - sheet["x"]) / sheet["width"] == pytest.approx(72 / 595, abs=0.01)
+    assert (mark["y"] + mark["height"] - sheet["y"]) / sheet["height"] == pytest.approx(1 - 750 / 842, abs=0.01)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Original").click()
+    assert download.value.path().read_bytes() == (tmp_path / "lease.pdf").read_bytes()
+    page.get_by_role("button", name="Previous page").click()
+    expect(page.get_by_text("Page 1 of 2")).to_be_visible()
+    expect(page.locator(".fn-hit")).to_have_count(0)
+    page.get_by_role("button", name="Copy").first.click()
+    assert "- [1] lease.pdf, p. 2, Rent" in page.evaluate("navigator.clipboard.readText()")
 
-        page.reload()
-        expect(page.locator(".fn-answer")).to_have_count(2)
-        page.get_by_role("button", name="Inspect").last.click()
-        assert passage_ids(page.locator(".fn-final")) == in_chat
-        expect(page.get_by_test_id("stGraphVizChart").locator("svg")).to_be_visible()
-        page.close()
-    with serve() as address:
+    page.reload()
+    expect(page.locator(".fn-answer")).to_have_count(2)
+    page.get_by_role("button", name="Inspect").last.click()
+    assert passage_ids(page.locator(".fn-final")) == in_chat
+    expect(page.get_by_test_id("stGraphVizChart").locator("svg")).to_be_visible()
+    page.close()
+    with serving(COMMAND, tmp_path / "log") as address:
         page = visit(f"{address}/?{conversation}")
         expect(page.locator(".fn-answer").first).to_contain_text("900 pounds")
         (tmp_path / "bikes.txt").write_text("Bicycles are stored in the north shed.")
@@ -79,15 +80,15 @@ def test_upload_ask_see_the_page_inspect_and_restart(visit, serve, library, tmp_
 def test_an_unsure_answer_looks_so_and_each_place_opens_its_page(visit, serve, add):
     pages = ["# Annual leave", "", "Staff get 25 days of leave."], ["# Sick leave", "", "Sick leave is paid in full."]
     add({"rules.pdf": pdf(*pages)})
-    with serve() as address:
-        page = visit(address)
-        answer = ask(page, "Is maternity leave paid?")
-        expect(answer).to_have_css("border-top-style", "dashed")
-        expect(answer.locator("p").first).to_contain_text("I'm not sure.")
-        for heading, number in (("Sick leave", 2), ("Annual leave", 1)):
-            answer.get_by_role("button", name=heading, exact=True).click()
-            expect(page.get_by_text(f"Page {number} of 2")).to_be_visible()
-        assert "fn-unsure" not in ask(page, "Is sick leave paid?").get_attribute("class")
+    address = serve()
+    page = visit(address)
+    answer = ask(page, "Is maternity leave paid?")
+    expect(answer).to_have_css("border-top-style", "dashed")
+    expect(answer.locator("p").first).to_contain_text("I'm not sure.")
+    for heading, number in (("Sick leave", 2), ("Annual leave", 1)):
+        answer.get_by_role("button", name=heading, exact=True).click()
+        expect(page.get_by_text(f"Page {number} of 2")).to_be_visible()
+    assert "fn-unsure" not in ask(page, "Is sick leave paid?").get_attribute("class")
 
 
 def test_a_click_while_an_answer_streams_loses_nothing_and_it_can_be_stopped(visit, serve, add, server, library):
@@ -99,25 +100,23 @@ def test_a_click_while_an_answer_streams_loses_nothing_and_it_can_be_stopped(vis
         Say([f"{parking} [1] ", go_on, f"{TYPED} [1]"]),
         Say([f"{lunch} [1] ", never, "More."]),
     ]
-    with serve(
-        os.environ | {f"FOOTNOTE_{name.upper()}": str(value) for name, value in server.settings("openai").items()}
-    ) as address:
-        page = visit(address)
-        ask(page, "When is lunch served?")
-        send(page, "Where do the visitors park their cars?")
-        expect(page.locator(".fn-unchecked")).to_contain_text(parking)
-        page.locator(".fn-answer").get_by_role("button", name="1").click()
-        expect(page.locator(".fn-evidence mark")).to_have_text(lunch)
-        go_on.set()
-        expect(page.locator(".fn-answer").nth(1)).to_contain_text(TYPED)
-        expect(page.locator(".fn-unchecked, [data-stale=true]")).to_have_count(0)
-        assert (page.locator(".fn-answer").count(), len(server.requests)) == (2, 2)
+    address = serve(**{f"FOOTNOTE_{name.upper()}": value for name, value in server.settings("openai").items()})
+    page = visit(address)
+    ask(page, "When is lunch served?")
+    send(page, "Where do the visitors park their cars?")
+    expect(page.locator(".fn-unchecked")).to_contain_text(parking)
+    page.locator(".fn-answer").get_by_role("button", name="1").click()
+    expect(page.locator(".fn-evidence mark")).to_have_text(lunch)
+    go_on.set()
+    expect(page.locator(".fn-answer").nth(1)).to_contain_text(TYPED)
+    expect(page.locator(".fn-unchecked, [data-stale=true]")).to_have_count(0)
+    assert (page.locator(".fn-answer").count(), len(server.requests)) == (2, 2)
 
-        send(page, "At what time is lunch served to the staff?")
-        expect(page.locator(".fn-unchecked")).to_contain_text(lunch)
-        page.get_by_role("button", name="Stop").click()
-        expect(page.get_by_role("button", name="Ask again")).to_be_visible()
-        never.set()
+    send(page, "At what time is lunch served to the staff?")
+    expect(page.locator(".fn-unchecked")).to_contain_text(lunch)
+    page.get_by_role("button", name="Stop").click()
+    expect(page.get_by_role("button", name="Ask again")).to_be_visible()
+    never.set()
     assert library.conversations().exchange(3).answer is None
 
 
@@ -129,9 +128,22 @@ def test_installed_from_a_wheel_it_adds_asks_and_serves(visit, tmp_path):
         [sys.executable, "-m", "build", "--outdir", tmp_path / "dist", source], check=True, capture_output=True
     )
     shutil.rmtree(source)
-    subprocess.run([sys.executable, "-m", "venv", venv], check=True)
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
     scripts = Path(sysconfig.get_path("scripts", "venv", {"base": venv}))
-    subprocess.run([scripts / "pip", "install", "-q", "--no-deps", *(tmp_path / "dist").glob("*.whl")], check=True)
+    subprocess.run(
+        [
+            sys.executable,
+            "-m",
+            "pip",
+            "--python",
+            venv,
+            "install",
+            "-q",
+            "--no-deps",
+            *(tmp_path / "dist").glob("*.whl"),
+        ],
+        check=True,
+    )
     Path(sysconfig.get_path("purelib", "venv", {"base": venv}), "borrowed.pth").write_text(
         sysconfig.get_path("purelib")
     )
@@ -147,7 +159,3 @@ def test_installed_from_a_wheel_it_adds_asks_and_serves(visit, tmp_path):
         subprocess.run([scripts / "footnote", "add", "--quick", "bikes.txt"], check=True, env=env, cwd=tmp_path)
         ask(page, "Where are the bicycles stored at night?")
         expect(page.locator(".fn-answer").nth(1)).to_contain_text("north shed")
-    asked = subprocess.run(
-        [scripts / "footnote", "ask", "Where are bicycles stored?"], capture_output=True, env=env, cwd=tmp_path
-    )
-    assert b"north shed" in asked.stdout

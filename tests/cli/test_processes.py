@@ -10,19 +10,19 @@ from pathlib import Path
 import pytest
 
 
-def test_another_process_adds_and_removes_and_the_next_question_sees_it(add, assistant, footnote, tmp_path):
+def test_another_process_adds_and_removes_and_the_next_question_sees_it(add, assistant, process, tmp_path):
     add({"lunch.txt": "Lunch is at noon.", "wifi.txt": "The wifi password is heron42."})
     assert "heron42" in assistant.ask("What is the wifi password?").answer
     (tmp_path / "parking.txt").write_text("Visitors park on level three.")
-    assert footnote("add", tmp_path / "parking.txt", "--quick").returncode == 0
-    assert footnote("remove", "wifi.txt").returncode == 0
+    assert process("add", tmp_path / "parking.txt", "--quick").returncode == 0
+    assert process("remove", "wifi.txt").returncode == 0
     assert "level three" in assistant.ask("Where do visitors park?").answer
     answer = assistant.ask("What is the wifi password?")
     assert answer.refused
     assert "heron42" not in answer.model_dump_json()
 
 
-def test_with_the_models_cached_nothing_reaches_for_the_network(samples, footnote, tmp_path):
+def test_with_the_models_cached_nothing_reaches_for_the_network(samples, process, tmp_path):
     samples.warm_up()
     (tmp_path / "a.txt").write_text("Visitors park on level three.")
     with socket.create_server(("127.0.0.1", 0)) as silent:  # every request would go here, and hang
@@ -35,8 +35,8 @@ def test_with_the_models_cached_nothing_reaches_for_the_network(samples, footnot
             "TIKTOKEN_CACHE_DIR": str(tmp_path / "none"),
         }
         added, asked = (
-            footnote("add", tmp_path / "a.txt", **env),
-            footnote("ask", "Where do visitors park?", "--json", **env),
+            process("add", tmp_path / "a.txt", **env),
+            process("ask", "Where do visitors park?", "--json", **env),
         )
         silent.setblocking(False)
         with pytest.raises(BlockingIOError):
@@ -49,8 +49,8 @@ def test_with_the_models_cached_nothing_reaches_for_the_network(samples, footnot
 @pytest.mark.parametrize(
     "args", [["--help"], ["list"], ["read", __file__.replace("test_processes.py", "../../README.md")]]
 )
-def test_light_commands_import_no_model_library(footnote, args):
-    done = footnote(*args, PYTHONPROFILEIMPORTTIME="1")
+def test_light_commands_import_no_model_library(process, args):
+    done = process(*args, PYTHONPROFILEIMPORTTIME="1")
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert done.returncode == 0
     assert "click" in imported

@@ -2,7 +2,9 @@ import pytest
 
 from rag_core import Settings
 from rag_core.guardrails.support import check
-from rag_core.models.entailer import Entailer
+from rag_core.models.checker import Entailer
+
+pytestmark = pytest.mark.slow
 
 LEASE = (
     "Maria Okafor signed the lease on 3 March 2021. The tenant must give thirty days of notice. "

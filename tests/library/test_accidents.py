@@ -16,6 +16,8 @@ from rag_core.errors import InputError, StorageError
 from rag_core.serving.doctor import examine
 from rag_core.storage.originals import content_hash
 
+pytestmark = pytest.mark.slow
+
 FILES = {"a.txt": "Lunch is at noon.", "b.txt": "Visitors park on level three."}
 DYING = """
 import os, pkgutil, sys

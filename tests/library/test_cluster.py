@@ -98,9 +98,9 @@ def test_with_a_worker_killed_it_gives_what_a_plain_add_does(library, folder, tm
         assert ours.citations and (ours.answer, ours.citations) == (theirs.answer, theirs.citations)
 
 
-def test_the_command_resumes_and_reports_a_bad_file(library, folder, footnote):
+def test_the_command_resumes_and_reports_a_bad_file(library, folder, process):
     library.add(folder / "lease.pdf", quick=True)
-    done = footnote("add", "--ray", "local", folder)
+    done = process("add", "--ray", "local", folder)
     assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "1 unchanged, 3 added, 1 failed")
     assert [
         line.partition(": not added: ")[0]

@@ -15,6 +15,8 @@ from rag_core.errors import InputError, StorageError
 from rag_core.evaluation import case_from
 from rag_core.schemas import Scope
 
+pytestmark = pytest.mark.slow
+
 FILES = {"a.txt": "Lunch is at noon.", "b.txt": "Visitors park on level three."}
 WRITER = """
 import sys

@@ -11,6 +11,8 @@ from rag_core.library import sync
 from rag_core.models.embedder import Embedder
 from tests.files import pdf
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):

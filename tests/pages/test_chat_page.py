@@ -1,7 +1,7 @@
 import os
 from html import escape
 
-from rag_core.answering.printing import transcript
+from rag_core.drafting.exports import transcript
 from rag_core.errors import StorageError
 from rag_core.schemas import Scope
 from rag_core.storage.conversations import Conversations

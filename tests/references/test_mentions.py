@@ -1,8 +1,8 @@
 import pytest
 
-from rag_core.references.context import cited_in, defined_aliases
+from rag_core.references.act_names import likeness
+from rag_core.references.cited_acts import cited_in, defined_aliases
 from rag_core.references.mentions import find_mentions
-from rag_core.references.names import likeness
 
 
 @pytest.mark.parametrize(

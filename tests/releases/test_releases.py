@@ -11,6 +11,8 @@ from rag_core.library.backups import damaged_originals
 from rag_core.library.upkeep import repair_index
 from tests.releases.make import FILES, PASSWORD
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("saved", sorted(Path(__file__).parent.glob("*.zip")), ids=lambda path: path.stem)
 def test_what_a_release_stored_opens_whole(saved, data_folder):

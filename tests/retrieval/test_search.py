@@ -6,6 +6,8 @@ from rag_core import Assistant, Library, Settings
 from rag_core.errors import InputError, StorageError
 from rag_core.storage.index import Index
 
+pytestmark = pytest.mark.slow
+
 LOOK_ALIKES = {
     "errors-a.md": "Error ERR-4012 means that the session has expired.",
     "errors-b.md": "Error ERR-4021 means that the disk is full.",

@@ -14,7 +14,7 @@ from rag_core.errors import AccessError, InputError, StorageError
 from rag_core.library import upkeep
 from rag_core.serving.doctor import examine
 from rag_core.storage.ledger import Ledger
-from rag_core.storage.tables import metadata
+from rag_core.storage.schema import metadata
 from tests.releases.make import FILES, PASSWORD, fill
 
 LUNCH, PARKING = ("lunch.txt", b"Lunch is at noon."), ("parking.txt", b"Visitors park on level three.")

@@ -7,9 +7,11 @@ import numpy as np
 import pytest
 
 from rag_core.models.vectors import unit
-from rag_core.storage import tidying
+from rag_core.storage import index_tidying
 from rag_core.storage.files import Folder
 from rag_core.storage.index import Index
+
+pytestmark = pytest.mark.slow
 
 ROWS, ROWS_A_REVISION = 3000, 10
 VECTORS = unit(np.random.default_rng(0).standard_normal((ROWS, 32), np.float32))
@@ -18,9 +20,9 @@ EVERY = list(range(ROWS // ROWS_A_REVISION))
 
 @pytest.fixture
 def index(tmp_path, monkeypatch):
-    monkeypatch.setattr(tidying, "EXACT_UP_TO", 500)
-    monkeypatch.setattr(tidying, "_MOST_SMALL_FILES_IF_LARGE", 4)
-    monkeypatch.setattr(tidying, "_MOST_SEGMENTS", 3)
+    monkeypatch.setattr(index_tidying, "EXACT_UP_TO", 500)
+    monkeypatch.setattr(index_tidying, "_MOST_SMALL_FILES_IF_LARGE", 4)
+    monkeypatch.setattr(index_tidying, "_MOST_SEGMENTS", 3)
     index = Index(Folder(tmp_path))
     index.create_keywords([])
     return index

@@ -53,7 +53,7 @@ def test_a_second_app_cites_what_the_first_was_given_until_the_first_removes_it(
 
 
 @pytest.mark.parametrize("part", ["database", "store"])
-def test_an_outage_is_named_and_loses_nothing(shared, library, assistant, footnote, part):
+def test_an_outage_is_named_and_loses_nothing(shared, library, assistant, process, part):
     library.add_uploads([LUNCH])
     library.uploads.add([PARKING])
     vectors = sorted(library.store.files.names("index"))
@@ -69,7 +69,7 @@ def test_an_outage_is_named_and_loses_nothing(shared, library, assistant, footno
             StorageError, match=f"The {'catalog' if part == 'database' else 'store'} at .* cannot be reached"
         ):
             use()
-    done = footnote("list")
+    done = process("list")
     assert (done.returncode, done.stderr.count("\n")) == (1, 1) and "cannot be reached" in done.stderr
     assert backends.PASSWORD not in done.stderr and backends.SECRET not in done.stderr
     getattr(shared, part).mend()
@@ -167,7 +167,8 @@ def test_require_verifies_the_server_with_a_root_certificate(ports, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("step", "left"), [("library.restoring.copy_catalog", "later.txt"), ("storage.loose.Loose.clear", "lunch.txt")]
+    ("step", "left"),
+    [("library.restoring.copy_catalog", "later.txt"), ("storage.unused_originals.UnusedOriginals.clear", "lunch.txt")],
 )
 def test_a_restore_that_is_cut_off_leaves_one_library_and_nothing_of_the_other(shared, tmp_path, step, left):
     (library := Library()).add_uploads([LUNCH], quick=True)

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from rag_core.answering.fallbacks import usable_writer
 from rag_core.answering.judging.verdict import Answerer, Verdict
 from rag_core.answering.judging.weighing import weigh
-from rag_core.answering.nodes.falling_back import usable_writer
 from rag_core.answering.state import State, Tools
 
 
@@ -16,22 +16,11 @@ def judge(state: State, tools: Tools) -> State:
     if state.get("tables"):
         return {"verdict": Verdict("sure", 1, answerer="compute")}
     verdict, notices = weigh(state["results"], tools)
-    verdict = replace(verdict, is_by_number=_is_settled_by_graph(verdict, state))
+    if lookup := state.get("lookup"):
+        verdict = replace(verdict, is_by_number=lookup.settles_it(search_found_any=verdict.certainty != "none"))
     without_model = _without_model(verdict, state)
     answerer = "write" if usable_writer(state, tools) and _is_for_a_model(verdict, state) else without_model
     return {"verdict": replace(verdict, answerer=answerer, without_model=without_model), "notices": notices}
-
-
-def _is_settled_by_graph(verdict: Verdict, state: State) -> bool:
-    """Otherwise the graph knows nothing of it, and search may have found it in a document that has no provisions."""
-    lookup, asked = state.get("lookup"), state["plan"].references
-    if lookup is None or asked is None:
-        return False
-    is_named = any(reference.act_name for reference in asked.references)
-    could_be_elsewhere = any(not each.kind for each in state["scope"]) and not any(
-        entry.is_missing and is_named for entry in lookup.entries
-    )
-    return bool(lookup.revisions) or not (could_be_elsewhere and verdict.certainty != "none")
 
 
 def _without_model(verdict: Verdict, state: State) -> Answerer:
@@ -47,6 +36,6 @@ def _is_for_a_model(verdict: Verdict, state: State) -> bool:
     """Reading on is quoted even with a model, which would repeat itself."""
     plan = state["plan"]
     if verdict.is_by_number:
-        return bool(state["lookup"].found) and not plan.intent.wants_citing
+        return bool(state["lookup"].found) and not state["lookup"].inquiry.intent.wants_citing
     is_small_talk = plan.classification.route.type == "chitchat" and verdict.certainty == "none"
     return verdict.is_near and plan.shape != "more" and not is_small_talk

@@ -4,10 +4,11 @@ import math
 from contextlib import suppress
 from statistics import fmean
 
+from rag_core.answering.judging.quiz_likeness import quiz_likeness
 from rag_core.answering.judging.verdict import Verdict
-from rag_core.answering.judging.voices import quiz_likeness
 from rag_core.answering.state import Tools
 from rag_core.errors import ModelError
+from rag_core.messages import say
 from rag_core.models.reranker import probability
 from rag_core.models.weights import Signals, Weights, weighed
 from rag_core.retrieval.query import coverage
@@ -46,7 +47,7 @@ def weigh(results: Results, tools: Tools) -> tuple[Verdict, list[Notice]]:
         margin, pointed = _pointed_at(results, tools)
     except ModelError as error:
         margin, pointed = 0, None
-        notices.append(Notice(code="check_failed", message=f"{error} Near misses were not looked for."))
+        notices.append(Notice(code="check_failed", message=say("answers.near_misses_unchecked", cause=error)))
     signals = _signals(results, weights) | {"pointing": margin, "word_missed": _word_missed(results, tools)}
     worth, chance = chances(signals, weights, tools.library.settings.caution)
     if results.query.is_lookup and lead.hit.exactness == 1:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from rag_core.answering.routing import without_pleasantries
-from rag_core.answering.wording import is_refusal
+from rag_core.answering.planning.routing import without_pleasantries
+from rag_core.drafting.drafts import is_refusal
 from rag_core.errors import ModelError
 from rag_core.library.library import Library
 from rag_core.models.weights import Signals, Weights, weighed

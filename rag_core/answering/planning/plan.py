@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from rag_core.answering.legal.intent import Intent
 from rag_core.answering.planning.follow_ups import Standalone
 from rag_core.answering.planning.requests import Survey
-from rag_core.answering.routing import Classification
-from rag_core.retrieval.asked_references import Asked
+from rag_core.answering.planning.routing import Classification
+from rag_core.legal.inquiry import Inquiry
+from rag_core.messages import Language
 from rag_core.retrieval.named_documents import Narrowed
-from rag_core.text.language import Language
 
 Shape = Literal["small_talk", "summary", "each_document", "more", "last_answer", "figure", "passage"]
 """`more` of the last answer, that `last_answer` again in another form, a `figure` over rows, or any other `passage`."""
@@ -24,10 +23,8 @@ class Plan:
     survey: Survey | None = None
     documents: Narrowed | None = None
     """The reports or the case that it names."""
-    references: Asked | None = None
-    """The acts and provisions that it names. None for a library that has neither."""
-    intent: Intent = Intent()  # noqa: RUF009
-    """What it wants of those provisions."""
+    inquiry: Inquiry | None = None
+    """What it asks of acts and cases. None for a library that has neither."""
     has_names: bool = False
     wants_all_rows: bool = False
     wants_writing: bool = False

@@ -3,19 +3,20 @@
 import re
 from dataclasses import replace
 
-from rag_core.answering import routing
-from rag_core.answering.nodes.falling_back import usable_writer, without_model
-from rag_core.answering.planning import requests
+from rag_core.answering.fallbacks import usable_writer, without_graph, without_model
+from rag_core.answering.planning import requests, routing
 from rag_core.answering.planning.follow_ups import make_standalone
 from rag_core.answering.planning.plan import Plan, Shape
-from rag_core.answering.planning.references import with_references
 from rag_core.answering.state import State, Tools, kinds_in, revisions_in, then
-from rag_core.answering.writing import asides
-from rag_core.errors import ChatError
+from rag_core.answering.writing import small_tasks
+from rag_core.errors import ChatError, StorageError
+from rag_core.legal.inquiry import read_inquiry
+from rag_core.library.reference_graph import Graph
+from rag_core.messages import say
 from rag_core.references.mentions import find_mentions
 from rag_core.retrieval.named_documents import narrowed_by_name
-from rag_core.retrieval.tables import questions
 from rag_core.schemas import Route
+from rag_core.tables import questions
 from rag_core.text.names import names
 from rag_core.text.terms import terms
 
@@ -25,7 +26,7 @@ _LONGEST_SMALL_TALK = 9
 
 
 def plan(state: State, tools: Tools) -> State:
-    return then(state, tools, _read, _asking_the_model, _shaped, _rewritten, _with_what_it_names)
+    return then(state, tools, _read, _asking_the_model, _shaped, _rewritten, _with_named_documents, _with_inquiry)
 
 
 def _read(state: State, tools: Tools) -> State:
@@ -49,12 +50,12 @@ def _asking_the_model(state: State, tools: Tools) -> State:
     if writer is None or local.route.confidence >= _UNSURE:
         return {}
     try:
-        label = asides.classify(writer.model, state["question"])
+        label = small_tasks.classify(writer.model, state["question"])
     except ChatError as error:
         return without_model(error, state)
     if label is None:
         return {}
-    route = Route(type=label, confidence=_UNSURE, reason="The language model chose, since the classifier was unsure.")
+    route = Route(type=label, confidence=_UNSURE, reason=say("routes.model_chose"))
     return {"plan": replace(state["plan"], classification=local._replace(route=route))}
 
 
@@ -97,7 +98,7 @@ def _rewritten(state: State, tools: Tools) -> State:
     if writer is None or not plan.standalone.context or plan.shape not in ("figure", "passage", "last_answer"):
         return {}
     try:
-        question = asides.standalone(writer.model, plan.standalone.question, state["history"])
+        question = small_tasks.standalone(writer.model, plan.standalone.question, state["history"])
     except ChatError as error:
         return without_model(error, state)
     if not question:
@@ -107,10 +108,24 @@ def _rewritten(state: State, tools: Tools) -> State:
     }
 
 
-def _with_what_it_names(state: State, tools: Tools) -> State:
+def _with_named_documents(state: State, tools: Tools) -> State:
     plan = state["plan"]
     if plan.shape in ("small_talk", "each_document"):
         return {}
     documents = None if plan.standalone.context else narrowed_by_name(plan.standalone.text, state["scope"])
     plan = replace(plan, documents=documents if documents and terms(documents.question) else None)
-    return with_references(plan, state, tools) if kinds_in(state) else {"plan": plan}
+    return {"plan": plan}
+
+
+def _with_inquiry(state: State, tools: Tools) -> State:
+    plan, standalone, library = state["plan"], state["plan"].standalone, tools.library
+    if plan.shape in ("small_talk", "each_document") or not kinds_in(state):
+        return {}
+    try:
+        graph = Graph(library.store, state["visible"])
+    except StorageError as error:
+        return without_graph(error, state)
+    context = "" if standalone.reads_on else standalone.context
+    last = next((turn.content for turn in reversed(state["history"]) if turn.role == "user"), "")
+    inquiry = read_inquiry(standalone.own_words, context, last, graph, state["scope"], plan.language, library.embedder)
+    return {"plan": replace(plan, inquiry=inquiry), "notices": inquiry.notices}

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from rag_core.answering.summaries.targets import name_terms
 from rag_core.library.library import Library
 from rag_core.retrieval.candidates import look_up
+from rag_core.retrieval.named_documents import name_terms
 from rag_core.storage.catalog import LiveRevision
 from rag_core.text.terms import terms
 

@@ -3,20 +3,19 @@
 import math
 from dataclasses import dataclass, replace
 
-from rag_core.answering.drafts import Draft, Line
 from rag_core.answering.judging.verdict import Verdict
 from rag_core.answering.quoting.conflicts import disagreeing
-from rag_core.answering.quoting.context import excerpt, is_disowned, surroundings, whole_list
-from rag_core.answering.quoting.credits import credit
-from rag_core.answering.quoting.lines import as_lines
-from rag_core.answering.wording import say
+from rag_core.drafting.credits import credit
+from rag_core.drafting.drafts import Draft, Line
+from rag_core.drafting.excerpts import excerpt, is_disowned, surroundings, whole_list
+from rag_core.drafting.quoted_lines import as_lines
+from rag_core.messages import Language, say
 from rag_core.retrieval.searching import Results
 from rag_core.retrieval.signals import Candidate
 from rag_core.retrieval.units import Unit
 from rag_core.schemas import Notice
 from rag_core.storage.catalog import Catalog
 from rag_core.storage.records import Quote
-from rag_core.text.language import Language
 from rag_core.text.normalising import letters
 
 _ROOM = 620
@@ -49,7 +48,7 @@ def compose(verdict: Verdict, results: Results, catalog: Catalog, second_step: U
     lead, language, is_sure = verdict.evidence[0], results.query.language, verdict.certainty != "unsure"
     opposed = disagreeing(verdict.evidence, results.query)
     places = [_place(unit, catalog, with_list=True) for unit in [lead.unit, *opposed]]
-    room = _ROOM - (0 if is_sure else len(say("unsure", language)))
+    room = _ROOM - (0 if is_sure else len(say("answers.unsure", language)))
     others = [] if opposed else [*filter(None, [second_step]), *_runners_up(verdict.evidence, results, is_sure)]
     for unit in others:
         _add(unit, places, catalog, room)
@@ -61,9 +60,9 @@ def compose(verdict: Verdict, results: Results, catalog: Catalog, second_step: U
     return Draft(
         [_with_bold(line, verdict.answering_words) for line in lines]
         if is_sure
-        else [Line(say("unsure", language)), *lines],
+        else [Line(say("answers.unsure", language)), *lines],
         "sure" if is_sure else "unsure",
-        [Notice(code=code, message=say(code, language)) for code in codes],
+        [Notice(code=code, message=say(f"answers.{code}", language)) for code in codes],
     )
 
 
@@ -118,7 +117,7 @@ def _lines(
         is_bare = not (place.lead.heading or (name_sources and is_new_source))
         heading = passages[n].source if needs_name and is_bare else _heading(place, name_acts)
         lines += [Line(heading, layout="heading")] if heading else []
-        lines += [Line(say("disowned", language))] if is_disowned(place.lead, place.around) else []
+        lines += [Line(say("answers.disowned", language))] if is_disowned(place.lead, place.around) else []
         lines += as_lines(_in_order(place))
     return lines
 

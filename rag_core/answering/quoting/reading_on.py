@@ -1,13 +1,12 @@
 """Answers "tell me more" with what follows the last quote."""
 
-from rag_core.answering.drafts import Draft, own_words
 from rag_core.answering.planning.follow_ups import Standalone
-from rag_core.answering.quoting.context import excerpt
-from rag_core.answering.quoting.lines import as_lines
-from rag_core.answering.wording import say
+from rag_core.drafting.drafts import Draft, own_words
+from rag_core.drafting.excerpts import excerpt
+from rag_core.drafting.quoted_lines import as_lines
+from rag_core.messages import Language, say
 from rag_core.retrieval.units import Unit, units_of
 from rag_core.storage.catalog import Catalog
-from rag_core.text.language import Language
 from rag_core.text.normalising import letters
 
 _ENOUGH = 350
@@ -30,7 +29,7 @@ def read_on(standalone: Standalone, catalog: Catalog, language: Language) -> Dra
         section = [each for each in units if each.passage.heading == unit.passage.heading]
         taken |= {each for each in excerpt(unit, section).units if each in unsaid or not each.is_prose}
     if not taken:
-        return own_words(say("nothing_more", language), refused=True)
+        return own_words(say("answers.nothing_more", language), refused=True)
     return Draft(as_lines(sorted(taken, key=lambda unit: unit.place)))
 
 

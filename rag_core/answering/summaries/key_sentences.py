@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
 
-from rag_core.answering.quoting.context import leans_on_previous
+from rag_core.drafting.excerpts import leans_on_previous
 from rag_core.retrieval.units import Unit, units_of
 from rag_core.storage.records import StoredPassage
 from rag_core.text.normalising import weight

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from rag_core.answering.drafts import Line
-from rag_core.answering.quoting.lines import as_lines
 from rag_core.answering.summaries.key_sentences import key_sentences, sections_of
 from rag_core.answering.writing import instructions
 from rag_core.answering.writing.writer import Writer, as_line, traced_check
+from rag_core.drafting.drafts import Line
+from rag_core.drafting.quoted_lines import as_lines
 from rag_core.guardrails.citing import Checked
 from rag_core.guardrails.violations import NothingSupportedError, TokenLimitError
+from rag_core.messages import Language, say
 from rag_core.schemas import CheckTrace, ModelCall, Notice
 from rag_core.storage.records import StoredPassage
-from rag_core.text.language import Language
 
 MOST_CALLS = 40
 _MOST_SENTENCES = 24
@@ -32,12 +32,12 @@ class Summariser:
         """Unsupported sentences are dropped. A section that the model passes over gets its key sentence quoted."""
         stretches = list(self._stretches(passages))
         if len(self.calls) + len(stretches) > MOST_CALLS:
-            raise TokenLimitError(f"It would take the model more than {MOST_CALLS} readings.")
+            raise TokenLimitError(say("checks.too_many_readings", count=MOST_CALLS))
         notes = [note for stretch in stretches for note in self._notes(stretch, stretch)]
         while len(notes) > _MOST_SENTENCES and len(shorter := self._reduced(notes)) in range(1, len(notes)):
             notes = shorter
         if not notes:
-            raise NothingSupportedError("Nothing that the model wrote is supported by the passages.")
+            raise NothingSupportedError(say("checks.nothing_supported"))
         lines = [as_line(note) for note in notes] + _passed_over(passages, notes)
         lines.sort(key=lambda line: line.quotes[0].passage.position)
         return [line if line.layout == "code" else replace(line, layout="item", prefix="- ") for line in lines]

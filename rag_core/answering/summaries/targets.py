@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Sequence
 
+from rag_core.retrieval.named_documents import name_terms
 from rag_core.storage.catalog import LiveRevision
 from rag_core.storage.records import StoredPassage
 from rag_core.text.normalising import fold, numbers
@@ -63,10 +64,6 @@ def named(request: str, scope: Sequence[LiveRevision]) -> list[LiveRevision]:
     # Of "lease.pdf" and "lease amendment.pdf", "the lease" means the first.
     whole = [each for each in best if {term for term in name_terms(each) if len(term) < 12} <= subject]
     return whole or best
-
-
-def name_terms(revision: LiveRevision) -> set[str]:
-    return set(terms(re.sub(r"[-_/]", " ", f"{posixpath.splitext(revision.source)[0]} {revision.title or ''}")))
 
 
 def asks_for_all(request: str) -> bool:

@@ -1,8 +1,9 @@
 """Tries a language model's settings before they are relied on."""
 
 from rag_core.errors import ChatError
-from rag_core.models.chat import ChatModel
-from rag_core.models.chat.ollama import recipient
+from rag_core.messages import say
+from rag_core.models.backends.ollama import recipient
+from rag_core.models.chat_model import ChatModel
 from rag_core.settings import Settings
 
 
@@ -12,6 +13,6 @@ def try_connection(settings: Settings) -> tuple[bool, str]:
     try:
         model.complete([{"role": "user", "content": "Reply with the word OK."}], max_tokens=16)
     except ChatError as error:
-        return False, f"The model could not be used: {error}."
-    away = f" Text is sent to {host}." if (host := recipient(settings)) else ""
-    return True, f"The model replied. Prompts will be fitted to a window of {model.window:,} tokens.{away}"
+        return False, say("models.not_usable", cause=error)
+    away = f" {say('models.text_sent', host=host)}" if (host := recipient(settings)) else ""
+    return True, say("models.replied", window=model.window) + away

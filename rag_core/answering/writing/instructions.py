@@ -1,6 +1,6 @@
 """What the model is told. Prompts are in English whatever the question's language."""
 
-from rag_core.answering.wording import REFUSAL
+from rag_core.drafting.drafts import REFUSAL
 
 LANGUAGE_NAMES = {"en": "English", "ko": "Korean"}
 

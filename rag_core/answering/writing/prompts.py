@@ -8,8 +8,9 @@ from typing import Literal
 
 from rag_core.answering.writing.instructions import SOURCE_RULES, SYSTEM_PROMPT
 from rag_core.guardrails.violations import TokenLimitError
-from rag_core.models.chat import Message
-from rag_core.models.tokens import Counter, estimate
+from rag_core.messages import say
+from rag_core.models.backends.chat_protocol import Message
+from rag_core.models.token_counts import Counter, estimate
 from rag_core.schemas import Turn
 from rag_core.storage.records import StoredPassage
 
@@ -71,9 +72,7 @@ class PromptBuilder:
             elif len(kept) > 1:
                 kept.popitem()
             else:
-                raise TokenLimitError(
-                    f"The shortest prompt needs {tokens:,} tokens, and the model has room for {budget:,}."
-                )
+                raise TokenLimitError(say("checks.prompt_too_long", tokens=tokens, budget=budget))
 
     def _request(self, question: str, sources: Mapping[int, StoredPassage], task: str) -> str:
         in_order = sorted(sources.items())

@@ -4,16 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from rag_core.answering.drafts import Line
 from rag_core.answering.writing.prompts import Prompt, PromptBuilder
+from rag_core.drafting.drafts import Line
 from rag_core.errors import ChatError
 from rag_core.guardrails.citing import Checked
 from rag_core.guardrails.policy import Policy
 from rag_core.guardrails.violations import TokenLimitError
-from rag_core.models.chat import ChatModel, Reply
-from rag_core.models.chat.model import OnText
-from rag_core.models.entailer import Entailer
-from rag_core.models.tokens import at_least
+from rag_core.messages import say
+from rag_core.models.backends.chat_protocol import Reply
+from rag_core.models.chat_model import ChatModel, OnText
+from rag_core.models.checker import Entailer
+from rag_core.models.token_counts import at_least
 from rag_core.schemas import CheckTrace, ModelCall, Notice, Turn
 from rag_core.settings import Settings
 from rag_core.storage.records import StoredPassage
@@ -33,11 +34,8 @@ class Written:
 
     def notices(self) -> list[Notice]:
         passages, turns = self.prompt.passages_trimmed, self.prompt.turns_trimmed
-        trimmed = f"The prompt was trimmed to fit the model. Passages left out: {passages}; earlier messages: {turns}."
-        cut = (
-            f"The server read only {self.reply.prompt_tokens} tokens of the prompt. Set FOOTNOTE_LLM_WINDOW to "
-            f"its real window."
-        )
+        trimmed = say("checks.prompt_trimmed", passages=passages, turns=turns)
+        cut = say("checks.prompt_cut", count=self.reply.prompt_tokens)
         found = [Notice(code="prompt_trimmed", message=trimmed)] if passages or turns else []
         return found + [Notice(code="prompt_cut", message=cut)] * self.was_cut_silently
 

@@ -1,0 +1,97 @@
+"""The list of saved conversations, and the bar above the open one."""
+
+import streamlit as st
+
+from pages.widgets import markup, session
+from pages.widgets.chat import scope
+from pages.widgets.clicks import button, download
+from pages.widgets.markup import tag
+from pages.widgets.phrases import t
+from rag_core.schemas import Conversation, Scope
+
+_LISTED = 30
+
+
+def opened() -> Conversation | None:
+    """The one in the address; with none there, the one that was open before a visit to another page."""
+    name = st.query_params.get("c") or st.session_state.get("conversation")
+    conversation = session.conversations().get(name) if name else None
+    if name and not conversation:
+        st.toast(t("chat_page.no_such_conversation"))
+    go_to(conversation.conversation_id if conversation else None)
+    return conversation
+
+
+def go_to(name: str | None) -> None:
+    if name != st.session_state.get("conversation"):
+        for key in ("looking_at", "shown"):
+            st.session_state.pop(key, None)
+    st.session_state["conversation"] = name
+    if name != st.query_params.get("c"):
+        st.query_params.from_dict({"c": name} if name else {})
+
+
+def show_list(current: Conversation | None) -> None:
+    st.button(t("chat_page.new_conversation"), icon=":material/add:", width="stretch", on_click=go_to, args=(None,))
+    label = t("chat_page.search_conversations")
+    words = st.text_input(
+        label, placeholder=label, icon=":material/search:", label_visibility="collapsed", key="find_conversation"
+    )
+    found = session.conversations().find(words, _LISTED + 1)
+    entries = (
+        button(
+            "open",
+            0,
+            each.title,
+            detail=each.conversation_id,
+            css="fn-entry",
+            title=each.title,
+            **{"aria-current": "true" * (each == current)},
+        )
+        for each in found[:_LISTED]
+    )
+    remark = t("chat_page.older_hint") if len(found) > _LISTED else ""
+    remark = t("chat_page.none_matches") if words and not found else remark
+    st.html(tag("nav", *entries, tag("div", remark, css="fn-quiet"), css="fn-entries"))
+
+
+def show_bar(conversation: Conversation | None) -> Scope:
+    now: Scope = conversation.scope if conversation else st.session_state.get("next_scope", Scope())
+    with st.container(horizontal=True, vertical_alignment="center", key="bar", wrap=False):
+        title = st.empty()
+        with st.popover(t("chat_page.scope"), icon=":material/filter_list:", type="tertiary"):
+            # A scope that a dropped file has changed needs new widgets, which would otherwise change it back.
+            key = f"{conversation.conversation_id if conversation else ''}{now.model_dump_json()}"
+            chosen = scope.choose(session.current().library.documents(), now, key)
+        if conversation:
+            with st.popover(t("chat_page.more"), icon=":material/more_horiz:", type="tertiary"):
+                _show_actions(conversation)
+    if chosen != now:
+        if conversation:
+            session.conversations().set_scope(conversation.conversation_id, chosen)
+        else:
+            st.session_state["next_scope"] = chosen
+    name = conversation.title if conversation else t("chat_page.new_conversation")
+    title.html(
+        tag("div", tag("div", name, css="fn-name"), tag("div", scope.described(chosen), css="fn-quiet"), css="fn-title")
+    )
+    return chosen
+
+
+def _show_actions(conversation: Conversation) -> None:
+    saved, name = session.conversations(), conversation.conversation_id
+    title = st.text_input(t("every_page.title"), conversation.title, key=f"title-{name}{conversation.title}")
+    if title.strip() and title != conversation.title:
+        saved.rename(name, title)
+        if saved.get(name) != conversation:
+            st.rerun()
+    st.html(download("conversation", name, t("chat_page.export_as_markdown")))
+    with st.expander(t("chat_page.delete"), icon=":material/delete:"):
+        markup.show_text(
+            t("chat_page.delete_warning"),
+            "fn-quiet",
+        )
+        if st.button(t("chat_page.delete_this_conversation"), type="primary"):
+            saved.delete(name)
+            go_to(None)
+            st.rerun()

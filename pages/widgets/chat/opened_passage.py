@@ -1,0 +1,102 @@
+"""One passage opened beside the answer: its page with the quote highlighted, or the text around it."""
+
+from base64 import b64encode
+
+import streamlit as st
+
+from pages.widgets import markup, session
+from pages.widgets.clicks import button, download
+from pages.widgets.markup import Html, joined, tag
+from pages.widgets.passage_html import passage_text
+from pages.widgets.phrases import language, t, told
+from rag_core.errors import FootnoteError
+from rag_core.schemas import Citation, Evidence, Passage
+
+
+def show(exchange_id: int, opened: Citation | Passage, page: int | None) -> None:
+    library, quote = session.current().library, opened.quote if isinstance(opened, Citation) else opened.text
+    evidence = library.evidence(opened.passage_id)
+    page = page or opened.page or 1
+    with st.container(key="evidence-head", gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.html(button("cite", exchange_id, "← ", t("chat_page.all_passages")))
+            if evidence:
+                st.html(download("passage", opened.passage_id, t("every_page.original")), width="content")
+        st.html(
+            joined([_title(opened), _pager(exchange_id, page, evidence.pages) if evidence and evidence.pages else ""])
+        )
+    if evidence is None:
+        gone = t("chat_page.document_removed")
+        st.html(joined([markup.notice(gone), tag("div", tag("mark", quote), css="fn-text fn-evidence")]))
+        return
+    replaced = t("chat_page.document_replaced")
+    picture = _page(evidence, quote, page) if evidence.pages else ""
+    body = picture or _surroundings(evidence, [opened.span] if isinstance(opened, Citation) else [])
+    wrong = button(
+        "correct",
+        exchange_id,
+        t("every_page.right_source"),
+        detail=opened.passage_id,
+    )
+    view = {"data-of": f"{opened.passage_id} {page} {hash(quote)}"}
+    st.html(tag("div", markup.notice(replaced) if evidence.is_replaced else "", body, wrong, css="fn-evidence", **view))
+
+
+def _title(opened: Citation | Passage) -> Html:
+    number = tag("span", opened.n, css="fn-marker") if isinstance(opened, Citation) else ""
+    place = opened.place_in(language()).removeprefix(opened.source).removeprefix(", ")
+    return joined([tag("div", number, opened.source, css="fn-name fn-of"), tag("div", place, css="fn-quiet")])
+
+
+def _pager(exchange_id: int, page: int, pages: int) -> Html:
+    def to(other: int, label: str) -> Html:
+        return button("page", exchange_id, label, detail=other, disabled="" if 1 <= other <= pages else "disabled")
+
+    where = tag("span", t("chat_page.page_of", page=page, pages=pages), css="fn-quiet")
+    return tag(
+        "div",
+        to(page - 1, t("chat_page.previous_page")),
+        where,
+        to(page + 1, t("chat_page.next_page")),
+        css="fn-row fn-pager",
+    )
+
+
+def _page(evidence: Evidence, quote: str, page: int) -> Html:
+    passage = evidence.passage
+    try:
+        image = session.current().library.page_image(passage.passage_id, page, quote)
+    except FootnoteError as error:
+        return joined([markup.notice(told(error)), _surroundings(evidence, [])])
+    boxes = (
+        tag(
+            "span",
+            css="fn-hit",
+            style=f"left:{left:.2%};top:{top:.2%};width:{right - left:.2%};height:{bottom - top:.2%}",
+        )
+        for left, top, right, bottom in image.boxes
+    )
+    picture = Html(
+        f'<img alt="{t("chat_page.page")} {page}" src="data:image/jpeg;base64,{b64encode(image.jpeg).decode()}">'
+    )
+    is_lost = not image.boxes and page == passage.page
+    lost = markup.notice(t("chat_page.quote_not_placed", quote=quote)) if is_lost else ""
+    as_text = tag("details", tag("summary", t("chat_page.as_text"), css="fn-quiet"), passage_text(passage.text, []))
+    return joined([lost, tag("div", tag("div", picture, *boxes, css="fn-page"), css="fn-scroll"), as_text])
+
+
+def _surroundings(evidence: Evidence, spans: list[tuple[int, int]]) -> Html:
+    pieces: list[Html] = []
+    heading = None
+    for passage in [*evidence.before, evidence.passage, *evidence.after]:
+        if passage.heading != heading:
+            pieces.append(tag("div", passage.heading.rpartition(" > ")[2], css="fn-name"))
+        is_it, heading = passage is evidence.passage, passage.heading
+        pieces.append(
+            tag(
+                "div",
+                passage_text(passage.text, (spans or [(0, len(passage.text))]) * is_it),
+                css="" if is_it else "fn-around",
+            )
+        )
+    return tag("div", *pieces, css="fn-sheet")

@@ -1,0 +1,78 @@
+"""The panel beside the conversation. It also takes the page's clicks, so that most rerun only this."""
+
+from typing import NamedTuple
+
+import streamlit as st
+
+from pages.widgets import clicks, session
+from pages.widgets.chat import conversation_list, opened_passage
+from pages.widgets.clicks import Click, part
+from pages.widgets.passage_html import passages_html
+from pages.widgets.phrases import t
+from rag_core.schemas import Citation, Conversation, Exchange, Passage
+from rag_core.serving import replies
+
+PAGE_OF_EXCHANGES = 12
+
+
+class LookingAt(NamedTuple):
+    exchange: int
+    opened: str = ""
+    """A citation's number, or a passage's id."""
+    page: int | None = None
+
+
+@st.fragment
+@part
+def show(conversation: Conversation | None, latest: int | None) -> None:
+    if click := clicks.listen():
+        _act(click, conversation)
+    looking: LookingAt = st.session_state.get("looking_at") or LookingAt(latest or 0)
+    exchange = session.conversations().exchange(looking.exchange)
+    answer = exchange.answer if exchange else None
+    places: dict[str, Citation | Passage] = {}
+    if answer:
+        places = {each.passage_id: each for each in answer.passages} | {str(each.n): each for each in answer.citations}
+    if looking.opened in places:
+        opened_passage.show(looking.exchange, places[looking.opened], looking.page)
+    elif answer and answer.passages:
+        st.subheader(t("answers.closest_passages") if answer.refused else t("every_page.passages"), anchor=False)
+        st.html(passages_html(answer, looking.exchange))
+    else:
+        st.subheader(t("every_page.passages"), anchor=False)
+        st.caption(t("chat_page.panel_hint"))
+
+
+def _act(click: Click, conversation: Conversation | None) -> None:
+    if click.action == "cite":
+        st.session_state["looking_at"] = LookingAt(click.on, click.detail)
+    elif click.action == "page" and "looking_at" in st.session_state and click.detail.isdecimal():
+        st.session_state["looking_at"] = st.session_state["looking_at"]._replace(page=int(click.detail))
+    elif click.action == "inspect":
+        st.switch_page("inspector.py", query_params={"e": str(click.on)})
+    elif click.action == "open":
+        conversation_list.go_to(click.detail)
+        st.rerun()
+    elif click.action == "earlier":
+        st.session_state["shown"] = st.session_state.get("shown", PAGE_OF_EXCHANGES) + 2 * PAGE_OF_EXCHANGES
+        st.rerun()
+    elif conversation and (exchange := session.conversations().exchange(click.on)):
+        if click.action == "again" and not exchange.answer:
+            replies.start(session.current(), session.visitor().name, conversation, exchange.question, again=click.on)
+            st.rerun()
+        elif click.action == "approve" and any(case.id == str(click.on) for case in session.cases().all()):
+            session.cases().delete(str(click.on))
+            st.toast(t("chat_page.case_dropped"))
+        elif click.action in ("approve", "correct") and exchange.answer:
+            found = session.current().library.evidence(click.detail)
+            keep_as_case(exchange, found.passage if found else None)
+
+
+def keep_as_case(exchange: Exchange, right_source: Passage | None) -> None:
+    from rag_core.evaluation import case_from  # it brings the whole workflow with it
+
+    saved = session.conversations()
+    if conversation := saved.get(exchange.conversation_id):
+        earlier = saved.history(exchange.conversation_id, exchange.exchange_id)
+        session.cases().put(case_from(exchange, earlier, conversation.scope, right_source))
+        st.toast(t("chat_page.case_kept"))

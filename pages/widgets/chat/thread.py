@@ -1,0 +1,102 @@
+"""A conversation's questions and answers, and the answer that is being made."""
+
+import streamlit as st
+
+from pages.widgets import markup, session, status
+from pages.widgets.answer_html import answer_html
+from pages.widgets.clicks import button, part
+from pages.widgets.markup import Html, joined, tag
+from pages.widgets.phrases import t, told
+from rag_core.drafting.exports import with_sources
+from rag_core.messages import has
+from rag_core.schemas import Answer, Exchange
+from rag_core.serving import replies
+from rag_core.serving.replies import Reply
+
+
+def show(conversation_id: str, last: int) -> list[Exchange]:
+    """Gives those that it showed."""
+    unsaved = replies.of(conversation_id)
+    at_work = {exchange for exchange, reply in unsaved.items() if not reply.is_done.is_set()}
+    exchanges = session.conversations().exchanges(conversation_id, last)
+    approved = {case.id for case in session.cases().all()}
+    for exchange in exchanges:
+        reply = unsaved.get(exchange.exchange_id)
+        question = tag("div", exchange.question, css="fn-question fn-text")
+        with st.container(key=f"exchange-{exchange.exchange_id}", gap=None):
+            if reply and exchange.exchange_id in at_work and not exchange.answer:
+                st.html(question)
+                _show_progress(exchange, reply)
+            else:
+                st.html(joined([question, _outcome(exchange, reply, str(exchange.exchange_id) in approved)]))
+                st.empty()  # takes the place of the progress, which would otherwise linger, faded
+    return exchanges
+
+
+def _outcome(exchange: Exchange, reply: Reply | None, is_approved: bool) -> Html:
+    if exchange.answer:
+        return joined(
+            [
+                answer_html(exchange.answer, exchange.exchange_id),
+                _actions(exchange.exchange_id, exchange.answer, is_approved),
+            ]
+        )
+    if reply and reply.unsaved:
+        return joined(
+            [
+                answer_html(reply.unsaved, None),
+                markup.notice(t("chat_page.not_saved")),
+            ]
+        )
+    is_fault = exchange.reply not in ("", replies.STOPPED)
+    why = told(exchange.reply) if is_fault else t("chat_page.stopped")
+    return joined(
+        [
+            markup.notice(why, "error" if is_fault else "warning"),
+            button("again", exchange.exchange_id, t("chat_page.ask_again")),
+        ]
+    )
+
+
+def _actions(on: int, answer: Answer, is_approved: bool) -> Html:
+    keeps = t("chat_page.keep_as_case")
+    return tag(
+        "div",
+        button("copy", on, t("chat_page.copy"), detail=with_sources(answer, with_quotes=True)),
+        button(
+            "approve",
+            on,
+            tag("span", css="fn-thumb"),
+            t("chat_page.right"),
+            title=keeps,
+            **{"aria-pressed": str(is_approved).lower()},
+        )
+        if answer.passages
+        else "",
+        button("cite", on, t("every_page.passages")) if answer.passages else "",
+        button("inspect", on, t("chat_page.inspect")),
+        css="fn-row",
+    )
+
+
+@st.fragment(run_every=0.3)
+@part
+def _show_progress(exchange: Exchange, reply: Reply) -> None:
+    if reply.is_done.is_set() or reply.is_stopped.is_set():
+        st.rerun()
+    steps = [t(key) for step in reply.steps if has(key := f"chat_page.step_{step}")]
+    st.html(
+        joined(
+            [
+                tag("ol", *(tag("li", step) for step in steps), css="fn-steps", role="status"),
+                tag("div", reply.text, css="fn-text fn-unchecked"),
+            ]
+        )
+    )
+    if (progress := session.current().progress) and progress.stage == "downloading":
+        status.show_progress(progress)
+    if st.button(
+        t("chat_page.stop"), icon=":material/stop_circle:", type="tertiary", key=f"stop-{exchange.exchange_id}"
+    ):
+        replies.stop(session.current(), session.visitor().name, exchange.conversation_id, exchange.exchange_id)
+        st.rerun()

@@ -1,0 +1,127 @@
+"""The ways in: files, a folder of files, or a folder on the server that is kept in sync."""
+
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from pages.widgets import markup, session, sharing
+from pages.widgets.phrases import class_names, t, told
+
+
+def show() -> None:
+    ways = {"files": t("documents_page.files"), "folder": t("documents_page.a_folder")}
+    ways |= {"watch": t("documents_page.a_watched_folder")} if session.visitor().is_admin else {}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        way = st.segmented_control(
+            t("documents_page.add"), list(ways), default="files", required=True, format_func=ways.__getitem__, key="way"
+        )
+        hint = t("documents_page.collection_hint")
+        collection = st.selectbox(
+            t("documents_page.to_collection"),
+            sharing.writable(),
+            format_func=sharing.label,
+            accept_new_options=True,
+            key="collection",
+            help=hint,
+            width=220,
+        )
+        kind = st.selectbox(
+            t("every_page.class"),
+            list(class_names()),
+            None,
+            class_names().__getitem__,
+            placeholder=t("documents_page.class_hint"),
+            key="class",
+            disabled=way == "watch",
+            width=320,
+        )
+    if not session.current().rights.may_write(collection):
+        markup.show_notice(t("documents_page.may_not_add"))
+        return
+    if audience := sharing.who_sees(collection):
+        markup.show_text(audience, "fn-quiet")
+    if way == "watch" and session.visitor().is_admin:
+        _show_watched(collection)
+    else:
+        _show_uploader(way == "folder", {"collection": collection, "document_class": kind})
+
+
+def _show_uploader(takes_folder: bool, place: dict[str, Any]) -> None:
+    library = session.current().library
+    files = st.file_uploader(
+        t("documents_page.formats"),
+        accept_multiple_files="directory" if takes_folder else True,
+        max_upload_size=library.settings.max_file_mb,
+        key=f"upload-{takes_folder}-{st.session_state.get('uploads', 0)}",
+    )
+    if not files:
+        return
+    contents = [
+        (file.name, file.getvalue())
+        for file in files
+        if not any(part.startswith((".", "~$")) for part in file.name.split("/"))
+    ]
+    clashes = library.uploads.clashes(contents, place["collection"])
+    choice = _ask_about(clashes) if clashes else "replace"
+    if choice is None:
+        return
+    if choice != "cancel":
+        library.uploads.add(contents, keep_both=choice == "keep", **place)
+        session.current().wake()
+    # A new key empties the uploader, so that no later click hands over the same files again.
+    st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
+    st.rerun()
+
+
+def _ask_about(clashes: list[str]) -> str | None:
+    names = ", ".join(clashes[:10]) + " …" * (len(clashes) > 10)
+    markup.show_notice(t("documents_page.name_clash", names=names))
+    labels = {
+        "replace": t("documents_page.replace"),
+        "keep": t("documents_page.keep_both"),
+        "cancel": t("documents_page.cancel"),
+    }
+    with st.container(horizontal=True):
+        pressed = [
+            choice
+            for choice, label in labels.items()
+            if st.button(label, type="tertiary" if choice == "cancel" else "secondary")
+        ]
+    return pressed[0] if pressed else None
+
+
+def _show_watched(collection: str) -> None:
+    library = session.current().library
+    with st.form("watch", clear_on_submit=True, border=False):
+        path = st.text_input(
+            t("documents_page.watch_hint"),
+            key="folder",
+        )
+        if st.form_submit_button(t("documents_page.watch"), type="primary"):
+            library.watch(path.strip(), collection=collection)
+            session.current().wake()
+    for folder in library.watched():
+        with st.container(horizontal=True, vertical_alignment="center", border=True):
+            markup.show_text(folder, "fn-name")
+            if st.button(t("documents_page.stop_watching"), key=f"unwatch-{folder}"):
+                library.unwatch(folder)
+                st.rerun()
+        _show_left_out(folder)
+
+
+def _show_left_out(folder: str) -> None:
+    visit = session.current()
+    left_out = visit.library.left_out(folder) if Path(folder).is_dir() else {}
+    if not left_out:
+        return
+    with st.expander(t("documents_page.left_out", count=len(left_out))):
+        reasons = [(name, told(f"{cause}.").capitalize()) for name, cause in left_out.items()]
+        st.html(markup.table([], reasons))
+        label = t("documents_page.add_again_which")
+        chosen = st.multiselect(label, list(left_out), placeholder="", key=f"left-out-{folder}")
+        if st.button(t("documents_page.add_again"), disabled=not chosen, key=f"again-{folder}"):
+            for name in chosen:
+                visit.library.follow_again(Path(folder, name))
+            visit.wake()
+            st.rerun()

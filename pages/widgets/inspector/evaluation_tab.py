@@ -1,0 +1,106 @@
+"""The saved test cases, or a file of questions, run and compared with the previous run."""
+
+import streamlit as st
+
+from pages.widgets import markup, session, status
+from pages.widgets.clicks import part
+from pages.widgets.phrases import t, term, told
+from rag_core.schemas import Case, Progress, Run
+
+
+@st.fragment
+@part
+def show() -> None:
+    from rag_core import evaluation  # it brings the whole workflow with it
+
+    saved = session.cases()
+    file = st.file_uploader(
+        t("inspector_page.questions_file"),
+        ["jsonl"],
+        key="questions",
+    )
+    name, cases = (file.name, evaluation.parse_cases(file.getvalue(), file.name)) if file else ("", saved.all())
+    if not cases:
+        st.info(t("inspector_page.no_cases"))
+        return
+    if st.button(t("inspector_page.run_cases", count=len(cases)), type="primary", key="evaluate"):
+        place = st.empty()
+
+        def report(done: int, total: int) -> None:
+            with place:
+                status.show_progress(Progress(stage="asking", done=done, total=total))
+
+        saved.add_run(evaluation.evaluate(session.current().assistant, cases, report), name)
+        place.empty()
+    if runs := saved.runs(name):
+        _show_run(runs[0], runs[1] if len(runs) > 1 else None)
+    if not file:
+        _show_cases(cases)
+
+
+def _show_run(run: Run, previous: Run | None) -> None:
+    def shown(name: str, value: float) -> str:
+        return t("inspector_page.seconds", seconds=value) if name == "median_seconds" else f"{value:.0%}"
+
+    before = {
+        name: t("inspector_page.was", value=shown(name, value))
+        for name, value in (previous.figures if previous else {}).items()
+    }
+    markup.show_figures(
+        {term(name, "figure"): shown(name, value) for name, value in run.figures.items()},
+        [before.get(name, "") for name in run.figures],
+    )
+    changed = {(result.id, name) for result, name, _ in run.changes_since(previous)}
+    rows = [
+        (
+            result.question,
+            term(name, "figure"),
+            t("inspector_page.mended")
+            if passed
+            else t("inspector_page.broken")
+            if (result.id, name) in changed
+            else t("inspector_page.fails"),
+            told(result.error or ""),
+        )
+        for result in run.results
+        for name, passed in result.verdicts.items()
+        if (result.id, name) in changed or not passed
+    ]
+    if rows:
+        st.html(
+            markup.table(
+                [
+                    t("inspector_page.changed_or_failing"),
+                    t("inspector_page.verdict"),
+                    t("inspector_page.now"),
+                    "",
+                ],
+                sorted(rows, key=lambda row: row[2] == t("inspector_page.fails")),
+            )
+        )
+    else:
+        markup.show_notice(t("inspector_page.every_case_passes"), "success")
+
+
+def _show_cases(cases: list[Case]) -> None:
+    with st.expander(t("inspector_page.the_saved_cases")):
+        declines = t("inspector_page.should_be_declined")
+        rows = [
+            (
+                case.question,
+                ", ".join(dict.fromkeys(each.source for each in case.evidence)) if case.answerable else declines,
+            )
+            for case in cases
+        ]
+        st.html(markup.table([t("inspector_page.question"), t("inspector_page.source")], rows))
+        names = {case.id: f"{case.question[:100]} ({case.id})" for case in cases}
+        unwanted = st.multiselect(
+            t("inspector_page.cases_to_delete"),
+            list(names),
+            format_func=lambda name: names.get(name, name),
+            placeholder="",
+        )
+        if st.button(t("inspector_page.delete_them"), disabled=not unwanted):
+            for name in unwanted:
+                session.cases().delete(name)
+            st.rerun()

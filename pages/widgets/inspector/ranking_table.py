@@ -1,0 +1,159 @@
+"""Each candidate's rank at each stage of search, as a chart and a table."""
+
+import streamlit as st
+
+from pages.widgets import markup
+from pages.widgets.markup import Html, joined, tag
+from pages.widgets.phrases import t
+from rag_core.models.reranker import probability
+from rag_core.schemas import Answer, CandidateTrace, Passage, SearchTrace
+
+_CHARTED = 10
+
+
+def show(answer: Answer) -> None:
+    searches = answer.trace.searches
+    # The search that stood is the one whose order the answer has.
+    first = [passage.passage_id for passage in answer.passages[:2]]
+    stood = sorted(searches, key=lambda search: [each.passage_id for each in search.candidates[:2]] == first)
+    traced = {each.passage_id: each for search in stood for each in search.candidates}
+    st.subheader(t("every_page.passages"), anchor=False)
+    if stood:
+        left, right = st.columns(2, gap="large")
+        with left:
+            _show_ranks(answer, stood[-1])
+        with right:
+            _show_scores(answer, stood[-1])
+    st.html(_table(answer, [(each.passage_id, traced.get(each.passage_id)) for each in answer.passages], "fn-final"))
+    st.caption(t("inspector_page.table_hint"))
+    for n, search in enumerate(searches, 1):
+        title = t("inspector_page.all_candidates", count=len(search.candidates), n=n, query=search.query)
+        st.html(
+            tag(
+                "details",
+                tag("summary", title),
+                _table(answer, [(each.passage_id, each) for each in search.candidates]),
+            )
+        )
+
+
+def _rerank_ranks(candidates: list[CandidateTrace]) -> dict[str, int]:
+    scored = sorted(
+        (each for each in candidates if each.rerank_score is not None), key=lambda each: -(each.rerank_score or 0)
+    )
+    return {each.passage_id: rank for rank, each in enumerate(scored, 1)}
+
+
+def _table(answer: Answer, entries: list[tuple[str, CandidateTrace | None]], css: str = "") -> Html:
+    passages, reranked = (
+        {each.passage_id: each for each in answer.passages},
+        _rerank_ranks([each for _, each in entries if each]),
+    )
+    rows = []
+    for n, (name, each) in enumerate(entries, 1):
+        pairs = (
+            [
+                (each.keyword_score, each.keyword_rank),
+                (each.vector_score, each.vector_rank),
+                (each.fused_score, each.fused_rank),
+                (each.rerank_score, reranked.get(name)),
+            ]
+            if each
+            else [(None, None)] * 4
+        )
+        cited = "".join(f"[{citation.n}]" for citation in answer.citations if citation.passage_id == name)
+        use = (
+            f"{t('inspector_page.cited')} {cited}"
+            if cited
+            else f"= {each.duplicate_of}"
+            if each and each.duplicate_of
+            else ""
+        )
+        rows.append([n, _named(name, each, passages.get(name)), *(_scored(*pair) for pair in pairs), use])
+    stages = [f"{stage} ({t('inspector_page.rank_in_brackets')})" for stage in _stages()]
+    return markup.table(
+        ["#", t("inspector_page.passage"), *stages, t("inspector_page.use")], rows, f"fn-candidates {css}"
+    )
+
+
+def _stages() -> list[str]:
+    return [
+        t("inspector_page.keyword"),
+        t("inspector_page.vector"),
+        t("inspector_page.fusion"),
+        t("inspector_page.rerank"),
+    ]
+
+
+def _named(name: str, candidate: CandidateTrace | None, passage: Passage | None) -> Html:
+    source = passage.source if passage else candidate.source if candidate else ""
+    opening = " ".join(passage.text.split())[:110] if passage else ""
+    return joined([tag("span", f"{source} ({name})", **{"data-passage": name}), tag("div", opening, css="fn-quiet")])
+
+
+def _scored(score: float | None, rank: int | None) -> str:
+    return "–" if score is None else f"{score:.2f} ({rank})" if rank else f"{score:.2f}"
+
+
+def _colour() -> dict[str, object]:
+    return {"condition": {"test": "datum.cited", "value": "#2f8f88"}, "value": "#9aa3a7"}
+
+
+def _show_ranks(answer: Answer, search: SearchTrace) -> None:
+    cited, reranked = {each.passage_id for each in answer.citations}, _rerank_ranks(search.candidates)
+    points = [
+        {"passage": each.passage_id, "stage": stage, "rank": rank, "cited": each.passage_id in cited}
+        for each in search.candidates[:_CHARTED]
+        for stage, rank in zip(
+            _stages(),
+            (each.keyword_rank, each.vector_rank, each.fused_rank, reranked.get(each.passage_id)),
+            strict=True,
+        )
+        if rank
+    ]
+    scale = {
+        "type": "log",
+        "reverse": True,
+        "domain": [1, max([10, *(int(str(point["rank"])) for point in points)])],
+        "nice": False,
+    }
+    encoding = {
+        "x": {"field": "stage", "type": "ordinal", "sort": _stages(), "title": None, "axis": {"labelAngle": 0}},
+        "y": {
+            "field": "rank",
+            "type": "quantitative",
+            "scale": scale,
+            "axis": {"values": [1, 2, 3, 5, 10, 20, 50]},
+            "title": t("inspector_page.rank"),
+        },
+        "detail": {"field": "passage"},
+        "color": _colour(),
+        "tooltip": [{"field": "passage"}, {"field": "rank"}],
+    }
+    if points:
+        st.vega_lite_chart(points, {"mark": {"type": "line", "point": True}, "encoding": encoding, "height": 220})
+
+
+def _show_scores(answer: Answer, search: SearchTrace) -> None:
+    cited = {each.passage_id for each in answer.citations}
+    bars = [
+        {"passage": each.passage_id, "score": each.rerank_score, "cited": each.passage_id in cited}
+        for each in search.candidates
+        if each.rerank_score is not None
+    ]
+    across = {"type": "quantitative", "scale": {"domain": [0, 1]}}
+    encoding = {
+        "x": {"field": "score", "title": t("inspector_page.rerank_score"), **across},
+        "y": {"field": "passage", "type": "nominal", "sort": None, "title": None},
+        "color": _colour(),
+    }
+    layers: list[dict[str, object]] = [{"mark": "bar", "encoding": encoding}]
+    if (needed := answer.trace.evidence.get("needed_logit")) is not None:
+        at = {"x": {"datum": probability(needed), **across}}
+        words = t("inspector_page.declines_below_this")
+        layers.append({"mark": {"type": "rule", "strokeDash": [4, 3], "color": "#c8493c"}, "encoding": at})
+        layers.append(
+            {"mark": {"type": "text", "text": words, "align": "left", "y": -8, "color": "#c8493c"}, "encoding": at}
+        )
+    if bars:
+        st.vega_lite_chart(bars, {"layer": layers, "height": 220})

@@ -1,0 +1,159 @@
+"""One answer's trace, from its route to its guardrails."""
+
+import streamlit as st
+
+from pages.widgets import markup
+from pages.widgets.inspector import diagrams, ranking_table
+from pages.widgets.markup import Html, tag
+from pages.widgets.phrases import language, t, term, told
+from rag_core.schemas import Answer, Exchange, ReferenceTrace
+
+_SEARCHING = ("search", "follow_names")
+
+
+def show(exchange: Exchange, answer: Answer) -> None:
+    figures = {
+        t("every_page.class"): t(f"routes.name_{answer.route.type}"),
+        t("inspector_page.confidence"): f"{answer.route.confidence:.0%}",
+        t("inspector_page.outcome"): term(answer.certainty or "small_talk", "outcome"),
+        t("inspector_page.time"): t("inspector_page.seconds", seconds=answer.seconds),
+    }
+    markup.show_figures(figures)
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        st.subheader(t("inspector_page.workflow_path"), anchor=False)
+        diagrams.show_workflow([step.name for step in answer.trace.steps])
+    with right:
+        _show_understanding(answer)
+    _show_time(answer)
+    if answer.passages:
+        ranking_table.show(answer)
+    if answer.trace.references and (answer.trace.references.parsed or answer.trace.references.edges):
+        _show_references(answer.trace.references)
+    if answer.trace.model_calls:
+        _show_model(answer)
+    _show_guardrails(answer)
+
+
+def _bar(share: float, offset: float = 0) -> Html:
+    return tag("div", tag("span", css="fn-bar", style=f"margin-left:{offset:.1%};width:{share:.1%}"), css="fn-track")
+
+
+def _show_understanding(answer: Answer) -> None:
+    trace = answer.trace
+    st.subheader(t("inspector_page.question"), anchor=False)
+    forms = {
+        t("inspector_page.as_asked"): trace.question,
+        t("inspector_page.standalone"): trace.standalone_question,
+        t("inspector_page.rephrased"): trace.rephrased_question,
+        t("inspector_page.wants"): trace.shape and term(trace.shape),
+    }
+    st.html(markup.table([], [(name, text or "–") for name, text in forms.items()]))
+    st.subheader(t("every_page.class"), anchor=False)
+    markup.show_text(told(answer.route.reason), "fn-quiet")
+    chances = sorted(trace.route_probabilities.items(), key=lambda pair: -pair[1])
+    st.html(markup.table([], [(t(f"routes.name_{name}"), f"{p:.2f}", _bar(p)) for name, p in chances]))
+    if trace.evidence:
+        st.subheader(t("inspector_page.evidence"), anchor=False)
+        st.html(markup.table([], [(term(name, "signal"), f"{value:.2f}") for name, value in trace.evidence.items()]))
+
+
+def _show_time(answer: Answer) -> None:
+    st.subheader(t("inspector_page.time"), anchor=False)
+    searches, timed, clock = list(answer.trace.searches), [], 0.0
+    # The first search step may search several times. Each later one searches once.
+    left = sum(step.name in _SEARCHING for step in answer.trace.steps)
+    for step in answer.trace.steps:
+        timed.append((term(step.name), clock, step.seconds))
+        start, own = clock, []
+        if step.name in _SEARCHING:
+            left -= 1
+            own, searches = searches[: len(searches) - left], searches[len(searches) - left :]
+        for stage, seconds in (stage for search in own for stage in search.seconds.items()):
+            timed.append((f"\u2003↳ {term(stage)}", start, seconds))
+            start += seconds
+        clock += step.seconds
+    total = max((start + seconds for _, start, seconds in timed), default=0) or 1
+    st.html(
+        markup.table(
+            [],
+            [
+                (name, f"{seconds * 1000:,.0f} ms", _bar(seconds / total, start / total))
+                for name, start, seconds in timed
+            ],
+            "fn-waterfall",
+        )
+    )
+
+
+def _show_references(trace: ReferenceTrace) -> None:
+    st.subheader(t("inspector_page.reference_graph"), anchor=False)
+    flags = {
+        t("inspector_page.fell_back"): trace.fallback,
+        t("inspector_page.no_provision_found"): trace.no_provision,
+        t("inspector_page.no_case_found"): trace.no_case,
+    }
+    facts = {
+        t("inspector_page.references"): "; ".join(trace.parsed),
+        t("inspector_page.search_held_to"): ", ".join(trace.constraints),
+        t("answers.group_provision"): "; ".join(trace.provisions),
+        t("answers.group_case"): ", ".join(trace.cases),
+        t("inspector_page.best_similarity"): f"{trace.best_similarity:.2f}" if trace.best_similarity else "",
+        t("inspector_page.flags"): ", ".join(name for name, is_set in flags.items() if is_set),
+        t("inspector_page.errors"): " ".join(map(told, filter(None, [trace.graph_error, trace.vector_error]))),
+    }
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        diagrams.show_neighbourhood(trace.edges)
+    right.html(markup.table([], [(name, fact) for name, fact in facts.items() if fact]))
+
+
+def _show_model(answer: Answer) -> None:
+    st.subheader(t("inspector_page.agent_s_steps"), anchor=False)
+    places = {passage.passage_id: passage.place_in(language()) for passage in answer.passages}
+    rows = [
+        (
+            f"{n}. {term(call.purpose)}",
+            markup.joined(
+                tag("div", f"[{number}] {places.get(passage, passage)}")
+                for number, passage in sorted(call.sources.items())
+            ),
+            markup.joined(
+                [
+                    *(tag("div", places.get(each, each)) for each in call.trimmed),
+                    t("inspector_page.messages", count=call.turns_trimmed) * bool(call.turns_trimmed),
+                ]
+            )
+            or "–",
+            f"{call.prompt_tokens:,}",
+            tag("div", call.reply, css="fn-text"),
+        )
+        for n, call in enumerate(answer.trace.model_calls, 1)
+    ]
+    st.html(
+        markup.table(
+            [
+                t("inspector_page.step"),
+                t("inspector_page.in_the_prompt"),
+                t("inspector_page.trimmed"),
+                t("every_page.tokens"),
+                t("inspector_page.reply"),
+            ],
+            rows,
+        )
+    )
+
+
+def _show_guardrails(answer: Answer) -> None:
+    rows: list[tuple[str, str, str]] = [
+        (check.text, term(check.support), told(check.reason)) for check in answer.trace.checks
+    ]
+    rows = rows or [(each.text, term(each.support), "") for each in answer.sentences if each.layout != "heading"][:30]
+    st.subheader(t("inspector_page.guardrails"), anchor=False)
+    st.html(markup.table([t("inspector_page.sentence"), t("inspector_page.verdict"), t("inspector_page.why")], rows))
+    if answer.notices:
+        st.html(
+            markup.table(
+                [t("inspector_page.notice"), ""], [(notice.code, told(notice.message)) for notice in answer.notices]
+            )
+        )

@@ -1,0 +1,34 @@
+"""The interface's language, and our words in it."""
+
+import streamlit as st
+
+from rag_core.messages import Language, has, known, say, translated
+from rag_core.schemas import DOCUMENT_CLASSES, DocumentClass
+
+LANGUAGES = {"en": "English", "ko": "한국어"}
+LANGUAGE_COOKIE = "footnote_language"
+
+
+def language() -> Language:
+    """The one chosen here before, else the browser's."""
+    if "language" not in st.session_state:
+        st.session_state["language"] = st.context.cookies.get(LANGUAGE_COOKIE) or st.context.locale
+    return known(str(st.session_state["language"]))
+
+
+def t(key: str, /, **values: object) -> str:
+    return say(key, language(), **values)
+
+
+def told(message: object) -> str:
+    """An error, a notice or a reason that `rag_core` gave in English."""
+    return translated(str(message), language())
+
+
+def term(name: str, kind: str = "term") -> str:
+    """A name in a stored trace. One that only an earlier version used stands as it is."""
+    return t(key) if has(key := f"inspector_page.{kind}_{name}") else name.replace("_", " ")
+
+
+def class_names() -> dict[DocumentClass, str]:
+    return {name: t(f"every_page.class_{name}") for name in DOCUMENT_CLASSES}

@@ -1,0 +1,28 @@
+"""What a node returns when the language model or the reference graph lets it down."""
+
+from rag_core.answering.state import State, Tools
+from rag_core.answering.writing.writer import Writer
+from rag_core.errors import ChatError, FootnoteError, StorageError, cause_of, without_paths
+from rag_core.guardrails.violations import GuardrailError
+from rag_core.messages import say
+from rag_core.schemas import Notice
+
+
+def usable_writer(state: State, tools: Tools) -> Writer | None:
+    """After one failure the rest of the answer does without, and does not wait again."""
+    return None if state.get("model_failed") else tools.writer
+
+
+def without_model(error: FootnoteError, state: State) -> State:
+    if isinstance(error, ChatError):
+        code, message = "model_failed", say("answers.model_failed", state["language"], cause=error)
+    else:
+        code = error.code if isinstance(error, GuardrailError) else "check_failed"
+        message = f"{error} {say('answers.written_without_model', state['language'])}"
+    return {"model_failed": True, "notices": [Notice(code=code, message=message)]}
+
+
+def without_graph(error: StorageError, state: State) -> State:
+    cause = without_paths(cause_of(error).rstrip("."))
+    message = say("legal.graph_failed", state["language"], cause=cause)
+    return {"graph_error": cause, "notices": [Notice(code="graph_failed", message=message)]}

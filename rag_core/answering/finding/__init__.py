@@ -1,0 +1,1 @@
+"""The `retrieve` step: which searches a question gets."""

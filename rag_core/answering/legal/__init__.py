@@ -1,1 +1,0 @@
-"""Answers that come from the reference graph."""

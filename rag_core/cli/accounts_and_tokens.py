@@ -1,0 +1,174 @@
+"""`token`, `user` and `access`."""
+
+import sys
+from contextlib import suppress
+from typing import TYPE_CHECKING, Literal
+
+import click
+import durationpy
+
+import rag_core
+from rag_core.cli.reporting import remark, t
+from rag_core.messages import say
+from rag_core.text.normalising import clean, one_line
+
+if TYPE_CHECKING:
+    from rag_core.access.accounts import Accounts
+    from rag_core.access.permissions import Permissions
+
+
+def _seconds(duration: str) -> float:
+    with suppress(ValueError):
+        if (seconds := float(durationpy.from_str(duration.lower()).total_seconds())) > 0:
+            return seconds
+    raise click.BadParameter(t("help.duration_not_valid"))
+
+
+@click.command(help=t("help.token"))
+@click.option(
+    "--scope", type=click.Choice(["read", "write"]), default="read", show_default=True, help=t("help.token_scope")
+)
+@click.option(
+    "--expires", type=_seconds, metavar="TIME", default="30d", show_default=True, help=t("help.token_expires")
+)
+@click.option("--collection", "collections", metavar="NAME", multiple=True, help=t("help.only_collection"))
+@click.option("--rotate", is_flag=True, help=t("help.token_rotate"))
+@click.option("--name", default="", help=t("help.token_name"))
+@click.option("--user", "account", metavar="NAME", help=t("help.token_user"))
+@click.option("--list", "is_listing", is_flag=True, help=t("help.token_list"))
+@click.option("--withdraw", metavar="TOKEN", help=t("help.token_withdraw"))
+def token(
+    scope: Literal["read", "write"],
+    expires: float,
+    collections: tuple[str, ...],
+    rotate: bool,
+    name: str,
+    account: str | None,
+    is_listing: bool,
+    withdraw: str | None,
+) -> None:
+
+    from rag_core.access.tokens import Tokens, local_time
+
+    tokens = Tokens(rag_core.Library())
+    if rotate:
+        tokens.rotate()
+        remark(say("commands.secret_changed"))
+    if withdraw is not None:
+        click.echo(f"withdrew {tokens.withdraw(withdraw).id}")
+    elif not is_listing:
+        only = [one_line(clean(each)) for each in collections]
+        click.echo(tokens.issue(scope, expires, only, name=name, account=account))
+    for each in tokens.listed() if is_listing else ():
+        reach = f"{each.scope} {', '.join(each.collections or ['all'])}" + f" as {each.account}" * bool(each.account)
+        times = f"expires {local_time(each.expires)}\tlast used {local_time(each.last_used) or 'never'}"
+        click.echo(f"{each.id}\t{each.name or '(no name)'}\t{reach}\t{times}")
+
+
+@click.group(help=t("help.user"))
+def user() -> None:
+    pass
+
+
+@user.command("add", help=t("help.add_user"))
+@click.argument("name")
+@click.option("--admin/--no-admin", default=None, help=t("help.user_admin"))
+def add_user(name: str, admin: bool | None) -> None:
+
+    if sys.stdin.isatty():
+        password = click.prompt(t("sign_in_page.password"), hide_input=True, confirmation_prompt=True, err=True)
+    else:
+        password = sys.stdin.readline().rstrip("\r\n")
+    person = _accounts().set(name, password, is_admin=admin)
+    click.echo(f"saved {person.name}{' (administrator)' * person.is_admin}")
+
+
+@user.command("list", help=t("help.list_users"))
+def list_users() -> None:
+
+    for person in _accounts().people():
+        click.echo(f"{person.name}{' (administrator)' * person.is_admin}")
+
+
+@user.command("remove", help=t("help.remove_user"))
+@click.argument("name")
+def remove_user(name: str) -> None:
+
+    _accounts().remove(name)
+    click.echo(f"removed {name}")
+
+
+@user.command("groups", help=t("help.change_groups"))
+@click.argument("name")
+@click.option("--join", metavar="GROUP", multiple=True, help=t("help.user_join"))
+@click.option("--leave", metavar="GROUP", multiple=True, help=t("help.user_leave"))
+def change_groups(name: str, join: tuple[str, ...], leave: tuple[str, ...]) -> None:
+
+    click.echo(", ".join(_permissions().change_groups(name, join=join, leave=leave)) or "no group")
+
+
+@click.group(help=t("help.access"))
+def access() -> None:
+    pass
+
+
+_users = click.option("--user", "users", metavar="NAME", multiple=True, help=t("help.access_user"))
+_groups = click.option("--group", "groups", metavar="NAME", multiple=True, help=t("help.access_group"))
+
+
+@access.command(help=t("help.grant"))
+@click.argument("collection")
+@_users
+@_groups
+@click.option("--write", is_flag=True, help=t("help.access_write"))
+def grant(collection: str, users: tuple[str, ...], groups: tuple[str, ...], write: bool) -> None:
+
+    people = _people(users, groups)
+    _show_access(_permissions().grant(collection, people, "write" if write else "read"))
+
+
+@access.command(help=t("help.revoke"))
+@click.argument("collection")
+@_users
+@_groups
+def revoke(collection: str, users: tuple[str, ...], groups: tuple[str, ...]) -> None:
+
+    people = _people(users, groups)
+    _show_access(_permissions().revoke(collection, people))
+
+
+@access.command("list", help=t("help.list_access"))
+def list_access() -> None:
+
+    _show_access()
+
+
+def _people(users: tuple[str, ...], groups: tuple[str, ...]) -> list[str]:
+    from rag_core.access.permissions import GROUP
+
+    if not users and not groups:
+        raise click.UsageError(t("help.user_or_group"))
+    return [*users, *(GROUP + name for name in groups)]
+
+
+def _show_access(only: str | None = None) -> None:
+    for collection, given in _permissions().listing().items():
+        if only in (None, collection):
+            people = ", ".join(f"{who} ({level})" for who, level in given.items())
+            click.echo(f"{collection}: {people or 'administrators only'}")
+    if only and only not in rag_core.Library().collections():
+        remark(say("commands.collection_empty", name=only))
+    if not _accounts().people():
+        remark(say("commands.no_accounts"))
+
+
+def _permissions() -> "Permissions":
+    from rag_core.access.permissions import Permissions
+
+    return Permissions(rag_core.Library())
+
+
+def _accounts() -> "Accounts":
+    from rag_core.access.accounts import Accounts
+
+    return Accounts(rag_core.Library())

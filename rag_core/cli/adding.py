@@ -1,0 +1,115 @@
+"""`add`, `list`, `remove` and `read`."""
+
+import json
+import sys
+from collections import Counter
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+import click
+
+import rag_core
+from rag_core.cli.reporting import ProgressLine, remark, t
+from rag_core.errors import FootnoteError, ModelError, UnreadableFileError
+from rag_core.messages import say
+from rag_core.schemas import DOCUMENT_CLASSES, AddResult, DocumentClass
+
+
+@click.command(help=t("help.add"))
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.option("--collection", metavar="NAME", help=t("help.add_collection"))
+@click.option("--class", "document_class", type=click.Choice(DOCUMENT_CLASSES), help=t("help.add_class"))
+@click.option("--title", help=t("help.add_title"))
+@click.option("--author", help=t("help.add_author"))
+@click.option("--year", type=click.IntRange(-9999, 9999), help=t("help.add_year"))
+@click.option("--quick", is_flag=True, help=t("help.add_quick"))
+@click.option("--ray", metavar="ADDRESS", help=t("help.add_ray"))
+def add(
+    paths: tuple[str, ...],
+    collection: str | None,
+    document_class: DocumentClass | None,
+    quick: bool,
+    ray: str | None,
+    **credits: Any,
+) -> None:
+
+    library, progress = rag_core.Library(), ProgressLine()
+    with nullcontext() if ray is None else rag_core.Cluster(ray) as cluster:
+        results = library.add(
+            paths,
+            collection=collection,
+            document_class=document_class,
+            quick=True,
+            on_progress=progress,
+            cluster=cluster,
+        )
+        for result in results:
+            report(result)
+            if result.document_id and any(value is not None for value in credits.values()):
+                library.describe(result.document_id, **credits)
+        counts = Counter(result.status for result in results)
+        click.echo(", ".join(f"{count} {status}" for status, count in counts.items()) or "No files found")
+        if not quick:
+            fill_vectors(library, cluster)
+    if counts["failed"]:
+        sys.exit(1)
+
+
+def fill_vectors(library: "rag_core.Library", cluster: "rag_core.Cluster | None" = None) -> None:
+    try:
+        library.fill_vectors(ProgressLine(), cluster=cluster)
+    except ModelError as error:
+        raise FootnoteError(say("commands.stored_without_vectors", cause=error)) from error
+
+
+def report(result: AddResult) -> None:
+    if result.cause:
+        key = "commands.skipped" if result.status == "skipped" else "commands.not_added"
+        remark(say(key, source=result.source, cause=result.cause))
+    elif result.status != "unchanged":
+        click.echo(f"{result.status} {result.document_id} {result.source}")
+    for notice in result.notices:
+        remark(f"{result.source}: {notice.message}")
+
+
+@click.command("list", help=t("help.list_documents"))
+@click.option("--json", "as_json", is_flag=True, help=t("help.as_json"))
+def list_documents(as_json: bool) -> None:
+
+    documents = rag_core.Library().documents()
+    if as_json:
+        click.echo(json.dumps([document.model_dump(mode="json") for document in documents], ensure_ascii=False))
+        return
+    if not documents:
+        remark(say("commands.no_documents"))
+        return
+    rows = [("ID", "COLLECTION", "CLASS", "PASSAGES", "STATUS", "SOURCE")]
+    rows += [(d.document_id, d.collection, d.document_class, str(d.passages), d.status, d.source) for d in documents]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        click.echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+@click.command(help=t("help.remove"))
+@click.argument("documents", metavar="DOCUMENT...", nargs=-1, required=True)
+def remove(documents: tuple[str, ...]) -> None:
+
+    for document in rag_core.Library().remove(documents):
+        click.echo(f"removed {document.document_id} {document.source}")
+    remark(say("commands.quotes_stay"))
+
+
+@click.command(help=t("help.read"))
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+def read(file: Path) -> None:
+
+    from rag_core.library.preview import preview
+
+    try:
+        text, notices = preview(file, rag_core.Settings())
+    except UnreadableFileError as error:
+        raise FootnoteError(say("commands.not_read", name=file.name, cause=error)) from error
+    click.echo(text)
+    for notice in notices:
+        remark(f"{file.name}: {notice.message}")

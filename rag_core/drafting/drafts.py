@@ -1,0 +1,110 @@
+"""An answer before its citations are numbered, and how it becomes text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from rapidfuzz import fuzz
+
+from rag_core.messages import Language, say
+from rag_core.schemas import Certainty, Citation, Layout, Notice, Sentence, Support, markers_shown
+from rag_core.storage.records import Quote, StoredPassage
+from rag_core.text.normalising import letters
+
+REFUSAL = say("answers.refusal")
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    support: Support = "framing"
+    quotes: tuple[Quote, ...] = ()
+    layout: Layout = "paragraph"
+    prefix: str = ""
+    emphasis: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True)
+class Draft:
+    lines: list[Line]
+    certainty: Certainty | None = "sure"
+    notices: list[Notice] = field(default_factory=list)
+
+    @property
+    def refused(self) -> bool:
+        return self.certainty == "none"
+
+    def cited(self) -> list[StoredPassage]:
+        return list({quote.passage.id: quote.passage for line in self.lines for quote in line.quotes}.values())
+
+
+def own_words(*texts: str, refused: bool = False) -> Draft:
+    """One paragraph that claims nothing about the documents."""
+    lines = [Line(text, layout="continuation" if n else "paragraph") for n, text in enumerate(texts)]
+    return Draft(lines, "none" if refused else "sure")
+
+
+def is_refusal(text: str) -> bool:
+    refusals = letters(REFUSAL), letters(say("answers.refusal", "ko"))
+    return any(fuzz.ratio(letters(text)[: len(words)], words) >= 90 for words in refusals)
+
+
+def numbered(lines: Sequence[Line]) -> tuple[list[Sentence], list[Citation]]:
+    """Citations are numbered from 1, in order of first use."""
+    numbers = {quote: n for n, quote in enumerate(dict.fromkeys(q for line in lines for q in line.quotes), 1)}
+    sentences = [
+        Sentence(
+            text=line.text,
+            citations=[numbers[quote] for quote in line.quotes],
+            support=line.support,
+            layout=line.layout,
+            prefix=line.prefix,
+            emphasis=line.emphasis,
+        )
+        for line in lines
+    ]
+    return sentences, [_citation(n, quote) for quote, n in numbers.items()]
+
+
+def as_markdown(sentences: Sequence[Sentence], language: Language) -> str:
+    text = ""
+    for previous, sentence, cited in zip([None, *sentences], sentences, markers_shown(sentences), strict=False):
+        mark = (
+            say("answers.unsupported", language)
+            if sentence.support == "unsupported"
+            else "".join(f"[{n}]" for n in cited)
+        )
+        text += _gap(previous, sentence) + _written(sentence, mark)
+    return text
+
+
+def _gap(previous: Sentence | None, sentence: Sentence) -> str:
+    if previous is None:
+        return ""
+    if sentence.layout == "continuation":
+        return " "
+    in_list = sentence.layout == "item" and previous.layout in ("item", "continuation")
+    return "\n" if in_list or (sentence.layout == "row" and previous.layout.endswith("row")) else "\n\n"
+
+
+def _written(sentence: Sentence, markers: str) -> str:
+    if sentence.layout == "code":
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", sentence.text))])
+        return f"{fence}{sentence.prefix}\n{sentence.text}\n{fence}\n{markers}".rstrip()
+    if sentence.layout.endswith("row"):
+        row = f"{sentence.text.removesuffix('|')}{markers} |" if markers else sentence.text
+        rule = "\n|" + " --- |" * (len(re.findall(r"(?<!\\)\|", sentence.text)) - 1)
+        return row + rule if sentence.layout == "header_row" else row
+    text = f"**{sentence.text}**" if sentence.layout == "heading" else sentence.prefix + sentence.text
+    return f"{text} {markers}".rstrip()
+
+
+def _citation(n: int, quote: Quote) -> Citation:
+    return Citation(
+        **quote.passage.public().model_dump(exclude={"text", "score"}),
+        n=n,
+        document_class=quote.passage.document_class,
+        quote=quote.text,
+        span=(quote.start, quote.end),
+        paragraph=quote.paragraph,
+    )

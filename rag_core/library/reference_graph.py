@@ -1,0 +1,144 @@
+"""The reference graph: a provision is in an act, and a passage cites a provision."""
+
+from collections.abc import Container
+from dataclasses import dataclass
+
+from rag_core.references.acts import Acts, KnownAct
+from rag_core.references.cited_acts import OWN
+from rag_core.references.numbers import key, label, may_be
+from rag_core.schemas import Act
+from rag_core.storage.records import StoredPassage
+from rag_core.storage.reference_rows import StoredMention, StoredProvision
+from rag_core.storage.store import Store
+
+
+@dataclass(frozen=True)
+class Target:
+    """A number in an act, whether or not the act has it."""
+
+    act: KnownAct | str
+    """Just its name, if it is not in the library."""
+    unit: str
+    number: str
+
+    @property
+    def act_name(self) -> str:
+        return self.act if isinstance(self.act, str) else self.act.title
+
+    @property
+    def label(self) -> str:
+        return label(self.unit, self.number)
+
+    def __str__(self) -> str:
+        return (
+            f"{self.act_name} {self.label}".strip()
+            if self.unit == "조"
+            else ", ".join(filter(None, [self.label, self.act_name]))
+        )
+
+
+class Graph:
+    """As the library stands now. It is made for one question or one export."""
+
+    def __init__(self, store: Store, visible: Container[int] | None = None) -> None:
+        """Revisions that are not `visible` lend it no act, no name and no mention."""
+        self._store, self._visible = store, visible
+        self.acts = Acts([each for each in store.graph.namings() if self._shows(each.revision)])
+        self._provisions: dict[int, dict[str, StoredProvision]] = {}
+        self._mentions: dict[str, list[StoredMention]] = {}
+
+    def public(self, act: KnownAct) -> Act:
+        numbers, aliases = list(self.provisions(act)), self.acts.aliases(act)
+        return Act(
+            document_id=f"d{act.document}",
+            source=act.source,
+            title=act.title,
+            unit=act.unit,
+            provisions=numbers,
+            aliases=aliases,
+        )
+
+    def provisions(self, act: KnownAct) -> dict[str, StoredProvision]:
+        if act.revision not in self._provisions:
+            self._provisions[act.revision] = {each.number: each for each in self._store.graph.provisions(act.revision)}
+        return self._provisions[act.revision]
+
+    def provision(self, act: KnownAct, number: str) -> StoredProvision | None:
+        every = self.provisions(act)
+        ranges = (each for each in every.values() if each.last and key(each.number) < key(number) <= key(each.last))
+        return every.get(number) or next(ranges, None)
+
+    def passages(self, provision: StoredProvision) -> list[StoredPassage]:
+        stretch = self._store.catalog.passages_of(provision.revision, provision.start, provision.stop)
+        return [passage for passage in stretch if passage.provision == provision.number]
+
+    def having(self, unit: str, number: str) -> list[KnownAct]:
+        return [act for act in self.acts.all if may_be(unit, act.unit) and self.provision(act, number)]
+
+    def targets(self, mention: StoredMention) -> list[Target]:
+        """None where nothing says which act is meant; several for two editions of one act."""
+        for name in self._likeliest_first(mention):
+            own = self.acts.by_revision.get(mention.revision)
+            acts = [own] if name == OWN and own else self.acts.resolve(name)
+            if not acts:
+                return [Target(name, mention.unit, mention.number)]
+            fitting = [
+                Target(act, act.unit, mention.number)
+                for act in acts
+                if may_be(mention.unit, act.unit) and (not mention.is_guess or self.provision(act, mention.number))
+            ]
+            if fitting:
+                return fitting
+        only = self.having(mention.unit, mention.number) if mention.is_guess else []
+        return [Target(only[0], only[0].unit, mention.number)] if len(only) == 1 else []
+
+    def _likeliest_first(self, mention: StoredMention) -> list[str]:
+        """Between acts that a document cites, the rest of the library says which one this number usually belongs to."""
+        names = mention.acts
+        if not mention.is_guess or len(names) < 2 or not self.acts.resolve(names[0]):
+            return names
+        sure = (each for each in self._mentions_of(mention.number) if not each.is_guess and not each.within)
+        cited = {act for each in sure for act in self.acts.resolve(each.acts[0])}
+        return sorted(names, key=lambda name: cited.isdisjoint(self.acts.resolve(name)))
+
+    def _mentions_of(self, number: str) -> list[StoredMention]:
+        if number not in self._mentions:
+            every = self._store.graph.mentions_of(number)
+            self._mentions[number] = [each for each in every if self._shows(each.revision)]
+        return self._mentions[number]
+
+    def _shows(self, revision: int) -> bool:
+        return self._visible is None or revision in self._visible
+
+    def citing(self, target: Target) -> tuple[list[StoredMention], list[StoredMention]]:
+        """The mentions of it, and those of its number whose act could not be told."""
+        sure, unsure = [], []
+        for mention in self._mentions_of(target.number):
+            meant = self.targets(mention)
+            if any(self._is(each, target) for each in meant):
+                sure.append(mention)
+            elif not meant and may_be(mention.unit, target.unit) and mention.is_guess:
+                unsure.append(mention)
+        return sure, unsure
+
+    def cited_by(self, passages: list[StoredPassage]) -> list[tuple[StoredMention, Target]]:
+        found = self._store.graph.mentions_in(passage.id for passage in passages)
+        return [(mention, target) for mention in found for target in self.targets(mention)]
+
+    def cited_with_number(self, unit: str, number: str) -> list[Target]:
+        found = (
+            target
+            for mention in self._mentions_of(number)
+            if may_be(unit, mention.unit)
+            for target in self.targets(mention)
+        )
+        distinct: list[Target] = []
+        for target in found:
+            if not any(self._is(target, other) for other in distinct):
+                distinct.append(target)
+        return distinct
+
+    def _is(self, one: Target, other: Target) -> bool:
+        if isinstance(one.act, str) and isinstance(other.act, str):
+            return may_be(other.unit, one.unit) and self.acts.are_the_same(one.act, other.act)
+        return one.act == other.act

@@ -1,0 +1,84 @@
+"""What the two kinds of server have in common, their ways of failing included."""
+
+import json
+import re
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from typing import Any, Literal, Protocol, TypedDict
+
+from rag_core.errors import ChatError
+from rag_core.messages import say
+
+_OVERFLOW = re.compile(
+    r"context[ _](?:length|size|window)|maximum context|prompt is too long|input length exceeds", re.I
+)
+_STATED_WINDOW = re.compile(r"(?:maximum context length is|\"n_ctx\":|context size \(|context length of)\s*(\d+)")
+
+
+class Message(TypedDict):
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True)
+class Request:
+    messages: Sequence[Message]
+    max_tokens: int
+    window: int
+    schema: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True)
+class Reply:
+    """A whole reply or, from a `Server`, the next piece of one."""
+
+    text: str = ""
+    prompt_tokens: int | None = None
+    finish: str | None = None
+    """Why it ended. `length` means that it was cut off."""
+
+
+class Server(Protocol):
+    def window(self) -> int:
+        """How many tokens the model can hold, prompt and reply together."""
+
+    def stream(self, request: Request) -> Iterator[Reply]:
+        """Raises `ChatError`."""
+
+
+def refusal(status: int, body: str, headers: Mapping[str, str]) -> ChatError:
+    detail = " ".join(_detail(body).split()).rstrip(".")
+    if status in (401, 403):  # such a reply often repeats part of the key, so it is not passed on
+        return ChatError("key", say("models.key_refused", status=status))
+    if status == 402 or "insufficient_quota" in body:
+        return ChatError("quota", say("models.quota_spent"))
+    if status == 429:
+        return ChatError("busy", say("models.rate_limited"), retry_after=_retry_after(headers))
+    if _OVERFLOW.search(body):
+        stated = _STATED_WINDOW.search(body)
+        return ChatError("overflow", say("models.overflow"), window=int(stated[1]) if stated else None)
+    if status >= 500 or status == 408:
+        return ChatError(
+            "server", say("models.server_failed", status=status, detail=detail), retry_after=_retry_after(headers)
+        )
+    return ChatError("rejected", say("models.rejected", status=status, detail=detail))
+
+
+def _detail(body: str) -> str:
+    with suppress(ValueError, AttributeError):
+        parsed = json.loads(body)
+        error = parsed.get("error", parsed)
+        return str(error.get("message", error) if isinstance(error, dict) else error)
+    return body
+
+
+def _retry_after(headers: Mapping[str, str]) -> float | None:
+    value = headers.get("retry-after", "")
+    with suppress(ValueError):
+        return max(0, float(value))
+    with suppress(ValueError):
+        return max(0, parsedate_to_datetime(value).timestamp() - time.time())
+    return None

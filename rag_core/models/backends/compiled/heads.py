@@ -1,0 +1,81 @@
+"""What turns an encoder's output into a vector, a score or a span. `models.backends.on_torch` has the same three."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from rag_core.models.backends.compiled.checkpoint import Floats, Weights
+from rag_core.models.backends.compiled.encoder import Encoder, UnsupportedError, described
+from rag_core.models.backends.runtime import CORES, MOST_TOKENS, SpanScores, side_by_side
+from rag_core.models.vectors import Vectors, unit
+
+_POOLINGS = {"pooling_mode_cls_token": "cls", "pooling_mode_mean_tokens": "mean"}
+
+
+class Embedding:
+    def __init__(self, folder: Path) -> None:
+        stated = described(folder / "sentence_bert_config.json")
+        pooling = _pooling(folder)
+        if pooling not in ("cls", "mean") or stated.get("do_lower_case"):
+            raise UnsupportedError
+        longest = stated.get("max_seq_length") or described(folder / "tokenizer_config.json").get("model_max_length")
+        self._encoder = Encoder(folder, first_token_only=pooling == "cls", threads=1, window=longest or MOST_TOKENS)
+        self.window = self._encoder.window
+        self.prompts: dict[str, str] = described(folder / "config_sentence_transformers.json").get("prompts") or {}
+
+    def token_starts(self, text: str) -> list[int]:
+        return self._encoder.token_starts(text)
+
+    def vectors(self, texts: Sequence[str], prefix: str) -> Vectors:
+        def vector(text: str) -> Floats:
+            return np.asarray(self._encoder.states(self._encoder.tokens((prefix + text).strip())).mean(0))
+
+        return unit(np.stack(side_by_side(vector, texts)))
+
+
+class Scoring:
+    def __init__(self, folder: Path) -> None:
+        is_bert = described(folder / "config.json").get("model_type") == "bert"
+        hidden, output = ("pooler.dense", "classifier") if is_bert else ("classifier.dense", "classifier.out_proj")
+        if len(described(folder / "modules.json")) > 1:
+            raise UnsupportedError
+        self._encoder = Encoder(folder, needs=f"{output}.weight", first_token_only=True, threads=1)
+        self._hidden, self._output = _Dense(self._encoder.weights, hidden), _Dense(self._encoder.weights, output)
+
+    def logits(self, question: str, texts: Sequence[str]) -> list[float]:
+        def logit(text: str) -> float:
+            states = self._encoder.states(self._encoder.tokens((question.strip(), text.strip())))
+            return float(self._output(np.tanh(self._hidden(states))).item())
+
+        return side_by_side(logit, texts)
+
+
+class Pointing:
+    def __init__(self, folder: Path) -> None:
+        self._encoder = Encoder(folder, needs="qa_outputs.weight", first_token_only=False, threads=CORES)
+        self._output = _Dense(self._encoder.weights, "qa_outputs")
+
+    def scores(self, question: str, text: str) -> SpanScores:
+        tokens = self._encoder.tokens((question, text))
+        starts, ends = self._output(self._encoder.states(tokens)).T
+        return SpanScores(starts, ends, tokens.offsets, [side == 1 for side in tokens.sequence_ids])
+
+
+class _Dense:
+    def __init__(self, weights: Weights, name: str) -> None:
+        self._matrix, self._bias = weights[f"{name}.weight"], weights[f"{name}.bias"]
+
+    def __call__(self, states: Floats) -> Floats:
+        # Not `@`: the threads of NumPy's BLAS would spin on the cores that the next text needs.
+        return np.asarray(np.einsum("ti,oi->to", states, self._matrix) + self._bias)
+
+
+def _pooling(folder: Path) -> str | None:
+    modules = {each["type"].rpartition(".")[2]: each["path"] for each in described(folder / "modules.json")}
+    if modules.keys() - {"Normalize"} != {"Transformer", "Pooling"} or modules["Transformer"]:
+        return None
+    stated = described(folder / modules["Pooling"] / "config.json")
+    chosen = [_POOLINGS.get(name) for name, is_on in stated.items() if name.startswith("pooling_mode_") and is_on]
+    pooling = stated.get("pooling_mode") or (chosen[0] if len(chosen) == 1 else None)
+    return pooling if stated.get("include_prompt", True) else None

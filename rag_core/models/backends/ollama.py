@@ -1,0 +1,93 @@
+"""Ollama's own API. Unlike its OpenAI-compatible one, it lets us set the window and refuse a silent cut."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx
+
+from rag_core.errors import ChatError, cause_of
+from rag_core.messages import say
+from rag_core.models.backends.chat_protocol import Reply, Request, refusal
+from rag_core.settings import Settings
+
+_USUAL_WINDOW = 8192
+"""Ollama sets memory aside for the whole window, so a model's full 128,000 is not asked for unbidden."""
+
+
+class Ollama:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._client = httpx.Client(
+            base_url=settings.address.removesuffix("/v1"),
+            headers={"Authorization": f"Bearer {settings.key}"} if settings.key else {},
+            timeout=httpx.Timeout(settings.llm_timeout, connect=min(10, settings.llm_timeout)),
+            trust_env=not settings.is_loopback,  # a proxy would take the text off this machine
+        )
+
+    def window(self) -> int:
+        wanted = self._settings.llm_window or _USUAL_WINDOW
+        try:
+            with self._post("/api/show", {}) as response:
+                facts = json.loads(response.read()).get("model_info") or {}
+        except ChatError as error:
+            if error.fault != "rejected":
+                raise
+            return wanted  # the request for a reply says what is wrong
+        return int(min([wanted, *(size for name, size in facts.items() if name.endswith(".context_length"))]))
+
+    def remote_host(self) -> str | None:
+        """Where it passes this model's prompts on to. A cloud model can have any name."""
+        with suppress(ChatError), self._post("/api/show", {}) as response:
+            address = str(json.loads(response.read()).get("remote_host") or "")
+            return urlsplit(address).hostname or address or None
+        return None
+
+    def stream(self, request: Request) -> Iterator[Reply]:
+        options = {
+            "num_ctx": request.window,
+            "num_predict": request.max_tokens,
+            "temperature": self._settings.temperature,
+        }
+        body = {"messages": request.messages, "options": options, "stream": True, "truncate": False, "think": False}
+        with self._post("/api/chat", body | ({"format": request.schema} if request.schema else {})) as response:
+            for part in map(json.loads, filter(None, _lines(response))):
+                if "error" in part:
+                    raise refusal(500, json.dumps(part), {})
+                finish = part.get("done_reason", "stop") if part.get("done") else None
+                yield Reply(part.get("message", {}).get("content") or "", part.get("prompt_eval_count"), finish)
+
+    @contextmanager
+    def _post(self, path: str, body: dict[str, Any]) -> Iterator[httpx.Response]:
+        try:
+            with self._client.stream("POST", path, json=body | {"model": self._settings.model_name}) as response:
+                if not response.is_success:
+                    raise refusal(response.status_code, response.read().decode(errors="replace"), response.headers)
+                yield response
+        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+            raise ChatError("unreachable", say("models.unreachable", address=self._settings.address)) from error
+        except httpx.TimeoutException as error:
+            raise ChatError("timeout", say("models.silent", seconds=self._settings.llm_timeout)) from error
+        except (httpx.HTTPError, ValueError, AttributeError, TypeError) as error:
+            raise ChatError("broken", say("models.not_ollama", cause=cause_of(error))) from error
+
+
+def recipient(settings: Settings) -> str | None:
+    """Who beyond this machine gets the text. A server on this one is asked, as it may be Ollama under either API."""
+    if not settings.llm:
+        return None
+    if not settings.is_loopback:
+        return urlsplit(settings.address).hostname
+    by_name = "Ollama's cloud" if settings.text_leaves_machine else None
+    return Ollama(settings.model_copy(update={"llm_timeout": 2})).remote_host() or by_name
+
+
+def _lines(response: httpx.Response) -> Iterator[str]:
+    """Only at line feeds: `iter_lines` also breaks at Unicode's separators, which JSON may hold."""
+    rest = ""
+    for text in response.iter_text():
+        *lines, rest = (rest + text).split("\n")
+        yield from lines
+    yield rest.strip()

@@ -1,0 +1,97 @@
+"""Models on torch: on a GPU, of a kind that `compiled` lacks, or when the settings ask for full precision."""
+
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from sentence_transformers import CrossEncoder, SentenceTransformer
+
+from rag_core.models.backends.runtime import MOST_TOKENS, SpanScores, device
+from rag_core.models.vectors import Vectors, unit
+
+_logging: Any = transformers.logging
+_logging.set_verbosity_error()
+_logging.disable_progress_bar()
+_ON_APPLE = threading.Lock()
+
+
+class _OneCaller:
+    def __init__(self) -> None:
+        # These tokenizers cannot be shared between threads, and nor can Apple's GPU, even by two models.
+        self._lock = _ON_APPLE if device() == "mps" else threading.Lock()
+        self._is_on_gpu = device() != "cpu"
+        # Half-precision weights are many times slower on most processors.
+        self._options: Any = {"local_files_only": True, "device": device(), "model_kwargs": {"dtype": "float32"}}
+
+
+class Embedding(_OneCaller):
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        with self._lock:
+            self._model: Any = SentenceTransformer(str(folder), **self._options)
+        self.window = self._model.max_seq_length = min(self._model.max_seq_length or MOST_TOKENS, MOST_TOKENS)
+        self.prompts = self._model.prompts
+
+    def token_starts(self, text: str) -> list[int]:
+        with self._lock:
+            found = self._model.tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, truncation=False)
+        return [start for start, _ in found["offset_mapping"]]
+
+    def vectors(self, texts: Sequence[str], prefix: str) -> Vectors:
+        """The lock is let go between turns, so that a question waits for one at most."""
+        size = 64 if self._is_on_gpu else 4
+        vectors: dict[str, Any] = {}
+        distinct = sorted(dict.fromkeys(texts), key=len)  # like lengths need less padding
+        for turn in (distinct[start : start + size] for start in range(0, len(distinct), size)):
+            with self._lock:
+                found = self._model.encode(turn, prompt=prefix, batch_size=size, show_progress_bar=False)
+            vectors.update(zip(turn, found, strict=True))
+        return unit(np.stack([vectors[text] for text in texts]))
+
+
+class Scoring(_OneCaller):
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        with self._lock:
+            self._model: Any = CrossEncoder(str(folder), max_length=MOST_TOKENS, **self._options)
+
+    def logits(self, question: str, texts: Sequence[str]) -> list[float]:
+        pairs, size = [(question, text) for text in texts], 32 if self._is_on_gpu else 2
+        with self._lock:
+            scores = self._model.predict(pairs, batch_size=size, activation_fn=lambda x: x, show_progress_bar=False)
+        return [float(score) for score in scores]
+
+
+class Labelling(Scoring):
+    def chances(self, premise: str, claim: str) -> dict[str, float]:
+        with self._lock:
+            scores = self._model.predict([(premise, claim)], apply_softmax=True, show_progress_bar=False)[0]
+        return {label.lower(): float(scores[int(n)]) for n, label in self._model.config.id2label.items()}
+
+
+class Pointing(_OneCaller):
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
+        kind: Any = transformers.AutoModelForQuestionAnswering
+        with self._lock:
+            self._model = kind.from_pretrained(folder, local_files_only=True, dtype=torch.float32).to(device())
+
+    def scores(self, question: str, text: str) -> SpanScores:
+        with self._lock, torch.inference_mode():
+            inputs = self._tokenizer(
+                question,
+                text,
+                truncation=True,
+                max_length=MOST_TOKENS,
+                return_offsets_mapping=True,
+                return_tensors="pt",
+            )
+            offsets, in_text = inputs.pop("offset_mapping")[0].tolist(), [side == 1 for side in inputs.sequence_ids()]
+            output = self._model(**inputs.to(device()))
+            starts, ends = output.start_logits[0].cpu().numpy(), output.end_logits[0].cpu().numpy()
+        return SpanScores(starts, ends, offsets, in_text)

@@ -1,0 +1,119 @@
+"""OpenAI, and any server that speaks its API, through langchain-openai."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import openai
+from langchain.chat_models import init_chat_model
+
+from rag_core.errors import ChatError, cause_of
+from rag_core.messages import say
+from rag_core.models.backends.chat_protocol import Reply, Request, refusal
+from rag_core.settings import PROVIDER_URLS, Settings
+
+_REASONING_MODEL = re.compile(r"(?:^|/)(?:o\d|gpt-[5-9](?!.*chat))")
+_ROOM_TO_REASON = 4000
+_CAUTIOUS_WINDOW = 4096
+"""Ollama's default, which its OpenAI-compatible API neither states nor lets us change."""
+_OPTIONAL = ("temperature", "max_completion_tokens", "max_tokens", "stream_options", "response_format")
+
+
+class OpenAICompatible:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._is_openai = settings.address == PROVIDER_URLS["openai"]
+        self._reasons = bool(_REASONING_MODEL.search(settings.model_name))
+        # OpenAI's reasoning models refuse `max_tokens` and a temperature; Ollama ignores `max_completion_tokens`.
+        self._left_out = {"max_tokens" if self._is_openai or self._reasons else "max_completion_tokens"}
+        self._left_out |= {"temperature"} if self._reasons else set()
+        self._model: Any = init_chat_model(
+            settings.model_name,
+            model_provider="openai",
+            base_url=settings.address,
+            api_key=settings.key or "none",  # or the client would send OPENAI_API_KEY
+            timeout=settings.llm_timeout,
+            max_retries=0,  # the client would retry a spent quota
+            use_responses_api=False,
+            openai_proxy=None,
+            http_client=openai.DefaultHttpxClient(
+                trust_env=not settings.is_loopback,
+                follow_redirects=False,
+                event_hooks={"request": [] if self._is_openai else [self._keep_own_headers]},
+            ),
+        )
+
+    def _keep_own_headers(self, request: Any) -> None:
+        """The client adds the organisation, the project and OPENAI_CUSTOM_HEADERS from the environment."""
+        ambient = {
+            line.partition(":")[0].strip().lower() for line in os.getenv("OPENAI_CUSTOM_HEADERS", "").split("\n")
+        }
+        for name in {"openai-organization", "openai-project", *ambient} & set(request.headers):
+            del request.headers[name]
+        request.headers.update(
+            {"Authorization": f"Bearer {self._settings.key or 'none'}", "Content-Type": "application/json"}
+        )
+
+    def window(self) -> int:
+        if self._settings.llm_window:
+            return self._settings.llm_window
+        if self._is_openai:
+            return int((self._model.profile or {}).get("max_input_tokens") or 16_000)
+        with suppress(openai.OpenAIError, ValueError, TypeError, AttributeError):
+            for listed in self._model.root_client.models.list(timeout=5).data:
+                facts = listed.model_dump() if listed.id == self._settings.model_name else {}
+                stated = (
+                    facts.get("max_model_len") or facts.get("context_length") or (facts.get("meta") or {}).get("n_ctx")
+                )
+                if stated:
+                    return int(stated)
+        return _CAUTIOUS_WINDOW
+
+    def stream(self, request: Request) -> Iterator[Reply]:
+        try:
+            yield from self._adapting(request)
+        except openai.APIStatusError as error:
+            raise refusal(error.status_code, error.response.text, error.response.headers) from error
+        except Exception as error:  # a stream that breaks raises whatever the HTTP library or the parser does
+            if any("Timeout" in type(each).__name__ for each in (error, error.__cause__)):
+                raise ChatError("timeout", say("models.silent", seconds=self._settings.llm_timeout)) from error
+            if "Connect" in type(error.__cause__).__name__:
+                raise ChatError("unreachable", say("models.unreachable", address=self._settings.address)) from error
+            if (stated := refusal(400, str(error), {})).fault == "overflow":
+                raise stated from error
+            raise ChatError("broken", say("models.broke_off_because", cause=cause_of(error))) from error
+
+    def _adapting(self, request: Request) -> Iterator[Reply]:
+        """A parameter that the server names in a refusal is left out from then on."""
+        for _ in _OPTIONAL:
+            try:
+                yield from self._pieces(request)
+                return
+            except openai.APIStatusError as error:
+                body = error.response.text
+                named = [name for name in _OPTIONAL if name in body and name not in self._left_out]
+                if error.status_code not in (400, 422) or not named or refusal(400, body, {}).fault == "overflow":
+                    raise
+                self._left_out.add(named[0])
+                if named[0] == "max_tokens":
+                    self._left_out.discard("max_completion_tokens")
+        yield from self._pieces(request)
+
+    def _pieces(self, request: Request) -> Iterator[Reply]:
+        most = request.max_tokens + _ROOM_TO_REASON * self._reasons
+        body: dict[str, Any] = {
+            "temperature": self._settings.temperature,
+            "max_tokens": most,
+            "max_completion_tokens": most,
+        }
+        if request.schema:
+            schema = {"name": "reply", "strict": True, "schema": request.schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": schema}
+        # In `extra_body`, because LangChain would rename `max_tokens`.
+        kept = {name: value for name, value in body.items() if name not in self._left_out}
+        counts = "stream_options" not in self._left_out
+        for chunk in self._model.stream(list(request.messages), extra_body=kept, stream_usage=counts):
+            used = (chunk.usage_metadata or {}).get("input_tokens")
+            yield Reply(str(chunk.text), used, chunk.response_metadata.get("finish_reason"))

@@ -1,0 +1,116 @@
+"""`ChatModel`: a server, with retries, a known window, and replies free of thinking."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from tenacity import RetryCallState, Retrying, retry_if_exception, wait_exponential
+
+from rag_core.errors import ChatError
+from rag_core.messages import say
+from rag_core.models.backends.chat_protocol import Message, Reply, Request, Server
+from rag_core.models.thinking import began_by_thinking, without_thinking
+from rag_core.models.token_counts import counter_for
+from rag_core.settings import Settings
+from rag_core.text.normalising import clean
+
+T = TypeVar("T")
+Shape = TypeVar("Shape", bound=BaseModel)
+OnText = Callable[[str], None]
+
+_WORTH_RETRYING = ("busy", "server", "broken")
+_LONGEST_PAUSE = 30
+_MOST_CHARACTERS = 200_000
+_ECHOES_PROMPT = "</source>"
+"""A small model that has begun to imitate the prompt's sources goes on for minutes."""
+
+
+class ChatModel:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._window: int | None = None
+        self._thinks_first = False
+        self.count = counter_for(settings.model_name)
+
+    @property
+    def window(self) -> int:
+        if self._window is None:
+            self._window = self._retrying(self._server.window)
+        return self._window
+
+    def narrow(self, window: int) -> None:
+        """The server has shown that it holds less than was thought."""
+        self._window = min(self.window, window)
+
+    def complete(
+        self,
+        messages: Sequence[Message],
+        max_tokens: int,
+        *,
+        schema: dict[str, Any] | None = None,
+        on_text: OnText | None = None,
+    ) -> Reply:
+        """`on_text` gets the whole reply so far, each time it grows. Raises `ChatError`."""
+        request = Request(messages, max_tokens, self.window, schema)
+        received: list[str] = []
+        return self._retrying(lambda: self._read(request, received, on_text), may_retry=lambda: not any(received))
+
+    def structured(self, messages: Sequence[Message], shape: type[Shape]) -> Shape | None:
+        """None if the reply is not of that shape."""
+        schema = shape.model_json_schema() | {"additionalProperties": False}
+        found = re.search(r"\{.*\}", self.complete(messages, 200, schema=schema).text, re.S)
+        try:
+            return shape.model_validate_json(found[0]) if found else None
+        except ValidationError:
+            return None
+
+    @cached_property
+    def _server(self) -> Server:
+        if self._settings.provider == "ollama":
+            from rag_core.models.backends.ollama import Ollama
+
+            return Ollama(self._settings)
+        from rag_core.models.backends.openai_compatible import OpenAICompatible
+
+        return OpenAICompatible(self._settings)
+
+    def _read(self, request: Request, received: list[str], on_text: OnText | None) -> Reply:
+        text, used, finish = "", None, None
+        for piece in self._server.stream(request):
+            received.append(piece.text)
+            text, used, finish = text + piece.text, piece.prompt_tokens or used, piece.finish or finish
+            if on_text and piece.text and (not self._thinks_first or began_by_thinking(text)):
+                on_text(self._fit_to_show(without_thinking(text, is_partial=True)))
+            if _ECHOES_PROMPT in without_thinking(text)[-len(piece.text) - len(_ECHOES_PROMPT) :]:
+                finish = "stop"
+                break
+            if len(text) > _MOST_CHARACTERS:  # the server ignores the limit that it was given
+                finish = "length"
+                break
+        if finish is None:
+            raise ChatError("broken", say("models.broke_off"))
+        self._thinks_first = began_by_thinking(text)
+        return Reply(self._fit_to_show(without_thinking(text)).rstrip(), used, finish)
+
+    def _retrying(self, call: Callable[[], T], may_retry: Callable[[], bool] = lambda: True) -> T:
+        def is_worth_it(error: BaseException) -> bool:
+            return isinstance(error, ChatError) and error.fault in _WORTH_RETRYING and may_retry()
+
+        def stop(state: RetryCallState) -> bool:
+            return state.attempt_number > self._settings.llm_retries or state.upcoming_sleep > _LONGEST_PAUSE
+
+        try:
+            return Retrying(retry=retry_if_exception(is_worth_it), wait=_pause, stop=stop, reraise=True)(call)
+        except ChatError as error:  # not chained: the client's own error may hold the key
+            raise ChatError(error.fault, self._fit_to_show(str(error))[:400], window=error.window) from None
+
+    def _fit_to_show(self, text: str) -> str:
+        key = self._settings.key or ""
+        return clean(text.replace(key, "[key]") if len(key) >= 8 else text)  # shorter ones are placeholders: "ollama"
+
+
+def _pause(state: RetryCallState) -> float:
+    asked: float | None = getattr(state.outcome and state.outcome.exception(), "retry_after", None)
+    return wait_exponential(multiplier=0.5)(state) if asked is None else asked

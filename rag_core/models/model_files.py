@@ -1,0 +1,120 @@
+"""Finds a model's folder, downloading it from Hugging Face only if it is not on this machine."""
+
+import json
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from fnmatch import fnmatch
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from rag_core.errors import ModelError, cause_of
+from rag_core.messages import say
+from rag_core.models.pins import PINS
+from rag_core.schemas import OnProgress, Progress
+
+_DESCRIPTIONS = ["*.json", "*.txt", "*.model"]
+_OTHER_RUNTIMES = ["onnx/*", "openvino/*"]
+_WEIGHTS = ("*.safetensors", "*pytorch_model*.bin")
+_downloading = threading.Lock()
+_unconfirmed: dict[str, Path] = {}
+"""Models that look whole, though the hub could not be asked."""
+
+
+def local_folder(name: str) -> Path | None:
+    """Only one that is known to be whole. It never touches the network, so a machine without one starts at once."""
+    if (folder := Path(name).expanduser()).is_dir():
+        return folder
+    if not (snapshot := _snapshot(name)):
+        return None
+    listing = _listing(snapshot)
+    files = PINS[name].files if name in PINS else listing.read_text("utf-8").splitlines() if listing.exists() else []
+    return snapshot if files and all((snapshot / file).is_file() for file in files) else None
+
+
+def model_folder(name: str, on_progress: OnProgress | None = None) -> Path:
+    """A download that was cut off, by this program or another, is finished."""
+    if folder := local_folder(name) or _unconfirmed.get(name):
+        return folder
+    with _downloading:
+        try:
+            return local_folder(name) or _download(name, on_progress or (lambda progress: None))
+        except Exception as error:  # the hub's client raises its own errors, its HTTP library's and the system's
+            snapshot = _snapshot(name)
+            if snapshot and name not in PINS and not _listing(snapshot).exists() and not lacking(snapshot):
+                return _unconfirmed.setdefault(name, snapshot)
+            key = "models.partly_here" if snapshot else "models.not_here"
+            raise ModelError(say(key, name=name, cause=cause_of(error))) from error
+
+
+def lacking(folder: Path) -> str | None:
+    """A part that the folder's own files show to be missing. Without some, a model loads and gives wrong vectors."""
+    if not any(any(folder.rglob(pattern)) for pattern in _WEIGHTS):
+        return "weights"
+    modules = folder / "modules.json"
+    if not modules.exists():
+        return modules.name if any(folder.glob("*_Pooling")) else None
+    with_files = (each for each in json.loads(modules.read_bytes()) if each["type"].endswith(("Pooling", "Dense")))
+    configs = (f"{each['path']}/config.json" for each in with_files)
+    return next((name for name in configs if not (folder / name).is_file()), None)
+
+
+def _snapshot(name: str) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        config = try_to_load_from_cache(name, "config.json", revision=PINS[name].revision if name in PINS else None)
+    except ValueError:  # not a repository's name
+        return None
+    return Path(config).parent if isinstance(config, str) else None
+
+
+def _listing(snapshot: Path) -> Path:
+    """Of the files that a download of ours set out to fetch."""
+    return snapshot.parents[1] / f"footnote-{snapshot.name}.txt"
+
+
+def _download(name: str, on_progress: OnProgress) -> Path:
+    from huggingface_hub import HfApi, hf_hub_download
+
+    # One that is partly here keeps its revision: a library may have its vectors.
+    revision = PINS[name].revision if name in PINS else begun.name if (begun := _snapshot(name)) else None
+    listed = HfApi().model_info(name, revision=revision, files_metadata=True, timeout=20).siblings or []
+    sizes = {file.rfilename: file.size or 0 for file in listed if not _matches(file.rfilename, _OTHER_RUNTIMES)}
+    weights = next(filter(None, ([file for file in sizes if fnmatch(file, kind)] for kind in _WEIGHTS)), [])
+    if not weights:
+        raise ModelError(say("models.no_weights"))
+    files = [file for file in sizes if _matches(file, _DESCRIPTIONS)] + sorted(weights, key=lambda f: -f.count("/"))
+    total, done = sum(sizes[file] for file in files), 0
+
+    def advance(count: int) -> None:
+        nonlocal done
+        done += count
+        on_progress(Progress(stage="downloading", name=name, done=done, total=max(total, done)))
+
+    fetch = partial(hf_hub_download, name, revision=revision, tqdm_class=_reporting_bar(advance))
+    snapshot = Path(fetch(files[0])).parents[files[0].count("/")]
+    with suppress(OSError):  # the cache may be read-only
+        _listing(snapshot).write_text("\n".join(files), "utf-8")
+    for file in files[1:]:
+        fetch(file)
+    return snapshot
+
+
+def _matches(file: str, patterns: list[str]) -> bool:
+    return any(fnmatch(file, pattern) for pattern in patterns)
+
+
+def _reporting_bar(advance: Callable[[int], None]) -> Any:
+    """The hub reports progress only to a tqdm bar. This one draws nothing and passes the count on."""
+    from huggingface_hub.utils.tqdm import tqdm
+
+    class Bar(tqdm):
+        def __init__(self, *args: Any, **options: Any) -> None:
+            super().__init__(*args, **options | {"disable": True})  # type: ignore[no-untyped-call]
+
+        def update(self, n: float | None = 1) -> None:
+            advance(int(n or 0))
+
+    return Bar

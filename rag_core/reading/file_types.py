@@ -1,0 +1,137 @@
+"""What kind of file it is. Its content has the last word, since extensions mislead."""
+
+import re
+from pathlib import PurePath
+
+from rag_core.errors import UnreadableFileError
+from rag_core.messages import say
+from rag_core.reading.decoding import decode
+from rag_core.reading.limits import ENCRYPTED
+from rag_core.text.normalising import fold
+
+CODE_LANGUAGES = {
+    **{
+        f".{name}": name
+        for name in "c cpp css go java js jsx lua php r scala sh sql swift toml ts tsx xml yaml".split()
+    },
+    **{".py": "python", ".rb": "ruby", ".rs": "rust", ".kt": "kotlin", ".cs": "csharp", ".h": "c", ".hpp": "cpp"},
+    **{".yml": "yaml", ".ini": "ini", ".ps1": "powershell", ".bat": "bat", ".pl": "perl", ".tex": "latex"},
+}
+_BY_SUFFIX = {
+    **{suffix: kind for kind, suffixes in {
+        "pdf": ".pdf",
+        "docx": ".docx .docm .dotx",
+        "slides": ".pptx .pptm .ppsx",
+        "workbook": ".xlsx .xlsm .xlsb .xls .ods",
+        "delimited": ".csv .tsv",
+        "web_page": ".html .htm .xhtml",
+        "epub": ".epub",
+        "mail": ".eml",
+        "odt": ".odt",
+        "rtf": ".rtf",
+        "notebook": ".ipynb",
+        "json_text": ".json .jsonl .ndjson",
+        "markdown": ".md .markdown .mdx",
+        "plain": ".txt .text .log .rst",
+        "hangul": ".hwp .hwpx",
+        "picture": ".png .jpg .jpeg .tif .tiff .bmp .webp",
+    }.items() for suffix in suffixes.split()},
+    **dict.fromkeys(CODE_LANGUAGES, "code"),
+}  # fmt: skip
+SUFFIXES = tuple(_BY_SUFFIX)
+
+_BINARY = frozenset({"pdf", "docx", "slides", "workbook", "epub", "odt", "hangul", "picture", "rtf"})
+_OLE = b"\xd0\xcf\x11\xe0"
+_PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0", re.S)
+_WEB_PAGE = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*<(?:!doctype html|html[\s>])", re.I | re.S
+)
+_IN_ZIP = {
+    "word/": "docx",
+    "ppt/": "slides",
+    "xl/": "workbook",
+    "Contents/section": "hangul",
+    "META-INF/container.xml": "epub",
+}
+_BY_MIME_TYPE = {b"opendocument.text": "odt", b"opendocument.spreadsheet": "workbook"}
+
+
+def suffix_of(name: str) -> str:
+    return PurePath(fold(name).strip()).suffix
+
+
+def has_pictures_of_pages(start: bytes) -> bool:
+    return b"%PDF-" in start[:1024] or _PICTURE.match(start) is not None
+
+
+def kind_of(name: str, data: bytes) -> str:
+    """The name of the module that reads it."""
+    suffix, named = suffix_of(name), _BY_SUFFIX.get(suffix_of(name))
+    if kind := _by_signature(data, named):
+        return kind
+    if _WEB_PAGE.match(data[:4000]) and (named != "code" or suffix == ".xml") and named != "markdown":
+        return "web_page"
+    if named and named not in _BINARY:
+        opening = decode(data[:4000]).rstrip("\0")
+        if opening.count("\0") + opening.count("\ufffd") > max(1, len(opening) / 20):
+            raise UnreadableFileError(say("files.not_text"))
+        return named
+    is_text = _is_text(data) and (
+        not suffix or data.count(b"\n") or len(data) > 200
+    )  # a few words are a broken download
+    if named == "workbook" and is_text:  # many systems export a table as text and call it .xls
+        return "web_page" if re.search(rb"(?i)<table", data[:4000]) else "delimited"
+    if (not suffix or named in ("docx", "rtf", "odt")) and is_text:
+        return "plain"
+    if named:
+        raise UnreadableFileError(say("files.not_of_its_type", kind=suffix[1:].upper()))
+    raise UnreadableFileError(say("files.suffix_unsupported" if suffix else "files.kind_unsupported", suffix=suffix))
+
+
+def _by_signature(data: bytes, named: str | None) -> str | None:
+    if data.startswith(b"%PDF-") or (named == "pdf" and b"%PDF-" in data[:1024]):
+        return "pdf"
+    if data.startswith(b"PK\x03\x04"):
+        return _in_zip(data)
+    if data.startswith(_OLE):
+        return _in_ole(data, named)
+    if data.startswith(b"HWP Document File"):
+        raise UnreadableFileError(say("files.old_hwp"))
+    return "picture" if _PICTURE.match(data) else "rtf" if data.lstrip()[:5] == b"{\\rtf" else None
+
+
+def _in_zip(data: bytes) -> str:
+    from rag_core.reading.containers import archive_of
+
+    with archive_of(data) as archive:
+        names = archive.namelist()
+        mime_type = archive.read("mimetype") if "mimetype" in names else b""
+    found = [kind for mark, kind in _BY_MIME_TYPE.items() if mark in mime_type]
+    found += [kind for start, kind in _IN_ZIP.items() if any(name.startswith(start) for name in names)]
+    if not found:
+        raise UnreadableFileError(say("files.archive"))
+    return found[0]
+
+
+def _in_ole(data: bytes, named: str | None) -> str:
+    def has(stream: str) -> bool:
+        return stream.encode("utf-16-le") in data
+
+    if has("EncryptedPackage"):
+        raise UnreadableFileError(ENCRYPTED)
+    if b"HWP Document File" in data:
+        return "hangul"
+    for stream, old, new in (
+        ("WordDocument", "doc", "docx"),
+        ("PowerPoint Document", "ppt", "pptx"),
+        ("__properties_version1.0", "msg", "eml"),
+    ):
+        if has(stream) and not (named == "workbook" and has("Workbook")):
+            raise UnreadableFileError(say("files.old_format", old=old, new=new))
+    if has("Workbook") or has("Book\0"):
+        return "workbook"
+    raise UnreadableFileError(say("files.old_office"))
+
+
+def _is_text(data: bytes) -> bool:
+    return data.startswith((b"\xff\xfe", b"\xfe\xff")) or not re.search(rb"[\x00-\x08\x0e-\x1a]", data[:4000])

@@ -1,0 +1,60 @@
+"""CSV and TSV, with any of the usual separators."""
+
+import csv
+import re
+from collections import Counter
+from io import StringIO
+from itertools import islice
+
+from rag_core.errors import UnreadableFileError
+from rag_core.messages import say
+from rag_core.reading import limits
+from rag_core.reading.blocks import Reading
+from rag_core.reading.decoding import decode
+from rag_core.reading.grids import blocks_of_sheet
+from rag_core.schemas import Notice
+
+_SEPARATORS = "\t;,|"
+
+
+def read(data: bytes) -> Reading:
+    text = re.sub(r"\r\n?", "\n", decode(data)).rstrip("\x1a")
+    text = re.sub(r"(?s)\A\s*```\w*\n(.*)\n```\s*\Z", r"\1", text)  # as pasted from a chat
+    csv.field_size_limit(2**30)
+    stated = re.match(r'"?sep=(.)"?\n', text, re.I)
+    text = text[stated.end() :] if stated else text
+    separator = stated[1] if stated else max(_SEPARATORS, key=lambda each: _regularity(text[:200_000], each))
+    rows = [[cell.strip() for cell in row] for row in _rows(text, separator)]
+    width = max(map(len, rows), default=0)
+    limits.check(width * len(rows), limits.MOST_CELLS, "cells")
+    notices = _ragged(rows, separator)
+    return Reading(
+        list(blocks_of_sheet([row + [""] * (width - len(row)) for row in rows])), notices=notices, is_data=True
+    )
+
+
+def _rows(text: str, separator: str) -> list[list[str]]:
+    reader = csv.reader(StringIO(text + "\n\0"), delimiter=separator, skipinitialspace=True)
+    *rows, last = reader
+    if last != ["\0"]:  # an open quote has swallowed the end of the file
+        line = reader.line_num - last[-1].count("\n")
+        raise UnreadableFileError(say("files.quote_unclosed", line=line))
+    return rows
+
+
+def _regularity(text: str, separator: str) -> tuple[float, int]:
+    """The share of rows that it parts into the same number of cells. Decimal commas do not part the header."""
+    rows = islice(csv.reader(StringIO(text), delimiter=separator, skipinitialspace=True), 200)
+    widths = Counter(len(row) for row in rows if row)
+    count, width = max(((count, width) for width, count in widths.items() if width > 1), default=(0, 0))
+    return count / max(1, widths.total()), width if separator == "|" else 99
+
+
+def _ragged(rows: list[list[str]], separator: str) -> list[Notice]:
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    usual = widths.most_common(1)[0][0] if widths else 1
+    long = [str(n) for n, row in enumerate(rows, 1) if any(row[usual:])]
+    if not long or len(long) > len(rows) / 3:
+        return []
+    message = say("files.rows_uneven", separator=separator, rows=", ".join(long[:10]))
+    return [Notice(code="rows_uneven", message=message)]

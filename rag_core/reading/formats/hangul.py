@@ -1,0 +1,113 @@
+"""Hancom's HWP 5 and HWPX files. python-hwpx gives both as the same XML, which is read by way of HTML."""
+
+import re
+import warnings
+import zipfile
+from html import escape
+from io import BytesIO
+
+from hwpx import Hwp5ConversionWarning, Hwp5Error, HwpxDocument
+
+from rag_core.errors import UnreadableFileError, cause_of
+from rag_core.messages import say
+from rag_core.reading import limits
+from rag_core.reading.blocks import Block, Reading
+from rag_core.reading.containers import Element, archive_of, attribute, name_of, xml_of
+from rag_core.reading.html_blocks import blocks_of
+from rag_core.reading.list_numbers import Counters, shown
+from rag_core.schemas import Notice
+
+_ASIDES = frozenset({"footNote", "endNote", "header", "footer", "hiddenComment"})
+_NUMBER_STYLES = {
+    "HANGUL_SYLLABLE": "ganada",
+    "HANGUL_JAMO": "chosung",
+    "CIRCLED_DIGIT": "circled",
+    "ROMAN_CAPITAL": "I",
+    "ROMAN_SMALL": "i",
+    "LATIN_CAPITAL": "A",
+    "LATIN_SMALL": "a",
+}
+
+
+def read(data: bytes) -> Reading:
+    archive, notices = (archive_of(data), []) if data.startswith(b"PK") else _converted(data)
+    with archive:
+        names = [name for name in archive.namelist() if re.fullmatch(r"Contents/section\d+\.xml", name)]
+        writer = _Writer(xml_of(archive.read("Contents/header.xml")))
+        html = "".join(
+            writer.html(xml_of(archive.read(name))) for name in sorted(names, key=lambda name: (len(name), name))
+        )
+    return Reading([*blocks_of(html), *dict.fromkeys(writer.notes)], notices=notices)
+
+
+def _converted(data: bytes) -> tuple[zipfile.ZipFile, list[Notice]]:
+    try:
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            archive = zipfile.ZipFile(BytesIO(HwpxDocument.open(data).to_bytes()))
+        lost = [str(each.message) for each in caught if each.category is Hwp5ConversionWarning]
+        return archive, [Notice(code="part_unread", message=message) for message in lost]
+    except Hwp5Error as error:
+        is_locked = re.search("password|encrypt|DRM|distribution", str(error), re.I)
+        raise UnreadableFileError(
+            limits.ENCRYPTED if is_locked else say("files.damaged_because", cause=cause_of(error))
+        ) from error
+
+
+class _Writer:
+    def __init__(self, header: Element) -> None:
+        self._shapes = {attribute(each, "id"): each.find(".//{*}heading") for each in header.iter("{*}paraPr")}
+        self._numberings = {
+            attribute(each, "id"): list(each.iter("{*}paraHead")) for each in header.iter("{*}numbering")
+        }
+        self._counters: dict[str, Counters] = {}
+        self._outline = "1"
+        self._is_deleted = False
+        self.notes: list[Block] = []
+
+    def html(self, element: Element) -> str:
+        name = name_of(element)
+        if name == "secPr":
+            self._outline = attribute(element, "outlineShapeIDRef", "1")
+        if name in ("deleteBegin", "deleteEnd"):
+            self._is_deleted = name == "deleteBegin"
+        if name in _ASIDES:
+            self.notes += [Block(block.text, "note") for block in blocks_of(self._inside(element))]
+            return ""
+        if name == "p":
+            tag, number = self._opening(self._shapes.get(attribute(element, "paraPrIDRef")))
+            inner = self._inside(element)
+            return f"<{tag}>{escape(number)} {inner}</{tag}>" if inner.strip() else ""
+        if name == "tc":
+            spans = [int(attribute(element.find("{*}cellSpan"), side, "1")) for side in ("colSpan", "rowSpan")]
+            return '<td colspan="{}" rowspan="{}">{}</td>'.format(*spans, self._inside(element))
+        if tag := {"tbl": "table", "tr": "tr", "caption": "caption"}.get(name, ""):
+            return f"<{tag}>{self._inside(element)}</{tag}>"
+        if name == "autoNum" and attribute(element, "numType") not in ("PAGE", "TOTAL_PAGE"):
+            return escape(attribute(element, "num")) + " "
+        return " " if name in ("tab", "lineBreak", "fwSpace", "nbSpace") else self._inside(element)
+
+    def _inside(self, element: Element) -> str:
+        """Only these elements hold the document's text. Others hold a field's commands."""
+        is_text = name_of(element) in ("t", "script", "mainText")
+
+        def kept(text: str | None) -> str:
+            return escape(text or "") if is_text and not self._is_deleted else ""
+
+        return kept(element.text) + "".join(self.html(child) + kept(child.tail) for child in element)
+
+    def _opening(self, shape: Element | None) -> tuple[str, str]:
+        kind, level = attribute(shape, "type"), int(attribute(shape, "level", "0"))
+        name = self._outline if kind == "OUTLINE" else attribute(shape, "idRef")
+        rules = self._numberings.get(name, []) if kind in ("OUTLINE", "NUMBER") else []
+        if level >= len(rules):
+            return "div", "-" * (kind == "BULLET")
+        counters = self._counters.setdefault(name, Counters())
+        counters.advance(level, max(1, int(attribute(rules[level], "start", "1"))))
+
+        def number(match: re.Match[str]) -> str:
+            at = min(int(match[1]), len(rules)) - 1
+            return shown(counters.values.get(at, 1), _NUMBER_STYLES.get(attribute(rules[at], "numFormat"), ""))
+
+        return f"h{level + 1}" if kind == "OUTLINE" and level < 2 else "div", re.sub(
+            r"\^([1-9])", number, rules[level].text or ""
+        )

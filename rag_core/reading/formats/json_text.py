@@ -1,0 +1,72 @@
+"""JSON and JSON Lines. A list of flat records is a table; anything else is values under their paths."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from rag_core.errors import UnreadableFileError
+from rag_core.messages import say
+from rag_core.reading.blocks import Block, Reading, table_row
+from rag_core.reading.decoding import decode
+from rag_core.schemas import Notice
+
+_MOST_COLUMNS = 40
+_BLANK = re.compile(r"\s*")
+_AS_WRITTEN = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
+
+
+def read(data: bytes) -> Reading:
+    text = decode(data)
+    try:
+        values = list(_values(text))
+    except json.JSONDecodeError as error:
+        if not text.rstrip().endswith(("}", "]")):
+            raise UnreadableFileError(say("files.not_json", line=error.lineno, cause=error.msg)) from error
+        notice = Notice(code="read_as_text", message=say("files.json_as_code", line=error.lineno))
+        return Reading([Block(text, "code", language="json")], notices=[notice])
+    return Reading(list(_blocks(values[0] if len(values) == 1 else values, ())), is_data=True)
+
+
+def _values(text: str) -> Iterator[Any]:
+    place = 0
+    while (place := _BLANK.match(text, place).end()) < len(text):  # type: ignore[union-attr]
+        value, place = _AS_WRITTEN.raw_decode(text, place)
+        yield value
+
+
+def _blocks(value: Any, path: tuple[str, ...]) -> Iterator[Block]:
+    heading = Block(" / ".join(path)[-200:], "heading", 1)
+    if _is_simple(value):
+        yield Block(_text(value))
+    elif isinstance(value, list) and (columns := _columns(value)):
+        yield from (heading, table_row(columns, header=True))
+        yield from (table_row(_text(record.get(name)) for name in columns) for record in value)
+    else:
+        pairs = list(value.items() if isinstance(value, dict) else enumerate(value, 1))
+        simple = [Block(f"{name}: {_text(each)}") for name, each in pairs if _is_simple(each)]
+        yield from [heading, *simple] if simple else []
+        yield from (
+            block for name, each in pairs if not _is_simple(each) for block in _blocks(each, (*path, str(name)))
+        )
+
+
+def _columns(records: list[Any]) -> list[str]:
+    if len(records) < 2 or not all(isinstance(each, dict) and all(map(_is_simple, each.values())) for each in records):
+        return []
+    names = list(dict.fromkeys(name for record in records for name in record))
+    return names if len(names) <= _MOST_COLUMNS else []
+
+
+def _is_simple(value: Any) -> bool:
+    return (
+        not any(isinstance(each, dict | list) for each in value)
+        if isinstance(value, list)
+        else not isinstance(value, dict)
+    )
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_text, value))
+    return "" if value is None else value if isinstance(value, str) else json.dumps(value)

@@ -1,0 +1,93 @@
+"""OpenDocument text, by way of HTML. Tracked deletions are stored apart from the text, and are left there."""
+
+from html import escape
+
+from rag_core.reading.blocks import Block, Reading
+from rag_core.reading.containers import Element, archive_of, attribute, name_of, xml_of
+from rag_core.reading.html_blocks import blocks_of
+from rag_core.reading.list_numbers import Counters, shown
+
+_TAGS = {"p": "p", "list-header": "div", "table": "table", "table-row": "tr", "text-box": "div"}
+_SKIPPED = frozenset(
+    {"tracked-changes", "covered-table-cell", "number", "binary-data", "creator", "date", "desc", "title"}
+)
+
+
+def read(data: bytes) -> Reading:
+    with archive_of(data) as archive:
+        parts = [xml_of(archive.read(name)) for name in ("styles.xml", "content.xml") if name in archive.namelist()]
+    writer = _Writer(parts)
+    return Reading([*blocks_of("".join(map(writer.html, parts[-1].iterfind("{*}body")))), *writer.notes])
+
+
+class _Writer:
+    def __init__(self, parts: list[Element]) -> None:
+        styles = (style for part in parts for style in part.iter("{*}list-style", "{*}outline-style"))
+        self._styles = {attribute(style, "name") if name_of(style) == "list-style" else "": style for style in styles}
+        self._counters: dict[str, Counters] = {}
+        self._number = ""
+        """Of the list item whose first paragraph comes next."""
+        self.notes: list[Block] = []
+
+    def html(self, element: Element) -> str:
+        name = name_of(element)
+        if name in _SKIPPED and not (name in ("date", "title") and "text" in element.tag):
+            return ""
+        if name in ("s", "tab", "line-break"):
+            return " "
+        if name in ("note", "annotation"):
+            mark = element.findtext("{*}note-citation") or ""
+            text = " ".join("".join(map(str, each.itertext())) for each in element.iter("{*}p"))
+            self.notes.append(Block(f"[{mark}] {text}" if name == "note" else f"Comment: {text}", "note"))
+            return f"[{escape(mark)}]" * bool(mark)
+        if name == "list-item":
+            return self._item(element)
+        if name == "list" and not self._lists_around(element) and not _continues(element):
+            self._counters.pop(attribute(element, "style-name", "?"), None)
+        return self._tagged(name, element)
+
+    def _tagged(self, name: str, element: Element) -> str:
+        level = int(attribute(element, "outline-level", "1"))
+        number = ""
+        if name in ("p", "h"):
+            number, self._number = self._number or (self._next("", level) if name == "h" else ""), ""
+        inner = escape(f"{number} " * bool(number)) + self._inside(element)
+        if name == "table-cell":
+            spans = (
+                f'colspan="{int(attribute(element, "number-columns-spanned", "1"))}" '
+                f'rowspan="{int(attribute(element, "number-rows-spanned", "1"))}"'
+            )
+            return f"<td {spans}>{inner}</td>" * min(int(attribute(element, "number-columns-repeated", "1")), 100)
+        tag = f"h{min(level, 6)}" if name == "h" else _TAGS.get(name)
+        return f"<{tag}>{inner}</{tag}>" if tag else inner
+
+    def _inside(self, element: Element) -> str:
+        return escape(element.text or "") + "".join(self.html(child) + escape(child.tail or "") for child in element)
+
+    def _item(self, item: Element) -> str:
+        lists = self._lists_around(item)
+        if len(item) and name_of(item[0]) != "list":
+            self._number = (
+                self._next(attribute(lists[-1], "style-name", "?"), len(lists), attribute(item, "start-value")) or "-"
+            )
+        return self._inside(item)
+
+    def _lists_around(self, element: Element) -> list[Element]:
+        return list(element.iterancestors("{*}list"))
+
+    def _next(self, name: str, level: int, restart: str = "") -> str:
+        style = self._styles.get(name)
+        rules = {} if style is None else {int(attribute(rule, "level", "1")): rule for rule in style}
+        rule, counters = rules.get(level), self._counters.setdefault(name, Counters())
+        if not attribute(rule, "num-format"):
+            return ""
+        if restart:
+            counters.values.pop(level, None)
+        counters.advance(level, int(restart or attribute(rule, "start-value", "1")))
+        levels = range(level - int(attribute(rule, "display-levels", "1")) + 1, level + 1)
+        number = ".".join(shown(counters.values.get(n, 1), attribute(rules.get(n), "num-format")) for n in levels)
+        return attribute(rule, "num-prefix") + number + attribute(rule, "num-suffix")
+
+
+def _continues(listed: Element) -> bool:
+    return attribute(listed, "continue-numbering") == "true" or bool(attribute(listed, "continue-list"))

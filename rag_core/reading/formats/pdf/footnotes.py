@@ -1,0 +1,74 @@
+"""Takes footnotes and margin notes out of a page's flow, so that they never interrupt a sentence."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+from rag_core.reading.formats.pdf.lines import Line
+
+NOTE_MARK = re.compile(r"\d{1,3}(?:[.)]\s*|\s+)(?=\D)|[⁰¹²³⁴-⁹]+|[*∗†‡]+\s*\S")
+_SMALLER = 0.75
+
+
+def usual_size(lines: list[Line]) -> float:
+    sizes: Counter[float] = Counter()
+    for line in lines:
+        sizes[line.size] += len(line.text)
+    return sizes.most_common(1)[0][0] if sizes else 0
+
+
+def margin_notes(page: list[Line]) -> list[list[Line]]:
+    """Narrow runs of small type that stand wholly beside the text."""
+    size = usual_size(page)
+    body = [line for line in page if line.size > size - _SMALLER and len(line.text) > 50]
+    if not body:
+        return []
+    left, right = min(line.left for line in body), max(line.right for line in body)
+    beside = [
+        line
+        for line in page
+        if line.size <= size - _SMALLER
+        and (line.right < left or line.left > right)
+        and line.right - line.left < (right - left) / 4
+    ]
+    notes: list[list[Line]] = []
+    for line in sorted(beside, key=lambda line: (line.left > right, -line.y)):
+        above = notes[-1][-1] if notes else line
+        is_finished = above.text.endswith(".") and line.text[0].isupper() and not above.text.endswith("etc.")
+        if 0 < above.y - line.y < 1.6 * line.size and not is_finished:
+            notes[-1].append(line)
+        else:
+            notes.append([line])
+    return notes
+
+
+def footnotes(page: list[Line], body_size: float) -> list[Line]:
+    """From a numbered line in smaller type, with nothing of the text's size under it, down to the page's foot."""
+    found: dict[Line, None] = {}
+    for index, line in enumerate(page):
+        if line in found or line.size > body_size - _SMALLER or not NOTE_MARK.match(line.text) or len(line.cells) > 2:
+            continue
+        column = [other for other in page if other.left < line.right and other.right > line.left]
+        above = sorted((other for other in column if other.y > line.y + 2), key=lambda other: other.y)
+        below = [other for other in page[index:] if other.y < line.y + 2 and other in column]
+        is_last = all(
+            other.size <= body_size - _SMALLER for other in column if other.y < line.y and len(other.text) > 4
+        )
+        if is_last and usual_size(above) >= line.size + 0.5 and _is_set_off(line, above):
+            found |= dict.fromkeys(_with_strays(below, page))
+    return list(found)
+
+
+def _is_set_off(line: Line, above: list[Line]) -> bool:
+    return above[0].size >= line.size + 0.5 or above[0].y - line.y > 1.7 * line.size
+
+
+def _with_strays(notes: list[Line], page: list[Line]) -> list[Line]:
+    """A short first note is narrower than the rest, whose indented ends it may not lie over."""
+    first, last = page.index(notes[0]), page.index(notes[-1])
+    between = [line for line in page[first : last + 1] if line.y < notes[0].y + 2]
+    for above, line in pairwise(page[last:]):
+        if not 0 < above.y - line.y < 1.6 * line.size:
+            break
+        between.append(line)
+    return between

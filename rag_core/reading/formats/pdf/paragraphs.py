@@ -1,0 +1,87 @@
+"""Which lines of prose form one paragraph, and which paragraphs are headings or list items."""
+
+import re
+from itertools import pairwise
+
+from rag_core.reading.blocks import LIST_MARKER, NUMBERED_OPENING, Block
+from rag_core.reading.formats.pdf.lines import Line, Style
+
+FINISHED = re.compile(r"(?:[.!?:;。—–>*]|\.\s?--?)[\"'”’)\]*]*[⁰¹²³⁴-⁹]*\s*$")
+_RUN_IN_TITLE = re.compile(r"\d[A-Z]*\. [A-Z].*\.(?:—|––)")
+_FIGURES_AT_END = re.compile(r"(?:\s\$?[(−-]?\d[\d,.]*\)?%?){2}$")
+
+
+def paragraphs(lines: list[Line]) -> list[list[Line]]:
+    drops = [above.bottom - below.y for above, below in pairwise(lines) if above.bottom - below.y > 2]
+    pitch = sorted(drops)[len(drops) // 3] if drops else 0.0
+    runs: list[list[Line]] = []
+    for index, line in enumerate(lines):
+        column = (near.right for near in lines[max(0, index - 4) : index + 3] if abs(near.left - line.left) < 60)
+        if runs and _continues(runs[-1], line, pitch, max(column)):
+            runs[-1].append(line)
+        else:
+            runs.append([line])
+    return runs
+
+
+def _continues(run: list[Line], line: Line, pitch: float, column_right: float) -> bool:
+    above = run[-1]
+    finished, goes_on = FINISHED.search(above.text[-12:]), line.text[0].islower()
+    if abs(above.size - line.size) > 1 or (len(above.cells) > 1 and _FIGURES_AT_END.search(above.text) and not goes_on):
+        return False
+    is_indented = 0.8 * line.size < line.left - above.left < 5 * line.size
+    if LIST_MARKER.match(line.text) or NUMBERED_OPENING.match(line.text):
+        ends_item = (
+            finished
+            or _RUN_IN_TITLE.search(line.text)
+            or re.search(r"[;,] (?:and|or)\]?$|\]$", above.text)
+            or above.right < column_right - 30
+        )
+        if (
+            ends_item
+            or (not line.text[0].isalnum() and line.text[0] != "(")
+            or (is_indented and len(run) > 1)
+            or (line.bold and not above.bold)
+        ):
+            return False
+    if not finished and goes_on:
+        return True
+    if abs(line.left - above.left) > 8 * line.size or (line.text.isupper() and finished and not above.text.isupper()):
+        return False
+    if (
+        not finished
+        and len(above.text) > 20
+        and "가" <= above.text[-1] <= "힣"
+        and above.right > line.right - line.size
+    ):
+        return (
+            above.bold == line.bold and above.bottom - line.y < 2.6 * line.size
+        )  # Korean has no lower case to show it
+    room = (len(line.text.split()[0]) + 3) * line.size * 0.6
+    is_close = above.bottom - line.y < min(1.35 * max(pitch, line.size), 2.6 * line.size)
+    starts_anew = finished and is_indented and len(run) > 1
+    return (
+        is_close
+        and not starts_anew
+        and (above.bold == line.bold or _runs_in(above, line))
+        and above.right + room > column_right
+    )
+
+
+def _runs_in(above: Line, line: Line) -> bool:
+    """A bold title that the text follows on the same line."""
+    return above.bold and ("—" in above.text + line.text or "––" in above.text + line.text)
+
+
+def block_of(run: list[Line], text: str, body: Style, page: int) -> Block:
+    first = run[0]
+    is_bold = all(line.bold for line in run)
+    stands_out = first.size >= 1.15 * body.size or (is_bold and not body.bold and first.size >= body.size - 1)
+    is_label = (
+        len(text) < 150 and len(run) <= 3 and re.search(r"[^\W\d]{2}", text) and not re.search(r"[.,;:—–]$", text)
+    )
+    if stands_out and is_label and not _FIGURES_AT_END.search(text):
+        return Block(text, "heading", depth=1000 - round(first.size * 2), page=page)  # larger type, higher level
+    if LIST_MARKER.match(text):
+        return Block(re.sub("^[\uf0b7\uf0a7]", "•", text), "item", depth=1, page=page)
+    return Block(text, page=page)

@@ -1,0 +1,78 @@
+"""Drops page numbers, and the headers and footers that recur from page to page."""
+
+import re
+import statistics
+from collections import defaultdict
+
+from rag_core.reading.formats.pdf.lines import Line
+
+_PAGE_NUMBER = re.compile(r"\W*(?:page)?#(?:(?:of|/)\d+)?\W*", re.I)
+_DEEPEST = 3
+"""Lines from the top or the bottom."""
+_Shape = tuple[str, int]
+
+
+def without_running_lines(pages: list[list[Line]]) -> list[list[Line]]:
+    seen: dict[_Shape, dict[int, float]] = defaultdict(dict)
+    for number, page in enumerate(pages):
+        for line in (line for edge in _edges(page) for level in edge for line in level):
+            for shape in _shapes(line, number):
+                seen[shape][number] = line.y
+
+    def recurs(line: Line, number: int, *, is_content: bool) -> bool:
+        for shape in _shapes(line, number):
+            # "Article 7" and "Article 8" may top successive pages by chance, so a numbered line must last longer.
+            reach, needed = (10, min(7, max(3, 0.4 * len(pages)))) if "#" in shape[0] else (4, 3)
+            heights = [
+                seen[shape][other] for other in range(number - reach, number + reach + 1) if other in seen[shape]
+            ]
+            if len(heights) > 1 and _PAGE_NUMBER.fullmatch(shape[0]):
+                return True
+            if not is_content and sum(abs(y - line.y) < 8 for y in heights) >= min(needed, max(2, len(pages))):
+                return True
+        return False
+
+    kept = []
+    for number, page in enumerate(pages):
+        running: set[Line] = set()
+        for edge in _edges(page):
+            for level in edge:
+                found = {line for line in level if recurs(line, number, is_content=_is_content(line, page, len(pages)))}
+                if not found:
+                    break
+                running |= found
+        kept.append([line for line in page if line not in running])
+    return kept
+
+
+def _edges(page: list[Line]) -> list[list[list[Line]]]:
+    """For the top and the bottom, the outermost lines, with those that stand level together."""
+    levels: list[list[Line]] = []
+    for line in sorted(page, key=lambda line: -line.y):
+        if levels and levels[-1][0].y - line.y < 0.6 * line.size:
+            levels[-1].append(line)
+        else:
+            levels.append([line])
+    return [levels[:_DEEPEST], levels[::-1][:_DEEPEST]]
+
+
+def _shapes(line: Line, page: int) -> set[_Shape]:
+    """The line as it is, and with each number in turn taken as a page number, which keeps step with the page."""
+    text = "\t".join(cell.text.replace(" ", "") for cell in line.cells)
+    numbered = {
+        (f"{text[: n.start()]}#{text[n.end() :]}".replace("\t", ""), int(n[0]) - page)
+        for n in re.finditer(r"(?<!\d)\d{1,5}(?!\d)", text)
+        if re.search(r"(?i)(?:^|page|[-\t|])$", text[: n.start()]) or text[n.end() : n.end() + 1] in ("", "\t")
+    }
+    return {(text.replace("\t", ""), 0), *numbered}
+
+
+def _is_content(line: Line, page: list[Line], page_count: int) -> bool:
+    """What repeats on a page with little else is its content, as on a slide or a form. So is a table's header."""
+    if len(page) <= 2 or line.size > statistics.median(other.size for other in page) + 1:
+        return True
+    beside = [other for other in page if 0.6 * line.size < abs(line.y - other.y) < 2.2 * line.size]
+    in_table = len(line.cells) > 1 and sum(len(other.cells) >= len(line.cells) for other in page) > 3
+    return (in_table and any(len(other.cells) >= len(line.cells) for other in beside)) or (
+        page_count < 3 and bool(beside)
+    )

@@ -1,0 +1,215 @@
+"""Finds tables by their aligned cells, and gives each row its columns and each column its whole name."""
+
+import re
+from dataclasses import replace
+
+from rag_core.reading.formats.pdf.lines import FIGURE, Cell, Line
+
+Grid = list[list[str]]
+
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_TALLEST_CELL = 8
+_TALLEST_HEADER = 6
+
+
+def with_wrapped_cells(page: list[Line]) -> list[Line]:
+    """Word processors store a row a cell at a time, so a cell that wraps breaks the row into several lines."""
+    rows: list[Line] = []
+    for line in page:
+        count = _level_with(rows, line)
+        if count:
+            first, *others = [*rows[-count:], line]
+            for other in others:
+                first = _merged(first, other)
+            rows[-count:] = [first]
+        elif rows and _continues_last_cell(rows[-1], line):
+            rows[-1] = _merged(rows[-1], line)
+        else:
+            rows.append(line)
+    return rows
+
+
+def _level_with(rows: list[Line], line: Line) -> int:
+    """How many of the last lines stand to the left of this one, and no higher."""
+    count = 0
+    for row in reversed(rows[-_TALLEST_CELL - 1 :]):
+        if row.right > line.left or row.bottom > line.y + 0.7 * line.size or abs(row.size - line.size) > 2:
+            break
+        count += 1
+    is_beside = 0 < count <= _TALLEST_CELL and abs(rows[-count].y - line.y) < 2 * line.size + rows[-count].depth
+    return count if is_beside else 0
+
+
+def _continues_last_cell(row: Line, line: Line) -> bool:
+    if len(row.cells) < 2 or FIGURE.fullmatch(line.cells[0].text) or FIGURE.fullmatch(row.cells[-1].text):
+        return False
+    is_under = row.cells[-2].right < line.left < row.right
+    return is_under and 0 < row.y - line.y < row.depth + 1.5 * line.size and row.depth < _TALLEST_CELL * 1.3 * line.size
+
+
+def _merged(row: Line, line: Line) -> Line:
+    cells = list(row.cells)
+    for cell in line.cells:
+        under = [n for n, other in enumerate(cells) if _overlap(cell, other) > 0]
+        if under:
+            cells[under[-1]] = cells[under[-1]].with_next(cell)
+        else:
+            cells.append(cell)
+    top = max(row.y, line.y)
+    return replace(
+        row, cells=tuple(sorted(cells, key=lambda c: c.left)), y=top, depth=top - min(row.bottom, line.bottom)
+    )
+
+
+def find_tables(page: list[Line]) -> list[range]:
+    runs: list[list[int]] = []
+    for index, line in enumerate(page):
+        if len(line.cells) < 2:
+            continue
+        if runs and _same_table(page[runs[-1][-1] : index + 1], [page[n] for n in runs[-1]]):
+            runs[-1].append(index)
+        else:
+            runs.append([index])
+    tables: list[range] = []
+    for run in (run for run in runs if _is_table([page[n] for n in run])):
+        start, floor = run[0], max(tables[-1].stop if tables else 0, run[0] - _TALLEST_HEADER)
+        edge = min(page[n].cells[0].right for n in run if page[n].left < min(page[m].left for m in run) + 30)
+        while start > floor and page[start - 1].left > edge and _is_header_line(page[start - 1], page[start]):
+            start -= 1
+        tables.append(range(start, run[-1] + 1))
+    return tables
+
+
+def _same_table(lines: list[Line], so_far: list[Line]) -> bool:
+    """Between two rows there may be a few labels that keep to the first column. A new header starts a new table."""
+    above, *between, below = lines
+    if len(between) > 4 or not -above.size < above.y - below.y < above.depth + (len(between) + 1.7) * 2 * below.size:
+        return False
+    if between and _has_figures(above) and not _has_figures(below):
+        return False
+    edge = max(line.cells[1].left for line in [*so_far[-3:], below])
+    is_header = not any(map(_has_figures, so_far))
+    return all(line.right < edge or (is_header and line.left > below.cells[0].right) for line in between)
+
+
+def _is_table(rows: list[Line]) -> bool:
+    aligned = [
+        row
+        for row, other in zip(rows, [*rows[1:], *rows[-2:-1]], strict=False)
+        if sum(any(_is_aligned(cell, mate) for mate in other.cells) for cell in row.cells[1:]) >= len(row.cells) / 2
+    ]
+    is_plain = max(len(row.cells) for row in rows) == 2 and not any(map(_has_figures, rows))
+    return len(aligned) >= max(3 if is_plain else 2, len(rows) / 3) or (
+        len(rows) > 1 and sum(map(_has_figures, rows)) > 0 and len(rows[-1].cells) > 2
+    )
+
+
+def _is_aligned(cell: Cell, other: Cell) -> bool:
+    if FIGURE.fullmatch(cell.text) and FIGURE.fullmatch(other.text):
+        return _overlap(cell, other) > 0
+    return min(abs(cell.left - other.left), abs(cell.right - other.right), abs(cell.middle - other.middle)) < 6
+
+
+def _is_header_line(line: Line, below: Line) -> bool:
+    return (
+        0 < line.bottom - below.y < 2 * line.size
+        and len(line.text) < 60
+        and line.size < below.size + 1
+        and not line.text.isupper()
+    )
+
+
+def _has_figures(line: Line) -> bool:
+    return any(FIGURE.fullmatch(cell.text) and not _YEAR.fullmatch(cell.text) for cell in line.cells[1:])
+
+
+def grid(lines: list[Line]) -> tuple[list[str] | None, Grid]:
+    """The header, if there is one, and the rows."""
+    first = next((n for n, line in enumerate(lines[: _TALLEST_HEADER + 3]) if _has_figures(line)), None)
+    if first is None or (first > 2 and len({len(line.cells) for line in lines[:first]}) == 1):
+        first = next(n for n, line in enumerate(lines) if len(line.cells) > 1) + 1
+    columns = _columns(lines[first:] or lines)
+    while first and len(lines[first - 1].cells) == 1 and _column(lines[first - 1].cells[0], columns) == 0:
+        first -= 1
+    return _header(lines[:first], columns) if first else None, _rows(lines[first:], columns)
+
+
+def _columns(rows: list[Line]) -> list[Cell]:
+    """The fullest rows set the columns. Other rows add one only where they have a cell in a gap."""
+    columns: list[Cell] = []
+    for row in sorted(rows, key=lambda row: -len(row.cells)):
+        for cell in row.cells if len(row.cells) > 1 or not columns else ():
+            under = [n for n, column in enumerate(columns) if _overlap(cell, column) > 0]
+            if not under:
+                columns.append(cell._replace(text=""))
+            elif len(under) == 1 and sum(_overlap(other, columns[under[0]]) > 0 for other in row.cells) == 1:
+                columns[under[0]] = columns[under[0]].with_next(cell)._replace(text="")
+    return sorted(columns, key=lambda column: column.left)
+
+
+def _overlap(cell: Cell, other: Cell) -> float:
+    return min(cell.right, other.right) - max(cell.left, other.left)
+
+
+def _column(cell: Cell, columns: list[Cell]) -> int:
+    return max(range(len(columns)), key=lambda n: _overlap(cell, columns[n]))
+
+
+def _header(lines: list[Line], columns: list[Cell]) -> list[str]:
+    names: Grid = [[] for _ in columns]
+    for line in lines:
+        for cell, spanned in zip(line.cells, _spans(line, columns, is_last=line is lines[-1]), strict=True):
+            for n in spanned:
+                names[n].append(cell.text)
+    return [" ".join(name) for name in names]
+
+
+def _spans(line: Line, columns: list[Cell], *, is_last: bool) -> list[range]:
+    """A name above the last line may be centred over several columns, and belongs to each."""
+    own = [_column(cell, columns) for cell in line.cells]
+    spans = [range(n, n + 1) for n in own]
+    for index, cell in enumerate(line.cells):
+        if (is_last and len(line.cells) >= len(columns) - 1) or own[index] == 0:
+            continue
+        start = spans[index - 1].stop if index else 1
+        stop = own[index + 1] if index + 1 < len(own) else len(columns)
+        widths = (range(a, b) for a in range(start, own[index] + 1) for b in range(own[index] + 1, stop + 1))
+        centred = [span for span in widths if _is_centred(cell, columns[span[0] - 1 : span[-1] + 1], line.size)]
+        share = -(-(len(columns) - 1) // sum(n > 0 for n in own))
+        spans[index] = max((span for span in centred if len(span) <= share), key=len, default=spans[index])
+    return spans
+
+
+def _is_centred(name: Cell, columns: list[Cell], size: float) -> bool:
+    """Over all but the first. Figures stand at the right of their column, which begins anywhere after the last."""
+    before, first, *_ = columns
+    return (
+        (max(before.right, first.left - 5 * size) + columns[-1].right) / 2 - size
+        <= name.middle
+        <= (first.left + columns[-1].right) / 2 + 1.5 * size
+    )
+
+
+def _rows(lines: list[Line], columns: list[Cell]) -> Grid:
+    rows: Grid = []
+    for above, line in zip([None, *lines], lines, strict=False):
+        row = [""] * len(columns)
+        for cell in line.cells:
+            n = _column(cell, columns) if len(line.cells) > 1 or cell.left > columns[0].right else 0
+            row[n] = f"{row[n]} {cell.text}".strip()
+        if above and _wraps(above, line, rows[-1], row, columns[0]):
+            rows[-1] = [f"{one} {other}".strip() for one, other in zip(rows[-1], row, strict=True)]
+        else:
+            rows.append(row)
+    return rows
+
+
+def _wraps(above: Line, line: Line, last: list[str], row: list[str], first_column: Cell) -> bool:
+    if above.bottom - line.y > 1.5 * line.size or any(
+        FIGURE.fullmatch(a) and b for a, b in zip(last, row, strict=True)
+    ):
+        return False
+    if not any(last[1:]):  # a label by itself: the first half of a long one, or the name of a group of rows
+        is_full = above.right > first_column.right - 5 * line.size and len(last[0]) > 40
+        return not last[0].endswith(":") and (row[0][:1].islower() or is_full)
+    return not _has_figures(line) and (not row[0] or (row[0][0].islower() and not all(row)))

@@ -1,0 +1,40 @@
+"""Scans and photographs of pages, by OCR. Each frame of a TIFF is a page."""
+
+import warnings
+from io import BytesIO
+
+from PIL import Image, ImageOps
+
+from rag_core.reading import limits, ocr
+from rag_core.reading.blocks import Reading
+from rag_core.reading.formats.pdf.page_reader import SCAN, Page, reading_of, scanned
+
+_SMALLEST_SIDE, _LARGEST_SIDE = 1600, 5000
+
+
+def read(data: bytes) -> Reading:
+    unread, can_read = Page(fault=SCAN, wants_ocr=True), bool(ocr.languages())
+    count = page_count(data)
+    limits.check(count, limits.MOST_PAGES, "pages")
+    return reading_of([scanned(ocr.recognise(page(data, n)), unread) if can_read else unread for n in range(count)])
+
+
+def page_count(data: bytes) -> int:
+    with _opened(data) as image:
+        return int(getattr(image, "n_frames", 1)) if image.format == "TIFF" else 1
+
+
+def page(data: bytes, index: int) -> Image.Image:
+    """Upright, on white, and of a size at which Tesseract reads well."""
+    with _opened(data) as image:
+        image.seek(index)
+        limits.check(image.width * image.height // 10**6, limits.MOST_MEGAPIXELS, "megapixels")
+        upright = ImageOps.exif_transpose(image).convert("RGBA")
+    flat = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB")
+    side = min(max(*flat.size, min(_SMALLEST_SIDE, 3 * max(flat.size))), _LARGEST_SIDE)
+    return ImageOps.contain(flat, (side, side), Image.Resampling.LANCZOS)
+
+
+def _opened(data: bytes) -> Image.Image:
+    with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+        return Image.open(BytesIO(data), formats=["PNG", "JPEG", "TIFF", "BMP", "WEBP"])

@@ -1,0 +1,62 @@
+"""Rich Text Format, through striprtf."""
+
+import re
+from collections.abc import Iterator
+
+from striprtf.striprtf import rtf_to_text
+
+from rag_core.messages import say
+from rag_core.reading.blocks import Block, Reading, prose, table_row
+from rag_core.schemas import Notice
+
+_CELL, _ROW = "\ue000", "\ue001"
+_ESCAPE_OR_BRACE = re.compile(r"\\.|[{}]", re.S)
+_ASIDE = re.compile(r"\{(?:\\\*)?\\(?:footnote|shptxt)\b")
+
+
+def read(data: bytes) -> Reading:
+    source = data.decode("latin-1")
+    page = re.search(r"\\ansicpg(\d+)", source)
+    encoding = (
+        "cp949" if "\\fcharset129" in source and not page else f"cp{page[1] if page and page[1] != '0' else 1252}"
+    )
+    source = re.sub("[\x80-\xff]", lambda byte: f"\\'{ord(byte[0]):02x}", source)
+    source = re.sub(r"(?<!\\)\\(?:nest)?(cell|row)(?![a-z]) ?", lambda end: _CELL if end[1] == "cell" else _ROW, source)
+    # The library drops footnotes, text boxes and lists' numbers, and keeps tracked deletions.
+    source = re.sub(r"\{\\(?:listtext|pntext)\b", "{", source)
+    for deleted in reversed(list(re.finditer(r"\{(?:\\[a-z]+-?\d* ?)*\\deleted\b", source))):
+        source = source[: deleted.start()] + source[_group_end(source, deleted.start()) :]
+    asides = [f"{{{source[found.end() : _group_end(source, found.start())]}" for found in _ASIDE.finditer(source)]
+    text, *notes = (_text(each, encoding) for each in [source, *asides])
+    cut = [Notice(code="part_unread", message=say("files.end_missing"))]
+    return Reading(
+        [*_blocks(text), *(Block(note, "note") for note in dict.fromkeys(notes))],
+        notices=cut * (_group_end(source, 0) > len(source)),
+    )
+
+
+def _text(source: str, encoding: str) -> str:
+    text: str = rtf_to_text(source, encoding, errors="replace")  # type: ignore[no-untyped-call]
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+
+
+def _group_end(source: str, start: int) -> int:
+    depth = 0
+    for token in _ESCAPE_OR_BRACE.finditer(source, start):
+        depth += {"{": 1, "}": -1}.get(token[0], 0)
+        if not depth:
+            return token.end()
+    return len(source) + 1
+
+
+def _blocks(text: str) -> Iterator[Block]:
+    in_table = False
+    for piece in text.split(_ROW):
+        first, *cells = piece.split(_CELL)
+        *before, opening = first.split("\n") if cells else [*first.split("\n"), ""]
+        paragraphs = [prose(line.strip()) for line in before if line.strip()]
+        yield from paragraphs
+        if cells:
+            yield table_row([opening, *cells[:-1]], header=bool(paragraphs) or not in_table)
+            yield prose(cells[-1].strip())
+        in_table = bool(cells)

@@ -1,0 +1,54 @@
+"""One person's test cases, and the runs of them."""
+
+from collections.abc import Callable
+
+from sqlalchemy import delete, insert, select
+
+from rag_core.schemas import Case, Run
+from rag_core.storage.database import Database
+from rag_core.storage.schema import cases, runs
+from rag_core.storage.withheld_answers import Closed
+
+_RUNS_KEPT = 20
+
+
+class Cases:
+    def __init__(
+        self, database: Database, owner: str, closed: Callable[[], Closed] = lambda: Closed(set(), {})
+    ) -> None:
+        self._database, self._owner, self._closed = database, owner, closed
+
+    def all(self) -> list[Case]:
+        """A case's id is that of the exchange that it came from. One about a closed document is left out."""
+        closed = self._closed().documents
+        with self._database.transaction() as connection:
+            found = connection.scalars(
+                select(cases.c.content).where(cases.c.owner == self._owner).order_by(cases.c.exchange_id)
+            )
+            every = [Case(**content) for content in found]
+        return [case for case in every if closed.isdisjoint(each.document_id for each in case.evidence)]
+
+    def put(self, case: Case) -> None:
+        with self._database.transaction(write=True) as connection:
+            connection.execute(delete(cases).filter_by(owner=self._owner, exchange_id=int(case.id)))
+            connection.execute(
+                insert(cases).values(owner=self._owner, exchange_id=int(case.id), content=case.model_dump(mode="json"))
+            )
+
+    def delete(self, case_id: str) -> None:
+        with self._database.transaction(write=True) as connection:
+            connection.execute(delete(cases).filter_by(owner=self._owner, exchange_id=int(case_id)))
+
+    def runs(self, name: str = "", last: int = 2) -> list[Run]:
+        """The latest first. `name` is that of a file of questions, or empty for the saved cases."""
+        with self._database.transaction() as connection:
+            latest = select(runs.c.content).filter_by(owner=self._owner, name=name).order_by(runs.c.id.desc())
+            return [Run(**content) for content in connection.scalars(latest.limit(last))]
+
+    def add_run(self, run: Run, name: str = "") -> None:
+        with self._database.transaction(write=True) as connection:
+            connection.execute(insert(runs).values(owner=self._owner, name=name, content=run.model_dump(mode="json")))
+            old = (
+                select(runs.c.id).filter_by(owner=self._owner, name=name).order_by(runs.c.id.desc()).offset(_RUNS_KEPT)
+            )
+            connection.execute(delete(runs).where(runs.c.id.in_(connection.scalars(old).all())))

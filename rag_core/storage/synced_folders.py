@@ -1,0 +1,33 @@
+"""The folders that have been synced."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import delete, insert, select
+
+from rag_core.storage.database import Database
+from rag_core.storage.schema import folders
+
+
+class Folder(NamedTuple):
+    path: str
+    collection: str | None = None
+    is_watched: bool = False
+    mounts: Sequence[str] = ()
+
+
+class Folders:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self) -> list[Folder]:
+        with self._database.transaction() as connection:
+            return [Folder(*row) for row in connection.execute(select(folders).order_by(folders.c.path))]
+
+    def get(self, path: str) -> Folder:
+        return next((folder for folder in self.all() if folder.path == path), Folder(path))
+
+    def put(self, folder: Folder) -> None:
+        with self._database.transaction(write=True) as connection:
+            connection.execute(delete(folders).where(folders.c.path == folder.path))
+            connection.execute(insert(folders).values(**folder._asdict()))

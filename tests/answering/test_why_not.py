@@ -1,0 +1,68 @@
+import pytest
+
+from rag_core import Assistant, Library, Settings
+
+pytestmark = pytest.mark.slow
+
+QUESTION = "When is lunch served in the canteen?"
+
+
+@pytest.fixture(scope="module")
+def office(tmp_path_factory):
+    library = Library(Settings(data=tmp_path_factory.mktemp("office")))
+    files = {f"menu{n}.txt": f"The canteen serves soup number {n} at lunch." for n in range(60)}
+    files |= dict.fromkeys(["lunch.txt", "copy.txt"], "Lunch is served in the canteen at noon.") | {
+        "far.txt": "Glaciers carve deep valleys."
+    }
+    library.add_uploads([(name, text.encode()) for name, text in files.items()])
+    library.add_uploads([("other.txt", b"Lunch on the ship is at two.")], collection="ship")
+    return Assistant(library)
+
+
+def test_each_stage_of_search(office):
+    answer = office.ask(QUESTION, collection="default")
+    candidates = answer.trace.searches[0].candidates
+    wanted = {
+        "cited": "canteen at noon",
+        "reading": "served on the roof",
+        "scope": "on the ship",
+        "search": "Glaciers carve",
+        "duplicate": next(each.passage_id for each in candidates if each.duplicate_of),
+        "fusion": candidates[10].passage_id,
+    }
+    assert {stage: office.why_not(answer, phrase).stage for stage, phrase in wanted.items()} == {
+        stage: stage for stage in wanted
+    }
+
+
+def test_a_passage_that_the_reranker_put_lower(office):
+    answer = office.ask("What is the price of the soup?")
+    second = answer.trace.searches[0].candidates[1]
+    loss = office.why_not(answer, second.passage_id)
+    assert (loss.stage, f"{second.rerank_score:.2f}" in loss.explanation) == ("rerank", True)
+
+
+def test_routing_and_declining(office):
+    assert office.why_not(office.ask("Hello!"), "canteen at noon").stage == "routing"
+    cautious = Assistant(office.library.with_settings(caution=20))
+    assert office.why_not(cautious.ask(QUESTION), "canteen at noon").stage == "decline"
+
+
+def test_the_prompt_and_the_models_choice(office, scripted):
+    assistant = scripted(
+        "Lunch is served in the canteen at noon. [1]",
+        data=office.library.settings.data,
+        llm_window=1100,
+        passages_per_search=20,
+    )
+    answer = assistant.ask(QUESTION)
+    [call] = answer.trace.model_calls
+    assert assistant.why_not(answer, call.trimmed[0]).stage == "prompt"
+    assert assistant.why_not(answer, call.sources[2]).stage == "choice"
+
+
+def test_a_document_added_after_the_question(add, assistant):
+    add({"a.txt": "Tea is free."})
+    answer = assistant.ask(QUESTION)
+    add({"b.txt": "Lunch is served at noon."})
+    assert assistant.why_not(answer, "served at noon").stage == "added_later"

@@ -1,0 +1,128 @@
+import ast
+import re
+from pathlib import Path
+from string import Formatter
+
+import pytest
+
+from rag_core.messages import has, known, say, translated
+from rag_core.messages.catalogue import entries, files
+
+ROOT = Path(__file__).parents[2]
+ENTRIES = {f"{file}.{name}": forms for file in files() for name, forms in entries(file).items()}
+NODES = [
+    (f"{path.relative_to(ROOT)}:{getattr(node, 'lineno', 0)}", node)
+    for folder in ("rag_core", "pages")
+    for path in (ROOT / folder).rglob("*.py")
+    for node in ast.walk(ast.parse(path.read_text("utf-8")))
+]
+CALLS = [(place, node) for place, node in NODES if isinstance(node, ast.Call)]
+KEY = re.compile(rf"(?:{'|'.join(files())})\.(?!(?:py|json|id|cluster|library)$)\w*")
+
+
+def placeholders(template):
+    return {name for _, name, *_ in Formatter().parse(template) if name}
+
+
+def name_of(call):
+    return getattr(call.func, "id", None) or getattr(call.func, "attr", "")
+
+
+def is_wording(node):
+    parts = node.values if isinstance(node, ast.JoinedStr) else [node]
+    texts = [part.value for part in parts if isinstance(part, ast.Constant) and isinstance(part.value, str)]
+    return any(re.search(r"[A-Za-z]{2} [a-z]{2}|[가-힣]", text) for text in texts)
+
+
+def test_every_key_has_both_languages_with_the_same_placeholders():
+    assert [key for key, forms in ENTRIES.items() if forms.keys() - {"one"} != {"en", "ko"}] == []
+    assert [key for key, forms in ENTRIES.items() if placeholders(forms["en"]) != placeholders(forms["ko"])] == []
+    assert [
+        key for key, forms in ENTRIES.items() if not placeholders(forms.get("one", "")) <= placeholders(forms["en"])
+    ] == []
+
+
+def test_the_korean_is_korean():
+    in_latin = {"help.check_batch"}
+    assert {key for key, forms in ENTRIES.items() if not re.search("[가-힣]", forms["ko"])} == in_latin
+
+
+def test_every_key_in_the_source_exists_and_is_given_its_values():
+    for place, call in CALLS:
+        if name_of(call) in ("say", "t") and isinstance(key := call.args[0], ast.Constant):
+            given = {each.arg for each in call.keywords}
+            assert has(key.value) and (None in given or given == placeholders(ENTRIES[key.value]["en"])), place
+    named = [(place, node.value) for place, node in NODES if isinstance(node, ast.Constant)]
+    keys = [(place, key) for place, key in named if isinstance(key, str) and KEY.fullmatch(key)]
+    assert [place for place, key in keys if not any(each.startswith(key) for each in ENTRIES)] == []
+
+
+def test_no_key_is_left_unused():
+    """One that is put together, as in f"legal.{why}", counts if its last part stands somewhere too."""
+    texts = {node.value for _, node in NODES if isinstance(node, ast.Constant) and isinstance(node.value, str)}
+    stems = {text for text in texts if KEY.fullmatch(text) and text.endswith("_")}
+    stems |= {f"inspector_page.{kind}_" for kind in ("term", "signal", "figure", "stage", "outcome", "edge")}
+    used = (key in texts or key.partition(".")[2] in texts or key.startswith(tuple(stems)) for key in ENTRIES)
+    assert [key for key, is_used in zip(ENTRIES, used, strict=True) if not is_used] == []
+
+
+def test_no_error_notice_or_page_has_wording_of_its_own():
+    for_programmers = ("AttributeError", "TypeError", "ValueError")
+    own = [
+        place
+        for place, call in CALLS
+        if (
+            name_of(call).endswith(("Error", "Exception", "Notice", "remark", "notice"))
+            and name_of(call) not in for_programmers
+        )
+        or (
+            place.startswith("pages")
+            and name_of(call) not in ("tag", "button", "Html", "component", "joined", "show_text")
+        )
+        if any(map(is_wording, [*call.args, *(each.value for each in call.keywords if each.arg != "css")]))
+    ]
+    assert own == []
+
+
+class Sample:
+    """Stands for a value of any kind."""
+
+    def __init__(self, name):
+        self.text = f"<{name}>"
+
+    def __format__(self, spec):
+        return self.text
+
+    def __repr__(self):
+        return self.text
+
+
+def test_whatever_is_made_in_english_can_be_shown_in_korean():
+    for key, forms in ENTRIES.items():
+        values = {name: Sample(name) for name in placeholders(forms["en"])}
+        twins = {other for other in ENTRIES if ENTRIES[other]["en"] == forms["en"]}
+        if "_page." not in key:
+            assert translated(say(key, **values), "ko") in {say(each, "ko", **values) for each in twins}, key
+
+
+@pytest.mark.parametrize(
+    ("english", "korean"),
+    [
+        ("a. b: c.pdf was not added: the file is empty.", "a. b: c.pdf 파일을 추가하지 못했습니다: 빈 파일입니다."),
+        (
+            "a.pdf: Pages 2–3, 7 were not read: each is a picture or scan. Install Tesseract (`x`), then add the file "
+            "again.",
+            "a.pdf: 2–3, 7쪽을 읽지 못했습니다(그림이나 스캔). Tesseract를 설치한 뒤(`x`) 파일을 다시 추가하세요.",
+        ),
+        ("the file is empty is not a folder.", "the file is empty은(는) 폴더가 아닙니다."),
+        ("the file is damaged (bad {0} magic)", "파일이 손상되었습니다(bad {0} magic)"),
+        ("Something that another library said.", "Something that another library said."),
+    ],
+)
+def test_messages_within_messages_are_translated_and_names_are_not(english, korean):
+    assert (translated(english, "ko"), translated(english, "en")) == (korean, english)
+
+
+def test_a_count_of_one_and_the_tags_of_languages():
+    assert [say("every_page.page_count", count=n) for n in (1, 1200)] == ["1 page", "1,200 pages"]
+    assert [known(tag) for tag in ("ko", "ko-KR,en", "ko_KR.UTF-8", "kok", "fr", None)] == ["ko"] * 3 + ["en"] * 3
