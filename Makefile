@@ -8,7 +8,7 @@ run: install
 
 # Three workers keep two cores busy, since many tests wait for a server.
 test: install
-	$(BIN)/python -m pytest -n 3 --dist worksteal $(ARGS)
+	$(BIN)/python -m pytest -n 3 --dist loadgroup $(ARGS)
 
 quick: install
 	$(BIN)/python -m pytest --quick -q $(ARGS)

@@ -16,6 +16,7 @@ from tests.scripted import Scripted
 SAMPLES = Path(__file__).parent.parent / "assets" / "sample"
 SLOW = {"library", "samples", "footnote", "process", "missing", "api", "app", "replica"}
 """Fixtures that `--quick` leaves out. A test that is slow without them is marked `slow`."""
+ON_TORCH = {"test_support", "test_local_models", "test_ollama", "test_commands"}
 
 
 class Done(NamedTuple):
@@ -26,10 +27,18 @@ class Done(NamedTuple):
 
 def pytest_addoption(parser):
     parser.addoption("--skipped-to", type=Path, help="list the skipped tests in this file, to run later as @FILE")
+    parser.addoption("--screenshots", action="store_true", help="renew the tutorial's pictures")
     parser.addoption("--quick", action="store_true", help="only the tests that need no model, library or server")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
+    """Tests that share something costly go to one worker: the app's server, torch, or their own file's library."""
+    for item in items:
+        uses_torch = "server" in item.fixturenames or item.path.stem in ON_TORCH
+        folder = item.path.parent.name
+        group = folder if folder in ("browser", "storage") else "torch" if uses_torch else item.path.stem
+        item.add_marker(pytest.mark.xdist_group(group))
     if config.getoption("--quick"):
         slow = [each for each in items if SLOW & set(each.fixturenames) or each.get_closest_marker("slow")]
         config.hook.pytest_deselected(items=slow)
@@ -38,7 +47,8 @@ def pytest_collection_modifyitems(config, items):
 
 def pytest_terminal_summary(terminalreporter, config):
     if path := config.getoption("--skipped-to"):
-        path.write_text("".join(f"{report.nodeid}\n" for report in terminalreporter.stats.get("skipped", [])), "utf-8")
+        names = (report.nodeid.rsplit("@", 1)[0] for report in terminalreporter.stats.get("skipped", []))
+        path.write_text("".join(f"{name}\n" for name in names), "utf-8")
 
 
 @pytest.fixture(scope="session", autouse=True)

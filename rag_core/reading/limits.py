@@ -1,4 +1,4 @@
-"""What one file may ask of the machine. docs/reading.md lists these."""
+"""What one file may ask of the machine. docs/formats.md lists these."""
 
 import faulthandler
 

@@ -82,6 +82,7 @@ def test_limits(api, monkeypatch):
     monkeypatch.setenv("FOOTNOTE_MAX_FILE_MB", "1")
     assert client.post("/api/documents", files={"file": ("a.txt", bytes(2**20 + 9))}).status_code == 413
     monkeypatch.setenv("FOOTNOTE_REQUESTS_A_MINUTE", "5")
+    assert [client.get("/api/documents").status_code for _ in range(5)] == [200] * 5
     refused = client.get("/api/documents")
     assert refused.status_code == 429 and 0 < int(refused.headers["retry-after"]) <= 60
     assert api.client("read").get("/api/documents").status_code == 200

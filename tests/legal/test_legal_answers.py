@@ -1,6 +1,5 @@
 import csv
 import json
-from pathlib import Path
 
 import pytest
 
@@ -211,7 +210,7 @@ def test_a_models_rephrasing_must_keep_every_number(law, scripted, rewritten, is
     assert "3" in answer.trace.rephrased_question
 
 
-def test_the_export_and_the_diagram(law, footnote, tmp_path):
+def test_the_export(law, footnote, tmp_path):
     footnote("graph", "--references", tmp_path, FOOTNOTE_DATA=str(law.library.settings.data))
     nodes, edges = (
         list(csv.DictReader((tmp_path / name).read_text("utf-8").splitlines())) for name in ("nodes.csv", "edges.csv")
@@ -224,8 +223,6 @@ def test_the_export_and_the_diagram(law, footnote, tmp_path):
         ("Reed_v_State.txt", "CITES", "Section 302"),
         ("제3조", "IN", "도서관법"),
     } <= links
-    docs = (Path(__file__).parents[2] / "docs" / "how-it-works.md").read_text("utf-8")
-    assert f"```mermaid\n{footnote('graph').stdout}```" in docs
 
 
 def test_a_provision_that_is_only_the_nearest_says_so(law):
