@@ -9,7 +9,7 @@ function copy(text) {
 }
 
 // Once for each piece of evidence, scrolls its panel to the highlight.
-function reveal(wasAsked) {
+function reveal() {
   const view = document.querySelector(".fn-evidence:not([data-seen])");
   const picture = view?.querySelector("img");
   if (!view || (picture && !picture.complete)) return;
@@ -18,7 +18,21 @@ function reveal(wasAsked) {
   const mark = view.querySelector(".fn-hit, mark") ?? view;
   const top = mark.getBoundingClientRect().top - panel.getBoundingClientRect().top + panel.scrollTop;
   panel.scrollTop = top < panel.clientHeight * 0.6 ? 0 : top - panel.clientHeight / 3;
-  if (wasAsked && innerWidth <= 640) panel.scrollIntoView({ behavior: "smooth" });
+}
+
+// On a phone the panel lies below the conversation, and the sidebar over it.
+function makeRoom(target) {
+  if (innerWidth <= 640 && target.closest('[data-action="cite"]'))
+    document.querySelector(".st-key-passages")?.scrollIntoView({ behavior: "smooth" });
+  if (innerWidth < 768 && target.closest(".st-key-new, .fn-entry"))
+    document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
+}
+
+// A box stands for one name or for many. The page may be drawn anew at any time, so the ticks are kept here.
+const namesOf = (box) => box.dataset.tick.split(" ");
+function showTicks() {
+  for (const box of document.querySelectorAll("[data-tick]"))
+    box.checked = namesOf(box).every((name) => window.footnoteTicks.names.has(name));
 }
 
 // A new answer is shown from its start, which a scroll to the bottom would hide.
@@ -32,11 +46,18 @@ function follow() {
   thread.scrollTop += last.getBoundingClientRect().top - thread.getBoundingClientRect().top;
 }
 
-export default function ({ data, setTriggerValue }) {
+export default function ({ data, setStateValue, setTriggerValue }) {
   document.documentElement.lang = data.language;
   document.cookie = `footnote_language=${data.language}; path=/; max-age=31536000; samesite=lax`;
-  let wasAsked = false;
+  if (window.footnoteTicks?.series !== data.series) window.footnoteTicks = { series: data.series, names: new Set() };
+  const onKey = (event) => event.key === "Enter" && event.target.querySelector?.(":scope > .fn-page")?.click();
   const onClick = (event) => {
+    makeRoom(event.target);
+    if (event.target.matches("[data-tick]")) {
+      const { series, names } = window.footnoteTicks;
+      for (const name of namesOf(event.target)) event.target.checked ? names.add(name) : names.delete(name);
+      return setStateValue("ticked", [series, ...names]);
+    }
     event.target.closest?.(".fn-page")?.classList.toggle("fn-zoomed");
     const button = event.target.closest?.("button[data-action]");
     if (!button) return;
@@ -50,15 +71,16 @@ export default function ({ data, setTriggerValue }) {
     if (action === "cite") {
       document.querySelector(".fn-open")?.classList.remove("fn-open");
       button.classList.add("fn-open");
-      wasAsked = true;
     }
     setTriggerValue("click", { action, on, detail });
   };
   window.footnoteStop?.();
   document.addEventListener("click", onClick);
-  const timer = setInterval(() => [reveal(wasAsked), follow()], 120);
+  document.addEventListener("keydown", onKey);
+  const timer = setInterval(() => [reveal(), follow(), showTicks()], 120);
   window.footnoteStop = () => {
     document.removeEventListener("click", onClick);
+    document.removeEventListener("keydown", onKey);
     clearInterval(timer);
   };
   return window.footnoteStop;

@@ -11,7 +11,7 @@ from pages.widgets.chat import conversation_list, panel, thread
 from pages.widgets.clicks import button
 from pages.widgets.phrases import t
 from rag_core.schemas import Conversation, Scope
-from rag_core.serving import replies
+from rag_core.serving import erasures, replies
 from rag_core.serving.services import ANSWERS_AT_ONCE
 
 
@@ -38,6 +38,8 @@ def ask(conversation: Conversation | None, scope: Scope, question: str, files: S
     shared = session.current()
     contents = [(file.name, file.getvalue()) for file in files]
     collection = shared.rights.private_collection or scope.collection
+    if files:
+        erasures.finish(session.visitor().name)
     jobs = shared.library.uploads.add(contents, collection=collection, keep_both=True) if files else []
     question = question.strip() or t("chat_page.summarise_this_document")
     conversation = (conversation or session.conversations().start(question, scope)).model_copy(update={"scope": scope})
@@ -47,12 +49,12 @@ def ask(conversation: Conversation | None, scope: Scope, question: str, files: S
     st.rerun()
 
 
-def show_thread(conversation: Conversation) -> int | None:
+def show_thread(conversation: Conversation, scope: Scope) -> int | None:
     """Gives the latest exchange that has an answer."""
     name, last = conversation.conversation_id, st.session_state.get("shown", panel.PAGE_OF_EXCHANGES)
     if (hidden := session.conversations().count(name) - last) > 0:
         st.html(button("earlier", 0, t("chat_page.show_earlier", count=hidden)))
-    exchanges = thread.show(name, last)
+    exchanges = thread.show(name, last, scope != Scope())
     return next((each.exchange_id for each in reversed(exchanges) if each.answer), None)
 
 
@@ -78,7 +80,7 @@ def main() -> None:
         scope = conversation_list.show_bar(conversation)
         with st.container(height=560, border=False, key="conversation"):
             if conversation:
-                latest = show_thread(conversation)
+                latest = show_thread(conversation, scope)
             elif collections:
                 suggest(scope, sample.COLLECTION in collections)
             else:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from pages.widgets import markup, session
 from pages.widgets.documents import details, document_table, uploader
+from pages.widgets.markup import tag
 from pages.widgets.phrases import t
 
 
@@ -13,9 +14,8 @@ def main() -> None:
         details.show(opened)
         return
     st.title(t("every_page.documents"), anchor=False)
-    if outcome := st.session_state.pop("outcome", None):
-        markup.show_notice(outcome, "success")
     uploader.show()
+    st.html(tag("div", *(markup.notice(*each) for each in st.session_state.pop("outcomes", []))))
     document_table.show()
 
 

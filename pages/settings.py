@@ -5,66 +5,52 @@ from typing import Any
 import streamlit as st
 
 from pages.widgets import markup, privacy, session
+from pages.widgets.fields import Fields
 from pages.widgets.phrases import t, told
 from rag_core.answering.writing.connection import try_connection
 from rag_core.errors import SettingsError
 from rag_core.settings import PROVIDER_URLS, Settings, load_saved, overridden, save
 
 
-def choose_model(now: Settings, saved: dict[str, Any]) -> dict[str, Any]:
-    names = {
-        "none": t("settings_page.no_model"),
-        "ollama": "Ollama",
-        "openai": t("settings_page.openai"),
-    }
-    provider = st.radio(
-        t("settings_page.language_model"), list(names), list(names).index(now.provider or "none"), names.__getitem__
-    )
+def fields_of(now: Settings) -> Fields:
+    shown: dict[str, Any] = {"provider": now.provider or "none", "system_prompt": now.system_prompt or "", "key": ""}
+    for provider in PROVIDER_URLS:
+        is_chosen = provider == now.provider
+        shown |= {f"{provider}-model": now.model_name * is_chosen, f"{provider}-url": (now.llm_url or "") * is_chosen}
+    return Fields("settings", shown | now.model_dump(include={"strict", "general_answers", "prompt_template"}))
+
+
+def choose_model(fields: Fields, saved: dict[str, Any]) -> dict[str, Any]:
+    def text(label: str, field: str, **options: Any) -> str:
+        return str(st.text_input(label, fields[field], key=fields.key(field), **options)).strip()
+
+    names = {"none": t("settings_page.no_model"), "ollama": "Ollama", "openai": t("settings_page.openai")}
+    label, index = t("settings_page.language_model"), list(names).index(fields["provider"])
+    provider = st.radio(label, list(names), index, names.__getitem__, key=fields.key("provider"))
     if provider == "none":
         return {"llm": None, "llm_url": None, "llm_key": None}
-    is_same = provider == now.provider
-    model = st.text_input(t("settings_page.model"), now.model_name if is_same else "", key=f"model-{provider}").strip()
-    address = st.text_input(
-        t("settings_page.address"),
-        (now.llm_url or "") if is_same else "",
-        placeholder=PROVIDER_URLS[provider],
-        key=f"url-{provider}",
-    )
-    address = address.strip().rstrip("/")
+    model = text(t("settings_page.model"), f"{provider}-model")
+    address = text(t("settings_page.address"), f"{provider}-url", placeholder=PROVIDER_URLS[provider]).rstrip("/")
     # A saved key never goes back to the browser, nor on to another server.
     is_same_server = str(saved.get("llm")).startswith(provider) and address == saved.get("llm_url", "")
     kept = saved.get("llm_key") if is_same_server else None
-    key = st.text_input(
-        t("settings_page.key"),
-        type="password",
-        placeholder=t("settings_page.key_is_saved") if kept else t("settings_page.key_hint"),
-    )
+    hint = t("settings_page.key_is_saved") if kept else t("settings_page.key_hint")
+    key = st.text_input(t("settings_page.key"), type="password", placeholder=hint, key=fields.key("key"))
     return {"llm": f"{provider}:{model}", "llm_url": address or None, "llm_key": key or kept}
 
 
-def choose_behaviour(now: Settings) -> dict[str, Any]:
-    strict = st.toggle(t("settings_page.strict"), now.strict)
-    general = st.toggle(
-        t("settings_page.general_answers"),
-        now.general_answers,
-    )
+def choose_behaviour(fields: Fields) -> dict[str, Any]:
+    values: dict[str, Any] = {
+        name: st.toggle(t(f"settings_page.{name}"), fields[name], key=fields.key(name))
+        for name in ("strict", "general_answers")
+    }
     with st.expander(t("settings_page.prompt")):
         names = {name: t(f"settings_page.template_{name}") for name in ("inline", "sectioned")}
-        templates = list(names)
-        template = st.selectbox(
-            t("settings_page.template"), templates, templates.index(now.prompt_template), names.__getitem__
-        )
-        prompt = st.text_area(
-            t("settings_page.system_prompt"),
-            now.system_prompt or "",
-            placeholder=t("settings_page.prompt_hint"),
-        )
-    return {
-        "strict": strict,
-        "general_answers": general,
-        "prompt_template": template,
-        "system_prompt": prompt.strip() or None,
-    }
+        label, index = t("settings_page.template"), list(names).index(fields["prompt_template"])
+        template = st.selectbox(label, list(names), index, names.__getitem__, key=fields.key("prompt_template"))
+        label, hint = t("settings_page.system_prompt"), t("settings_page.prompt_hint")
+        prompt = st.text_area(label, fields["system_prompt"], placeholder=hint, key=fields.key("system_prompt"))
+    return values | {"prompt_template": template, "system_prompt": str(prompt).strip() or None}
 
 
 def as_proposed(values: dict[str, Any], now: Settings) -> Settings:
@@ -81,8 +67,9 @@ def main() -> None:
     now = Settings()
     st.title(t("every_page.settings"), anchor=False)
     st.caption(t("settings_page.introduction"))
-    values = choose_model(now, load_saved(now.data))
-    values |= choose_behaviour(now) if values["llm"] else {}
+    fields = fields_of(now)
+    values = choose_model(fields, load_saved(now.data))
+    values |= choose_behaviour(fields) if values["llm"] else {}
     if fixed := [f"FOOTNOTE_{name.upper()}" for name in values if name in overridden()]:
         markup.show_notice(t("settings_page.overridden", names=", ".join(fixed)))
     if str(values["llm"]).endswith(":"):
@@ -105,6 +92,10 @@ def main() -> None:
         markup.show_notice(told(message), "success" if works else "error")
     if is_saving:
         save(now.data, values)
+        fields.settle()
+        st.session_state["settings_saved"] = True
+        st.rerun()
+    if st.session_state.pop("settings_saved", False):
         markup.show_notice(t("settings_page.saved"), "success")
 
 

@@ -1,6 +1,7 @@
 """Buttons within our own HTML. One listener brings their clicks to Python, however many there are."""
 
-from collections.abc import Callable
+import secrets
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import NamedTuple, ParamSpec
 
@@ -29,6 +30,19 @@ def button(
     return tag("button", *children, css=css, type="button", **data, **attributes)
 
 
+def tick_box(names: Iterable[str], label: str) -> Html:
+    """The browser keeps the ticks and sends them all each time, so that quick clicks lose none."""
+    return tag("input", type="checkbox", **{"data-tick": " ".join(names), "aria-label": label})
+
+
+def ticked() -> list[str]:
+    return list(st.session_state.get("ticked", ("", []))[1])
+
+
+def clear_ticks() -> None:
+    st.session_state.pop("ticked", None)
+
+
 def download(kind: Kind, name: str, label: str) -> Html:
     """Not `st.download_button`, whose address works for anyone who is signed in."""
     return tag("a", "↓ ", label, css="fn-action", href=address_of(kind, name), download="download")
@@ -37,9 +51,13 @@ def download(kind: Kind, name: str, label: str) -> Html:
 def listen() -> Click | None:
     """What the browser sends is only a request: whatever it names is looked up as the visitor."""
     listener = st.components.v2.component("footnote_clicks", js=(session.ASSETS / "clicks.js").read_text("utf-8"))
+    series, _ = st.session_state.setdefault("ticked", (secrets.token_hex(4), []))
     with st.container(key="clicks"):
-        sent = listener(key="listener", data={"language": language()}, on_click_change=lambda: None).click
-    sent = st.session_state.pop("click", sent)
+        data = {"language": language(), "series": series}
+        heard = listener(key="listener", data=data, on_click_change=lambda: None, on_ticked_change=lambda: None)
+    if isinstance(ticks := heard.get("ticked"), list) and ticks[:1] == [series]:
+        st.session_state["ticked"] = series, list(map(str, ticks[1:]))
+    sent = st.session_state.pop("click", heard.click)
     if not isinstance(sent, dict):
         return None
     on = str(sent.get("on"))

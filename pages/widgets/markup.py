@@ -21,17 +21,17 @@ def tag(name: str, *children: object, css: str = "", **attributes: str) -> Html:
     """Children and attribute values are escaped, unless they are `Html`."""
     pairs = {"class": css, **attributes}
     opening = "".join(f' {key}="{escape(value)}"' for key, value in pairs.items() if value)
-    return Html(f"<{name}{opening}>{joined(children)}</{name}>")
+    return Html(f"<{name}{opening}>" if name == "input" else f"<{name}{opening}>{joined(children)}</{name}>")
 
 
 def joined(children: Iterable[object]) -> Html:
     return Html("".join(child if isinstance(child, Html) else escape(str(child)) for child in children))
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]], css: str = "") -> Html:
+def table(header: Sequence[object], rows: Iterable[Sequence[object]], css: str = "") -> Html:
     head = tag("tr", *(tag("th", name) for name in header)) if header else ""
     body = (tag("tr", *(tag("td", cell) for cell in row)) for row in rows)
-    return tag("div", tag("table", head, *body, css=f"fn-table {css}".strip()), css="fn-scroll")
+    return tag("div", tag("table", head, *body, css=f"fn-table {css}".strip()), css="fn-scroll", tabindex="0")
 
 
 def notice(message: str, tone: Tone = "warning") -> Html:

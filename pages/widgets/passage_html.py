@@ -61,7 +61,7 @@ def passage_text(text: str, spans: Sequence[Span]) -> Html:
             )
         pieces += [
             _highlighted(text, done, table.start(), spans),
-            tag("div", tag("table", *rows, css="fn-table"), css="fn-scroll"),
+            tag("div", tag("table", *rows, css="fn-table"), css="fn-scroll", tabindex="0"),
         ]
         done = table.end()
     return tag("div", *pieces, _highlighted(text, done, len(text), spans), css="fn-text")

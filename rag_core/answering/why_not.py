@@ -6,7 +6,7 @@ from rag_core.errors import InputError
 from rag_core.library.library import Library
 from rag_core.messages import Language, say
 from rag_core.retrieval.candidates import look_up
-from rag_core.schemas import Answer, CandidateTrace, Loss
+from rag_core.schemas import Answer, CandidateTrace, Loss, Passage
 from rag_core.schemas.work import Stage
 from rag_core.storage.records import StoredPassage
 from rag_core.text.normalising import letters
@@ -16,73 +16,77 @@ _MOST_MATCHES = 200
 
 
 def why_not(answer: Answer, wanted: str, library: Library, language: Language) -> Loss:
-    """Of several passages with the phrase, the one that got furthest."""
-    if not letters(wanted):
+    """Of several passages with the phrase, the one that got furthest. The answer's own count, even if replaced."""
+    if not letters(wanted := wanted.strip()):
         raise InputError(say("why_not.phrase_needed"))
-    losses = [_loss(answer, passage, language) for passage in _passages(wanted.strip(), library)]
+    is_id = wanted[0] == "p" and wanted[1:].isdecimal() and len(wanted) < 16
+    own = [each for each in answer.passages if each.passage_id == wanted or _holds(each, wanted, is_id)]
+    losses = [_loss(answer, each, _late_stage(answer, each.passage_id) or "unknown", language) for each in own]
+    for each in _in_library(wanted, is_id, library):
+        if (passage := each.public()).passage_id not in {each.passage_id for each in own}:
+            stage = _late_stage(answer, passage.passage_id) or _early_stage(answer, each)
+            losses.append(_loss(answer, passage, stage, language))
+    nowhere = "reading" if _is_unchanged(answer, library) and not is_id else "unknown"
     return max(
         losses,
         key=lambda loss: get_args(Stage).index(loss.stage),
-        default=Loss(stage="reading", explanation=say("why_not.reading", language)),
+        default=Loss(stage=nowhere, explanation=say(f"why_not.{nowhere}", language)),
     )
 
 
-def _passages(wanted: str, library: Library) -> list[StoredPassage]:
-    if (
-        wanted[0] == "p"
-        and wanted[1:].isdecimal()
-        and len(wanted) < 16
-        and (found := library.store.catalog.passages([int(wanted[1:])]))
-    ):
-        visible = {revision.id for revision in library.scope()}
-        return [passage for passage in found if passage.revision in visible]
-    matches = look_up(library, terms(wanted), [revision.id for revision in library.scope()], _MOST_MATCHES)
-    return [passage for passage, _ in matches if letters(wanted) in letters(passage.with_heading)]
+def _holds(passage: Passage, wanted: str, is_id: bool) -> bool:
+    return not is_id and letters(wanted) in letters(f"{passage.heading} {passage.text}")
 
 
-def _loss(answer: Answer, passage: StoredPassage, language: Language) -> Loss:
-    name = f"p{passage.id}"
-    places = [
-        (rank, each)
-        for search in answer.trace.searches
-        for rank, each in enumerate(search.candidates, 1)
-        if each.passage_id == name
-    ]
-    rank, candidate = min(places, key=lambda place: place[0], default=(0, None))
-    stage = _late_stage(answer, name, rank, candidate) or _early_stage(answer, passage)
-    facts = (
-        {"other": candidate.duplicate_of, "fused": candidate.fused_rank, "score": candidate.rerank_score}
-        if candidate
-        else {}
-    )
-    return Loss(
-        stage=stage,
-        explanation=say(
-            f"why_not.{stage}", language, route=say(f"routes.name_{answer.route.type}", language), rank=rank, **facts
-        ),
-        passage=passage.public(),
-    )
+def _in_library(wanted: str, is_id: bool, library: Library) -> list[StoredPassage]:
+    visible = [revision.id for revision in library.scope()]
+    if is_id:
+        return [each for each in library.store.catalog.passages([int(wanted[1:])]) if each.revision in visible]
+    matches = look_up(library, terms(wanted), visible, _MOST_MATCHES)
+    return [passage for passage, _ in matches if _holds(passage.public(), wanted, is_id)]
 
 
-def _late_stage(answer: Answer, name: str, rank: int, candidate: CandidateTrace | None) -> Stage | None:
-    calls = answer.trace.model_calls
+def _is_unchanged(answer: Answer, library: Library) -> bool:
+    """Otherwise the words may have been in a document that has gone since."""
+    live = {revision.id for revision in library.scope()}
+    return all(n in live for first, last in answer.trace.searched for n in range(first, last + 1))
+
+
+def _loss(answer: Answer, passage: Passage, stage: Stage, language: Language) -> Loss:
+    rank, candidate = answer.place_of(passage.passage_id)
+    facts: dict[str, object] = {"route": say(f"routes.name_{answer.route.type}", language), "rank": rank}
+    if candidate:
+        facts |= {"other": candidate.duplicate_of, "fused": candidate.fused_rank, "score": candidate.rerank_score}
+    return Loss(stage=stage, explanation=say(f"why_not.{stage}", language, **facts), passage=passage)
+
+
+def _late_stage(answer: Answer, name: str) -> Stage | None:
+    calls, (rank, candidate) = answer.trace.model_calls, answer.place_of(name)
     if any(citation.passage_id == name for citation in answer.citations):
         return "cited"
-    if rank == 1 and answer.refused:
-        return "decline"
-    if rank == 1 or any(name in call.sources.values() for call in calls):
-        return "choice"
+    if any(name in call.sources.values() for call in calls):
+        return "decline" if answer.refused else "choice"
     if any(name in call.trimmed for call in calls):
         return "prompt"
-    if candidate is None:
-        return None
-    return "duplicate" if candidate.duplicate_of else "fusion" if candidate.rerank_score is None else "rerank"
+    if rank == 1 or (rank and not answer.trace.searches):
+        return "decline" if answer.refused else "choice"
+    return _in_search(candidate) if candidate else None
+
+
+def _in_search(candidate: CandidateTrace) -> Stage:
+    if candidate.duplicate_of:
+        return "duplicate"
+    if candidate.rerank_score is not None:
+        return "rerank"
+    return "fusion" if candidate.fused_rank else "unknown"
 
 
 def _early_stage(answer: Answer, passage: StoredPassage) -> Stage:
     trace = answer.trace
+    if not trace.searched:
+        return "added_later" if not trace.newest_revision and not trace.searches else "unknown"
     if not any(first <= passage.revision <= last for first, last in trace.searched):
         return "added_later" if passage.revision > trace.newest_revision else "scope"
-    if trace.references and trace.references.constraints and passage.source not in trace.references.constraints:
-        return "scope"
-    return "search" if trace.searches else "routing"
+    if trace.searches:
+        return "search"
+    return "routing" if answer.route.type == "chitchat" else "unknown"

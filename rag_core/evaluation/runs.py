@@ -1,17 +1,26 @@
 """Makes test cases, runs them, and holds the figures to thresholds."""
 
+import hashlib
 import operator
 import re
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
+from difflib import get_close_matches
+from typing import Any
+
+from pydantic import BaseModel, model_validator
+from pydantic_core import PydanticCustomError
 
 from rag_core.answering.assistant import Assistant
 from rag_core.errors import DocumentNotFoundError, InputError
 from rag_core.evaluation.verdicts import verdicts
+from rag_core.library.library import Library
 from rag_core.messages import say
 from rag_core.reading.json_lines import parse_rows
 from rag_core.schemas import Case, CaseResult, Exchange, Passage, Run, Scope, Source, Turn
+from rag_core.text.normalising import letters
 
+_SLIP = 0.8
 _NEED = re.compile(r"\s*(found|attempted|correct|declined|median_seconds|broken)\s*(>=|<=)\s*(\d*\.?\d+)\s*")
 
 
@@ -33,11 +42,42 @@ def case_from(exchange: Exchange, history: list[Turn], scope: Scope, right_sourc
         answers=figures[:1] if exchange.answer.sentences[0].support == "computed" else [],
         evidence=evidence,
         scope=scope,
+        kept_answer="" if right_source or not evidence else exchange.answer.answer,
     )
 
 
+class _Row(Case):
+    """A line may have fields for other tools. One that is a slip for a field of ours would go untested in silence."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spelt_right(cls, row: Any) -> Any:
+        if isinstance(row, dict):
+            sources = row["evidence"] if isinstance(row.get("evidence"), list) else []
+            _check_spelling(row, Case)
+            _check_spelling(row.get("scope"), Scope)
+            for source in sources:
+                _check_spelling(source, Source)
+        return row
+
+
+def _check_spelling(given: Any, shape: type[BaseModel]) -> None:
+    fields = shape.model_fields.keys()
+    for name in sorted(given.keys() - fields) if isinstance(given, dict) else []:
+        for meant in get_close_matches(name.lower(), fields - given.keys(), 1, _SLIP):
+            raise PydanticCustomError(
+                "misspelt", "{cause}", {"cause": say("commands.field_misspelt", name=name, meant=meant)}
+            )
+
+
 def parse_cases(data: bytes, name: str) -> list[Case]:
-    return [case.model_copy(update={"id": case.id or str(n)}) for n, case in enumerate(parse_rows(data, name, Case), 1)]
+    rows = enumerate(parse_rows(data, name, _Row), 1)
+    return [Case(**row.model_dump() | {"id": row.id or str(n)}) for n, row in rows]
+
+
+def stamp_of(library: Library) -> str:
+    described = [(each.id, each.collection, each.document_class, each.author, each.year) for each in library.scope()]
+    return hashlib.sha256(repr((described, library.settings.llm)).encode()).hexdigest()[:16]
 
 
 def evaluate(
@@ -46,12 +86,12 @@ def evaluate(
     if not cases:
         raise InputError(say("commands.no_cases"))
     assistant.warm_up()
-    results = []
+    results, stamp = [], stamp_of(assistant.library)
     for case in cases:
         results.append(_result(assistant, case))
         if on_progress:
             on_progress(len(results), len(cases))
-    return Run(finished=datetime.now(UTC), results=results)
+    return Run(finished=datetime.now(UTC), results=results, stamp=stamp)
 
 
 def _result(assistant: Assistant, case: Case) -> CaseResult:
@@ -61,7 +101,28 @@ def _result(assistant: Assistant, case: Case) -> CaseResult:
         return CaseResult(
             id=case.id, question=case.question, verdicts=verdicts(case, None), seconds=0, error=str(error)
         )
-    return CaseResult(id=case.id, question=case.question, verdicts=verdicts(case, answer), seconds=answer.seconds)
+    judged = verdicts(case, answer)
+    if judged.get("correct") and not case.answers and not _still_stands(case, assistant.library):
+        judged["correct"] = False
+    return CaseResult(
+        id=case.id,
+        question=case.question,
+        verdicts=judged,
+        seconds=answer.seconds,
+        answer=answer.answer,
+        documents=sorted({each.document_id for each in answer.passages}),
+    )
+
+
+def _still_stands(case: Case, library: Library) -> bool:
+    """A kept quote must be in its document word for word: "25 days" and "12 days" share all their other words."""
+    for source in case.evidence:
+        if source.document_id and source.text:
+            same = [f"d{each.document}" for each in library.scope() if each.source == source.source]
+            texts = ("".join(letters(passage.text) for passage in library.passages(name)) for name in same)
+            if not any(letters(source.text) in text for text in texts):
+                return False
+    return True
 
 
 def shortfalls(figures: dict[str, float], needs: Iterable[str]) -> list[str]:

@@ -59,4 +59,6 @@ def with_pinned(results: Results, lookup: Lookup) -> Results:
     pinned = [*asked, *(other.passages[0] for _, other in lookup.followed)]
     known = {hit.passage.id: hit for hit in results.hits}
     hits = {passage.id: known.get(passage.id) or unscored_hit(passage) for passage in pinned} | known
+    for passage in pinned:
+        hits[passage.id].placed_by = "reference"
     return replace(results, hits=list(hits.values()))

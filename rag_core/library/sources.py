@@ -70,12 +70,12 @@ def _in_folder(folder: Path, data_folder: Path) -> Iterator[Source | AddResult]:
     errors: list[OSError] = []
     for parent, folders, files in os.walk(folder, onerror=errors.append):
         folders[:] = sorted(
-            name for name in folders if not _is_hidden(name) and Path(parent, name).resolve() != data_folder.resolve()
+            name for name in folders if not is_hidden(name) and Path(parent, name).resolve() != data_folder.resolve()
         )
         for name in folders:
             if Path(parent, name).is_symlink():
                 yield AddResult(source=shown(name), status="skipped", cause=say("files.link_to_folder"))
-        for path in (Path(parent, name) for name in sorted(files) if not _is_hidden(name)):
+        for path in (Path(parent, name) for name in sorted(files) if not is_hidden(name)):
             source = from_file(path, path.relative_to(folder).as_posix())
             is_supported = fold(path.suffix) in SUFFIXES
             yield (
@@ -87,7 +87,7 @@ def _in_folder(folder: Path, data_folder: Path) -> Iterator[Source | AddResult]:
         yield AddResult(source=shown(str(error.filename)), status="failed", cause=cause_of(error).lower())
 
 
-def _is_hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     """Or it is a lock file, or one that an editor or a download has not finished."""
     return name.startswith((".", "~$")) or fold(name).endswith(
         ("~", ".tmp", ".part", ".partial", ".crdownload", ".swp")

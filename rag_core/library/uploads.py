@@ -39,8 +39,9 @@ class Uploads:
         collection: str | None = None,
         document_class: DocumentClass | None = None,
         keep_both: bool = False,
+        hold_clashes: bool = False,
     ) -> list[Job]:
-        """A file replaces the document of its name, or with `keep_both` gets a numbered one."""
+        """A file replaces the document of its name, gets a numbered one with `keep_both`, or is held for `decide`."""
         collection, kind = self._writable(collection), checked_class(document_class)
         for name, data in files:
             try:
@@ -49,7 +50,8 @@ class Uploads:
                 raise InputError(say("library.not_added", source=sources.shown(name), cause=error)) from error
         with self._store.writing():
             known = self._by_name(collection)
-            same = {sources.shown(name) for name, _ in files} - set(self.clashes(files, collection))
+            clashes = set(self.clashes(files, collection))
+            same = {sources.shown(name) for name, _ in files} - clashes
             rows = []
             self._store.unused_originals.note(content_hash(data) for _, data in files)
             for source in sources.from_uploads(files, known.keys() - same if keep_both else ()):
@@ -63,11 +65,19 @@ class Uploads:
                         "content_hash": content_hash(data),
                         "collection": collection,
                         "document_class": kind,
+                        "state": "held" if hold_clashes and source.name in clashes else "waiting",
                     }
                 )
             added = self._jobs.add(rows)
             self._store.unused_originals.clear(is_erasing=False)
             return self.jobs(added)
+
+    def decide(self, ids: Iterable[int], *, keep_both: bool) -> None:
+        """Lets held uploads in."""
+        for job in self._jobs.all(each.job_id for each in self._changeable(ids) if each.state == "held"):
+            file = job.source, self._stored(job.content_hash)
+            self.add([file], collection=job.collection, document_class=job.document_class, keep_both=keep_both)
+            self.dismiss([job.id])
 
     def again(self, revision: LiveRevision) -> None:
         self._rights.check_write(revision.collection)
@@ -93,7 +103,7 @@ class Uploads:
             self._jobs.change(job_id, state="waiting", cause=None)
 
     def dismiss(self, ids: Iterable[int]) -> None:
-        """Forgets finished jobs, and erases the files of those that failed."""
+        """Forgets finished jobs, and erases the files of those that failed or were held."""
         with self._store.writing():
             self._jobs.delete_finished(job.job_id for job in self._changeable(ids))
             self._store.unused_originals.clear()

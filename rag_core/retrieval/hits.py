@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from rag_core.models.reranker import probability
 from rag_core.models.vectors import Vectors
 from rag_core.schemas import CandidateTrace, Passage
+from rag_core.schemas.traces import Placing
 from rag_core.storage.records import StoredPassage
 
 
@@ -27,6 +28,8 @@ class Hit:
     fused_rank: int | None = None
     logit: float | None = None
     """The reranker's, for its best sentence."""
+    chance: float | None = None
+    placed_by: Placing = "fusion"
     duplicates: list["Hit"] = field(default_factory=list)
     """Copies and translations of it, which count as this one."""
 
@@ -45,6 +48,8 @@ class Hit:
             fused_rank=self.fused_rank,
             rerank_score=self._score(),
             duplicate_of=f"p{duplicate_of.passage.id}" if duplicate_of else None,
+            chance=self.chance,
+            placed_by="copy" if duplicate_of else self.placed_by,
         )
 
     def _score(self) -> float | None:

@@ -119,6 +119,9 @@ def _as_looked_up(candidate: Candidate, results: Results) -> float:
 def _by_sentences(hits: list[Hit], sentences: list[Candidate]) -> list[Hit]:
     chances = {hit: sum(each.chance for each in sentences if each.hit is hit) for hit in hits}
     lead = sentences[0].hit if sentences else None
+    for hit, chance in chances.items():
+        hit.chance = chance or None
+        hit.placed_by = "best_sentence" if hit is lead else "chance" if chance > _NO_CHANCE else "fusion"
     return sorted(hits, key=lambda hit: (hit is not lead, -max(chances[hit], _NO_CHANCE)))
 
 
@@ -130,5 +133,6 @@ def _pages_in_turn(hits: list[Hit]) -> list[Hit]:
         place = hit.passage.revision, hit.passage.page, hit.passage.provision
         if rank >= _KEPT_IN_PLACE and hit.passage.page and place in seen:
             repeats.add(hit)
+            hit.placed_by = "same_page" if rank < TOP else hit.placed_by
         seen.add(place)
     return sorted(hits[:TOP], key=lambda hit: hit in repeats) + hits[TOP:]

@@ -8,7 +8,7 @@ from pydantic import model_validator
 
 from rag_core.messages import Language, say
 from rag_core.schemas.documents import DocumentClass, Frozen, Notice
-from rag_core.schemas.traces import Trace
+from rag_core.schemas.traces import CandidateTrace, Trace
 
 RouteType = Literal["question", "summary", "chitchat", "unknown"]
 Support = Literal["quoted", "supported", "unsupported", "computed", "framing"]
@@ -114,6 +114,16 @@ class Answer(Frozen):
             return fields | {"certainty": "none"}
         is_small_talk = dict(fields.get("route", {})).get("type") == "chitchat"
         return fields | {"certainty": None if is_small_talk else "unsure" if is_hedged else "sure"}
+
+    def place_of(self, passage_id: str) -> tuple[int, CandidateTrace | None]:
+        """Its final rank, or 0 if it has none, and its scores in the search that gave it that."""
+        order = [passage.passage_id for passage in self.passages]
+        searches = sorted(
+            self.trace.searches, key=lambda s: [each.passage_id for each in s.candidates[:2]] != order[:2]
+        )
+        found = ((n, each) for s in searches for n, each in enumerate(s.candidates, 1) if each.passage_id == passage_id)
+        rank, candidate = next(found, (0, None))
+        return order.index(passage_id) + 1 if passage_id in order else rank, candidate
 
     def grouped_citations(self) -> dict[str | None, list[Citation]]:
         """Those of ordinary documents, then provisions, then cases. An empty group is left out."""

@@ -1,6 +1,7 @@
 """Test cases for a library, and what a run of them found."""
 
 import statistics
+from collections.abc import Set
 from datetime import datetime
 
 from pydantic import field_validator
@@ -28,6 +29,8 @@ class Case(Frozen):
     answers: list[str] = []
     evidence: list[Source] = []
     scope: Scope = Scope()
+    kept_answer: str = ""
+    """The answer that a person marked as right."""
 
     @field_validator("id", mode="before")
     @classmethod
@@ -42,11 +45,23 @@ class CaseResult(Frozen):
     """`found`, `attempted` and `correct` for an answerable case; `declined` for the others."""
     seconds: float
     error: str | None = None
+    answer: str = ""
+    documents: list[str] = []
+    """The ids of those that the answer may quote or name."""
 
 
 class Run(Frozen):
     finished: datetime
     results: list[CaseResult]
+    stamp: str = ""
+    """Stands for the documents and the model that it was run with."""
+
+    def without_answers_from(self, documents: Set[str]) -> "Run":
+        results = [
+            each if documents.isdisjoint(each.documents) else each.model_copy(update={"answer": "", "documents": []})
+            for each in self.results
+        ]
+        return self.model_copy(update={"results": results})
 
     @property
     def figures(self) -> dict[str, float]:

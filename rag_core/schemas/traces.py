@@ -1,6 +1,10 @@
 """The record of how an answer was made. The inspector shows this, never a rerun."""
 
+from typing import Literal
+
 from rag_core.schemas.documents import Frozen
+
+Placing = Literal["best_sentence", "chance", "fusion", "same_page", "reference", "copy"]
 
 
 class StepTrace(Frozen):
@@ -21,6 +25,10 @@ class CandidateTrace(Frozen):
     fused_rank: int | None = None
     rerank_score: float | None = None
     duplicate_of: str | None = None
+    chance: float | None = None
+    """That one of its sentences is the answer, if any that were read is."""
+    placed_by: Placing | None = None
+    """What gave it its place. Null in a trace from version 0.1.0."""
 
 
 class SearchTrace(Frozen):

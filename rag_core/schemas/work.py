@@ -59,7 +59,8 @@ class Job(Frozen):
     job_id: int
     source: str
     collection: str
-    state: Literal["waiting", "reading", "added", "replaced", "unchanged", "failed"]
+    state: Literal["waiting", "reading", "added", "replaced", "unchanged", "failed", "held"]
+    """One that is `held` has the name of a different document, and waits for a person's choice."""
     document_id: str | None = None
     cause: str | None = None
 
@@ -85,6 +86,7 @@ class PageImage(Frozen):
 
 
 Stage = Literal[
+    "unknown",
     "reading",
     "added_later",
     "scope",

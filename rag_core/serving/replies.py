@@ -3,16 +3,20 @@
 import logging
 import secrets
 import threading
+import time
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 
 from rag_core import logs
+from rag_core.answering.planning.requests import asks_for_recap
 from rag_core.errors import FootnoteError
-from rag_core.messages import say
-from rag_core.schemas import Answer, Conversation, Scope, Turn
+from rag_core.messages import known, listed, say, translated
+from rag_core.schemas import Answer, Conversation, Notice, Scope, Turn
 from rag_core.serving.services import ANSWERS_AT_ONCE, Visit
+from rag_core.storage.conversations import TURNS_REMEMBERED, Conversations
 
 STOPPED = "Stopped."
+_MOST_RECALLED = 100
 logger = logging.getLogger(__name__)
 
 
@@ -47,10 +51,12 @@ def start(
 ) -> Reply:
     """With `jobs`, it waits for those uploads and asks about them alone. `again` is an exchange that got no answer."""
     saved = visit.library.conversations(owner)
-    reply = Reply(again or saved.add_question(conversation.conversation_id, question))
+    dropped = saved.uploads(conversation.conversation_id)
+    jobs = jobs or dropped.get(again or 0) or _still_being_read(visit, dropped)
+    reply = Reply(again or saved.add_question(conversation.conversation_id, question, jobs))
     saved.set_answer(reply.exchange_id, "")
     _replies[conversation.conversation_id, reply.exchange_id] = reply
-    arguments = (reply, visit, owner, conversation, question, jobs or [])
+    arguments = (reply, visit, owner, conversation, question, jobs)
     threading.Thread(target=_run, args=arguments, name="footnote-reply", daemon=True).start()
     return reply
 
@@ -66,10 +72,13 @@ def _run(reply: Reply, visit: Visit, owner: str, conversation: Conversation, que
     saved, key = visit.library.conversations(owner), (conversation.conversation_id, reply.exchange_id)
     outcome: Answer | str
     try:
-        scope = _once_read(reply, visit, jobs) if jobs else conversation.scope
-        if jobs:
+        scope, notices = _once_read(visit, reply, jobs) if jobs else _what_is_left(visit, saved, conversation)
+        if jobs:  # even if it was stopped meanwhile: the next question is about these files too
             saved.set_scope(conversation.conversation_id, scope)
-        outcome = _answer(reply, visit, question, [] if jobs else saved.history(*key), scope)
+        turns = _MOST_RECALLED if asks_for_recap(question) else TURNS_REMEMBERED
+        outcome = _answer(reply, visit, question, [] if jobs else saved.history(*key, turns), scope)
+        if isinstance(outcome, Answer):
+            outcome = _with_notices(outcome, notices)
     except FootnoteError as error:
         outcome = str(error)
     except Exception:
@@ -83,19 +92,54 @@ def _run(reply: Reply, visit: Visit, owner: str, conversation: Conversation, que
     reply.is_done.set()
 
 
-def _once_read(reply: Reply, visit: Visit, ids: list[int]) -> Scope:
+def _still_being_read(visit: Visit, dropped: dict[int, list[int]]) -> list[int]:
+    latest = dropped[max(dropped)] if dropped else []
+    return [] if all(job.is_finished for job in visit.library.uploads.jobs(latest)) else latest
+
+
+def _once_read(visit: Visit, reply: Reply, ids: list[int]) -> tuple[Scope, list[Notice]]:
     reply.steps.append("read_files")
     visit.wake()
-    while not all(job.is_finished for job in visit.library.uploads.jobs(ids)) and not reply.is_stopped.wait(0.2):
+    while not all(job.is_finished for job in visit.library.uploads.jobs(ids)):
         if error := visit.background_error(in_reading=True):
             raise FootnoteError(error)
+        time.sleep(0.2)
     jobs = visit.library.uploads.jobs(ids)
-    if failed := [say("library.not_added", source=job.source, cause=job.cause) for job in jobs if job.cause]:
-        raise FootnoteError(" ".join(failed))
-    return Scope(documents=[job.document_id for job in jobs if job.document_id] or None)
+    failed = [say("library.not_added", source=job.source, cause=job.cause) for job in jobs if job.cause]
+    if not (read := [job.document_id for job in jobs if job.document_id and not job.cause]):
+        raise FootnoteError(" ".join(failed) or say("answers.dropped_files_gone"))
+    return Scope(documents=read), [Notice(code="file_not_added", message=each) for each in failed]
+
+
+def _what_is_left(visit: Visit, saved: Conversations, conversation: Conversation) -> tuple[Scope, list[Notice]]:
+    """The scope without the documents that have gone. It never widens by itself."""
+    scope, live = conversation.scope, visit.library.scope()
+    if not scope.documents:
+        coming = [job for job in visit.library.uploads.jobs() if not job.is_finished]
+        names = [job.source for job in coming if scope.collection in (None, job.collection)]
+        return scope, [
+            Notice(code="still_reading", message=say("answers.still_reading", names=listed(names, "en")))
+        ] * bool(names)
+    there = {f"d{each.document}" for each in live} | {each.source for each in live}
+    if not (gone := [name for name in scope.documents if name not in there]):
+        return scope, []
+    stored = saved.names_in_scope(conversation.conversation_id)
+    named = listed([stored[each] for each in gone if each in stored], "en")
+    message = say("answers.left_the_scope", names=named) if named else say("answers.one_left_the_scope")
+    if not (left := [name for name in scope.documents if name in there]):
+        raise FootnoteError(message)
+    return scope.model_copy(update={"documents": left}), [Notice(code="document_removed", message=message)]
+
+
+def _with_notices(answer: Answer, notices: list[Notice]) -> Answer:
+    language = known(answer.trace.language)
+    told = [Notice(code=each.code, message=translated(each.message, language)) for each in notices]
+    return answer.model_copy(update={"notices": [*told, *answer.notices]})
 
 
 def _answer(reply: Reply, visit: Visit, question: str, history: list[Turn], scope: Scope) -> Answer | str:
+    if reply.is_stopped.is_set():
+        return STOPPED
     reply.steps.append("load_models")
     visit.assistant.warm_up()
     with ANSWERS_AT_ONCE, closing(visit.assistant.stream(question, history, **scope.within())) as events:

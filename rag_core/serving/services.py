@@ -12,6 +12,7 @@ from rag_core.library.library import Library
 from rag_core.library.rights import EVERYTHING, Rights
 from rag_core.messages import say
 from rag_core.schemas import Progress
+from rag_core.serving import erasures
 from rag_core.settings import Settings
 
 ANSWERS_AT_ONCE = threading.BoundedSemaphore(4)
@@ -98,6 +99,7 @@ def current() -> Services:
 
 @atexit.register
 def stop() -> None:
+    erasures.finish_all()
     with _changing:
         while _running:
             _running.pop().background.stop()

@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -13,12 +13,12 @@ from rag_core.messages import say
 from rag_core.schemas import Answer, Conversation, Exchange, Scope, Turn
 from rag_core.storage.database import Database
 from rag_core.storage.erasing import without_documents
-from rag_core.storage.schema import conversations, exchange_sources, exchanges, passages, revisions
+from rag_core.storage.schema import conversations, documents, exchange_sources, exchanges, passages, revisions
 from rag_core.storage.withheld_answers import Closed, as_open
 from rag_core.text.normalising import clean, one_line
 
 _LONGEST_TITLE = 120
-_TURNS_REMEMBERED = 12
+TURNS_REMEMBERED = 12
 
 
 class Conversations:
@@ -31,7 +31,7 @@ class Conversations:
 
     def start(self, title: str, scope: Scope | None = None) -> Conversation:
         name = secrets.token_hex(8)
-        row = {"id": name, "owner": self._owner, "title": _title(title), "scope": (scope or Scope()).model_dump()}
+        row = {"id": name, "owner": self._owner, "title": _title(title), **self._scope_row(scope or Scope(), {})}
         self._write(insert(conversations).values(**row, updated=time.time()))
         return _conversation(self._rows(select(conversations).where(conversations.c.id == name))[0])
 
@@ -54,18 +54,25 @@ class Conversations:
         self._change(conversation_id, title=_title(title))
 
     def set_scope(self, conversation_id: str, scope: Scope) -> None:
-        self._change(conversation_id, scope=scope.model_dump())
+        self._change(conversation_id, **self._scope_row(scope, self.names_in_scope(conversation_id)))
+
+    def names_in_scope(self, conversation_id: str) -> dict[str, str]:
+        """By id, whether or not the documents are still there."""
+        found = self._rows(select(conversations.c.names).where(self._is_own, conversations.c.id == conversation_id))
+        return self._open_only(found[0].names or {} if found else {})
 
     def delete(self, conversation_id: str) -> None:
         self._write(delete(conversations).where(self._is_own, conversations.c.id == conversation_id))
         self._database.forget_deleted_text()
 
-    def add_question(self, conversation_id: str, question: str) -> int:
+    def add_question(self, conversation_id: str, question: str, uploads: Sequence[int] = ()) -> int:
         """It is saved before it is answered, so that nothing which happens meanwhile loses it."""
         if not self._change(conversation_id, updated=time.time()):
             raise InputError(say("answers.conversation_deleted"))
         with self._database.transaction(write=True) as connection:
-            row = insert(exchanges).values(conversation_id=conversation_id, question=clean(question), reply="")
+            row = insert(exchanges).values(
+                conversation_id=conversation_id, question=clean(question), reply="", uploads=list(uploads)
+            )
             return int(connection.execute(row.returning(exchanges.c.id)).scalar_one())
 
     def set_answer(self, exchange_id: int, answer: Answer | str) -> None:
@@ -95,14 +102,29 @@ class Conversations:
         answered = select(exchanges.c.id, exchanges.c.question).where(exchanges.c.answer.is_not(None))
         return {row.id: row.question for row in self._latest(answered, conversation_id, None)}
 
-    def history(self, conversation_id: str, before: int) -> list[Turn]:
+    def history(self, conversation_id: str, before: int, last: int = TURNS_REMEMBERED) -> list[Turn]:
         said = select(exchanges).where(exchanges.c.id < before, exchanges.c.answer.is_not(None))
-        rows = self._as_open(self._latest(said, conversation_id, _TURNS_REMEMBERED))
+        rows = self._as_open(self._latest(said, conversation_id, last))
         return [
             turn
             for row in rows
             for turn in (Turn(role="user", content=row.question), Turn(role="assistant", content=row.reply))
         ]
+
+    def uploads(self, conversation_id: str) -> dict[int, list[int]]:
+        """The jobs of the files that were dropped into it, by exchange."""
+        rows = self._latest(select(exchanges.c.id, exchanges.c.uploads), conversation_id, None)
+        return {row.id: row.uploads for row in rows if row.uploads}
+
+    def _scope_row(self, scope: Scope, known: dict[str, str]) -> dict[str, object]:
+        chosen = scope.documents or []
+        every = self._rows(select(documents.c.id, documents.c.source)) if chosen else []
+        names = known | {f"d{row.id}": row.source for row in every}
+        return {"scope": scope.model_dump(), "names": self._open_only({n: names[n] for n in chosen if n in names})}
+
+    def _open_only(self, names: dict[str, str]) -> dict[str, str]:
+        closed = self._closed().documents if names else set()
+        return {document: name for document, name in names.items() if document not in closed}
 
     def _as_open(self, rows: list[Row[Any]]) -> list[Exchange]:
         closed = self._closed()

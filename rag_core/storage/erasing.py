@@ -4,10 +4,10 @@ from collections.abc import Set
 
 from sqlalchemy import delete, select, update
 
-from rag_core.schemas import Answer, Case
+from rag_core.schemas import Answer, Case, Run
 from rag_core.storage.database import Database
 from rag_core.storage.jobs import delete_jobs
-from rag_core.storage.schema import cases, exchange_sources, exchanges, jobs
+from rag_core.storage.schema import cases, exchange_sources, exchanges, jobs, runs
 
 
 def erase_from_saved_work(database: Database, documents: Set[int]) -> None:
@@ -27,8 +27,11 @@ def erase_from_saved_work(database: Database, documents: Set[int]) -> None:
                 for each in case.evidence
             ]
             if evidence != case.evidence:
-                content = case.model_copy(update={"evidence": evidence}).model_dump(mode="json")
+                content = case.model_copy(update={"evidence": evidence, "kept_answer": ""}).model_dump(mode="json")
                 connection.execute(update(cases).where(cases.c.id == number).values(content=content))
+        for number, content in connection.execute(select(runs.c.id, runs.c.content)).all():
+            if (run := Run(**content)) != (left := run.without_answers_from(ids)):
+                connection.execute(update(runs).where(runs.c.id == number).values(content=left.model_dump(mode="json")))
         connection.execute(delete(exchange_sources).where(theirs))
         delete_jobs(connection, jobs.c.document_id.in_(list(documents)))
 

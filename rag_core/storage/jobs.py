@@ -18,13 +18,17 @@ class Jobs:
         self._database = database
 
     def add(self, rows: Iterable[Mapping[str, object]]) -> list[int]:
+        """Each takes the place of an earlier upload of its name that failed or was held."""
         with self._database.transaction(write=True) as connection:
             old = (
                 select(jobs.c.id).where(jobs.c.content_hash.is_(None)).order_by(jobs.c.id.desc()).offset(_FINISHED_KEPT)
             )
             connection.execute(delete(jobs).where(jobs.c.id.in_(old)))
+            for row in (rows := list(rows)):
+                same = jobs.c.source == row["source"], jobs.c.collection == row["collection"]
+                delete_jobs(connection, jobs.c.state.in_(["failed", "held"]), *same)
             return [
-                connection.execute(insert(jobs).values(**row, state="waiting").returning(jobs.c.id)).scalar_one()
+                connection.execute(insert(jobs).values({"state": "waiting", **row}).returning(jobs.c.id)).scalar_one()
                 for row in rows
             ]
 

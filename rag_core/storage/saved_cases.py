@@ -43,7 +43,9 @@ class Cases:
         """The latest first. `name` is that of a file of questions, or empty for the saved cases."""
         with self._database.transaction() as connection:
             latest = select(runs.c.content).filter_by(owner=self._owner, name=name).order_by(runs.c.id.desc())
-            return [Run(**content) for content in connection.scalars(latest.limit(last))]
+            found = [Run(**content) for content in connection.scalars(latest.limit(last))]
+        closed = self._closed().documents
+        return [run.without_answers_from(closed) for run in found]
 
     def add_run(self, run: Run, name: str = "") -> None:
         with self._database.transaction(write=True) as connection:

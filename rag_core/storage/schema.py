@@ -131,6 +131,7 @@ conversations = Table(
     Column("title", Text, nullable=False),
     Column("scope", JSON, nullable=False),
     Column("updated", Float, nullable=False),
+    Column("names", JSON),  # of the documents in its scope, by id, so that a removed one can be named
     Index("conversations_by_owner", "owner", "updated"),
 )
 
@@ -142,6 +143,7 @@ exchanges = Table(
     Column("question", Text, nullable=False),
     Column("reply", Text, nullable=False),  # the answer's text, or why there is none
     Column("answer", Text),  # as JSON; null until it is finished
+    Column("uploads", JSON),  # the jobs of the files that came with the question
     Index("exchanges_by_conversation", "conversation_id"),
     sqlite_autoincrement=True,
 )
@@ -168,7 +170,7 @@ jobs = Table(
     Column("content_hash", String(64)),  # null once the job has succeeded
     Column("collection", Text, nullable=False),
     Column("document_class", String(16)),
-    Column("state", String(16), nullable=False),  # waiting, reading, then the status of its result
+    Column("state", String(16), nullable=False),  # held, or waiting, reading, then the status of its result
     Column("document_id", Integer),
     Column("cause", Text),
     sqlite_autoincrement=True,

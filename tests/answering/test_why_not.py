@@ -66,3 +66,22 @@ def test_a_document_added_after_the_question(add, assistant):
     answer = assistant.ask(QUESTION)
     add({"b.txt": "Lunch is served at noon."})
     assert assistant.why_not(answer, "served at noon").stage == "added_later"
+
+
+def test_after_a_replacement_it_goes_by_the_trace(add, assistant):
+    add({"a.txt": "Lunch is served in the canteen at noon. Tea is free."})
+    answer = assistant.ask(QUESTION)
+    add({"a.txt": "Lunch is served in the canteen at one. Tea is free."})
+    stages = {"at noon": "cited", "Tea is free": "cited", "at one": "added_later", "on the roof": "unknown"}
+    assert {phrase: assistant.why_not(answer, phrase).stage for phrase in stages} == stages
+
+
+def test_the_order_follows_from_the_trace(office):
+    answer = office.ask("What is the price of the soup?")
+    places = [answer.place_of(each.passage_id)[1] for each in answer.passages]
+    rule = {
+        "best_sentence": lambda _: (0, 0),
+        "chance": lambda c: (1, -c.chance),
+        "fusion": lambda c: (2, c.fused_rank),
+    }
+    assert places == sorted(places, key=lambda each: rule[each.placed_by](each))

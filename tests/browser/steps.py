@@ -26,3 +26,22 @@ def ask(page, question):
 def passage_ids(place):
     expect(place.locator("[data-passage]").first).to_be_visible()
     return place.locator("[data-passage]").evaluate_all("all => all.map(each => each.dataset.passage)")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
+
+
+def pick(page, label, option):
+    page.get_by_role("combobox", name=label).last.click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def idle(page):
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def another_tab(page):
+    tab = page.context.new_page()
+    tab.goto(page.url)
+    return tab

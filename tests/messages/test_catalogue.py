@@ -61,7 +61,7 @@ def test_no_key_is_left_unused():
     """One that is put together, as in f"legal.{why}", counts if its last part stands somewhere too."""
     texts = {node.value for _, node in NODES if isinstance(node, ast.Constant) and isinstance(node.value, str)}
     stems = {text for text in texts if KEY.fullmatch(text) and text.endswith("_")}
-    stems |= {f"inspector_page.{kind}_" for kind in ("term", "signal", "figure", "stage", "outcome", "edge")}
+    stems |= {f"inspector_page.{kind}_" for kind in ("term", "signal", "figure", "stage", "outcome", "edge", "placing")}
     used = (key in texts or key.partition(".")[2] in texts or key.startswith(tuple(stems)) for key in ENTRIES)
     assert [key for key, is_used in zip(ENTRIES, used, strict=True) if not is_used] == []
 

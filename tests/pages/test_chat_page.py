@@ -4,6 +4,7 @@ from html import escape
 from rag_core.drafting.exports import transcript
 from rag_core.errors import StorageError
 from rag_core.schemas import Scope
+from rag_core.serving import replies, services
 from rag_core.storage.conversations import Conversations
 from tests.files import pdf
 
@@ -108,3 +109,36 @@ def test_a_read_only_folder_still_answers(app, add, data_folder, monkeypatch):
     access = os.access
     monkeypatch.setattr(os, "access", lambda path, mode, **more: path != data_folder and access(path, mode, **more))
     assert "is read-only" in app.run().shown and "noon" in app.ask("When is lunch?").shown
+
+
+def test_a_removed_document_in_scope_is_named_and_everything_can_be_searched(app, add, library):
+    add({"a.txt": "Lunch is at noon.", "b.txt": "Tea is free.", "c.txt": "Visitors park on level three."})
+    app.query_params["c"] = library.conversations().start("Food", Scope(documents=["d1", "d2"])).conversation_id
+    library.remove("a.txt")
+    assert "keeps to a.txt, which is no longer" in app.run().ask("Is tea free?").shown and "<mark>Tea" in app.shown
+    library.remove("b.txt")
+    assert "keeps to a.txt, b.txt" in app.ask("Where do the visitors park their cars?").shown
+    assert "Search everything" in app.shown and "level three" in app.click("everywhere", 2).shown
+    assert library.conversations().find()[0].scope == Scope()
+
+
+def test_dropped_files_hold_for_a_question_asked_again_and_for_one_asked_meanwhile(app, add, library):
+    add({"old.txt": "Bicycles are stored in the cellar."})
+    visit, saved, question = services.current().visit_by(""), library.conversations(), "Where are bicycles stored?"
+    conversation = saved.start("Bikes")
+    with library.store.database.lock("uploads"):  # nothing is read meanwhile
+        jobs = library.uploads.add([("new.txt", b"Bicycles are stored in the north shed."), ("bad.pdf", b"junk")])
+        replies.start(visit, "", conversation, question, jobs=[job.job_id for job in jobs])
+        replies.stop(visit, "", conversation.conversation_id, 1)
+        replies.start(visit, "", conversation, question)
+        elsewhere = replies.start(visit, "", saved.start("Other"), question)
+        assert elsewhere.is_done.wait(200)
+        app.query_params["c"] = conversation.conversation_id
+        assert "fn-steps" in app.run().shown and saved.exchange(2).answer is None
+    app.settled()
+    saved.set_scope(conversation.conversation_id, Scope())
+    app.click("again", 1)
+    for answer in (saved.exchange(n).answer for n in (1, 2)):
+        assert {each.source for each in answer.passages} == {"new.txt"}
+        assert "bad.pdf was not added" in answer.notices[0].message
+    assert "not searched: new.txt, bad.pdf" in saved.exchange(3).answer.notices[0].message

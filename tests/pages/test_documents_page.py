@@ -1,3 +1,4 @@
+from rag_core.serving import erasures
 from tests.files import PICTURE, pdf
 from tests.references.laws import FORESTS
 
@@ -19,8 +20,9 @@ def test_upload_list_and_remove(app, library):
     assert "bad.pdf was not added" in app.click("retry", 2).run().shown
     assert "bad.pdf" not in app.click("dismiss", 2).shown
     assert "Lunch is at noon." in app.click("open", 1).shown and "Past answers keep their quotes" in app.shown
-    assert "a.pdf was removed." in app.press("Erase").shown
-    assert library.documents() == []
+    assert "Erasing a.pdf in 10 seconds" in app.press("Erase").shown and len(library.documents()) == 1
+    erasures.finish("")
+    assert "Erased: a.pdf" in app.run().shown and library.documents() == []
 
 
 def test_an_existing_name_asks_whether_to_replace_or_keep_both(app, library, tmp_path):
@@ -28,7 +30,9 @@ def test_an_existing_name_asks_whether_to_replace_or_keep_both(app, library, tmp
     library.add(tmp_path / "a.txt", quick=True)
     assert "already has a different a.txt" in upload(app.open("documents.py"), {"a.txt": b"Two."}).shown
     assert library.original("a.txt") == b"One."
-    upload(app.press("Replace"), {"a.txt": b"Three."}).press("Keep both")
+    upload(app.click("replace"), {"a.txt": b"Three."}).click("keep_both")
+    upload(app, {"a.txt": b"Four."}).click("cancel")
+    assert "already has" not in app.shown
     assert {each.source: library.original(each.document_id) for each in library.documents()} == {
         "a.txt": b"Two.",
         "a (2).txt": b"Three.",
@@ -41,7 +45,7 @@ def test_details_and_aliases_are_edited_and_a_document_is_read_again(app, librar
     app.open("documents.py").click("open", 1)
     app.selectbox("collection-d1").select("law")
     app.text_input("author-d1").set_value("Parliament")
-    app.number_input("year-d1").set_value(1987)
+    app.text_input("year-d1").set_value("1987")
     app.multiselect("aliases-d1").unselect("NFPA")
     before = library.passages("d1")
     app.press("Save").press("Read again")
@@ -60,7 +64,7 @@ def test_the_table_is_paged_and_searchable(app, add):
 def test_a_folder_is_watched(app, library, tmp_path):
     app.session_state["way"] = "watch"
     app.open("documents.py").text_input("folder").set_value(str(tmp_path / "nowhere"))
-    assert "is not a folder" in app.press("Watch").shown
+    assert "is not a folder" in app.press("Watch").shown and "No documents yet" in app.info[0].value
     app.text_input("folder").set_value(str(tmp_path))
     app.press("Watch")
     assert list(library.watched()) == [str(tmp_path)]
@@ -79,3 +83,36 @@ def test_a_watched_folder_lists_what_it_leaves_out_and_takes_it_back(app, librar
     app.multiselect[0].select("pay.txt").run().press("Add again")
     library.sync(folder, quick=True)
     assert library.original("pay.txt") == b"Pay is 100." and "It was erased" not in app.run().shown
+
+
+def test_every_failure_is_listed_until_its_file_is_mended(app):
+    upload(app.open("documents.py"), {f"{n}.pdf": b"junk" for n in range(10)})
+    assert app.shown.count("was not added") == 10
+    upload(app, {"3.pdf": pdf(["Lunch is at noon."])})
+    assert app.shown.count("was not added") == 9 and "3.pdf was not added" not in app.shown
+
+
+def test_a_namesake_elsewhere_gets_a_hint_and_a_dot_file_a_reason(app, add, library):
+    add({"a.txt": "One."}, collection="law", quick=True)
+    files = [("a.txt", b"Two.", "text/plain"), (".notes.txt", b"Three.", "text/plain")]
+    shown = app.open("documents.py").file_uploader[0].set_value(files).run().shown
+    assert "The collection law also has a.txt" in shown and "hidden or temporary file: .notes.txt" in shown
+    app.settled()
+    assert [each.collection for each in library.documents()] == ["law", "default"]
+
+
+def test_a_year_that_is_none_is_named_and_the_other_edits_wait(app, add, library):
+    add({"a.txt": "One."}, quick=True)
+    app.open("documents.py").click("open", 1).text_input("author-d1").set_value("Kim")
+    assert "soon is not a year" in app.text_input("year-d1").set_value("soon").run().press("Save").shown
+    app.text_input("year-d1").set_value("").run().press("Save")
+    assert library.documents()[0].author == "Kim"
+
+
+def test_an_erasure_spares_a_document_that_was_replaced_while_it_waited(add, library, monkeypatch):
+    add({"a.txt": "One.", "b.txt": "Two."}, quick=True)
+    chosen = library.documents()
+    add({"a.txt": "Three."}, quick=True)
+    monkeypatch.setattr(erasures, "SECONDS_TO_UNDO", 0)
+    assert erasures.start(library, "", chosen).is_done.wait(60)
+    assert [each.source for each in library.documents()] == ["a.txt"]

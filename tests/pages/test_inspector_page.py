@@ -1,8 +1,13 @@
+import re
 import shutil
 from pathlib import Path
 
+import pytest
+
 from rag_core import Library, Settings
 from rag_core.access.accounts import Accounts
+from rag_core.errors import InputError
+from rag_core.evaluation import parse_cases
 from rag_core.schemas import Scope
 from tests.references.laws import LAWS
 
@@ -83,3 +88,23 @@ def test_a_thumbs_up_becomes_a_case_that_a_removal_breaks(app, add, library):
     assert "<td>broken</td>" in app.press("Run 1 case").shown and "was 100%" in app.shown
     app.file_uploader("questions").set_value(("q.jsonl", b'{"id": 1}', "text/plain")).run()
     assert "q.jsonl, line 1: `question`" in app.shown
+
+
+def test_a_changed_figure_breaks_a_case_and_a_change_makes_a_run_stale(app, add, library):
+    rule = "Full-time staff of the company get {} days of paid leave in each calendar year."
+    add({"a.txt": rule.format(25)})
+    app.run().ask("How many days of leave do staff get?").click("approve", 1).click("inspect", 1)
+    assert "Run on 20" in app.press("Run 1 case").shown and "stale" not in app.shown
+    add({"a.txt": rule.format(12)})
+    assert "it is stale" in app.run().shown
+    assert re.search("<td>broken</td><td>[^<]*25 days[^<]*</td><td>[^<]*12 days", app.press("Run 1 case").shown)
+    library.remove("a.txt")
+    assert "calendar" not in repr([library.cases().runs(), library.cases().all()])
+
+
+@pytest.mark.parametrize(
+    ("more", "slip"), [('"answerble": false', "answerble"), ('"evidence": [{"source": "a", "txt": "b"}]', "txt")]
+)
+def test_a_misspelt_field_is_named(more, slip):
+    with pytest.raises(InputError, match=f"line 1: `{slip}` is not a field. Did you mean"):
+        parse_cases(f'{{"question": "Why?", "kind": "other", {more}}}'.encode(), "q.jsonl")

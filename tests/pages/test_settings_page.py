@@ -41,3 +41,10 @@ def test_a_bad_address_and_an_overriding_variable_are_named(app, monkeypatch):
     assert "sets FOOTNOTE_LLM, which wins" in app.shown
     field(app, "Address").set_value("nonsense").run()
     assert "starts with http" in app.shown
+
+
+def test_an_empty_reply_fails_the_test(app, server, monkeypatch):
+    for name, value in server.settings("openai").items():
+        monkeypatch.setenv(f"FOOTNOTE_{name.upper()}", str(value))
+    server.replies = [" "]
+    assert "its reply was empty" in app.open("settings.py").press("Test the connection").shown

@@ -5,6 +5,7 @@ import streamlit as st
 from pages.widgets import markup, session
 from pages.widgets.chat import scope
 from pages.widgets.clicks import button, download
+from pages.widgets.fields import Fields
 from pages.widgets.markup import tag
 from pages.widgets.phrases import t
 from rag_core.schemas import Conversation, Scope
@@ -24,15 +25,20 @@ def opened() -> Conversation | None:
 
 def go_to(name: str | None) -> None:
     if name != st.session_state.get("conversation"):
-        for key in ("looking_at", "shown"):
+        for key in ("looking_at", "shown", "next_scope"):
             st.session_state.pop(key, None)
     st.session_state["conversation"] = name
     if name != st.query_params.get("c"):
         st.query_params.from_dict({"c": name} if name else {})
 
 
+def _begin() -> None:
+    st.session_state.pop("next_scope", None)
+    go_to(None)
+
+
 def show_list(current: Conversation | None) -> None:
-    st.button(t("chat_page.new_conversation"), icon=":material/add:", width="stretch", on_click=go_to, args=(None,))
+    st.button(t("chat_page.new_conversation"), icon=":material/add:", width="stretch", on_click=_begin, key="new")
     label = t("chat_page.search_conversations")
     words = st.text_input(
         label, placeholder=label, icon=":material/search:", label_visibility="collapsed", key="find_conversation"
@@ -56,21 +62,22 @@ def show_list(current: Conversation | None) -> None:
 
 
 def show_bar(conversation: Conversation | None) -> Scope:
+    saved, name = session.conversations(), conversation.conversation_id if conversation else ""
     now: Scope = conversation.scope if conversation else st.session_state.get("next_scope", Scope())
+
+    def store(chosen: Scope) -> None:
+        if conversation:
+            saved.set_scope(name, chosen)
+        else:
+            st.session_state["next_scope"] = chosen
+
     with st.container(horizontal=True, vertical_alignment="center", key="bar", wrap=False):
         title = st.empty()
         with st.popover(t("chat_page.scope"), icon=":material/filter_list:", type="tertiary"):
-            # A scope that a dropped file has changed needs new widgets, which would otherwise change it back.
-            key = f"{conversation.conversation_id if conversation else ''}{now.model_dump_json()}"
-            chosen = scope.choose(session.current().library.documents(), now, key)
+            chosen = scope.choose(now, name, saved.names_in_scope(name), store)
         if conversation:
             with st.popover(t("chat_page.more"), icon=":material/more_horiz:", type="tertiary"):
                 _show_actions(conversation)
-    if chosen != now:
-        if conversation:
-            session.conversations().set_scope(conversation.conversation_id, chosen)
-        else:
-            st.session_state["next_scope"] = chosen
     name = conversation.title if conversation else t("chat_page.new_conversation")
     title.html(
         tag("div", tag("div", name, css="fn-name"), tag("div", scope.described(chosen), css="fn-quiet"), css="fn-title")
@@ -80,11 +87,12 @@ def show_bar(conversation: Conversation | None) -> Scope:
 
 def _show_actions(conversation: Conversation) -> None:
     saved, name = session.conversations(), conversation.conversation_id
-    title = st.text_input(t("every_page.title"), conversation.title, key=f"title-{name}{conversation.title}")
-    if title.strip() and title != conversation.title:
-        saved.rename(name, title)
-        if saved.get(name) != conversation:
-            st.rerun()
+    fields = Fields(name, {"title": conversation.title})
+    st.text_input(t("every_page.title"), fields["title"], key=fields.key("title"))
+    if fields.edits:
+        saved.rename(name, fields["title"].strip() or conversation.title)
+        fields.settle()
+        st.rerun()
     st.html(download("conversation", name, t("chat_page.export_as_markdown")))
     with st.expander(t("chat_page.delete"), icon=":material/delete:"):
         markup.show_text(

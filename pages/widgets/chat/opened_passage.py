@@ -82,7 +82,9 @@ def _page(evidence: Evidence, quote: str, page: int) -> Html:
     is_lost = not image.boxes and page == passage.page
     lost = markup.notice(t("chat_page.quote_not_placed", quote=quote)) if is_lost else ""
     as_text = tag("details", tag("summary", t("chat_page.as_text"), css="fn-quiet"), passage_text(passage.text, []))
-    return joined([lost, tag("div", tag("div", picture, *boxes, css="fn-page"), css="fn-scroll"), as_text])
+    return joined(
+        [lost, tag("div", tag("div", picture, *boxes, css="fn-page"), css="fn-scroll", tabindex="0"), as_text]
+    )
 
 
 def _surroundings(evidence: Evidence, spans: list[tuple[int, int]]) -> Html:

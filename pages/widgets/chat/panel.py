@@ -9,7 +9,7 @@ from pages.widgets.chat import conversation_list, opened_passage
 from pages.widgets.clicks import Click, part
 from pages.widgets.passage_html import passages_html
 from pages.widgets.phrases import t
-from rag_core.schemas import Citation, Conversation, Exchange, Passage
+from rag_core.schemas import Citation, Conversation, Exchange, Passage, Scope
 from rag_core.serving import replies
 
 PAGE_OF_EXCHANGES = 12
@@ -59,6 +59,12 @@ def _act(click: Click, conversation: Conversation | None) -> None:
     elif conversation and (exchange := session.conversations().exchange(click.on)):
         if click.action == "again" and not exchange.answer:
             replies.start(session.current(), session.visitor().name, conversation, exchange.question, again=click.on)
+            st.rerun()
+        elif click.action == "everywhere":
+            session.conversations().set_scope(conversation.conversation_id, Scope())
+            unscoped = conversation.model_copy(update={"scope": Scope()})
+            replies.start(session.current(), session.visitor().name, unscoped, exchange.question)
+            st.session_state.pop("looking_at", None)
             st.rerun()
         elif click.action == "approve" and any(case.id == str(click.on) for case in session.cases().all()):
             session.cases().delete(str(click.on))

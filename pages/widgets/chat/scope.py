@@ -6,44 +6,48 @@ from typing import Any
 
 import streamlit as st
 
-from pages.widgets import sharing
+from pages.widgets import session, sharing
+from pages.widgets.fields import Fields
 from pages.widgets.phrases import class_names, t
-from rag_core.schemas import Document, Scope
+from rag_core.schemas import Scope
+
+_ANY = ""
 
 
-def choose(documents: list[Document], now: Scope, key: str) -> Scope:
+def choose(now: Scope, name: str, names: dict[str, str], store: Callable[[Scope], None]) -> Scope:
     """What is chosen stays on offer even if no document has it any more, so that the scope never widens by itself."""
+    shown = {field: value or _ANY for field, value in now.model_dump().items()} | {"documents": now.documents or []}
+    fields = Fields(f"scope-{name}", shown)
+    scope = Scope(**{field: fields[field] or None for field in shown})
+    if fields.edits:
+        store(scope)
+        fields.settle()
 
-    def one_of(field: str, label: str, values: Iterable[Any], shown: Callable[[Any], str] = str) -> Any:
-        chosen = getattr(now, field)
-        options = sorted({*values, chosen} - {None})
-        index = None if chosen is None else options.index(chosen)
-        return st.selectbox(label, options, index, shown, placeholder=t("chat_page.any"), key=f"scope_{field}{key}")
+    def one_of(field: str, label: str, values: Iterable[Any], named: Callable[[Any], str] = str) -> None:
+        options = [_ANY, *sorted({*values, fields[field]} - {None, _ANY})]
+        labels = {option: named(option) if option else t("chat_page.any") for option in options}
+        st.selectbox(
+            label, options, options.index(fields[field]), lambda each: labels.get(each, ""), key=fields.key(field)
+        )
 
-    collection = one_of(
-        "collection", t("every_page.collection"), (each.collection for each in documents), sharing.label
-    )
-    within = [each for each in documents if collection in (None, each.collection)]
+    documents = session.current().library.documents()
+    one_of("collection", t("every_page.collection"), (each.collection for each in documents), sharing.label)
+    within = [each for each in documents if scope.collection in (None, each.collection)]
     uses = Counter(each.source for each in within)
-    names = dict.fromkeys(now.documents or [], t("chat_page.not_here"))
-    names |= {d.document_id: d.source if uses[d.source] == 1 else f"{d.source} ({d.document_id})" for d in within}
-    chosen = st.multiselect(
+    labels = {each: f"{names.get(each, each)} {t('chat_page.not_here')}" for each in fields["documents"]}
+    labels |= {d.document_id: d.source if uses[d.source] == 1 else f"{d.source} ({d.document_id})" for d in within}
+    st.multiselect(
         t("every_page.documents"),
-        list(names),
-        now.documents,
-        lambda name: names.get(name, name),
+        list(labels),
+        fields["documents"],
+        lambda each: labels.get(each, each),
         placeholder=t("chat_page.any"),
-        key=f"scope_documents{key}",
+        key=fields.key("documents"),
     )
-    return Scope(
-        collection=collection,
-        documents=chosen or None,
-        document_class=one_of(
-            "document_class", t("every_page.class"), (each.document_class for each in within), class_names().__getitem__
-        ),
-        author=one_of("author", t("every_page.author"), (each.author for each in within)),
-        year=one_of("year", t("every_page.year"), (each.year for each in within)),
-    )
+    one_of("document_class", t("every_page.class"), (each.document_class for each in within), class_names().__getitem__)
+    one_of("author", t("every_page.author"), (each.author for each in within))
+    one_of("year", t("every_page.year"), (each.year for each in within))
+    return scope
 
 
 def described(scope: Scope) -> str:

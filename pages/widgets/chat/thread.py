@@ -14,7 +14,7 @@ from rag_core.serving import replies
 from rag_core.serving.replies import Reply
 
 
-def show(conversation_id: str, last: int) -> list[Exchange]:
+def show(conversation_id: str, last: int, is_scoped: bool) -> list[Exchange]:
     """Gives those that it showed."""
     unsaved = replies.of(conversation_id)
     at_work = {exchange for exchange, reply in unsaved.items() if not reply.is_done.is_set()}
@@ -28,9 +28,18 @@ def show(conversation_id: str, last: int) -> list[Exchange]:
                 st.html(question)
                 _show_progress(exchange, reply)
             else:
-                st.html(joined([question, _outcome(exchange, reply, str(exchange.exchange_id) in approved)]))
+                outcome = _outcome(exchange, reply, str(exchange.exchange_id) in approved)
+                st.html(
+                    joined([question, outcome, _way_on(exchange) if is_scoped and exchange is exchanges[-1] else ""])
+                )
                 st.empty()  # takes the place of the progress, which would otherwise linger, faded
     return exchanges
+
+
+def _way_on(exchange: Exchange) -> Html:
+    if exchange.answer and exchange.answer.certainty in ("sure", None):
+        return Html()
+    return tag("div", button("everywhere", exchange.exchange_id, t("chat_page.search_everything"), css="fn-button"))
 
 
 def _outcome(exchange: Exchange, reply: Reply | None, is_approved: bool) -> Html:
@@ -93,7 +102,7 @@ def _show_progress(exchange: Exchange, reply: Reply) -> None:
             ]
         )
     )
-    if (progress := session.current().progress) and progress.stage == "downloading":
+    if (progress := session.current().progress) and progress.stage in ("downloading", "reading"):
         status.show_progress(progress)
     if st.button(
         t("chat_page.stop"), icon=":material/stop_circle:", type="tertiary", key=f"stop-{exchange.exchange_id}"

@@ -1,13 +1,20 @@
 """One document: its details, the text that was read from it, and its removal."""
 
+import re
+from typing import Any
+
 import streamlit as st
 
 from pages.widgets import markup, session, sharing
 from pages.widgets.clicks import download
+from pages.widgets.documents import many
 from pages.widgets.documents.document_table import size_of
+from pages.widgets.fields import Fields
 from pages.widgets.markup import Html, joined, tag
 from pages.widgets.passage_html import passage_text
 from pages.widgets.phrases import class_names, t, told
+from rag_core.errors import InputError
+from rag_core.messages import say
 from rag_core.schemas import Document, Passage
 from rag_core.text.normalising import fold
 
@@ -40,37 +47,59 @@ def show(document: Document) -> None:
 
 def _show_details(document: Document) -> None:
     library, name = session.current().library, document.document_id
-    known, classes = sharing.writable(), list(class_names())
     act = next((each for each in library.acts() if each.document_id == name), None) if document.kind == "act" else None
-    with st.form(f"details-{name}"):
-        collection = st.selectbox(
-            t("every_page.collection"),
-            known,
-            known.index(document.collection),
-            sharing.label,
-            accept_new_options=True,
-            key=f"collection-{name}",
+    stored: dict[str, Any] = {"collection": document.collection, "document_class": document.document_class}
+    stored |= {field: str(getattr(document, field) or "") for field in ("title", "author", "year")}
+    fields = Fields(name, stored | {"aliases": act.aliases if act else []})
+    labels = {field: t(f"every_page.{field.removeprefix('document_')}") for field in stored}
+    known, classes = list(dict.fromkeys([*sharing.writable(), fields["collection"]])), class_names()
+    with st.container(border=True):
+        place, kind = known.index(fields["collection"]), list(classes).index(fields["document_class"])
+        st.selectbox(
+            labels["collection"], known, place, sharing.label, fields.key("collection"), accept_new_options=True
         )
-        kind = st.selectbox(
-            t("every_page.class"),
-            classes,
-            classes.index(document.document_class),
-            class_names().__getitem__,
-            key=f"class-{name}",
-        )
-        title = st.text_input(t("every_page.title"), document.title or "", key=f"title-{name}")
-        author = st.text_input(t("every_page.author"), document.author or "", key=f"author-{name}")
-        year = st.number_input(t("every_page.year"), -9999, 9999, document.year, key=f"year-{name}")
+        st.selectbox(labels["document_class"], list(classes), kind, classes.__getitem__, fields.key("document_class"))
+        for field in ("title", "author", "year"):
+            st.text_input(labels[field], fields[field], key=fields.key(field))
         if act:
-            label = t("documents_page.aliases", count=len(act.provisions))
-            aliases = st.multiselect(label, act.aliases, act.aliases, accept_new_options=True, key=f"aliases-{name}")
-        if st.form_submit_button(t("every_page.save"), type="primary"):
-            library.describe(
-                name, collection=collection, document_class=kind, title=title, author=author, year=year or 0
+            labels["aliases"] = t("documents_page.aliases", count=len(act.provisions))
+            names = list(dict.fromkeys([*act.aliases, *fields["aliases"]]))
+            st.multiselect(
+                labels["aliases"], names, fields["aliases"], key=fields.key("aliases"), accept_new_options=True
             )
-            if act:
-                library.edit_aliases(name, add=set(aliases) - set(act.aliases), remove=set(act.aliases) - set(aliases))
+        if st.button(t("every_page.save"), type="primary"):
+            _save(name, fields, labels, act.aliases if act else [])
+        if st.session_state.pop("details_saved", False):
             markup.show_notice(t("documents_page.saved"), "success")
+
+
+def _save(name: str, fields: Fields, labels: dict[str, str], aliases: list[str]) -> None:
+    """Only what was edited is written, so another tab's changes to other fields stay."""
+    for field, theirs in fields.clashes.items():
+        shown = ", ".join(theirs) if isinstance(theirs, list) else theirs
+        markup.show_notice(t("documents_page.clash", field=labels[field], value=shown))
+    if fields.clashes:
+        fields.pass_clashes()
+        return
+    library, edits = session.current().library, dict(fields.edits)
+    wanted = set(edits.pop("aliases", aliases))
+    try:
+        year = _year(edits.pop("year")) if "year" in edits else None
+        library.describe(name, year=year, **edits)
+        if wanted != set(aliases):
+            library.edit_aliases(name, add=wanted - set(aliases), remove=set(aliases) - wanted)
+    except InputError as error:
+        markup.show_notice(told(error), "error")
+        return
+    fields.settle()
+    st.session_state["details_saved"] = True
+    st.rerun()
+
+
+def _year(typed: str) -> int:
+    if not re.fullmatch(r"(-?\d{1,4})?", typed.strip()):
+        raise InputError(say("library.not_a_year", year=typed))
+    return int(typed.strip() or 0)
 
 
 def _show_actions(document: Document) -> None:
@@ -86,12 +115,12 @@ def _show_actions(document: Document) -> None:
         with st.popover(t("documents_page.remove"), icon=":material/delete:"):
             markup.show_text(t("documents_page.erase_warning", source=document.source))
             if st.button(t("documents_page.erase"), type="primary"):
-                shared.library.remove([name])
-                _leave(t("documents_page.was_removed", source=document.source))
+                many.erase([document])
+                _leave()
 
 
-def _leave(outcome: str) -> None:
-    st.session_state["outcome"] = outcome
+def _leave(*outcomes: str) -> None:
+    st.session_state["outcomes"] = [(each, "success") for each in outcomes]
     st.query_params.clear()
     st.rerun()
 

@@ -1,16 +1,16 @@
-"""The uploads that are on their way in, and the table of documents."""
+"""The table of documents."""
 
 import streamlit as st
 
 from pages.widgets import clicks, markup, sample, session, sharing
-from pages.widgets.clicks import Click, button, part
-from pages.widgets.markup import Html, joined, tag
+from pages.widgets.clicks import Click, button, part, tick_box
+from pages.widgets.documents import many, upload_queue
+from pages.widgets.markup import joined, tag
 from pages.widgets.phrases import t, told
-from rag_core.schemas import Document, Job
+from rag_core.schemas import Document
 from rag_core.text.normalising import fold
 
 _PAGE_SIZE = 25
-_JOBS_SHOWN = 8
 
 
 @st.fragment(run_every=2)
@@ -19,13 +19,11 @@ def show() -> None:
     library = session.current().library
     if click := clicks.listen():
         _act(click)
-    troubles = (
-        [told(trouble) for of_folder in library.watched().values() for trouble in of_folder]
-        if session.visitor().is_admin
-        else []
-    )
-    st.html(tag("div", _queue(library.uploads.jobs()), *map(markup.notice, troubles[:_JOBS_SHOWN])))
-    documents = library.documents()
+    troubles = [told(trouble) for of_folder in library.watched().values() for trouble in of_folder]
+    unsynced = tag("ul", *(tag("li", markup.notice(each)) for each in troubles), css="fn-queue", tabindex="0")
+    st.html(tag("div", upload_queue.html(), unsynced if troubles else "", many.erasure_html()))
+    going = {each.document_id for each in many.being_erased()}
+    documents = [each for each in library.documents() if each.document_id not in going]
     if not documents:
         st.info(t("documents_page.no_documents"))
         sample.offer()
@@ -37,9 +35,12 @@ def show() -> None:
         right.text_input(hint, placeholder=hint, icon=":material/search:", label_visibility="collapsed", key="find")
     ).split()
     found = [each for each in reversed(documents) if not wanted or _matches(each, wanted)]
+    ticked = set(clicks.ticked())
+    many.show([each for each in found if each.document_id in ticked])
     table, pages = st.empty(), -(-len(found) // _PAGE_SIZE)
     page = st.pagination(pages) if pages > 1 else 1
     header = [
+        tick_box((each.document_id for each in found), t("documents_page.select_all", count=len(found))),
         t("every_page.name"),
         t("every_page.collection"),
         t("every_page.class"),
@@ -66,56 +67,13 @@ def _matches(document: Document, wanted: list[str]) -> bool:
 
 
 def _act(click: Click) -> None:
-    shared = session.current()
     if click.action == "open":
         st.query_params["d"] = f"d{click.on}"
         st.rerun()
-    elif click.action == "retry":
-        shared.library.uploads.retry(click.on)
-        shared.wake()
-    elif click.action == "dismiss":
-        shared.library.uploads.dismiss(
-            [click.on] if click.on else [job.job_id for job in shared.library.uploads.jobs()]
-        )
-
-
-def _queue(jobs: list[Job]) -> Html:
-    waiting = sorted((job for job in jobs if not job.is_finished), key=lambda job: job.state != "reading")
-    failed = [job for job in jobs if job.cause]
-    if not waiting and not failed:
-        return Html()
-    states = {"waiting": t("documents_page.waiting"), "reading": t("documents_page.reading")}
-    rows = [
-        tag("li", tag("span", job.source), tag("span", states[job.state], css="fn-quiet"))
-        for job in waiting[:_JOBS_SHOWN]
-    ]
-    rows += [
-        tag(
-            "li",
-            markup.notice(
-                t("library.not_added", source=job.source, cause=job.cause),
-                "error",
-            ),
-            tag(
-                "span",
-                button("retry", job.job_id, t("documents_page.retry")),
-                button("dismiss", job.job_id, t("documents_page.dismiss")),
-                css="fn-row",
-            ),
-        )
-        for job in failed[:_JOBS_SHOWN]
-    ]
-    summary = tag(
-        "span",
-        t("documents_page.queue", waiting=len(waiting), failed=len(failed)),
-        css="fn-quiet",
-    )
-    return tag(
-        "ul",
-        tag("li", summary, button("dismiss", 0, t("documents_page.dismiss_all")) if len(failed) > 1 else ""),
-        *rows,
-        css="fn-queue",
-    )
+    elif click.action == "undo":
+        many.undo()
+    else:
+        upload_queue.act(click)
 
 
 def _row(document: Document) -> list[object]:
@@ -123,6 +81,7 @@ def _row(document: Document) -> list[object]:
     credit = ", ".join(str(each) for each in (document.title, document.author, document.year) if each)
     warnings = (markup.notice(told(notice.message)) for notice in document.notices)
     return [
+        tick_box([document.document_id], t("documents_page.select", source=document.source)),
         joined([name, tag("div", credit, css="fn-quiet"), *warnings]),
         sharing.label(document.collection),
         t(f"every_page.class_short_{document.document_class}"),

@@ -1,12 +1,18 @@
 """The ways in: files, a folder of files, or a folder on the server that is kept in sync."""
 
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from pages.widgets import markup, session, sharing
-from pages.widgets.phrases import class_names, t, told
+from pages.widgets.phrases import class_names, language, t, told
+from rag_core.errors import InputError
+from rag_core.library.sources import is_hidden
+from rag_core.messages import listed
+from rag_core.schemas import Job
+from rag_core.serving import erasures
 
 
 def show() -> None:
@@ -57,49 +63,41 @@ def _show_uploader(takes_folder: bool, place: dict[str, Any]) -> None:
     )
     if not files:
         return
-    contents = [
-        (file.name, file.getvalue())
-        for file in files
-        if not any(part.startswith((".", "~$")) for part in file.name.split("/"))
-    ]
-    clashes = library.uploads.clashes(contents, place["collection"])
-    choice = _ask_about(clashes) if clashes else "replace"
-    if choice is None:
-        return
-    if choice != "cancel":
-        library.uploads.add(contents, keep_both=choice == "keep", **place)
-        session.current().wake()
+    hidden = [file.name for file in files if any(map(is_hidden, file.name.split("/")))]
+    contents = [(file.name, file.getvalue()) for file in files if file.name not in hidden]
+    erasures.finish(session.visitor().name)
+    jobs = library.uploads.add(contents, hold_clashes=True, **place)
+    session.current().wake()
+    left_out = [t("documents_page.hidden_files", names=listed(hidden, language()))] if hidden else []
+    st.session_state["outcomes"] = [(each, "warning") for each in [*left_out, *_namesakes(jobs)]]
     # A new key empties the uploader, so that no later click hands over the same files again.
     st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
     st.rerun()
 
 
-def _ask_about(clashes: list[str]) -> str | None:
-    names = ", ".join(clashes[:10]) + " …" * (len(clashes) > 10)
-    markup.show_notice(t("documents_page.name_clash", names=names))
-    labels = {
-        "replace": t("documents_page.replace"),
-        "keep": t("documents_page.keep_both"),
-        "cancel": t("documents_page.cancel"),
-    }
-    with st.container(horizontal=True):
-        pressed = [
-            choice
-            for choice, label in labels.items()
-            if st.button(label, type="tertiary" if choice == "cancel" else "secondary")
-        ]
-    return pressed[0] if pressed else None
+def _namesakes(jobs: list[Job]) -> list[str]:
+    places, elsewhere = {job.source: job.collection for job in jobs}, defaultdict(list)
+    for document in session.current().library.documents():
+        if places.get(document.source, document.collection) != document.collection:
+            elsewhere[document.collection].append(document.source)
+    return [
+        t("documents_page.also_in", collection=sharing.label(collection), names=listed(names, language()))
+        for collection, names in elsewhere.items()
+    ]
 
 
 def _show_watched(collection: str) -> None:
     library = session.current().library
-    with st.form("watch", clear_on_submit=True, border=False):
+    with st.form("watch", border=False):
         path = st.text_input(
             t("documents_page.watch_hint"),
             key="folder",
         )
         if st.form_submit_button(t("documents_page.watch"), type="primary"):
-            library.watch(path.strip(), collection=collection)
+            try:
+                library.watch(path.strip(), collection=collection)
+            except InputError as error:
+                markup.show_notice(told(error), "error")
             session.current().wake()
     for folder in library.watched():
         with st.container(horizontal=True, vertical_alignment="center", border=True):

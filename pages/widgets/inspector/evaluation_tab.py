@@ -5,6 +5,7 @@ import streamlit as st
 from pages.widgets import markup, session, status
 from pages.widgets.clicks import part
 from pages.widgets.phrases import t, term, told
+from rag_core.access.tokens import local_time
 from rag_core.schemas import Case, Progress, Run
 
 
@@ -12,6 +13,7 @@ from rag_core.schemas import Case, Progress, Run
 @part
 def show() -> None:
     from rag_core import evaluation  # it brings the whole workflow with it
+    from rag_core.evaluation.runs import stamp_of
 
     saved = session.cases()
     file = st.file_uploader(
@@ -33,12 +35,15 @@ def show() -> None:
         saved.add_run(evaluation.evaluate(session.current().assistant, cases, report), name)
         place.empty()
     if runs := saved.runs(name):
-        _show_run(runs[0], runs[1] if len(runs) > 1 else None)
+        markup.show_text(t("inspector_page.ran_at", when=local_time(runs[0].finished.timestamp())), "fn-quiet")
+        if runs[0].stamp != stamp_of(session.current().library):
+            markup.show_notice(t("inspector_page.stale"))
+        _show_run(runs[0], runs[1] if len(runs) > 1 else None, cases)
     if not file:
         _show_cases(cases)
 
 
-def _show_run(run: Run, previous: Run | None) -> None:
+def _show_run(run: Run, previous: Run | None, cases: list[Case]) -> None:
     def shown(name: str, value: float) -> str:
         return t("inspector_page.seconds", seconds=value) if name == "median_seconds" else f"{value:.0%}"
 
@@ -50,36 +55,26 @@ def _show_run(run: Run, previous: Run | None) -> None:
         {term(name, "figure"): shown(name, value) for name, value in run.figures.items()},
         [before.get(name, "") for name in run.figures],
     )
-    changed = {(result.id, name) for result, name, _ in run.changes_since(previous)}
-    rows = [
-        (
-            result.question,
-            term(name, "figure"),
-            t("inspector_page.mended")
-            if passed
-            else t("inspector_page.broken")
-            if (result.id, name) in changed
-            else t("inspector_page.fails"),
-            told(result.error or ""),
-        )
-        for result in run.results
-        for name, passed in result.verdicts.items()
-        if (result.id, name) in changed or not passed
-    ]
-    if rows:
-        st.html(
-            markup.table(
-                [
-                    t("inspector_page.changed_or_failing"),
-                    t("inspector_page.verdict"),
-                    t("inspector_page.now"),
-                    "",
-                ],
-                sorted(rows, key=lambda row: row[2] == t("inspector_page.fails")),
-            )
-        )
+    if rows := _troubles(run, previous, cases):
+        names = ("changed_or_failing", "verdict", "now", "answer_before", "answer_now")
+        st.html(markup.table([t(f"inspector_page.{name}") for name in names], rows, "fn-results"))
     else:
         markup.show_notice(t("inspector_page.every_case_passes"), "success")
+
+
+def _troubles(run: Run, previous: Run | None, cases: list[Case]) -> list[tuple[str, ...]]:
+    """What has changed comes first. A kept answer was right when it was kept, so it can break in its first run."""
+    changed = {(result.id, name) for result, name, _ in run.changes_since(previous)}
+    kept = {case.id: case.kept_answer for case in cases if case.kept_answer}
+    before = {each.id: each.answer for each in (previous.results if previous else [])} | kept
+    rows = []
+    for result in run.results:
+        for name, passed in result.verdicts.items():
+            if (is_new := (result.id, name) in changed) or not passed:
+                state = "mended" if passed else "broken" if is_new or result.id in kept else "fails"
+                answers = before.get(result.id, ""), told(result.error) if result.error else result.answer
+                rows.append((result.question, term(name, "figure"), t(f"inspector_page.{state}"), *answers))
+    return sorted(rows, key=lambda row: row[2] == t("inspector_page.fails"))
 
 
 def _show_cases(cases: list[Case]) -> None:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.widgets import markup
 from pages.widgets.markup import Html, joined, tag
-from pages.widgets.phrases import t
+from pages.widgets.phrases import t, term
 from rag_core.models.reranker import probability
 from rag_core.schemas import Answer, CandidateTrace, Passage, SearchTrace
 
@@ -16,7 +16,6 @@ def show(answer: Answer) -> None:
     # The search that stood is the one whose order the answer has.
     first = [passage.passage_id for passage in answer.passages[:2]]
     stood = sorted(searches, key=lambda search: [each.passage_id for each in search.candidates[:2]] == first)
-    traced = {each.passage_id: each for search in stood for each in search.candidates}
     st.subheader(t("every_page.passages"), anchor=False)
     if stood:
         left, right = st.columns(2, gap="large")
@@ -24,7 +23,8 @@ def show(answer: Answer) -> None:
             _show_ranks(answer, stood[-1])
         with right:
             _show_scores(answer, stood[-1])
-    st.html(_table(answer, [(each.passage_id, traced.get(each.passage_id)) for each in answer.passages], "fn-final"))
+    final = [(each.passage_id, answer.place_of(each.passage_id)[1]) for each in answer.passages]
+    st.html(_table(answer, final, "fn-final"))
     st.caption(t("inspector_page.table_hint"))
     for n, search in enumerate(searches, 1):
         title = t("inspector_page.all_candidates", count=len(search.candidates), n=n, query=search.query)
@@ -69,11 +69,30 @@ def _table(answer: Answer, entries: list[tuple[str, CandidateTrace | None]], css
             if each and each.duplicate_of
             else ""
         )
-        rows.append([n, _named(name, each, passages.get(name)), *(_scored(*pair) for pair in pairs), use])
+        chance = f"{each.chance:.3f}" if each and each.chance else "–"
+        scores = (_scored(*pair) for pair in pairs)
+        rows.append([n, _named(name, each, passages.get(name)), *scores, chance, _placed_by(answer, each), use])
     stages = [f"{stage} ({t('inspector_page.rank_in_brackets')})" for stage in _stages()]
     return markup.table(
-        ["#", t("inspector_page.passage"), *stages, t("inspector_page.use")], rows, f"fn-candidates {css}"
+        [
+            "#",
+            t("inspector_page.passage"),
+            *stages,
+            t("inspector_page.chance"),
+            t("inspector_page.placed_by"),
+            t("inspector_page.use"),
+        ],
+        rows,
+        f"fn-candidates {css}",
     )
+
+
+def _placed_by(answer: Answer, candidate: CandidateTrace | None) -> str:
+    if candidate is None or candidate.placed_by is None:
+        return "–"
+    searches = answer.trace.searches
+    n = next(n for n, search in enumerate(searches, 1) if any(each is candidate for each in search.candidates))
+    return term(candidate.placed_by, "placing") + f" ({t('inspector_page.in_search', n=n)})" * (len(searches) > 1)
 
 
 def _stages() -> list[str]:

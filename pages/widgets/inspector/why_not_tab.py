@@ -25,7 +25,9 @@ def show(exchange: Exchange, answer: Answer) -> None:
         return
     loss = session.current().assistant.why_not(answer, wanted, language=language())
     stages = (
-        tag("li", term(stage, "stage"), **{"aria-current": "step" * (stage == loss.stage)}) for stage in get_args(Stage)
+        tag("li", term(stage, "stage"), **{"aria-current": "step" * (stage == loss.stage)})
+        for stage in get_args(Stage)
+        if stage != "unknown"
     )
     st.html(tag("ol", *stages, css="fn-stages"))
     markup.show_notice(

@@ -10,7 +10,7 @@ from rag_core.legal.inquiry import Inquiry
 from rag_core.messages import Language
 from rag_core.retrieval.named_documents import Narrowed
 
-Shape = Literal["small_talk", "summary", "each_document", "more", "last_answer", "figure", "passage"]
+Shape = Literal["small_talk", "summary", "recap", "each_document", "more", "last_answer", "figure", "passage"]
 """`more` of the last answer, that `last_answer` again in another form, a `figure` over rows, or any other `passage`."""
 
 
@@ -31,4 +31,5 @@ class Plan:
 
     @property
     def first_step(self) -> str:
-        return {"small_talk": "reply", "summary": "summarise", "each_document": "survey"}.get(self.shape, "retrieve")
+        steps = {"small_talk": "reply", "summary": "summarise", "recap": "summarise", "each_document": "survey"}
+        return steps.get(self.shape, "retrieve")

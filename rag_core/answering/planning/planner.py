@@ -71,6 +71,8 @@ def _shape(state: State) -> Shape:
     question, plan = state["question"], state["plan"]
     route, standalone = plan.classification.route, plan.standalone
     has_sheets = any(revision.sheets for revision in state["scope"])
+    if requests.asks_for_recap(question):
+        return "recap"
     if standalone.reads_on and standalone.last_cited:
         return "more"
     if plan.wants_writing and standalone.last_cited and not terms(standalone.question):

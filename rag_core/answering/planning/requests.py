@@ -1,4 +1,4 @@
-"""Requests with a set form: for a piece of writing, and for something from each document."""
+"""Requests with a set form: for a piece of writing, the conversation so far, or something from each document."""
 
 import re
 from dataclasses import dataclass
@@ -36,6 +36,14 @@ _EACH = re.compile(
     r"|(?:^|\s)(?:각|모든) ?(?P<b>[가-힣]+)|(?P<c>[가-힣]{2,}?)(?:별로?|마다)(?=\s)",
     re.I,
 )
+_RECAP = re.compile(
+    r"\b(?:summari[sz]e|summary of|recap(?: of)?|sum up)\b(?: \w+)? "
+    r"(?:(?:our|this|the) (?:conversation|chat|discussion)"
+    r"|what we(?:['’]ve| have)? (?:discussed|covered|talked about))(?: so far)?(?:,? please)?\W*$"
+    r"|^\W*(?:(?:지금까지|여태|이때까지|우리|이|오늘)\S* )*(?:나눈 |한 )?"
+    r"(?:대화|채팅)(?: ?내용)?[을를]? (?:\S+ )?(?:요약|정리)",
+    re.I,
+)
 _ANY_DOCUMENT = frozenset(terms("document file doc pdf 문서 파일 자료"))
 
 
@@ -44,6 +52,10 @@ class Survey:
     subject: str
     documents: list[LiveRevision]
     counts_mentions: bool
+
+
+def asks_for_recap(request: str) -> bool:
+    return _RECAP.search(request) is not None
 
 
 def needs_writing(request: str) -> bool:

@@ -47,6 +47,8 @@ def evenly(sections: list[Section], count: int) -> list[Section]:
 def key_sentences(sections: list[Section], most: int) -> list[list[Unit]]:
     """For each section one sentence, or in a document of few sections, one from each stretch of it."""
     units = [_candidates(section) for section in sections]
+    whole = [[unit for unit in of_section if _is_whole(unit)] for of_section in units]
+    units = whole if 2 * sum(map(bool, whole)) >= len(whole) else units  # slides and lists have no whole sentences
     total = sum(map(len, units))
     wanted = min(most, max(_FEWEST_SENTENCES, round(math.sqrt(total))))
     spread = Counter(term for of_section in units for unit in of_section for term in set(terms(unit.text)))
@@ -69,6 +71,14 @@ def _candidates(section: Section) -> list[Unit]:
     )
 
 
+def _is_whole(unit: Unit) -> bool:
+    """Not a heading, nor either half of a sentence that a page break cut. A row is whole as it stands."""
+    text = unit.text
+    is_titled = sum(word[0].islower() for word in text.split()) * 3 < len(text.split()) and text.isascii()
+    is_sentence = re.search(r"(?:[^.\s]\s?[.!。]|[다요])[\"'”’)\]]*$", text) and not re.match(r"[a-z,;)]", text)
+    return unit.kind == "row" or bool(is_sentence and len(text.split()) > 2 and not is_titled)
+
+
 def _most_telling(units: list[Unit], spread: Counter[str], total: int) -> Unit:
     """A sentence tells most when its words recur in this stretch and are rare in the rest of the document."""
     held = [set(terms(unit.text)) for unit in units]
@@ -80,7 +90,7 @@ def _most_telling(units: list[Unit], spread: Counter[str], total: int) -> Unit:
             math.log(1 + here[term]) * here[term] / spread[term] * math.log(1 + total / spread[term])
             for term in held[n]
         )
-        is_whole = re.search(r"[.!。다요]\W*$", unit.text) and 30 <= weight(unit.text) <= 400
+        is_whole = _is_whole(unit) and 30 <= weight(unit.text) <= 400
         boosts = [(n == 0, 1.6), (unit.opens_part, 1.2), (_DECISIVE.search(unit.text), 1.8), (is_whole, 3.0)]
         boosts.append((leans_on_previous(unit), 0.5))
         return worth / math.pow(len(held[n]) + 5, 0.75) * math.prod(factor for applies, factor in boosts if applies)

@@ -97,7 +97,9 @@ def _of_one(reading: ReadThrough, most: int, language: Language) -> Draft:
     sections = sections_of(reading.passages)
     kept = evenly(sections, most)
     lines = [Line(say("answers.summary_of", language, name=reading.source)), *credit(reading.passages[0], language)]
-    for section, units in zip(kept, key_sentences(kept, most), strict=True):
+    quoted = [pair for pair in zip(kept, key_sentences(kept, most), strict=True) if pair[1]]
+    kept = [section for section, _ in quoted]
+    for section, units in quoted:
         lines += [Line(section.title, layout="heading")] if section.title else []
         for line in (line for unit in units for line in as_lines([unit])):
             lines.append(replace(line, layout="item", prefix="- ") if line.layout in ("paragraph", "item") else line)

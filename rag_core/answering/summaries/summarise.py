@@ -5,6 +5,7 @@ from rag_core.answering.replying import decline
 from rag_core.answering.state import State, Tools, then
 from rag_core.answering.summaries import read_through
 from rag_core.answering.summaries.map_reduce import Summariser
+from rag_core.answering.summaries.recap import recap
 from rag_core.drafting.credits import credit
 from rag_core.drafting.drafts import Draft, Line
 from rag_core.errors import ChatError, ModelError
@@ -15,6 +16,8 @@ from rag_core.schemas import Notice
 
 def summarise(state: State, tools: Tools) -> State:
     """Gives no draft where the request names a subject that only a search can find."""
+    if state["plan"].shape == "recap":
+        return {"draft": recap(state["history"], tools.library, sorted(state["visible"]), state["language"])}
     return then(state, tools, _read_through, _summarised)
 
 

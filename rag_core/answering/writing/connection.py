@@ -11,8 +11,10 @@ def try_connection(settings: Settings) -> tuple[bool, str]:
     """Whether the model replied, and a sentence that says how it went. No text from a document is sent."""
     model = ChatModel(settings.model_copy(update={"llm_retries": 0}))
     try:
-        model.complete([{"role": "user", "content": "Reply with the word OK."}], max_tokens=16)
+        reply = model.complete([{"role": "user", "content": "Reply with the word OK."}], max_tokens=200)
     except ChatError as error:
         return False, say("models.not_usable", cause=error)
+    if not reply.text.strip():
+        return False, say("models.not_usable", cause=say("models.reply_empty"))
     away = f" {say('models.text_sent', host=host)}" if (host := recipient(settings)) else ""
     return True, say("models.replied", window=model.window) + away

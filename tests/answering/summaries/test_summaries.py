@@ -3,6 +3,7 @@ import re
 import pytest
 
 from tests.answering.checks import assert_accounted_for
+from tests.files import pdf
 
 THINGS = "roof boiler garden lift fence garage cellar windows drains porch attic stairs".split()
 FILLER = "The members met at seven. The minutes of the last meeting were read. Tea was served."
@@ -111,3 +112,27 @@ def test_a_summary_falls_back_to_quotes(scripted):
     answer = scripted("Nothing here is true of dragons.").ask("Summarise staff-handbook.md")
     assert answer.answer.startswith("Key sentences")
     assert answer.notices[0].code == "nothing_supported"
+
+
+@pytest.mark.parametrize("request_", ["Summarise our conversation", "지금까지 대화 요약해줘"])
+def test_a_summary_of_the_conversation_is_its_questions_with_their_cited_answers(samples, request_):
+    history, questions = [], ["How many days of leave do I get?", "Hello!", "What does error E-204 mean?"]
+    for question in questions:
+        history += [
+            {"role": "user", "content": question},
+            {"role": "assistant", "content": samples.ask(question).answer},
+        ]
+    history += [{"role": "user", "content": "And in words?"}]
+    history += [{"role": "assistant", "content": "Full-time staff get 99 days of paid leave a year. [1]"}]
+    answer = samples.ask(request_, history)
+    assert [each.text for each in answer.sentences if each.layout == "heading"] == [*questions[::2], "And in words?"]
+    assert "25 days" in answer.citations[0].quote and "rain gauge" in answer.answer and "99" not in answer.answer
+    assert samples.ask(request_).citations == []
+
+
+def test_a_pdfs_summary_has_whole_sentences(add, assistant):
+    parts = {"Rent": "The rent is due on the first day of each month.", "Pets": "A tenant may keep one cat indoors."}
+    pages = [[f"# {name}", "", "General Terms Of The Lease", "", text] for name, text in parts.items()]
+    add({"lease.pdf": pdf(*pages, ["# Signed", "", "Name and Date"])})
+    answer = assistant.ask("Summarise lease.pdf")
+    assert [each.text for each in answer.sentences if each.support == "quoted"] == list(parts.values())

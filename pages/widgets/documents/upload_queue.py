@@ -1,0 +1,55 @@
+"""The uploads that are on their way in, have failed, or wait for a choice."""
+
+from pages.widgets import markup, session
+from pages.widgets.clicks import Click, button
+from pages.widgets.markup import Html, tag
+from pages.widgets.phrases import language, t
+from rag_core.messages import listed
+from rag_core.schemas import Job
+
+_WAITING_SHOWN = 8
+
+
+def act(click: Click) -> None:
+    """A click that names no job is on all those of its kind."""
+    visit = session.current()
+    uploads = visit.library.uploads
+    state = "failed" if click.action in ("retry", "dismiss") else "held"
+    jobs = [job.job_id for job in uploads.jobs([click.on] if click.on else None) if job.state == state]
+    if click.action == "retry":
+        uploads.retry(click.on)
+    elif click.action in ("dismiss", "cancel"):
+        uploads.dismiss(jobs)
+    elif click.action in ("replace", "keep_both"):
+        uploads.decide(jobs, keep_both=click.action == "keep_both")
+    visit.wake()
+
+
+def html() -> Html:
+    jobs = session.current().library.uploads.jobs()
+    waiting = sorted((job for job in jobs if not job.is_finished), key=lambda job: job.state != "reading")
+    failed, held = [job for job in jobs if job.cause], [job for job in jobs if job.state == "held"]
+    rows = [_choice(held, 0)] * (len(held) > 1) + [_choice([job], job.job_id) for job in held]
+    if waiting or failed:
+        summary = tag("span", t("documents_page.queue", waiting=len(waiting), failed=len(failed)), css="fn-quiet")
+        rows.append(tag("li", summary, button("dismiss", 0, t("documents_page.dismiss_all")) if failed[1:] else ""))
+    states = {"waiting": t("documents_page.waiting"), "reading": t("documents_page.reading")}
+    rows += [
+        tag("li", tag("span", job.source), tag("span", states[job.state], css="fn-quiet"))
+        for job in waiting[:_WAITING_SHOWN]
+    ]
+    rows += map(_failure, failed)
+    return tag("ul", *rows, css="fn-queue", tabindex="0") if rows else Html()
+
+
+def _choice(jobs: list[Job], on: int) -> Html:
+    names = listed([job.source for job in jobs], language())
+    question = t("documents_page.name_clash", names=names) if on else t("documents_page.for_all", count=len(jobs))
+    buttons = (button(name, on, t(f"documents_page.{name}")) for name in ("replace", "keep_both", "cancel"))
+    return tag("li", markup.notice(question), tag("span", *buttons, css="fn-row"))
+
+
+def _failure(job: Job) -> Html:
+    buttons = (button(name, job.job_id, t(f"documents_page.{name}")) for name in ("retry", "dismiss"))
+    cause = markup.notice(t("library.not_added", source=job.source, cause=job.cause), "error")
+    return tag("li", cause, tag("span", *buttons, css="fn-row"))

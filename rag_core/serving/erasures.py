@@ -1,0 +1,66 @@
+"""Erasures that wait a few seconds, so that they can be taken back. A reload or a closed tab does not stop one."""
+
+import logging
+import threading
+from dataclasses import dataclass, field
+
+from rag_core.errors import FootnoteError
+from rag_core.library.library import Library
+from rag_core.schemas import Document
+
+SECONDS_TO_UNDO = 10
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Erasure:
+    library: Library
+    documents: list[Document]
+    error: str | None = None
+    is_done: threading.Event = field(default_factory=threading.Event)
+
+
+_waiting: dict[str, tuple[Erasure, threading.Timer]] = {}
+
+
+def start(library: Library, owner: str, documents: list[Document]) -> Erasure:
+    """A person has one at a time, so this ends the wait of their last."""
+    for document in documents:
+        library.rights.check_write(document.collection)
+    finish(owner)
+    erasure, timer = Erasure(library, documents), threading.Timer(SECONDS_TO_UNDO, finish, [owner])
+    _waiting[owner], timer.daemon = (erasure, timer), True
+    timer.start()
+    return erasure
+
+
+def of(owner: str) -> Erasure | None:
+    return waiting[0] if (waiting := _waiting.get(owner)) else None
+
+
+def undo(owner: str) -> Erasure | None:
+    """None if it is too late."""
+    if not (waiting := _waiting.pop(owner, None)):
+        return None
+    waiting[1].cancel()
+    return waiting[0]
+
+
+def finish(owner: str) -> None:
+    """A document that was replaced meanwhile is not the one that the person chose, and stays."""
+    if not (erasure := undo(owner)):
+        return
+    try:
+        there = {(each.document_id, each.added) for each in erasure.library.documents()}
+        chosen = [each.document_id for each in erasure.documents if (each.document_id, each.added) in there]
+        erasure.documents = erasure.library.remove(chosen)
+    except FootnoteError as error:
+        logger.warning("erasure failed")
+        erasure.error = str(error)
+    finally:
+        erasure.is_done.set()
+
+
+def finish_all() -> None:
+    for owner in list(_waiting):
+        finish(owner)
