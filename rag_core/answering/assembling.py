@@ -9,7 +9,8 @@ from rag_core.legal.graph_trace import acts_of, reference_trace
 from rag_core.messages import say, translated
 from rag_core.retrieval.searching import TOP
 from rag_core.retrieval.second_hop import merged
-from rag_core.schemas import Answer, Notice, Passage, Route, Trace
+from rag_core.schemas import Answer, Notice, Passage, ReadingReport, Route, Trace
+from rag_core.storage.catalog import LiveRevision
 from rag_core.tables.sheet_answers import sample_notices
 
 _MOST_FILE_NOTICES = 5
@@ -69,17 +70,24 @@ def _notices(state: State) -> list[Notice]:
 
 def _file_notices(state: State) -> list[Notice]:
     """What was not read of the cited documents or, for a refusal, of any in scope: the answer may be there."""
-    cited = {passage.revision for passage in state["draft"].cited()}
+    cited: dict[int, set[int | None]] = {}
+    for passage in state["draft"].cited():
+        cited.setdefault(passage.revision, set()).add(passage.page)
     found = [
-        Notice(code=notice["code"], message=f"{revision.source}: {notice['message']}")
+        Notice(code=notice.code, message=f"{revision.source}: {notice.message}")
         for revision in state["scope"]
         if revision.id in cited or state["draft"].refused
-        for notice in revision.notices
+        for notice in _warnings(revision, None if state["draft"].refused else cited[revision.id])
     ]
     if len(found) <= _MOST_FILE_NOTICES:
         return found
     message = say("answers.more_warnings", count=len(found) - _MOST_FILE_NOTICES)
     return [*found[:_MOST_FILE_NOTICES], Notice(code="pages_unread", message=message)]
+
+
+def _warnings(revision: LiveRevision, pages: set[int | None] | None) -> list[Notice]:
+    doubts = ReadingReport(**revision.report).warnings(pages) if revision.report and "doubts" in revision.report else []
+    return [*(Notice(**notice) for notice in revision.notices), *doubts]
 
 
 def _as_ranges(numbers: list[int]) -> list[tuple[int, int]]:

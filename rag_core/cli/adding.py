@@ -13,7 +13,7 @@ import rag_core
 from rag_core.cli.reporting import ProgressLine, remark, t
 from rag_core.errors import FootnoteError, ModelError, UnreadableFileError
 from rag_core.messages import say
-from rag_core.schemas import DOCUMENT_CLASSES, AddResult, DocumentClass
+from rag_core.schemas import DOCUMENT_CLASSES, AddResult, DocumentClass, Notice, ReadingReport
 
 
 @click.command(help=t("help.add"))
@@ -69,8 +69,13 @@ def report(result: AddResult) -> None:
         remark(say(key, source=result.source, cause=result.cause))
     elif result.status != "unchanged":
         click.echo(f"{result.status} {result.document_id} {result.source}")
-    for notice in result.notices:
-        remark(f"{result.source}: {notice.message}")
+    _remark_on(result.source, result.notices, result.report)
+
+
+def _remark_on(source: str, notices: list[Notice], report: ReadingReport | None) -> None:
+    warnings = [notice.message for notice in [*notices, *(report.warnings() if report else [])]]
+    for line in [*warnings, *(report.facts() if report else [])]:
+        remark(f"{source}: {line}")
 
 
 @click.command("list", help=t("help.list_documents"))
@@ -107,9 +112,8 @@ def read(file: Path) -> None:
     from rag_core.library.preview import preview
 
     try:
-        text, notices = preview(file, rag_core.Settings())
+        text, notices, reading = preview(file, rag_core.Settings())
     except UnreadableFileError as error:
         raise FootnoteError(say("commands.not_read", name=file.name, cause=error)) from error
     click.echo(text)
-    for notice in notices:
-        remark(f"{file.name}: {notice.message}")
+    _remark_on(file.name, notices, reading)

@@ -41,6 +41,14 @@ def mismatch(claim: str, evidence: str) -> str | None:
     return None
 
 
+def is_negated(text: str) -> bool:
+    return _NEGATION.search(text) is not None
+
+
+def without_negation(text: str) -> str:
+    return _NEGATION.sub(" ", text)
+
+
 def _missing_month(claim: str, evidence: str, stated: set[str]) -> str | None:
     for n, month in enumerate(MONTHS, 1):
         in_figures = str(n) in stated and re.search(rf"(?<!\d)0?{n}(?:월|[/.-] ?\d)|\d[/.-]0?{n}(?!\d)", evidence)

@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from rag_core.guardrails.facts import mismatch
+from rag_core.guardrails.facts import is_negated, mismatch, without_negation
 from rag_core.guardrails.premises import bearing_on, premise, spans_of
 from rag_core.messages import say
 from rag_core.models.checker import Entailer, Entailment
+from rag_core.text.marks import EMPTY_BOX, standing, unticked, without_unticked
 from rag_core.text.normalising import clean, letters, numbers
 from rag_core.text.terms import terms
 
@@ -23,7 +24,10 @@ class Verdict:
 
 
 def check(claim: str, evidence: str, entailer: Entailer) -> Verdict:
-    claim, evidence = clean(claim).strip(), clean(evidence).strip()
+    claim, evidence = standing(clean(claim)).strip(), standing(clean(evidence)).strip()
+    if any(_denies(claim, option) for option in unticked(evidence)):
+        return Verdict(True, say("checks.not_ticked"))
+    evidence = evidence if EMPTY_BOX in claim else without_unticked(evidence)
     if not letters(claim) or not letters(evidence):
         return Verdict(False, say("checks.evidence_empty" if letters(claim) else "checks.claim_empty"))
     if is_sentence_of(claim, evidence):
@@ -43,6 +47,11 @@ def check(claim: str, evidence: str, entailer: Entailer) -> Verdict:
     if judged.contradicts > 0.5:
         return Verdict(False, say("checks.contradicted", contradicts=judged.contradicts))
     return Verdict(False, say("checks.does_not_follow", follows=judged.follows))
+
+
+def _denies(claim: str, option: str) -> bool:
+    """The claim says no more than that the option does not hold."""
+    return is_negated(claim) and not is_negated(option) and overlap(without_negation(claim), option) >= 0.75
 
 
 def _holds_up(claim: str, evidence: str, judged: Entailment, entailer: Entailer) -> bool:

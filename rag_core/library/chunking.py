@@ -8,6 +8,7 @@ from itertools import groupby
 
 from rag_core.reading import Block
 from rag_core.storage.records import Chunk, Part
+from rag_core.text.marks import STRUCK
 from rag_core.text.normalising import weight
 from rag_core.text.sentences import Span, sentence_spans
 
@@ -100,6 +101,7 @@ def _cut(text: str, span: Span, longest: int) -> Iterator[Span]:
     start, end = span
     while weight(window := text[start : min(end, start + longest + 1)]) > longest:
         window = window[: longest * len(window) // weight(window) * 3 // 4]
+        window = STRUCK.sub(lambda struck: "~" * len(struck[0]), text[start : start + 2 * longest])[: len(window)]
         breaks = (window.rfind(mark, len(window) // 3) for mark in ("; ", ": ", ", ", " "))
         stop = start + next((place + 1 for place in breaks if place > 0), len(window))
         yield start, stop

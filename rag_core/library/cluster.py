@@ -131,7 +131,7 @@ def _run(row: dict[str, bytes], work: Callable[[Any], Any]) -> dict[str, bytes]:
 def _parse(seconds: float, version: str, files: list[File]) -> list[Outcome] | ClusterError:
     if version != workers.VERSION:
         return ClusterError(say("library.ray_other_release"))
-    return [workers.read(file.name, file.data, seconds) for file in files]
+    return [workers.read(file, seconds) for file in files]
 
 
 def _embed(key: str, runtime: Any, texts: list[str]) -> Vectors:

@@ -31,7 +31,12 @@ def page_image(store: Store, rights: Rights, passage_id: str, page: int, quote: 
     cited = _required(store, rights, passage_id)
     # A quote is on its passage's page, and may run over to the next.
     lead = cited.passage.text[: max(0, cited.passage.text.find(quote))]
-    wanted = (quote if page - (cited.passage.page or 1) in (0, 1) else "", lead, page != cited.passage.page)
+    wanted = (
+        quote if page - (cited.passage.page or 1) in (0, 1) else "",
+        lead,
+        page != cited.passage.page,
+        cited.passage.by_ocr,
+    )
     data = store.originals.get(cited.content_hash)
     image: PageImage = call_apart("rag_core.reading.formats.pdf.page_images:show", (data, page, *wanted), _SECONDS)
     return image

@@ -95,7 +95,9 @@ class Ingest:
                 continue
             if places := self._outdated_places(slot, source, data):
                 self._places[slot] = places
-                yield File(slot, source.name, data)
+                asked = (each.by_ocr or {} for each in self._followers(source.origin))
+                by_ocr = {page for pages in asked for page in pages.get(places[0].content_hash, [])}
+                yield File(slot, source.name, data, tuple(by_ocr))
 
     def _outdated_places(self, slot: int, source: Source, data: bytes) -> list[_Place]:
         known, digest = self._followers(source.origin), content_hash(data)
@@ -158,6 +160,7 @@ class Ingest:
                     status="replaced" if ready.slot in replacing else "added",
                     document_id=f"d{pending.document}",
                     notices=ready.revision.parsed.notices,
+                    report=ready.revision.parsed.report,
                 )
             if rows:
                 self._store.index.add_keywords(rows)

@@ -24,6 +24,7 @@ from rag_core.library.workers import Workers
 from rag_core.messages import say
 from rag_core.models.embedder import Embedder
 from rag_core.models.model_files import model_folder
+from rag_core.reading import ocr
 from rag_core.references.acts import edited
 from rag_core.schemas import (
     DEFAULT_COLLECTION,
@@ -195,8 +196,15 @@ class Library:
             else:
                 ledger.move(revision.document, collection, details)
 
-    def read_again(self, document: str) -> None:
-        """Queues a document's stored copy for reading, as after Tesseract has been installed."""
+    def read_again(self, document: str, *, by_ocr: Iterable[int] | None = None) -> None:
+        """Queues a document's stored copy for reading, as after Tesseract has been installed.
+
+        The pages in `by_ocr` are read from their pictures, until the file changes or other pages are given.
+        """
+        if by_ocr is not None:
+            with self.store.writing() as ledger:
+                [revision] = self._changeable([document])
+                ledger.describe(revision.document, {"by_ocr": {revision.content_hash: _for_ocr(by_ocr, revision)}})
         self.uploads.again(self._find([document])[0])
 
     def evidence(self, passage_id: str) -> Evidence | None:
@@ -345,6 +353,15 @@ class Library:
 
 def _details(document_class: str | None) -> Details:
     return {"document_class": document_class} if checked_class(document_class) else {}
+
+
+def _for_ocr(pages: Iterable[int], revision: LiveRevision) -> list[int]:
+    for page in (wanted := sorted(set(pages))):
+        if not 1 <= page <= (revision.pages or 0):
+            raise InputError(say("files.no_such_page", number=page))
+    if wanted and not ocr.languages():
+        raise InputError(ocr.remedy())
+    return wanted
 
 
 def _ignore(_: object) -> None:

@@ -26,8 +26,8 @@ _KEPT_BELOW_BYTES = 20 * 2**20
 _idle: "queue.SimpleQueue[subprocess.Popen[bytes]]" = queue.SimpleQueue()
 
 
-def parse_apart(name: str, data: bytes, seconds: float) -> Parsed:
-    parsed: Parsed = call_apart("rag_core.library.parsing:parse", (name, data), seconds)
+def parse_apart(name: str, data: bytes, seconds: float, by_ocr: tuple[int, ...] = ()) -> Parsed:
+    parsed: Parsed = call_apart("rag_core.library.parsing:parse", (name, data, by_ocr), seconds)
     return parsed
 
 

@@ -8,8 +8,8 @@ from rag_core.references.outline import Outline, outline
 from rag_core.storage.records import Chunk, Parsed, Sheet
 
 
-def parse(name: str, data: bytes) -> Parsed:
-    reading = read_flat(name, data)
+def parse(name: str, data: bytes, by_ocr: tuple[int, ...] = ()) -> Parsed:
+    reading = read_flat(name, data, by_ocr=by_ocr)
     found, blocks = (Outline(), reading.blocks) if reading.is_data else outline(reading.blocks, name)
     chunks = chunk(under_headings(blocks))
     # An act's footnotes and contents cite the acts that amended it, and itself.
@@ -21,7 +21,18 @@ def parse(name: str, data: bytes) -> Parsed:
         if each.number != chunks[each.passage].provision or each.acts != ("this",)
     ]
     sheets = _sheets(chunks) if reading.is_data else []
-    return Parsed(chunks, reading.pages, reading.notices, reading.wants_ocr, found, aliases, cited, sheets)
+    return Parsed(
+        chunks,
+        reading.pages,
+        reading.notices,
+        reading.wants_ocr,
+        found,
+        aliases,
+        cited,
+        sheets,
+        reading.report,
+        reading.details,
+    )
 
 
 def _sheets(chunks: list[Chunk]) -> list[Sheet]:

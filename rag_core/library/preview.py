@@ -4,11 +4,11 @@ from pathlib import Path
 
 from rag_core.library.parser_processes import parse_apart
 from rag_core.library.sources import from_file
-from rag_core.schemas import Notice
+from rag_core.schemas import Notice, ReadingReport
 from rag_core.settings import Settings
 
 
-def preview(path: Path, settings: Settings) -> tuple[str, list[Notice]]:
+def preview(path: Path, settings: Settings) -> tuple[str, list[Notice], ReadingReport]:
     """The passages in order, with each heading where it first applies."""
     source = from_file(path)
     parsed = parse_apart(source.name, source.read(settings.max_file_mb), settings.max_file_seconds)
@@ -19,4 +19,4 @@ def preview(path: Path, settings: Settings) -> tuple[str, list[Notice]]:
         pieces += [f"{'#' * n} {title}" for n, title in enumerate(headings, 1) if headings[:n] != above[:n]]
         pieces.append(passage.text)
         above = headings
-    return "\n\n".join(pieces), parsed.notices
+    return "\n\n".join(pieces), parsed.notices, parsed.report

@@ -22,6 +22,8 @@ class File(NamedTuple):
     """Its place among the results."""
     name: str
     data: bytes
+    by_ocr: tuple[int, ...] = ()
+    """The pages to read from their pictures, whatever text they store."""
 
 
 class Read(NamedTuple):
@@ -51,7 +53,7 @@ class ThisMachine:
         pool = ThreadPoolExecutor(READERS)
         try:
             for file in files:
-                waiting.append((file, pool.submit(read, file.name, file.data, seconds)))
+                waiting.append((file, pool.submit(read, file, seconds)))
                 if len(waiting) > 2 * READERS:
                     first, reading = waiting.popleft()
                     yield first, reading.result()
@@ -65,9 +67,9 @@ class ThisMachine:
         yield vectors
 
 
-def read(name: str, data: bytes, seconds: float) -> Outcome:
+def read(file: File, seconds: float) -> Outcome:
     try:
-        parsed = parse_apart(name, data, seconds)
+        parsed = parse_apart(file.name, file.data, seconds, file.by_ocr)
     except UnreadableFileError as error:
         return error
     return Read(parsed, version_with_ocr() if parsed.wants_ocr else VERSION)

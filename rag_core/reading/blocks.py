@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from rag_core.schemas import Notice
+from rag_core.reading.looks import in_notation
+from rag_core.schemas import Notice, ReadingReport
 from rag_core.text.normalising import clean, one_line
 
 BlockKind = Literal["heading", "paragraph", "item", "code", "header_row", "row", "label", "note"]
@@ -18,6 +19,8 @@ NUMBERED_OPENING = re.compile(
     r"|\d{1,2}(?:\.\d{1,2})+\.? [A-Z가-힣]|제 ?\d+ ?[조장절](?:의 ?\d+)?(?: ?[(①]| 삭제| [가-힣]+$)"
 )
 """How a section or clause begins, beyond what `LIST_MARKER` knows: `²[21A.`, `104.Whoever`, `4.2 The`, `제3조(`."""
+EARLIER = "earlier"
+"""The callout of what a message quotes from earlier ones."""
 _LONGEST_HEADING = 200
 
 
@@ -51,6 +54,23 @@ class Reading:
     """It would be read differently with more of Tesseract installed."""
     is_data: bool = False
     """Its tables are a spreadsheet's, over which counts and totals can be computed."""
+    report: ReadingReport = field(default_factory=ReadingReport)
+    details: dict[str, str | int] = field(default_factory=dict)
+    """The title, author and year, where the file states them apart from its text."""
+
+    def then(self, *others: "Reading") -> "Reading":
+        """Parts of one document that has no pages."""
+        every = [self, *others]
+        report = ReadingReport(
+            hidden=sum(each.report.hidden for each in every),
+            doubts=[doubt.model_copy(update={"page": None}) for each in every for doubt in each.report.doubts],
+        )
+        return Reading(
+            [block for each in every for block in each.blocks],
+            notices=[notice for each in every for notice in each.notices],
+            wants_ocr=any(each.wants_ocr for each in every),
+            report=report,
+        )
 
 
 def prose(text: str) -> Block:
@@ -86,7 +106,7 @@ def tidied(block: Block) -> Block:
     text = clean(block.text)
     if block.kind == "code":
         return replace(block, text=text.rstrip().lstrip("\n"))
-    return replace(block, text=one_line(text))
+    return replace(block, text=one_line(in_notation(text)))
 
 
 def cells_of(row: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Zip archives and the XML in them, which most office formats are made of."""
 
+import posixpath
 import zipfile
 from io import BytesIO
 
@@ -41,3 +42,14 @@ def attribute(element: Element | None, name: str, default: str = "") -> str:
     """Whatever its namespace."""
     pairs = () if element is None else element.items()
     return next((str(value) for key, value in pairs if str(key).rpartition("}")[2] == name), default)
+
+
+def related(archive: zipfile.ZipFile, part: str) -> dict[str, str]:
+    """The parts that one part of an Office file refers to, by the id that it uses. Links to outside are left out."""
+    folder, name = posixpath.split(part)
+    names, listing = set(archive.namelist()), posixpath.join(folder, "_rels", f"{name}.rels")
+    paths = {
+        attribute(each, "Id"): posixpath.normpath(posixpath.join(folder, attribute(each, "Target"))).lstrip("/")
+        for each in (xml_of(archive.read(listing)) if listing in names else ())
+    }
+    return {key: path for key, path in paths.items() if path in names}

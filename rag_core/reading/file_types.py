@@ -1,6 +1,7 @@
 """What kind of file it is. Its content has the last word, since extensions mislead."""
 
 import re
+from io import BytesIO
 from pathlib import PurePath
 
 from rag_core.errors import UnreadableFileError
@@ -26,7 +27,12 @@ _BY_SUFFIX = {
         "delimited": ".csv .tsv",
         "web_page": ".html .htm .xhtml",
         "epub": ".epub",
-        "mail": ".eml",
+        "mail": ".eml .mbox .mht .mhtml",
+        "outlook": ".msg",
+        "calendar": ".ics",
+        "old_office": ".doc .dot .ppt .pps",
+        "archive": ".zip",
+        "odp": ".odp",
         "odt": ".odt",
         "rtf": ".rtf",
         "notebook": ".ipynb",
@@ -40,11 +46,11 @@ _BY_SUFFIX = {
 }  # fmt: skip
 SUFFIXES = tuple(_BY_SUFFIX)
 
-_BINARY = frozenset({"pdf", "docx", "slides", "workbook", "epub", "odt", "hangul", "picture", "rtf"})
+_BINARY = frozenset("pdf docx slides workbook epub odt odp hangul picture rtf outlook old_office archive".split())
 _OLE = b"\xd0\xcf\x11\xe0"
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0", re.S)
 _WEB_PAGE = re.compile(
-    rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*<(?:!doctype html|html[\s>])", re.I | re.S
+    rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?(?><!--.*?-->\s*)*<(?:!doctype html|html[\s>])", re.I | re.S
 )
 _IN_ZIP = {
     "word/": "docx",
@@ -53,7 +59,19 @@ _IN_ZIP = {
     "Contents/section": "hangul",
     "META-INF/container.xml": "epub",
 }
-_BY_MIME_TYPE = {b"opendocument.text": "odt", b"opendocument.spreadsheet": "workbook"}
+_IN_OLE = {
+    "FileHeader": "hangul",
+    "WordDocument": "old_office",
+    "PowerPoint Document": "old_office",
+    "__properties_version1.0": "outlook",
+    "Workbook": "workbook",
+    "Book": "workbook",
+}
+_BY_MIME_TYPE = {
+    b"opendocument.text": "odt",
+    b"opendocument.spreadsheet": "workbook",
+    b"opendocument.presentation": "odp",
+}
 
 
 def suffix_of(name: str) -> str:
@@ -81,10 +99,14 @@ def kind_of(name: str, data: bytes) -> str:
     )  # a few words are a broken download
     if named == "workbook" and is_text:  # many systems export a table as text and call it .xls
         return "web_page" if re.search(rb"(?i)<table", data[:4000]) else "delimited"
-    if (not suffix or named in ("docx", "rtf", "odt")) and is_text:
+    if (not suffix or named in ("docx", "rtf", "odt", "old_office")) and is_text:
+        if data.startswith(b"MIME-Version:"):  # Word's "single file web page"
+            return "mail"
         return "plain"
     if named:
         raise UnreadableFileError(say("files.not_of_its_type", kind=suffix[1:].upper()))
+    if suffix in (".7z", ".rar", ".gz", ".tgz", ".tar", ".xz", ".bz2", ".alz", ".egg"):
+        raise UnreadableFileError(say("files.archive"))
     raise UnreadableFileError(say("files.suffix_unsupported" if suffix else "files.kind_unsupported", suffix=suffix))
 
 
@@ -92,15 +114,15 @@ def _by_signature(data: bytes, named: str | None) -> str | None:
     if data.startswith(b"%PDF-") or (named == "pdf" and b"%PDF-" in data[:1024]):
         return "pdf"
     if data.startswith(b"PK\x03\x04"):
-        return _in_zip(data)
+        return _in_zip(data, named)
     if data.startswith(_OLE):
-        return _in_ole(data, named)
+        return _in_ole(data)
     if data.startswith(b"HWP Document File"):
         raise UnreadableFileError(say("files.old_hwp"))
     return "picture" if _PICTURE.match(data) else "rtf" if data.lstrip()[:5] == b"{\\rtf" else None
 
 
-def _in_zip(data: bytes) -> str:
+def _in_zip(data: bytes, named: str | None) -> str:
     from rag_core.reading.containers import archive_of
 
     with archive_of(data) as archive:
@@ -108,28 +130,27 @@ def _in_zip(data: bytes) -> str:
         mime_type = archive.read("mimetype") if "mimetype" in names else b""
     found = [kind for mark, kind in _BY_MIME_TYPE.items() if mark in mime_type]
     found += [kind for start, kind in _IN_ZIP.items() if any(name.startswith(start) for name in names)]
+    if named == "archive" and not mime_type and "[Content_Types].xml" not in names:
+        return named
     if not found:
-        raise UnreadableFileError(say("files.archive"))
+        raise UnreadableFileError(say("files.kind_unsupported"))
     return found[0]
 
 
-def _in_ole(data: bytes, named: str | None) -> str:
-    def has(stream: str) -> bool:
-        return stream.encode("utf-16-le") in data
+def has_stream(data: bytes, name: str) -> bool:
+    """At the top of an OLE file. One further down belongs to a file that is embedded in it."""
+    from olefile import OleFileIO
 
-    if has("EncryptedPackage"):
+    with OleFileIO(BytesIO(data)) as file:
+        return bool(file.exists(name))
+
+
+def _in_ole(data: bytes) -> str:
+    if has_stream(data, "EncryptedPackage"):
         raise UnreadableFileError(ENCRYPTED)
-    if b"HWP Document File" in data:
-        return "hangul"
-    for stream, old, new in (
-        ("WordDocument", "doc", "docx"),
-        ("PowerPoint Document", "ppt", "pptx"),
-        ("__properties_version1.0", "msg", "eml"),
-    ):
-        if has(stream) and not (named == "workbook" and has("Workbook")):
-            raise UnreadableFileError(say("files.old_format", old=old, new=new))
-    if has("Workbook") or has("Book\0"):
-        return "workbook"
+    for stream, kind in _IN_OLE.items():
+        if has_stream(data, stream):
+            return kind
     raise UnreadableFileError(say("files.old_office"))
 
 

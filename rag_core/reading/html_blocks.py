@@ -8,16 +8,18 @@ from itertools import takewhile, zip_longest
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from rag_core.reading.blocks import Block, prose, table_row
-from rag_core.text.normalising import superscript
+from rag_core.reading.equations import from_mathml
+from rag_core.reading.looks import box, lowered, raised
 
 _HEADING = re.compile(r"h[1-6]")
-_UNSEEN = frozenset({"script", "style", "template", "head", "-comment"})
+_UNSEEN = frozenset({"script", "style", "template", "head", "rp", "-comment"})
 _BLOCK_TAGS = frozenset(
     "p div section article aside main header footer nav blockquote figure figcaption details summary dl dt dd hr "
     "center caption ul ol li table thead tbody tfoot tr td th pre h1 h2 h3 h4 h5 h6".split()
 )
 _ANY_BLOCK = ", ".join(_BLOCK_TAGS)
 _WIDEST_SPAN = 100
+_LONGEST_CELL = 400
 
 
 def blocks_of(html: str) -> list[Block]:
@@ -43,10 +45,18 @@ def _wraps_blocks(node: LexborNode) -> bool:
 
 
 def _is_for_layout(table: LexborNode) -> bool:
-    """Old pages and e-mails are set out in tables."""
-    if table.attributes.get("role") == "presentation" or table.css_first("td table, td h1, td h2"):
-        return len(table.css("tr")) - len(table.css("td tr")) < 3 or not table.css_first("th")
-    return len(table.css("td, th")) == 1
+    """Old pages and e-mails are set out in tables. One of data has rows of several short cells."""
+    rows = [[cell for cell in row.iter() if cell.tag in ("td", "th")] for row in _rows(table)]
+    if table.attributes.get("role") == "presentation" or table.css_first("td h1, td h2"):
+        return len(rows) < 3 or not table.css_first("th")
+    if table.css_first("td table") and not (len(rows) > 2 and table.css_first("th")):
+        is_long = any(len(cell.text(strip=True)) > _LONGEST_CELL for row in rows for cell in row)
+        return len(rows) < 2 or min(map(len, rows)) < 2 or is_long
+    return sum(map(len, rows)) == 1
+
+
+def _rows(table: LexborNode) -> list[LexborNode]:
+    return [row for section in table.iter() for row in section.iter() if row.tag == "tr"]
 
 
 def _paragraph(run: list[str], depth: int) -> Iterator[Block]:
@@ -75,10 +85,38 @@ def _inline(node: LexborNode) -> str:
         return ""
     if node.tag == "code":
         return f"`{node.text()}`"
+    if node.tag == "math":
+        return _equation(node)
+    if node.tag == "table":
+        return f" {_within_a_cell(node)} "
+    if node.tag in ("input", "img"):
+        return _in_words(node)
     text = "".join(map(_inline, node.iter(include_text=True)))
-    if node.tag == "sup" and text.isdigit():  # or 10² would read as 102
-        return superscript(text)
+    if node.tag in ("sup", "sub", "rt"):
+        return raised(text) if node.tag == "sup" else lowered(text) if node.tag == "sub" else f"({text})"
     return f" {text} " if node.tag == "br" or node.tag in _BLOCK_TAGS else text
+
+
+def _equation(node: LexborNode) -> str:
+    parts = [_equation(child) for child in node.iter()]
+    return from_mathml(node.tag or "", parts or [node.text(strip=True)])
+
+
+def _in_words(node: LexborNode) -> str:
+    """A field's value. A picture has words only where it is all of a table's cell, as a tick or a cross is."""
+    given = node.attributes
+    if node.tag == "img":
+        is_cell = node.parent and node.parent.tag in ("td", "th") and not node.parent.text(strip=True)
+        return (given.get("alt") or "") if is_cell else ""
+    kind = (given.get("type") or "text").lower()
+    if kind in ("checkbox", "radio"):
+        return f" {box('checked' in given)} "
+    return f" {given.get('value') or ''} " if kind in ("text", "number", "date", "email", "tel") else ""
+
+
+def _within_a_cell(table: LexborNode) -> str:
+    rows = [[_inline(cell).strip() for cell in row.iter()] for row in _rows(table)]
+    return "; ".join((": " if len(cells) == 2 else ", ").join(filter(None, cells)) for cells in rows)
 
 
 def _list(node: LexborNode, depth: int) -> Iterator[Block]:
@@ -99,7 +137,7 @@ def _list(node: LexborNode, depth: int) -> Iterator[Block]:
 def _table(table: LexborNode) -> Iterator[Block]:
     """A cell merged over several rows is repeated in each, so that a quoted row stands alone."""
     yield from (Block(_inline(node)) for node in table.iter() if node.tag == "caption")
-    rows = [row for section in table.iter() for row in section.iter() if row.tag == "tr"]
+    rows = _rows(table)
     in_header = (
         1 + sum(1 for _ in takewhile(lambda row: not row.css_first("td"), rows[1:-1]))
         if rows and not rows[0].css_first("td")
@@ -113,9 +151,8 @@ def _table(table: LexborNode) -> Iterator[Block]:
             while (y, len(cells)) in from_above:
                 cells.append(from_above.pop((y, len(cells))))
             if cell is not None:
-                spread = [_inline(cell)] + [_inline(cell) * (y < in_header - 1)] * (
-                    min(_number(cell, "colspan", 1), _WIDEST_SPAN) - 1
-                )
+                text, width = _inline(cell), min(_number(cell, "colspan", 1), _WIDEST_SPAN)
+                spread = [text] + [text * (y < in_header - 1)] * (width - 1)
                 for below in range(y + 1, min(y + _number(cell, "rowspan", 1), len(rows))):
                     from_above.update({(below, x): text for x, text in enumerate(spread, len(cells))})
                 cells += spread

@@ -66,19 +66,36 @@ def remedy() -> str:
     return say("files.install_languages" if installed else "files.install_tesseract", command=command)
 
 
-def recognise(picture: "Image") -> list[Seen]:
+def recognise(picture: "Image", *, may_turn: bool = True) -> list[Seen]:
     """Nothing, where all that Tesseract offers is the noise that it finds in a photograph."""
+    from rag_core.reading.table_rules import without_rules
+
     deadline.renew()
-    picture = picture.convert("L")
+    picture = without_rules(picture.convert("L"))
     # Tesseract's search for columns can drop or shred Korean lines and be sure of the rest, so it has a rival.
     with ThreadPoolExecutor(2) as pool:
         in_columns, as_block = pool.map(lambda layout: _attempt(picture, layout, 0), (_ANY_LAYOUT, _ONE_BLOCK))
-    best = in_columns if _yield_of(in_columns) >= 0.95 * _yield_of(as_block) else as_block
-    for turn in (90, 270, 180):
+    lacks_figures = _figures(as_block) > _figures(in_columns) + 1
+    best = in_columns if _yield_of(in_columns) >= 0.95 * _yield_of(as_block) and not lacks_figures else as_block
+    for turn in (90, 270, 180) if may_turn else ():
         if _confidence(best) >= _UPRIGHT and _yield_of(best):
             break
         best = max(best, _attempt(picture, _ONE_BLOCK, turn), key=_yield_of)
     return best if _confidence(best) >= _LEGIBLE else []
+
+
+def _figures(words: list[Seen]) -> int:
+    return sum(seen.word.text[0].isdigit() and seen.confidence >= _SURE for seen in words)
+
+
+def sure_lines(words: list[Seen]) -> list[Seen]:
+    """Without the scraps that it finds in logos and charts."""
+    lines = (list(line) for _, line in groupby(words, key=lambda seen: seen.word.y))
+    return [seen for line in lines if _confidence(line) >= _SURE for seen in line]
+
+
+def is_faint(words: list[Seen]) -> bool:
+    return _confidence(words) < _UPRIGHT
 
 
 def _yield_of(words: list[Seen]) -> int:

@@ -1,5 +1,6 @@
 """Calls the reader for a file, and turns whatever goes wrong in it into an error that names the cause."""
 
+from collections.abc import Container
 from dataclasses import replace
 from importlib import import_module
 
@@ -7,10 +8,12 @@ from rag_core.errors import UnreadableFileError, cause_of
 from rag_core.messages import say
 from rag_core.reading import limits
 from rag_core.reading.blocks import Reading, tidied, under_headings
+from rag_core.reading.checking import completed
 from rag_core.reading.file_types import CODE_LANGUAGES, kind_of, suffix_of
 
 # Raise this when a reader's output changes: `add` then reads stored files again.
-READER_VERSION = 2
+READER_VERSION = 3
+_MAY_HOLD_FILES = ("mail", "outlook", "archive", "docx", "old_office")
 
 
 def read(name: str, data: bytes) -> Reading:
@@ -18,13 +21,18 @@ def read(name: str, data: bytes) -> Reading:
     return replace(reading, blocks=under_headings(reading.blocks))
 
 
-def read_flat(name: str, data: bytes, *, depth: int = 0) -> Reading:
-    """With headings as blocks of their own. `depth` is the number of messages that the file is attached within."""
+def read_flat(name: str, data: bytes, *, depth: int = 0, by_ocr: Container[int] = ()) -> Reading:
+    """With headings as blocks of their own.
+
+    `depth` is the number of files that this one is within. The pages in `by_ocr` are read from their pictures.
+    """
     if not data:
         raise UnreadableFileError(say("files.empty"))
+    limits.check(depth, limits.DEEPEST_ATTACHMENT, "levels")
     try:
         kind = kind_of(name, data)
-        extras: dict[str, list[object]] = {"code": [CODE_LANGUAGES.get(suffix_of(name), "")], "mail": [depth]}
+        extras: dict[str, list[object]] = {"code": [CODE_LANGUAGES.get(suffix_of(name), "")], "pdf": [by_ocr]}
+        extras |= {each: [depth] for each in _MAY_HOLD_FILES}
         reading: Reading = import_module(f"rag_core.reading.formats.{kind}").read(data, *extras.get(kind, []))
     except UnreadableFileError:
         raise
@@ -41,4 +49,4 @@ def read_flat(name: str, data: bytes, *, depth: int = 0) -> Reading:
         raise UnreadableFileError(
             " ".join([say("files.no_text"), *(each.message for each in reading.notices)]).rstrip(".")
         )
-    return replace(reading, blocks=blocks)
+    return replace(reading, blocks=blocks, report=completed(reading.report, blocks, reading.pages))

@@ -11,6 +11,7 @@ from statistics import fmean
 from rag_core.messages import say
 from rag_core.models.reranker import Reranker
 from rag_core.models.weights import Weights, weighed
+from rag_core.reading.blocks import EARLIER
 from rag_core.retrieval.candidates import Report
 from rag_core.retrieval.hits import Hit
 from rag_core.retrieval.searching import TOP, Results
@@ -23,6 +24,7 @@ PASSAGES_READ = 24
 CLEARLY_RIGHT = 0.7
 _LOOKUP_WEIGHT = 20.0
 _NEAR_TIE, _PASSAGE_WORTH = 0.4, 6.0
+_BEARS = 0.3
 _KEPT_IN_PLACE = 3
 _NO_CHANCE = 0.005
 """Passages below this keep their fused order."""
@@ -84,6 +86,7 @@ class Ranker:
 
     def _ranked(self, shortlist: list[Candidate], results: Results) -> list[Candidate]:
         scores = [weighed(each.signals, self.weights.sentence) + _as_looked_up(each, results) for each in shortlist]
+        scores = _replies_first(shortlist, scores)
         return _with_chances(shortlist, [math.exp(score - max(scores)) for score in scores])
 
     def _tie_broken(self, sentences: list[Candidate], results: Results) -> list[Candidate]:
@@ -105,6 +108,18 @@ class Ranker:
 def _with_chances(sentences: list[Candidate], odds: list[float]) -> list[Candidate]:
     ranked = [replace(each, chance=own / sum(odds)) for each, own in zip(sentences, odds, strict=True)]
     return sorted(ranked, key=lambda each: -each.chance)
+
+
+def _replies_first(shortlist: list[Candidate], scores: list[float]) -> list[float]:
+    """What a message quotes comes after its own words, if those bear on the question: they may correct it."""
+    own: dict[int, float] = {}
+    for each, score in zip(shortlist, scores, strict=True):
+        if each.unit.part.callout != EARLIER and each.signals["relevance"] >= _BEARS:
+            own[each.unit.passage.revision] = max(score, own.get(each.unit.passage.revision, score))
+    return [
+        min(score, own.get(each.unit.passage.revision, math.inf) - 1) if each.unit.part.callout == EARLIER else score
+        for each, score in zip(shortlist, scores, strict=True)
+    ]
 
 
 def as_read(unit: Unit) -> str:

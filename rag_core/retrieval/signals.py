@@ -38,7 +38,7 @@ def candidates_in(
     own, found = query.own(rarity), []
     for rank, hit in enumerate(hits):
         for n, unit in enumerate(quotable(hit.passage)):
-            held = terms(unit.text)
+            held = terms(unit.standing)
             signals = {
                 "passage_rank": math.log1p(rank),
                 "coverage": coverage(own, held),

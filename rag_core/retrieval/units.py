@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from rag_core.reading.blocks import LIST_MARKER
 from rag_core.storage.records import Part, Quote, StoredPassage
+from rag_core.text.marks import standing
 from rag_core.text.sentences import sentence_spans
 
 _MOST_READ = 600
@@ -36,9 +37,13 @@ class Unit(Quote):
         return " > ".join([name for name in (*path, *labels[-1:]) if name][-2:])
 
     @property
+    def standing(self) -> str:
+        return self.text if self.kind == "code" else standing(self.text)
+
+    @property
     def standing_alone(self) -> str:
         """As the models read it. A row means nothing without its column names."""
-        text = self.text[:_MOST_READ]
+        text = self.standing[:_MOST_READ]
         headers = [part for part in self.passage.parts if part.kind == "header_row" and part.start < self.start]
         if self.kind != "row" or not headers:
             return text
@@ -50,9 +55,9 @@ class Unit(Quote):
 
 
 def units_of(passage: StoredPassage) -> list[Unit]:
-    """A lone emoji or rule says nothing, and is not one."""
+    """A lone emoji or rule says nothing, and is not one. Nor is what is struck out."""
     every = (unit for part in passage.parts for unit in _units(passage, part))
-    return [unit for unit in every if any(character.isalnum() for character in unit.text)]
+    return [unit for unit in every if any(character.isalnum() for character in unit.standing)]
 
 
 def quotable(passage: StoredPassage) -> list[Unit]:

@@ -21,9 +21,11 @@ from rag_core.schemas.documents import (
     AddResult,
     Document,
     DocumentClass,
+    Doubt,
     Notice,
     OnProgress,
     Progress,
+    ReadingReport,
 )
 from rag_core.schemas.evaluation import Case, CaseResult, Run, Source
 from rag_core.schemas.traces import (
@@ -53,6 +55,7 @@ __all__ = [
     "Conversation",
     "Document",
     "DocumentClass",
+    "Doubt",
     "Event",
     "Evidence",
     "Exchange",
@@ -66,6 +69,7 @@ __all__ = [
     "PageImage",
     "Passage",
     "Progress",
+    "ReadingReport",
     "ReferenceTrace",
     "Route",
     "RouteType",

@@ -1,6 +1,6 @@
 """Documents, and what adding them reports."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from datetime import datetime
 from typing import Literal, get_args
 
@@ -24,6 +24,44 @@ class Notice(Frozen):
     message: str
 
 
+class Doubt(Frozen):
+    """A sign that some text is not as a person sees it."""
+
+    page: int | None
+    sign: Literal["digits_adrift", "broken_words", "picture_unread", "faint_scan", "scanned_table"]
+
+
+class ReadingReport(Frozen):
+    """How a document was read. Pages count from 1."""
+
+    pages: int | None = None
+    by_ocr: list[int] = []
+    """Wholly or in part."""
+    unread: list[int] = []
+    hidden: int = 0
+    """Stretches of text, or slides, that a person would not see, and that were left out."""
+    struck: int = 0
+    """Stretches that are kept as `~~struck out~~`, and never quoted as standing text."""
+    doubts: list[Doubt] = []
+
+    def facts(self) -> list[str]:
+        """Nothing, if it was read whole from its own text."""
+        facts = [say("files.report_by_ocr", pages=in_ranges(self.by_ocr))] * bool(self.by_ocr)
+        facts += [say("files.report_hidden", amount=self.hidden)] * bool(self.hidden)
+        return facts + [say("files.report_struck", amount=self.struck)] * bool(self.struck)
+
+    def warnings(self, pages: Container[int | None] | None = None) -> list[Notice]:
+        """One for each kind of doubt, about these pages or about all."""
+        signs: dict[str, list[int]] = {}
+        for doubt in (each for each in self.doubts if pages is None or each.page is None or each.page in pages):
+            signs.setdefault(say(f"files.doubt_{doubt.sign}"), []).extend(filter(None, [doubt.page]))
+        messages = (
+            say("files.pages_doubtful" if on else "files.doubtful", pages=in_ranges(on), cause=cause)
+            for cause, on in signs.items()
+        )
+        return [Notice(code="reading_doubtful", message=message) for message in messages]
+
+
 class Document(Frozen):
     document_id: str
     source: str
@@ -39,6 +77,8 @@ class Document(Frozen):
     """How many of its passages have a vector from the configured embedder."""
     added: datetime
     notices: list[Notice] = []
+    report: ReadingReport | None = None
+    """None if it was read by a release that made no report."""
     kind: Literal["act", "case"] | None = None
     """An act is any document with numbered provisions, a contract included."""
 
@@ -72,6 +112,7 @@ class AddResult(Frozen):
     cause: str | None = None
     """Why it was skipped or failed."""
     notices: list[Notice] = []
+    report: ReadingReport | None = None
 
 
 class Progress(Frozen):
@@ -94,3 +135,14 @@ class Progress(Frozen):
 
 
 OnProgress = Callable[[Progress], None]
+
+
+def in_ranges(ascending: list[int]) -> str:
+    """As "1–3, 7"."""
+    runs: list[list[int]] = []
+    for number in ascending:
+        if runs and runs[-1][-1] == number - 1:
+            runs[-1][1:] = [number]
+        else:
+            runs.append([number])
+    return ", ".join("–".join(map(str, run)) for run in runs)

@@ -44,6 +44,8 @@ class LiveRevision(NamedTuple):
     document_class: str
     author: str | None
     year: int | None
+    report: dict[str, Any] | None = None
+    by_ocr: dict[str, list[int]] | None = None
 
 
 class Cited(NamedTuple):
@@ -67,7 +69,7 @@ class Catalog:
                 documents.c.id,
                 documents.c.collection,
                 *_DESCRIPTION,
-                *(revisions.c[name] for name in ("size", "pages", "notices", "since", "kind")),
+                *(revisions.c[name] for name in ("size", "pages", "notices", "report", "since", "kind")),
                 revisions.c.passage_count.label("passages"),
                 func.coalesce(embedded.c.done, 0).label("embedded"),
             )
@@ -90,8 +92,11 @@ class Catalog:
             documents.c.collection,
             documents.c.source,
             documents.c.title,
-            *(documents.c[name] for name in ("origin", "document_class", "author", "year")),
-            *(revisions.c[name] for name in ("content_hash", "version", "notices", "kind", "pages", "sheets")),
+            *(documents.c[name] for name in ("origin", "document_class", "author", "year", "by_ocr")),
+            *(
+                revisions.c[name]
+                for name in ("content_hash", "version", "notices", "kind", "pages", "sheets", "report")
+            ),
         ).join_from(documents, revisions)
         query = query.where(_IS_LIVE) if origin is None else query.where(_IS_LIVE, documents.c.origin == origin)
         return [LiveRevision(**row) for row in self._rows(query.order_by(documents.c.id))]

@@ -154,7 +154,7 @@ def _register(connection: Connection, new: NewRevision) -> Pending:
     place = {"origin": new.origin, "collection": new.collection}
     document = connection.scalar(select(documents.c.id).filter_by(**place))
     if document is None:
-        row = insert(documents).values(**place, source=new.source, document_class="about")
+        row = insert(documents).values(**place, source=new.source, document_class="about", **parsed.details)
         document = connection.execute(row.returning(documents.c.id)).scalar_one()
     row = insert(revisions).values(
         document_id=document,
@@ -168,6 +168,7 @@ def _register(connection: Connection, new: NewRevision) -> Pending:
         kind=parsed.outline.kind,
         act={"title": parsed.outline.title, "unit": parsed.outline.unit} if parsed.outline.unit else null(),
         aliases=parsed.aliases or null(),
+        report=parsed.report.model_dump(exclude_defaults=True),
         sheets=parsed.sheets or null(),
         since=time.time(),
     )

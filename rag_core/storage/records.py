@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rag_core.reading import BlockKind
 from rag_core.references.cited_acts import Cited
 from rag_core.references.outline import Kind, Outline
-from rag_core.schemas import DocumentClass, Notice, Passage
+from rag_core.schemas import DocumentClass, Notice, Passage, ReadingReport
 
 
 class Part(NamedTuple):
@@ -115,3 +115,5 @@ class Parsed:
     aliases: dict[str, str]
     cited: list[Cited]
     sheets: list[Sheet]
+    report: ReadingReport
+    details: dict[str, str | int]

@@ -31,6 +31,7 @@ documents = Table(
     Column("author", Text),
     Column("year", Integer),
     Column("aliases", JSON),  # the user's edits to an act's names: those added, and those removed
+    Column("by_ocr", JSON),  # a content hash, with the pages of that file which a person asked to have read by OCR
     Index("documents_by_origin", "origin", "collection", unique=True),
     sqlite_autoincrement=True,
 )
@@ -54,6 +55,7 @@ revisions = Table(
     Column("act", JSON),  # an act's title, and what it calls its provisions
     Column("aliases", JSON),  # the short names that it defines, with what each stands for
     Column("sheets", JSON),
+    Column("report", JSON),  # null if it was read before there were reports
     Index("revisions_by_document", "document_id"),
     Index("revisions_by_state", "state"),
     sqlite_autoincrement=True,

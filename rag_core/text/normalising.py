@@ -20,10 +20,6 @@ def plain_forms(text: str) -> str:
     return unicodedata.normalize("NFKC", text)
 
 
-def superscript(digits: str) -> str:
-    return digits.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
-
-
 def without_raised(text: str) -> str:
     """A footnote's number would otherwise join the year before it."""
     return re.sub("[⁰¹²³⁴-⁹]+", " ", text)
@@ -49,7 +45,7 @@ def weight(text: str) -> int:
 
 def numbers(text: str) -> set[str]:
     """The numbers written in digits, without thousands separators."""
-    found = re.findall(r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)*", plain_forms(text))
+    found = re.findall(r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)*", plain_forms(without_raised(text)))
     return {number.replace(",", "") for number in found}
 
 

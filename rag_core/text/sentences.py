@@ -4,10 +4,10 @@ import re
 
 Span = tuple[int, int]
 
-_CLOSERS = "\"'”’)\\]」』》"
+_CLOSERS = "\"'”’)\\]」』》~"
 _END = re.compile(
-    rf"[.!?…]+[{_CLOSERS}]*(?:\[(?:\d+|[a-z ]+)\]"
-    rf"|[⁰¹²³⁴-⁹])*(?=\s)"  # a full stop, with any reference marks that follow it
+    rf"(?<![.!?…])[.!?…]++[{_CLOSERS}]*+(?:\[(?:\d+|[a-z ]+)\]"
+    rf"|[⁰¹²³⁴-⁹])*+(?=\s)"  # a full stop, with any reference marks that follow it
     rf"|[。！？]+[{_CLOSERS}]*"
     r"|(?<=[가-힣][다요])[.!?](?=[가-힣])"  # Korean typists often leave the space out
 )

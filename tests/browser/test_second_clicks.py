@@ -65,6 +65,7 @@ def test_a_documents_details(visit, serve, add, library):
     other = another_tab(page)
     save(other, Author="Kim")
     save(page)
+    expect(page.get_by_label("Author")).to_have_count(1)
     expect(page.get_by_label("Author")).to_have_value("Kim")
     other.reload()
     save(other, Author="Lee", Year="2020")

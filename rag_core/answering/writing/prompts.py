@@ -13,6 +13,7 @@ from rag_core.models.backends.chat_protocol import Message
 from rag_core.models.token_counts import Counter, estimate
 from rag_core.schemas import Turn
 from rag_core.storage.records import StoredPassage
+from rag_core.text.marks import EMPTY_BOX, standing
 
 Template = Literal["inline", "sectioned"]
 
@@ -77,14 +78,20 @@ class PromptBuilder:
     def _request(self, question: str, sources: Mapping[int, StoredPassage], task: str) -> str:
         in_order = sorted(sources.items())
         if self.template == "inline":
-            shown = [f"<source {_facts(n, passage)}>\n{as_text(passage.text)}\n</source>" for n, passage in in_order]
+            shown = [f"<source {_facts(n, passage)}>\n{_as_standing(passage)}\n</source>" for n, passage in in_order]
             return "\n\n".join(["<sources>", *shown, "</sources>", f"Question: {as_text(question)}", task]).strip()
         # Every line is quoted, so that a document's own headings cannot pass for ours.
         shown = [
-            f"### Source [{n}]\n{_facts(n, passage)}\n" + re.sub("(?m)^", "> ", as_text(passage.text))
+            f"### Source [{n}]\n{_facts(n, passage)}\n" + re.sub("(?m)^", "> ", _as_standing(passage))
             for n, passage in in_order
         ]
         return "\n\n".join(["## Sources", *shown, "## Question", as_text(question), task]).strip()
+
+
+def _as_standing(passage: StoredPassage) -> str:
+    """A model never sees what is struck out, and is told in words what an empty box means."""
+    text = passage.text if any(part.kind == "code" for part in passage.parts) else standing(passage.text)
+    return as_text(text.replace(EMPTY_BOX, f"{EMPTY_BOX} (not ticked, so it does not apply)"))
 
 
 def as_text(text: str) -> str:

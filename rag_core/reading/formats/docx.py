@@ -2,15 +2,21 @@
 
 import re
 import zipfile
+from collections.abc import Iterator
+from dataclasses import replace
 from io import BytesIO
 
 import mammoth
 from lxml import etree
 
 from rag_core.reading.blocks import Block, Reading
-from rag_core.reading.containers import Element, archive_of, attribute, name_of, xml_of
+from rag_core.reading.containers import Element, archive_of, attribute, name_of, related, xml_of
+from rag_core.reading.formats import drawings
 from rag_core.reading.formats.docx_numbering import Numbering
+from rag_core.reading.formats.docx_runs import Runs, as_text
 from rag_core.reading.html_blocks import blocks_of
+from rag_core.reading.inner_files import inner_file
+from rag_core.schemas import ReadingReport
 
 _STYLES = """
 p[style-name='Title'] => h1:fresh
@@ -20,57 +26,77 @@ p[style-name='HTML Preformatted'] => pre:separator('\\n')
 p[style-name='List Bullet'] => ul > li:fresh
 """
 _LINK_BACK_FROM_NOTE = re.compile(r'<a href="#(?:foot|end)note-ref-[^"]*">↑</a>')
-_BODY = re.compile(r"word/document\d*\.xml")
+_PART = re.compile(r"word/(document|footnotes|endnotes|header|footer|comments)\d*\.xml")
+_INSERT = re.compile("\ufdd2([0-9]{1,6})\ufdd2")
 _ASIDES = {"header": "Header", "footer": "Footer", "comments": "Comment"}
 
 
-def read(data: bytes) -> Reading:
+def read(data: bytes, depth: int = 0) -> Reading:
     with archive_of(data) as archive:
+        file = _File(archive, depth)
         # Pictures are left unopened: they hold no text that this reader can use.
-        html = mammoth.convert_to_html(_prepared(archive), style_map=_STYLES, convert_image=lambda image: []).value
-        return Reading([*blocks_of(_LINK_BACK_FROM_NOTE.sub("", html)), *_asides(archive)])
+        html = mammoth.convert_to_html(file.prepared(), style_map=_STYLES, convert_image=lambda image: []).value
+    blocks = [each for block in blocks_of(_LINK_BACK_FROM_NOTE.sub("", html)) for each in file.with_inserts(block)]
+    whole = Reading([], report=ReadingReport(hidden=file.runs.hidden)).then(*file.inserts)
+    return replace(whole, blocks=[*blocks, *dict.fromkeys(file.asides)])
 
 
-def _prepared(archive: zipfile.ZipFile) -> BytesIO:
-    """A copy that says in plain runs what mammoth would lose: automatic numbers, moved text and formulas."""
-    names = archive.namelist()
-    parts = (
-        xml_of(archive.read(name)) if name in names else None for name in ("word/numbering.xml", "word/styles.xml")
-    )
-    numbering, copy = Numbering(*parts), BytesIO()
-    with zipfile.ZipFile(copy, "w") as prepared:
-        for name in (name for name in names if name.endswith((".xml", ".rels"))):
-            content = archive.read(name)
-            if _BODY.fullmatch(name):
-                body = xml_of(content)
-                _accept_changes(body)
-                numbering.write_out(body)
-                content = etree.tostring(body)
-            prepared.writestr(name, content)
-    return copy
+class _File:
+    def __init__(self, archive: zipfile.ZipFile, depth: int) -> None:
+        self._archive, self._depth = archive, depth
+        numbers, styles = (
+            xml_of(archive.read(name)) if name in archive.namelist() else None
+            for name in ("word/numbering.xml", "word/styles.xml")
+        )
+        self._numbering, self.runs = Numbering(numbers, styles), Runs(styles)
+        self.inserts: list[Reading] = []
+        """Charts, SmartArt and embedded documents. A marker with its index keeps each one's place."""
+        self.asides: list[Block] = []
+
+    def prepared(self) -> BytesIO:
+        with zipfile.ZipFile(copy := BytesIO(), "w") as prepared:
+            for name in sorted(name for name in self._archive.namelist() if name.endswith((".xml", ".rels"))):
+                content = self._archive.read(name)
+                prepared.writestr(name, self._rewritten(name, part[1]) if (part := _PART.fullmatch(name)) else content)
+        return copy
+
+    def with_inserts(self, block: Block) -> list[Block]:
+        inserts = [self.inserts[int(n)] for n in _INSERT.findall(block.text) if int(n) < len(self.inserts)]
+        return [replace(block, text=_INSERT.sub("", block.text)), *(b for each in inserts for b in each.blocks)]
+
+    def _rewritten(self, name: str, kind: str) -> bytes:
+        root = xml_of(self._archive.read(name))
+        self.runs.rewrite(root)
+        if kind == "document":
+            self._numbering.write_out(root)
+            self._mark_inserts(root, name)
+        elif kind in _ASIDES:
+            self.asides += _asides(root, kind)
+        return etree.tostring(root)
+
+    def _mark_inserts(self, body: Element, name: str) -> None:
+        word = body.tag.rpartition("}")[0] + "}"
+        for element in list(body.iter("{*}chart", "{*}relIds", "{*}altChunk")):
+            path = related(self._archive, name).get(attribute(element, "id") or attribute(element, "dm"))
+            if not path:
+                continue
+            marker, content = f"\ufdd2{len(self.inserts)}\ufdd2", self._archive.read(path)
+            if name_of(element) == "altChunk":
+                self.inserts.append(inner_file(path, content, self._depth))
+                element.clear()
+                element.tag = f"{word}p"
+                as_text(etree.SubElement(element, "run"), marker, word, in_run=True)
+            elif (holder := next(element.iterancestors(f"{word}drawing"), None)) is not None:
+                blocks_in = drawings.chart if name_of(element) == "chart" else drawings.paragraphs
+                self.inserts.append(Reading(list(blocks_in(xml_of(content)))))
+                as_text(holder, marker, word)
 
 
-def _accept_changes(body: Element) -> None:
-    word = body.tag.rpartition("}")[0] + "}"
-    for element in list(body.iter("{*}moveFrom", "{*}moveTo", "{*}oMathPara", "{*}oMath")):
-        if name_of(element).startswith("move"):
-            element.tag = word + ("del" if name_of(element) == "moveFrom" else "ins")
-        else:
-            text = " ".join(piece.text or "" for piece in element.iter("{*}t"))
-            element.clear()
-            element.tag = f"{word}r"
-            etree.SubElement(element, f"{word}t").text = text
-
-
-def _asides(archive: zipfile.ZipFile) -> list[Block]:
-    """Each once, after the text."""
-    found = []
-    for name in sorted(archive.namelist()):
-        if match := re.fullmatch(r"word/(header|footer|comments)\d*\.xml", name):
-            root = xml_of(archive.read(name))
-            for part in root if match[1] == "comments" else [root]:
-                text = " ".join("".join(run.text or "" for run in p.iter("{*}t")) for p in part.iter("{*}p"))
-                by = f" by {author}" if (author := attribute(part, "author")) else ""
-                if re.search(r"[^\W\d]", re.sub(r"(?i)\b(?:page|of)\b", "", text)):
-                    found.append(Block(f"{_ASIDES[match[1]]}{by}: {text}", "note"))
-    return list(dict.fromkeys(found))
+def _asides(root: Element, kind: str) -> Iterator[Block]:
+    """A watermark is WordArt in a header."""
+    for part in root if kind == "comments" else [root]:
+        pieces = ["".join(run.text or "" for run in p.iter("{*}t")) for p in part.iter("{*}p")]
+        text = " ".join([*pieces, *(attribute(art, "string") for art in part.iter("{*}textpath"))])
+        by = f" by {author}" if (author := attribute(part, "author")) else ""
+        if re.search(r"[^\W\d]", re.sub(r"(?i)\b(?:page|of)\b", "", text)):
+            yield Block(f"{_ASIDES[kind]}{by}: {text}", "note")

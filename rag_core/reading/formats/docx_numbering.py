@@ -48,8 +48,7 @@ class Numbering:
         word = body.tag.rpartition("}")[0] + "}"
         for paragraph in body.iter("{*}p"):
             properties = paragraph.find("{*}pPr")
-            is_twin = any(paragraph.iterancestors("{*}Choice"))  # a text box is stored twice
-            if properties is None or is_twin or properties.find("{*}rPr/{*}del") is not None:
+            if properties is None or properties.find("{*}rPr/{*}del") is not None:
                 continue
             if (number := self._next(*self._place(properties))) is None:
                 continue

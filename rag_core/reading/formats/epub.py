@@ -4,12 +4,14 @@ import posixpath
 import re
 from urllib.parse import unquote
 
+from selectolax.lexbor import LexborHTMLParser
+
 from rag_core.errors import UnreadableFileError
 from rag_core.messages import say
 from rag_core.reading.blocks import Block, Reading
 from rag_core.reading.containers import archive_of, attribute, xml_of
 from rag_core.reading.decoding import decode
-from rag_core.reading.formats.web_page import page_blocks
+from rag_core.reading.formats.web_page import read_page
 from rag_core.schemas import Notice
 
 _EMPTY_ELEMENT = re.compile(r"<(title|script|style|a|span|div|p)\b([^<>]*)/>")
@@ -25,12 +27,13 @@ def read(data: bytes) -> Reading:
         locked = unquote(decode(archive.read(name))) if (name := "META-INF/encryption.xml") in names else ""
         if any(chapter in locked for chapter in chapters):
             raise UnreadableFileError(say("files.copy_protected"))
-        blocks: list[Block] = []
+        pages: list[Reading] = []
         for chapter in (chapter for chapter in chapters if chapter in names):
             # To an HTML parser, XHTML's <title/> never closes.
-            blocks += page_blocks(_EMPTY_ELEMENT.sub(r"<\1\2></\1>", decode(archive.read(chapter))), with_title=False)
+            html = _EMPTY_ELEMENT.sub(r"<\1\2></\1>", decode(archive.read(chapter)))
+            pages.append(read_page(LexborHTMLParser(html), with_title=False))
     missing = [chapter for chapter in chapters if chapter not in names]
     notices = (
         [Notice(code="part_unread", message=say("files.book_incomplete", names=", ".join(missing)))] if missing else []
     )
-    return Reading([Block(package.findtext(".//{*}title") or "", "heading", 0), *blocks], notices=notices)
+    return Reading([Block(package.findtext(".//{*}title") or "", "heading", 0)], notices=notices).then(*pages)

@@ -13,8 +13,10 @@ from rag_core.messages import say
 from rag_core.reading import limits
 from rag_core.reading.blocks import Block, Reading
 from rag_core.reading.containers import Element, archive_of, attribute, name_of, xml_of
+from rag_core.reading.equations import from_hangul
 from rag_core.reading.html_blocks import blocks_of
 from rag_core.reading.list_numbers import Counters, shown
+from rag_core.reading.looks import Look, box
 from rag_core.schemas import Notice
 
 _ASIDES = frozenset({"footNote", "endNote", "header", "footer", "hiddenComment"})
@@ -47,10 +49,19 @@ def _converted(data: bytes) -> tuple[zipfile.ZipFile, list[Notice]]:
         lost = [str(each.message) for each in caught if each.category is Hwp5ConversionWarning]
         return archive, [Notice(code="part_unread", message=message) for message in lost]
     except Hwp5Error as error:
-        is_locked = re.search("password|encrypt|DRM|distribution", str(error), re.I)
+        if "distribution" in str(error):
+            raise UnreadableFileError(say("files.hwp_for_distribution")) from error
+        is_locked = re.search("password|encrypt|DRM", str(error), re.I)
         raise UnreadableFileError(
             limits.ENCRYPTED if is_locked else say("files.damaged_because", cause=cause_of(error))
         ) from error
+
+
+def _look(style: Element) -> Look:
+    """Hancom also writes the shape "3D" for text that has no line through it."""
+    shape = attribute(style.find("{*}strikeout"), "shape", "NONE")
+    shift = (style.find("{*}supscript") is not None) - (style.find("{*}subscript") is not None)
+    return Look(shape != "NONE" and "3D" not in shape, shift=shift)
 
 
 class _Writer:
@@ -59,6 +70,7 @@ class _Writer:
         self._numberings = {
             attribute(each, "id"): list(each.iter("{*}paraHead")) for each in header.iter("{*}numbering")
         }
+        self._looks = {attribute(each, "id"): _look(each) for each in header.iter("{*}charPr")}
         self._counters: dict[str, Counters] = {}
         self._outline = "1"
         self._is_deleted = False
@@ -70,8 +82,13 @@ class _Writer:
             self._outline = attribute(element, "outlineShapeIDRef", "1")
         if name in ("deleteBegin", "deleteEnd"):
             self._is_deleted = name == "deleteBegin"
+        if name in ("checkBtn", "radioBtn"):
+            return escape(f" {box(attribute(element, 'value') == 'CHECKED')} {attribute(element, 'caption')} ")
+        if name == "script":
+            return "" if self._is_deleted else escape(f" {from_hangul(element.text or '')} ")
         if name in _ASIDES:
-            self.notes += [Block(block.text, "note") for block in blocks_of(self._inside(element))]
+            label = "Comment: " * (name == "hiddenComment")
+            self.notes += [Block(label + block.text, "note") for block in blocks_of(self._inside(element))]
             return ""
         if name == "p":
             tag, number = self._opening(self._shapes.get(attribute(element, "paraPrIDRef")))
@@ -80,7 +97,7 @@ class _Writer:
         if name == "tc":
             spans = [int(attribute(element.find("{*}cellSpan"), side, "1")) for side in ("colSpan", "rowSpan")]
             return '<td colspan="{}" rowspan="{}">{}</td>'.format(*spans, self._inside(element))
-        if tag := {"tbl": "table", "tr": "tr", "caption": "caption"}.get(name, ""):
+        if tag := {"tbl": "table", "tr": "tr", "caption": "caption", "subText": "rt"}.get(name, ""):
             return f"<{tag}>{self._inside(element)}</{tag}>"
         if name == "autoNum" and attribute(element, "numType") not in ("PAGE", "TOTAL_PAGE"):
             return escape(attribute(element, "num")) + " "
@@ -88,10 +105,11 @@ class _Writer:
 
     def _inside(self, element: Element) -> str:
         """Only these elements hold the document's text. Others hold a field's commands."""
-        is_text = name_of(element) in ("t", "script", "mainText")
+        is_text = name_of(element) in ("t", "mainText", "subText")
+        look = self._looks.get(attribute(next(element.iterancestors("{*}run"), None), "charPrIDRef"), Look())
 
         def kept(text: str | None) -> str:
-            return escape(text or "") if is_text and not self._is_deleted else ""
+            return escape(look.of(text or "")) if is_text and not self._is_deleted else ""
 
         return kept(element.text) + "".join(self.html(child) + kept(child.tail) for child in element)
 

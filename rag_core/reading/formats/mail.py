@@ -1,60 +1,78 @@
-"""E-mail messages, with their attachments."""
+"""E-mail messages and mailboxes, with their attachments."""
 
 import email
 import email.policy
-from dataclasses import replace
+import re
 from email.message import Message
 
 from rag_core.errors import UnreadableFileError
 from rag_core.messages import say
-from rag_core.reading import limits
 from rag_core.reading.blocks import Block, Reading
 from rag_core.reading.decoding import decode
-from rag_core.reading.formats import plain
-from rag_core.reading.formats.web_page import page_blocks
-from rag_core.reading.readers import read_flat
-from rag_core.schemas import Notice
+from rag_core.reading.formats import calendar, mail_bodies, plain
+from rag_core.reading.inner_files import inner_file, under
 
 _HEADERS = ("From", "To", "Cc", "Date")
+_NEXT_MESSAGE = re.compile(rb"(?:\A|(?<=\n\n)|(?<=\n\r\n))From \S.*\n(?=[\w-]+:)")
 
 
 def read(data: bytes, depth: int) -> Reading:
-    limits.check(depth, limits.DEEPEST_ATTACHMENT, "levels")
-    message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default)
+    """An mbox file is messages in a row, each after a line that begins with "From "."""
+    data = data.removeprefix(b"\xef\xbb\xbf")
+    if not _NEXT_MESSAGE.match(data):
+        return _message(data, depth)
+    messages = (re.sub(rb"(?m)^>(>*From )", rb"\1", each) for each in _NEXT_MESSAGE.split(data)[1:])
+    return Reading([]).then(*(inner_file(f"{n}.eml", each, depth) for n, each in enumerate(messages, 1)))
+
+
+def heading_of(subject: str, headers: dict[str, str]) -> Reading:
+    lines = (Block(f"{name}: {value}") for name, value in headers.items() if value)
+    return Reading([Block(subject or "(no subject)", "heading", -1), *lines])
+
+
+def attachment(name: str, data: bytes, depth: int) -> Reading:
+    return under(f"Attachment: {name}", inner_file(name, data, depth))
+
+
+def _message(data: bytes, depth: int) -> Reading:
+    message = email.message_from_bytes(data, policy=email.policy.default)
     if not message.keys():
         return plain.read(data)
     if message.get_content_subtype() == "encrypted" or "enveloped-data" in str(message["Content-Type"]):
         raise UnreadableFileError(say("files.mail_encrypted"))
-    blocks = [Block(str(message["Subject"] or ""), "heading", -1)]
-    blocks += [Block(f"{name}: {message[name]}") for name in _HEADERS if message[name]]
-    notices: list[Notice] = []
-    wants_ocr = False
-    for part in _leaves(message):
-        name = part.get_filename() or ("message.eml" if part.get_content_maintype() == "message" else "")
-        if not name and part.get_content_maintype() == "text":
-            text = decode(_content(part))
-            blocks += (
-                page_blocks(text, with_title=False)
-                if part.get_content_subtype() == "html"
-                else plain.read(text.encode()).blocks
-            )
-        elif not _is_decoration(part):
-            attached = _attachment(name or "unnamed", _content(part), depth)
-            blocks, notices, wants_ocr = (
-                blocks + attached.blocks,
-                notices + attached.notices,
-                wants_ocr or attached.wants_ocr,
-            )
-    return Reading(blocks, notices=notices, wants_ocr=wants_ocr)
+    headers = _headers(message)
+    head = heading_of(str(headers["Subject"] or ""), {name: str(headers[name] or "") for name in _HEADERS})
+    return head.then(*(_part(part, depth) for part in _leaves(message) if not _is_decoration(part)))
+
+
+def _headers(message: Message) -> Message:
+    """Older Korean mail programs write headers in raw CP949."""
+    raw = "".join(f"{name}: {value}\n" for name, value in message.raw_items() if name.title() in ("Subject", *_HEADERS))
+    return email.message_from_string(decode(raw.encode("utf-8", "surrogateescape")), policy=email.policy.default)
+
+
+def _part(part: Message, depth: int) -> Reading:
+    name = part.get_filename() or ("message.eml" if part.get_content_maintype() == "message" else "")
+    if name or part.get_content_maintype() != "text":
+        return attachment(name or "unnamed", _content(part), depth)
+    if part.get_content_subtype() == "calendar":
+        return under("Invitation", calendar.read(_content(part)))
+    text = decode(_content(part))
+    if part.get_content_subtype() == "html":
+        return mail_bodies.from_html(text)
+    if str(part.get_param("format")).lower() == "flowed":
+        text = mail_bodies.unflowed(text, drops_space=str(part.get_param("delsp")).lower() == "yes")
+    return mail_bodies.from_text(text)
 
 
 def _leaves(part: Message) -> list[Message]:
-    """Alternatives say the same, so only the richest is read."""
+    """Alternatives say the same, so only the richest is read, and an invitation."""
     if part.get_content_maintype() != "multipart" or not part.is_multipart():
         return [part]
     parts = [each for each in part.get_payload() if isinstance(each, Message)]
     if part.get_content_subtype() == "alternative":
-        parts = [each for each in parts if each.is_multipart() or each.get_content_subtype() in ("plain", "html")][-1:]
+        bodies = [each for each in parts if each.is_multipart() or each.get_content_subtype() in ("plain", "html")]
+        parts = bodies[-1:] + [each for each in parts if each.get_content_subtype() == "calendar"]
     return [leaf for each in parts for leaf in _leaves(each)]
 
 
@@ -66,17 +84,3 @@ def _content(part: Message) -> bytes:
 def _is_decoration(part: Message) -> bool:
     is_logo = part.get_content_maintype() == "image" and part["Content-ID"] and len(_content(part)) < 30_000
     return bool(is_logo) or part.get_content_subtype().endswith("-signature")
-
-
-def _attachment(name: str, data: bytes, depth: int) -> Reading:
-    try:
-        reading = read_flat(name, data, depth=depth + 1)
-    except UnreadableFileError as error:
-        notice = Notice(code="part_unread", message=say("files.attachment_unread", name=name, cause=error))
-        return Reading([], notices=[notice], wants_ocr="Tesseract" in str(error))
-    inside = [replace(block, page=None, depth=block.depth + 2 * (block.kind == "heading")) for block in reading.blocks]
-    notices = [
-        Notice(code=each.code, message=say("files.in_attachment", name=name, cause=each.message))
-        for each in reading.notices
-    ]
-    return Reading([Block(f"Attachment: {name}", "heading", 0), *inside], notices=notices, wants_ocr=reading.wants_ocr)

@@ -9,21 +9,28 @@ from collections.abc import Iterator
 from dataclasses import replace
 from html import escape
 
+import yaml
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from selectolax.lexbor import LexborHTMLParser
 
 from rag_core.reading.blocks import Block, Reading
 from rag_core.reading.decoding import decode
 from rag_core.reading.html_blocks import blocks_of
-from rag_core.text.normalising import clean
+from rag_core.reading.html_looks import show_as_seen
+from rag_core.reading.looks import box
+from rag_core.schemas import ReadingReport
+from rag_core.text.normalising import clean, one_line
 
 _LAYOUT_TAGS = (
     "a abbr b blockquote br center code dd del details dfn div dl dt em figcaption figure font h[1-6] hr i img ins kbd "
-    "li mark ol p picture pre s section small source span strong sub summary sup table tbody td tfoot th thead tr u ul"
+    "li mark ol p picture pre s section small source span strike strong sub summary sup table tbody td tfoot th thead "
+    "tr u ul"
 )
 _OTHER_TAG = re.compile(rf"<(?!!--|/?(?:{_LAYOUT_TAGS.replace(' ', '|')})[\s/>])", re.I)
-_FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]+:.*\n)(?:(?:[\w-]+:|[ -]).*\n|\n)*?)---[ \t]*\n")
-_HEADING_ID = re.compile(r"\s*\{:?\s*#[^{}]*\}\s*$")
+_FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]+: .*\n|[\w-]+:\n)(?:(?:[\w-]+:|[ #-]).*\n|\n)*?)---[ \t]*\n")
+_TASK = re.compile(r"(<li[^<>]*>\s*(?:<p>)?)\[([ xX])\](?= )")
+_HEADING_ID = re.compile(r"\{:?\s*#[^{}]*\}\s*$")
 _INCLUDE = re.compile(r"(?:\{([*!%]).*[*!%]\}\s*)+|-+8<-+ .*")
 _FENCED_CALLOUT = re.compile(r"(?:/{3,}|:{3,}) ?(\w*)\s*\|?\s*(.*)")
 _INDENTED_CALLOUT = re.compile(r'^(?:!!!|\?\?\?\+?) +(\w+)(?: +"(.*)")? *\n((?:\n| {4}.*\n|\t.*\n)*)', re.M)
@@ -31,16 +38,30 @@ _QUOTED_CALLOUT = re.compile(r"\[!(\w+)\]\s*(.*)", re.S)
 
 
 def read(data: bytes) -> Reading:
-    text = _FRONT_MATTER.sub(_as_paragraphs, clean(decode(data)) + "\n")
-    parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table")
-    tokens = parser.parse(_with_fenced_callouts(text))
+    text = clean(decode(data)) + "\n"
+    front = _FRONT_MATTER.match(text)
+    details = _details(front[1]) if front else {}
+    parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+    tokens = parser.parse(_with_fenced_callouts(text[front.end() :] if front else text))
     for token in tokens:
         _keep_as_typed(token)
-    return Reading(list(_with_callouts(blocks_of(parser.renderer.render(tokens, parser.options, {})))))
+    html = _TASK.sub(lambda task: task[1] + box(task[2] != " "), parser.renderer.render(tokens, parser.options, {}))
+    hidden = show_as_seen(page := LexborHTMLParser(html))
+    blocks = list(_with_callouts(blocks_of(page.html or "")))
+    if "title" in details and not any(block.kind == "heading" and block.depth == 1 for block in blocks):
+        blocks.insert(0, Block(str(details["title"]), "heading", 1))
+    return Reading(blocks, report=ReadingReport(hidden=hidden), details=details)
 
 
-def _as_paragraphs(front_matter: re.Match[str]) -> str:
-    return front_matter[1].replace("\n", "\n\n")
+def _details(front_matter: str) -> dict[str, str | int]:
+    try:
+        given = yaml.load(front_matter, yaml.BaseLoader)  # which makes only strings, lists and mappings
+    except yaml.YAMLError:
+        return {}
+    texts = {key: one_line(value) for key, value in given.items() if isinstance(value, str) and value.strip()}
+    details: dict[str, str | int] = {key: texts[key] for key in ("title", "author") if key in texts}
+    year = re.search(r"\b\d{4}\b", texts.get("date", ""))
+    return details | ({"year": int(year[0])} if year else {})
 
 
 def _with_fenced_callouts(text: str) -> str:

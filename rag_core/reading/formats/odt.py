@@ -1,27 +1,50 @@
 """OpenDocument text, by way of HTML. Tracked deletions are stored apart from the text, and are left there."""
 
+import posixpath
+import zipfile
 from html import escape
 
 from rag_core.reading.blocks import Block, Reading
 from rag_core.reading.containers import Element, archive_of, attribute, name_of, xml_of
+from rag_core.reading.equations import from_mathml
+from rag_core.reading.formats.odf_looks import Styles
 from rag_core.reading.html_blocks import blocks_of
 from rag_core.reading.list_numbers import Counters, shown
+from rag_core.reading.looks import Look, box
+from rag_core.schemas import ReadingReport
 
-_TAGS = {"p": "p", "list-header": "div", "table": "table", "table-row": "tr", "text-box": "div"}
+_TAGS = {"p": "p", "list-header": "div", "table": "table", "table-row": "tr", "text-box": "div", "ruby-text": "rt"}
 _SKIPPED = frozenset(
-    {"tracked-changes", "covered-table-cell", "number", "binary-data", "creator", "date", "desc", "title"}
+    {
+        "tracked-changes",
+        "covered-table-cell",
+        "number",
+        "binary-data",
+        "creator",
+        "date",
+        "desc",
+        "title",
+        "note-citation",
+        "forms",
+        "creator-initials",
+    }
 )
 
 
 def read(data: bytes) -> Reading:
     with archive_of(data) as archive:
+        writer = Writer(archive)
+        blocks = blocks_of("".join(map(writer.html, writer.content.iterfind("{*}body"))))
+    return Reading([*blocks, *writer.notes], report=ReadingReport(hidden=writer.hidden))
+
+
+class Writer:
+    def __init__(self, archive: zipfile.ZipFile) -> None:
         parts = [xml_of(archive.read(name)) for name in ("styles.xml", "content.xml") if name in archive.namelist()]
-    writer = _Writer(parts)
-    return Reading([*blocks_of("".join(map(writer.html, parts[-1].iterfind("{*}body")))), *writer.notes])
-
-
-class _Writer:
-    def __init__(self, parts: list[Element]) -> None:
+        self._archive, self.content, self.styles, self._look = archive, parts[-1], Styles(parts), Look()
+        controls = self.content.iter("{*}checkbox", "{*}radio")
+        self._boxes = {attribute(each, "id"): each for each in controls}
+        self.hidden = 0
         styles = (style for part in parts for style in part.iter("{*}list-style", "{*}outline-style"))
         self._styles = {attribute(style, "name") if name_of(style) == "list-style" else "": style for style in styles}
         self._counters: dict[str, Counters] = {}
@@ -30,14 +53,28 @@ class _Writer:
         self.notes: list[Block] = []
 
     def html(self, element: Element) -> str:
+        around, self._look = self._look, self.styles.look(element, self._look)
+        is_hidden = self._look.is_hidden or any(
+            attribute(each, "is-hidden") == "true" for each in element.iterfind("{*}hidden-paragraph")
+        )
+        self.hidden += is_hidden
+        html = "" if is_hidden else self._html(element)
+        self._look = around
+        return html
+
+    def _html(self, element: Element) -> str:
         name = name_of(element)
+        if name in ("control", "fieldmark", "object"):
+            return self._drawn(element)
         if name in _SKIPPED and not (name in ("date", "title") and "text" in element.tag):
             return ""
         if name in ("s", "tab", "line-break"):
             return " "
         if name in ("note", "annotation"):
             mark = element.findtext("{*}note-citation") or ""
-            text = " ".join("".join(map(str, each.itertext())) for each in element.iter("{*}p"))
+            number, self._number = self._number, ""
+            text = " ".join(block.text for block in blocks_of(self._inside(element)))
+            self._number = number
             self.notes.append(Block(f"[{mark}] {text}" if name == "note" else f"Comment: {text}", "note"))
             return f"[{escape(mark)}]" * bool(mark)
         if name == "list-item":
@@ -45,6 +82,22 @@ class _Writer:
         if name == "list" and not self._lists_around(element) and not _continues(element):
             self._counters.pop(attribute(element, "style-name", "?"), None)
         return self._tagged(name, element)
+
+    def _drawn(self, element: Element) -> str:
+        """A tick box, or an embedded equation or chart, whose figures are in a table."""
+        if (control := self._boxes.get(attribute(element, "control"))) is not None:
+            is_ticked = (
+                attribute(control, "current-state") == "checked" or attribute(control, "current-selected") == "true"
+            )
+            return escape(f" {box(is_ticked)} {attribute(control, 'label')} ")
+        if attribute(element, "type").endswith("FORMCHECKBOX"):
+            states = (attribute(each, "value") for each in element if attribute(each, "name") == "Checkbox_Checked")
+            return f" {box('true' in states)} "
+        path = posixpath.normpath(posixpath.join(attribute(element, "href"), "content.xml"))
+        if not attribute(element, "href") or path not in self._archive.namelist():
+            return "".join(escape(_equation(each)) for each in element.iterfind("{*}math"))
+        root = xml_of(self._archive.read(path))
+        return escape(_equation(root)) if name_of(root) == "math" else "".join(map(self.html, root.iter("{*}table")))
 
     def _tagged(self, name: str, element: Element) -> str:
         level = int(attribute(element, "outline-level", "1"))
@@ -62,7 +115,10 @@ class _Writer:
         return f"<{tag}>{inner}</{tag}>" if tag else inner
 
     def _inside(self, element: Element) -> str:
-        return escape(element.text or "") + "".join(self.html(child) + escape(child.tail or "") for child in element)
+        def seen(text: str | None) -> str:
+            return escape(self._look.of(text or ""))
+
+        return seen(element.text) + "".join(self.html(child) + seen(child.tail) for child in element)
 
     def _item(self, item: Element) -> str:
         lists = self._lists_around(item)
@@ -91,3 +147,7 @@ class _Writer:
 
 def _continues(listed: Element) -> bool:
     return attribute(listed, "continue-numbering") == "true" or bool(attribute(listed, "continue-list"))
+
+
+def _equation(element: Element) -> str:
+    return from_mathml(name_of(element), [*map(_equation, element)] or [(element.text or "").strip()])

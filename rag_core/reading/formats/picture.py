@@ -5,6 +5,8 @@ from io import BytesIO
 
 from PIL import Image, ImageOps
 
+from rag_core.errors import UnreadableFileError
+from rag_core.messages import say
 from rag_core.reading import limits, ocr
 from rag_core.reading.blocks import Reading
 from rag_core.reading.formats.pdf.page_reader import SCAN, Page, reading_of, scanned
@@ -36,5 +38,8 @@ def page(data: bytes, index: int) -> Image.Image:
 
 
 def _opened(data: bytes) -> Image.Image:
-    with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-        return Image.open(BytesIO(data), formats=["PNG", "JPEG", "TIFF", "BMP", "WEBP"])
+    try:
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            return Image.open(BytesIO(data), formats=["PNG", "JPEG", "TIFF", "BMP", "WEBP"])
+    except Image.DecompressionBombError as error:
+        raise UnreadableFileError(say("files.picture_too_large", most=limits.MOST_MEGAPIXELS)) from error

@@ -7,11 +7,13 @@ from striprtf.striprtf import rtf_to_text
 
 from rag_core.messages import say
 from rag_core.reading.blocks import Block, Reading, prose, table_row
-from rag_core.schemas import Notice
+from rag_core.reading.formats.rtf_looks import as_seen, with_codes
+from rag_core.schemas import Notice, ReadingReport
 
 _CELL, _ROW = "\ue000", "\ue001"
 _ESCAPE_OR_BRACE = re.compile(r"\\.|[{}]", re.S)
-_ASIDE = re.compile(r"\{(?:\\\*)?\\(?:footnote|shptxt)\b")
+_ASIDE = re.compile(r"\{(?:\\\*)?\\(?:footnote|shptxt|annotation)\b")
+_DELETED = re.compile(r"\{(?:\\[a-z]+-?\d* ?)*\\deleted\b")
 
 
 def read(data: bytes) -> Reading:
@@ -24,15 +26,23 @@ def read(data: bytes) -> Reading:
     source = re.sub(r"(?<!\\)\\(?:nest)?(cell|row)(?![a-z]) ?", lambda end: _CELL if end[1] == "cell" else _ROW, source)
     # The library drops footnotes, text boxes and lists' numbers, and keeps tracked deletions.
     source = re.sub(r"\{\\(?:listtext|pntext)\b", "{", source)
-    for deleted in reversed(list(re.finditer(r"\{(?:\\[a-z]+-?\d* ?)*\\deleted\b", source))):
-        source = source[: deleted.start()] + source[_group_end(source, deleted.start()) :]
+    source = with_codes(_without_deletions(source))
     asides = [f"{{{source[found.end() : _group_end(source, found.start())]}" for found in _ASIDE.finditer(source)]
-    text, *notes = (_text(each, encoding) for each in [source, *asides])
-    cut = [Notice(code="part_unread", message=say("files.end_missing"))]
+    (text, hidden), *notes = (as_seen(_text(each, encoding), f"\n{_CELL}{_ROW}") for each in [source, *asides])
+    faults = ["end_missing"] * (_group_end(source, 0) > len(source)) + ["equations_unread"] * ("\\moMath" in source)
     return Reading(
-        [*_blocks(text), *(Block(note, "note") for note in dict.fromkeys(notes))],
-        notices=cut * (_group_end(source, 0) > len(source)),
+        [*_blocks(text), *(Block(note, "note") for note, _ in dict.fromkeys(notes))],
+        notices=[Notice(code="part_unread", message=say(f"files.{fault}")) for fault in faults],
+        report=ReadingReport(hidden=hidden),
     )
+
+
+def _without_deletions(source: str) -> str:
+    kept, done = [], 0
+    while deleted := _DELETED.search(source, done):
+        kept.append(source[done : deleted.start()])
+        done = _group_end(source, deleted.start())
+    return "".join([*kept, source[done:]])
 
 
 def _text(source: str, encoding: str) -> str:

@@ -3,90 +3,106 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from io import BytesIO
-from typing import Any
+from typing import Any, NamedTuple
 
 from pptx.package import Package
 
 from rag_core.messages import say
-from rag_core.reading.blocks import Block, Reading, table_row
+from rag_core.reading.blocks import Block, Reading
 from rag_core.reading.containers import Element, attribute, name_of, xml_of
-from rag_core.schemas import Notice
+from rag_core.reading.formats import drawings
+from rag_core.reading.formats.cards import Shape, with_cards_joined
+from rag_core.schemas import Notice, ReadingReport
 
 _FURNITURE = ("sldNum", "dt", "ftr", "hdr", "sldImg")
 
 
+class Slide(NamedTuple):
+    shapes: list[Shape]
+    notes: str = ""
+    has_pictures: bool = False
+    hidden: int = 0
+
+
 def read(data: bytes) -> Reading:
-    package: Any = Package.open(BytesIO(data))
-    slides = list(package.main_document_part.presentation.slides)
+    deck: Any = Package.open(BytesIO(data))
+    deck = deck.main_document_part.presentation
+    return reading_of([_slide(slide, deck.slide_width, deck.slide_height) for slide in deck.slides])
+
+
+def reading_of(slides: list[Slide]) -> Reading:
     blocks: list[Block] = []
-    pictures = []
     for number, slide in enumerate(slides, 1):
-        own = list(_shapes(slide.shapes, slide.part))
+        own = with_cards_joined(slide.shapes)
         title = next((block for block in own if block.kind == "heading"), Block(f"Slide {number}", "heading", 1))
         body = [
             replace(block, kind="paragraph", depth=0) if block.kind == "heading" else block
             for block in own
             if block is not title
         ]
-        if not own and slide.element.find(".//{*}pic") is not None:
-            pictures.append(str(number))
-        notes = _shapes(slide.notes_slide.shapes, slide.part) if slide.has_notes_slide else ()
-        body += [
-            Block(f"Speaker notes: {text}", "note")
-            for text in [" ".join(block.text for block in notes)]
-            if text.strip()
-        ]
+        body += [Block(f"Speaker notes: {slide.notes}", "note")] * bool(slide.notes.strip())
         blocks += [replace(block, page=number) for block in [title, *body] if own or body]
-    message = say("files.slides_unread", slides=", ".join(pictures))
-    return Reading(blocks, len(slides), [Notice(code="pages_unread", message=message)] if pictures else [])
+    unread = [n for n, slide in enumerate(slides, 1) if slide.has_pictures and not any(s.blocks for s in slide.shapes)]
+    notice = Notice(code="pages_unread", message=say("files.slides_unread", slides=", ".join(map(str, unread))))
+    report = ReadingReport(unread=unread, hidden=sum(slide.hidden for slide in slides))
+    return Reading(blocks, len(slides), [notice] * bool(unread), report=report)
 
 
-def _shapes(shapes: Any, part: Any) -> Iterator[Block]:
-    """The order in which shapes are stored is the order that a screen reader uses."""
-    for shape in shapes:
-        role = attribute(shape.element.find("./*/{*}nvPr/{*}ph"), "type")
-        if name_of(shape.element) == "grpSp":
-            yield from _shapes(shape.shapes, part)
-        elif getattr(shape, "has_table", False):
-            yield from _table(shape.table)
-        elif getattr(shape, "has_chart", False):
-            yield from _chart(xml_of(shape.chart_part.blob))
-        elif (diagram := shape.element.find(".//{*}relIds")) is not None:
-            yield from _paragraphs(xml_of(part.related_part(attribute(diagram, "dm")).blob))
-        elif role in ("title", "ctrTitle") and shape.text_frame.text.strip():
-            yield Block(shape.text_frame.text, "heading", 1)
-        elif role not in _FURNITURE:
-            yield from _paragraphs(shape.element)
+def _slide(slide: Any, width: int | None, height: int | None) -> Slide:
+    root = xml_of(slide.part.blob)
+    if attribute(root, "show") in ("0", "false"):
+        return Slide([], hidden=1)
+    shapes, hidden = [], 0
+    for element in _leaves(root):
+        shape = Shape(list(_blocks(element, slide.part)), *_place(element))
+        is_beyond = width and height and (shape.left > width or shape.top > height)
+        is_off = is_beyond or min(shape.left + shape.width, shape.top + shape.height) < 0
+        names = (each.find("*/{*}cNvPr") for each in [element, *element.iterancestors("{*}grpSp")])
+        if is_off or any(attribute(name, "hidden") in ("1", "true") for name in names):
+            hidden += bool(shape.blocks)
+        else:
+            shapes.append(shape)
+    notes = _leaves(xml_of(slide.notes_slide.part.blob)) if slide.has_notes_slide else ()
+    spoken = " ".join(block.text for element in notes for block in _blocks(element, slide.part))
+    return Slide(shapes, spoken, root.find(".//{*}pic") is not None, hidden)
 
 
-def _paragraphs(element: Element) -> Iterator[Block]:
-    for paragraph in element.iter("{*}p"):
-        text = "".join(piece.text or " " for piece in paragraph.iter("{*}t", "{*}br"))
-        level = int(attribute(paragraph.find("{*}pPr"), "lvl", "0"))
-        if text.strip():
-            yield Block(f"- {text}", "item", level) if level else Block(text)
+def _leaves(parent: Element) -> Iterator[Element]:
+    """In stored order, which is a screen reader's. Of alternatives, the first that has text: the rest are pictures."""
+    for element in parent:
+        if name_of(element) == "AlternateContent":
+            yield from next((_leaves(each) for each in element if each.find(".//{*}t") is not None), ())
+        elif name_of(element) in ("cSld", "spTree", "grpSp"):
+            yield from _leaves(element)
+        elif name_of(element) in ("sp", "graphicFrame"):
+            yield element
 
 
-def _table(table: Any) -> Iterator[Block]:
-    above: list[str] = []
-    for n, row in enumerate(table.rows):
-        above = [
-            above[x] if n and cell._tc.vMerge else "" if cell.is_spanned else cell.text
-            for x, cell in enumerate(row.cells)
-        ]
-        yield table_row(above, header=n == 0 and len(table.rows) > 1)
+def _blocks(shape: Element, part: Any) -> Iterator[Block]:
+    role = attribute(shape.find("./*/{*}nvPr/{*}ph"), "type")
+    if (table := shape.find(".//{*}tbl")) is not None:
+        yield from drawings.table(table)
+    elif (chart := shape.find(".//{*}chart")) is not None:
+        yield from drawings.chart(xml_of(part.related_part(attribute(chart, "id")).blob))
+    elif (diagram := shape.find(".//{*}relIds")) is not None:
+        yield from drawings.paragraphs(xml_of(part.related_part(attribute(diagram, "dm")).blob))
+    elif role in ("title", "ctrTitle"):
+        if title := " ".join(block.text for block in drawings.paragraphs(shape)):
+            yield Block(title, "heading", 1)
+    elif role not in _FURNITURE:
+        yield from drawings.paragraphs(shape)
 
 
-def _chart(chart: Element) -> Iterator[Block]:
-    """As the table of its figures."""
+def _place(shape: Element) -> tuple[float, float, float, float]:
+    """On the slide. A group scales and moves the shapes within it. All zero where the layout sets the place."""
 
-    def points(series: Element, *names: str) -> dict[str, str]:
-        found = (point for name in names for point in series.iterfind(f"{{*}}{name}//{{*}}pt"))
-        return {attribute(point, "idx"): point.findtext("{*}v") or "" for point in found}
+    def pair(of: Element, name: str) -> list[float]:
+        found = of.find(f"*/{{*}}xfrm/{{*}}{name}")
+        return [float(attribute(found, axis) or attribute(found, f"c{axis}", "0")) for axis in "xy"]
 
-    yield from _paragraphs(chart)
-    every = list(chart.iter("{*}ser"))
-    yield table_row(["", *(" ".join(points(series, "tx").values()) for series in every)], header=True)
-    values = [points(series, "val", "yVal") for series in every]
-    for index, category in (points(every[0], "cat", "xVal") if every else {}).items():
-        yield table_row([category, *(column.get(index, "") for column in values)])
+    corner, size = pair(shape, "off"), pair(shape, "ext")
+    for group in shape.iterancestors("{*}grpSp"):
+        for n in (0, 1):
+            scale = pair(group, "ext")[n] / inner if (inner := pair(group, "chExt")[n]) else 1
+            corner[n], size[n] = pair(group, "off")[n] + (corner[n] - pair(group, "chOff")[n]) * scale, size[n] * scale
+    return corner[0], corner[1], size[0], size[1]

@@ -13,6 +13,7 @@ from rag_core.reading.formats.pdf.lines import Line, Style
 from rag_core.reading.formats.pdf.paragraphs import FINISHED, block_of, paragraphs
 from rag_core.reading.formats.pdf.reading_order import in_reading_order
 from rag_core.reading.formats.pdf.running_headers import without_running_lines
+from rag_core.reading.formats.pdf.stored_columns import with_rows_rejoined
 from rag_core.text.sentences import sentence_spans
 
 
@@ -33,7 +34,7 @@ def _page(page: list[Line], number: int, body: Style, joiner: Joiner) -> Iterato
     beside = footnotes.margin_notes(page)
     flow = _without(page, [line for note in beside for line in note])
     below = footnotes.footnotes(flow, max(body.size, footnotes.usual_size(flow)))
-    flow = in_reading_order(table_finding.with_wrapped_cells(_without(flow, below)))
+    flow = in_reading_order(table_finding.with_wrapped_cells(with_rows_rejoined(_without(flow, below))))
     found = table_finding.find_tables(flow)
     for table, indexes in groupby(range(len(flow)), key=lambda n: next((t for t in found if n in t), None)):
         lines = [flow[n] for n in indexes]

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from rag_core.reading.formats.pdf.lines import Line
 
-_BREAK_HYPHEN = re.compile(r"([^\W\d]*)[\ufffe\x02] ?(\w*)")
+_BREAK_HYPHEN = re.compile(r"([^\W\d]{0,40}+)[\ufffe\x02] ?(\w*)")
+_ENDS_IN_HYPHEN = re.compile(r"[a-z]{2}[-\u00ad‐]$")
 _KOREAN_WORD_END = re.compile(r"[은는을를의에와과고며서로다도된한할및]$")
 
 
@@ -17,13 +18,15 @@ class Joiner:
         self._compounds = set(re.findall(r"\b(?=([^\W\d]+-[^\W\d]+))", text))
         self._syllables = Counter(re.findall("(?=([가-힣] ?[가-힣]))", text))
         self._marks_spaces = sum(line.space_follows for line in lines) > len(lines) / 5
-        broken = re.findall(r"([^\W\d]+)[\ufffe\x02]\n([^\W\d]+)", text)
+        broken = re.findall(r"\b([^\W\d]++)[\ufffe\x02]\n([^\W\d]+)", text)
         real = sum(f"{start}-{end}" in self._compounds for start, end in broken)
         self._hyphenates = sum(start + end in self._words for start, end in broken) >= real
 
     def joined(self, run: list[Line]) -> str:
         pieces = [run[0].text]
         for above, line in pairwise(run):
+            if _ENDS_IN_HYPHEN.search(pieces[-1][-3:]) and line.text[:1].islower():
+                pieces[-1] = pieces[-1][:-1] + "\ufffe"  # PDFium marks it only if the next line is stored next
             pieces += [self.gap(above.text, line.text, above.space_follows), line.text]
         return "".join(pieces)
 

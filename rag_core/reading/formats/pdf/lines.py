@@ -8,14 +8,51 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rag_core.reading.blocks import LIST_MARKER
-from rag_core.text.normalising import superscript
+from rag_core.reading.looks import raised, struck
+from rag_core.text.marks import EMPTY_BOX, TICKED_BOX
 
 FIGURE = re.compile(
     r"[$€£₩]? ?[(−–+-]?[$€£₩]? ?\d[\d,.]*\s?\)?\s?(?:%|x|pts?|bps)?\s?\)?|[$€£₩]? ?[—–-] ?%?|[Nn]/?[AaMm]"
 )
 _SIGN_BEFORE = re.compile(r"[$€£₩(]+")
 _SIGN_AFTER = re.compile(r"[)%]+")
+_RAISED_MARK = re.compile(r"[−-]?\d+(?:,\d+)*")
 _CLAUSE_NUMBER = re.compile(r"\d*(?:\.\d+)+\.?|\S{1,3}\[\w+\.|\d+[A-Z]*\.")
+
+
+NOT_STORED = -1
+"""The index of a word that is no part of the page's text, such as a field's value."""
+
+
+class Rect(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    @staticmethod
+    def between(*points: tuple[float, float]) -> "Rect":
+        across, up = zip(*points, strict=True)
+        return Rect(min(across), min(up), max(across), max(up))
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    @property
+    def area(self) -> float:
+        return self.width * self.height
+
+    @property
+    def middle(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.bottom + self.top) / 2
+
+    def holds(self, point: tuple[float, float]) -> bool:
+        return self.left <= point[0] <= self.right and self.bottom <= point[1] <= self.top
 
 
 class Word(NamedTuple):
@@ -28,6 +65,11 @@ class Word(NamedTuple):
     space_follows: bool
     index: int  # type: ignore[assignment]
     """Of its first character on the page."""
+    is_struck: bool = False
+
+    @property
+    def rect(self) -> Rect:
+        return Rect(self.left, self.y - 0.2 * self.height, self.right, self.y + 0.8 * self.height)
 
 
 class Style(NamedTuple):
@@ -75,27 +117,19 @@ class Line:
         return self.y - self.depth
 
 
-def lines_of(words: list[Word], style_of: Callable[[Word], Style]) -> list[Line]:
-    runs: list[list[Word]] = []
-    for word in words:
-        last = runs[-1][-1] if runs else word
-        height = max(last.height, word.height)
-        if runs and abs(word.y - last.y) < 0.6 * height and word.left > last.right - height:
-            runs[-1].append(word)
-        else:
-            runs.append([word])
+def lines_of(runs: list[list[Word]], style_of: Callable[[Word], Style]) -> list[Line]:
     return [_line(run, style_of) for run in runs]
 
 
 def _line(words: list[Word], style_of: Callable[[Word], Style]) -> Line:
-    solid = [word for word in words if len(word.text) > 2] or words
+    solid = [word for word in words if len(word.text) > 2 and word.index != NOT_STORED] or words
     styles = [style_of(word) for word in dict.fromkeys([solid[0], solid[len(solid) // 2], solid[-1]])]
     size = sorted(style.size for style in styles)[len(styles) // 2]
     y = sorted(word.y for word in solid)[len(solid) // 2]
     tallest = max(word.height for word in words)
     words = [
-        word._replace(text=superscript(word.text))
-        if word.y > y + 0.15 * size and word.height < 0.9 * tallest and word.text.isdigit()
+        word._replace(text=raised(word.text))
+        if word.y > y + 0.15 * size and word.height < 0.9 * tallest and _RAISED_MARK.fullmatch(word.text)
         else word
         for word in words
     ]
@@ -115,6 +149,7 @@ def _cells(words: list[Word], size: float) -> tuple[Cell, ...]:
             and _is_figure(following)
             and (_is_figure(word) or (gap > 0.6 * size and _is_mostly_figures(words)))
         )
+        parts = parts and word.text not in (EMPTY_BOX, TICKED_BOX) and NOT_STORED not in (word.index, following.index)
         if parts and not _SIGN_BEFORE.fullmatch(word.text) and not _SIGN_AFTER.fullmatch(following.text):
             cells.append([following])
         else:
@@ -134,11 +169,15 @@ def _is_figure(word: Word) -> bool:
 
 
 def _cell(words: list[Word], size: float) -> Cell:
-    text = words[0].text
+    text = _as_seen(words[0])
     for word, following in pairwise(words):
         is_sign = (_SIGN_BEFORE.fullmatch(word.text) and _is_figure(following)) or (
             _SIGN_AFTER.fullmatch(following.text) and _is_figure(word)
         )
         is_apart = word.space_follows or following.left - word.right > 0.15 * size
-        text += " " + following.text if is_apart and not is_sign else following.text
+        text += " " * bool(is_apart and not is_sign) + _as_seen(following)
     return Cell(text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore"), words[0].left, words[-1].right)
+
+
+def _as_seen(word: Word) -> str:
+    return struck(word.text) if word.is_struck else word.text

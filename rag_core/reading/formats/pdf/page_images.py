@@ -20,10 +20,10 @@ _SHORTEST_PIECE = 12
 _Glyphs = list[tuple[str, Box]]
 
 
-def show(data: bytes, page: int, quote: str, lead: str, is_sequel: bool) -> PageImage:
+def show(data: bytes, page: int, quote: str, lead: str, is_sequel: bool, by_ocr: bool = False) -> PageImage:
     """`lead` is the text before the quote. On the page after its own, `is_sequel`, only its end can be."""
     image, glyphs = (
-        _pdf_page(data, page, bool(quote))
+        _pdf_page(data, page, bool(quote), by_ocr)
         if b"%PDF-" in data[:1024]
         else _scan(picture.page(data, page - 1), bool(quote))
     )
@@ -40,13 +40,12 @@ def show(data: bytes, page: int, quote: str, lead: str, is_sequel: bool) -> Page
     return PageImage(jpeg=buffer.getvalue(), boxes=boxes)
 
 
-def _pdf_page(data: bytes, number: int, with_text: bool) -> tuple[Image, _Glyphs]:
+def _pdf_page(data: bytes, number: int, with_text: bool, by_ocr: bool) -> tuple[Image, _Glyphs]:
     with opened(data) as document:
         if not 1 <= number <= len(document):
             raise UnreadableFileError(say("files.no_such_page", number=number))
-        document.init_forms()
         with closing(document[number - 1]) as page, closing(PageText(page)) as text:
-            if with_text and (text.is_garbled() or text.is_picture()) and ocr.languages():
+            if with_text and by_ocr and ocr.languages():
                 return _scan(picture_of(page, ocr.DOTS_AN_INCH), with_text)
             return picture_of(page, round(72 * _WIDTH / page.get_width())), text.glyphs() if with_text else []
 

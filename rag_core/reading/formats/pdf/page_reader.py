@@ -1,5 +1,6 @@
 """Reads each page from its text or, failing that, by OCR, and names the pages that gave nothing."""
 
+from collections.abc import Container
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
@@ -9,10 +10,16 @@ from rag_core.errors import UnreadableFileError
 from rag_core.messages import say
 from rag_core.reading import limits, ocr
 from rag_core.reading.blocks import Block, Reading
+from rag_core.reading.formats.pdf import pictures, seen_words
+from rag_core.reading.formats.pdf.annotations import Annotations, annotations_of
+from rag_core.reading.formats.pdf.drawn import Drawn, drawn_on
+from rag_core.reading.formats.pdf.footnotes import usual_size
 from rag_core.reading.formats.pdf.layout import blocks_from
 from rag_core.reading.formats.pdf.lines import Line, Style, lines_of
-from rag_core.reading.formats.pdf.pdfium import PageText, opened, picture_of
-from rag_core.schemas import Notice
+from rag_core.reading.formats.pdf.pdfium import PageText, opened
+from rag_core.reading.formats.pdf.placing import runs_of
+from rag_core.schemas import Doubt, Notice, ReadingReport
+from rag_core.schemas.documents import in_ranges
 
 SCAN = say("files.a_scan")
 _GARBLED = say("files.garbled")
@@ -22,16 +29,19 @@ _GARBLED = say("files.garbled")
 class Page:
     lines: list[Line] = field(default_factory=list)
     extras: list[str] = field(default_factory=list)
-    """Text outside the flow: what runs sideways, and what was typed into a form."""
+    """Text outside the flow: what runs sideways, notes, and fields with no label beside them."""
     fault: str | None = None
     by_ocr: bool = False
     wants_ocr: bool = False
+    hidden: int = 0
+    is_faint: bool = False
+    has_unread_picture: bool = False
 
 
-def read(data: bytes) -> Reading:
+def read(data: bytes, by_ocr: Container[int] = ()) -> Reading:
     with opened(data) as document:
         limits.check(len(document), limits.MOST_PAGES, "pages")
-        return reading_of([_read_page(document, index) for index in range(len(document))])
+        return reading_of([_read_page(document, index, index + 1 in by_ocr) for index in range(len(document))])
 
 
 def reading_of(pages: list[Page]) -> Reading:
@@ -51,39 +61,73 @@ def reading_of(pages: list[Page]) -> Reading:
     if unread and not blocks:
         raise UnreadableFileError(f"{say('files.nothing_legible', cause=', '.join(unread))}. {remedy}".strip(". "))
     notices = [_unread_notice(fault, numbers, remedy) for fault, numbers in unread.items()]
-    if remedy and not unread:
+    if remedy and not unread and any(page.by_ocr for page in pages):
         notices.append(Notice(code="ocr_language_missing", message=say("files.ocr_language_missing", remedy=remedy)))
-    return Reading(blocks, len(pages), notices, wants_ocr)
+    return Reading(blocks, len(pages), notices, wants_ocr, report=_report(pages, blocks))
 
 
 def scanned(words: list[ocr.Seen], otherwise: Page) -> Page:
     if not words:
         return otherwise
-    lines = lines_of([seen.word for seen in words], lambda word: Style(word.height, False))
-    return Page([replace(line, space_follows=False) for line in lines], by_ocr=True, wants_ocr=True)
+    lines = lines_of(runs_of([seen.word for seen in words]), lambda word: Style(word.height, False))
+    lines = [replace(line, space_follows=False) for line in lines]
+    return Page(lines, otherwise.extras, by_ocr=True, wants_ocr=True, is_faint=ocr.is_faint(words))
 
 
-def _read_page(document: pdfium.PdfDocument, index: int) -> Page:
+def _read_page(document: pdfium.PdfDocument, index: int, by_ocr: bool) -> Page:
     try:
         with closing(document[index]) as page, closing(PageText(page)) as text:
-            fault = _GARBLED if text.is_garbled() else SCAN if text.is_picture() else None
-            words, sideways = ([], "") if fault == _GARBLED else text.words()
-            extras = [sideways] * bool(sideways) + text.filled_in()
-            as_stored = Page(lines_of(words, text.style), extras, fault, wants_ocr=bool(fault))
-            if fault and ocr.languages():
-                return scanned(ocr.recognise(picture_of(page, ocr.DOTS_AN_INCH)), as_stored)
-            return as_stored
+            return _page(text, drawn_on(page), annotations_of(page), by_ocr)
     except pdfium.PdfiumError:
         return Page(fault=say("files.page_damaged"))
 
 
+def _page(text: PageText, drawn: Drawn, notes: Annotations, by_ocr: bool) -> Page:
+    fault = _GARBLED if text.is_garbled() else SCAN if _is_only_a_picture(text, drawn) else None
+    stored, sideways = ([], "") if fault == _GARBLED else text.words()
+    words, hidden = seen_words.visible(stored, text, drawn)
+    words, fields = seen_words.field_words(seen_words.with_strikes(words, text, drawn, notes), text, drawn, notes)
+    lines, extras = (
+        lines_of(runs_of(words, text.letters), text.style),
+        [*filter(None, [sideways]), *fields, *notes.notes],
+    )
+    page = Page(lines, extras, fault, wants_ocr=bool(fault or by_ocr), hidden=hidden)
+    if fault or by_ocr:
+        return scanned(ocr.recognise(text.picture(ocr.DOTS_AN_INCH)), page) if ocr.languages() else page
+    if not (pasted := pictures.with_text(text, drawn.pictures, stored)):
+        return page
+    if not ocr.languages():
+        return replace(page, wants_ocr=True, has_unread_picture=True)
+    is_scan = sum(each.area for each in pasted) > text.area / 2
+    read = scanned(pictures.recognised(text, pasted, stored, is_scan=is_scan), Page())
+    if not read.lines:
+        return replace(page, has_unread_picture=is_scan)
+    # Large type in a chart or a logo heads no section.
+    more = read.lines if is_scan or not lines else [replace(line, size=usual_size(lines)) for line in read.lines]
+    return replace(read, lines=[*lines, *more], extras=extras, hidden=hidden)
+
+
+def _is_only_a_picture(text: PageText, drawn: Drawn) -> bool:
+    """A scan may carry a stamp or a page number as real text, so a few words do not prove that it was read."""
+    if not text.text.strip():
+        return bool(drawn.pictures) or drawn.paths > 50
+    return len(text.text.strip()) <= 100 and sum(each.area for each in drawn.pictures) > 0.3 * text.area
+
+
+def _report(pages: list[Page], blocks: list[Block]) -> ReadingReport:
+    numbered = list(enumerate(pages, 1))
+    doubts = [Doubt(page=n, sign="picture_unread") for n, page in numbered if page.has_unread_picture]
+    doubts += [Doubt(page=n, sign="faint_scan") for n, page in numbered if page.is_faint]
+    tables = {block.page for block in blocks if block.by_ocr and block.kind == "row"}
+    return ReadingReport(
+        by_ocr=[n for n, page in numbered if page.by_ocr],
+        unread=[n for n, page in numbered if page.fault],
+        hidden=sum(page.hidden for page in pages),
+        doubts=doubts + [Doubt(page=n, sign="scanned_table") for n, _ in numbered if n in tables],
+    )
+
+
 def _unread_notice(fault: str, numbers: list[int], remedy: str) -> Notice:
-    runs: list[list[int]] = []
-    for number in numbers:
-        if runs and runs[-1][-1] == number - 1:
-            runs[-1][1:] = [number]
-        else:
-            runs.append([number])
-    pages = ", ".join("–".join(map(str, run)) for run in runs)
+    pages = in_ranges(numbers)
     unread = say("files.page_unread" if len(numbers) == 1 else "files.pages_unread", pages=pages, cause=fault)
     return Notice(code="pages_unread", message=f"{unread} {remedy}".strip())

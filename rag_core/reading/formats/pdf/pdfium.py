@@ -7,6 +7,8 @@ import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import cached_property
+from typing import cast
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -14,8 +16,9 @@ from PIL import Image
 
 from rag_core.errors import UnreadableFileError
 from rag_core.messages import say
-from rag_core.reading.formats.pdf.lines import Style, Word
+from rag_core.reading.formats.pdf.lines import NOT_STORED, Rect, Style, Word
 from rag_core.reading.limits import ENCRYPTED
+from rag_core.reading.looks import box_in_font
 
 _LOCK = threading.Lock()  # PDFium is not thread-safe
 _UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
@@ -33,6 +36,7 @@ def opened(data: bytes) -> Iterator[pdfium.PdfDocument]:
             is_locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
             raise UnreadableFileError(ENCRYPTED if is_locked else say("files.not_a_pdf")) from error
         with closing(document):
+            document.init_forms()
             yield document
 
 
@@ -67,17 +71,6 @@ class PageText:
         is_noise = len(_UNMAPPED.findall(self.text)) > 0.3 * len(self.text)
         return is_noise or (unmapped > 0.5 * len(sample) and not reads_well)
 
-    def is_picture(self) -> bool:
-        """A scan may carry a stamp or a page number as real text, so a few words do not prove that it was read."""
-        if len(self.text.strip()) > 100:
-            return False
-        drawn = list(self._page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]))
-        boxes = [item.get_bounds() for item in drawn if item.type == raw.FPDF_PAGEOBJ_IMAGE]
-        if not self.text.strip():
-            return bool(boxes) or len(drawn) > 50
-        area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
-        return bool(area > 0.3 * math.prod(self._page.get_size()))
-
     def words(self) -> tuple[list[Word], str]:
         """The upright words in stored order, and any text that runs sideways, such as a stamp in the margin."""
         text = _RULE.sub(lambda rule: " " * len(rule[0]), self.text)
@@ -105,21 +98,78 @@ class PageText:
             found.append((self.text[index], (min(across), min(down), max(across), max(down))))
         return found
 
-    def filled_in(self) -> list[str]:
-        """A form's fields and the notes stuck on a page are no part of its text."""
+    def letters(self, word: Word) -> list[Word]:
+        if word.index == NOT_STORED:
+            return [word]
         found = []
-        for index in range(raw.FPDFPage_GetAnnotCount(self._page)):
-            note = raw.FPDFPage_GetAnnot(self._page, index)
-            kind = raw.FPDFAnnot_GetSubtype(note)
-            if kind == raw.FPDF_ANNOT_WIDGET and (value := _string(note, b"V")) not in ("", "Off"):
-                found.append(f"{_string(note, b'TU') or _string(note, b'T')}: {value}".removeprefix(": "))
-            elif kind in (raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_TEXT) and (value := _string(note, b"Contents")):
-                found.append(f"Comment: {value}")
-            raw.FPDFPage_CloseAnnot(note)
-        return found
+        for index, letter in enumerate(word.text, word.index):
+            left, right = self._origin(index)[0], self._reach(index)[0]
+            found.append(word._replace(text=letter, left=left, right=right, index=index, space_follows=False))
+        return [*found[:-1], found[-1]._replace(space_follows=word.space_follows)]
+
+    def faint(self, words: list[Word]) -> set[Word]:
+        """Those that are white, clear, tiny, not painted or off the page. Every third is looked at first."""
+        *colour, opacity = parts = [ctypes.c_uint() for _ in range(4)]
+        layer, page = self.layer.raw, self.upright(Rect(*self._page.get_bbox()))
+
+        def is_faint(word: Word) -> bool:
+            raw.FPDFText_GetFillColor(layer, word.index, *parts)
+            if word.height <= 1 or opacity.value < 10 or not page.holds((word.right, word.y)):
+                return True
+            if colour[0].value > 240 and min(each.value for each in colour) > 240:
+                return True
+            mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(layer, word.index))
+            return bool(mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+
+        return set(filter(is_faint, words)) if any(map(is_faint, words[::3])) else set()
+
+    def extremes(self, word: Word) -> tuple[int, int]:
+        """The darkest and the lightest shade where a word stands."""
+        rect = word.rect._replace(bottom=word.y, top=word.y + 0.55 * word.height)
+        rect = rect._replace(left=rect.left + rect.width / 8, right=rect.right - rect.width / 8)
+        return cast(tuple[int, int], self._in_grey.crop(self.pixels(rect, self._in_grey.size)).getextrema() or (0, 255))
+
+    def picture(self, dots_an_inch: int) -> Image.Image:
+        return picture_of(self._page, dots_an_inch)
+
+    def upright(self, rect: Rect) -> Rect:
+        return (
+            Rect.between(_turned(*rect[:2], self._upright), _turned(*rect[2:], self._upright))
+            if self._upright
+            else rect
+        )
+
+    def pixels(self, rect: Rect, size: tuple[int, int]) -> tuple[int, int, int, int]:
+        """Where an upright place is in a picture of the page."""
+        x, y, corners = ctypes.c_int(), ctypes.c_int(), []
+        for corner in (rect[:2], rect[2:]):
+            raw.FPDF_PageToDevice(self._page, 0, 0, *size, 0, *_turned(*corner, -self._upright), x, y)
+            corners.append((min(max(x.value, -2), size[0] + 2), min(max(y.value, -2), size[1] + 2)))
+        left, top, right, bottom = map(int, Rect.between(*corners))
+        return left, top, right, bottom
+
+    def shown_at(self, box: tuple[float, float, float, float]) -> Rect:
+        """The upright place of a box that is given in shares of the page's picture."""
+        corners, scale = [], 10_000
+        for across, down in (box[:2], box[2:]):
+            raw.FPDF_DeviceToPage(
+                self._page, 0, 0, scale, scale, 0, int(across * scale), int(down * scale), self._x, self._y
+            )
+            corners.append(_turned(self._x.value, self._y.value, self._upright))
+        return Rect.between(*corners)
+
+    @property
+    def area(self) -> float:
+        return float(math.prod(self._page.get_size()))
+
+    @cached_property
+    def _in_grey(self) -> Image.Image:
+        return self.picture(100).convert("L")
 
     def style(self, word: Word) -> Style:
         """Many files set every font at size 1 and scale it by the text matrix."""
+        if word.index == NOT_STORED:
+            return Style(round(word.height), False)
         matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
         raw.FPDFText_GetMatrix(self.layer, word.index, matrix)
         raw.FPDFText_GetFontInfo(self.layer, word.index, name, len(name), None)
@@ -132,6 +182,9 @@ class PageText:
         left, y = self._origin(start)
         right, height = self._reach(end - 1)
         text = self.text[start:end]
+        if len(text) == 1 and (text in "oqx" or not text.isascii()):
+            raw.FPDFText_GetFontInfo(self.layer, start, font := ctypes.create_string_buffer(128), len(font), None)
+            text = box_in_font(font.value.decode("latin-1"), ord(text)) or text
         if (text[0].isdigit() or text[-1].isdigit()) and abs(self._origin(end - 1)[1] - y) > 0.15 * height:
             cut = next(n for n in range(start, end) if abs(self._origin(n)[1] - y) > 0.15 * height)
             return self._pieces(start, cut) + self._pieces(cut, end)
@@ -144,8 +197,7 @@ class PageText:
 
     def _origin(self, index: int) -> tuple[float, float]:
         raw.FPDFText_GetCharOrigin(self.layer.raw, index, self._x, self._y)
-        x, y = self._x.value, self._y.value
-        return ((x, y), (y, -x), (-x, -y), (-y, x))[self._upright]
+        return _turned(self._x.value, self._y.value, self._upright) if self._upright else (self._x.value, self._y.value)
 
     def _reach(self, index: int) -> tuple[float, float]:
         """Where a character ends, and how high it is."""
@@ -155,7 +207,5 @@ class PageText:
         return (box.right, box.top, -box.left, -box.bottom)[self._upright], max(height, 1.0)
 
 
-def _string(annotation: object, key: bytes) -> str:
-    buffer = (raw.FPDF_WCHAR * (raw.FPDFAnnot_GetStringValue(annotation, key, None, 0) // 2 + 1))()
-    raw.FPDFAnnot_GetStringValue(annotation, key, buffer, ctypes.sizeof(buffer))
-    return bytes(buffer).decode("utf-16-le", "ignore").rstrip("\0").strip()
+def _turned(x: float, y: float, quarters: int) -> tuple[float, float]:
+    return ((x, y), (y, -x), (-x, -y), (-y, x))[quarters]

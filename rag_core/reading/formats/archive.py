@@ -1,0 +1,29 @@
+"""Zip archives. Each file in one comes under a heading with its name."""
+
+import zipfile
+
+from rag_core.reading.blocks import Reading
+from rag_core.reading.containers import archive_of
+from rag_core.reading.decoding import decode
+from rag_core.reading.inner_files import inner_file, under
+
+_NAMED_IN_UTF_8 = 0x800
+
+
+def read(data: bytes, depth: int) -> Reading:
+    with archive_of(data) as archive:
+        members = sorted(zip(_names(archive), archive.infolist(), strict=True), key=lambda pair: pair[0])
+        files = (
+            under(name, inner_file(name, archive.read(member), depth, "member"))
+            for name, member in members
+            if not member.is_dir() and not any(part.startswith((".", "__MACOSX", "~$")) for part in name.split("/"))
+        )
+        return Reading([]).then(*files)
+
+
+def _names(archive: zipfile.ZipFile) -> list[str]:
+    """Windows writes names in its own code page, which Python takes for that of DOS."""
+    return [
+        each.filename if each.flag_bits & _NAMED_IN_UTF_8 else decode(each.filename.encode("cp437"))
+        for each in archive.infolist()
+    ]

@@ -1,0 +1,64 @@
+"""Boxes on a slide that a person reads as cards: stacks that stand side by side, each under its own title."""
+
+from typing import NamedTuple
+
+from rag_core.reading.blocks import Block
+
+_LONGEST_TITLE = 40
+_LONGEST_CARD = 400
+
+
+class Shape(NamedTuple):
+    blocks: list[Block]
+    left: float = 0
+    top: float = 0
+    width: float = 0
+    height: float = 0
+
+
+def with_cards_joined(shapes: list[Shape]) -> list[Block]:
+    """A card is one block, so that its price is never quoted without its name. Other shapes keep their order."""
+    stacks: list[list[Shape]] = []
+    for shape in sorted(filter(_is_text_box, shapes), key=lambda shape: shape.top):
+        stack = next((stack for stack in reversed(stacks) if _is_under(stack[-1], shape)), None)
+        stack.append(shape) if stack else stacks.append([shape])
+    stacks = [stack for stack in stacks if _has_title(stack)]
+    cards = [one for one in stacks if any(one is not other and _is_level(one[0], other[0]) for other in stacks)]
+    homes = {id(shape): card for card in cards for shape in card}
+    blocks: list[Block] = []
+    for shape in shapes:
+        if id(shape) not in homes:
+            blocks += shape.blocks
+        elif shape is homes[id(shape)][0]:
+            blocks += _card([block for each in homes[id(shape)] for block in each.blocks])
+    return blocks
+
+
+def _card(blocks: list[Block]) -> list[Block]:
+    title, *rest = blocks
+    if sum(len(block.text) for block in rest) > _LONGEST_CARD or any(block.text.endswith(".") for block in rest[:-1]):
+        return [Block(title.text, "label"), *rest]
+    return [Block(f"{title.text.rstrip(': ')}: {'; '.join(block.text.removeprefix('- ') for block in rest)}")]
+
+
+def _is_text_box(shape: Shape) -> bool:
+    return bool(shape.width and shape.blocks) and all(block.kind in ("paragraph", "item") for block in shape.blocks)
+
+
+def _has_title(stack: list[Shape]) -> bool:
+    """A box of its own, or a name above figures."""
+    title, *rest = (block for shape in stack for block in shape.blocks)
+    has_figures = [any(map(str.isdigit, block.text)) for block in (title, *rest) if block.kind == "paragraph"]
+    stands_apart = len(stack[0].blocks) == 1 or (any(has_figures) and not has_figures[0])
+    is_name = title.kind == "paragraph" and len(title.text) <= _LONGEST_TITLE and not title.text.endswith(".")
+    return bool(rest) and stands_apart and is_name
+
+
+def _is_under(above: Shape, shape: Shape) -> bool:
+    shared = min(above.left + above.width, shape.left + shape.width) - max(above.left, shape.left)
+    gap = shape.top - above.top - above.height
+    return shared > 0.6 * max(above.width, shape.width) and gap < max(above.height, shape.height)
+
+
+def _is_level(one: Shape, other: Shape) -> bool:
+    return abs(one.top - other.top) < min(one.height, other.height) / 2

@@ -1,0 +1,71 @@
+"""A message's own words first, and after them, under a heading, what it quotes from earlier messages."""
+
+import re
+from dataclasses import replace
+from itertools import groupby
+
+from selectolax.lexbor import LexborHTMLParser
+
+from rag_core.reading.blocks import EARLIER, Block, Reading
+from rag_core.reading.formats import plain
+from rag_core.reading.formats.web_page import read_page
+
+_QUOTED = re.compile(r"^(?:> ?)+")
+_ATTRIBUTION = re.compile(r"(?:wrote|작성|씀)\s?:\s*$")
+_ALL_BELOW_IS_EARLIER = re.compile(
+    r"^(?:-{2,20} ?(?:Original Message|원본 메시지) ?-{2,20}|(?:From|보낸 ?사람): .*\n(?:Sent|보낸 날짜): )",
+    re.M | re.I,
+)
+_QUOTES = "blockquote[type=cite], blockquote.gmail_quote, .gmail_attr, .moz-cite-prefix, .yahoo_quoted"
+_OUTLOOK_RULE = re.compile(r"<div[^<>]*\bid=\W?(?:divRplyFwdMsg|appendonsend)", re.I)
+
+
+def from_text(text: str) -> Reading:
+    text = text.replace("\r\n", "\n")
+    cut = found.start() if (found := _ALL_BELOW_IS_EARLIER.search(text)) else len(text)
+    own: list[str] = []
+    earlier: list[str] = []
+    for is_quoted, lines in groupby(text[:cut].split("\n"), key=lambda line: line.startswith(">")):
+        run = "\n".join(_QUOTED.sub("", line) for line in lines).rstrip()
+        if is_quoted and own and _ATTRIBUTION.search(own[-1][-20:]):
+            own[-1], _, attribution = own[-1].rpartition("\n")
+            earlier.append(attribution)
+        (earlier if is_quoted else own).append(run)
+    return _apart(*(plain.read("\n\n".join(each).encode()) for each in (own, [*earlier, text[cut:]])))
+
+
+def from_html(html: str) -> Reading:
+    cut = found.start() if (found := _OUTLOOK_RULE.search(html)) else len(html)
+    page, earlier = LexborHTMLParser(html[:cut]), ""
+    styles = "".join(sheet.html or "" for sheet in page.css("style"))
+    while quote := page.css_first(_QUOTES):
+        earlier += quote.html or ""
+        quote.decompose()
+    return _apart(
+        *(read_page(each, with_title=False) for each in (page, LexborHTMLParser(styles + earlier + html[cut:])))
+    )
+
+
+def unflowed(text: str, *, drops_space: bool) -> str:
+    """By RFC 3676, a line that ends in a space goes on in the next, if that is quoted as deeply."""
+    lines: list[list[str]] = []
+    goes_on = False
+    for line in text.splitlines():
+        body = line.lstrip(">")
+        marks, body = line[: len(line) - len(body)], body.removeprefix(" ")
+        if not (goes_on and lines[-1][0] == marks):
+            lines.append([marks, " " * (body[:1] == ">" and not marks)])
+        goes_on = body.endswith(" ") and body != "-- "
+        lines[-1].append(body[:-1] if goes_on and drops_space else body)
+    return "\n".join(map("".join, lines))
+
+
+def _apart(own: Reading, earlier: Reading) -> Reading:
+    """A message that only passes another on has nothing to set above it."""
+    quoted = [
+        replace(block, kind="label" if block.kind == "heading" else block.kind, callout=EARLIER)
+        for block in earlier.blocks
+    ]
+    if not any(block.text.strip() for block in own.blocks) or not quoted:
+        return own.then(earlier)
+    return own.then(replace(earlier, blocks=[Block("Quoted from an earlier message", "heading", 0), *quoted]))

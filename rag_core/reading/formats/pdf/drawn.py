@@ -1,0 +1,100 @@
+"""What a page draws beside its text: pictures, lines that may strike words out, tick boxes, and boxes that cover."""
+
+import ctypes
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from rag_core.reading.formats.pdf.lines import Rect
+
+_THICKEST_LINE = 3
+_SIDES_OF_A_BOX = (6, 17)
+_MOST_SEGMENTS = 200
+_DEEPEST_FORM = 8
+
+
+@dataclass
+class Drawn:
+    """In the page's own coordinates."""
+
+    pictures: list[Rect] = field(default_factory=list)
+    lines: list[Rect] = field(default_factory=list)
+    squares: list[Rect] = field(default_factory=list)
+    small: list[Rect] = field(default_factory=list)
+    """Anything that could be the tick in a square."""
+    covers: list[Rect] = field(default_factory=list)
+    """Boxes that could hide text: black ones, and white ones drawn after some."""
+    paths: int = 0
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.drawn, self._has_text = Drawn(), False
+        self._floats = [ctypes.c_float() for _ in range(4)]
+
+    def take(self, item: Any, matrix: pdfium.PdfMatrix | None, depth: int = 0) -> None:
+        kind = raw.FPDFPageObj_GetType(item)
+        if kind == raw.FPDF_PAGEOBJ_TEXT:
+            self._has_text = True
+        elif kind == raw.FPDF_PAGEOBJ_FORM and depth < _DEEPEST_FORM:
+            inner = _matrix(item, matrix)
+            for n in range(raw.FPDFFormObj_CountObjects(item)):
+                self.take(raw.FPDFFormObj_GetObject(item, n), inner, depth + 1)
+        elif kind in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH):
+            raw.FPDFPageObj_GetBounds(item, *self._floats)
+            sides = [each.value for each in self._floats]
+            rect = Rect(*(matrix.on_rect(*sides) if matrix else sides))
+            self.drawn.pictures.append(rect) if kind == raw.FPDF_PAGEOBJ_IMAGE else self._path(item, rect, matrix)
+
+    def _path(self, item: Any, rect: Rect, matrix: pdfium.PdfMatrix | None) -> None:
+        self.drawn.paths += 1
+        narrow, wide = sorted((rect.width, rect.height))
+        if narrow <= _THICKEST_LINE:
+            self.drawn.lines.append(rect)
+            return
+        filled, stroked, count = ctypes.c_int(), ctypes.c_int(), raw.FPDFPath_CountSegments(item)
+        raw.FPDFPath_GetDrawMode(item, filled, stroked)
+        shade = _shade(item) if filled.value else None
+        if wide <= _SIDES_OF_A_BOX[1]:
+            is_square = count in (4, 5) and narrow >= _SIDES_OF_A_BOX[0] and wide - narrow < 1
+            is_box = is_square and stroked.value and shade in (None, 255) and _is_upright(_segments(item, matrix))
+            (self.drawn.squares if is_box else self.drawn.small).append(rect)
+        elif shade is not None and count <= 5 and (shade < 40 or (shade == 255 and self._has_text)):
+            self.drawn.covers.append(rect)
+        elif count <= _MOST_SEGMENTS and stroked.value:
+            self.drawn.lines += [each for each in _segments(item, matrix) if min(each.width, each.height) < 0.5]
+
+
+def drawn_on(page: pdfium.PdfPage) -> Drawn:
+    reader, handle = _Reader(), page.raw
+    for n in range(raw.FPDFPage_CountObjects(handle)):
+        reader.take(raw.FPDFPage_GetObject(handle, n), None)
+    return reader.drawn
+
+
+def _matrix(item: Any, outer: pdfium.PdfMatrix | None) -> pdfium.PdfMatrix:
+    raw.FPDFPageObj_GetMatrix(item, own := raw.FS_MATRIX())
+    return pdfium.PdfMatrix.from_raw(own).multiply(outer or pdfium.PdfMatrix())
+
+
+def _shade(item: Any) -> int | None:
+    """From 0 for black to 255 for white. None if what is under it shows through."""
+    *colour, opacity = parts = [ctypes.c_uint() for _ in range(4)]
+    raw.FPDFPageObj_GetFillColor(item, *parts)
+    values = [each.value for each in colour]
+    return None if opacity.value < 255 else 255 if min(values) == 255 else min(254, max(values))
+
+
+def _segments(item: Any, outer: pdfium.PdfMatrix | None) -> list[Rect]:
+    matrix, x, y, points = _matrix(item, outer), ctypes.c_float(), ctypes.c_float(), []
+    for n in range(raw.FPDFPath_CountSegments(item)):
+        raw.FPDFPathSegment_GetPoint(segment := raw.FPDFPath_GetPathSegment(item, n), x, y)
+        points.append((matrix.on_point(x.value, y.value), raw.FPDFPathSegment_GetType(segment)))
+    return [Rect.between(start, end) for (start, _), (end, kind) in pairwise(points) if kind == raw.FPDF_SEGMENT_LINETO]
+
+
+def _is_upright(sides: list[Rect]) -> bool:
+    return len(sides) >= 3 and all(min(side.width, side.height) < 0.5 for side in sides)

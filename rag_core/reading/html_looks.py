@@ -1,0 +1,71 @@
+"""Makes a page's text say what a browser shows: hidden elements go, and struck ones are marked."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import tinycss2
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
+
+from rag_core.reading.looks import Look
+
+_ZERO = re.compile(r"0*\.?0+[a-z%]*")
+_BY_TAG = {"s, del, strike": {"text-decoration": "line-through"}}
+_BY_TAG |= {"[hidden]:not([hidden=until-found]), dialog:not([open])": {"display": "none"}}
+_SHIFTS = {"super": 1, "sub": -1}
+_WATCHED = frozenset(
+    "display visibility font-size text-decoration text-decoration-line vertical-align mso-hide".split()
+)
+
+
+def show_as_seen(page: LexborHTMLParser) -> int:
+    """Gives the number of elements whose text was hidden. Of two rules, the later wins."""
+    styles: dict[int, dict[str, str]] = {}
+    for node, style in _declared(page):
+        styles.setdefault(node.mem_id, {}).update(style)
+    hidden = 0
+    waiting = [(page.body, Look())] if page.body and styles else []
+    while waiting:
+        parent, look = waiting.pop()
+        for node in list(parent.iter(include_text=True)):
+            style = styles.get(node.mem_id, {})
+            if node.tag == "-text" and look != Look():
+                node.replace_with(look.of(node.text()))
+            elif _is_hidden(node, style):
+                hidden += bool(node.text(strip=True))
+                node.decompose()
+            elif node.tag not in ("-text", "-comment"):
+                is_struck = any("line-through" in value for value in style.values())
+                shift = _SHIFTS.get(style.get("vertical-align", ""), 0) * (node.tag == "span")
+                waiting.append((node, Look(look.is_struck or is_struck, shift=shift or look.shift)))
+    return hidden
+
+
+def _is_hidden(node: LexborNode, style: dict[str, str]) -> bool:
+    """A tab is hidden only until it is clicked. Mail sets a size of zero around boxes that set their own."""
+    if not style or node.attributes.get("role") == "tabpanel":
+        return False
+    is_tiny = _ZERO.fullmatch(style.get("font-size", "")) and next(node.iter(), None) is None
+    is_off = style.get("display") == "none" or style.get("visibility") in ("hidden", "collapse")
+    return bool(is_off or is_tiny or style.get("mso-hide") == "all")
+
+
+def _declared(page: LexborHTMLParser) -> Iterator[tuple[LexborNode, dict[str, str]]]:
+    """Rules within `@media` are for other screens, and are passed over."""
+    rules = list(_BY_TAG.items())
+    for sheet in page.css("style:not([media=print])"):
+        found = (rule for rule in tinycss2.parse_stylesheet(sheet.text()) if rule.type == "qualified-rule")
+        rules += [(tinycss2.serialize(rule.prelude), style) for rule in found if (style := _style(rule.content))]
+    for selector, style in rules:
+        with suppress(SelectolaxError):  # a browser too ignores a selector that it does not know
+            yield from ((node, style) for node in page.css(selector))
+    yield from ((node, _style(node.attributes["style"] or "")) for node in page.css("[style]"))
+
+
+def _style(declarations: Any) -> dict[str, str]:
+    return {
+        each.lower_name: tinycss2.serialize(each.value).strip().lower()
+        for each in tinycss2.parse_blocks_contents(declarations)
+        if each.type == "declaration" and each.lower_name in _WATCHED
+    }

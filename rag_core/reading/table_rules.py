@@ -1,0 +1,31 @@
+"""Rubs out the rules of a scanned table. Tesseract takes a ruled table for a picture, or drops its lone digits."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageFilter
+
+_SHORTEST = 150
+_THICKEST = 14
+"""In pixels. Anything thicker is a dark ground, which may have light text on it."""
+
+
+def without_rules(grey: Image.Image) -> Image.Image:
+    pixels = np.array(grey)
+    is_dark = pixels < 128
+    across, down = _in_runs(is_dark, _SHORTEST), _in_runs(is_dark.T, _SHORTEST).T
+    rules = (across & ~_in_runs(across.T, _THICKEST).T) | (down & ~_in_runs(down, _THICKEST))
+    if not rules.any():
+        return grey
+    with_edges = Image.fromarray(rules).convert("L").filter(ImageFilter.BoxBlur(2))
+    pixels[np.asarray(with_edges) > 0] = np.median(pixels)
+    return Image.fromarray(pixels)
+
+
+def _in_runs(marked: NDArray[np.bool_], length: int) -> NDArray[np.bool_]:
+    """The pixels that are in a run along a row of more than that length."""
+    padded = np.pad(marked, ((0, 0), (1, 1)))
+    runs = np.flatnonzero(np.diff(padded.ravel())).reshape(-1, 2) + 1
+    found = np.zeros(padded.size, bool)
+    for start, stop in runs[runs[:, 1] - runs[:, 0] > length]:
+        found[start:stop] = True
+    return found.reshape(padded.shape)[:, 1:-1]
