@@ -1,6 +1,7 @@
 """Every test gets its own data folder and none of the developer's settings. The models and LanceDB are real."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -137,6 +138,12 @@ def missing():
 def tesseract(missing):
     if ocr.languages() != ("eng", "kor"):
         missing("Tesseract, with English and Korean, is not on PATH")
+
+
+@pytest.fixture
+def libreoffice(missing):
+    if not shutil.which("soffice"):
+        missing("LibreOffice is not on PATH")
 
 
 @pytest.fixture

@@ -1,11 +1,15 @@
 """Makes the files that the tests read."""
 
+import subprocess
 import zipfile
 from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import docx
 import pypdfium2
 import xlsxwriter
+from hwpx.hwp5.cfb import build_compound_file
 from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import cidfonts, pdfmetrics
@@ -55,9 +59,9 @@ def placed(*pages, turn=0):
     return buffer.getvalue()
 
 
-def scan(*lines):
+def scan(*lines, data=None):
     """A picture of a page."""
-    return pypdfium2.PdfDocument(pdf(lines))[0].render(scale=2.5).to_pil().crop((0, 0, 1480, 500))
+    return pypdfium2.PdfDocument(data or pdf(lines))[0].render(scale=2.5).to_pil().crop((0, 0, 1480, 500))
 
 
 def saved(thing, *options):
@@ -81,3 +85,18 @@ def zipped(members):
         for name, content in members.items():
             archive.writestr(name, content)
     return buffer.getvalue()
+
+
+def converted(name, data, kind):
+    """As LibreOffice saves it."""
+    with TemporaryDirectory() as folder:
+        (given := Path(folder, name)).write_bytes(data)
+        profile = f"-env:UserInstallation={Path(folder, 'profile').as_uri()}"
+        command = ["soffice", profile, "--headless", "--convert-to", kind, "--outdir", folder, given]
+        subprocess.run(command, check=True, capture_output=True, timeout=120)
+        return given.with_suffix(f".{kind}").read_bytes()
+
+
+def old_office(stream):
+    """An OLE file with one stream, which is all that tells its kind."""
+    return build_compound_file([(stream, bytes(600))])

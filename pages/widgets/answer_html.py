@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from pages.widgets.clicks import button
-from pages.widgets.markup import Html, joined, notice, tag
+from pages.widgets.markup import Html, as_written, joined, notice, tag
 from pages.widgets.phrases import language, t, told
 from rag_core.reading.blocks import cells_of
 from rag_core.schemas import Answer, Citation, Sentence, markers_shown
@@ -116,13 +116,14 @@ def _sentence(sentence: Sentence) -> Html:
     """Bold is honoured in a model's sentence. A quote is shown as typed, with the words that answer in bold."""
     is_quote = sentence.support == "quoted"
     pieces = sentence.around_emphasis() if is_quote else re.split(r"\*\*(\S[^*]*)\*\*", sentence.text)
+    pieces = [sentence.text] if any(piece.count("~~") % 2 for piece in pieces) else pieces
     shown = (tag("strong", _with_code(piece)) if n % 2 else _with_code(piece) for n, piece in enumerate(pieces))
     return tag("span", *shown, css=f"fn-{sentence.support}")
 
 
 def _with_code(text: str) -> Html:
     pieces = re.split(r"`([^`]+)`", text)
-    return joined(tag("code", piece) if n % 2 else piece for n, piece in enumerate(pieces))
+    return joined(tag("code", piece) if n % 2 else as_written(piece) for n, piece in enumerate(pieces))
 
 
 def _sources(answer: Answer, exchange_id: int | None) -> Html:

@@ -10,6 +10,8 @@ from typing import Literal
 
 import streamlit as st
 
+from rag_core.text.marks import STRUCK
+
 Tone = Literal["warning", "error", "success"]
 
 
@@ -26,6 +28,11 @@ def tag(name: str, *children: object, css: str = "", **attributes: str) -> Html:
 
 def joined(children: Iterable[object]) -> Html:
     return Html("".join(child if isinstance(child, Html) else escape(str(child)) for child in children))
+
+
+def as_written(text: str) -> Html:
+    """A document's text, with a line through what it has struck out."""
+    return joined(tag("del", piece) if n % 2 else piece for n, piece in enumerate(STRUCK.split(text)))
 
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]], css: str = "") -> Html:

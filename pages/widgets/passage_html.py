@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pages.widgets.answer_html import markers
 from pages.widgets.clicks import button
-from pages.widgets.markup import Html, joined, tag
+from pages.widgets.markup import Html, as_written, joined, tag
 from pages.widgets.phrases import t
 from rag_core.reading.blocks import cells_of
 from rag_core.schemas import Answer, Citation, Passage
@@ -56,9 +56,8 @@ def passage_text(text: str, spans: Sequence[Span]) -> Html:
         rows = []
         for row in re.compile(".+").finditer(text, *table.span()):
             is_quoted = any(start < row.end() and end > row.start() for start, end in spans)
-            rows.append(
-                tag("tr", *(tag("td", tag("mark", cell) if is_quoted and cell else cell) for cell in cells_of(row[0])))
-            )
+            cells = map(as_written, cells_of(row[0]))
+            rows.append(tag("tr", *(tag("td", tag("mark", cell) if is_quoted and cell else cell) for cell in cells)))
         pieces += [
             _highlighted(text, done, table.start(), spans),
             tag("div", tag("table", *rows, css="fn-table"), css="fn-scroll", tabindex="0"),
@@ -71,6 +70,6 @@ def _highlighted(text: str, done: int, stop: int, spans: Sequence[Span]) -> Html
     pieces: list[str] = []
     for start, end in sorted(spans):
         if (end := min(end, stop)) > max(start, done):
-            pieces += [text[done : max(start, done)], tag("mark", text[max(start, done) : end])]
+            pieces += [as_written(text[done : max(start, done)]), tag("mark", as_written(text[max(start, done) : end]))]
             done = end
-    return joined([*pieces, text[done:stop]])
+    return joined([*pieces, as_written(text[done:stop])])

@@ -8,6 +8,7 @@ from rag_core.legal.translated_names import with_translated_names
 from rag_core.library.reference_graph import Graph
 from rag_core.messages import Language, say
 from rag_core.models.embedder import Embedder
+from rag_core.references.numbers import LETTERED
 from rag_core.retrieval.named_documents import name_terms
 from rag_core.schemas import Notice
 from rag_core.storage.catalog import LiveRevision
@@ -43,6 +44,9 @@ def read_inquiry(
     asked, taken = with_translated_names(asked, words, graph.acts, embedder)
     if not asked.named and _names_another_document(asked.rest, scope):
         asked = replace(asked, references=[])
+    # Manuals and reports letter their appendices, so such a number is searched for unless an act has it.
+    known = [r for r in asked.references if not LETTERED.fullmatch(r.number) or graph.having(r.unit, r.number)]
+    asked = replace(asked, references=known)
     told = (say("legal.taken_as", language, name=name, act=act) for name, act in taken.items())
     notices = [Notice(code="act_assumed", message=message) for message in told]
     return Inquiry(graph, scope, language, asked, intent_of(asked.rest), notices)

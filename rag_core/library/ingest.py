@@ -14,7 +14,7 @@ from rag_core.library.sources import Source
 from rag_core.library.sync_decisions import MOVED_MEANWHILE, followers, why_left_out
 from rag_core.library.upkeep import mending, passage_terms, restore_index, sweep, tidy_index
 from rag_core.library.workers import VERSION, File, Outcome, ThisMachine, Workers, version_with_ocr
-from rag_core.schemas import DEFAULT_COLLECTION, AddResult, Notice, OnProgress, Progress
+from rag_core.schemas import DEFAULT_COLLECTION, AddResult, Notice, OnProgress, Progress, ReadingReport
 from rag_core.settings import Settings
 from rag_core.storage.catalog import LiveRevision
 from rag_core.storage.decisions import Decision
@@ -134,8 +134,9 @@ class Ingest:
                 self._store.originals.put(data)
                 ledger.describe(old.document, self._details)
         notices = [Notice(**notice) for notice in old.notices]
+        report = ReadingReport(**old.report) if old.report else None
         self._results[slot] = AddResult(
-            source=old.source, status="unchanged", document_id=f"d{old.document}", notices=notices
+            source=old.source, status="unchanged", document_id=f"d{old.document}", notices=notices, report=report
         )
 
     def _commit(self) -> None:

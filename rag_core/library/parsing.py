@@ -10,7 +10,8 @@ from rag_core.storage.records import Chunk, Parsed, Sheet
 
 def parse(name: str, data: bytes, by_ocr: tuple[int, ...] = ()) -> Parsed:
     reading = read_flat(name, data, by_ocr=by_ocr)
-    found, blocks = (Outline(), reading.blocks) if reading.is_data else outline(reading.blocks, name)
+    title = str(reading.details.get("title", ""))
+    found, blocks = (Outline(), reading.blocks) if reading.is_data else outline(reading.blocks, name, title)
     chunks = chunk(under_headings(blocks))
     # An act's footnotes and contents cite the acts that amended it, and itself.
     texts = ["" if found.unit and not piece.provision else piece.text for piece in chunks]

@@ -17,7 +17,8 @@ def inner_file(name: str, data: bytes, depth: int, role: Role = "attachment") ->
     try:
         reading = read_flat(name, data, depth=depth + 1)
     except UnreadableFileError as error:
-        notice = Notice(code="part_unread", message=say(f"files.{role}_unread", name=name, cause=error))
+        key = "files.member_unread" if role == "member" else "files.attachment_unread"
+        notice = Notice(code="part_unread", message=say(key, name=name, cause=error))
         return Reading([], notices=[notice], wants_ocr="Tesseract" in str(error))
     notices = [
         Notice(code=n.code, message=say(f"files.in_{role}", name=name, cause=n.message)) for n in reading.notices

@@ -91,7 +91,12 @@ def _figures(words: list[Seen]) -> int:
 def sure_lines(words: list[Seen]) -> list[Seen]:
     """Without the scraps that it finds in logos and charts."""
     lines = (list(line) for _, line in groupby(words, key=lambda seen: seen.word.y))
-    return [seen for line in lines if _confidence(line) >= _SURE for seen in line]
+    return [
+        seen
+        for line in lines
+        if min(_confidence(line), statistics.fmean(each.confidence for each in line)) >= _SURE
+        for seen in line
+    ]
 
 
 def is_faint(words: list[Seen]) -> bool:

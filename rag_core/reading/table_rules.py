@@ -16,8 +16,10 @@ def without_rules(grey: Image.Image) -> Image.Image:
     rules = (across & ~_in_runs(across.T, _THICKEST).T) | (down & ~_in_runs(down, _THICKEST))
     if not rules.any():
         return grey
-    with_edges = Image.fromarray(rules).convert("L").filter(ImageFilter.BoxBlur(2))
-    pixels[np.asarray(with_edges) > 0] = np.median(pixels)
+    with_edges = np.asarray(Image.fromarray(rules).convert("L").filter(ImageFilter.BoxBlur(2))) > 0
+    # A header's cells are often tinted, so a rule takes the shade of its own row.
+    pixels = np.where(with_edges, np.median(pixels, axis=1, keepdims=True), pixels).astype(np.uint8)
+    pixels[with_edges & (pixels < 128)] = np.median(pixels)
     return Image.fromarray(pixels)
 
 

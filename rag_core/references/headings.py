@@ -24,6 +24,8 @@ _NAMED = re.compile(
 _BARE = re.compile(
     rf"{_MARKS}({_NUMBER})(?:(?:,| and| to|[–-]) ?({_NUMBER}))?(?:\.(?!\d)|(?= [A-Z가-힣“]))\]?\s*(.*)", re.S
 )
+_LETTER = re.compile(r"(?:(?i:section|part) )?([A-Z])(?:[.:)]| [-–—]) \S")
+_WITH_ITS_LETTER = re.compile(r"(?:(?i:section|clause) )?([A-Z]\.\d{1,2})[.:]? (?![a-z])(.*)", re.S)
 _FIRST_SUBCLAUSE = re.compile(r"(\d{1,2})\.1\.? (.*)", re.S)
 _RUN_IN_TITLE = re.compile(r"(.{3,330}?)(?:\.[\]”\s]*(?:[—―–─]|--?)|[\]\s]*(?:—|―|––))", re.S)
 _REPEALED_TITLE = re.compile(r"\[(.{3,330}?)\.?\]\.?[\s—–-]*(?:Rep|Omitted)|\[?(Repealed|Omitted)")
@@ -65,12 +67,11 @@ class Opening:
 
 
 def best_sequence(blocks: list[Block]) -> list[Opening]:
-    styles: dict[Unit | None, list[Opening]] = {}
+    styles: dict[str | None, list[Opening]] = {}
     for opening in possible_openings(blocks):
         styles.setdefault(opening.unit, []).append(opening)
-    sequences = [
-        _rising(_with_bodies(openings, blocks)) for openings in styles.values() if len(openings) <= _MOST_OPENINGS
-    ]
+    styles["lettered"] = sorted(_lettered(blocks, styles.get(None, [])), key=lambda each: each.index)
+    sequences = [_rising(_with_bodies(each, blocks)) for each in styles.values() if 0 < len(each) <= _MOST_OPENINGS]
     return max(sequences, key=lambda found: sum(each.worth + bool(each.unit) for each in found), default=[])
 
 
@@ -94,6 +95,21 @@ def possible_openings(blocks: list[Block]) -> Iterator[Opening]:
                 yield Opening(index, None, match[1], "", match[2])
         elif (match := _BARE.match(block.text)) and not match[3][:1].islower():
             yield _titled(Opening(index, None, normal(match[1]), "", match[3], normal(match[2] or "")), blocks)
+
+
+def _lettered(blocks: list[Block], bare: list[Opening]) -> Iterator[Opening]:
+    """B.2 is written so, or is a "2." under a heading "B." where the numbers begin again under each letter."""
+    numbered, letter = {each.index: each for each in bare if each.number.isdigit() and len(each.number) < 3}, ""
+    under: list[Opening] = []
+    for index, block in enumerate(blocks):
+        if block.kind in ("heading", "label") and (match := _LETTER.match(block.text)):
+            letter = match[1]
+        elif block.kind in ("heading", "paragraph", "item") and (match := _WITH_ITS_LETTER.match(block.text)):
+            yield _titled(Opening(index, None, match[1], "", match[2]), blocks)
+        elif letter and index in numbered and block.kind != "item":
+            under.append(replace(numbered[index], number=f"{letter}.{numbered[index].number}"))
+    if len({each.number for each in under if each.number.endswith(".1")}) > 1:
+        yield from under
 
 
 def _titled(opening: Opening, blocks: list[Block]) -> Opening:

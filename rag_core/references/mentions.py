@@ -19,6 +19,7 @@ _NUMBER = (
 _PARTS = r"(?: ?\((?:\d{1,2}[A-Z]?|[a-z]{1,2}|[ivx]{1,4}|[A-Z])\))*"
 _ITEM = re.compile(rf"(?P<number>{_NUMBER})(?P<parts>{_PARTS})(?:,? ?\(?Part[- ]*(?:I{{1,2}}|[12])\b\)?)?", re.I)
 _START = re.compile(rf"(?<![\w-])(?<!sub )(?<!sub- ){_UNIT}[\s.:-]*(?=\d)", re.I)
+_LETTERED = re.compile(rf"(?<![\w-]){_UNIT} ?(?P<number>[A-Z]\.\d{{1,2}})\b(?P<parts>{_PARTS})", re.I)
 _JOIN = re.compile(
     rf"(?:,? ?(?:and|or|&) ?(?:\(\w{{1,3}}\))+|, ?\(\w{{1,3}}\))*"
     rf"(?P<join>(?:\s*(?:[,/&+]|(?:and|or|to|read with|r/w\.?|r\.w\.|with|as well as|also|vs\.?"
@@ -72,7 +73,7 @@ class Mention:
 
 def find_mentions(text: str) -> list[Mention]:
     text = text.replace("\n", " ")
-    found = [*_english(text), *(_korean(text) if "조" in text else [])]
+    found = [*_english(text), *_lettered(text), *(_korean(text) if "조" in text else [])]
     return sorted(found, key=lambda mention: mention.start)
 
 
@@ -100,6 +101,13 @@ def _english(text: str) -> Iterator[Mention]:
             if not (again and following and _act_after(text, following[-1].end)[0]):
                 break
             place, is_first = again.end(), False
+
+
+def _lettered(text: str) -> Iterator[Mention]:
+    for match in _LETTERED.finditer(text):
+        unit = next(name for name, value in match.groupdict().items() if value)
+        parts, act = tuple(re.findall(r"\w+", match["parts"])), _act_after(text, match.end())[0]
+        yield Mention(unit, normal(match["number"]), parts, match.start("number"), match.end(), act, match.span())
 
 
 def _unit_in(join: re.Match[str]) -> str | None:

@@ -5,6 +5,7 @@ from typing import Literal
 
 Unit = Literal["section", "article", "rule", "regulation", "clause", "조"]
 Key = tuple[int, int, str]
+LETTERED = re.compile(r"([A-Z])\.(\d{1,2})")
 
 
 def normal(written: str) -> str:
@@ -12,7 +13,9 @@ def normal(written: str) -> str:
 
 
 def key(number: str) -> Key:
-    """Sorts as an act does: 30, 302, 302A, 320."""
+    """Sorts as an act does: 30, 302, 302A, 320; and B.2, B.10, C.1."""
+    if lettered := LETTERED.fullmatch(number):
+        return ord(lettered[1]) - ord("A") + 1, int(lettered[2]), ""
     match = re.match(r"(\d*)(?:의(\d+))?(.*)", number)
     assert match is not None
     return int(match[1] or 0), int(match[2] or 0), match[3]

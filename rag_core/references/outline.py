@@ -51,7 +51,7 @@ class Outline:
     provisions: list[Provision] = field(default_factory=list)
 
 
-def outline(blocks: list[Block], source: str) -> tuple[Outline, list[Block]]:
+def outline(blocks: list[Block], source: str, stated_title: str = "") -> tuple[Outline, list[Block]]:
     name = PurePath(source).stem.replace("_", " ")
     blocks = [piece for block in blocks for piece in _at_run_in_heading(block)]
     openings = best_sequence(blocks)
@@ -60,7 +60,7 @@ def outline(blocks: list[Block], source: str) -> tuple[Outline, list[Block]]:
         return Outline("case", name), with_paragraphs(blocks)
     if not openings or not _are_its_substance(openings, blocks):
         return Outline(), blocks
-    title = _title(blocks, openings, name)
+    title = _title(blocks, openings, stated_title or name)
     is_contract = any(
         re.search(rf"(?i)(?:{_CONTRACT.pattern})(?:서| (?:of|for|between|and)\b|[\W\d]*(?:\(.*|v\d.*)?$)", each)
         for each in (title, name)

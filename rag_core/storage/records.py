@@ -1,7 +1,7 @@
 """Passages as they are stored, with the structure that the public `Passage` leaves out."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rag_core.reading import BlockKind
@@ -115,5 +115,5 @@ class Parsed:
     aliases: dict[str, str]
     cited: list[Cited]
     sheets: list[Sheet]
-    report: ReadingReport
-    details: dict[str, str | int]
+    report: ReadingReport = field(default_factory=ReadingReport)
+    details: dict[str, str | int] = field(default_factory=dict)

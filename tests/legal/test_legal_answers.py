@@ -231,3 +231,16 @@ def test_a_provision_that_is_only_the_nearest_says_so(law):
     sure, unsure = next(answers), next(answer for answer in answers if answer.certainty != "sure")
     assert (sure.certainty, sure.notices) == ("sure", [])
     assert (unsure.certainty, [notice.code for notice in unsure.notices]) == ("unsure", ["loose_match"])
+
+
+@pytest.mark.parametrize("style", ["## {0}. Topic\n\n### {1}. {2}\n\n{3}", "{0}.{1} {2}. {3}"], ids=["nested", "whole"])
+def test_a_lettered_section_is_a_provision(add, assistant, library, style):
+    rules = [
+        ("A", 1, "Age", "Members must be 18 or older."),
+        ("B", 1, "Billing", "Fees are billed in advance."),
+        ("B", 2, "Arrears", "An overdue invoice bears 3% a month."),
+    ]
+    add({"t.md": "---\ntitle: Club Terms\n---\n\n" + "\n\n".join(style.format(*rule) for rule in rules)})
+    assert (library.acts()[0].provisions, library.documents()[0].title) == (["A.1", "B.1", "B.2"], "Club Terms")
+    answer = assistant.ask("What does section B.2 say?")
+    assert "3% a month" in answer.answer and "in advance" not in answer.answer

@@ -4,14 +4,13 @@ from email.message import EmailMessage
 from io import BytesIO
 
 import pytest
+from PIL import Image
 
 from rag_core.errors import UnreadableFileError
 from rag_core.library.parsing import parse
 from rag_core.reading import limits, read_flat
-from tests.files import pdf, workbook, zipped
+from tests.files import old_office, pdf, saved, workbook, zipped
 from tests.reading.samples import SAMPLES
-
-OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500)
 
 
 def text(name, data):
@@ -80,11 +79,10 @@ def test_what_was_not_read_is_named():
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
-        ("a.xlsx", OLE + "EncryptedPackage\0".encode("utf-16-le"), "encrypted"),
+        ("a.xlsx", old_office("EncryptedPackage"), "encrypted"),
         ("a.odt", zipped({"META-INF/manifest.xml": "<encryption-data/>"}), "encrypted"),
-        ("a.doc", OLE + "WordDocument\0".encode("utf-16-le"), "save it as .docx"),
         ("a.pptx", zipped({"ppt/a.xml": "x" * 999})[:60], "cut short"),
-        ("a.zip", zipped({"a.txt": "x"}), "unpack it"),
+        ("a.7z", b"7z\xbc\xaf\x27\x1c\0", "unpack it"),
         ("a.mp3", b"ID3\0\0", ".mp3 files are not supported"),
         ("a.csv", b'A,B\n1,"open\n2,3\n', "line 2 is never closed"),
         ("a.json", b'{"a": [1, 2', "cut short"),
@@ -119,7 +117,7 @@ def test_messages_within_messages_have_a_limit():
         inner, message = message, EmailMessage()
         message["Subject"] = "Fwd"
         message.add_attachment(inner)
-    assert "levels of messages" in read_flat("a.eml", message.as_bytes()).notices[0].message
+    assert "levels of files" in read_flat("a.eml", message.as_bytes()).notices[0].message
 
 
 def damaged(data, chance):
@@ -144,3 +142,14 @@ def test_damaged_files_give_only_our_own_errors(name):
             assert parse(name, damaged(whole, chance)).chunks
         except UnreadableFileError as error:
             assert "\n" not in str(error)
+
+
+def test_an_archive_names_what_it_could_not_read():
+    reading = read_flat("a.zip", zipped({"b/terms.txt": "Pay in May.", "x.pdf": b"%PDF-broken", "__MACOSX/._x": "x"}))
+    assert [block.text for block in reading.blocks] == ["b/terms.txt", "Pay in May."]
+    assert [each.message[:34] for each in reading.notices] == ["x.pdf in the archive was not read:"]
+
+
+def test_an_oversized_picture_is_refused_as_such():
+    with pytest.raises(UnreadableFileError, match="megapixels"):
+        read_flat("a.png", saved(Image.new("1", (20_000, 20_000)), "PNG"))

@@ -12,9 +12,10 @@ from rag_core.library.upkeep import repair_index
 from tests.releases.make import FILES, PASSWORD
 
 pytestmark = pytest.mark.slow
+SAVED = sorted(Path(__file__).parent.glob("*.zip"))
 
 
-@pytest.mark.parametrize("saved", sorted(Path(__file__).parent.glob("*.zip")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("saved", SAVED, ids=lambda path: path.stem)
 def test_what_a_release_stored_opens_whole(saved, data_folder):
     if saved.stem.endswith("backup"):
         Library.restore(saved)
@@ -40,3 +41,13 @@ def test_what_a_release_stored_opens_whole(saved, data_folder):
     assert len(library.cases("ann").all()) == library.cases("ann").runs()[0].figures["correct"] == 1
     library.uploads.work(lambda progress: None, threading.Event())
     assert library.original("waiting.txt") == b"Lunch is at noon."
+
+
+def test_an_old_library_is_read_again_and_its_citations_stand(data_folder):
+    shutil.unpack_archive(next(each for each in SAVED if not each.stem.endswith("backup")), data_folder)
+    library = Library(Settings())
+    [result] = library.add_uploads([("lease.pdf", library.original("lease.pdf"))], quick=True)
+    assert result.status == "replaced" and result.report is not None
+    [conversation] = library.conversations("ann").find()
+    [citation] = library.conversations("ann").exchanges(conversation.conversation_id)[0].answer.citations
+    assert citation.quote in library.evidence(citation.passage_id).passage.text

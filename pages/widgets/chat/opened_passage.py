@@ -1,12 +1,11 @@
 """One passage opened beside the answer: its page with the quote highlighted, or the text around it."""
 
-from base64 import b64encode
-
 import streamlit as st
 
 from pages.widgets import markup, session
 from pages.widgets.clicks import button, download
 from pages.widgets.markup import Html, joined, tag
+from pages.widgets.page_picture import page_html
 from pages.widgets.passage_html import passage_text
 from pages.widgets.phrases import language, t, told
 from rag_core.errors import FootnoteError
@@ -68,23 +67,10 @@ def _page(evidence: Evidence, quote: str, page: int) -> Html:
         image = session.current().library.page_image(passage.passage_id, page, quote)
     except FootnoteError as error:
         return joined([markup.notice(told(error)), _surroundings(evidence, [])])
-    boxes = (
-        tag(
-            "span",
-            css="fn-hit",
-            style=f"left:{left:.2%};top:{top:.2%};width:{right - left:.2%};height:{bottom - top:.2%}",
-        )
-        for left, top, right, bottom in image.boxes
-    )
-    picture = Html(
-        f'<img alt="{t("chat_page.page")} {page}" src="data:image/jpeg;base64,{b64encode(image.jpeg).decode()}">'
-    )
     is_lost = not image.boxes and page == passage.page
     lost = markup.notice(t("chat_page.quote_not_placed", quote=quote)) if is_lost else ""
     as_text = tag("details", tag("summary", t("chat_page.as_text"), css="fn-quiet"), passage_text(passage.text, []))
-    return joined(
-        [lost, tag("div", tag("div", picture, *boxes, css="fn-page"), css="fn-scroll", tabindex="0"), as_text]
-    )
+    return joined([lost, page_html(image, page), as_text])
 
 
 def _surroundings(evidence: Evidence, spans: list[tuple[int, int]]) -> Html:

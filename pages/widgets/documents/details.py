@@ -1,4 +1,4 @@
-"""One document: its details, the text that was read from it, and its removal."""
+"""One document: its details, what was read from it, and its removal."""
 
 import re
 from typing import Any
@@ -7,18 +7,14 @@ import streamlit as st
 
 from pages.widgets import markup, session, sharing
 from pages.widgets.clicks import download
-from pages.widgets.documents import many
-from pages.widgets.documents.document_table import size_of
+from pages.widgets.documents import many, text_read
+from pages.widgets.documents.document_table import report_html, size_of
 from pages.widgets.fields import Fields
-from pages.widgets.markup import Html, joined, tag
-from pages.widgets.passage_html import passage_text
+from pages.widgets.markup import joined, tag
 from pages.widgets.phrases import class_names, t, told
 from rag_core.errors import InputError
 from rag_core.messages import say
-from rag_core.schemas import Document, Passage
-from rag_core.text.normalising import fold
-
-_PAGE_SIZE = 20
+from rag_core.schemas import Document
 
 
 def show(document: Document) -> None:
@@ -31,18 +27,18 @@ def show(document: Document) -> None:
             [
                 tag("h1", document.source, css="fn-name"),
                 tag("div", facts, css="fn-quiet"),
-                *(markup.notice(told(each.message)) for each in document.notices),
+                report_html(document),
             ]
         )
     )
-    left, right = st.columns([2, 3], gap="large")
+    left, right = st.columns([1, 3] if document.pages else [2, 3], gap="large")
     with left:
         markup.show_text(sharing.who_sees(document.collection), "fn-quiet")
         if session.current().rights.may_write(document.collection):
             _show_details(document)
         _show_actions(document)
     with right:
-        _show_text(document)
+        text_read.show(document)
 
 
 def _show_details(document: Document) -> None:
@@ -123,31 +119,3 @@ def _leave(*outcomes: str) -> None:
     st.session_state["outcomes"] = [(each, "success") for each in outcomes]
     st.query_params.clear()
     st.rerun()
-
-
-def _show_text(document: Document) -> None:
-    hint = t("documents_page.find_in_text")
-    wanted = fold(
-        st.text_input(hint, placeholder=hint, icon=":material/search:", label_visibility="collapsed", key="find_text")
-    ).strip()
-    passages = session.current().library.passages(document.document_id)
-    found = [each for each in passages if not wanted or wanted in fold(f"{each.heading} {each.text}")]
-    pages = -(-len(found) // _PAGE_SIZE)
-    page = st.pagination(pages) if pages > 1 else 1
-    cards = [_card(each) for each in found[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]]
-    st.html(joined(cards) or tag("div", t("documents_page.no_passage_matches"), css="fn-quiet"))
-
-
-def _card(passage: Passage) -> Html:
-    facts = [
-        passage.passage_id,
-        t("answers.page", page=passage.page) if passage.page else "",
-        "OCR" * passage.by_ocr,
-        passage.heading,
-    ]
-    return tag(
-        "article",
-        tag("div", " · ".join(filter(None, facts)), css="fn-quiet"),
-        passage_text(passage.text, []),
-        css="fn-passage",
-    )

@@ -5,9 +5,9 @@ import streamlit as st
 from pages.widgets import clicks, markup, sample, session, sharing
 from pages.widgets.clicks import Click, button, part, tick_box
 from pages.widgets.documents import many, upload_queue
-from pages.widgets.markup import joined, tag
+from pages.widgets.markup import Html, joined, tag
 from pages.widgets.phrases import t, told
-from rag_core.schemas import Document
+from rag_core.schemas import Document, ReadingReport
 from rag_core.text.normalising import fold
 
 _PAGE_SIZE = 25
@@ -79,15 +79,20 @@ def _act(click: Click) -> None:
 def _row(document: Document) -> list[object]:
     name = button("open", document.document_id[1:], document.source, css="fn-link fn-name")
     credit = ", ".join(str(each) for each in (document.title, document.author, document.year) if each)
-    warnings = (markup.notice(told(notice.message)) for notice in document.notices)
     return [
         tick_box([document.document_id], t("documents_page.select", source=document.source)),
-        joined([name, tag("div", credit, css="fn-quiet"), *warnings]),
+        joined([name, tag("div", credit, css="fn-quiet"), report_html(document)]),
         sharing.label(document.collection),
         t(f"every_page.class_short_{document.document_class}"),
         size_of(document),
         told(document.status),
     ]
+
+
+def report_html(document: Document) -> Html:
+    report = document.report or ReadingReport()
+    warnings = (markup.notice(told(notice.message)) for notice in [*document.notices, *report.warnings()])
+    return joined([*(tag("div", told(fact), css="fn-quiet") for fact in report.facts()), *warnings])
 
 
 def size_of(document: Document) -> str:

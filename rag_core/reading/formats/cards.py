@@ -57,7 +57,8 @@ def _has_title(stack: list[Shape]) -> bool:
 def _is_under(above: Shape, shape: Shape) -> bool:
     shared = min(above.left + above.width, shape.left + shape.width) - max(above.left, shape.left)
     gap = shape.top - above.top - above.height
-    return shared > 0.6 * max(above.width, shape.width) and gap < max(above.height, shape.height)
+    narrow, wide = sorted([above.width, shape.width])  # a box may have shrunk to fit its text
+    return shared > max(0.6 * narrow, 0.3 * wide) and gap < 2 * max(above.height, shape.height)
 
 
 def _is_level(one: Shape, other: Shape) -> bool:

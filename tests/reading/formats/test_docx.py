@@ -2,7 +2,7 @@ import pytest
 
 from rag_core.errors import UnreadableFileError
 from rag_core.reading import read
-from tests.files import word
+from tests.files import old_office, word
 
 
 def test_headings_lists_and_merged_cells():
@@ -30,12 +30,13 @@ def test_headings_lists_and_merged_cells():
     ("data", "cause"),
     [
         (word(lambda document: document.add_paragraph("Text"))[:900], "cut short"),
-        (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
-        (b"\xd0\xcf\x11\xe0" + "WordDocument".encode("utf-16-le"), r"old \.doc format"),
+        (old_office("EncryptedPackage"), "encrypted"),
+        (old_office("WordDocument"), r"old \.doc format"),
         (b"PK\x05\x06" + bytes(18), "damaged"),
     ],
     ids=["cut", "encrypted", "old", "empty archive"],
 )
-def test_causes(data, cause):
+def test_causes(data, cause, monkeypatch):
+    monkeypatch.setenv("PATH", "")
     with pytest.raises(UnreadableFileError, match=cause):
         read("a.docx", data)

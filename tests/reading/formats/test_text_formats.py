@@ -48,10 +48,8 @@ def test_callouts(source):
     ]
 
 
-def test_front_matter_is_text_and_no_heading():
-    assert blocks("---\ntitle: Rules\nyear: 2020\n---\nBody.") == [
-        ("paragraph", text) for text in ("title: Rules", "year: 2020", "Body.")
-    ]
+def test_front_matter_is_no_passage():
+    assert blocks("---\ntitle: Rules\nyear: 2020\n---\nBody.") == [("paragraph", "Body.")]
 
 
 def test_plain_text_rejoins_wrapped_lines_only():

@@ -1,8 +1,9 @@
 """Words to lines, by where they stand. A file may draw a line's digits, or any part of it, long after the rest."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from rag_core.reading.formats.pdf.lines import NOT_STORED, Word
 
@@ -17,11 +18,14 @@ _A_SPACE = 0.17
 def runs_of(words: list[Word], letters: Letters = lambda word: [word]) -> list[list[Word]]:
     """The words of each line. A line comes in the order where its longest part is stored."""
     runs = _as_stored(words)
-    stacked = {n + step for n, pair in enumerate(pairwise(runs)) if _is_under(*pair) for step in (0, 1)}
+    stacks = list(accumulate((not _is_under(*pair) for pair in pairwise(runs)), initial=0))
+    heights = Counter(stacks)
     for level in _levels(runs):
         home, *others = sorted(level, key=lambda n: runs[n][0].left)
         for other in others:
-            if merged := _merged(runs[home], runs[other], letters, {home, other} <= stacked):
+            # A cell that wraps is stored whole, and the next cell straight after it.
+            are_cells = heights[stacks[home]] > 1 and (heights[stacks[other]] > 1 or stacks[other] == stacks[home] + 1)
+            if merged := _merged(runs[home], runs[other], letters, are_cells):
                 home, gone = sorted((home, other), key=lambda n: -_stored_length(runs[n]))
                 runs[home], runs[gone] = merged, []
             elif runs[other][-1].right > runs[home][-1].right:
@@ -70,14 +74,14 @@ def _stored_length(run: list[Word]) -> int:
     return sum(len(word.text) for word in run if word.index != NOT_STORED)
 
 
-def _merged(left: list[Word], right: list[Word], letters: Letters, are_stacked: bool) -> list[Word] | None:
+def _merged(left: list[Word], right: list[Word], letters: Letters, are_cells: bool) -> list[Word] | None:
     """None if they stand apart, as columns do, or if one is printed over the other."""
     low, high = sorted(max(word.height for word in run) for run in (left, right))
     gap = right[0].left - left[-1].right
     has_field = NOT_STORED in (left[-1].index, right[0].index)
     if high > 2 * low or (gap > _TOUCHING * low and not has_field):
         return None
-    if are_stacked and not has_field and _script(left) == _script(right):  # cells, or a note in the margin
+    if are_cells and not has_field and _script(left) == _script(right):
         return None
     if gap > -1 or has_field:
         return sorted([*left, *right], key=lambda word: word.left)

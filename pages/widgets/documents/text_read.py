@@ -1,0 +1,69 @@
+"""The text that was read from a document: passage by passage, or each page beside its picture."""
+
+import streamlit as st
+
+from pages.widgets import markup, session
+from pages.widgets.markup import Html, joined, tag
+from pages.widgets.page_picture import page_html
+from pages.widgets.passage_html import passage_text
+from pages.widgets.phrases import t, told
+from rag_core.errors import FootnoteError
+from rag_core.schemas import Document, Passage, ReadingReport
+from rag_core.text.normalising import fold
+
+_PAGE_SIZE = 20
+
+
+def show(document: Document) -> None:
+    hint = t("documents_page.find_in_text")
+    wanted = fold(
+        st.text_input(hint, placeholder=hint, icon=":material/search:", label_visibility="collapsed", key="find_text")
+    ).strip()
+    passages = session.current().library.passages(document.document_id)
+    evidence = session.current().library.evidence(passages[0].passage_id) if passages and not wanted else None
+    if evidence and evidence.pages:
+        _show_page(document, passages, evidence.pages)
+        return
+    found = [each for each in passages if not wanted or wanted in fold(f"{each.heading} {each.text}")]
+    pages = -(-len(found) // _PAGE_SIZE)
+    page = st.pagination(pages) if pages > 1 else 1
+    cards = [_card(each) for each in found[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]]
+    st.html(joined(cards) or tag("div", t("documents_page.no_passage_matches"), css="fn-quiet"))
+
+
+def _show_page(document: Document, passages: list[Passage], pages: int) -> None:
+    """It opens at the first page that needs a look."""
+    shared, report = session.current(), document.report or ReadingReport()
+    first = min([*report.unread, *filter(None, (doubt.page for doubt in report.doubts))], default=1)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        label = t("documents_page.page_of", pages=pages)
+        page = st.number_input(label, 1, pages, first, key=f"page_of_{document.document_id}", width=160)
+        may_write = shared.rights.may_write(document.collection)
+        is_pressed = may_write and st.button(t("documents_page.read_by_ocr"), icon=":material/document_scanner:")
+    try:
+        if is_pressed:
+            shared.library.read_again(document.document_id, by_ocr=[*report.by_ocr, page])
+            shared.wake()
+            markup.show_notice(t("documents_page.being_read_again", source=document.source), "success")
+        picture = page_html(shared.library.page_image(passages[0].passage_id, page), page)
+    except FootnoteError as error:
+        picture = markup.notice(told(error), "error")
+    doubts = (markup.notice(told(each.message)) for each in report.warnings({page}))
+    text = joined(_card(each) for each in passages if each.page == page)
+    beside = tag("div", *doubts, text or tag("div", t("documents_page.nothing_on_page"), css="fn-quiet"))
+    st.html(tag("div", picture, beside, css="fn-beside"))
+
+
+def _card(passage: Passage) -> Html:
+    facts = [
+        passage.passage_id,
+        t("answers.page", page=passage.page) if passage.page else "",
+        "OCR" * passage.by_ocr,
+        passage.heading,
+    ]
+    return tag(
+        "article",
+        tag("div", " · ".join(filter(None, facts)), css="fn-quiet"),
+        passage_text(passage.text, []),
+        css="fn-passage",
+    )
