@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from rag_core.errors import FootnoteError
     from rag_core.library.cluster import Cluster
     from rag_core.library.library import Library
-    from rag_core.schemas import Act, AddResult, Answer, Citation, Document, Event, Notice, Passage, Turn
+    from rag_core.schemas import Act, AddResult, Answer, Citation, Document, Event, Notice, Passage, TableQuery, Turn
     from rag_core.settings import Settings
 
 __all__ = [
@@ -34,6 +34,7 @@ __all__ = [
     "Notice",
     "Passage",
     "Settings",
+    "TableQuery",
     "Turn",
 ]
 

@@ -30,10 +30,16 @@ def answer_html(answer: Answer, exchange_id: int | None) -> Html:
             if answer.acts
             else "",
             tag("div", *_body(answer, _blocks(marked), exchange_id), css=css, lang=answer.trace.language),
+            _choices(answer, exchange_id),
             _sources(answer, exchange_id),
             *(notice(told(each.message)) for each in answer.notices),
         ]
     )
+
+
+def _choices(answer: Answer, exchange_id: int | None) -> Html:
+    buttons = [button("choose", exchange_id, each, detail=each, css="fn-button") for each in answer.choices]
+    return tag("div", *buttons, css="fn-row fn-choices") if buttons and exchange_id is not None else Html()
 
 
 def _body(answer: Answer, blocks: list[list[_Marked]], exchange_id: int | None) -> list[Html]:

@@ -29,6 +29,8 @@ def assemble(state: State, seconds: float, model: str | None) -> Answer:
         passages=_passages(state),
         acts=acts_of(state["plan"].inquiry, state.get("lookup"), draft.cited()),
         notices=_notices(state),
+        computation=draft.computation,
+        choices=draft.choices,
         trace=_trace(state, model),
         seconds=seconds,
     )
@@ -61,9 +63,8 @@ def _notices(state: State) -> list[Notice]:
     """All in the question's language, though search, the checks and the readers make theirs in English."""
     draft, language = state["draft"], state["language"]
     found = [*state["notices"], *draft.notices]
-    if "tables" in state and not state["tables"] and state["plan"].wants_all_rows:
-        used = [hit.passage for hit in state["results"].hits[:1]] if draft.refused else draft.cited()
-        found += sample_notices(state["scope"], used, language)
+    if "tables" in state and state["tables"] is not draft:
+        found += sample_notices(state["scope"], draft.cited(), language)
     found += _file_notices(state)
     return [Notice(code=each.code, message=translated(each.message, language)) for each in dict.fromkeys(found)]
 

@@ -28,7 +28,11 @@ from rag_core.models.model_files import model_folder
 from rag_core.models.reranker import Reranker
 from rag_core.retrieval import searching
 from rag_core.retrieval.query import parse
-from rag_core.schemas import Answer, Event, Loss, Notice, OnProgress, Passage, Turn, Within
+from rag_core.schemas import Answer, Event, Loss, Notice, OnProgress, Passage, TableQuery, Turn, Within
+from rag_core.tables.describing import as_question
+from rag_core.tables.matching_rows import table_of
+from rag_core.tables.outcomes import drafted
+from rag_core.tables.sheet_answers import SheetAnswer
 from rag_core.text.language import question_language
 from rag_core.text.normalising import clean
 
@@ -86,7 +90,19 @@ class Assistant:
     ) -> Generator[Event, None, None]:
         """Closing it stops the answer."""
         start = time.perf_counter()
-        state = opening_state(self.library, question, history, within)
+        yield from self._run(opening_state(self.library, question, history, within), start)
+
+    def compute(self, table: str, query: TableQuery, *, language: str | None = None) -> Answer:
+        """Computes a query of your own. `table` is that of an earlier answer's `computation`."""
+        start, found, said_in = time.perf_counter(), table_of(table, self.library), known(language)
+        within = Within(documents=[f"d{found.header.passage.document}"])
+        given = SheetAnswer(drafted(found, query, said_in), found, is_firm=True)
+        state = opening_state(self.library, as_question(query, said_in), None, within)
+        *_, last = self._run(state | {"given": given, "language": said_in}, start)
+        assert last.answer is not None
+        return last.answer
+
+    def _run(self, state: State, start: float) -> Generator[Event, None, None]:
         parts: Any = self._graph.stream(state, {"recursion_limit": 100}, stream_mode=["custom", "values"])
         try:
             for mode, part in _untraced(parts):

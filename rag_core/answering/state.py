@@ -22,6 +22,7 @@ from rag_core.retrieval.ranking import Ranker
 from rag_core.retrieval.searching import Results
 from rag_core.schemas import CheckTrace, ModelCall, Notice, SearchTrace, StepTrace, Turn
 from rag_core.storage.catalog import LiveRevision
+from rag_core.tables.sheet_answers import SheetAnswer
 
 
 @dataclass(frozen=True)
@@ -50,13 +51,15 @@ class State(TypedDict, total=False):
     """The user chose the documents in scope one by one."""
     stop: threading.Event
     """Set when the caller no longer listens."""
+    given: SheetAnswer
+    """Computed from the caller's own query."""
     plan: Plan
     graph_error: str
     lookup: Lookup
     rephrased: str
     results: Results
-    tables: Draft | None
-    """The figure from each table that fits. None where a count or total could not be mapped to any."""
+    tables: Draft
+    """The figure from each table that fits, or why there is none."""
     verdict: Verdict
     second_step: Results
     found_later: list[Results]

@@ -11,12 +11,13 @@ from starlette.routing import Route
 from rag_core.access.accounts import COOKIE
 from rag_core.api.refusals import plain_refusal
 from rag_core.drafting.exports import transcript
-from rag_core.errors import DocumentNotFoundError, StorageError
+from rag_core.errors import DocumentNotFoundError, InputError, StorageError
 from rag_core.library.library import Library
 from rag_core.messages import say
 from rag_core.serving import services
+from rag_core.tables.matching_rows import as_csv, matching_rows
 
-Kind = Literal["conversation", "document", "passage"]
+Kind = Literal["conversation", "document", "passage", "rows"]
 
 
 def address_of(kind: Kind, name: str) -> str:
@@ -28,7 +29,7 @@ def _download(request: Request) -> Response:
     try:
         person = shared.accounts.person(request.cookies.get(COOKIE))
         found = person and _file(shared.visit_by(person.name).library, person.name, **request.path_params)
-    except DocumentNotFoundError:
+    except (DocumentNotFoundError, InputError):
         found = None
     except StorageError:
         return plain_refusal(request.scope, 503, say("api.original_unreadable"))
@@ -45,6 +46,9 @@ def _file(library: Library, owner: str, kind: str, name: str) -> tuple[str, byte
         return library.scope(documents=[name])[0].source, library.original(name)
     if kind == "passage" and (evidence := library.evidence(name)):
         return evidence.passage.source, library.original_of(name)
+    if kind == "rows" and name.isdecimal() and len(name) < 16 and (exchange := saved.exchange(int(name))):
+        computation = exchange.answer and exchange.answer.computation
+        return ("rows.csv", as_csv(matching_rows(computation, library))) if computation else None
     if kind == "conversation" and (conversation := saved.get(name)):
         words = "-".join("".join(each if each.isalnum() else " " for each in conversation.title).split())[:60]
         return f"{words or 'conversation'}.md", transcript(conversation.title, saved.exchanges(name)).encode()

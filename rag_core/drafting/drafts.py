@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from rapidfuzz import fuzz
 
 from rag_core.messages import Language, say
-from rag_core.schemas import Certainty, Citation, Layout, Notice, Sentence, Support, markers_shown
+from rag_core.schemas import Certainty, Citation, Computation, Layout, Notice, Sentence, Support, markers_shown
 from rag_core.storage.records import Quote, StoredPassage
 from rag_core.text.normalising import letters
 
@@ -29,6 +29,8 @@ class Draft:
     lines: list[Line]
     certainty: Certainty | None = "sure"
     notices: list[Notice] = field(default_factory=list)
+    computation: Computation | None = None
+    choices: list[str] = field(default_factory=list)
 
     @property
     def refused(self) -> bool:

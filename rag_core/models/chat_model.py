@@ -57,10 +57,10 @@ class ChatModel:
         received: list[str] = []
         return self._retrying(lambda: self._read(request, received, on_text), may_retry=lambda: not any(received))
 
-    def structured(self, messages: Sequence[Message], shape: type[Shape]) -> Shape | None:
+    def structured(self, messages: Sequence[Message], shape: type[Shape], max_tokens: int = 200) -> Shape | None:
         """None if the reply is not of that shape."""
-        schema = shape.model_json_schema() | {"additionalProperties": False}
-        found = re.search(r"\{.*\}", self.complete(messages, 200, schema=schema).text, re.S)
+        schema = _strict(shape.model_json_schema())
+        found = re.search(r"\{.*\}", self.complete(messages, max_tokens, schema=schema).text, re.S)
         try:
             return shape.model_validate_json(found[0]) if found else None
         except ValidationError:
@@ -109,6 +109,15 @@ class ChatModel:
     def _fit_to_show(self, text: str) -> str:
         key = self._settings.key or ""
         return clean(text.replace(key, "[key]") if len(key) >= 8 else text)  # shorter ones are placeholders: "ollama"
+
+
+def _strict(schema: dict[str, Any]) -> dict[str, Any]:
+    """OpenAI's strict mode wants every field required, none with a default, and no others allowed."""
+    for each in [schema, *schema.get("$defs", {}).values()]:
+        each |= {"additionalProperties": False, "required": list(each["properties"])}
+        for field in each["properties"].values():
+            field.pop("default", None)
+    return schema
 
 
 def _pause(state: RetryCallState) -> float:

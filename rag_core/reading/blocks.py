@@ -21,6 +21,8 @@ NUMBERED_OPENING = re.compile(
 """How a section or clause begins, beyond what `LIST_MARKER` knows: `²[21A.`, `104.Whoever`, `4.2 The`, `제3조(`."""
 EARLIER = "earlier"
 """The callout of what a message quotes from earlier ones."""
+TOTAL = "total"
+"""The callout of a row whose formulas add up the rows above it."""
 _LONGEST_HEADING = 200
 
 
@@ -111,4 +113,6 @@ def tidied(block: Block) -> Block:
 
 def cells_of(row: str) -> list[str]:
     """Undoes `table_row`."""
+    if "\\" not in row:
+        return [cell.strip() for cell in row.split("|")[1:-1]]
     return [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", row)[1:-1]]

@@ -1,6 +1,7 @@
 """What kind of file it is. Its content has the last word, since extensions mislead."""
 
 import re
+from collections import Counter
 from io import BytesIO
 from pathlib import PurePath
 
@@ -93,7 +94,7 @@ def kind_of(name: str, data: bytes) -> str:
         opening = decode(data[:4000]).rstrip("\0")
         if opening.count("\0") + opening.count("\ufffd") > max(1, len(opening) / 20):
             raise UnreadableFileError(say("files.not_text"))
-        return named
+        return "delimited" if suffix == ".txt" and _has_columns(opening) else named
     is_text = _is_text(data) and (
         not suffix or data.count(b"\n") or len(data) > 200
     )  # a few words are a broken download
@@ -152,6 +153,13 @@ def _in_ole(data: bytes) -> str:
         if has_stream(data, stream):
             return kind
     raise UnreadableFileError(say("files.old_office"))
+
+
+def _has_columns(opening: str) -> bool:
+    """Excel's "Unicode Text" and "Tab delimited" files end in .txt. Indented prose has its tabs at the start."""
+    lines = [line for line in opening.splitlines()[:-1] if line.strip()]
+    tabs = Counter(line.count("\t") for line in lines if "\t" in line.strip())
+    return len(lines) > 2 and max(tabs.values(), default=0) >= 0.8 * len(lines)
 
 
 def _is_text(data: bytes) -> bool:

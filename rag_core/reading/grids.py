@@ -2,14 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate
 
-from rag_core.reading.blocks import Block, table_row
+from rag_core.reading.blocks import TOTAL, Block, table_row
 
 Row = list[str]
 
 _VALUE = re.compile(r"[\s$€£₩(+−-]*\d[\d\s.,:/'-]*[%)원€]?")
 _UNIT = re.compile(r"[$€£₩¥%원]|USD|EUR|GBP|KRW|k?g|°C|[(\[][^\d]{1,12}[)\]]")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-/.]\d\d?){0,2}")
+_WIDEST_HEADER = 1500
+"""Characters. Every passage repeats its table's header, so a wider table is cut into several."""
+
+
+class Summed(str):
+    """A cell in a row whose formulas add up the rows above."""
 
 
 def blocks_of_sheet(rows: list[Row], name: str = "") -> Iterator[Block]:
@@ -19,10 +27,24 @@ def blocks_of_sheet(rows: list[Row], name: str = "") -> Iterator[Block]:
         titles, header, body = _parts(table)
         short = [title for title in titles if len(title) < 100][:2] if body else []
         heading = " – ".join(filter(None, [name, *short, f"Table {number}" if len(tables) > 1 else ""]))
-        if heading:
-            yield Block(heading[-200:], "heading", 1)
-        yield from (Block(title) for title in titles if title not in short)
-        yield from (table_row(row, header=row is header) for row in ([header, *body] if body else []))
+        for part, columns in enumerate(parts := _narrowed(header), 1):
+            if name_of_part := heading + f" – Part {part}" * (len(parts) > 1):
+                yield Block(name_of_part[-200:].strip(" –"), "heading", 1)
+            yield from (Block(title) for title in titles if title not in short and part == 1)
+            for row in [header, *body] if body else []:
+                block = table_row(row if len(parts) == 1 else (row[x] for x in columns), header=row is header)
+                yield replace(block, callout=TOTAL) if isinstance(row[0], Summed) else block
+
+
+def _narrowed(header: Row) -> list[list[int]]:
+    """Each part keeps the first column, which names the rows."""
+    parts, size = [[0]], 0
+    for x, name in enumerate(header[1:], 1):
+        if size > _WIDEST_HEADER:
+            parts, size = [*parts, [0]], 0
+        parts[-1].append(x)
+        size += len(name) + 3
+    return parts
 
 
 def _filled(row: Row) -> list[str]:
@@ -44,8 +66,10 @@ def _bands(rows: list[Row]) -> list[list[Row]]:
 def _starts_anew(band: list[Row], following: list[Row]) -> bool:
     so_far = [row for row in band[-20:] if len(_filled(row)) > 1]
     first = next((row for row in following if len(_filled(row)) > 1), None)
-    if len(so_far) < 2 or first is None or first in band[:10] or not _is_header(first) or first is following[-1]:
+    if len(so_far) < 2 or first is None or not _is_header(first) or first is following[-1]:
         return False
+    if first in band[:10]:  # the header again, as on a new page, unless it has a title of its own
+        return first is not following[0] and following[0] not in band[:10]
     if all(len(_filled(row)) == 2 for row in so_far) and len(_filled(first)) > 2:
         return True
     used = {x for row in so_far for x, cell in enumerate(row) if cell}
@@ -89,13 +113,15 @@ def _parts(table: list[Row]) -> tuple[list[str], Row, list[Row]]:
         table[start],
         table[start + 1 :],
     )
+    if start and _spans(table[start - 1], header):
+        titles, header, body = titles[:-1], table[start - 1], [header, *body]
     if not body:
         return [*titles, " | ".join(_filled(header))], header, []
-    if (
-        len(body) > 1 and _is_header(body[0]) and len(set(_filled(header))) < len(_filled(header))
-    ):  # merged over two rows
+    is_merged = len(set(_filled(header))) < len(_filled(header))
+    if len(body) > 1 and _is_header(body[0]) and (is_merged or _spans(header, body[0])):
+        above = header if is_merged else list(accumulate(header, _or_left))
         header, body = (
-            [" ".join(dict.fromkeys(_filled([*pair]))) for pair in zip(header, body[0], strict=True)],
+            [" ".join(dict.fromkeys(_filled([*pair]))) for pair in zip(above, body[0], strict=True)],
             body[1:],
         )
     elif (
@@ -113,6 +139,16 @@ def _parts(table: list[Row]) -> tuple[list[str], Row, list[Row]]:
     elif not _is_header(header):
         header, body = [f"Column {n}" for n in range(1, len(header) + 1)], [header, *body]
     return titles, header, [row for row in body if row != header]
+
+
+def _or_left(left: str, cell: str) -> str:
+    return cell or left
+
+
+def _spans(upper: Row, lower: Row) -> bool:
+    """Names that each stand over several columns, as merged cells come out in a CSV file."""
+    repeats = len(set(_filled(lower))) < len(_filled(lower))
+    return repeats and _is_header(lower) and 1 < len(_filled(upper)) < len(upper) and all(map(max, upper, lower))
 
 
 def _is_header(row: Row) -> bool:

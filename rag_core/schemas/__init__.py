@@ -28,6 +28,7 @@ from rag_core.schemas.documents import (
     ReadingReport,
 )
 from rag_core.schemas.evaluation import Case, CaseResult, Run, Source
+from rag_core.schemas.tables import Comparison, Computation, Figure, Filter, Group, Side, TableColumn, TableQuery
 from rag_core.schemas.traces import (
     CandidateTrace,
     CheckTrace,
@@ -52,6 +53,8 @@ __all__ = [
     "Certainty",
     "CheckTrace",
     "Citation",
+    "Comparison",
+    "Computation",
     "Conversation",
     "Document",
     "DocumentClass",
@@ -59,7 +62,10 @@ __all__ = [
     "Event",
     "Evidence",
     "Exchange",
+    "Figure",
+    "Filter",
     "GraphEdge",
+    "Group",
     "Job",
     "Layout",
     "Loss",
@@ -77,9 +83,12 @@ __all__ = [
     "Scope",
     "SearchTrace",
     "Sentence",
+    "Side",
     "Source",
     "StepTrace",
     "Support",
+    "TableColumn",
+    "TableQuery",
     "Trace",
     "Turn",
     "Within",

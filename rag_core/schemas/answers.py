@@ -8,6 +8,7 @@ from pydantic import model_validator
 
 from rag_core.messages import Language, say
 from rag_core.schemas.documents import DocumentClass, Frozen, Notice
+from rag_core.schemas.tables import Computation
 from rag_core.schemas.traces import CandidateTrace, Trace
 
 RouteType = Literal["question", "summary", "chitchat", "unknown"]
@@ -100,6 +101,9 @@ class Answer(Frozen):
     acts: list[str] = []
     """The titles of those whose provisions it cites or was asked about."""
     notices: list[Notice]
+    computation: Computation | None = None
+    choices: list[str] = []
+    """Where the question can be read in several ways, a question for each."""
     trace: Trace
     seconds: float
 

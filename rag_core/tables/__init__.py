@@ -1,1 +1,5 @@
-"""Counts and totals over all the rows of a spreadsheet. A question is mapped to columns by rules, never to code."""
+"""Exact figures from tables. `planning` turns a question into a `TableQuery`, and `executing` computes it."""
+
+from rag_core.schemas import TableQuery
+
+__all__ = ["TableQuery"]

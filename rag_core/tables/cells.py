@@ -8,9 +8,10 @@ from decimal import Decimal
 
 from rag_core.errors import InputError
 from rag_core.text.normalising import fold, plain_forms
+from rag_core.text.quantities import MONTHS
 
-MONTHS = "january february march april may june july august september october november december".split()
-BLANKS = frozenset(["", "-", "–", "—", "n/a", "na", "#n/a", "null", "none", "nan", "없음"])
+CURRENCIES = frozenset("$€£₩¥")
+BLANKS = frozenset(["", "-", "–", "—", "n/a", "na", "#n/a", "null", "nan"])
 
 _UNITS = r"[$€£₩¥%원개명건]|USD|EUR|GBP|KRW|pcs|[km]?g|[ckm]m|m?[lL]|h|hrs|days|°C"
 _UNIT = rf"(?:{_UNITS})?"
@@ -18,12 +19,22 @@ _NUMBER = re.compile(
     rf"'?(?P<before>[(+−–-]?) ?{_UNIT} ?(?P<sign>[−–-]?)(?P<digits>\d[\d.,' ’]*"
     rf"|[.,]\d+)(?P<power>[eE][+-]?\d\d?)? ?{_UNIT}(?P<after>[)-]?)"
 )
-_SAME_UNIT = {"USD": "$", "EUR": "€", "GBP": "£", "KRW": "원", "₩": "원"}
+_SAME_UNIT = {"USD": "$", "EUR": "€", "GBP": "£", "KRW": "₩", "원": "₩", "hrs": "h"}
+_DURATION = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d))?")
+_MOST_DIGITS = 30
+ANY_YEAR = 1904
+"""Stands in where a cell names only a month."""
 _WITH_POINT = re.compile(r"(?:[1-9]\d{0,2}(?:,\d\d)*(?:[,' ’]\d{3})+|\d*)(?:\.\d*)?")
 _WITH_COMMA = re.compile(r"(?:[1-9]\d{0,2}(?:[.' ’]\d{3})+|\d*)(?:,\d+)?")
 _TIME = r"(?:[T, ]+(?:오[전후] )?\d{1,2}:\d\d.*)?"
 _YEAR_FIRST = re.compile(rf"(\d{{4}})[-/.년] ?(\d\d?)[-/.월] ?(\d\d?)[.일]?{_TIME}|((?:19|20)\d\d)(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(rf"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{{4}}|\d\d){_TIME}")
+_MONTH = "|".join([*MONTHS, "sept", *(name[:3] for name in MONTHS)])
+_WHOLE_MONTH = re.compile(
+    rf"(?P<year>(?:19|20)\d\d)(?:[-/]|년 ?)(?P<number>\d\d?)월?|(?P<name>{_MONTH}|\d\d?(?=월))월?"
+    r"(?:[-., ]+(?P<of>\d{4}))?",
+    re.I,
+)
 _NAMED_MONTH = re.compile(
     rf"(?:[a-z]+day,? )?(?:(\d\d?)(?:st|nd|rd|th)?[-. ]+([a-z]{{3,9}})|([a-z]{{3,9}})[-. ]+(\d\d?)(?:st|nd|rd"
     rf"|th)?)[-., ]+(\d{{4}}|\d\d){_TIME}",
@@ -44,7 +55,17 @@ def same_form(cell: str) -> str:
     return fold(cell).rstrip(". ")
 
 
+def unit_of(cell: str) -> str:
+    """`:` for a length of time."""
+    if _DURATION.fullmatch(cell):
+        return ":"
+    found = re.search(_UNITS, cell)
+    return _SAME_UNIT.get(found[0], found[0]) if found else ""
+
+
 def looks_like_number(cell: str) -> bool:
+    if _DURATION.fullmatch(cell):
+        return True
     match = _NUMBER.fullmatch(plain_forms(cell))
     return bool(match and any(form.fullmatch(match["digits"].strip()) for form in (_WITH_POINT, _WITH_COMMA)))
 
@@ -55,13 +76,6 @@ def looks_like_date(cell: str) -> bool:
 
 def number_reader(cells: list[str], others: Iterable[str]) -> Callable[[str], Decimal | None]:
     """`1,234` is a thousand and more unless the column, or else the sheet's `others`, writes decimals with a comma."""
-    units = {
-        _SAME_UNIT.get(unit[0], unit[0]): cell
-        for cell in cells
-        if (unit := re.search(_UNITS, cell)) and looks_like_number(cell)
-    }
-    if len(units) > 1:
-        raise AmbiguousError("”, “".join(list(units.values())[:2]), "unit")
     point, comma, either = _conventions(cells)
     if point and comma:
         raise AmbiguousError(f"{point}”, “{comma}", "number")
@@ -83,16 +97,26 @@ def _conventions(cells: Iterable[str]) -> tuple[str, str, str]:
 
 
 def as_number(cell: str, *, decimal_comma: bool = False) -> Decimal | None:
+    """A length of time is in seconds."""
+    if time := _DURATION.fullmatch(cell):
+        return Decimal(int(time[1][:9]) * 3600 + int(time[2]) * 60 + int(time[3] or 0))
     match = _NUMBER.fullmatch(plain_forms(cell))
     if not match or not (_WITH_COMMA if decimal_comma else _WITH_POINT).fullmatch(digits := match["digits"].strip()):
         return None
     digits = re.sub(r"[^\d,]", "", digits).replace(",", ".") if decimal_comma else re.sub(r"[^\d.]", "", digits)
     is_negative = match["before"] not in ("", "+") or match["sign"] or match["after"] == "-"
-    return Decimal(digits + (match["power"] or "")) * (-1 if is_negative else 1)
+    number = Decimal("-" * bool(is_negative) + digits + (match["power"] or ""))
+    return number if max(number.adjusted(), -int(number.as_tuple().exponent)) < _MOST_DIGITS else None
 
 
-def date_reader(cells: Iterable[str]) -> Callable[[str], date | None]:
+def date_reader(cells: Iterable[str], *, is_korean: bool) -> Callable[[str], date | None]:
+    """Korean sheets write 24.03.05 with the year first. Elsewhere that could as well be a day."""
     found = [match for cell in cells if (match := _YEAR_LAST.fullmatch(cell))]
+    if found and all(len(match[1]) == len(match[4]) == 2 and int(match[3]) <= 12 for match in found):
+        if is_korean:
+            return lambda cell: as_date(f"{_year(cell[:2])}{cell[2:]}" if _YEAR_LAST.fullmatch(cell) else cell)
+        if len({match[1] for match in found}) < len({match[4] for match in found}) > 2:
+            raise AmbiguousError(found[0][0], "date")
     day_first = any(int(match[1]) > 12 or match[2] == "." for match in found)
     month_first = any(int(match[3]) > 12 for match in found)
     unclear = next((match[0] for match in found if int(match[1]) != int(match[3])), None)
@@ -101,8 +125,23 @@ def date_reader(cells: Iterable[str]) -> Callable[[str], date | None]:
     return lambda cell: as_date(cell, day_first=day_first)
 
 
-def as_date(cell: str, *, day_first: bool) -> date | None:
+def parts_given(cell: str) -> set[str]:
+    """Which of a date's parts it states."""
+    if match := _WHOLE_MONTH.fullmatch(cell):
+        return {"month", "year"} if match["year"] or match["of"] else {"month"}
+    return {"year"} if re.fullmatch(r"\d{4}년?", cell) else {"year", "month", "day"}
+
+
+def as_date(cell: str, *, day_first: bool = True) -> date | None:
+    """A year or a month stands for its first day."""
     with suppress(ValueError, StopIteration):
+        if re.fullmatch(r"(?:1[5-9]|2[01])\d\d년?", cell):
+            return date(int(cell[:4]), 1, 1)
+        if match := _WHOLE_MONTH.fullmatch(cell):
+            name = match["number"] or match["name"]
+            return date(
+                int(match["year"] or match["of"] or ANY_YEAR), int(name) if name.isdigit() else month_number(name), 1
+            )
         if re.fullmatch(r"[2-5]\d{4}", cell):  # a spreadsheet's count of days, saved without its format
             return date(1899, 12, 30) + timedelta(int(cell))
         if match := _YEAR_FIRST.fullmatch(cell):

@@ -1,6 +1,7 @@
 """The values that a text states, however it writes them: 25, twenty-five, 2.5 million, 5천만, March."""
 
 import re
+from decimal import Decimal
 
 from rag_core.text.normalising import fold, without_raised
 
@@ -44,6 +45,14 @@ def possible_quantities(text: str) -> set[str]:
     found |= {str(_ALSO_MEANS[word]) for word in re.findall("[a-z]+", folded) if word in _ALSO_MEANS}
     dates = re.findall(r"\b\d{1,4}\.\d{1,2}\.\d{1,4}\b", folded)
     return found | {str(int(part)) for date in dates for part in date.split(".")}
+
+
+def quantity_at(text: str, at: int) -> tuple[Decimal, int] | None:
+    """The one that begins there, and where it ends."""
+    match = _QUANTITY.match(text.lower(), at)
+    if not match or match[0].count(".") > 1 or len(match[0]) > 24:
+        return None
+    return Decimal(_value(match)), at + len(match[0].rstrip())
 
 
 def _value(match: re.Match[str]) -> str:

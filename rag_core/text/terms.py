@@ -52,8 +52,8 @@ def words(text: str) -> list[str]:
 def word_terms(word: str) -> tuple[str, ...]:
     """None for a word that carries no subject, such as "the" or "무엇인가"."""
     if "\uac00" <= word[0] <= "\ud7a3":
-        stem = without_particle(word)
-        return () if word in STOP_WORDS or stem in STOP_WORDS else _pairs(stem)
+        bare = without_particle(word)
+        return () if word in STOP_WORDS or bare in STOP_WORDS else _pairs(bare)
     if "\u3040" <= word[0] <= "\u9fff":
         return (*_pairs(word), *word) if len(word) > 1 else (word,)
     return tuple(dict.fromkeys(term[:_LONGEST] for term in _alphabetic_terms(_CONTRACTION.sub("", word))))
@@ -73,14 +73,14 @@ def _alphabetic_terms(word: str) -> Iterator[str]:
     word = "".join(c for c in unicodedata.normalize("NFD", word) if not "\u0300" <= c <= "\u036f").replace(",", "")
     parts = _PART.findall(word) if word.isascii() else re.split(r"[-‐‑–_./:'’]+", word)
     if len(parts) > 1 or word.endswith(("+", "#")):
-        yield _stem(re.sub(r"(?<!\d)[-‐‑–_./:'’]|[-‐‑–_./:'’](?!\d)", "", word).casefold())
+        yield stem(re.sub(r"(?<!\d)[-‐‑–_./:'’]|[-‐‑–_./:'’](?!\d)", "", word).casefold())
     for part in filter(None, parts):
         # In capitals a stop word is a name: IT, US, WHO.
         if part.casefold() not in STOP_WORDS or (len(part) > 1 and part.isupper()):
-            yield _stem(part.casefold())
+            yield stem(part.casefold())
 
 
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     if not hasattr(_stemmers, "english"):
         _stemmers.english = Stemmer.Stemmer("english")
     return str(_stemmers.english.stemWord(word)) if word.isalpha() else word

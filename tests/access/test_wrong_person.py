@@ -8,7 +8,7 @@ import pytest
 from mcp import Client
 from streamlit.runtime.context import ContextProxy
 
-from rag_core import Assistant, Library, Settings
+from rag_core import Assistant, Library, Settings, TableQuery
 from rag_core.access.accounts import COOKIE
 from rag_core.api import mcp_server, signing_in
 from rag_core.api.hosting import additions
@@ -57,6 +57,7 @@ def test_every_route(api, kept):  # noqa: F811
             {"kind": "document", "name": kept.document, "status": 404},
             {"kind": "document", "name": "zq-pay.pdf", "status": 404},
             {"kind": "passage", "name": kept.passage, "status": 404},
+            *({"kind": "rows", "name": exchange, "status": 404} for exchange in kept.exchanges),
             {"kind": "conversation", "name": kept.anns, "status": 404},
             {"kind": "conversation", "name": kept.conversation, "status": 200},
         ],
@@ -163,6 +164,8 @@ def test_every_method(library, kept, tmp_path):
     }
     assert not leaks(shown) and saved.find("900") == []
     assert not leaks(assistant.why_not(assistant.ask("When is lunch?"), passage))
+    with pytest.raises(FootnoteError, match="no longer in the library"):
+        assistant.compute(passage, TableQuery())
     show_nothing = {"add_uploads", "fill_vectors", "in_use", "restore", "start_background"}
     methods = {name for name, _ in inspect.getmembers(Library, inspect.isfunction) if not name.startswith("_")}
     assert methods == refused.keys() | shown.keys() | show_nothing

@@ -1,3 +1,4 @@
+import json
 import random
 from collections import Counter, namedtuple
 from datetime import date, timedelta
@@ -6,6 +7,9 @@ from decimal import Decimal
 import pytest
 
 from rag_core import Assistant, Library, Settings
+from rag_core.errors import InputError
+from rag_core.schemas import Filter, TableQuery
+from rag_core.tables.matching_rows import as_csv, matching_rows
 from tests.answering.checks import assert_accounted_for
 from tests.files import workbook
 
@@ -60,8 +64,8 @@ def figures(answer):
     said = [each for each in answer.sentences if each.support == "computed"]
     if said[0].layout == "row":
         cells = (each.text.strip("| ").split(" | ") for each in said if each.layout == "row")
-        return {name: Decimal(figure.replace(",", "")) for name, figure in cells}
-    return Decimal(said[0].text.rpartition(": ")[2].strip(".≈").replace(",", ""))
+        return {name: Decimal(figure.replace(",", "").strip("₩")) for name, figure in cells}
+    return Decimal(said[0].text.rpartition(": ")[2].strip(".≈₩$").replace(",", ""))
 
 
 @pytest.fixture(scope="module")
@@ -113,7 +117,7 @@ QUESTIONS = {
     "How many orders per status?": by(ORDERS, "status"),
     "Count orders by year": Counter(str(o.day.year) for o in ORDERS),
     "What is the average amount of late orders?": round(total(ORDERS, "amount", lambda o: o.status == "Late") / 23, 2),
-    "Which order has the highest amount?": max(o.amount for o in ORDERS),
+    "What is the highest amount?": max(o.amount for o in ORDERS),
     "Which region has the highest total amount?": dict([TOP_REGION]),
     "Which orders are late?": 23,
     "직원은 모두 몇 명인가요?": 90,
@@ -156,23 +160,56 @@ def test_a_follow_up_changes_the_filter(office):
 
 
 @pytest.mark.parametrize("question", ["How many late orders were damaged?", "How many damaged orders does Crane have?"])
-def test_a_sample_never_passes_for_the_total(office, question):
+def test_a_condition_that_has_no_column_is_never_dropped(office, question):
     answer = office.ask(question)
-    assert "computed" not in [each.support for each in answer.sentences]
-    assert "only some of its rows were read" in " ".join(notice.message for notice in answer.notices)
+    assert answer.refused and "no column or value for “damaged”" in answer.answer and ", ".join(HEADER) in answer.answer
+
+
+def test_a_verb_that_has_no_column_makes_the_figure_unsure(office):
+    answer = office.ask("How many orders were faxed in by Crane?")
+    assert answer.certainty == "unsure" and answer.answer.startswith("No column speaks of “faxed”")
+
+
+def test_two_readings_are_offered_as_questions(add, assistant):
+    add({"trips.csv": "Origin,Destination,Fare\nAyr,Ely,5\nEly,Ayr,7\nAyr,Rye,9\n"}, quick=True)
+    asked = assistant.ask("What is the total fare for Ely?")
+    assert asked.refused and [figures(assistant.ask(each)) for each in asked.choices] == [7, 5]
+    assert figures(assistant.ask("What is the total fare to Ely?")) == 5
+
+
+def test_a_query_of_ones_own_and_its_rows(office):
+    first = office.ask("How many orders are late?").computation
+    answer = office.compute(first.table, first.query.model_copy(update={"operation": "sum", "column": "Quantity"}))
+    assert figures(answer) == total(ORDERS, "quantity", lambda o: o.status == "Late")
+    assert [row[0] for row in matching_rows(first, office.library)] == [
+        "Order ID",
+        *(str(1000 + n) for n in sorted(LATE)),
+    ]
+    assert as_csv([["=cmd()", "-5"]]).decode("utf-8-sig") == "'=cmd(),-5\r\n"
+    with pytest.raises(InputError, match="no column “Profit”"):
+        office.compute(first.table, TableQuery(operation="sum", column="Profit"))
+
+
+@pytest.mark.parametrize(("value", "is_used"), [("Late", True), ("Tardy", False)])
+def test_a_model_writes_the_query_where_ours_cannot(office, scripted, server, value, is_used):
+    reply = json.dumps({"query": {"filter": {"op": "is", "column": "Status", "values": [value]}}})
+    answer = scripted(reply, data=office.library.settings.data).ask("How many orders missed their promise?")
+    assert (answer.answer.startswith("Matching rows: 23."), answer.refused) == (is_used, not is_used)
+    schema = server.requests[-1]["response_format"]["json_schema"]["schema"]
+    assert schema["$defs"]["Filter"]["required"] == list(Filter.model_fields)
 
 
 def test_other_questions_are_left_to_search(office):
     assert office.ask("How many days of paid leave do staff get?").answer.startswith("Staff get 25 days")
     cell = office.ask("Who is the customer of order 1042?")
-    assert "| 1042 |" in cell.answer and "| Customer |" in cell.answer
+    assert f"Customer: {ORDERS[42].customer}" in cell.answer and "| 1042 |" in cell.citations[0].quote
 
 
 @pytest.mark.parametrize(
     ("rows", "said"),
     [
         ("13/01/2024;1.234,50\n02/03/2024;2,25\n05.03.2024;1.000", ": 1,002.25."),
-        ("Jan 13, 2024;$1,234.50\n2 March 2024;(2.25)\n2024-03-05 10:00;1,000", ": 997.75."),
+        ("Jan 13, 2024;$1,234.50\n2 March 2024;(2.25)\n2024-03-05 10:00;1,000", ": $997.75."),
         ("01/02/2024;5\n02/03/2024;6", "“01/02/2024” can be read with the day or the month first"),
         ("2024-03-01;1.234\n2024-03-02;2.500", "can be read with a decimal point or a decimal comma"),
     ],

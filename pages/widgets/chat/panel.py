@@ -5,7 +5,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from pages.widgets import clicks, session
-from pages.widgets.chat import conversation_list, opened_passage
+from pages.widgets.chat import computation, conversation_list, opened_passage
 from pages.widgets.clicks import Click, part
 from pages.widgets.passage_html import passages_html
 from pages.widgets.phrases import t
@@ -35,7 +35,9 @@ def show(conversation: Conversation | None, latest: int | None) -> None:
         places = {each.passage_id: each for each in answer.passages} | {str(each.n): each for each in answer.citations}
     if looking.opened in places:
         opened_passage.show(looking.exchange, places[looking.opened], looking.page)
-    elif answer and answer.passages:
+    elif exchange and answer and answer.passages:
+        if answer.computation:
+            computation.show(exchange, answer.computation)
         st.subheader(t("answers.closest_passages") if answer.refused else t("every_page.passages"), anchor=False)
         st.html(passages_html(answer, looking.exchange))
     else:
@@ -59,6 +61,10 @@ def _act(click: Click, conversation: Conversation | None) -> None:
     elif conversation and (exchange := session.conversations().exchange(click.on)):
         if click.action == "again" and not exchange.answer:
             replies.start(session.current(), session.visitor().name, conversation, exchange.question, again=click.on)
+            st.rerun()
+        elif click.action == "choose" and exchange.answer and click.detail in exchange.answer.choices:
+            replies.start(session.current(), session.visitor().name, conversation, click.detail)
+            st.session_state.pop("looking_at", None)
             st.rerun()
         elif click.action == "everywhere":
             session.conversations().set_scope(conversation.conversation_id, Scope())

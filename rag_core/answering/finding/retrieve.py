@@ -2,6 +2,7 @@
 
 from rag_core.answering.fallbacks import usable_writer, without_graph, without_model
 from rag_core.answering.finding.constraints import search_as_asked
+from rag_core.answering.finding.over_rows import over_rows
 from rag_core.answering.state import State, Tools, kinds_in, revisions_in, then
 from rag_core.answering.writing import small_tasks
 from rag_core.errors import ChatError, StorageError
@@ -13,7 +14,6 @@ from rag_core.retrieval.query import Query, parse
 from rag_core.retrieval.searching import search
 from rag_core.retrieval.spelling import corrected
 from rag_core.schemas import Notice
-from rag_core.tables.sheet_answers import computed, likely_sheets
 
 _WEAK = 0.5
 """A relevance."""
@@ -23,7 +23,10 @@ _MOST_PAGES_ON_ONE_SUBJECT = 20
 def retrieve(state: State, tools: Tools) -> State:
     if (agent := state.get("agent")) and agent.wants:
         return _for_agent(state, tools, agent.wants)
-    return then(state, tools, _in_graph, _spelling, _search, _in_formal_terms, _from_names, _over_rows)
+    if state["plan"].is_settled:
+        results = search(tools.library, _query(state), revisions_in(state))
+        return {"results": results, "searches": [results.trace()], "notices": results.notices} | over_rows(state, tools)
+    return then(state, tools, _in_graph, _spelling, _search, _in_formal_terms, _from_names, over_rows)
 
 
 def _in_graph(state: State, tools: Tools) -> State:
@@ -34,14 +37,6 @@ def _in_graph(state: State, tools: Tools) -> State:
     except StorageError as error:
         return without_graph(error, state)
     return {"lookup": lookup, "notices": notices}
-
-
-def _over_rows(state: State, tools: Tools) -> State:
-    plan, asked = state["plan"], state["plan"].standalone
-    if plan.shape != "figure" or "lookup" in state:
-        return {}
-    likely = likely_sheets(asked.text, state["scope"], [hit.passage for hit in state["results"].top(50)])
-    return {"tables": computed(asked.question, asked.context, likely, tools.library.store.catalog, plan.language)}
 
 
 def _query(state: State, words: str | None = None) -> Query:

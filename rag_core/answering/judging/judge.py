@@ -13,14 +13,26 @@ def judge(state: State, tools: Tools) -> State:
     if agent := state.get("agent"):
         later, _ = weigh(state["found_later"][-1], tools)
         return {"agent": replace(agent, has_evidence=agent.has_evidence or later.certainty != "none")}
-    if state.get("tables"):
-        return {"verdict": Verdict("sure", 1, answerer="compute")}
+    by_table: State = {"verdict": Verdict("sure", 1, answerer="compute")}
+    if "tables" in state and (state["plan"].is_settled or not state["plan"].from_sheet):
+        return by_table
     verdict, notices = weigh(state["results"], tools)
+    if "tables" in state and not _prose_does_better(verdict, state):
+        return by_table
     if lookup := state.get("lookup"):
         verdict = replace(verdict, is_by_number=lookup.settles_it(search_found_any=verdict.certainty != "none"))
     without_model = _without_model(verdict, state)
     answerer = "write" if usable_writer(state, tools) and _is_for_a_model(verdict, state) else without_model
     return {"verdict": replace(verdict, answerer=answerer, without_model=without_model), "notices": notices}
+
+
+def _prose_does_better(verdict: Verdict, state: State) -> bool:
+    """ "How many days of leave do staff get?" may fit a staff list, and is still the handbook's to answer."""
+    sheets = {each.id for each in state["scope"] if each.sheets}
+    best = verdict.evidence[0].unit if verdict.evidence else None
+    if best is None or (best.passage.revision in sheets and best.kind.endswith("row")):
+        return False
+    return verdict.certainty == "sure" or (state["tables"].refused and verdict.certainty == "unsure")
 
 
 def _without_model(verdict: Verdict, state: State) -> Answerer:

@@ -1,6 +1,5 @@
 """The workflow's first step."""
 
-import re
 from dataclasses import replace
 
 from rag_core.answering.fallbacks import usable_writer, without_graph, without_model
@@ -16,7 +15,7 @@ from rag_core.messages import say
 from rag_core.references.mentions import find_mentions
 from rag_core.retrieval.named_documents import narrowed_by_name
 from rag_core.schemas import Route
-from rag_core.tables import questions
+from rag_core.tables.sheet_answers import answer_from_sheets
 from rag_core.text.names import names
 from rag_core.text.terms import terms
 
@@ -26,7 +25,17 @@ _LONGEST_SMALL_TALK = 9
 
 
 def plan(state: State, tools: Tools) -> State:
-    return then(state, tools, _read, _asking_the_model, _shaped, _rewritten, _with_named_documents, _with_inquiry)
+    return then(
+        state,
+        tools,
+        _read,
+        _against_sheets,
+        _asking_the_model,
+        _shaped,
+        _rewritten,
+        _with_named_documents,
+        _with_inquiry,
+    )
 
 
 def _read(state: State, tools: Tools) -> State:
@@ -39,15 +48,26 @@ def _read(state: State, tools: Tools) -> State:
             standalone,
             state["language"],
             has_names=bool(names(question)),
-            wants_all_rows=questions.needs_all_rows(subject),
             wants_writing=requests.needs_writing(question),
         )
     }
 
 
+def _against_sheets(state: State, tools: Tools) -> State:
+    if "given" in state:
+        return {"plan": replace(state["plan"], from_sheet=state["given"])}
+    if not any(revision.sheets for revision in state["scope"]) or _names_a_provision(state):
+        return {}
+    *earlier, question = map(
+        routing.without_pleasantries, [*(t.content for t in state["history"] if t.role == "user"), state["question"]]
+    )
+    found = answer_from_sheets(question, earlier, state["scope"], tools.library, state["language"])
+    return {"plan": replace(state["plan"], from_sheet=found)}
+
+
 def _asking_the_model(state: State, tools: Tools) -> State:
     local, writer = state["plan"].classification, usable_writer(state, tools)
-    if writer is None or local.route.confidence >= _UNSURE:
+    if writer is None or local.route.confidence >= _UNSURE or state["plan"].is_settled:
         return {}
     try:
         label = small_tasks.classify(writer.model, state["question"])
@@ -61,7 +81,7 @@ def _asking_the_model(state: State, tools: Tools) -> State:
 
 def _shaped(state: State, tools: Tools) -> State:
     shape = _shape(state)
-    may_survey = shape in ("figure", "passage") and not _names_a_provision(state)
+    may_survey = shape in ("figure", "passage") and not state["plan"].is_settled and not _names_a_provision(state)
     survey = requests.survey_in(state["question"], state["scope"], tools.library) if may_survey else None
     return {"plan": replace(state["plan"], shape="each_document" if survey else shape, survey=survey)}
 
@@ -70,7 +90,8 @@ def _shape(state: State) -> Shape:
     """Taking a question for small talk loses its answer, so doubtful small talk is searched for first."""
     question, plan = state["question"], state["plan"]
     route, standalone = plan.classification.route, plan.standalone
-    has_sheets = any(revision.sheets for revision in state["scope"])
+    if plan.is_settled:
+        return "figure"
     if requests.asks_for_recap(question):
         return "recap"
     if standalone.reads_on and standalone.last_cited:
@@ -79,14 +100,14 @@ def _shape(state: State) -> Shape:
         return "last_answer"
     if _names_a_provision(state):
         return "passage"
-    if has_sheets and questions.asks_to_compute(question) and not re.search("(?i)summar|overview|요약", question):
+    if plan.from_sheet and not plan.from_sheet.draft.refused:
         return "figure"
     is_sure = route.confidence >= _SURELY_SMALL_TALK and len(question.split()) <= _LONGEST_SMALL_TALK
     if route.type == "chitchat" and is_sure:
         return "small_talk"
     if route.type == "summary":
         return "summary"
-    return "figure" if has_sheets and questions.asks_to_compute(standalone.text) else "passage"
+    return "figure" if plan.from_sheet else "passage"
 
 
 def _names_a_provision(state: State) -> bool:
@@ -97,7 +118,12 @@ def _names_a_provision(state: State) -> bool:
 
 def _rewritten(state: State, tools: Tools) -> State:
     plan, writer = state["plan"], usable_writer(state, tools)
-    if writer is None or not plan.standalone.context or plan.shape not in ("figure", "passage", "last_answer"):
+    if (
+        writer is None
+        or plan.is_settled
+        or not plan.standalone.context
+        or plan.shape not in ("figure", "passage", "last_answer")
+    ):
         return {}
     try:
         question = small_tasks.standalone(writer.model, plan.standalone.question, state["history"])

@@ -22,7 +22,6 @@ def quote(state: State, tools: Tools) -> State:
 
 def compute(state: State, tools: Tools) -> State:
     """The figures were worked out in finding whether the question fits a sheet."""
-    assert state["tables"] is not None
     return {"draft": state["tables"]}
 
 

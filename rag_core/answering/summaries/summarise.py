@@ -12,6 +12,11 @@ from rag_core.errors import ChatError, ModelError
 from rag_core.guardrails.violations import GuardrailError
 from rag_core.messages import listed, say
 from rag_core.schemas import Notice
+from rag_core.tables import sheets
+from rag_core.tables.overview import overview
+from rag_core.tables.sheet_answers import sheets_in
+
+_MOST_TABLES = 10
 
 
 def summarise(state: State, tools: Tools) -> State:
@@ -41,7 +46,22 @@ def _read_through(state: State, tools: Tools) -> State:
 def _summarised(state: State, tools: Tools) -> State:
     if "readings" not in state:
         return {}
-    readings, language, writer = state["readings"], state["language"], usable_writer(state, tools)
+    catalog, language = tools.library.store.catalog, state["language"]
+    read = {reading.passages[0].revision for reading in state["readings"]}
+    placed = sheets_in([each for each in state["scope"] if each.id in read])
+    tables = filter(
+        None, (sheets.load(catalog, each.id, sheet.start, sheet.stop) for each, sheet in placed[:_MOST_TABLES])
+    )
+    of_sheets = [line for table in tables for line in overview(table, language)]
+    prose = [each for each in state["readings"] if all(each.passages[0].revision != r.id for r, _ in placed)]
+    update = _of_prose(prose, state, tools) if prose else State(draft=Draft([]))
+    cut = say("sheets.shown", language, count=_MOST_TABLES, total=len(placed))
+    notices = update["draft"].notices + [Notice(code="list_cut_short", message=cut)] * (len(placed) > _MOST_TABLES)
+    return update | {"draft": Draft(update["draft"].lines + of_sheets, notices=notices)}
+
+
+def _of_prose(readings: list[read_through.ReadThrough], state: State, tools: Tools) -> State:
+    language, writer = state["language"], usable_writer(state, tools)
     if writer is None:
         return {"draft": read_through.quoted_summary(readings, language)}
     summariser = Summariser(writer, state["question"], language)

@@ -1,0 +1,118 @@
+"""Beside a computed answer: its chart, its rows, and controls that change its query."""
+
+from typing import Any, get_args
+
+import streamlit as st
+
+from pages.widgets import markup, session
+from pages.widgets.clicks import download
+from pages.widgets.phrases import language, t, told
+from rag_core.errors import InputError
+from rag_core.schemas import Computation, Exchange, Filter, Group, TableQuery
+from rag_core.schemas.tables import Operation, Period
+from rag_core.serving.services import ANSWERS_AT_ONCE
+from rag_core.tables.describing import filter_in_words, group_name, measure_of
+from rag_core.tables.matching_rows import matching_rows
+
+_MOST_ROWS, _MOST_BARS = 100, 60
+_TESTS = ("=", "≠", "≥", "≤", "contains", "blank")
+
+
+def show(exchange: Exchange, computation: Computation) -> None:
+    try:
+        header, *rows = matching_rows(computation, session.current().library, _MOST_ROWS)
+    except InputError as error:
+        markup.show_notice(told(error))
+        return
+    _show_chart(computation)
+    with (
+        st.expander(t("chat_page.change_query"), icon=":material/tune:"),
+        st.form(f"query-{exchange.exchange_id}", border=False),
+    ):
+        query = _edited(computation)
+        if st.form_submit_button(t("chat_page.compute"), type="primary"):
+            _ask(exchange, computation, query)
+    with st.expander(t("chat_page.matching_rows"), icon=":material/table_rows:"):
+        st.html(download("rows", str(exchange.exchange_id), t("chat_page.download_rows")))
+        if len(rows) == _MOST_ROWS:
+            st.caption(t("chat_page.first_rows", count=_MOST_ROWS))
+        st.html(markup.table(header, rows, "fn-rows"))
+
+
+def _show_chart(computation: Computation) -> None:
+    query, figures = computation.query, [each for each in computation.figures if each.value is not None]
+    if not (query.groups and 1 < len(figures) <= _MOST_BARS) or len({each.unit for each in figures}) > 1:
+        return
+    scale = 3600 if figures[0].unit == ":" else 1
+    points = [{"group": " · ".join(each.group), "value": float(each.value or 0) / scale} for each in figures]
+    group = {"field": "group", "type": "nominal", "sort": None, "title": query.groups[0].column}
+    value = {"field": "value", "type": "quantitative", "title": measure_of(query, language())}
+    encoding = {"x": group, "y": value} if query.groups[0].period else {"y": group, "x": value}
+    mark = {"type": "bar", "tooltip": True}
+    st.vega_lite_chart({"data": {"values": points}, "mark": mark, "encoding": encoding}, width="stretch")
+
+
+def _edited(computation: Computation) -> TableQuery:
+    query, names = computation.query, [column.name for column in computation.columns]
+    operations, nothing = get_args(Operation), t("chat_page.nothing")
+    left, right = st.columns(2)
+    operation = left.selectbox(
+        t("chat_page.operation"),
+        operations,
+        operations.index(query.operation),
+        lambda each: t(f"sheets.operation_{each}"),
+    )
+    column = right.selectbox(t("chat_page.of_column"), names, _place(query.column, names), placeholder=nothing)
+    groups = [
+        Group(column=each.name, period=period)
+        for each in computation.columns
+        for period in (None, *get_args(Period) * (each.kind == "date"))
+    ]
+    by = st.multiselect(
+        t("chat_page.grouped_by"),
+        groups,
+        query.groups,
+        lambda each: group_name(each.column, each.period, language()),
+        placeholder=nothing,
+    )
+    tests = query.filter.conjuncts() if query.filter else []
+    places = range(len(tests))
+    kept = st.multiselect(
+        t("chat_page.conditions"),
+        places,
+        list(places),
+        lambda n: filter_in_words(tests[n], language()),
+        placeholder=nothing,
+    )
+    changes = {"operation": operation, "column": column, "groups": by}
+    return query.model_copy(update=changes | {"filter": Filter.all_of([*(tests[n] for n in kept), *_added(names)])})
+
+
+def _added(names: list[str]) -> list[Filter]:
+    left, middle, right = st.columns([3, 2, 3])
+    column = left.selectbox(t("chat_page.add_condition"), names, None, placeholder=t("chat_page.nothing"))
+    words = {"contains": t("chat_page.contains"), "blank": t("sheets.empty")}
+    sign = middle.selectbox(t("chat_page.test"), _TESTS, format_func=lambda each: words.get(each, each))
+    value = right.text_input(t("chat_page.value")).strip()
+    ways: dict[str, dict[str, Any]] = {"≥": {"op": "range", "low": value}, "≤": {"op": "range", "high": value}}
+    test = Filter(
+        column=column, **ways.get(sign, {"op": sign if sign in words else "is", "values": [value] * bool(value)})
+    )
+    return [Filter(op="not", parts=[test]) if sign == "≠" else test] * bool(column)
+
+
+def _place(name: str | None, names: list[str]) -> int | None:
+    return names.index(name) if name in names else None
+
+
+def _ask(exchange: Exchange, computation: Computation, query: TableQuery) -> None:
+    try:
+        with ANSWERS_AT_ONCE:
+            answer = session.current().assistant.compute(computation.table, query, language=language())
+    except InputError as error:
+        markup.show_notice(told(error), "error")
+        return
+    saved = session.conversations()
+    saved.set_answer(saved.add_question(exchange.conversation_id, answer.trace.question, []), answer)
+    st.session_state.pop("looking_at", None)
+    st.rerun()

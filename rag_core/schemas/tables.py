@@ -1,0 +1,93 @@
+"""A question about a table, as the one typed query that is computed, and its result."""
+
+from decimal import Decimal
+from typing import Literal
+
+from rag_core.schemas.documents import Frozen
+
+Operation = Literal["count", "distinct", "sum", "average", "median", "highest", "lowest", "list"]
+Period = Literal["year", "quarter", "month", "weekday"]
+
+
+class Filter(Frozen):
+    """`and`, `or` and `not` have `parts`. The others test one `column`.
+
+    `is` and `contains` take any of `values`, whatever their case. `month` takes months of any year, as numbers.
+    `exceeds` takes the name of another column. `range` has `low`, `high` or both, as numbers or as 2024-12-31.
+    """
+
+    op: Literal["and", "or", "not", "is", "contains", "blank", "range", "month", "exceeds"]
+    column: str | None = None
+    values: list[str] = []
+    low: str | None = None
+    high: str | None = None
+    excludes_low: bool = False
+    excludes_high: bool = False
+    parts: list["Filter"] = []
+
+    @staticmethod
+    def all_of(parts: "list[Filter]") -> "Filter | None":
+        return Filter(op="and", parts=parts) if len(parts) > 1 else next(iter(parts), None)
+
+    def conjuncts(self) -> "list[Filter]":
+        return self.parts if self.op == "and" else [self]
+
+    def columns(self) -> set[str]:
+        return {self.column} if self.column else {name for part in self.parts for name in part.columns()}
+
+
+class Group(Frozen):
+    column: str
+    period: Period | None = None
+
+
+class Side(Frozen):
+    """Some of the filtered rows, or another column of them."""
+
+    filter: Filter | None = None
+    column: str | None = None
+
+
+class Comparison(Frozen):
+    """The result for `first` as a share of that for `second`, or the difference between the two."""
+
+    kind: Literal["share", "difference"]
+    first: Side
+    second: Side = Side()
+
+
+class TableQuery(Frozen):
+    """`operation` works on `column`, which a count does without. A list is in the `order` of `column`."""
+
+    operation: Operation = "count"
+    column: str | None = None
+    filter: Filter | None = None
+    groups: list[Group] = []
+    order: Literal["ascending", "descending"] | None = None
+    limit: int | None = None
+    """Whatever ties with the last is given too."""
+    show: list[str] = []
+    """The columns of a list."""
+    comparison: Comparison | None = None
+
+
+class TableColumn(Frozen):
+    name: str
+    kind: Literal["flag", "date", "identifier", "number", "text"]
+
+
+class Figure(Frozen):
+    group: list[str]
+    value: Decimal | None
+    unit: str = ""
+    """A currency's sign, `%`, or `:` for a length of time in seconds."""
+
+
+class Computation(Frozen):
+    """What a computed answer worked out."""
+
+    table: str
+    """The id of a passage that is part of it."""
+    columns: list[TableColumn]
+    query: TableQuery
+    figures: list[Figure]

@@ -1,0 +1,104 @@
+"""A sheet is computed over as Excel shows it."""
+
+from datetime import time
+from io import BytesIO
+
+import pytest
+import xlsxwriter
+
+from rag_core.library.parsing import parse
+from tests.files import word
+
+
+def book(rows, formats=None, build=None):
+    """`formats` are by column, or by the cell's name."""
+    with xlsxwriter.Workbook(buffer := BytesIO()) as made:
+        sheet = made.add_worksheet("Sheet1")
+        for y, row in enumerate(rows):
+            for x, cell in enumerate(row):
+                code = (formats or {}).get(f"{'ABCDE'[x]}{y + 1}") or (formats or {}).get("ABCDE"[x])
+                sheet.write(y, x, cell, made.add_format({"num_format": code}) if code else None)
+        if build:
+            build(sheet)
+    return buffer.getvalue()
+
+
+PARTS = [["Part", "Cost"], ["Axle", 30], ["Belt", 12], ["Cog", 5]]
+TEAMS = [["Team", "Job", "Pay"], ["Red", "Cook", 50], ["", "Waiter", 30], ["Blue", "Cook", 45], ["", "Porter", 20]]
+SUBTOTALS = [TEAMS[0], TEAMS[1], ["Red", "Waiter", 30], ["Red subtotal", "", 80], TEAMS[3], ["합계", "", 125]]
+YEARS = [
+    ["Shop", 2023, "", 2024, ""],
+    ["", "Sales", "Rent", "Sales", "Rent"],
+    ["Quay", 1, 2, 30, 4],
+    ["Hill", 5, 6, 70, 8],
+]
+CASES = {
+    "subtotals": (book(SUBTOTALS), "What is the total pay?", ": 125."),
+    "a sum by formula": (
+        book(
+            PARTS, build=lambda sheet: (sheet.write("A5", "Some"), sheet.write_formula("B5", "=SUM(B2:B3)", None, 42))
+        ),
+        "What is the total cost?",
+        ": 47.",
+    ),
+    "a sum by arithmetic": (book([*PARTS, ["Everything", 47]]), "What is the total cost?", ": 47."),
+    "a firm called Total": (
+        book([["Firm", "City", "Cost"], ["Total Oil", "Pau", 4], ["Elm", "Ayr", 5]]),
+        "What is the total cost?",
+        ": 9.",
+    ),
+    "labels written once": (book(TEAMS), "What is the total pay in Blue?", ": 65."),
+    "a hidden row": (book(PARTS, build=lambda s: s.set_row(2, options={"hidden": True})), "Total cost?", ": 35."),
+    "percent": (book([["Part", "Discount"], ["Axle", 0.25], ["Cog", 0.05]], {"B": "0%"}), "Axle's discount?", ": 25%."),
+    "currencies": (book(PARTS, {"B": '"$"0', "B3": "[$€-2] 0"}), "What is the total cost?", ": $35; €12."),
+    "hours": (
+        book([["Worker", "Hours"], ["Al", time(14, 30)], ["Bo", time(11, 45)]], {"B": "h:mm"}),
+        "What are the total hours?",
+        ": 26:15.",
+    ),
+    "leading zeros": (book([["Town", "Zip"], ["Ware", 501], ["Elk", 72]], {"B": "00000"}), "Zip of Ware?", ": 00501."),
+    "a header of two rows": (book(YEARS), "What were the total sales in 2024?", ": 100."),
+    "two tables": (book([["Bought"], *PARTS, [], ["Scrapped"], *PARTS[:3]]), "Total cost of scrapped parts?", ": 42."),
+    "a note": (
+        book(PARTS, build=lambda s: s.write_comment("B2", "Free under warranty.")),
+        "Is the axle free?",
+        "warranty",
+    ),
+    "order lines": (b"Order,Part\n71,Axle\n71,Cog\n72,Cog\n", "How many orders are there?", ": 2."),
+    "short years": ("날짜,금액\n24.02.11,1\n24.03.05,2\n24.03.09,4\n".encode(), "2024년 3월 금액 합계는?", ": 6."),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_each_kind(add, assistant, case):
+    data, question, said = CASES[case]
+    add({"a.xlsx" if data.startswith(b"PK") else "a.csv": data}, quick=True)
+    assert said in assistant.ask(question).answer
+
+
+def test_unicode_text_is_a_table():
+    text = "".join(f"{part}\t{cost}\r\n" for part, cost in PARTS)
+    assert parse("a.txt", text.encode("utf-16")).sheets[0].columns == PARTS[0]
+
+
+def test_a_table_in_a_word_file_is_computed_over(add, assistant):
+    def build(document):
+        document.add_heading("Spare parts")
+        table = document.add_table(len(PARTS), 2)
+        for n, cell in enumerate(cell for row in PARTS for cell in row):
+            table.cell(*divmod(n, 2)).text = str(cell)
+
+    add({"a.docx": word(build)}, quick=True)
+    assert assistant.ask("What is the total cost of the spare parts?").answer.startswith("Total of Cost: 47.")
+
+
+def test_a_sheets_summary_is_its_columns(add, assistant):
+    add({"a.xlsx": book(SUBTOTALS), "b.md": "The canteen opens at noon. It closes at three."}, quick=True)
+    summary = assistant.ask("Summarise all documents").answer
+    assert "Pay: 30 – 50; total 125" in summary and "Team: Red (2), Blue (1)" in summary and "opens at noon" in summary
+
+
+@pytest.mark.slow
+def test_a_very_wide_sheet_stays_its_size():
+    text = "\n".join(",".join(f"{row}{n}" for n in range(10_000)) for row in ("head", 1, 2, 3))
+    assert sum(len(chunk.text) for chunk in parse("a.csv", text.encode()).chunks) < 4 * len(text)
