@@ -17,7 +17,20 @@ if TYPE_CHECKING:
     from rag_core.errors import FootnoteError
     from rag_core.library.cluster import Cluster
     from rag_core.library.library import Library
-    from rag_core.schemas import Act, AddResult, Answer, Citation, Document, Event, Notice, Passage, TableQuery, Turn
+    from rag_core.schemas import (
+        Act,
+        AddResult,
+        Answer,
+        Citation,
+        Diff,
+        Document,
+        Event,
+        Notice,
+        Passage,
+        Review,
+        TableQuery,
+        Turn,
+    )
     from rag_core.settings import Settings
 
 __all__ = [
@@ -27,12 +40,14 @@ __all__ = [
     "Assistant",
     "Citation",
     "Cluster",
+    "Diff",
     "Document",
     "Event",
     "FootnoteError",
     "Library",
     "Notice",
     "Passage",
+    "Review",
     "Settings",
     "TableQuery",
     "Turn",

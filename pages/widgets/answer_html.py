@@ -39,6 +39,7 @@ def answer_html(answer: Answer, exchange_id: int | None) -> Html:
 
 def _choices(answer: Answer, exchange_id: int | None) -> Html:
     buttons = [button("choose", exchange_id, each, detail=each, css="fn-button") for each in answer.choices]
+    buttons += [button("review", exchange_id, t("chat_page.open_in_review"), css="fn-button")] * bool(answer.surveyed)
     return tag("div", *buttons, css="fn-row fn-choices") if buttons and exchange_id is not None else Html()
 
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from rag_core.access.accounts import COOKIE, Person
 from rag_core.errors import SignedOutError
-from rag_core.library.library import Cases, Conversations
+from rag_core.library.library import Cases, Conversations, Reviews
 from rag_core.messages import say
 from rag_core.serving import services
 
@@ -29,6 +29,11 @@ def conversations() -> Conversations:
 def cases() -> Cases:
     visit, name = _visit()
     return visit.library.cases(name)
+
+
+def reviews() -> Reviews:
+    visit, name = _visit()
+    return visit.library.reviews(name)
 
 
 def _visit() -> tuple[services.Visit, str]:

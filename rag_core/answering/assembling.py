@@ -31,6 +31,7 @@ def assemble(state: State, seconds: float, model: str | None) -> Answer:
         notices=_notices(state),
         computation=draft.computation,
         choices=draft.choices,
+        surveyed=draft.surveyed,
         trace=_trace(state, model),
         seconds=seconds,
     )

@@ -13,6 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from rag_core.answering import metrics, workflow
 from rag_core.answering.assembling import assemble
+from rag_core.answering.checked_questions import LONGEST_QUESTION, checked_questions
 from rag_core.answering.planning import routing
 from rag_core.answering.state import State, StoppedError, Tools
 from rag_core.answering.why_not import why_not
@@ -28,7 +29,20 @@ from rag_core.models.model_files import model_folder
 from rag_core.models.reranker import Reranker
 from rag_core.retrieval import searching
 from rag_core.retrieval.query import parse
-from rag_core.schemas import Answer, Event, Loss, Notice, OnProgress, Passage, TableQuery, Turn, Within
+from rag_core.schemas import (
+    Answer,
+    Event,
+    Loss,
+    Notice,
+    OnProgress,
+    Passage,
+    Progress,
+    Review,
+    ReviewRow,
+    TableQuery,
+    Turn,
+    Within,
+)
 from rag_core.tables.describing import as_question
 from rag_core.tables.matching_rows import table_of
 from rag_core.tables.outcomes import drafted
@@ -39,7 +53,6 @@ from rag_core.text.normalising import clean
 History = Sequence[Turn | Mapping[str, Any]]
 """Earlier messages, oldest first, each with `role` and `content`."""
 
-LONGEST_QUESTION = 1000
 _TURNS = TypeAdapter(list[Turn])
 
 
@@ -101,6 +114,30 @@ class Assistant:
         *_, last = self._run(state | {"given": given, "language": said_in}, start)
         assert last.answer is not None
         return last.answer
+
+    def review(
+        self,
+        questions: Sequence[str],
+        on_progress: OnProgress | None = None,
+        *,
+        most_cells: int | None = None,
+        **within: Unpack[Within],
+    ) -> Review:
+        """Puts each question to each document by itself."""
+        if not (asked := checked_questions(questions)):
+            raise InputError(say("reviews.no_questions"))
+        documents, rows = self.library.scope(**within), []
+        if not documents:
+            raise InputError(say("reviews.no_documents"))
+        if most_cells and len(documents) * len(asked) > most_cells:
+            raise InputError(say("reviews.too_many_cells", count=len(documents) * len(asked), most=most_cells))
+        for n, document in enumerate(documents):
+            if on_progress:
+                on_progress(Progress(stage="asking", done=n * len(asked), total=len(documents) * len(asked)))
+            name = f"d{document.document}"
+            cells: list[Answer | None] = [self.ask(question, documents=[name]) for question in asked]
+            rows.append(ReviewRow(document_id=name, source=document.source, cells=cells))
+        return Review(questions=asked, rows=rows)
 
     def _run(self, state: State, start: float) -> Generator[Event, None, None]:
         parts: Any = self._graph.stream(state, {"recursion_limit": 100}, stream_mode=["custom", "values"])

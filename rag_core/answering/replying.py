@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from rag_core.answering.fallbacks import usable_writer, without_model
+from rag_core.answering.quoting.other_versions import with_other_versions
 from rag_core.answering.state import State, Tools
 from rag_core.answering.writing import small_tasks
 from rag_core.drafting.drafts import Draft, Line, own_words
@@ -43,9 +44,16 @@ def decline(state: State, tools: Tools) -> State:
         words = [_searched(state), say("answers.what_did_you_mean", language)]
     else:
         words = [_searched(state), say("answers.rephrase", language)]
-        words += [say("answers.widen", language)] if len(state["scope"]) < len(state["visible"]) else []
+        words += (
+            [say("answers.widen", language)]
+            if len(state["scope"]) < len(state["visible"] - state["plan"].versions.left_out_of(state["scope"]))
+            else []
+        )
         words += [say("answers.closest", language)] if state["results"].hits else []
-    return _with_general_answer(own_words(say("answers.refusal", language), *words, refused=True), state, tools)
+    refusal = own_words(say("answers.refusal", language), *words, refused=True)
+    if "verdict" in state and not (other := with_other_versions(refusal, state, tools)).refused:
+        return {"draft": other}
+    return _with_general_answer(refusal, state, tools)
 
 
 def _searched(state: State) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any, TypedDict, cast
 
+from rag_core.answering.finding.one_document import Clause
 from rag_core.answering.judging.verdict import Verdict
 from rag_core.answering.planning.plan import Plan
 from rag_core.answering.summaries.read_through import ReadThrough
@@ -58,6 +59,7 @@ class State(TypedDict, total=False):
     lookup: Lookup
     rephrased: str
     results: Results
+    clause: Clause
     tables: Draft
     """The figure from each table that fits, or why there is none."""
     verdict: Verdict

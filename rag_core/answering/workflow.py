@@ -29,12 +29,13 @@ def build(tools: Tools) -> CompiledStateGraph[State]:
     edges: dict[Node, tuple[Edge, tuple[str, ...]] | str] = {
         plan: (lambda state: state["plan"].first_step, ("reply", "summarise", "survey", "retrieve")),
         summarise: (lambda state: END if "draft" in state else "retrieve", ("retrieve", END)),
+        survey: (lambda state: END if "draft" in state else "retrieve", ("retrieve", END)),
         retrieve: "judge",
         judge: (lambda state: state["verdict"].answerer, ("compute", "quote", "write", "decline", "reply")),
         write: (_after_write, ("retrieve", "write", "guard", "quote", "decline")),
         guard: (lambda state: END if "draft" in state else state["verdict"].without_model, ("quote", "decline", END)),
     }
-    edges |= dict.fromkeys([reply, survey, compute, quote, decline], END)
+    edges |= dict.fromkeys([reply, compute, quote, decline], END)
     graph = StateGraph(State)
     graph.add_edge(START, "plan")
     for node, edge in edges.items():

@@ -9,7 +9,7 @@ from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 
-from rag_core.api import chat_routes, document_routes, health_routes, openai_routes
+from rag_core.api import chat_routes, document_routes, health_routes, openai_routes, review_routes
 from rag_core.api.refusals import refusal
 from rag_core.api.token_guard import TokenGuard
 from rag_core.errors import AccessError, DocumentNotFoundError, FootnoteError, InputError
@@ -28,7 +28,7 @@ def create() -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
     )
     api.include_router(health_routes.open_router)
-    for module in (chat_routes, document_routes, openai_routes, health_routes):
+    for module in (chat_routes, review_routes, document_routes, openai_routes, health_routes):
         # The guard has checked the token before any body is read. This only tells the docs.
         api.include_router(module.router, dependencies=[Depends(HTTPBearer(auto_error=False))])
     for kind in (FootnoteError, HTTPException, RequestValidationError):

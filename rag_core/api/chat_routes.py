@@ -23,6 +23,8 @@ from rag_core.text.language import question_language
 MOST_TURNS = 100
 LONGEST_TURN = 20_000
 Question = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
+DocumentName = Annotated[str, StringConstraints(min_length=1, max_length=1000)]
+"""An id or a source."""
 
 router = APIRouter(tags=["asking"])
 logger = logging.getLogger(__name__)
@@ -38,6 +40,7 @@ class ChatRequest(BaseModel):
     question: Question
     history: list[Message] | None = Field(None, max_length=MOST_TURNS)
     collection: str | None = Field(None, max_length=500)
+    documents: list[DocumentName] | None = Field(None, max_length=1000)
     stream: bool = False
 
 
@@ -51,6 +54,7 @@ class SearchRequest(BaseModel):
 def chat(request: ChatRequest, grant: Granted, shared: Shared) -> Answer | StreamingResponse:
     """With `stream`, server-sent events: `step`, `text` (not yet checked), and last `answer` or `error`."""
     history, scope = [Turn(**each.model_dump()) for each in request.history or []], within(grant, request.collection)
+    scope["documents"] = request.documents
     if not request.stream:
         return answer(shared, request.question, history, scope)
     shared.library.scope(**scope)  # a wrong collection is an error of the request, not of the stream

@@ -12,12 +12,13 @@ from rag_core.access.accounts import COOKIE
 from rag_core.api.refusals import plain_refusal
 from rag_core.drafting.exports import transcript
 from rag_core.errors import DocumentNotFoundError, InputError, StorageError
-from rag_core.library.library import Library
-from rag_core.messages import say
+from rag_core.library.library import Library, Reviews
+from rag_core.messages import known, say
+from rag_core.review.exports import exporter_for
 from rag_core.serving import services
 from rag_core.tables.matching_rows import as_csv, matching_rows
 
-Kind = Literal["conversation", "document", "passage", "rows"]
+Kind = Literal["conversation", "document", "passage", "rows", "review"]
 
 
 def address_of(kind: Kind, name: str) -> str:
@@ -50,9 +51,23 @@ def _file(library: Library, owner: str, kind: str, name: str) -> tuple[str, byte
         computation = exchange.answer and exchange.answer.computation
         return ("rows.csv", as_csv(matching_rows(computation, library))) if computation else None
     if kind == "conversation" and (conversation := saved.get(name)):
-        words = "-".join("".join(each if each.isalnum() else " " for each in conversation.title).split())[:60]
-        return f"{words or 'conversation'}.md", transcript(conversation.title, saved.exchanges(name)).encode()
-    return None
+        text = transcript(conversation.title, saved.exchanges(name))
+        return f"{_as_name(conversation.title) or 'conversation'}.md", text.encode()
+    return _review(library.reviews(owner), PurePosixPath(name)) if kind == "review" else None
+
+
+def _review(reviews: Reviews, name: PurePosixPath) -> tuple[str, bytes] | None:
+    """It is named by its id, its language and its format: 5f3a.ko.xlsx."""
+    review_id, _, language = name.stem.partition(".")
+    if not (saved := reviews.get(review_id)):
+        return None
+    return f"{_as_name(saved.title) or 'review'}{name.suffix}", exporter_for(name.suffix)(
+        reviews.grid(saved), known(language)
+    )
+
+
+def _as_name(title: str) -> str:
+    return "-".join("".join(each if each.isalnum() else " " for each in title).split())[:60]
 
 
 ROUTE = Route("/download/{kind}/{name}", _download)

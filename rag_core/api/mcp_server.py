@@ -1,4 +1,4 @@
-"""Search and ask, as tools for coding assistants."""
+"""Search, ask, review and diff, as tools for coding assistants."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,9 +11,11 @@ from pydantic import BaseModel, Field
 
 from rag_core.access.permissions import Permissions
 from rag_core.answering.assistant import Assistant
+from rag_core.api.review_routes import MOST_CELLS
 from rag_core.drafting.exports import with_sources
 from rag_core.errors import FootnoteError
-from rag_core.schemas import Certainty, Citation, Passage
+from rag_core.review.cells import cells_of
+from rag_core.schemas import Certainty, Citation, Diff, Passage
 
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
@@ -23,6 +25,15 @@ class Reply(BaseModel):
     refused: bool
     certainty: Certainty | None = None
     citations: list[Citation]
+
+
+class Finding(BaseModel):
+    source: str
+    question: str
+    answer: str
+    certainty: str
+    quote: str
+    page: int | None
 
 
 def create(assistant: Assistant, only: list[str] | None, account: str | None = None) -> MCPServer:
@@ -54,6 +65,27 @@ def create(assistant: Assistant, only: list[str] | None, account: str | None = N
         return Reply(
             answer=with_sources(found), refused=found.refused, certainty=found.certainty, citations=found.citations
         )
+
+    @server.tool(annotations=_READS)
+    def review(
+        questions: list[str], documents: list[str] | None = None, collection: str | None = None
+    ) -> list[Finding]:
+        """Puts each question to each document by itself. Documents are named by id or by file name."""
+        with _as_tool_error():
+            found = allowed().review(questions, most_cells=MOST_CELLS, collection=collection, documents=documents)
+        return [
+            Finding(
+                source=row.source, question=question, answer=c.answer, certainty=c.status, quote=c.quote, page=c.page
+            )
+            for row in found.rows
+            for question, c in zip(found.questions, cells_of(row, "en"), strict=True)
+        ]
+
+    @server.tool(annotations=_READS)
+    def diff(old: str, new: str | None = None) -> Diff:
+        """What changed from one document to another or, given only one, since the file that it replaced."""
+        with _as_tool_error():
+            return allowed().library.diff(old, new)
 
     return server
 

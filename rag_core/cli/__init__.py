@@ -14,6 +14,7 @@ from rag_core.cli.checking import check
 from rag_core.cli.evaluating import evaluate
 from rag_core.cli.graphs import acts, graph
 from rag_core.cli.reporting import remark, t
+from rag_core.cli.reviewing import diff, review
 from rag_core.cli.serving import mcp, serve
 from rag_core.cli.syncing import sync
 from rag_core.errors import FootnoteError, cause_of
@@ -28,6 +29,8 @@ from rag_core.messages import say
         list_documents,
         remove,
         ask,
+        review,
+        diff,
         read,
         check,
         evaluate,

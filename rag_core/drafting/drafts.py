@@ -7,7 +7,17 @@ from dataclasses import dataclass, field
 from rapidfuzz import fuzz
 
 from rag_core.messages import Language, say
-from rag_core.schemas import Certainty, Citation, Computation, Layout, Notice, Sentence, Support, markers_shown
+from rag_core.schemas import (
+    Certainty,
+    Citation,
+    Computation,
+    Layout,
+    Notice,
+    Sentence,
+    Support,
+    Surveyed,
+    markers_shown,
+)
 from rag_core.storage.records import Quote, StoredPassage
 from rag_core.text.normalising import letters
 
@@ -31,6 +41,7 @@ class Draft:
     notices: list[Notice] = field(default_factory=list)
     computation: Computation | None = None
     choices: list[str] = field(default_factory=list)
+    surveyed: Surveyed | None = None
 
     @property
     def refused(self) -> bool:

@@ -2,6 +2,7 @@
 
 import copy
 import os
+import secrets
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
@@ -30,12 +31,14 @@ from rag_core.schemas import (
     DEFAULT_COLLECTION,
     Act,
     AddResult,
+    Diff,
     Document,
     DocumentClass,
     Evidence,
     OnProgress,
     PageImage,
     Passage,
+    Versions,
     Within,
 )
 from rag_core.settings import Settings
@@ -43,11 +46,14 @@ from rag_core.storage.catalog import LiveRevision
 from rag_core.storage.conversations import Conversations
 from rag_core.storage.ledger import Details
 from rag_core.storage.saved_cases import Cases
+from rag_core.storage.saved_reviews import Reviews
 from rag_core.storage.store import Store
 from rag_core.storage.withheld_answers import Closed
 from rag_core.text.normalising import clean, one_line
+from rag_core.versions.changes import changes_between
+from rag_core.versions.families import families_in
 
-__all__ = ["Cases", "Conversations", "Library"]
+__all__ = ["Cases", "Conversations", "Library", "Reviews"]
 
 PathLike = str | os.PathLike[str]
 
@@ -86,6 +92,9 @@ class Library:
 
     def cases(self, owner: str = "") -> Cases:
         return Cases(self.store.database, owner, self._closed)
+
+    def reviews(self, owner: str = "") -> Reviews:
+        return Reviews(self.store.database, owner, self.scope)
 
     def add(
         self,
@@ -206,6 +215,27 @@ class Library:
                 [revision] = self._changeable([document])
                 ledger.describe(revision.document, {"by_ocr": {revision.content_hash: _for_ocr(by_ocr, revision)}})
         self.uploads.again(self._find([document])[0])
+
+    def versions(self) -> list[Versions]:
+        """The groups of documents that are versions of one another."""
+        families = families_in(self.scope(), self.store.catalog)
+        return [Versions(documents=[f"d{m.document}" for m in f.members], is_ordered=f.is_ordered) for f in families]
+
+    def set_versions(self, documents: Iterable[str]) -> None:
+        """Says that these are versions of one another, oldest first. One alone is a version of nothing."""
+        with self.store.writing() as ledger:
+            family = secrets.token_hex(8)
+            for place, revision in enumerate(self._changeable(documents)):
+                ledger.describe(revision.document, {"lineage": [family, place]})
+
+    def diff(self, old: str, new: str | None = None) -> Diff:
+        """What changed from one document to another or, given only one, since the file that it replaced."""
+        [earlier], [later] = self._find([old]), self._find([new or old])
+        before = earlier.id if earlier != later else self.store.catalog.revision_before(later)
+        if before is None:
+            raise InputError(say("library.nothing_replaced", source=later.source))
+        changes = [found.change for found in changes_between(self.store.catalog, before, later.id)]
+        return Diff(old=earlier.source, new=later.source, changes=changes)
 
     def evidence(self, passage_id: str) -> Evidence | None:
         """A passage in its surroundings, even if its document has been replaced since. None if it was removed."""

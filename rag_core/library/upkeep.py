@@ -80,7 +80,7 @@ def sweep(store: Store, *, replaced: bool) -> None:
     """
     with store.writing() as ledger:
         if dead := ledger.dead_revisions(time.time() - GRACE_SECONDS if replaced else 0):
-            kept = [revision.id for revision in dead if revision.is_cited and revision.state == "replaced"]
+            kept = [revision.id for revision in dead if revision.is_needed and revision.state == "replaced"]
             mending(store, lambda: store.index.delete([revision.id for revision in dead]))
             if any(revision.state in ("removed", "pending") for revision in dead):
                 mending(store, store.index.erase_deleted)

@@ -29,6 +29,10 @@ class Weights(Frozen):
     least_to_show: float
     least_to_be_sure: float
     """Chances, from 0 to 1."""
+    clause: dict[str, float]
+    """Which sentence of a document is a clause of the kind asked for."""
+    clause_right: dict[str, float]
+    """The log odds that the best one is."""
 
 
 @cache

@@ -20,6 +20,8 @@ _Marker = tuple[str, str]
 def part_span(blocks: Sequence[str], parts: Sequence[str]) -> range | None:
     """None if the provision has no such part."""
     markers = [_markers(text, is_first=n == 0) for n, text in enumerate(blocks)]
+    if parts and "." in parts[0] and not any("." in value for own in markers for _, value in own):
+        parts = [*parts[0].split(".")[1:], *parts[1:]]  # 2.3 may be written as a "3." within clause 2
     span = range(len(blocks))
     outer: set[str] = set()
     for part in parts:

@@ -3,8 +3,10 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -22,8 +24,10 @@ from rag_core.storage.catalog import Catalog
 from rag_core.text.normalising import weight
 from rag_core.text.terms import terms
 
-_RUN_IN_TITLE = re.compile(r"[\W\d]*(?:\(\w\) )?((?:[A-Z][\w/'’-]*[,;]? (?:(?:of|and|for|to|on|&) )?){0,6}[A-Z][\w-]+)[.:](?: |$)")
-_SHORTLIST = 24
+_RUN_IN_TITLE = re.compile(
+    r"[\W\d]*(?:\(\w\) )?((?:[A-Z][\w/'’-]*[,;]? (?:(?:of|and|for|to|on|&) )?){0,6}[A-Z][\w-]+)[.:](?: |$)"
+)
+_SHORTLIST = 16
 _SHORTEST = 35
 
 Features = frozenset[str]
@@ -53,7 +57,9 @@ def search_for_clause(
     shortlist = by_words[:_SHORTLIST]
     hits: dict[int, Hit] = {}
     found = []
-    for (each, signals), meaning in zip(shortlist, _by_meaning([each for each, _ in shortlist], kind, embedder), strict=True):
+    for (each, signals), meaning in zip(
+        shortlist, _by_meaning([each for each, _ in shortlist], kind, embedder), strict=True
+    ):
         hit = hits.setdefault(each.unit.passage.id, unscored_hit(each.unit.passage))
         found.append(Candidate(each.unit, hit, {**signals, **meaning}))
     ranked = with_chances(found, weights)
@@ -93,22 +99,28 @@ def _read(catalog: Catalog, revision: int) -> _Document:
 @lru_cache(maxsize=2048)
 def _features(text: str) -> Features:
     own = [term for term in terms(text.lower()) if not term[0].isdigit()]
-    return frozenset([*own, *(f"{a} {b}" for a, b in zip(own, own[1:], strict=False))])
+    return frozenset([*own, *(f"{a} {b}" for a, b in pairwise(own))])
 
 
-@lru_cache(maxsize=1)
+@cache
 def _specificity() -> dict[str, float]:
     """High for a word that few kinds of clause use."""
-    counts = Counter(feature for kind in every_kind() for feature in _features(" . ".join(kind.clauses + kind.unlike)))
+    counts = Counter(
+        feature for kind in every_kind() for feature in _features(" . ".join([*kind.clauses, *kind.unlike]))
+    )
     return {feature: math.log(len(every_kind()) / count) / (1 + (" " in feature)) for feature, count in counts.items()}
+
+
+@cache
+def _worth_of(model: str) -> float:
+    return sum(_specificity()[each] for each in _features(model))
 
 
 def _by_words(sentence: _Sentence, kind: ClauseKind, rarity: dict[str, float]) -> dict[str, float]:
     worth = _specificity()
 
     def held(model: str) -> float:
-        features = _features(model)
-        return sum(worth[each] for each in features & sentence.features) / sum(worth[each] for each in features)
+        return sum(worth[each] for each in _features(model) & sentence.features) / _worth_of(model)
 
     own = _features(" . ".join(kind.clauses)) & sentence.features
     wording, title = max(map(held, kind.clauses)), _features(" ".join(kind.titles))
@@ -119,17 +131,17 @@ def _by_words(sentence: _Sentence, kind: ClauseKind, rarity: dict[str, float]) -
         "title_words": bool(title & _features(sentence.title)),
         "named": bool(title & sentence.features),
         "length": math.log(weight(sentence.unit.text) + 10),
-        "opens_part": sentence.unit.opens_part,
     }
 
 
 def _by_meaning(sentences: list[_Sentence], kind: ClauseKind, embedder: Embedder) -> list[dict[str, float]]:
     if not sentences:
         return []
-    vectors = embedder.embed_sentences([each.unit.standing_alone.capitalize() if each.unit.text.isupper() else each.unit.standing_alone for each in sentences])
+    texts = [each.unit.standing_alone for each in sentences]
+    vectors = embedder.embed_sentences([text.capitalize() if text.isupper() else text for text in texts])
     titles = embedder.embed_sentences([each.title.capitalize() or "-" for each in sentences])
 
-    def nearest(these: Vectors, texts: list[str]) -> list[float]:
+    def nearest(these: Vectors, texts: Sequence[str]) -> list[float]:
         cosines = (these @ embedder.embed_sentences(texts).T).max(1) if texts else np.zeros(len(these))
         return [max(0, embedder.closeness(float(each))) for each in cosines]
 
@@ -137,7 +149,6 @@ def _by_meaning(sentences: list[_Sentence], kind: ClauseKind, embedder: Embedder
     like, unlike = nearest(vectors, kind.clauses), nearest(vectors, kind.unlike)
     return [
         {
-            "likeness": like[n],
             "centrality": embedder.closeness(float(vectors[n] @ centre / np.linalg.norm(centre))),
             "contrast": like[n] - unlike[n] if kind.unlike else 0.1,
             "title_closeness": title,

@@ -11,6 +11,7 @@ from rag_core.schemas.answers import (
     RouteType,
     Sentence,
     Support,
+    Surveyed,
     Turn,
     markers_shown,
 )
@@ -28,6 +29,7 @@ from rag_core.schemas.documents import (
     ReadingReport,
 )
 from rag_core.schemas.evaluation import Case, CaseResult, Run, Source
+from rag_core.schemas.reviews import Change, Decision, Diff, Review, ReviewRow, SavedReview, Versions
 from rag_core.schemas.tables import Comparison, Computation, Figure, Filter, Group, Side, TableColumn, TableQuery
 from rag_core.schemas.traces import (
     CandidateTrace,
@@ -51,11 +53,14 @@ __all__ = [
     "Case",
     "CaseResult",
     "Certainty",
+    "Change",
     "CheckTrace",
     "Citation",
     "Comparison",
     "Computation",
     "Conversation",
+    "Decision",
+    "Diff",
     "Document",
     "DocumentClass",
     "Doubt",
@@ -77,9 +82,12 @@ __all__ = [
     "Progress",
     "ReadingReport",
     "ReferenceTrace",
+    "Review",
+    "ReviewRow",
     "Route",
     "RouteType",
     "Run",
+    "SavedReview",
     "Scope",
     "SearchTrace",
     "Sentence",
@@ -87,10 +95,12 @@ __all__ = [
     "Source",
     "StepTrace",
     "Support",
+    "Surveyed",
     "TableColumn",
     "TableQuery",
     "Trace",
     "Turn",
+    "Versions",
     "Within",
     "markers_shown",
 ]

@@ -89,6 +89,13 @@ class Sentence(Frozen):
         return [self.text[:start], self.text[start:end], self.text[end:]]
 
 
+class Surveyed(Frozen):
+    """A question that was put to each of these documents, by id."""
+
+    question: str
+    documents: list[str]
+
+
 class Answer(Frozen):
     answer: str
     refused: bool
@@ -102,6 +109,7 @@ class Answer(Frozen):
     """The titles of those whose provisions it cites or was asked about."""
     notices: list[Notice]
     computation: Computation | None = None
+    surveyed: Surveyed | None = None
     choices: list[str] = []
     """Where the question can be read in several ways, a question for each."""
     trace: Trace

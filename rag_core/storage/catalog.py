@@ -26,6 +26,7 @@ _PASSAGES = (
     .select_from(passages.join(revisions).join(documents))
     .order_by(passages.c.id)
 )
+_IS_THERE = revisions.c.state.in_(["live", "replaced", "kept"])
 
 
 class LiveRevision(NamedTuple):
@@ -46,6 +47,7 @@ class LiveRevision(NamedTuple):
     year: int | None
     report: dict[str, Any] | None = None
     by_ocr: dict[str, list[int]] | None = None
+    lineage: list[Any] | None = None
 
 
 class Cited(NamedTuple):
@@ -92,7 +94,7 @@ class Catalog:
             documents.c.collection,
             documents.c.source,
             documents.c.title,
-            *(documents.c[name] for name in ("origin", "document_class", "author", "year", "by_ocr")),
+            *(documents.c[name] for name in ("origin", "document_class", "author", "year", "by_ocr", "lineage")),
             *(
                 revisions.c[name]
                 for name in ("content_hash", "version", "notices", "kind", "pages", "sheets", "report")
@@ -101,23 +103,34 @@ class Catalog:
         query = query.where(_IS_LIVE) if origin is None else query.where(_IS_LIVE, documents.c.origin == origin)
         return [LiveRevision(**row) for row in self._rows(query.order_by(documents.c.id))]
 
+    def revision_before(self, live: LiveRevision) -> int | None:
+        """The last one that was of another file."""
+        theirs = (revisions.c.document_id == live.document) & revisions.c.state.in_(["replaced", "kept"])
+        query = select(func.max(revisions.c.id).label("id")).where(
+            theirs, revisions.c.content_hash != live.content_hash
+        )
+        found: int | None = self._rows(query)[0]["id"]
+        return found
+
     def passages(self, ids: Iterable[int]) -> list[StoredPassage]:
         return self._passages(passages.c.id.in_(list(ids)))
 
-    def passages_of(self, revision: int, start: int = 0, stop: int | None = None) -> list[StoredPassage]:
+    def passages_of(
+        self, revision: int, start: int = 0, stop: int | None = None, *, even_if_replaced: bool = False
+    ) -> list[StoredPassage]:
         """In reading order, by position."""
         before_stop = [] if stop is None else [passages.c.position < stop]
-        return self._passages(passages.c.revision_id == revision, passages.c.position >= start, *before_stop)
+        within = passages.c.revision_id == revision, passages.c.position >= start, *before_stop
+        return self._passages(*within, state=_IS_THERE if even_if_replaced else _IS_LIVE)
 
     def cited(self, passage: int) -> Cited | None:
         """A passage with its neighbours, even if its revision has been replaced."""
-        is_there = revisions.c.state.in_(["live", "replaced", "kept"])
-        for found in self._passages(passages.c.id == passage, state=is_there):
+        for found in self._passages(passages.c.id == passage, state=_IS_THERE):
             near = passages.c.position.between(found.position - 2, found.position + 2)
             columns = select(revisions.c.state, revisions.c.content_hash, revisions.c.pages, documents.c.collection)
             for facts in self._rows(columns.join_from(revisions, documents).where(revisions.c.id == found.revision)):
                 return Cited(
-                    found, self._passages(passages.c.revision_id == found.revision, near, state=is_there), **facts
+                    found, self._passages(passages.c.revision_id == found.revision, near, state=_IS_THERE), **facts
                 )
         return None
 

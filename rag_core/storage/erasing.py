@@ -7,7 +7,7 @@ from sqlalchemy import delete, select, update
 from rag_core.schemas import Answer, Case, Run
 from rag_core.storage.database import Database
 from rag_core.storage.jobs import delete_jobs
-from rag_core.storage.schema import cases, exchange_sources, exchanges, jobs, runs
+from rag_core.storage.schema import cases, exchange_sources, exchanges, jobs, review_cells, runs
 
 
 def erase_from_saved_work(database: Database, documents: Set[int]) -> None:
@@ -33,6 +33,7 @@ def erase_from_saved_work(database: Database, documents: Set[int]) -> None:
             if (run := Run(**content)) != (left := run.without_answers_from(ids)):
                 connection.execute(update(runs).where(runs.c.id == number).values(content=left.model_dump(mode="json")))
         connection.execute(delete(exchange_sources).where(theirs))
+        connection.execute(delete(review_cells).where(review_cells.c.document_id.in_(list(documents))))
         delete_jobs(connection, jobs.c.document_id.in_(list(documents)))
 
 

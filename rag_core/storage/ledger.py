@@ -50,7 +50,7 @@ class Dead(NamedTuple):
     id: int
     state: str
     document: int
-    is_cited: bool
+    is_needed: bool
 
 
 class Ledger:
@@ -104,17 +104,29 @@ class Ledger:
         """Under the lock, a pending revision can only be one that a crashed writer left."""
         expired = (revisions.c.state == "replaced") & (revisions.c.since < replaced_before)
         is_cited = exists().where(exchange_sources.c.revision_id == revisions.c.id, exchange_sources.c.is_cited)
-        is_dead = or_(expired, revisions.c.state.in_(["pending", "removed"]), (revisions.c.state == "kept") & ~is_cited)
+        live, later = revisions.alias(), revisions.alias()
+        its_live = (live.c.document_id == revisions.c.document_id) & (live.c.state == "live")
+        is_later = (later.c.document_id == revisions.c.document_id) & (later.c.id > revisions.c.id)
+        is_of_another_file = later.c.state.in_(["replaced", "kept"]) & (later.c.content_hash != live.c.content_hash)
+        is_the_one_before = exists().where(
+            its_live,
+            live.c.content_hash != revisions.c.content_hash,
+            ~exists().where(is_later, is_of_another_file).correlate(revisions, live),
+        )
+        is_needed = is_cited | is_the_one_before
+        is_dead = or_(
+            expired, revisions.c.state.in_(["pending", "removed"]), (revisions.c.state == "kept") & ~is_needed
+        )
         with self._database.transaction() as connection:
             return [
                 Dead(*row)
                 for row in connection.execute(
-                    select(revisions.c.id, revisions.c.state, revisions.c.document_id, is_cited).where(is_dead)
+                    select(revisions.c.id, revisions.c.state, revisions.c.document_id, is_needed).where(is_dead)
                 )
             ]
 
     def keep(self, revision_ids: Iterable[int]) -> None:
-        """Out of the index, but in the catalog for the answers that cite them."""
+        """Out of the index, but in the catalog for the answers that cite them, and to show what changed."""
         with self._database.transaction(write=True) as connection:
             connection.execute(update(revisions).where(revisions.c.id.in_(list(revision_ids))).values(state="kept"))
 

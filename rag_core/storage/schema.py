@@ -32,6 +32,7 @@ documents = Table(
     Column("year", Integer),
     Column("aliases", JSON),  # the user's edits to an act's names: those added, and those removed
     Column("by_ocr", JSON),  # a content hash, with the pages of that file which a person asked to have read by OCR
+    Column("lineage", JSON),  # where a person said what it is a version of: the family's name, and its place in it
     Index("documents_by_origin", "origin", "collection", unique=True),
     sqlite_autoincrement=True,
 )
@@ -43,7 +44,7 @@ revisions = Table(
     Column("document_id", ForeignKey("documents.id"), nullable=False),
     Column(
         "state", String(16), nullable=False
-    ),  # pending, then live, then replaced (or kept, while an answer cites it) or removed
+    ),  # pending, then live, then replaced (or kept, while it is cited or is the one before) or removed
     Column("content_hash", String(64), nullable=False),
     Column("size", BigInteger, nullable=False),
     Column("version", String(32), nullable=False),  # of the reader and the chunker
@@ -196,6 +197,31 @@ runs = Table(
     Column("name", Text, nullable=False),  # of the file of questions; empty for the saved cases
     Column("content", JSON, nullable=False),
     sqlite_autoincrement=True,
+)
+
+reviews = Table(
+    "reviews",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("questions", JSON, nullable=False),
+    Column("documents", JSON, nullable=False),
+    Column("is_running", Boolean, nullable=False),
+    Column("updated", Float, nullable=False),
+)
+
+review_cells = Table(
+    "review_cells",
+    metadata,
+    Column("review_id", ForeignKey("reviews.id", ondelete="CASCADE"), primary_key=True),
+    Column("document_id", Integer, primary_key=True),
+    Column("question", Text, primary_key=True),
+    Column("revision_id", Integer, nullable=False),  # that the answer is from
+    Column("answer", Text, nullable=False),  # as JSON
+    Column("decision", JSON),
+    Column("decided_on", String(64)),  # the content hash of the file that the person saw
+    Index("review_cells_by_document", "document_id"),
 )
 
 accounts = Table(

@@ -55,6 +55,9 @@ def fill(library):
         saved.set_answer(exchange := saved.add_question(own, question), answer := assistant.ask(question))
     assert "900 zq" in answer.answer
     library.cases("bo").put(case_from(saved.exchange(exchange), [], Scope()))
+    reviews = library.reviews("bo")
+    review = reviews.start("Pay", QUESTIONS[:1], [closed[0].document_id])
+    reviews.put(review, library.scope(documents=["zq-pay.pdf"])[0], QUESTIONS[0], answer)
     permissions.revoke("zq-hr", ["bo"])
     return SimpleNamespace(
         document=closed[0].document_id,
@@ -63,6 +66,8 @@ def fill(library):
         conversation=own,
         exchanges=list(saved.questions(own)),
         anns=library.conversations("ann").start("zq plans").conversation_id,
+        review=review,
+        anns_review=library.reviews("ann").start("zq plans", ["zq?"], []),
         cookie=accounts.sign_in("bo", PASSWORD),
         rights=permissions.rights_of("bo"),
     )

@@ -42,6 +42,11 @@ def test_every_route(api, kept):  # noqa: F811
     tried = {
         "post /api/chat": [{"json": {"question": each, "stream": n % 2}} for n, each in enumerate(QUESTIONS)]
         + [{"json": {"question": "Pay?", "collection": "no such"}}],
+        "post /api/review": [
+            {"json": {"questions": QUESTIONS[:2]}, "status": 200},
+            {"json": {"questions": ["Pay?"], "documents": [kept.document]}, "status": 404},
+        ],
+        "post /api/diff": [{"json": {"old": kept.document}, "status": 404}],
         "post /api/search": [{"json": {"query": QUESTIONS[0]}}],
         "get /api/search": [{"params": {"query": QUESTIONS[1]}}],
         "get /api/v1/models": [{}],
@@ -58,6 +63,8 @@ def test_every_route(api, kept):  # noqa: F811
             {"kind": "document", "name": "zq-pay.pdf", "status": 404},
             {"kind": "passage", "name": kept.passage, "status": 404},
             *({"kind": "rows", "name": exchange, "status": 404} for exchange in kept.exchanges),
+            {"kind": "review", "name": f"{kept.anns_review}.en.csv", "status": 404},
+            {"kind": "review", "name": f"{kept.review}.en.csv", "status": 200},
             {"kind": "conversation", "name": kept.anns, "status": 404},
             {"kind": "conversation", "name": kept.conversation, "status": 200},
         ],
@@ -90,11 +97,12 @@ def test_every_tool(assistant):
     async def talk():
         async with Client(mcp_server.create(assistant, None, "bo")) as client:
             tried = {"ask": {"question": QUESTIONS[0]}, "search": {"query": QUESTIONS[0]}}
+            tried |= {"review": {"questions": QUESTIONS[:1]}, "diff": {"old": kept.document}}
             assert {tool.name for tool in (await client.list_tools()).tools} == tried.keys()
             return [await client.call_tool(name, arguments) for name, arguments in tried.items()]
 
     replies = asyncio.run(talk())
-    assert not any(reply.is_error for reply in replies) and not leaks(replies)
+    assert [reply.is_error for reply in replies] == [False, False, False, True] and not leaks(replies)
 
 
 def test_every_page(app, kept, monkeypatch):  # noqa: F811
@@ -115,6 +123,13 @@ def test_every_page(app, kept, monkeypatch):  # noqa: F811
         for action, on in (("retry", kept.job), ("dismiss", 0), ("open", kept.document[1:]), ("open", 3)):
             yield app.click(action, on)
 
+    def review():
+        yield app.segmented_control(key="review_view").set_value("compare").run()
+        for name in (kept.anns_review, kept.review):
+            app.query_params["r"] = name
+            yield app.run()
+        yield app.click("cell", kept.document[1:], "0")
+
     def inspector():
         for exchange in kept.exchanges:
             app.query_params["e"] = str(exchange)
@@ -124,7 +139,10 @@ def test_every_page(app, kept, monkeypatch):  # noqa: F811
         yield app.press("Run both")
 
     monkeypatch.setattr(ContextProxy, "cookies", {COOKIE: kept.cookie})
-    walks, for_administrators = {"chat": chat, "documents": documents, "inspector": inspector}, {"access", "settings"}
+    walks, for_administrators = (
+        {"chat": chat, "documents": documents, "review": review, "inspector": inspector},
+        {"access", "settings"},
+    )
     pages = {path.stem for path in (Path(__file__).parents[2] / "pages").glob("[a-z]*.py")} - {"navigation"}
     assert pages == walks.keys() | for_administrators
     for page, walk in walks.items():
@@ -147,18 +165,22 @@ def test_every_method(library, kept, tmp_path):
     }
     refused |= {name: [tmp_path] for name in ("sync", "watch", "unwatch", "left_out", "follow_again")}
     refused |= {
-        name: [document] for name in ("describe", "read_again", "edit_aliases", "passages", "original", "remove")
+        name: [document]
+        for name in ("describe", "read_again", "edit_aliases", "passages", "original", "remove", "diff")
     }
-    refused |= {"page_image": [passage, 1], "original_of": [passage]}
+    refused |= {"set_versions": [[document]], "page_image": [passage, 1], "original_of": [passage]}
     for name, arguments in refused.items():
         with pytest.raises(FootnoteError) as error:
             getattr(view, name)(*arguments)
         assert not leaks(error.value), name
     with pytest.raises(FootnoteError, match="may not"):
         view.add_uploads([("a.txt", b"a")], collection="zq-hr")
-    shown = {name: getattr(view, name)() for name in ("documents", "collections", "acts", "scope", "watched")} | {
+    shown = {
+        name: getattr(view, name)() for name in ("documents", "collections", "acts", "scope", "watched", "versions")
+    } | {
         "evidence": view.evidence(passage),
         "with_settings": view.with_settings(caution=1).documents(),
+        "reviews": view.reviews("bo").grid(view.reviews("bo").get(kept.review)),
         "cases": view.cases("bo").all(),
         "conversations": [saved.exchanges(kept.conversation), saved.history(kept.conversation, 99)],
     }

@@ -4,12 +4,10 @@ import streamlit as st
 
 from pages.widgets import markup, session
 from pages.widgets.clicks import button, download
+from pages.widgets.evidence_html import evidence_html
 from pages.widgets.markup import Html, joined, tag
-from pages.widgets.page_picture import page_html
-from pages.widgets.passage_html import passage_text
-from pages.widgets.phrases import language, t, told
-from rag_core.errors import FootnoteError
-from rag_core.schemas import Citation, Evidence, Passage
+from pages.widgets.phrases import language, t
+from rag_core.schemas import Citation, Passage
 
 
 def show(exchange_id: int, opened: Citation | Passage, page: int | None) -> None:
@@ -29,8 +27,7 @@ def show(exchange_id: int, opened: Citation | Passage, page: int | None) -> None
         st.html(joined([markup.notice(gone), tag("div", tag("mark", quote), css="fn-text fn-evidence")]))
         return
     replaced = t("chat_page.document_replaced")
-    picture = _page(evidence, quote, page) if evidence.pages else ""
-    body = picture or _surroundings(evidence, [opened.span] if isinstance(opened, Citation) else [])
+    body = evidence_html(evidence, quote, [opened.span] if isinstance(opened, Citation) else [], page)
     wrong = button(
         "correct",
         exchange_id,
@@ -59,32 +56,3 @@ def _pager(exchange_id: int, page: int, pages: int) -> Html:
         to(page + 1, t("chat_page.next_page")),
         css="fn-row fn-pager",
     )
-
-
-def _page(evidence: Evidence, quote: str, page: int) -> Html:
-    passage = evidence.passage
-    try:
-        image = session.current().library.page_image(passage.passage_id, page, quote)
-    except FootnoteError as error:
-        return joined([markup.notice(told(error)), _surroundings(evidence, [])])
-    is_lost = not image.boxes and page == passage.page
-    lost = markup.notice(t("chat_page.quote_not_placed", quote=quote)) if is_lost else ""
-    as_text = tag("details", tag("summary", t("chat_page.as_text"), css="fn-quiet"), passage_text(passage.text, []))
-    return joined([lost, page_html(image, page), as_text])
-
-
-def _surroundings(evidence: Evidence, spans: list[tuple[int, int]]) -> Html:
-    pieces: list[Html] = []
-    heading = None
-    for passage in [*evidence.before, evidence.passage, *evidence.after]:
-        if passage.heading != heading:
-            pieces.append(tag("div", passage.heading.rpartition(" > ")[2], css="fn-name"))
-        is_it, heading = passage is evidence.passage, passage.heading
-        pieces.append(
-            tag(
-                "div",
-                passage_text(passage.text, (spans or [(0, len(passage.text))]) * is_it),
-                css="" if is_it else "fn-around",
-            )
-        )
-    return tag("div", *pieces, css="fn-sheet")

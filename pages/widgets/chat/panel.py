@@ -9,6 +9,7 @@ from pages.widgets.chat import computation, conversation_list, opened_passage
 from pages.widgets.clicks import Click, part
 from pages.widgets.passage_html import passages_html
 from pages.widgets.phrases import t
+from pages.widgets.review import setup
 from rag_core.schemas import Citation, Conversation, Exchange, Passage, Scope
 from rag_core.serving import replies
 
@@ -66,6 +67,10 @@ def _act(click: Click, conversation: Conversation | None) -> None:
             replies.start(session.current(), session.visitor().name, conversation, click.detail)
             st.session_state.pop("looking_at", None)
             st.rerun()
+        elif click.action == "review" and exchange.answer and (asked := exchange.answer.surveyed):
+            st.switch_page(
+                "review.py", query_params={"r": setup.start([asked.question], asked.documents, exchange.question)}
+            )
         elif click.action == "everywhere":
             session.conversations().set_scope(conversation.conversation_id, Scope())
             unscoped = conversation.model_copy(update={"scope": Scope()})

@@ -102,6 +102,11 @@ def _show_actions(document: Document) -> None:
     shared, name = session.current(), document.document_id
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(download("document", name, t("every_page.original")), width="content")
+        if st.button(t("review_page.compare"), icon=":material/difference:"):
+            family = next((each.documents for each in shared.library.versions() if name in each.documents), [name])
+            at = max(1, family.index(name))
+            pair = dict(zip(("new", "old"), reversed(family[at - 1 : at + 1]), strict=False))
+            st.switch_page("review.py", query_params=pair)
         if not shared.rights.may_write(document.collection):
             return
         if st.button(t("documents_page.read_again"), icon=":material/refresh:"):

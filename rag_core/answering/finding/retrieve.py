@@ -2,6 +2,7 @@
 
 from rag_core.answering.fallbacks import usable_writer, without_graph, without_model
 from rag_core.answering.finding.constraints import search_as_asked
+from rag_core.answering.finding.one_document import clause_in
 from rag_core.answering.finding.over_rows import over_rows
 from rag_core.answering.state import State, Tools, kinds_in, revisions_in, then
 from rag_core.answering.writing import small_tasks
@@ -26,7 +27,17 @@ def retrieve(state: State, tools: Tools) -> State:
     if state["plan"].is_settled:
         results = search(tools.library, _query(state), revisions_in(state))
         return {"results": results, "searches": [results.trace()], "notices": results.notices} | over_rows(state, tools)
-    return then(state, tools, _in_graph, _spelling, _search, _in_formal_terms, _from_names, over_rows)
+    found = then(state, tools, _in_graph, _for_clause)
+    if "clause" in found and found["clause"].asked.is_plain:
+        return found | {"results": found["clause"].results, "searches": [found["clause"].results.trace()]}
+    return then(state, tools, lambda *_: found, _spelling, _search, _in_formal_terms, _from_names, over_rows)
+
+
+def _for_clause(state: State, tools: Tools) -> State:
+    if len(state["scope"]) != 1 or "lookup" in state or state["plan"].shape != "passage":
+        return {}
+    clause = clause_in(state["scope"][0], _query(state), tools.library, tools.weights)
+    return {"clause": clause} if clause else {}
 
 
 def _in_graph(state: State, tools: Tools) -> State:

@@ -16,14 +16,18 @@ def judge(state: State, tools: Tools) -> State:
     by_table: State = {"verdict": Verdict("sure", 1, answerer="compute")}
     if "tables" in state and (state["plan"].is_settled or not state["plan"].from_sheet):
         return by_table
-    verdict, notices = weigh(state["results"], tools)
+    clause, results = state.get("clause"), state["results"]
+    verdict, notices = (clause.verdict, []) if clause and clause.results is results else weigh(results, tools)
+    if clause and clause.outdoes(verdict):
+        verdict, results = clause.verdict, clause.results
     if "tables" in state and not _prose_does_better(verdict, state):
         return by_table
     if lookup := state.get("lookup"):
         verdict = replace(verdict, is_by_number=lookup.settles_it(search_found_any=verdict.certainty != "none"))
     without_model = _without_model(verdict, state)
     answerer = "write" if usable_writer(state, tools) and _is_for_a_model(verdict, state) else without_model
-    return {"verdict": replace(verdict, answerer=answerer, without_model=without_model), "notices": notices}
+    verdict = replace(verdict, answerer=answerer, without_model=without_model)
+    return {"verdict": verdict, "results": results, "notices": notices}
 
 
 def _prose_does_better(verdict: Verdict, state: State) -> bool:

@@ -1,11 +1,12 @@
 """All that is read from a question's wording. Later steps go by this, and never read the wording to choose a path."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from rag_core.answering.planning.follow_ups import Standalone
-from rag_core.answering.planning.requests import Survey
 from rag_core.answering.planning.routing import Classification
+from rag_core.answering.planning.surveys import Listing, Survey
+from rag_core.answering.planning.versions_asked import Pair, VersionsAsked
 from rag_core.legal.inquiry import Inquiry
 from rag_core.messages import Language
 from rag_core.retrieval.named_documents import Narrowed
@@ -21,7 +22,8 @@ class Plan:
     standalone: Standalone
     language: Language
     shape: Shape = "passage"
-    survey: Survey | None = None
+    survey: Survey | Listing | Pair | None = None
+    versions: VersionsAsked = field(default_factory=VersionsAsked)
     documents: Narrowed | None = None
     """The reports or the case that it names."""
     inquiry: Inquiry | None = None

@@ -6,6 +6,8 @@ from rag_core.answering.fallbacks import usable_writer, without_graph, without_m
 from rag_core.answering.planning import requests, routing
 from rag_core.answering.planning.follow_ups import make_standalone
 from rag_core.answering.planning.plan import Plan, Shape
+from rag_core.answering.planning.surveys import Listing, Survey, listing_in, survey_in
+from rag_core.answering.planning.versions_asked import Pair, pair_asked, versions_asked
 from rag_core.answering.state import State, Tools, kinds_in, revisions_in, then
 from rag_core.answering.writing import small_tasks
 from rag_core.errors import ChatError, StorageError
@@ -18,6 +20,7 @@ from rag_core.schemas import Route
 from rag_core.tables.sheet_answers import answer_from_sheets
 from rag_core.text.names import names
 from rag_core.text.terms import terms
+from rag_core.versions.families import families_in
 
 _UNSURE = 0.6
 _SURELY_SMALL_TALK = 0.9
@@ -32,6 +35,8 @@ def plan(state: State, tools: Tools) -> State:
         _against_sheets,
         _asking_the_model,
         _shaped,
+        _with_versions,
+        _as_survey,
         _rewritten,
         _with_named_documents,
         _with_inquiry,
@@ -80,10 +85,40 @@ def _asking_the_model(state: State, tools: Tools) -> State:
 
 
 def _shaped(state: State, tools: Tools) -> State:
-    shape = _shape(state)
-    may_survey = shape in ("figure", "passage") and not state["plan"].is_settled and not _names_a_provision(state)
-    survey = requests.survey_in(state["question"], state["scope"], tools.library) if may_survey else None
-    return {"plan": replace(state["plan"], shape="each_document" if survey else shape, survey=survey)}
+    return {"plan": replace(state["plan"], shape=_shape(state))}
+
+
+def _with_versions(state: State, tools: Tools) -> State:
+    if state["plan"].shape in ("small_talk", "recap") or state["plan"].is_settled:
+        return {}
+    families = families_in(state["scope"], tools.library.store.catalog)
+    return {"plan": replace(state["plan"], versions=versions_asked(state["question"], families))}
+
+
+def _as_survey(state: State, tools: Tools) -> State:
+    """A survey has every version in it, unless one is named. Anything else searches one of each."""
+    plan, question, scope, library = state["plan"], state["question"], state["scope"], tools.library
+    if plan.shape not in ("figure", "passage", "summary") or plan.is_settled:
+        return {}
+    versions = plan.versions
+    unnamed = [one for each in versions.named for one in (versions.others(each.id) or (None, []))[1]]
+    every, rest = (
+        [each for each in scope if each in versions.named or each not in unnamed],
+        versions.question or question,
+    )
+    survey: Survey | Listing | Pair | None = pair_asked(
+        question, versions, scope, state["is_selection"], library.store.catalog
+    )
+    if not survey and not _names_a_provision(state):
+        survey = listing_in(rest, versions.narrowed(scope)) or (
+            None if plan.shape == "summary" else survey_in(rest, every, library)
+        )
+    if survey:
+        return {"plan": replace(plan, shape="each_document", survey=survey)}
+    if plan.shape == "summary" or not versions.families:
+        return {}
+    standalone = replace(plan.standalone, question=rest) if versions.named else plan.standalone
+    return {"plan": replace(plan, standalone=standalone), "scope": versions.narrowed(scope)}
 
 
 def _shape(state: State) -> Shape:
@@ -150,7 +185,7 @@ def _with_inquiry(state: State, tools: Tools) -> State:
     if plan.shape in ("small_talk", "each_document") or not kinds_in(state):
         return {}
     try:
-        graph = Graph(library.store, state["visible"])
+        graph = Graph(library.store, state["visible"] - plan.versions.left_out_of(state["scope"]))
     except StorageError as error:
         return without_graph(error, state)
     context = "" if standalone.reads_on else standalone.context

@@ -58,7 +58,7 @@ def compose(verdict: Verdict, results: Results, catalog: Catalog, second_step: U
     acts = {hit.passage.document for hit in results.hits if hit.passage.kind == "act"}
     lines = _lines(places, language, name_sources=bool(opposed), name_acts=len(acts) > 1, name_places=not is_sure)
     return Draft(
-        [_with_bold(line, verdict.answering_words) for line in lines]
+        [with_bold(line, verdict.answering_words) for line in lines]
         if is_sure
         else [Line(say("answers.unsure", language)), *lines],
         "sure" if is_sure else "unsure",
@@ -142,7 +142,7 @@ def _in_order(place: _Place) -> list[Unit]:
     return [unit for unit in units if unit.place >= opening] + [unit for unit in units if unit.place < opening]
 
 
-def _with_bold(line: Line, words: Quote | None) -> Line:
+def with_bold(line: Line, words: Quote | None) -> Line:
     if not words or not any(q.passage == words.passage and q.start <= words.start < q.end for q in line.quotes):
         return line
     start = words.start - words.passage.text.find(line.text, line.quotes[0].start)

@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from rag_core.answering.quoting.composing import compose
+from rag_core.answering.quoting.cross_references import followed
+from rag_core.answering.quoting.other_versions import with_other_versions
 from rag_core.answering.quoting.reading_on import quote_again, read_on
 from rag_core.answering.state import State, Tools
 from rag_core.drafting.drafts import Draft
@@ -13,7 +15,7 @@ from rag_core.schemas import Notice
 
 
 def quote(state: State, tools: Tools) -> State:
-    plan, draft = state["plan"], _quoted(state, tools)
+    plan, draft = state["plan"], with_other_versions(_quoted(state, tools), state, tools)
     codes = ["needs_model"] if plan.wants_writing and not tools.writer else []
     codes += ["loose_match"] if draft.certainty == "unsure" and draft.cited()[0].kind == "act" else []
     notices = [Notice(code=code, message=say(f"answers.{code}", plan.language)) for code in codes]
@@ -35,7 +37,11 @@ def _quoted(state: State, tools: Tools) -> Draft:
         return answer_by_number(state["lookup"], catalog, tools.reranker, lambda: _best_document(state, tools))
     results = state["results"]
     second = completing(verdict.evidence[0], results, state["second_step"]) if "second_step" in state else None
-    return compose(verdict, results, catalog, second)
+    draft = compose(verdict, results, catalog, second)
+    if "clause" not in state or draft.certainty != "sure":
+        return draft
+    said = {line.text for line in draft.lines}
+    return replace(draft, lines=draft.lines + followed(verdict.evidence[0].unit, said, catalog, plan.language))
 
 
 def _best_document(state: State, tools: Tools) -> Draft | None:

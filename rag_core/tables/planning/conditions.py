@@ -112,7 +112,9 @@ def _value(token: Token, parse: Parse) -> None:
         following = beside(parse.tokens, token, 1, GLUE | {"and", "or", "nor", "than"})
         hinted = [[*preposition.names] if preposition else [], _chained(token, parse), [*following.values]]
         narrowed = next((found for hint in hinted if (found := [each for each in columns if each in hint])), columns)
-        column = parse.best_of(token, {each: 1 - 0.5 * (each.variety > 0.8 and len(each.cells) > 9) for each in narrowed})
+        column = parse.best_of(
+            token, {each: 1 - 0.5 * (each.variety > 0.8 and len(each.cells) > 9) for each in narrowed}
+        )
     test = token.values[column]
     if len(test.values) > _LISTED and all(token.text.casefold() in cell.casefold() for cell in test.values):
         test = Filter(op="contains", column=column.name, values=[token.text])
@@ -151,11 +153,10 @@ def _bound(token: Token, parse: Parse) -> None:
     if bound.is_bare:
         numbers += [each for each in parse.columns("identifier") if each.distinct.get(token.text)]
     after = beside(parse.tokens, token, 1, ())
-    if after.kind == "name" and after.subject and not parse.is_korean and not parse.lexicon.scores(after, "number"):
-        if not (
-            bound.unit or _chained(token, parse) or beside(parse.tokens, token, -1, _NEAR).names.keys() & set(numbers)
-        ):
-            raise UnplacedError(token, after)  # "more than 5 orders" is about groups
+    counts_rows = after.subject and not parse.is_korean and not parse.lexicon.scores(after, "number")
+    is_anchored = _chained(token, parse) or beside(parse.tokens, token, -1, _NEAR).names.keys() & set(numbers)
+    if after.kind == "name" and counts_rows and not (bound.unit or is_anchored):
+        raise UnplacedError(token, after)  # "more than 5 orders" is about groups
     hint = parse.lexicon.name(bound.hint) if bound.hint else None
     hinted = {each: score for each, score in (parse.lexicon.scores(hint) if hint else {}).items() if each in numbers}
     alike = [each for each in numbers if amounts.shares_family(bound, each)]

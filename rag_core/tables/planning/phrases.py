@@ -107,12 +107,8 @@ def _stronger(one: dict[int, float], other: dict[int, float]) -> dict[int, float
 def _only_modifies(token: Token, tokens: list[Token], lexicon: Lexicon) -> bool:
     """As the first word does in "sales orders", "ticket categories" and "customer rating"."""
     after, before = beside(tokens, token, 1, ()), beside(tokens, token, -1, ())
-    if before.kind == "name" and lexicon.scores(before, "number") and not before.subject and not is_verb(before):
-        if token.text.lower() in ("units", "items") and not is_plural(before):  # "defective units"
-            return True
-    if before.kind == "name" and before.names and not before.subject and not lexicon.scores(token, "number", "date"):
-        if vocabulary.is_listed("heads", vocabulary.key_of(token.text)):
-            return True
+    if before.kind == "name" and before.names and not before.subject and _is_an_empty_head(token, before, lexicon):
+        return True
     if after.kind != "name" or is_verb(after) or not (after.names or after.subject):
         return False
     is_attribute = not lexicon.scores(token, "number", "flag", "date") and bool(lexicon.scores(after, "number"))
@@ -120,3 +116,10 @@ def _only_modifies(token: Token, tokens: list[Token], lexicon: Lexicon) -> bool:
     return bool(token.subject and not lexicon.scores(token, "flag")) or (
         is_attribute and before.kind not in ("which", "by", "value")
     )
+
+
+def _is_an_empty_head(token: Token, before: Token, lexicon: Lexicon) -> bool:
+    """As the last word is in "defective units" and "discount level"."""
+    if token.text.lower() in ("units", "items"):
+        return bool(lexicon.scores(before, "number")) and not (is_verb(before) or is_plural(before))
+    return vocabulary.is_listed("heads", vocabulary.key_of(token.text)) and not lexicon.scores(token, "number", "date")

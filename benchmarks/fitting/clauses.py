@@ -1,0 +1,80 @@
+"""Fits the weights that find a kind of clause in a contract, and reports on each kind by a fit that left it out.
+
+    python -m benchmarks.fitting.clauses WORK COLLECTION
+
+Each question of the collection names one document in `documents`.
+"""
+
+import json
+import statistics
+import sys
+from pathlib import Path
+
+from benchmarks.fitting import regression
+from benchmarks.fitting.examples import OPENING, Collection, Example, Labelled
+from rag_core.answering.finding.one_document import SHOWN, SURE, clause_in
+from rag_core.models import weights
+from rag_core.models.reranker import probability
+from rag_core.models.weights import weighed
+from rag_core.retrieval.clause_search import with_chances
+from rag_core.retrieval.query import parse
+from rag_core.retrieval.signals import Candidate
+
+_CLAUSE = "wording other_wording own_words title_words named length centrality contrast title_closeness".split()
+_RIGHT = ["score", "share"]
+
+Seen = list[tuple[Example, list[Candidate]]]
+
+
+def _by_kind(collection: Collection) -> dict[str, Seen]:
+    library, seen = collection.assistant.library, dict[str, Seen]()
+    for example in collection.examples:
+        [document] = library.scope(documents=example.documents)
+        if clause := clause_in(document, parse(example.question), library, weights.shipped()):
+            seen.setdefault(clause.asked.kind.name, []).append((example, clause.results.sentences))
+    return seen
+
+
+def _labelled(example: Example, candidate: Candidate) -> Labelled:
+    is_right = example.answerable and example.is_answered_by(candidate.unit.text[: OPENING - 40])
+    return Labelled({**candidate.signals, "share": candidate.chance}, is_right)
+
+
+def _leads(seen: Seen, clause: dict[str, float]) -> list[Labelled]:
+    return [_labelled(example, with_chances(found, clause)[0]) for example, found in seen]
+
+
+def _fitted(kinds: list[Seen]) -> tuple[dict[str, float], dict[str, float]]:
+    clause = regression.choice(
+        [[[_labelled(e, each) for each in found] for e, found in seen] for seen in kinds], _CLAUSE
+    )
+    return clause, regression.odds([_leads(seen, clause) for seen in kinds], _RIGHT)
+
+
+def main(work: Path, folder: Path) -> None:
+    kinds, outcomes = _by_kind(Collection(folder, work)), []
+    for name, seen in kinds.items():
+        clause, right = _fitted([other for other_name, other in kinds.items() if other_name != name])
+        for (example, _), lead in zip(seen, _leads(seen, clause), strict=True):
+            outcomes.append((example.answerable, lead.is_right, probability(weighed(lead.signals, right))))
+    shares = {
+        "first_sentence_right": [is_right and chance >= SHOWN for is_there, is_right, chance in outcomes if is_there],
+        "sure_and_right": [is_right and chance >= SURE for is_there, is_right, chance in outcomes if is_there],
+        "right_when_sure": [is_right for _, is_right, chance in outcomes if chance >= SURE],
+        "declined_missing": [chance < SURE for is_there, _, chance in outcomes if not is_there],
+        "absent_when_not_found": [not is_there for is_there, _, chance in outcomes if chance < SHOWN],
+        "not_found_when_absent": [chance < SHOWN for is_there, _, chance in outcomes if not is_there],
+    }
+    print(
+        json.dumps(
+            {name: round(statistics.mean(each), 3) for name, each in shares.items() if each} | {"n": len(outcomes)}
+        )
+    )
+    fitted = dict(zip(("clause", "clause_right"), _fitted(list(kinds.values())), strict=True))
+    weights.FILE.write_text(weights.shipped().model_copy(update=fitted).model_dump_json(indent=2) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    main(*map(Path, sys.argv[1:]))

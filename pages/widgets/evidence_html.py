@@ -1,0 +1,42 @@
+"""A quote where it stands: on the picture of its page, or in the text around it."""
+
+from pages.widgets import markup, session
+from pages.widgets.markup import Html, joined, tag
+from pages.widgets.page_picture import page_html
+from pages.widgets.passage_html import passage_text
+from pages.widgets.phrases import t, told
+from rag_core.errors import FootnoteError
+from rag_core.schemas import Evidence
+
+
+def evidence_html(evidence: Evidence, quote: str, spans: list[tuple[int, int]], page: int) -> Html:
+    return _page(evidence, quote, page) if evidence.pages else _surroundings(evidence, spans)
+
+
+def _page(evidence: Evidence, quote: str, page: int) -> Html:
+    passage = evidence.passage
+    try:
+        image = session.current().library.page_image(passage.passage_id, page, quote)
+    except FootnoteError as error:
+        return joined([markup.notice(told(error)), _surroundings(evidence, [])])
+    is_lost = not image.boxes and page == passage.page
+    lost = markup.notice(t("chat_page.quote_not_placed", quote=quote)) if is_lost else ""
+    as_text = tag("details", tag("summary", t("chat_page.as_text"), css="fn-quiet"), passage_text(passage.text, []))
+    return joined([lost, page_html(image, page), as_text])
+
+
+def _surroundings(evidence: Evidence, spans: list[tuple[int, int]]) -> Html:
+    pieces: list[Html] = []
+    heading = None
+    for passage in [*evidence.before, evidence.passage, *evidence.after]:
+        if passage.heading != heading:
+            pieces.append(tag("div", passage.heading.rpartition(" > ")[2], css="fn-name"))
+        is_it, heading = passage is evidence.passage, passage.heading
+        pieces.append(
+            tag(
+                "div",
+                passage_text(passage.text, (spans or [(0, len(passage.text))]) * is_it),
+                css="" if is_it else "fn-around",
+            )
+        )
+    return tag("div", *pieces, css="fn-sheet")

@@ -1,0 +1,72 @@
+"""A question put to one document. A known kind of clause is looked for through all of it."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from rag_core.answering.judging.verdict import Verdict
+from rag_core.errors import ModelError
+from rag_core.library.library import Library
+from rag_core.models.reranker import probability
+from rag_core.models.weights import Weights, weighed
+from rag_core.retrieval.clause_kinds import Asked, genres_of, kind_asked
+from rag_core.retrieval.clause_search import search_for_clause
+from rag_core.retrieval.query import Query
+from rag_core.retrieval.searching import Results
+from rag_core.retrieval.units import Unit
+from rag_core.schemas import Certainty
+from rag_core.storage.catalog import Catalog, LiveRevision
+from rag_core.storage.records import Quote
+from rag_core.text.particulars import PATTERNS
+
+SURE, SHOWN = 0.62, 0.12
+"""Chances. People act on "not found", so it is said only where little comes near."""
+
+
+@dataclass(frozen=True)
+class Clause:
+    asked: Asked
+    results: Results
+    verdict: Verdict
+
+    def outdoes(self, other: Verdict) -> bool:
+        """An ordinary search, for a question that only resembles the usual ones."""
+        if other.certainty == "sure":
+            return self.asked.is_likely and self.verdict.certainty == "sure" and other.chance < self.verdict.chance
+        return self.verdict.certainty != "none" and (self.asked.is_likely or self.verdict.chance >= SURE)
+
+
+def clause_in(document: LiveRevision, query: Query, library: Library, weights: Weights) -> Clause | None:
+    if library.settings.search == "keyword" or document.sheets or query.last_turn or query.phrases:
+        return None
+    catalog, embedder = library.store.catalog, library.embedder
+    with suppress(ModelError):  # the ordinary search says so
+        if asked := kind_asked(query.text, _genres(catalog, document.id, document.source), embedder):
+            results = search_for_clause(asked.kind, query, document.id, catalog, embedder, weights.clause)
+            return Clause(asked, results, _verdict(asked, results, weights, library.settings.caution))
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _genres(catalog: Catalog, revision: int, source: str) -> frozenset[str]:
+    return genres_of(source, " ".join(each.with_heading for each in catalog.passages_of(revision, 0, 6)))
+
+
+def _verdict(asked: Asked, results: Results, weights: Weights, caution: float) -> Verdict:
+    if not results.sentences:
+        return Verdict("none")
+    lead = results.sentences[0]
+    signals = {**lead.signals, "share": lead.chance}
+    chance = probability(weighed(signals, weights.clause_right) - caution / 2)
+    certainty: Certainty = "sure" if chance >= SURE and asked.is_likely else "unsure" if chance >= SHOWN else "none"
+    shown = {"chance": chance, "least_to_be_sure": SURE, "worth_showing": chance, "least_to_show": SHOWN}
+    verdict = Verdict(certainty, chance, results.sentences, shown | {k: float(v) for k, v in signals.items()})
+    return replace(verdict, answering_words=_gist(lead.unit, asked.kind.gist), is_near=certainty != "none")
+
+
+def _gist(unit: Unit, kinds: tuple[str, ...]) -> Quote | None:
+    """Only if the sentence has just one, since of two periods either may be the answer."""
+    found = [match for kind in kinds for match in PATTERNS[kind].finditer(unit.text) if "~~" not in unit.text]
+    if len({match[0] for match in found}) != 1:
+        return None
+    return Quote(unit.passage, unit.start + found[0].start(), unit.start + found[0].end())

@@ -1,0 +1,90 @@
+"""Answers "what changed?" with the old words and the new."""
+
+from collections import Counter
+from dataclasses import replace
+
+from rag_core.answering.planning.versions_asked import Pair
+from rag_core.drafting.drafts import Draft, Line
+from rag_core.messages import Language, listed, say
+from rag_core.schemas import Notice
+from rag_core.storage.catalog import Catalog
+from rag_core.text.terms import terms
+from rag_core.versions.aligning import Edit
+from rag_core.versions.changes import Found, changes_between
+from rag_core.versions.statements import Statement
+
+_MOST_OF_A_KIND = 6
+_MOST_SENTENCES = 2
+_LONGEST_TITLE = 6
+
+
+def what_changed(pair: Pair, catalog: Catalog, language: Language) -> Draft:
+    every = changes_between(catalog, pair.old, pair.new)
+    found = _on_subject(every, pair.subject) if pair.subject else every
+    old, counts = (
+        pair.old_name or say("versions.replaced_file", language),
+        Counter(str(each.change.kind) for each in found),
+    )
+    kinds = ("changed", "added", "removed", "moved")
+    tally = say("versions.tally", language, old=old, new=pair.new_name, **{kind: counts[kind] for kind in kinds})
+    none = say("versions.none_on_subject" if every else "versions.none", language, old=old, new=pair.new_name)
+    lines = [Line(tally if found else none, "computed")]
+    lines += [Line(say("versions.order_unknown", language), layout="continuation")] * (not pair.is_ordered)
+    for kind in ("added", "removed"):
+        titles = [title for each in found if each.change.kind == kind for title in _titles(each.edit)]
+        names = listed(list(dict.fromkeys(titles)), language, 25)
+        lines += [Line(say(f"versions.titles_{kind}", language, names=names), "computed")] * (len(titles) > 1)
+    shown = [each for kind in kinds for each in _weightiest([one for one in found if one.change.kind == kind])]
+    for each in shown:
+        lines += _lines(each, language)
+    cut = Notice(code="list_cut_short", message=say("versions.cut_short", language, count=len(shown), total=len(found)))
+    return Draft(lines, "unsure" if every and not found else "sure", [cut] * (len(shown) < len(found)))
+
+
+def _on_subject(every: list[Found], subject: frozenset[str]) -> list[Found]:
+    def shared(each: Found) -> int:
+        return len(subject & set(terms(f"{each.change.heading} {each.change.old or ''} {each.change.new or ''}")))
+
+    most = max(map(shared, every), default=0)
+    return [each for each in every if shared(each) == most > len(subject) / 2]
+
+
+def _titles(edit: Edit) -> list[str]:
+    """Those of the clauses that came or went whole."""
+    side = edit.new or edit.old
+    short = (each.text.rstrip(".") for each in side[:-1] if len(each.key.split()) <= _LONGEST_TITLE)
+    return [text for text in short if not text.endswith((":", ";", ","))]
+
+
+def _weightiest(found: list[Found]) -> list[Found]:
+    """A clause that came or went whole says more than a sentence does."""
+    if len(found) <= _MOST_OF_A_KIND or found[0].change.kind == "changed":
+        return found[:_MOST_OF_A_KIND]
+    kept = sorted(found, key=lambda each: (not _titles(each.edit), -len(each.change.new or each.change.old or "")))
+    return [each for each in found if each in kept[:_MOST_OF_A_KIND]]
+
+
+def _lines(found: Found, language: Language) -> list[Line]:
+    change, edit = found
+    title = ": ".join(filter(None, [say(f"versions.{change.kind}", language), change.heading.rpartition(" > ")[2]]))
+    if change.kind != "changed":
+        return [Line(title, layout="heading"), *_quoted(edit.new or edit.old)]
+    lines = [Line(title, layout="heading")]
+    for label, side, marks in (
+        ("versions.was", edit.old, change.old_marks),
+        ("versions.now", edit.new, change.new_marks),
+    ):
+        quoted = _quoted(side)
+        emphasis = (marks[0][0], marks[-1][1]) if 0 < len(marks) < 3 and len(quoted) == 1 else None
+        lines += [
+            Line(say(label, language)),
+            *(replace(each, layout="continuation", emphasis=emphasis) for each in quoted),
+        ]
+    return lines
+
+
+def _quoted(side: tuple[Statement, ...]) -> list[Line]:
+    """A heading has no passage of its own to cite."""
+    cited = [each for each in side if each.quotes][:_MOST_SENTENCES]
+    lines = [Line(quote.text, "quoted", (quote,), "continuation") for each in cited for quote in each.quotes]
+    return [replace(lines[0], layout="paragraph"), *lines[1:]] if lines else [Line(side[0].text, "computed")]

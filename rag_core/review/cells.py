@@ -1,0 +1,72 @@
+"""What a cell shows: a person's decision if there is one, and else the answer in short."""
+
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from rag_core.messages import Language, say
+from rag_core.schemas import Answer, Citation, Decision, Passage, ReviewRow, Trace
+
+_PASSAGES_KEPT = 8
+_TITLE_WORDS = 5
+
+
+class Cell(NamedTuple):
+    answer: str
+    """A few words. Empty where the quote must speak for itself."""
+    quote: str
+    page: int | None
+    passage_id: str | None
+    status: str
+    """sure, unsure, none, waiting, confirmed, corrected or outdated."""
+    decision: Decision | None = None
+
+    def status_in(self, language: Language) -> str:
+        return say(f"reviews.status_{self.status}", language)
+
+
+def cells_of(row: ReviewRow, language: Language) -> list[Cell]:
+    decisions = row.decisions or [None] * len(row.cells)
+    return [cell_of(answer, decision, language) for answer, decision in zip(row.cells, decisions, strict=True)]
+
+
+def cell_of(answer: Answer | None, decision: Decision | None, language: Language) -> Cell:
+    if decision:
+        status = "outdated" if decision.is_outdated else "corrected" if decision.is_correction else "confirmed"
+        return Cell(decision.answer, decision.quote, decision.page, decision.passage_id, status, decision)
+    if answer is None:
+        return Cell("", "", None, None, "waiting")
+    if answer.refused or not answer.citations:
+        return Cell(say("reviews.none", language), "", None, None, "none")
+    gist = next((each.around_emphasis()[1] for each in answer.sentences if each.emphasis), "")
+    written = " ".join(each.text for each in answer.sentences if each.support == "supported")
+    computed = next((each.text for each in answer.sentences if each.support == "computed"), "")
+    cited = lead_citation(answer)
+    return Cell(written or gist or computed, cited.quote, cited.page, cited.passage_id, answer.certainty or "none")
+
+
+def lead_citation(answer: Answer) -> Citation:
+    """The first that is more than a clause's title."""
+    return next((each for each in answer.citations if len(each.quote.split()) > _TITLE_WORDS), answer.citations[0])
+
+
+def confirmation(cell: Cell, by: str) -> Decision:
+    facts = {"quote": cell.quote, "passage_id": cell.passage_id, "page": cell.page}
+    return Decision.model_validate(
+        {"by": by, "at": datetime.now(UTC), "is_correction": False, "answer": cell.answer, **facts}
+    )
+
+
+def correction(answer: str, passage: Passage | None, by: str, quote: str = "") -> Decision:
+    """With no passage, the document is said to have nothing on it."""
+    place = {"quote": quote or passage.text, "passage_id": passage.passage_id, "page": passage.page} if passage else {}
+    return Decision.model_validate(
+        {"by": by, "at": datetime.now(UTC), "is_correction": True, "answer": answer, **place}
+    )
+
+
+def slimmed(answer: Answer) -> Answer:
+    """For storing: a review has hundreds, and nobody inspects them."""
+    cited = {each.passage_id for each in answer.citations}
+    passages = [each for n, each in enumerate(answer.passages) if n < _PASSAGES_KEPT or each.passage_id in cited]
+    trace = Trace(question=answer.trace.question, language=answer.trace.language)
+    return answer.model_copy(update={"passages": passages, "trace": trace})

@@ -1,0 +1,109 @@
+"""A review as a workbook, a CSV file or a Word document. Text stays text in each."""
+
+from collections.abc import Callable
+from io import BytesIO
+
+from rag_core.errors import InputError
+from rag_core.messages import Language, say
+from rag_core.review.cells import Cell, cells_of
+from rag_core.schemas import Review
+from rag_core.tables.matching_rows import as_csv
+
+_COLUMNS = ("document", "question", "answer", "status", "quote", "page", "checked_by", "checked_on")
+_TINTS = {"unsure": "#FFF4D6", "outdated": "#FDE2E0", "confirmed": "#E3F4E4", "corrected": "#E3F4E4", "none": "#F1F1F1"}
+_LONGEST_CELL = 32_767
+
+
+def exporter_for(suffix: str) -> Callable[[Review, Language], bytes]:
+    exporters = {".xlsx": _workbook, ".csv": _csv, ".docx": _word}
+    if suffix.lower() not in exporters:
+        raise InputError(say("reviews.no_such_format", suffix=suffix or "''"))
+    return exporters[suffix.lower()]
+
+
+def _details(review: Review, language: Language) -> list[list[str]]:
+    """A row for each cell."""
+    rows = [[say(f"reviews.{name}", language) for name in _COLUMNS]]
+    for row in review.rows:
+        for question, cell in zip(review.questions, cells_of(row, language), strict=True):
+            checked = [cell.decision.by, f"{cell.decision.at:%Y-%m-%d}"] if cell.decision else ["", ""]
+            rows.append(
+                [
+                    row.source,
+                    question,
+                    cell.answer,
+                    cell.status_in(language),
+                    cell.quote,
+                    str(cell.page or ""),
+                    *checked,
+                ]
+            )
+    return rows
+
+
+def _footing(cell: Cell, language: Language) -> str:
+    page = say("answers.page", language, page=cell.page) if cell.page else ""
+    checked = [cell.decision.by, f"{cell.decision.at:%Y-%m-%d}"] if cell.decision else []
+    return " · ".join(filter(None, [cell.status_in(language) * (cell.status != "none"), page, *checked]))
+
+
+def _csv(review: Review, language: Language) -> bytes:
+    return as_csv(_details(review, language))
+
+
+def _workbook(review: Review, language: Language) -> bytes:
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(buffer := BytesIO(), {"in_memory": True}) as book:
+        wrapped = {"text_wrap": True, "valign": "top", "border": 1, "border_color": "#D0D0D0"}
+        plain, bold = book.add_format(wrapped), book.add_format(wrapped | {"bold": True, "bg_color": "#E8ECF2"})
+        tints = {status: book.add_format(wrapped | {"bg_color": tint}) for status, tint in _TINTS.items()}
+        grid, details = (book.add_worksheet(say(key, language)) for key in ("reviews.review", "reviews.details"))
+        for x, name in enumerate([say("reviews.document", language), *review.questions]):
+            grid.write_string(0, x, name, bold)
+        for y, row in enumerate(review.rows, 1):
+            grid.write_string(y, 0, row.source, bold)
+            for x, cell in enumerate(cells_of(row, language), 1):
+                text = "\n".join(
+                    filter(None, [cell.answer, cell.quote and f"“{cell.quote}”", _footing(cell, language)])
+                )
+                grid.write_string(y, x, text[:_LONGEST_CELL], tints.get(cell.status, plain))
+        rows = _details(review, language)
+        for y, texts in enumerate(rows):
+            for x, text in enumerate(texts):
+                details.write_string(y, x, text[:_LONGEST_CELL], plain if y else bold)
+        grid.set_column(0, 0, 28)
+        grid.set_column(1, len(review.questions), 52)
+        for x, width in enumerate((28, 34, 24, 14, 80, 7, 14, 12)):
+            details.set_column(x, x, width)
+        details.autofilter(0, 0, len(rows) - 1, len(_COLUMNS) - 1)
+        for sheet in (grid, details):
+            sheet.freeze_panes(1, 1)
+            sheet.set_landscape()
+            sheet.fit_to_pages(1, 0)
+    return buffer.getvalue()
+
+
+def _word(review: Review, language: Language) -> bytes:
+    """A table for each document, since a page is too narrow for a column a question."""
+    import docx
+
+    document = docx.Document()
+    document.core_properties.author = document.core_properties.comments = ""
+    document.add_heading(say("reviews.review", language), 0)
+    for row in review.rows:
+        document.add_heading(row.source, 1)
+        table = document.add_table(0, 2, "Table Grid")
+        table.autofit = False
+        for column, inches in zip(table.columns, (1.7, 4.3), strict=True):
+            column.width = docx.shared.Inches(inches)
+        for question, cell in zip(review.questions, cells_of(row, language), strict=True):
+            left, right = table.add_row().cells
+            left.paragraphs[0].add_run(question).bold = True
+            said = right.paragraphs[0]
+            said.add_run(cell.answer + "\n" * bool(cell.answer and cell.quote)).bold = True
+            said.add_run(cell.quote and f"“{cell.quote}”")
+            if footing := _footing(cell, language):
+                right.add_paragraph().add_run(footing).italic = True
+    document.save(buffer := BytesIO())
+    return buffer.getvalue()

@@ -1,0 +1,114 @@
+"""One person's saved reviews. A document that they may not read, or that is gone, is no part of any."""
+
+import secrets
+import time
+from collections.abc import Callable
+from typing import Any
+
+from sqlalchemy import ColumnElement, delete, exists, insert, select, update
+
+from rag_core.schemas import Answer, Decision, Review, ReviewRow, SavedReview
+from rag_core.storage.catalog import LiveRevision
+from rag_core.storage.database import Database
+from rag_core.storage.schema import review_cells, reviews, revisions
+
+
+class Reviews:
+    def __init__(self, database: Database, owner: str, readable: Callable[[], list[LiveRevision]]) -> None:
+        self._database, self._owner, self._readable = database, owner, readable
+
+    def all(self) -> list[SavedReview]:
+        """The latest first."""
+        return self._found()
+
+    def get(self, review_id: str) -> SavedReview | None:
+        return next(iter(self._found(reviews.c.id == review_id)), None)
+
+    def start(self, title: str, questions: list[str], documents: list[str]) -> str:
+        row = {"title": title, "questions": questions, "documents": documents, "is_running": True}
+        with self._database.transaction(write=True) as connection:
+            review_id = secrets.token_hex(8)
+            connection.execute(insert(reviews).values(id=review_id, owner=self._owner, updated=time.time(), **row))
+        return review_id
+
+    def change(self, review_id: str, **values: Any) -> None:
+        """Its `title`, `questions`, `documents` or `is_running`. Cells stay, in case their question comes back."""
+        with self._database.transaction(write=True) as connection:
+            connection.execute(
+                update(reviews).filter_by(id=review_id, owner=self._owner).values(updated=time.time(), **values)
+            )
+
+    def delete(self, review_id: str) -> None:
+        with self._database.transaction(write=True) as connection:
+            connection.execute(delete(reviews).filter_by(id=review_id, owner=self._owner))
+
+    def grid(self, saved: SavedReview) -> Review:
+        """An answer from an earlier revision counts as missing. A decision on one is kept, and flagged."""
+        with self._database.transaction() as connection:
+            cells = {
+                (row.document_id, row.question): row
+                for row in connection.execute(select(review_cells).where(self._in(saved.review_id)))
+            }
+        rows = []
+        for document in self._documents(saved):
+            own = [cells.get((document.document, question)) for question in saved.questions]
+            answers = [
+                Answer.model_validate_json(c.answer) if c and c.revision_id == document.id else None for c in own
+            ]
+            decisions = [
+                Decision(**c.decision | {"is_outdated": c.decided_on != document.content_hash})
+                if c and c.decision
+                else None
+                for c in own
+            ]
+            rows.append(
+                ReviewRow(
+                    document_id=f"d{document.document}", source=document.source, cells=answers, decisions=decisions
+                )
+            )
+        return Review(questions=saved.questions, rows=rows)
+
+    def missing(self, saved: SavedReview) -> list[tuple[LiveRevision, str]]:
+        with self._database.transaction() as connection:
+            query = select(review_cells.c.revision_id, review_cells.c.question).where(self._in(saved.review_id))
+            done = {tuple(row) for row in connection.execute(query)}
+        return [
+            (each, question)
+            for each in self._documents(saved)
+            for question in saved.questions
+            if (each.id, question) not in done
+        ]
+
+    def put(self, review_id: str, document: LiveRevision, question: str, answer: Answer) -> None:
+        """Not if the review or the document has gone meanwhile."""
+        place = {"review_id": review_id, "document_id": document.document, "question": question}
+        values = {"revision_id": document.id, "answer": answer.model_dump_json()}
+        is_ours = exists().where(reviews.c.id == review_id, reviews.c.owner == self._owner)
+        is_live = exists().where(revisions.c.id == document.id, revisions.c.state == "live")
+        with self._database.transaction(write=True) as connection:
+            is_wanted = connection.scalar(select(is_ours & is_live))
+            if is_wanted and not connection.execute(update(review_cells).filter_by(**place).values(**values)).rowcount:
+                connection.execute(insert(review_cells).values(**place, **values))
+
+    def decide(self, saved: SavedReview, document_id: str, question: str, decision: Decision | None) -> None:
+        for document in (each for each in self._documents(saved) if f"d{each.document}" == document_id):
+            cell = (
+                update(review_cells)
+                .where(self._in(saved.review_id))
+                .filter_by(document_id=document.document, question=question)
+            )
+            with self._database.transaction(write=True) as connection:
+                said = decision and decision.model_dump(mode="json")
+                connection.execute(cell.values(decision=said, decided_on=document.content_hash))
+
+    def _in(self, review_id: str) -> ColumnElement[bool]:
+        return review_cells.c.review_id.in_(select(reviews.c.id).filter_by(id=review_id, owner=self._owner))
+
+    def _documents(self, saved: SavedReview) -> list[LiveRevision]:
+        readable = {f"d{each.document}": each for each in self._readable()}
+        return [readable[name] for name in saved.documents if name in readable]
+
+    def _found(self, *tests: ColumnElement[bool]) -> list[SavedReview]:
+        query = select(reviews).where(reviews.c.owner == self._owner, *tests).order_by(reviews.c.updated.desc())
+        with self._database.transaction() as connection:
+            return [SavedReview(review_id=row["id"], **row) for row in connection.execute(query).mappings()]
