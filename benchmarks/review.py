@@ -1,4 +1,4 @@
-"""The time of a review of contracts by ten questions, beside that of as many separate answers, and at ten times the size.
+"""The time of a review of contracts by ten questions, beside separate answers and a tenth of the documents.
 
     python -m benchmarks.review FOLDER_OF_CONTRACTS
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.fitting import regression
 from benchmarks.fitting.examples import OPENING, Collection, Example, Labelled
-from rag_core.answering.finding.one_document import SHOWN, SURE, clause_in
+from rag_core.answering.finding.one_document import certainty_of, clause_in
 from rag_core.models import weights
 from rag_core.models.reranker import probability
 from rag_core.models.weights import weighed
@@ -22,6 +22,7 @@ from rag_core.retrieval.signals import Candidate
 
 _CLAUSE = "wording other_wording own_words title_words named length centrality contrast title_closeness".split()
 _RIGHT = ["score", "share"]
+_THERE = ["own_words", "centrality", "contrast", "named"]
 
 Seen = list[tuple[Example, list[Candidate]]]
 
@@ -44,34 +45,47 @@ def _leads(seen: Seen, clause: dict[str, float]) -> list[Labelled]:
     return [_labelled(example, with_chances(found, clause)[0]) for example, found in seen]
 
 
-def _fitted(kinds: list[Seen]) -> tuple[dict[str, float], dict[str, float]]:
-    clause = regression.choice(
-        [[[_labelled(e, each) for each in found] for e, found in seen] for seen in kinds], _CLAUSE
-    )
-    return clause, regression.odds([_leads(seen, clause) for seen in kinds], _RIGHT)
+def _fitted(kinds: list[Seen]) -> dict[str, dict[str, float]]:
+    sentences = [[[_labelled(example, each) for each in found] for example, found in seen] for seen in kinds]
+    clause = regression.choice(sentences, _CLAUSE)
+    leads = [_leads(seen, clause) for seen in kinds]
+    there = [
+        [lead._replace(is_right=example.answerable) for (example, _), lead in zip(seen, own, strict=True)]
+        for seen, own in zip(kinds, leads, strict=True)
+    ]
+    return {
+        "clause": clause,
+        "clause_right": regression.odds(leads, _RIGHT),
+        "clause_there": regression.odds(there, _THERE),
+    }
 
 
 def main(work: Path, folder: Path) -> None:
     kinds, outcomes = _by_kind(Collection(folder, work)), []
     for name, seen in kinds.items():
-        clause, right = _fitted([other for other_name, other in kinds.items() if other_name != name])
-        for (example, _), lead in zip(seen, _leads(seen, clause), strict=True):
-            outcomes.append((example.answerable, lead.is_right, probability(weighed(lead.signals, right))))
+        fitted = _fitted([other for other_name, other in kinds.items() if other_name != name])
+        for (example, _), lead in zip(seen, _leads(seen, fitted["clause"]), strict=True):
+            chance, worth = (
+                probability(weighed(lead.signals, fitted[each])) for each in ("clause_right", "clause_there")
+            )
+            outcomes.append(
+                (
+                    example.answerable,
+                    lead.is_right,
+                    certainty_of(chance, worth, lead.signals),
+                )
+            )
     shares = {
-        "first_sentence_right": [is_right and chance >= SHOWN for is_there, is_right, chance in outcomes if is_there],
-        "sure_and_right": [is_right and chance >= SURE for is_there, is_right, chance in outcomes if is_there],
-        "right_when_sure": [is_right for _, is_right, chance in outcomes if chance >= SURE],
-        "declined_missing": [chance < SURE for is_there, _, chance in outcomes if not is_there],
-        "absent_when_not_found": [not is_there for is_there, _, chance in outcomes if chance < SHOWN],
-        "not_found_when_absent": [chance < SHOWN for is_there, _, chance in outcomes if not is_there],
+        "first_sentence_right": [is_right and said != "none" for is_there, is_right, said in outcomes if is_there],
+        "sure_and_right": [is_right and said == "sure" for is_there, is_right, said in outcomes if is_there],
+        "right_when_sure": [is_right for _, is_right, said in outcomes if said == "sure"],
+        "declined_missing": [said != "sure" for is_there, _, said in outcomes if not is_there],
+        "absent_when_not_found": [not is_there for is_there, _, said in outcomes if said == "none"],
+        "not_found_when_absent": [said == "none" for is_there, _, said in outcomes if not is_there],
     }
-    print(
-        json.dumps(
-            {name: round(statistics.mean(each), 3) for name, each in shares.items() if each} | {"n": len(outcomes)}
-        )
-    )
-    fitted = dict(zip(("clause", "clause_right"), _fitted(list(kinds.values())), strict=True))
-    weights.FILE.write_text(weights.shipped().model_copy(update=fitted).model_dump_json(indent=2) + "\n", "utf-8")
+    print(json.dumps({name: round(statistics.mean(each), 3) for name, each in shares.items() if each}))
+    shipped = weights.shipped().model_copy(update=_fitted(list(kinds.values())))
+    weights.FILE.write_text(shipped.model_dump_json(indent=2) + "\n", "utf-8")
 
 
 if __name__ == "__main__":

@@ -33,6 +33,8 @@ class Weights(Frozen):
     """Which sentence of a document is a clause of the kind asked for."""
     clause_right: dict[str, float]
     """The log odds that the best one is."""
+    clause_there: dict[str, float]
+    """The log odds that the document has such a clause at all."""
 
 
 @cache

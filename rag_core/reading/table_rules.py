@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
+_DARKEST_TINT = 135
 _SHORTEST = 150
 _THICKEST = 14
 """In pixels. Anything thicker is a dark ground, which may have light text on it."""
@@ -17,9 +18,9 @@ def without_rules(grey: Image.Image) -> Image.Image:
     if not rules.any():
         return grey
     with_edges = np.asarray(Image.fromarray(rules).convert("L").filter(ImageFilter.BoxBlur(2))) > 0
-    # A header's cells are often tinted, so a rule takes the shade of its own row.
-    pixels = np.where(with_edges, np.median(pixels, axis=1, keepdims=True), pixels).astype(np.uint8)
-    pixels[with_edges & (pixels < 128)] = np.median(pixels)
+    # A header's cells are often tinted, and Tesseract would take the whole row for ink.
+    is_tint = (pixels > _DARKEST_TINT) & (pixels < np.median(pixels) - 15)
+    pixels[with_edges | _in_runs(is_tint, _THICKEST) | _in_runs(is_tint.T, _THICKEST).T] = np.median(pixels)
     return Image.fromarray(pixels)
 
 

@@ -1,6 +1,6 @@
 """A review as a workbook, a CSV file or a Word document. Text stays text in each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from io import BytesIO
 
 from rag_core.errors import InputError
@@ -8,10 +8,12 @@ from rag_core.messages import Language, say
 from rag_core.review.cells import Cell, cells_of
 from rag_core.schemas import Review
 from rag_core.tables.matching_rows import as_csv
+from rag_core.text.normalising import weight
 
 _COLUMNS = ("document", "question", "answer", "status", "quote", "page", "checked_by", "checked_on")
 _TINTS = {"unsure": "#FFF4D6", "outdated": "#FDE2E0", "confirmed": "#E3F4E4", "corrected": "#E3F4E4", "none": "#F1F1F1"}
-_LONGEST_CELL = 32_767
+_LONGEST_CELL, _TALLEST_ROW = 32_767, 409
+_GRID_WIDTH, _WIDTHS = 52, (28, 34, 24, 14, 80, 7, 14, 12)
 
 
 def exporter_for(suffix: str) -> Callable[[Review, Language], bytes]:
@@ -63,6 +65,10 @@ def _workbook(review: Review, language: Language) -> bytes:
             grid.write_string(0, x, name, bold)
         for y, row in enumerate(review.rows, 1):
             grid.write_string(y, 0, row.source, bold)
+            grid.set_row(
+                y,
+                _height([f"{c.answer}\n{c.quote}\n-" for c in cells_of(row, language)], [_GRID_WIDTH] * len(row.cells)),
+            )
             for x, cell in enumerate(cells_of(row, language), 1):
                 text = "\n".join(
                     filter(None, [cell.answer, cell.quote and f"“{cell.quote}”", _footing(cell, language)])
@@ -70,18 +76,29 @@ def _workbook(review: Review, language: Language) -> bytes:
                 grid.write_string(y, x, text[:_LONGEST_CELL], tints.get(cell.status, plain))
         rows = _details(review, language)
         for y, texts in enumerate(rows):
+            details.set_row(y, _height(texts, _WIDTHS))
             for x, text in enumerate(texts):
                 details.write_string(y, x, text[:_LONGEST_CELL], plain if y else bold)
         grid.set_column(0, 0, 28)
-        grid.set_column(1, len(review.questions), 52)
-        for x, width in enumerate((28, 34, 24, 14, 80, 7, 14, 12)):
+        grid.set_column(1, len(review.questions), _GRID_WIDTH)
+        for x, width in enumerate(_WIDTHS):
             details.set_column(x, x, width)
         details.autofilter(0, 0, len(rows) - 1, len(_COLUMNS) - 1)
         for sheet in (grid, details):
             sheet.freeze_panes(1, 1)
             sheet.set_landscape()
-            sheet.fit_to_pages(1, 0)
+            sheet.repeat_columns(0)
+        grid.fit_to_pages(-(-len(review.questions) // 3), 0)
+        details.fit_to_pages(1, 0)
     return buffer.getvalue()
+
+
+def _height(texts: list[str], widths: Sequence[int]) -> int:
+    """In points. Not every spreadsheet program fits a row to its wrapped text."""
+    lines = (
+        sum(weight(line) // width + 1 for line in text.split("\n")) for text, width in zip(texts, widths, strict=True)
+    )
+    return min(_TALLEST_ROW, 15 * max(lines, default=1) + 4)
 
 
 def _word(review: Review, language: Language) -> bytes:

@@ -18,7 +18,7 @@ _NUMBERING = re.compile(
     r"|제 ?\d+ ?[조장절](?:의 ?\d+)?(?=[ (]|$)|(?:\d{1,3}|[A-Z])(?:\.\d{1,2})+\.?(?= [A-Z가-힣(“\"]|$)"
     r"|\(?(?:\d{1,3}[A-Z]?|[A-Za-z]|[ivxIVX]{2,5}|[가나다라마바사])[.)](?!\S)|[①-⑳]))+"
 )
-_INLINE_NUMBERING = re.compile(r"(?<!\S)\((?:[a-z]|[ivx]{2,5})\)|[①-⑳]")
+_INLINE_NUMBERING = re.compile(r"(?<!\S)\((?:[a-z]|[ivx]{2,5})\)|[①-⑳]|(?<=[.:;] )[a-z]\.(?!\S)")
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,11 @@ def statements_of(passages: list[StoredPassage]) -> list[Statement]:
         elif each.key:
             found.append(each)
     # A provision's heading repeats the title that opens its text.
-    repeats = {n for n, each in enumerate(found[:-1]) if not each.quotes and found[n + 1].key.startswith(each.key)}
+    repeats = {
+        n
+        for n, each in enumerate(found[:-1])
+        if not each.quotes and " ".join(later.key for later in found[n + 1 : n + 5]).startswith(each.key)
+    }
     return [each for n, each in enumerate(found) if n not in repeats]
 
 

@@ -27,7 +27,7 @@ def test_from_upload_to_an_exported_workbook(visit, serve, tmp_path):
 
     page.locator(".fn-cell", has_text="Scotland").click()
     expect(page.get_by_role("dialog").locator(".fn-hit").first).to_be_visible()
-    press(page, "Confirm")
+    press(page.get_by_role("dialog"), "Confirm")
     expect(page.locator(".fn-cell-confirmed")).to_contain_text("Scotland")
     page.locator(".fn-cell", has_text="Wales").click()
     page.get_by_text("Correct it", exact=True).click()
@@ -64,6 +64,7 @@ def test_a_computed_answer_has_its_chart_rows_and_controls(visit, serve, add):
         page.get_by_role("link", name="All of them as CSV").click()
     assert download.value.path().read_text("utf-8-sig").split() == ["Origin,Destination,Fare", "Ayr,Ely,5", "Ayr,Rye,9"]
     page.get_by_text("Change the query").click()
+    expect(page.get_by_role("button", name="Compute")).to_be_in_viewport()
     pick(page, "Grouped by", "Destination")
     page.keyboard.press("Escape")
     press(page, "Compute")

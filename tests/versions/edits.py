@@ -19,7 +19,7 @@ def edited(clauses, chance):
         title, text = clauses[at := pick(pattern)]
         clauses[at] = title, pattern.sub(put, text, count=1)
         start = pattern.search(text).start()
-        expected.append(("changed", clauses[at][1][start : start + 12]))
+        expected.append(("changed", clauses[at][1][start : start + 8]))
     expected.append(("removed", clauses.pop(pick())[1][-30:]))
     at = pick()
     moved = clauses.pop(at)

@@ -48,7 +48,7 @@ def _show_chart(computation: Computation) -> None:
     group = {"field": "group", "type": "nominal", "sort": None, "title": query.groups[0].column}
     value = {"field": "value", "type": "quantitative", "title": measure_of(query, language())}
     encoding = {"x": group, "y": value} if query.groups[0].period else {"y": group, "x": value}
-    mark = {"type": "bar", "tooltip": True}
+    mark = {"type": "bar", "tooltip": True, "color": "#2f8f88"}
     st.vega_lite_chart({"data": {"values": points}, "mark": mark, "encoding": encoding}, width="stretch")
 
 

@@ -75,7 +75,7 @@ def _show_form(earlier: list[SavedReview]) -> None:
             st.session_state["review_questions"] = "\n".join(lists[name][1])
 
     hint = t("review_page.own_questions")
-    st.selectbox(
+    listed = st.selectbox(
         t("review_page.start_from"),
         lists,
         None,
@@ -88,5 +88,5 @@ def _show_form(earlier: list[SavedReview]) -> None:
     title = st.text_input(t("review_page.title"))
     if st.button(t("review_page.start"), type="primary"):
         if typed.strip():
-            go_to(start(typed.splitlines(), chosen or within, title))
+            go_to(start(typed.splitlines(), chosen or within, title or (lists[listed][0] if listed else "")))
         markup.show_notice(t("reviews.no_questions"), "error")

@@ -8,7 +8,7 @@ from rag_core.answering.judging.verdict import Verdict
 from rag_core.errors import ModelError
 from rag_core.library.library import Library
 from rag_core.models.reranker import probability
-from rag_core.models.weights import Weights, weighed
+from rag_core.models.weights import Signals, Weights, weighed
 from rag_core.retrieval.clause_kinds import Asked, genres_of, kind_asked
 from rag_core.retrieval.clause_search import search_for_clause
 from rag_core.retrieval.query import Query
@@ -19,7 +19,7 @@ from rag_core.storage.catalog import Catalog, LiveRevision
 from rag_core.storage.records import Quote
 from rag_core.text.particulars import PATTERNS
 
-SURE, SHOWN = 0.62, 0.12
+SURE, SHOWN = 0.62, 0.2
 """Chances. People act on "not found", so it is said only where little comes near."""
 
 
@@ -57,16 +57,25 @@ def _verdict(asked: Asked, results: Results, weights: Weights, caution: float) -
         return Verdict("none")
     lead = results.sentences[0]
     signals = {**lead.signals, "share": lead.chance}
-    chance = probability(weighed(signals, weights.clause_right) - caution / 2)
-    certainty: Certainty = "sure" if chance >= SURE and asked.is_likely else "unsure" if chance >= SHOWN else "none"
-    shown = {"chance": chance, "least_to_be_sure": SURE, "worth_showing": chance, "least_to_show": SHOWN}
+    chance, worth = (
+        probability(weighed(signals, each) - caution / 2) for each in (weights.clause_right, weights.clause_there)
+    )
+    certainty = certainty_of(chance * asked.is_likely, worth, signals)
+    shown = {"chance": chance, "least_to_be_sure": SURE, "worth_showing": worth, "least_to_show": SHOWN}
     verdict = Verdict(certainty, chance, results.sentences, shown | {k: float(v) for k, v in signals.items()})
     return replace(verdict, answering_words=_gist(lead.unit, asked.kind.gist), is_near=certainty != "none")
 
 
+def certainty_of(chance: float, worth: float, signals: Signals) -> Certainty:
+    """A sentence that is more like another kind of clause is never sure."""
+    is_another = signals["contrast"] < 0 and signals["other_wording"] > signals["wording"]
+    return "sure" if chance >= SURE and not is_another else "unsure" if max(worth, chance) >= SHOWN else "none"
+
+
 def _gist(unit: Unit, kinds: tuple[str, ...]) -> Quote | None:
     """Only if the sentence has just one, since of two periods either may be the answer."""
-    found = [match for kind in kinds for match in PATTERNS[kind].finditer(unit.text) if "~~" not in unit.text]
-    if len({match[0] for match in found}) != 1:
-        return None
-    return Quote(unit.passage, unit.start + found[0].start(), unit.start + found[0].end())
+    for kind in kinds if "~~" not in unit.text else ():
+        found = list(PATTERNS[kind].finditer(unit.text))
+        if len({match[0] for match in found}) == 1:
+            return Quote(unit.passage, unit.start + found[0].start(), unit.start + found[0].end())
+    return None

@@ -120,7 +120,15 @@ def _comparison(question: str, scope: list[LiveRevision]) -> Survey | None:
     elif not (_AMONG.search(subject) or set(terms(subject)) & (_ANY_DOCUMENT | _ANY_CONTRACT)):
         return None
     subject = one_line(_AMONG.sub(" ", subject))
-    return Survey(subject, named if len(named) > 1 else scope, counts_mentions=False) if terms(subject) else None
+    return (
+        Survey(subject, named if len(named) > 1 else _without_sheets(scope), counts_mentions=False)
+        if terms(subject)
+        else None
+    )
+
+
+def _without_sheets(scope: list[LiveRevision]) -> list[LiveRevision]:
+    return [each for each in scope if not each.sheets] or scope
 
 
 def _choice(question: str, scope: list[LiveRevision], library: Library) -> Survey | None:
@@ -133,7 +141,7 @@ def _choice(question: str, scope: list[LiveRevision], library: Library) -> Surve
         documents = scope
     elif kind & _ANY_CONTRACT:
         documents = [each for each in scope if each.kind == "act" or name_terms(each) & _ANY_CONTRACT] or scope
-        documents = scope if is_of_these else documents
+        documents = _without_sheets(scope) if is_of_these else documents
     elif is_of_these or re.match(r"(?i)\W*which (?:ones? )?(?=ha[sv]|lack|do)", question):
         documents = _of_kind(kind, scope, library)
         documents, end = (documents, end) if documents else (scope, match.start("a") if match["a"] else end)

@@ -39,9 +39,12 @@ def _is_wrapped(previous: str, line: str, width: int) -> bool:
         NUMBERED_OPENING.match(line) or re.match(r"제\d+조\S* |(?:Section|Article) \d+\W* [A-Z]", line)
     ):
         return False
+    is_full = weight(previous) + 1 + weight(line.split()[0]) > width * 0.9
+    if line[0] == "(" and is_full and re.search(r"(?<!\band)(?<!\bor)(?<=[a-z,])$", previous):  # "thirty / (30) days"
+        return True
     if LIST_MARKER.match(line) or re.match(r"[\w -]{1,25}(:\s|\s*=)", line):
         return False
-    return line[0].islower() or weight(previous) + 1 + weight(line.split()[0]) > width * 0.9
+    return line[0].islower() or is_full
 
 
 def _is_unfinished(previous: str, line: str) -> bool:
