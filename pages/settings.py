@@ -4,11 +4,12 @@ from typing import Any
 
 import streamlit as st
 
-from pages.widgets import markup, privacy, session
+from pages.widgets import markup, model_finder, privacy, session
 from pages.widgets.fields import Fields
 from pages.widgets.phrases import t, told
 from rag_core.answering.writing.connection import try_connection
-from rag_core.errors import SettingsError
+from rag_core.errors import FootnoteError, SettingsError
+from rag_core.evaluation.trial import try_model
 from rag_core.settings import PROVIDER_URLS, Settings, load_saved, overridden, save
 
 
@@ -61,6 +62,17 @@ def as_proposed(values: dict[str, Any], now: Settings) -> Settings:
     return proposed
 
 
+def show_trial(proposed: Settings) -> None:
+    bar = st.progress(0.0, t("settings_page.asking_the_model"))
+    try:
+        trial = try_model(proposed, lambda share: bar.progress(share, t("settings_page.asking_the_model")))
+    except FootnoteError as error:
+        markup.show_notice(told(error), "error")
+    else:
+        markup.show_notice(told(trial.in_words()), "success" if trial.right >= trial.right_by_quoting else "warning")
+    bar.empty()
+
+
 def main() -> None:
     if not session.visitor().is_admin:
         return
@@ -68,6 +80,7 @@ def main() -> None:
     st.title(t("every_page.settings"), anchor=False)
     st.caption(t("settings_page.introduction"))
     fields = fields_of(now)
+    model_finder.show(fields, now)
     values = choose_model(fields, load_saved(now.data))
     values |= choose_behaviour(fields) if values["llm"] else {}
     if fixed := [f"FOOTNOTE_{name.upper()}" for name in values if name in overridden()]:
@@ -82,14 +95,17 @@ def main() -> None:
         return
     markup.show_notice(privacy.in_full(proposed), "warning" if privacy.recipient(proposed) else "success")
     with st.container(horizontal=True):
-        is_saving, is_testing = (
+        is_saving, is_testing, is_trying = (
             st.button(t("every_page.save"), type="primary"),
             st.button(t("settings_page.test_the_connection"), disabled=not proposed.llm),
+            st.button(t("settings_page.try_it"), disabled=not proposed.llm, help=t("settings_page.try_it_help")),
         )
     if is_testing:
         with st.spinner(t("settings_page.asking_the_model")):
             works, message = try_connection(proposed)
         markup.show_notice(told(message), "success" if works else "error")
+    if is_trying:
+        show_trial(proposed)
     if is_saving:
         save(now.data, values)
         fields.settle()

@@ -37,6 +37,7 @@ class Settings(BaseSettings):
     max_file_mb: int = Field(default=200, gt=0)
     max_file_seconds: float = Field(default=600, gt=0)
     hosts: str = ""
+    cors_origins: str = ""
     requests_a_minute: int = Field(default=300, gt=0)
 
     oidc_issuer: str | None = None
@@ -71,6 +72,7 @@ class Settings(BaseSettings):
     openai_api_key: SecretStr | None = Field(default=None, validation_alias="OPENAI_API_KEY")
     llm_window: int | None = Field(default=None, ge=512)
     llm_timeout: float = Field(default=180, gt=0)
+    local_servers: str = "http://127.0.0.1:11434 http://127.0.0.1:1234 http://127.0.0.1:8080"
     llm_retries: int = Field(default=2, ge=0, le=10)
 
     system_prompt: str | None = None

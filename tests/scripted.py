@@ -17,7 +17,7 @@ class Fail:
 @dataclass
 class Say:
     chunks: list
-    """An event among them holds the stream until it is set."""
+    """An event among them holds the stream until it is set. A dictionary is sent as the message's fields."""
     finish: str | None = "stop"
     """None breaks the stream off."""
     prompt_tokens: int | None = None
@@ -31,6 +31,7 @@ class Scripted(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.replies, self.requests, self.keys, self.window = [], [], [], 8192
         self.headers_seen, self.shows = [], {}
+        self.is_ollama, self.listing_fails, self.pulls = False, False, []
         threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
 
     def settings(self, provider="openai"):
@@ -46,12 +47,22 @@ class Scripted(ThreadingHTTPServer):
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        self.send(200, {"data": [{"id": "scripted", "max_model_len": self.server.window}]})
+        if self.path == "/" and self.server.is_ollama:
+            return self.lines("Ollama is running")
+        listed = {"data": [{"id": "scripted", "max_model_len": self.server.window}]}
+        return self.send(503, {}) if self.server.listing_fails else self.send(200, listed)
+
+    def lines(self, *lines):
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write("\n".join(lines).encode())
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if self.path == "/api/show":
             return self.send(200, {"model_info": {"llama.context_length": self.server.window}} | self.server.shows)
+        if self.path == "/api/pull":
+            return self.lines(*map(json.dumps, self.server.pulls))
         script = self.server
         reply = script.replies[min(len(script.requests), len(script.replies) - 1)]
         script.requests.append(request)
@@ -80,16 +91,17 @@ class Handler(BaseHTTPRequestHandler):
                 continue
             time.sleep(say.delay)
             used = say.prompt_tokens if finish else None
+            fields = text if isinstance(text, dict) else {"content": text}
             if is_ollama:
                 part = {
-                    "message": {"content": text},
+                    "message": fields,
                     "done": bool(finish),
                     "done_reason": finish,
                     "prompt_eval_count": used,
                 }
                 self.wfile.write(f"{json.dumps(part)}\n".encode())
             else:
-                choice = {"index": 0, "delta": {"role": "assistant", "content": text}, "finish_reason": finish}
+                choice = {"index": 0, "delta": {"role": "assistant", **fields}, "finish_reason": finish}
                 usage = used and {"prompt_tokens": used, "completion_tokens": 1, "total_tokens": used + 1}
                 self.wfile.write(f"data: {json.dumps({'choices': [choice], 'usage': usage})}\n\n".encode())
 

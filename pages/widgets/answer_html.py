@@ -71,6 +71,10 @@ def markers(citations: Sequence[Citation], exchange_id: int | None) -> Html:
 
 def _verdict(sentence: Sentence, numbers: list[int]) -> Html:
     """Each has a shape or a word of its own, so that none relies on colour."""
+    if sentence.finding == "contradicted":
+        return tag("span", t("every_page.contradicted"), css="fn-flag fn-contradicted")
+    if sentence.finding == "unconfirmed":
+        return tag("span", t("every_page.unconfirmed"), css="fn-flag")
     if sentence.support == "unsupported":
         return tag("span", t("every_page.unsupported"), css="fn-flag")
     words = {

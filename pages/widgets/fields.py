@@ -21,12 +21,14 @@ class Fields:
     def __init__(self, name: str, stored: Mapping[str, Any]) -> None:
         self._name, self._stored = name, stored
         self._seen: dict[str, _Seen] = st.session_state.setdefault(f"fields-{name}", {})
+        self._proposed: dict[str, Any] = st.session_state.setdefault(f"proposed-{name}", {})
         self.edits: dict[str, Any] = {}
         self.clashes: dict[str, Any] = {}
         """What someone else has stored meanwhile, in fields that were edited here too."""
         for field, value in stored.items():
             before = self._seen.setdefault(field, _Seen(value, 0))
-            shown = st.session_state.get(self.key(field), before.value)
+            shown = st.session_state.get(self.key(field), self._proposed.get(field, before.value))
+            self._proposed.pop(field, None)
             if shown in (value, before.value):
                 self._seen[field] = _Seen(value, before.generation + (shown != value))
             else:
@@ -39,6 +41,11 @@ class Fields:
     def key(self, field: str) -> str:
         generation = self._seen[field].generation
         return f"{field}-{self._name}" + f"-{generation}" * bool(generation)
+
+    def propose(self, values: Mapping[str, Any]) -> None:
+        """As if the person had typed them, from the next run on."""
+        self._proposed |= values
+        self._seen |= {field: _Seen(self._seen[field].value, self._seen[field].generation + 1) for field in values}
 
     def settle(self) -> None:
         """The edits have been stored, or given up. From the next run on, the widgets follow the store again."""

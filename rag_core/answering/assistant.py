@@ -5,7 +5,7 @@ import copy
 import threading
 import time
 from collections.abc import Generator, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Any, Unpack
 
 from langsmith import tracing_context
@@ -99,11 +99,14 @@ class Assistant:
         self,
         question: str,
         history: History | None = None,
+        *,
+        checked: bool = False,
         **within: Unpack[Within],
     ) -> Generator[Event, None, None]:
-        """Closing it stops the answer."""
+        """Closing it stops the answer. With `checked`, a model's sentences also come as each is checked."""
         start = time.perf_counter()
-        yield from self._run(opening_state(self.library, question, history, within), start)
+        with closing(self._run(opening_state(self.library, question, history, within), start)) as events:
+            yield from (event for event in events if checked or event.type != "checked")
 
     def compute(self, table: str, query: TableQuery, *, language: str | None = None) -> Answer:
         """Computes a query of your own. `table` is that of an earlier answer's `computation`."""

@@ -16,7 +16,8 @@ from rag_core.answering.quoting.survey import survey
 from rag_core.answering.replying import decline, reply
 from rag_core.answering.state import Node, State, Tools, check_wanted
 from rag_core.answering.summaries.summarise import summarise
-from rag_core.answering.writing.write import guard, write
+from rag_core.answering.writing.guard import guard
+from rag_core.answering.writing.write import write
 from rag_core.schemas import Event, StepTrace
 
 Edge = Callable[[State], str]

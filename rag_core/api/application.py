@@ -10,6 +10,7 @@ from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 
 from rag_core.api import chat_routes, document_routes, health_routes, openai_routes, review_routes
+from rag_core.api.other_origins import OtherOrigins
 from rag_core.api.refusals import refusal
 from rag_core.api.token_guard import TokenGuard
 from rag_core.errors import AccessError, DocumentNotFoundError, FootnoteError, InputError
@@ -34,6 +35,7 @@ def create() -> FastAPI:
     for kind in (FootnoteError, HTTPException, RequestValidationError):
         api.add_exception_handler(kind, _as_response)
     api.add_middleware(TokenGuard)
+    api.add_middleware(OtherOrigins)  # outside the guard, since a browser's preflight has no token
     return api
 
 

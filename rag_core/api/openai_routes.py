@@ -1,24 +1,37 @@
 """OpenAI's chat protocol, so that existing chat clients can use a collection as a model."""
 
 import json
+import logging
 import secrets
 import time
-from collections.abc import Generator
-from typing import Any
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from typing import Any, NamedTuple
 
 from fastapi import APIRouter, HTTPException
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from rag_core.api.chat_routes import LONGEST_TURN, MOST_TURNS, Question, answer, event_stream
+from rag_core.api import housekeeping
+from rag_core.api.chat_routes import LONGEST_TURN, MOST_TURNS, Question, event_stream
 from rag_core.api.token_guard import Granted, Shared, within
 from rag_core.drafting.exports import with_sources
-from rag_core.messages import say
-from rag_core.schemas import Answer, Turn
-from rag_core.serving.services import Visit
+from rag_core.messages import known, say
+from rag_core.models.token_counts import estimate
+from rag_core.schemas import Answer, Turn, Within
+from rag_core.serving.services import ANSWERS_AT_ONCE, Visit
 
 _ALL = "footnote"
 router = APIRouter(prefix="/v1", tags=["OpenAI-compatible"])
+logger = logging.getLogger(__name__)
+
+
+class Piece(NamedTuple):
+    """Of a reply. The last has the whole of it too."""
+
+    text: str
+    extras: dict[str, Any]
+    whole: str = ""
 
 
 class Part(BaseModel):
@@ -40,37 +53,74 @@ class Completion(BaseModel):
     """Other fields, and system messages, are accepted and ignored."""
 
     model: str
-    messages: list[Message] = Field(min_length=1, max_length=MOST_TURNS + 1)
+    messages: list[Message] = Field(min_length=1)
     stream: bool | None = False
+    stream_options: dict[str, Any] | None = None
 
 
 @router.get("/models")
 def models(shared: Shared) -> dict[str, Any]:
     """`footnote` is all that the token may see; each other model is a collection."""
-    listed = [{"id": name, "object": "model", "created": 0, "owned_by": "footnote"} for name in _models(shared)]
-    return {"object": "list", "data": listed}
+    return {"object": "list", "data": [model(name, shared) for name in _models(shared)]}
+
+
+@router.get("/models/{name:path}")
+def model(name: str, shared: Shared) -> dict[str, Any]:
+    _collection(name, shared)
+    return {"id": name, "object": "model", "created": 0, "owned_by": "footnote"}
 
 
 @router.post("/chat/completions", response_model=None)
 def complete(request: Completion, grant: Granted, shared: Shared) -> dict[str, Any] | StreamingResponse:
-    """The protocol cannot take text back, so a stream holds only the checked answer, in one piece."""
-    if request.model not in (known := _models(shared)):
-        raise HTTPException(404, say("api.no_such_model", names=", ".join(known)))
-    *earlier, last = request.messages
-    history = [
+    """The protocol cannot take text back, so a stream holds each sentence only once it is checked."""
+    scope = within(grant, _collection(request.model, shared))
+    if chore := housekeeping.reply_to(housekeeping.question_in(request.messages[-1].text)):
+        pieces: Iterable[Piece] = [Piece(chore, {})]
+    else:
+        pieces = _answered(_question(request.messages[-1]), _history(request.messages[:-1]), scope, shared)
+    head = {"id": f"chatcmpl-{secrets.token_hex(12)}", "created": int(time.time()), "model": request.model}
+    if request.stream:
+        return event_stream(_chunks(head | {"object": "chat.completion.chunk"}, pieces, request))
+    *_, last = every = list(pieces)
+    text = last.whole or "".join(each.text for each in every)
+    choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": "stop"}
+    return head | {"object": "chat.completion", "choices": [choice], "usage": _usage(request, text)} | last.extras
+
+
+def _answered(question: str, history: list[Turn], scope: Within, shared: Visit) -> Iterator[Piece]:
+    sent = ""
+    with ANSWERS_AT_ONCE, closing(shared.assistant.stream(question, history, checked=True, **scope)) as events:
+        for event in events:
+            if event.type == "checked" and event.text:
+                sent += event.text
+                yield Piece(event.text, {})
+            elif event.answer:
+                whole = with_sources(event.answer)
+                withdrawn = f"\n\n{say('api.withdrawn', known(event.answer.trace.language))}\n\n{whole}"
+                yield Piece(whole[len(sent) :] if whole.startswith(sent) else withdrawn, _extras(event.answer), whole)
+
+
+def _history(messages: list[Message]) -> list[Turn]:
+    return [
         Turn(
             role="user" if each.role == "user" else "assistant",
             content=each.text.partition("\n\n---\n")[0][:LONGEST_TURN],
         )
-        for each in earlier
+        for each in messages[-MOST_TURNS:]
         if each.role in ("user", "assistant")
     ]
-    found = answer(shared, _question(last), history, within(grant, known[request.model]))
-    head = {"id": f"chatcmpl-{secrets.token_hex(12)}", "created": int(time.time()), "model": request.model}
-    if request.stream:
-        return event_stream(_chunks(head, found))
-    choice = {"index": 0, "message": {"role": "assistant", "content": with_sources(found)}, "finish_reason": "stop"}
-    return head | {"object": "chat.completion", "choices": [choice]} | _extras(found)
+
+
+def _collection(name: str, shared: Visit) -> str | None:
+    if name not in (offered := _models(shared)):
+        raise HTTPException(404, say("api.no_such_model", names=", ".join(offered)))
+    return offered[name]
+
+
+def _usage(request: Completion, reply: str) -> dict[str, int]:
+    """Estimates, of what the client sent and got."""
+    asked, said = sum(estimate(each.text) for each in request.messages), estimate(reply)
+    return {"prompt_tokens": asked, "completion_tokens": said, "total_tokens": asked + said}
 
 
 def _models(shared: Visit) -> dict[str, str | None]:
@@ -83,7 +133,7 @@ def _question(message: Message) -> str:
     ):
         raise HTTPException(422, say("api.last_message_not_a_question"))
     try:
-        return str(TypeAdapter(Question).validate_python(message.text))
+        return str(TypeAdapter(Question).validate_python(housekeeping.question_in(message.text)))
     except ValidationError as error:
         raise HTTPException(422, say("api.question_not_valid", cause=error.errors()[0]["msg"])) from error
 
@@ -92,10 +142,21 @@ def _extras(found: Answer) -> dict[str, Any]:
     return found.model_dump(mode="json", include={"citations", "refused", "certainty", "notices"})
 
 
-def _chunks(head: dict[str, Any], found: Answer) -> Generator[str, None, None]:
-    head = head | {"object": "chat.completion.chunk"}
-    text = {"index": 0, "delta": {"role": "assistant", "content": with_sources(found)}, "finish_reason": None}
-    end = {"index": 0, "delta": {}, "finish_reason": "stop"}
-    for chunk in (head | {"choices": [text]}, head | {"choices": [end]} | _extras(found)):
-        yield f"data: {json.dumps(chunk)}\n\n"
+def _chunks(head: dict[str, Any], pieces: Iterable[Piece], request: Completion) -> Generator[str, None, None]:
+    def line(delta: dict[str, str], finish: str | None = None, **extras: Any) -> str:
+        choices = [{"index": 0, "delta": delta, "finish_reason": finish}]
+        return f"data: {json.dumps(head | {'choices': choices} | extras)}\n\n"
+
+    text, extras = "", {}
+    try:
+        for piece in pieces:
+            yield line({"content": piece.text} | ({} if text else {"role": "assistant"}))
+            text, extras = text + piece.text, piece.extras
+    except Exception:  # the status line has gone, so the stream itself must say it
+        logger.exception("stream failed")
+        yield f"data: {json.dumps({'error': {'message': say('api.unfinished')}})}\n\n"
+        return
+    yield line({}, "stop", **extras)
+    if (request.stream_options or {}).get("include_usage"):
+        yield line({}, choices=[], usage=_usage(request, text))
     yield "data: [DONE]\n\n"

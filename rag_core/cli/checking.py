@@ -23,7 +23,8 @@ def check(batch: Path) -> None:
     from rag_core.models.checker import Entailer
     from rag_core.models.model_files import model_folder
 
-    rows, entailer = read_rows(batch, Claim), Entailer(rag_core.Settings().checker)
+    rows, settings = read_rows(batch, Claim), rag_core.Settings()
+    entailer = Entailer(settings.checker, settings.runtime)
     model_folder(entailer.name, ProgressLine())
     for row in rows:
         verdict = support.check(

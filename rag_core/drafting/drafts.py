@@ -11,6 +11,7 @@ from rag_core.schemas import (
     Certainty,
     Citation,
     Computation,
+    Finding,
     Layout,
     Notice,
     Sentence,
@@ -32,6 +33,7 @@ class Line:
     layout: Layout = "paragraph"
     prefix: str = ""
     emphasis: tuple[int, int] | None = None
+    finding: Finding | None = None
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,7 @@ def numbered(lines: Sequence[Line]) -> tuple[list[Sentence], list[Citation]]:
             layout=line.layout,
             prefix=line.prefix,
             emphasis=line.emphasis,
+            finding=line.finding,
         )
         for line in lines
     ]
@@ -83,7 +86,7 @@ def as_markdown(sentences: Sequence[Sentence], language: Language) -> str:
     text = ""
     for previous, sentence, cited in zip([None, *sentences], sentences, markers_shown(sentences), strict=False):
         mark = (
-            say("answers.unsupported", language)
+            say("answers.contradicted" if sentence.finding == "contradicted" else "answers.unsupported", language)
             if sentence.support == "unsupported"
             else "".join(f"[{n}]" for n in cited)
         )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from rag_core.drafting.drafts import as_markdown
-from rag_core.messages import known, say
+from rag_core.messages import Language, known, say
 from rag_core.schemas import Answer, Exchange, Sentence
 
 _MARKUP = re.compile(r"[\\*_<>\[\]~$#&]")
@@ -22,13 +22,16 @@ def as_typed(text: str) -> str:
 
 def with_sources(answer: Answer, *, with_quotes: bool = False) -> str:
     language = known(answer.trace.language)
-    sentences = [each if each.layout == "code" else _as_markup(each) for each in answer.sentences]
     lines = [f"- {say('answers.note', language, message=as_typed(notice.message))}" for notice in answer.notices]
     for citation in answer.citations:
         quote = " ".join(citation.quote.split())
         shown = f": “{as_typed(quote[:_LONGEST_QUOTE])}{'…' * (len(quote) > _LONGEST_QUOTE)}”" if with_quotes else ""
         lines.append(f"- [{citation.n}] {as_typed(citation.place_in(language))}{shown}")
-    return "\n\n---\n".join(filter(None, [as_markdown(sentences, language), "\n".join(lines)]))
+    return "\n\n---\n".join(filter(None, [as_escaped_markdown(answer.sentences, language), "\n".join(lines)]))
+
+
+def as_escaped_markdown(sentences: Iterable[Sentence], language: Language) -> str:
+    return as_markdown([each if each.layout == "code" else _as_markup(each) for each in sentences], language)
 
 
 def _as_markup(sentence: Sentence) -> Sentence:

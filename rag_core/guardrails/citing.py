@@ -1,36 +1,28 @@
 """Finds the passages that support a claim: those that it cites or, failing that, others that were retrieved."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from rag_core.guardrails.claims import Claim
-from rag_core.guardrails.facts import mismatch
-from rag_core.guardrails.premises import bearing_on
-from rag_core.guardrails.support import check, is_sentence_of, overlap
+from rag_core.guardrails.attributions import as_words, without_attribution
+from rag_core.guardrails.claims import Claim, claims_of
+from rag_core.guardrails.facts import missing, opposed
+from rag_core.guardrails.framing import is_remark
+from rag_core.guardrails.premises import bearing_on, spans_of
+from rag_core.guardrails.support import Verdict, check, is_sentence_of, overlap
+from rag_core.guardrails.yes_or_no import is_reversed
 from rag_core.messages import say
 from rag_core.models.checker import Entailer
-from rag_core.schemas import Support
+from rag_core.schemas import Finding, Support
 from rag_core.storage.records import Quote, StoredPassage
 from rag_core.text.language import language_of
 from rag_core.text.normalising import letters
+from rag_core.text.quantities import quantities
 from rag_core.text.terms import terms
 
 _OTHERS_TRIED = 2
 _LEAST_OVERLAP = 0.3
-_LEAD = re.compile(
-    r"^(?:(?:yes|no)[,.]|(?:according to|based on|as stated in) (?:the )?(?:\w+ )?(?:sources?|documents?|passages?"
-    r"|text|context|information)"
-    r"(?: \w+)?,|the answer is:?|문서에 따르면,?|네[,.])\s+",
-    re.I,
-)
-_SAYS_WHAT_IS_MISSING = re.compile(
-    r"(?:however, |but )?(?:the )?(?:\w+ )?(?:sources?|documents?|passages?) (?:do|does|did)(?: not|n['’]t) "
-    r"(?:say|mention|state|specify|cover|give|provide|include|contain)[^,;]*|I (?:assume|am assuming"
-    r"|take it) (?:that )?you[^,;]*"
-    r"|(?:문서|자료|출처)에[는서]*[^,;]*(?:나와 있지 않|없|언급되지 않)[^,;]{0,8}",
-    re.I,
-)
+_SENTENCES_TRIED = 8
 
 
 @dataclass(frozen=True)
@@ -41,42 +33,95 @@ class Checked:
     quotes: tuple[Quote, ...] = ()
     as_cited: bool = False
     """The model's own marker was right."""
+    finding: Finding | None = None
+    in_doubt: Quote | None = None
+    """What it cites, where no fault was found and only the entailment model is unconvinced."""
+    is_remark: bool = False
+    """On what the documents lack."""
 
 
-def cite(claim: Claim, sources: Mapping[int, StoredPassage], entailer: Entailer, header: str = "") -> Checked:
-    """`header` is the header of the table that a row is in."""
-    if _is_only_framing(claim, sources):
-        return Checked(claim, "framing", say("checks.only_framing"))
-    cited = list({sources[n].id: sources[n] for n in claim.markers if n in sources}.values())
-    others = [passage for passage in sources.values() if passage not in cited]
-    if claim.layout == "code":
-        return _cite_code(claim, cited, others)
-    statement = _statement(claim, header)
-    reason = say("checks.no_passage")
-    for group in _groups(statement, cited, others):
-        verdict = check(statement, "\n".join(_evidence(passage) for passage in group), entailer)
-        if verdict.supported:
-            quotes = tuple(_quote(statement, passage) for passage in group)
-            is_quote = is_sentence_of(claim.text, quotes[0].text) and claim.text in quotes[0].text
-            return Checked(claim, "quoted" if is_quote else "supported", verdict.reason, quotes, group[0] in cited)
-        reason = verdict.reason if cited[:1] == group else reason
-    if _introduces(claim) and not mismatch(statement, "\n".join(map(_evidence, sources.values()))):
-        return Checked(claim, "framing", say("checks.only_introduces"))
-    return Checked(claim, "unsupported", reason)
+@dataclass
+class Checker:
+    """Checks one reply. It remembers its verdicts, so that a sentence checked on arrival is not checked again."""
+
+    sources: Mapping[int, StoredPassage]
+    entailer: Entailer
+    question: str = ""
+    _done: dict[tuple[Claim, str], Checked] = field(default_factory=dict)
+
+    def claims(self, reply: str) -> list[Claim]:
+        return claims_of(reply, [passage.text for passage in self.sources.values()])
+
+    def checked(self, claims: Sequence[Claim]) -> Iterator[Checked]:
+        header, given = "", self.question
+        for claim in claims:
+            header = claim.text if claim.layout == "header_row" else header
+            if (claim, header) not in self._done:
+                self._done[claim, header] = self._cite(claim, header, given)
+            yield self._done[claim, header]
+            given += f" {claim.text}"
+
+    def _cite(self, claim: Claim, header: str, given: str) -> Checked:
+        """`header` is the header of the table that a row is in."""
+        cited = list({self.sources[n].id: self.sources[n] for n in claim.markers if n in self.sources}.values())
+        others = [passage for passage in self.sources.values() if passage not in cited]
+        if claim.layout == "code":
+            return _cite_code(claim, cited, others)
+        statement, everything = _statement(claim, header), "\n".join(map(_evidence, self.sources.values()))
+        if claim.text.endswith("?") and not missing(claim.text, everything):  # unlike "Did you know it is 90 days?"
+            return Checked(claim, "framing", say("checks.only_framing"))
+        names = " ".join(map(_about, self.sources.values()))
+        if is_remark(statement, f"{given} {names}") and not is_sentence_of(statement, everything):
+            return Checked(claim, "framing", say("checks.only_framing"), is_remark=True)
+        only_introduces = _introduces(claim) and not (missing(statement, everything) or opposed(statement, everything))
+        failed = Checked(claim, "unsupported", say("checks.no_passage"), finding="unconfirmed")
+        for group in _groups(statement, cited, [] if only_introduces else others):
+            text, about = "\n".join(each.text for each in group), "\n".join(dict.fromkeys(map(_about, group)))
+            verdict = check(statement, text, self.entailer, about=about, given=given)
+            if verdict.supported:
+                return self._passed(claim, statement, group, verdict, group[0] in cited)
+            if group == cited:
+                is_open = verdict.signals is not None and verdict.finding == "unconfirmed"
+                in_doubt = self._quote(statement, group[0]) if is_open else None
+                failed = replace(failed, reason=verdict.reason, finding=verdict.finding, in_doubt=in_doubt)
+        return Checked(claim, "framing", say("checks.only_introduces")) if only_introduces else failed
+
+    def _passed(
+        self, claim: Claim, statement: str, group: list[StoredPassage], verdict: Verdict, as_cited: bool
+    ) -> Checked:
+        if is_reversed(statement, self.question, self.entailer):
+            return Checked(claim, "unsupported", say("checks.verdict_reversed"), finding="contradicted")
+        quotes = tuple(self._quote(statement, passage) for passage in group)
+        is_quote = is_sentence_of(claim.text, quotes[0].text) and claim.text in quotes[0].text
+        support: Support = "quoted" if is_quote else "computed" if verdict.is_computed else "supported"
+        return Checked(claim, support, verdict.reason, quotes, as_cited)
+
+    def _quote(self, statement: str, passage: StoredPassage) -> Quote:
+        """Across languages no words are shared, so the entailment model picks the sentence."""
+        if language_of(passage.text) == language_of(statement):
+            return _quote(statement, passage)
+        every = [Quote(passage, *span) for span in spans_of(passage.text)]
+        likely = [each for each in every if quantities(each.text) & quantities(statement)] or every
+        judged = self.entailer.judge([each.text for each in likely[:_SENTENCES_TRIED]], statement)
+        follows, best = max(zip((each.follows for each in judged), likely, strict=False), key=lambda pair: pair[0])
+        return best if follows >= 0.5 or len(likely) == 1 else Quote(passage, 0, len(passage.text))
 
 
 def _groups(statement: str, cited: list[StoredPassage], others: list[StoredPassage]) -> list[list[StoredPassage]]:
     """Each cited passage alone, then together, then the likeliest others, alone and as a pair."""
 
+    is_translated = all(language_of(each.text) != language_of(statement) for each in [*cited, *others][:1])
+
     def likeness(passage: StoredPassage) -> float:
-        is_foreign = language_of(passage.text) != language_of(statement)
+        is_foreign = language_of(passage.text) != language_of(statement) and (passage in cited or is_translated)
         return max(overlap(statement, _evidence(passage)), _LEAST_OVERLAP * is_foreign)
 
     rivals = [*cited, *others]
+    together = [cited] * (len(cited) > 1)
     cited, others = ([p for p in group if not _is_about_another(statement, p, rivals)] for group in (cited, others))
     cited = sorted(cited, key=likeness, reverse=True)[:3]
     likely = [passage for passage in sorted(others, key=likeness, reverse=True) if likeness(passage) >= _LEAST_OVERLAP]
-    groups = [[passage] for passage in cited] + [cited] * (len(cited) > 1) + [[p] for p in likely[:_OTHERS_TRIED]]
+    groups = [[passage] for passage in cited] + together + [[p] for p in likely[:_OTHERS_TRIED]]
     pair = [*cited[:1], *likely][:2]
     if len(pair) == 2 and overlap(statement, " ".join(map(_evidence, pair))) > max(map(likeness, pair)) + 0.15:
         groups.append(pair)
@@ -88,7 +133,7 @@ def _is_about_another(statement: str, passage: StoredPassage, rivals: list[Store
 
     The entailment model can pass "the warranty is two years" on "the notice period is two years".
     """
-    wanted = terms(statement)
+    wanted = terms(without_attribution(statement, _about(passage), passage.text))
     shared = set(wanted) & set(terms(_evidence(passage)))
     if not shared or wanted[0] in shared:
         return False
@@ -102,27 +147,31 @@ def _cite_code(claim: Claim, cited: list[StoredPassage], others: list[StoredPass
         if found := pattern.search(passage.text):
             support: Support = "quoted" if claim.text in found[0] else "supported"
             return Checked(claim, support, say("checks.code_found"), (Quote(passage, *found.span()),), passage in cited)
-    return Checked(claim, "unsupported", say("checks.code_missing"))
+    return Checked(claim, "unsupported", say("checks.code_missing"), finding="unconfirmed")
 
 
 def _statement(claim: Claim, header: str) -> str:
     if claim.layout == "row":
         cells = zip(header.strip("| ").split("|"), claim.text.strip("| ").split("|"), strict=False)
         return ", ".join(f"{name.strip()}: {cell.strip()}" for name, cell in cells) or claim.text
-    statement = _LEAD.sub("", claim.text.replace("**", ""))
-    return statement[:1].upper() + statement[1:]
+    return claim.text.replace("**", "")
+
+
+def _about(passage: StoredPassage) -> str:
+    """What the model was told of it, and so may rightly name."""
+    page = passage.page and f"page {passage.page}"
+    parts = (as_words(passage.source), passage.title, passage.author, passage.year, passage.heading, page)
+    return ", ".join(dict.fromkeys(str(part) for part in parts if part))
 
 
 def _evidence(passage: StoredPassage) -> str:
-    """With its credits, since a sentence may rightly name the author."""
-    credits = ", ".join(str(part) for part in (passage.title, passage.author, passage.year) if part)
-    return f"{credits}\n{passage.with_heading}" if credits else passage.with_heading
+    return f"{_about(passage)}\n{passage.text}"
 
 
 def _quote(statement: str, passage: StoredPassage) -> Quote:
     """The sentences that carry the statement or, where no words are shared, the whole passage."""
     spans = bearing_on(statement, passage.text)
-    if not spans or language_of(passage.text) != language_of(statement):
+    if not spans:
         return Quote(passage, 0, len(passage.text))
     best, whole = spans[0], overlap(statement, passage.text)
     if (
@@ -131,14 +180,6 @@ def _quote(statement: str, passage: StoredPassage) -> Quote:
     ):
         return Quote(passage, *best)
     return Quote(passage, min(start for start, _ in spans[:2]), max(end for _, end in spans[:2]))
-
-
-def _is_only_framing(claim: Claim, sources: Mapping[int, StoredPassage]) -> bool:
-    if claim.layout == "code":
-        return False
-    if claim.text.endswith("?"):  # "Did you know that it is 90 days?" is a claim
-        return not mismatch(claim.text, "\n".join(map(_evidence, sources.values())))
-    return _SAYS_WHAT_IS_MISSING.fullmatch(claim.text) is not None
 
 
 def _introduces(claim: Claim) -> bool:

@@ -22,27 +22,38 @@ _IMPLIED_NEGATION = re.compile(
     r"\b(?:without|except|unless|only|prohibit\w*|forbid\w*|ban(?:ned)?|exclu\w+|lack\w*|fail\w*|refus\w+|den[iy]\w*|free|un\w+(?:ed|ble))\b|금지|불가|제외|무료",
     re.I,
 )
+_PER_PERIOD = re.compile(r"(?<![\d.,])1(?:년|주일?|개월|일)(?:에 |이면)")
 _ABBREVIATION_DEFINED = re.compile(r"(?<=[a-z]) \([A-Z]{2,}s?\)")
 
 
-def mismatch(claim: str, evidence: str) -> str | None:
-    """Why the evidence cannot support the claim, or None if these checks find nothing."""
-    stated = possible_quantities(evidence)
-    if missing := sorted(quantities(claim) - stated):
-        return say("checks.number_missing", number=missing[0])
-    if month := _missing_month(claim, evidence, stated):
+def missing(claim: str, evidence: str) -> str | None:
+    """Which number, date or name of the claim the evidence lacks."""
+    if figures := missing_figures(claim, evidence):
+        return say("checks.number_missing", number=figures[0])
+    if month := _missing_month(claim, evidence, possible_quantities(evidence)):
         return say("checks.date_missing", month=month)
     if name := _missing_name(claim, evidence):
         return say("checks.name_missing", name=name)
+    return None
+
+
+def missing_figures(claim: str, evidence: str) -> list[str]:
+    return sorted(quantities(_PER_PERIOD.sub("", claim)) - possible_quantities(evidence))
+
+
+def opposed(claim: str, evidence: str) -> str | None:
+    """How the evidence says nearly the same, but of another party or with the other negation."""
     if swap := _swapped(claim, evidence):
         return say("checks.party_swapped", meant=swap[1], said=swap[0])
-    if _is_reversed(claim, evidence):
-        return say("checks.negation_reversed")
-    return None
+    return say("checks.negation_reversed") if _is_reversed(claim, evidence) else None
 
 
 def is_negated(text: str) -> bool:
     return _NEGATION.search(text) is not None
+
+
+def is_restricted(text: str) -> bool:
+    return _IMPLIED_NEGATION.search(text) is not None
 
 
 def without_negation(text: str) -> str:

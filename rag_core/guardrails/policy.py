@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from rag_core.guardrails import violations
-from rag_core.guardrails.citing import Checked, cite
-from rag_core.guardrails.claims import Claim, claims_of
+from rag_core.guardrails.citing import Checked, Checker
+from rag_core.guardrails.claims import Claim
 from rag_core.guardrails.violations import GuardrailError
 from rag_core.messages import Language, say
-from rag_core.models.checker import Entailer
 from rag_core.storage.records import Quote, StoredPassage
 from rag_core.text.language import language_of
 from rag_core.text.normalising import letters
@@ -41,28 +40,20 @@ class Policy:
         return int(window * (1 - _WINDOW_MARGIN)) - self.answer_tokens(window)
 
     def review(
-        self,
-        reply: str,
-        sources: Mapping[int, StoredPassage],
-        language: Language,
-        entailer: Entailer,
-        *,
-        was_cut_off: bool = False,
+        self, reply: str, checker: Checker, language: Language, *, was_cut_off: bool = False, is_partial: bool = False
     ) -> Review:
-        review = Review()
-        claims = self._within_length(claims_of(reply, [p.text for p in sources.values()]), was_cut_off, review)
+        """Of a partial reply the last sentence is left out: its end or its marker may be yet to come."""
+        review, sources, claims = Review(), checker.sources, checker.claims(reply)
+        claims = self._within_length(claims[:-1] if is_partial else claims, was_cut_off, review)
         if _is_in_wrong_language(claims, sources, language):
             review.fatal = violations.WrongLanguageError(say("checks.wrong_language"))
             return review
         if unknown := sorted({n for claim in claims for n in claim.markers} - sources.keys()):
             listed = ", ".join(map(str, unknown))
             review.mended.append(violations.UnknownCitationError(say("checks.unknown_citation", numbers=listed)))
-        header = ""
-        for claim in claims:
-            header = claim.text if claim.layout == "header_row" else header
-            review.checked.append(cite(claim, sources, entailer, header))
+        review.checked = list(checker.checked(claims))
         review.kept = self._within_citations(self._without_unsupported(review), review)
-        if not any(each.quotes for each in review.kept):
+        if not any(each.quotes or each.in_doubt for each in review.kept):
             review.fatal = violations.NothingSupportedError(say("checks.nothing_supported"))
         return review
 

@@ -46,3 +46,18 @@ def premise(claim: str, text: str) -> str:
     if weight(text) <= _SHORT:
         return text
     return " ".join(text[start:end] for start, end in sorted(bearing_on(claim, text))) or text[: 2 * _ROOM]
+
+
+def rows_as_sentences(text: str) -> str:
+    """A table's row means nothing without its header, so each cell is given its column's name."""
+    lines, header = [], list[str]()
+    for line in text.split("\n"):
+        cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip().strip("|"))]
+        if not line.startswith("|"):
+            lines.append(line)
+            header = []
+        elif not header:
+            header = cells
+        elif line.strip("|-: "):
+            lines.append("; ".join(f"{name}: {cell}" for name, cell in zip(header, cells, strict=False) if cell) + ".")
+    return "\n".join(lines) or text

@@ -1,64 +1,116 @@
 """Whether a text supports a claim: the one check behind every written sentence, and behind `footnote check`."""
 
+import math
 import re
 from dataclasses import dataclass
 
-from rag_core.guardrails.facts import is_negated, mismatch, without_negation
-from rag_core.guardrails.premises import bearing_on, premise, spans_of
+from rag_core.guardrails.arithmetic import worked_out
+from rag_core.guardrails.attachments import dropped_condition, misplaced
+from rag_core.guardrails.attributions import without_attribution
+from rag_core.guardrails.facts import is_negated, is_restricted, missing, missing_figures, opposed, without_negation
+from rag_core.guardrails.premises import bearing_on, premise, rows_as_sentences, spans_of
 from rag_core.messages import say
-from rag_core.models.checker import Entailer, Entailment
+from rag_core.models import weights
+from rag_core.models.checker import Entailer
+from rag_core.models.reranker import probability
+from rag_core.schemas import Finding
+from rag_core.text.language import language_of
 from rag_core.text.marks import EMPTY_BOX, standing, unticked, without_unticked
 from rag_core.text.normalising import clean, letters, numbers
 from rag_core.text.terms import terms
 
 _PARAGRAPH_NUMBER = re.compile(r"^(?:\d{1,3}\. |\(\d{1,2}\) |[①-⑳] ?)")
-_ENTAILED = 0.35
-_FAINTLY_ENTAILED = 0.05
 _CLOSE_WORDING = 0.5
+_SURELY_CONTRADICTED = 0.8
 
 
 @dataclass(frozen=True)
 class Verdict:
-    supported: bool
     reason: str
+    finding: Finding | None = None
+    """Why it is not supported."""
+    is_computed: bool = False
+    signals: weights.Signals | None = None
+    """Where the entailment model was asked."""
+
+    @property
+    def supported(self) -> bool:
+        return self.finding is None
 
 
-def check(claim: str, evidence: str, entailer: Entailer) -> Verdict:
+def check(claim: str, evidence: str, entailer: Entailer, *, about: str = "", given: str = "") -> Verdict:
+    """`about` names the source: file, title and heading. `given` is the question, and the answer so far."""
     claim, evidence = standing(clean(claim)).strip(), standing(clean(evidence)).strip()
     if any(_denies(claim, option) for option in unticked(evidence)):
-        return Verdict(True, say("checks.not_ticked"))
+        return Verdict(say("checks.not_ticked"))
     evidence = evidence if EMPTY_BOX in claim else without_unticked(evidence)
     if not letters(claim) or not letters(evidence):
-        return Verdict(False, say("checks.evidence_empty" if letters(claim) else "checks.claim_empty"))
+        return Verdict(say("checks.evidence_empty" if letters(claim) else "checks.claim_empty"), "unconfirmed")
     if is_sentence_of(claim, evidence):
-        return Verdict(True, say("checks.same_sentence"))
-    if reason := mismatch(claim, evidence):
-        return Verdict(False, reason)
-    relevant = premise(claim, evidence)
-    judged = entailer.judge(relevant, claim)
-    if judged.follows >= _ENTAILED:
-        return Verdict(True, say("checks.follows", follows=judged.follows))
-    if (
-        relevant != evidence
-        and overlap(claim, evidence) >= _CLOSE_WORDING
-        and _holds_up(claim, evidence, judged, entailer)
-    ):
-        return Verdict(True, say("checks.close_wording"))
-    if judged.contradicts > 0.5:
-        return Verdict(False, say("checks.contradicted", contradicts=judged.contradicts))
-    return Verdict(False, say("checks.does_not_follow", follows=judged.follows))
+        return Verdict(say("checks.same_sentence"))
+    claim, evidence = without_attribution(claim, about, evidence), rows_as_sentences(evidence)
+    whole, spans = f"{about}\n{evidence}", bearing_on(claim, evidence)
+    nearest = [evidence[start:end] for start, end in spans[:2]] or [premise(claim, evidence)]
+    sums = [worked_out(figure, claim, " ".join(nearest)) for figure in missing_figures(claim, whole)]
+    worked = ", ".join(filter(None, sums))
+    if reason := missing(claim, f"{whole}\n{worked}"):
+        has_rival = bool(sums and numbers(nearest[0])) and overlap(claim, nearest[0]) >= _CLOSE_WORDING
+        return Verdict(reason, "contradicted" if has_rival else "unconfirmed")
+    if reason := opposed(claim, evidence) or (None if worked else misplaced(claim, nearest[0], evidence)):
+        return Verdict(reason, "contradicted")
+    if reason := dropped_condition(claim, nearest[0], given):
+        return Verdict(reason, "unconfirmed")
+    if worked and overlap(claim, whole) >= _CLOSE_WORDING:  # the entailment model cannot add
+        return Verdict(say("checks.recomputed", sum=worked), is_computed=True)
+    return weighed(_signals(claim, evidence, nearest[0], about, entailer), weights.shipped().supported)
+
+
+def weighed(signals: weights.Signals, fitted: weights.Signals) -> Verdict:
+    chance = probability(weights.weighed(signals, fitted))
+    if chance >= 0.5:
+        return Verdict(say("checks.follows", follows=chance), signals=signals)
+    if (against := signals["contradicts"]) > _SURELY_CONTRADICTED:
+        return Verdict(say("checks.contradicted", contradicts=against), "contradicted", signals=signals)
+    return Verdict(say("checks.does_not_follow", follows=chance), "unconfirmed", signals=signals)
+
+
+def _signals(claim: str, evidence: str, nearest: str, about: str, entailer: Entailer) -> weights.Signals:
+    """Over several sentences the model grows unsure, and mixes up their subjects. So it reads the nearest alone too."""
+    names_source = set(terms(claim)) & set(terms(about)) - set(terms(nearest))
+    lead = f"{' '.join(about.split())}: " if names_source else ""
+    is_foreign = language_of(claim) != language_of(evidence)
+    relevant = evidence[:1500] if is_foreign else premise(claim, evidence)
+    several, one = entailer.judge([lead + relevant, lead + (relevant if is_foreign else nearest)], claim)
+    near, is_long = overlap(claim, f"{about} {nearest}"), len(evidence) > 2 * len(relevant)
+    held = _CLOSE_WORDING if is_foreign else overlap(claim, f"{about} {evidence}")
+    follows, is_several = _log_odds(max(several.follows, one.follows)), relevant != nearest
+    doubted = 0 if _both_deny(claim, nearest) else one.contradicts
+    return {
+        "follows": follows,
+        "doubt": min(follows, 0),
+        "contradicts": min(several.contradicts, doubted),
+        "is_several": is_several,
+        "close_and_contradicts": is_several * near * doubted,
+        "overlap": is_several * held,
+        "is_long": is_long,
+        "long_follows": is_long * follows,
+    }
+
+
+def _both_deny(one: str, other: str) -> bool:
+    """As in "excludes" and "does not cover". The model takes a "not" on one side alone for a contradiction."""
+    negated, plain = sorted((one, other), key=is_negated, reverse=True)
+    return is_negated(negated) and not is_negated(plain) and is_restricted(plain)
+
+
+def _log_odds(chance: float) -> float:
+    chance = min(0.995, max(0.005, chance))
+    return math.log(chance / (1 - chance))
 
 
 def _denies(claim: str, option: str) -> bool:
     """The claim says no more than that the option does not hold."""
     return is_negated(claim) and not is_negated(option) and overlap(without_negation(claim), option) >= 0.75
-
-
-def _holds_up(claim: str, evidence: str, judged: Entailment, entailer: Entailer) -> bool:
-    """Over several sentences the model grows unsure, and takes one about something else for a contradiction."""
-    start, end = next(iter(bearing_on(claim, evidence)), (0, len(evidence)))
-    nearest = entailer.judge(evidence[start:end], claim)
-    return nearest.contradicts < 0.5 and (nearest.follows >= 0.5 or judged.follows >= _FAINTLY_ENTAILED)
 
 
 def is_sentence_of(claim: str, evidence: str) -> bool:

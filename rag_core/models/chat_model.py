@@ -10,7 +10,7 @@ from tenacity import RetryCallState, Retrying, retry_if_exception, wait_exponent
 
 from rag_core.errors import ChatError
 from rag_core.messages import say
-from rag_core.models.backends.chat_protocol import Message, Reply, Request, Server
+from rag_core.models.backends.chat_protocol import CAUTIOUS_WINDOW, ROOM_TO_THINK, Message, Reply, Request, Server
 from rag_core.models.thinking import began_by_thinking, without_thinking
 from rag_core.models.token_counts import counter_for
 from rag_core.settings import Settings
@@ -32,13 +32,14 @@ class ChatModel:
         self._settings = settings
         self._window: int | None = None
         self._thinks_first = False
+        self._thinks = False
         self.count = counter_for(settings.model_name)
 
     @property
     def window(self) -> int:
         if self._window is None:
             self._window = self._retrying(self._server.window)
-        return self._window
+        return self._window or CAUTIOUS_WINDOW
 
     def narrow(self, window: int) -> None:
         """The server has shown that it holds less than was thought."""
@@ -53,9 +54,20 @@ class ChatModel:
         on_text: OnText | None = None,
     ) -> Reply:
         """`on_text` gets the whole reply so far, each time it grows. Raises `ChatError`."""
-        request = Request(messages, max_tokens, self.window, schema)
+        free = self.window - sum(self.count(each["content"]) for each in messages) - max_tokens
+        room = max(0, min(ROOM_TO_THINK, free)) * self._thinks
+        request = Request(messages, max_tokens + room, self.window, schema)
         received: list[str] = []
-        return self._retrying(lambda: self._read(request, received, on_text), may_retry=lambda: not any(received))
+        reply = self._retrying(lambda: self._read(request, received, on_text), may_retry=lambda: not any(received))
+        if reply.finish != "length" or not (reply.is_thinking or not reply.text):
+            return reply
+        # Thought counts against the limit. From now on the model gets room for it, as far as the window has any.
+        if not self._thinks:
+            self._thinks = True
+            return self.complete(messages, max_tokens, schema=schema, on_text=on_text)
+        if not reply.text:
+            raise ChatError("rejected", say("models.only_thought"))
+        return reply
 
     def structured(self, messages: Sequence[Message], shape: type[Shape], max_tokens: int = 200) -> Shape | None:
         """None if the reply is not of that shape."""
@@ -77,10 +89,13 @@ class ChatModel:
         return OpenAICompatible(self._settings)
 
     def _read(self, request: Request, received: list[str], on_text: OnText | None) -> Reply:
-        text, used, finish = "", None, None
+        text, used, finish, has_thought = "", None, None, False
         for piece in self._server.stream(request):
             received.append(piece.text)
             text, used, finish = text + piece.text, piece.prompt_tokens or used, piece.finish or finish
+            has_thought |= piece.is_thinking
+            if finish == "content_filter":
+                raise ChatError("rejected", say("models.withheld"))
             if on_text and piece.text and (not self._thinks_first or began_by_thinking(text)):
                 on_text(self._fit_to_show(without_thinking(text, is_partial=True)))
             if _ECHOES_PROMPT in without_thinking(text)[-len(piece.text) - len(_ECHOES_PROMPT) :]:
@@ -92,7 +107,12 @@ class ChatModel:
         if finish is None:
             raise ChatError("broken", say("models.broke_off"))
         self._thinks_first = began_by_thinking(text)
-        return Reply(self._fit_to_show(without_thinking(text)).rstrip(), used, finish)
+        return Reply(
+            self._fit_to_show(without_thinking(text)).rstrip(),
+            used,
+            finish,
+            has_thought or without_thinking(text) != text.lstrip(),
+        )
 
     def _retrying(self, call: Callable[[], T], may_retry: Callable[[], bool] = lambda: True) -> T:
         def is_worth_it(error: BaseException) -> bool:

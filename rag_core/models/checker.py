@@ -1,5 +1,6 @@
 """The entailment model, which judges whether one text follows from another."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rag_core.errors import ModelError
@@ -15,12 +16,11 @@ class Entailment(NamedTuple):
 class Entailer(LocalModel):
     head = "Labelling"
 
-    def __init__(self, name: str) -> None:
-        super().__init__(name, "torch")
-
-    def judge(self, premise: str, claim: str) -> Entailment:
+    def judge(self, premises: Sequence[str], claim: str) -> list[Entailment]:
+        """The claim against each premise by itself."""
+        distinct = list(dict.fromkeys(premises))
         with self._running() as model:
-            chances = model.chances(premise, claim)
-        if "entailment" not in chances:
+            found = dict(zip(distinct, model.chances(distinct, claim), strict=True))
+        if any("entailment" not in chances for chances in found.values()):
             raise ModelError(say("models.not_a_checker", name=self.name))
-        return Entailment(chances["entailment"], chances.get("contradiction", 0.0))
+        return [Entailment(found[each]["entailment"], found[each].get("contradiction", 0.0)) for each in premises]

@@ -35,6 +35,8 @@ class Weights(Frozen):
     """The log odds that the best one is."""
     clause_there: dict[str, float]
     """The log odds that the document has such a clause at all."""
+    supported: dict[str, float]
+    """The log odds that a passage supports a written sentence."""
 
 
 @cache

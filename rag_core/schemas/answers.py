@@ -70,6 +70,9 @@ class Citation(Located):
         return ", ".join(filter(None, [super().place_in(language), f"¶ {self.paragraph}" if self.paragraph else ""]))
 
 
+Finding = Literal["contradicted", "unconfirmed"]
+
+
 class Sentence(Frozen):
     text: str
     citations: list[int] = []
@@ -80,6 +83,8 @@ class Sentence(Frozen):
     """An item's indentation and bullet or number, or a code block's language."""
     emphasis: tuple[int, int] | None = None
     """The place in `text` of the words that answer, where they are known."""
+    finding: Finding | None = None
+    """Why it is `unsupported`: the passage says otherwise, or nothing could confirm it."""
 
     def around_emphasis(self) -> list[str]:
         """The text before, in and after it, or else the text whole."""
@@ -146,10 +151,11 @@ class Answer(Frozen):
 class Event(Frozen):
     """From `Assistant.stream`: a `step` begins, some unchecked `text` arrives, and last the `answer`.
 
-    Text belongs to the step before it: a new `write` or `quote` step withdraws it.
+    Text belongs to the step before it: a new `write` or `quote` step withdraws it. `checked` text comes only on
+    request. It is the final answer's, piece by piece, unless the model fails later.
     """
 
-    type: Literal["step", "text", "answer"]
+    type: Literal["step", "text", "checked", "answer"]
     step: str | None = None
     text: str | None = None
     answer: Answer | None = None

@@ -38,7 +38,7 @@ def examine(settings: Settings) -> Iterator[Finding]:
         "reranker": Reranker(settings.reranker, settings.runtime),
         "answer_finder": AnswerFinder(settings.answer_finder, settings.runtime),
     }
-    models |= {"checker": Entailer(settings.checker)} if settings.llm else {}
+    models |= {"checker": Entailer(settings.checker, settings.runtime)} if settings.llm else {}
     yield from (_model(job, model) for job, model in models.items())
     yield (
         Finding("ocr", "warning", say("doctor.ocr_missing", remedy=remedy))

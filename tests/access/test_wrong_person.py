@@ -50,6 +50,7 @@ def test_every_route(api, kept):  # noqa: F811
         "post /api/search": [{"json": {"query": QUESTIONS[0]}}],
         "get /api/search": [{"params": {"query": QUESTIONS[1]}}],
         "get /api/v1/models": [{}],
+        "get /api/v1/models/{name}": [{"name": "zq-hr", "status": 404}],
         "post /api/v1/chat/completions": [{"json": chat(QUESTIONS[0])}, {"json": chat("Pay?") | {"model": "other"}}],
         "get /api/documents": [{}, {"params": {"collection": "zq-hr"}}],
         "post /api/documents": [{"files": {"file": ("a.txt", b"a")}, "data": {"collection": "zq-hr"}, "status": 403}],

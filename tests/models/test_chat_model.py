@@ -134,3 +134,44 @@ def test_a_local_ollama_is_asked_whether_it_passes_text_on(server, provider):
     assert recipient(settings) is None
     server.shows = {"remote_host": "https://cloud.example:443"}
     assert try_connection(settings)[1].endswith("Text is sent to cloud.example.")
+
+
+@pytest.mark.parametrize(
+    ("provider", "thought"),
+    [("ollama", {"thinking": "Hm"}), ("openai", {"reasoning_content": "Hm"}), ("openai", "<think>Hm")],
+)
+def test_a_model_that_spends_its_tokens_on_thought_gets_room_for_it(server, provider, thought):
+    server.replies = [Say([thought], finish="length"), Say([thought, "</think>" * isinstance(thought, str), "Hi"])]
+    model = ChatModel(Settings(**server.settings(provider)))
+    assert [model.complete(HELLO, 50).text for _ in range(2)] == ["Hi", "Hi"]
+    assert [each.get("max_tokens") or each["options"]["num_predict"] for each in server.requests] == [50, 4050, 4050]
+    server.replies = [Say([thought], finish="length")]
+    with pytest.raises(ChatError, match="on thinking"):
+        model.complete(HELLO, 50)
+
+
+def test_gpt_oss_is_asked_to_think_little_under_any_name(server):
+    server.shows = {"model_info": {"general.architecture": "gptoss"}}
+    complete(server, "ollama", "Hi")
+    assert server.requests[0]["think"] == "low"
+
+
+@pytest.mark.parametrize("reply", [Say(["The rent is"], finish="content_filter"), Say([{"refusal": "I cannot help."}])])
+def test_a_withheld_reply_is_no_answer(server, reply):
+    with pytest.raises(ChatError, match="withheld"):
+        complete(server, "openai", reply)
+
+
+def test_the_window_is_asked_for_again_after_a_failure(server):
+    model, server.listing_fails = ChatModel(Settings(**server.settings())), True
+    assert model.window == 4096
+    server.listing_fails = False
+    assert model.window == 8192
+
+
+@both
+@pytest.mark.parametrize(("body", "said"), [("Country not supported", "Country"), ("Invalid API key", "key")])
+def test_a_403_names_its_cause(server, provider, body, said):
+    with pytest.raises(ChatError, match=said) as raised:
+        complete(server, provider, Fail(403, body))
+    assert (raised.value.fault == "key") == (said == "key")

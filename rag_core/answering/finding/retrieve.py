@@ -98,7 +98,7 @@ def _in_formal_terms(state: State, tools: Tools) -> State:
         return update
     words = formal or f"{plan.standalone.own_words} ({titles})"
     widened = rule_search.search_for_rules(tools.library, _query(state, words), acts)
-    results = rule_search.ranked_as_asked(widened, first, tools.ranker)
+    results = tools.ranker(widened) if formal else rule_search.ranked_as_asked(widened, first, tools.ranker)
     searched: State = {"rephrased": words, "searches": [widened.trace(), results.trace()]}
     # The provisions displace a manual or a handbook only by answering better.
     is_better = results.sentences and (first.hits[0].passage.kind or results.relevance > first.relevance)

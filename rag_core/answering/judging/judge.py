@@ -53,5 +53,6 @@ def _is_for_a_model(verdict: Verdict, state: State) -> bool:
     plan = state["plan"]
     if verdict.is_by_number:
         return bool(state["lookup"].found) and not state["lookup"].inquiry.intent.wants_citing
-    is_small_talk = plan.classification.route.type == "chitchat" and verdict.certainty == "none"
-    return verdict.is_near and plan.shape != "more" and not is_small_talk
+    route = plan.classification.route.type
+    is_worth_reading = verdict.is_near or (route == "question" and bool(verdict.evidence))
+    return is_worth_reading and plan.shape != "more" and not (route == "chitchat" and verdict.certainty == "none")

@@ -8,7 +8,7 @@ from rag_core.answering.writing import instructions
 from rag_core.answering.writing.writer import Writer, as_line, traced_check
 from rag_core.drafting.drafts import Line
 from rag_core.drafting.quoted_lines import as_lines
-from rag_core.guardrails.citing import Checked
+from rag_core.guardrails.citing import Checked, Checker
 from rag_core.guardrails.violations import NothingSupportedError, TokenLimitError
 from rag_core.messages import Language, say
 from rag_core.schemas import CheckTrace, ModelCall, Notice
@@ -55,7 +55,9 @@ class Summariser:
         policy = replace(self.writer.policy, strict=True, max_citations=_MOST_SENTENCES)
         sources = {n: behind[n - 1] for n in written.prompt.citation_map}
         is_cut = written.reply.finish == "length"
-        review = policy.review(written.reply.text, sources, self.language, self.writer.entailer, was_cut_off=is_cut)
+        review = policy.review(
+            written.reply.text, Checker(sources, self.writer.entailer), self.language, was_cut_off=is_cut
+        )
         self.calls.append(written.traced("summary"))
         self.checks += map(traced_check, review.checked)
         self.notices += written.notices() + [Notice(code=each.code, message=str(each)) for each in review.mended]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from rag_core.answering.writing import instructions
 from rag_core.answering.writing.writer import Written
+from rag_core.guardrails.citing import Checker
 from rag_core.retrieval.searching import Results
 from rag_core.storage.records import StoredPassage
 
@@ -22,6 +23,7 @@ class Agent:
     declines: bool = False
     answer: Written | None = None
     answer_text: str = ""
+    checker: Checker | None = None
 
     def with_results(self, results: Results, count: int) -> "Agent":
         """New and old passages alternate in strength, so that trimming keeps the best of each search."""

@@ -45,18 +45,18 @@ class Typist:
 
     def __init__(self, emit: Callable[[str], None], restart: Callable[[], None], numbers: Collection[int]) -> None:
         self._emit, self._restart, self._numbers = emit, restart, numbers
-        self._sent = ""
+        self.sent = ""
 
     def __call__(self, so_far: str) -> None:
         has_marker = any(f"[{n}]" in so_far for n in self._numbers)
-        if self._sent or ((has_marker or len(so_far) > _HELD_BACK) and not _MUSING.match(so_far)):
+        if self.sent or ((has_marker or len(so_far) > _HELD_BACK) and not _MUSING.match(so_far)):
             self.flush(re.split(r"(?im)^\W{0,3}action\W{0,2}:", so_far)[0])
 
     def flush(self, text: str) -> None:
         text = re.sub(r"(?i)^answer: *", "", text)
-        if not text.startswith(self._sent.rstrip()):
+        if not text.startswith(self.sent.rstrip()):
             self._restart()
-            self._sent = ""
-        if len(text) > len(self._sent):
-            self._emit(text[len(self._sent) :])
-            self._sent = text
+            self.sent = ""
+        if len(text) > len(self.sent):
+            self._emit(text[len(self.sent) :])
+            self.sent = text

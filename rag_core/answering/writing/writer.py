@@ -1,6 +1,6 @@
 """`Writer`: the language model together with its prompts and the policy on what it writes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -54,7 +54,7 @@ class Written:
 class Writer:
     def __init__(self, settings: Settings) -> None:
         self.model = ChatModel(settings)
-        self.entailer = Entailer(settings.checker)
+        self.entailer = Entailer(settings.checker, settings.runtime)
         self.builder = PromptBuilder(settings.system_prompt, settings.prompt_template, self.model.count)
         self.policy = Policy(
             settings.max_answer_tokens, settings.max_answer_chars, settings.max_citations, settings.strict
@@ -73,11 +73,13 @@ class Writer:
         task: str,
         rule: str = "",
         on_text: OnText | None = None,
+        on_prompt: Callable[[Prompt], None] = lambda _: None,
     ) -> Written:
         """After an overflow it tries again with less. Raises `ChatError` or `TokenLimitError`."""
         build = partial(self.builder.build, question, sources, history, task=task, rule=rule)
         prompt, retries = build(budget=self.budget), _OVERFLOW_RETRIES
         while True:
+            on_prompt(prompt)
             try:
                 reply = self.model.complete(
                     prompt.whole(), self.policy.answer_tokens(self.model.window), on_text=on_text
@@ -96,7 +98,7 @@ class Writer:
 
 def as_line(checked: Checked) -> Line:
     claim = checked.claim
-    return Line(claim.text, checked.support, checked.quotes, claim.layout, claim.prefix)
+    return Line(claim.text, checked.support, checked.quotes, claim.layout, claim.prefix, finding=checked.finding)
 
 
 def traced_check(checked: Checked) -> CheckTrace:

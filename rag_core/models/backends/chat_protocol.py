@@ -15,7 +15,13 @@ from rag_core.messages import say
 _OVERFLOW = re.compile(
     r"context[ _](?:length|size|window)|maximum context|prompt is too long|input length exceeds", re.I
 )
+_ABOUT_THE_KEY = re.compile(r"key|token|credential|authenticat|unauthori[sz]ed", re.I)
 _STATED_WINDOW = re.compile(r"(?:maximum context length is|\"n_ctx\":|context size \(|context length of)\s*(\d+)")
+
+
+CAUTIOUS_WINDOW = 4096
+"""Ollama's default, which its OpenAI-compatible API neither states nor lets us change."""
+ROOM_TO_THINK = 4000
 
 
 class Message(TypedDict):
@@ -39,11 +45,13 @@ class Reply:
     prompt_tokens: int | None = None
     finish: str | None = None
     """Why it ended. `length` means that it was cut off."""
+    is_thinking: bool = False
+    """The server sent thought apart from the text."""
 
 
 class Server(Protocol):
-    def window(self) -> int:
-        """How many tokens the model can hold, prompt and reply together."""
+    def window(self) -> int | None:
+        """How many tokens the model can hold, prompt and reply together. None if the server could not say just now."""
 
     def stream(self, request: Request) -> Iterator[Reply]:
         """Raises `ChatError`."""
@@ -51,6 +59,8 @@ class Server(Protocol):
 
 def refusal(status: int, body: str, headers: Mapping[str, str]) -> ChatError:
     detail = " ".join(_detail(body).split()).rstrip(".")
+    if status == 403 and not _ABOUT_THE_KEY.search(body):  # a region, a model or a proxy's rule
+        return ChatError("rejected", say("models.forbidden", detail=detail))
     if status in (401, 403):  # such a reply often repeats part of the key, so it is not passed on
         return ChatError("key", say("models.key_refused", status=status))
     if status == 402 or "insufficient_quota" in body:

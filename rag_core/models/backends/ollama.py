@@ -20,6 +20,8 @@ _USUAL_WINDOW = 8192
 class Ollama:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self._think: bool | str = "low" if "gpt-oss" in settings.model_name else False
+        """gpt-oss cannot stop thinking, and takes only a level."""
         self._client = httpx.Client(
             base_url=settings.address.removesuffix("/v1"),
             headers={"Authorization": f"Bearer {settings.key}"} if settings.key else {},
@@ -36,6 +38,7 @@ class Ollama:
             if error.fault != "rejected":
                 raise
             return wanted  # the request for a reply says what is wrong
+        self._think = "low" if facts.get("general.architecture") in ("gptoss", "gpt-oss") else self._think
         return int(min([wanted, *(size for name, size in facts.items() if name.endswith(".context_length"))]))
 
     def remote_host(self) -> str | None:
@@ -51,13 +54,22 @@ class Ollama:
             "num_predict": request.max_tokens,
             "temperature": self._settings.temperature,
         }
-        body = {"messages": request.messages, "options": options, "stream": True, "truncate": False, "think": False}
+        body = {
+            "messages": request.messages,
+            "options": options,
+            "stream": True,
+            "truncate": False,
+            "think": self._think,
+        }
         with self._post("/api/chat", body | ({"format": request.schema} if request.schema else {})) as response:
             for part in map(json.loads, filter(None, _lines(response))):
                 if "error" in part:
                     raise refusal(500, json.dumps(part), {})
                 finish = part.get("done_reason", "stop") if part.get("done") else None
-                yield Reply(part.get("message", {}).get("content") or "", part.get("prompt_eval_count"), finish)
+                message = part.get("message", {})
+                yield Reply(
+                    message.get("content") or "", part.get("prompt_eval_count"), finish, bool(message.get("thinking"))
+                )
 
     @contextmanager
     def _post(self, path: str, body: dict[str, Any]) -> Iterator[httpx.Response]:

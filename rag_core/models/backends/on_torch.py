@@ -67,10 +67,12 @@ class Scoring(_OneCaller):
 
 
 class Labelling(Scoring):
-    def chances(self, premise: str, claim: str) -> dict[str, float]:
+    def chances(self, premises: Sequence[str], claim: str) -> list[dict[str, float]]:
         with self._lock:
-            scores = self._model.predict([(premise, claim)], apply_softmax=True, show_progress_bar=False)[0]
-        return {label.lower(): float(scores[int(n)]) for n, label in self._model.config.id2label.items()}
+            rows = self._model.predict(
+                [(each, claim) for each in premises], apply_softmax=True, show_progress_bar=False
+            )
+        return [{label.lower(): float(row[int(n)]) for n, label in self._model.config.id2label.items()} for row in rows]
 
 
 class Pointing(_OneCaller):

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from operator import methodcaller
 from typing import Any
 
 import openai
@@ -11,13 +11,10 @@ from langchain.chat_models import init_chat_model
 
 from rag_core.errors import ChatError, cause_of
 from rag_core.messages import say
-from rag_core.models.backends.chat_protocol import Reply, Request, refusal
+from rag_core.models.backends.chat_protocol import CAUTIOUS_WINDOW, ROOM_TO_THINK, Reply, Request, refusal
 from rag_core.settings import PROVIDER_URLS, Settings
 
 _REASONING_MODEL = re.compile(r"(?:^|/)(?:o\d|gpt-[5-9](?!.*chat))")
-_ROOM_TO_REASON = 4000
-_CAUTIOUS_WINDOW = 4096
-"""Ollama's default, which its OpenAI-compatible API neither states nor lets us change."""
 _OPTIONAL = ("temperature", "max_completion_tokens", "max_tokens", "stream_options", "response_format")
 
 
@@ -56,20 +53,26 @@ class OpenAICompatible:
             {"Authorization": f"Bearer {self._settings.key or 'none'}", "Content-Type": "application/json"}
         )
 
-    def window(self) -> int:
+    def window(self) -> int | None:
         if self._settings.llm_window:
             return self._settings.llm_window
         if self._is_openai:
             return int((self._model.profile or {}).get("max_input_tokens") or 16_000)
-        with suppress(openai.OpenAIError, ValueError, TypeError, AttributeError):
-            for listed in self._model.root_client.models.list(timeout=5).data:
-                facts = listed.model_dump() if listed.id == self._settings.model_name else {}
+        try:
+            models = self._model.root_client.models.list(timeout=5).data
+            # llama.cpp serves its one model under any name.
+            for listed in [each for each in models if each.id == self._settings.model_name or len(models) == 1]:
+                facts = listed.model_dump()
                 stated = (
                     facts.get("max_model_len") or facts.get("context_length") or (facts.get("meta") or {}).get("n_ctx")
                 )
                 if stated:
                     return int(stated)
-        return _CAUTIOUS_WINDOW
+        except (openai.APIConnectionError, openai.InternalServerError, openai.RateLimitError):
+            return None
+        except (openai.OpenAIError, ValueError, TypeError, AttributeError):  # it has no such list
+            pass
+        return CAUTIOUS_WINDOW
 
     def stream(self, request: Request) -> Iterator[Reply]:
         try:
@@ -102,7 +105,7 @@ class OpenAICompatible:
         yield from self._pieces(request)
 
     def _pieces(self, request: Request) -> Iterator[Reply]:
-        most = request.max_tokens + _ROOM_TO_REASON * self._reasons
+        most = request.max_tokens + ROOM_TO_THINK * self._reasons
         body: dict[str, Any] = {
             "temperature": self._settings.temperature,
             "max_tokens": most,
@@ -111,9 +114,19 @@ class OpenAICompatible:
         if request.schema:
             schema = {"name": "reply", "strict": True, "schema": request.schema}
             body["response_format"] = {"type": "json_schema", "json_schema": schema}
-        # In `extra_body`, because LangChain would rename `max_tokens`.
+        body |= {"stream_options": {"include_usage": True}}
         kept = {name: value for name, value in body.items() if name not in self._left_out}
-        counts = "stream_options" not in self._left_out
-        for chunk in self._model.stream(list(request.messages), extra_body=kept, stream_usage=counts):
-            used = (chunk.usage_metadata or {}).get("input_tokens")
-            yield Reply(str(chunk.text), used, chunk.response_metadata.get("finish_reason"))
+        # The client itself, because LangChain's chunks drop a refusal and a server's separate thinking.
+        create = self._model.root_client.chat.completions.create
+        with create(model=self._settings.model_name, messages=request.messages, stream=True, extra_body=kept) as chunks:
+            for chunk in map(methodcaller("model_dump", warnings=False), chunks):
+                choice = next(iter(chunk.get("choices") or []), {})
+                delta, used = choice.get("delta") or {}, (chunk.get("usage") or {}).get("prompt_tokens")
+                finish = "content_filter" if delta.get("refusal") else choice.get("finish_reason")
+                is_thinking = bool(delta.get("reasoning_content") or delta.get("reasoning"))
+                yield Reply(_text(delta.get("content")), used, finish, is_thinking)
+
+
+def _text(content: str | list[dict[str, Any]] | None) -> str:
+    """Mistral's reasoning models send a list of parts."""
+    return "".join(part.get("text", "") for part in content) if isinstance(content, list) else content or ""

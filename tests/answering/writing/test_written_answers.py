@@ -1,6 +1,7 @@
 """The whole workflow with a scripted model. Everything else, the checks included, is real."""
 
 import asyncio
+import threading
 
 import pytest
 
@@ -39,7 +40,7 @@ def test_a_missing_or_wrong_marker_is_replaced(scripted, marker):
 
 
 def test_neither_a_false_number_nor_a_false_marker_passes(scripted):
-    reply = f"{RIGHT} [1] Claims are paid within 90 days [1][8]."
+    reply = f"{RIGHT} [1] Claims are paid within 90 days [1][88]."
     marked, strict = scripted(reply).ask(QUESTION), scripted(reply, strict=True).ask(QUESTION)
     assert marked.answer == f"{RIGHT} [1] Claims are paid within 90 days. (not supported by the documents)"
     assert strict.answer == f"{RIGHT} [1]"
@@ -78,7 +79,7 @@ def test_what_cannot_be_checked_is_not_shown(scripted):
     "chunks",
     [
         ["<th", 'ink>secret {a} [9]\nAction: Search["x"]', " [1] </thi", "nk>", RIGHT, " [1]"],
-        ["secret {a} ", "[9]", "</think>", f"\n{RIGHT} [1]"],
+        ["secret {a} ", "[99]", "</think>", f"\n{RIGHT} [1]"],
     ],
 )
 def test_thinking_is_neither_shown_nor_parsed(scripted, chunks):
@@ -221,3 +222,71 @@ def test_only_the_configured_server_is_called(scripted, monkeypatch):
             assert scripted(f"{RIGHT} [1]", provider=provider).ask(QUESTION).answer == f"{RIGHT} [1]"
         other.shutdown()
     assert connections == []
+
+
+@pytest.fixture
+def terms(add, data_folder, scripted):
+    text = (
+        "# Leave\n\nEmployees get 25 days of paid annual leave, plus 8 public holidays. "
+        "Contractors get no paid leave.\n\n"
+        "# Notice\n\nThe Customer may terminate on 60 days' notice.\n\n# Parking\n\nThe car park closes at midnight."
+    )
+    add({"Harbour_Terms_v2.1.md": text})
+    return lambda *replies: scripted(*replies, data=data_folder)
+
+
+@pytest.mark.parametrize(
+    ("question", "sentence", "support", "finding"),
+    [
+        ("How much leave?", "Under the Harbour Terms (v2.1), employees have 25 days of paid leave.", "supported", None),
+        ("How much leave?", "Including holidays, employees get 33 days of paid leave.", "computed", None),
+        ("How much leave?", "Contractors get 25 days of paid leave.", "unsupported", "contradicted"),
+        ("How much leave?", "Leave is booked through a web form.", "unsupported", "unconfirmed"),
+        ("How much leave?", "I found nothing in these files about unpaid leave.", "framing", None),
+        ("Do contractors get paid leave?", "Yes, contractors get no paid leave.", "unsupported", "contradicted"),
+        ("Do contractors get paid leave?", "No, contractors get no paid leave.", "supported", None),
+    ],
+)
+def test_each_kind_of_sentence_gets_its_mark(terms, question, sentence, support, finding):
+    answer = terms(f"Employees receive 25 days of paid annual leave. [1] {sentence} [1]").ask(question)
+    assert [(each.support, each.finding) for each in answer.sentences if each.text == sentence] == [(support, finding)]
+
+
+def test_a_short_document_goes_in_whole(terms, server):
+    terms("Employees receive 25 days. [1]").ask("How much annual leave do employees get?")
+    assert all(words in server.prompt() for words in ("25 days", "60 days", "midnight"))
+
+
+def test_a_true_sentence_about_something_else_is_not_sure(terms):
+    assistant = terms("Employees receive 25 days of paid annual leave. [1]")
+    assert assistant.ask("How much annual leave do employees get?").certainty == "sure"
+    assert assistant.ask("How much paternity leave do employees get?").certainty == "unsure"
+    assert assistant.ask("Who painted the Mona Lisa?").refused
+
+
+def test_a_reply_that_only_says_what_is_lacking_is_a_refusal(terms):
+    answer = terms("The terms are silent on paternity leave.").ask("How long is paternity leave?")
+    assert (answer.refused, codes(answer)) == (True, [])
+
+
+def test_a_reply_in_doubt_is_kept_beside_its_passage(terms):
+    answer = terms("Employees book their paid leave through a web form. [1]").ask("How do employees get paid leave?")
+    assert [each.support for each in answer.sentences] == ["framing", "unsupported", "quoted"]
+    assert answer.certainty == "unsure"
+
+
+def test_a_korean_answer_has_the_english_words_beside_it(terms):
+    answer = terms("고객은 60일 전에 통지하고 해지할 수 있습니다. [1]").ask(
+        "고객은 며칠 전에 통지해야 해지할 수 있나요?"
+    )
+    assert [each.support for each in answer.sentences[-2:]] == ["supported", "quoted"]
+    assert answer.sentences[-1].text == "The Customer may terminate on 60 days' notice."
+
+
+def test_a_sentence_is_checked_while_the_model_still_writes(scripted):
+    go_on = threading.Event()
+    assistant = scripted(Say([f"{RIGHT} [1]", " It excludes", go_on, " lightning damage. [1]"]))
+    events = assistant.stream(QUESTION, checked=True)
+    assert next(each.text for each in events if each.type == "checked") == f"{RIGHT} [1]"
+    go_on.set()
+    assert [each.support for each in list(events)[-1].answer.sentences] == ["supported", "supported"]

@@ -26,7 +26,10 @@ class Weights:
         length = int.from_bytes(self._file.read(8), "little")
         self._start = 8 + length
         listed = json.loads(self._file.read(length))
-        self._tensors = {name.removeprefix("roberta.").removeprefix("bert."): facts for name, facts in listed.items()}
+        self._tensors = {
+            name.removeprefix("roberta.").removeprefix("bert.").removeprefix("deberta."): facts
+            for name, facts in listed.items()
+        }
         weakref.finalize(self, self._file.close)
 
     def __contains__(self, name: str) -> bool:

@@ -9,7 +9,8 @@ import onnxruntime
 from tokenizers import Encoding, Tokenizer, models, pre_tokenizers, processors
 
 from rag_core.models.backends.compiled.checkpoint import Floats, Weights
-from rag_core.models.backends.compiled.onnx_layers import INPUT, encoder_graph
+from rag_core.models.backends.compiled.onnx_layers import INPUT, Graph, encoder_graph
+from rag_core.models.backends.compiled.relative_positions import RelativeGraph, distances, is_deberta
 from rag_core.models.backends.runtime import MOST_TOKENS
 
 _FAMILY = ("bert", "roberta", "xlm-roberta")
@@ -35,15 +36,18 @@ class Encoder:
         self.weights = Weights(folder / "model.safetensors")
         if not all(name in self.weights for name in (needs, "embeddings.LayerNorm.weight")):
             raise UnsupportedError
-        # RoBERTa counts positions from after its padding token's number.
-        skipped = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
-        self._positions = self.weights["embeddings.position_embeddings.weight"][skipped:]
-        self._sides = self.weights["embeddings.token_type_embeddings.weight"]
-        self._has_sides = config["model_type"] == "bert"
-        self.window = min(len(self._positions), window, MOST_TOKENS)
+        self._config, self._is_relative = config, is_deberta(config)
+        self.window = min(config["max_position_embeddings"], window, MOST_TOKENS)
+        if not self._is_relative:
+            # RoBERTa counts positions from after its padding token's number.
+            skipped = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
+            self._positions = self.weights["embeddings.position_embeddings.weight"][skipped:]
+            self._sides = self.weights["embeddings.token_type_embeddings.weight"]
+            self.window = min(len(self._positions), self.window)
         self._tokenizer = _tokenizer(folder, config)
         self._tokenizer.enable_truncation(self.window)
-        graph = encoder_graph(self.weights, config, first_token_only=first_token_only)
+        layers = (RelativeGraph if self._is_relative else Graph)(self.weights, config)
+        graph = encoder_graph(layers, config["num_hidden_layers"], first_token_only=first_token_only)
         # The fused form of adding and normalising is three times as slow as the two apart.
         self._session = onnxruntime.InferenceSession(
             graph, _options(threads), providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
@@ -59,14 +63,17 @@ class Encoder:
 
     def states(self, tokens: Encoding) -> Floats:
         """A row for each token, or for the first alone."""
-        summed = self.weights.rows(_VOCABULARY, tokens.ids) + self._positions[: len(tokens)]
-        summed += self._sides[tokens.type_ids if self._has_sides else 0]
-        return np.asarray(self._session.run(None, {INPUT: summed[None]})[0][0])
+        summed = self.weights.rows(_VOCABULARY, tokens.ids)
+        if not self._is_relative:
+            summed += self._positions[: len(tokens)]
+            summed += self._sides[tokens.type_ids if self._config["model_type"] == "bert" else 0]
+        others = distances(len(tokens), self._config) if self._is_relative else {}
+        return np.asarray(self._session.run(None, {INPUT: summed[None], **others})[0][0])
 
 
 def _is_plain(config: dict[str, Any]) -> bool:
     return (
-        config.get("model_type") in _FAMILY
+        (config.get("model_type") in _FAMILY or is_deberta(config))
         and config.get("hidden_act") == "gelu"
         and config.get("position_embedding_type", "absolute") == "absolute"
         and "layer_norm_eps" in config

@@ -1,5 +1,6 @@
-"""What turns an encoder's output into a vector, a score or a span. `models.backends.on_torch` has the same three."""
+"""What turns an encoder's output into a vector, a score, labels or a span. `on_torch` has the same four."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from rag_core.models.backends.compiled.checkpoint import Floats, Weights
 from rag_core.models.backends.compiled.encoder import Encoder, UnsupportedError, described
+from rag_core.models.backends.compiled.relative_positions import is_deberta
 from rag_core.models.backends.runtime import CORES, MOST_TOKENS, SpanScores, side_by_side
 from rag_core.models.vectors import Vectors, unit
 
@@ -49,6 +51,24 @@ class Scoring:
             return float(self._output(np.tanh(self._hidden(states))).item())
 
         return side_by_side(logit, texts)
+
+
+class Labelling:
+    def __init__(self, folder: Path) -> None:
+        config = described(folder / "config.json")
+        if not is_deberta(config) or config.get("pooler_hidden_act") != "gelu":
+            raise UnsupportedError
+        self._labels = [config["id2label"][number].lower() for number in sorted(config["id2label"], key=int)]
+        self._encoder = Encoder(folder, needs="classifier.weight", first_token_only=False, threads=1)
+        self._hidden, self._output = (_Dense(self._encoder.weights, name) for name in ("pooler.dense", "classifier"))
+
+    def chances(self, premises: Sequence[str], claim: str) -> list[dict[str, float]]:
+        def of(premise: str) -> dict[str, float]:
+            pooled = self._hidden(self._encoder.states(self._encoder.tokens((premise.strip(), claim.strip())))[:1])
+            odds = np.exp(self._output(pooled * (1 + np.vectorize(math.erf)(pooled / math.sqrt(2))) / 2)[0])
+            return dict(zip(self._labels, map(float, odds / odds.sum()), strict=True))
+
+        return side_by_side(of, premises)
 
 
 class Pointing:

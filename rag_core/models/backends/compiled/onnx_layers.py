@@ -9,13 +9,12 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 from rag_core.models.backends.compiled.checkpoint import Floats, Weights
 
 INPUT = "embeddings"
-_CONTRIB = "com.microsoft"
+CONTRIB = "com.microsoft"
 
 
-def encoder_graph(weights: Weights, config: Mapping[str, Any], *, first_token_only: bool) -> bytes:
-    """With `first_token_only`, the last layer skips the tokens that nothing would read."""
-    graph = _Graph(weights, config)
-    norm, count = "embeddings.LayerNorm", config["num_hidden_layers"]
+def encoder_graph(graph: "Graph", count: int, *, first_token_only: bool) -> bytes:
+    """With `first_token_only`, the last of the `count` layers skips the tokens that nothing would read."""
+    norm = "embeddings.LayerNorm"
     states = graph.normalised(INPUT, norm)
     for n in range(count):
         layer = f"encoder.layer.{n}"
@@ -24,10 +23,11 @@ def encoder_graph(weights: Weights, config: Mapping[str, Any], *, first_token_on
     return graph.serialised(states)
 
 
-class _Graph:
+class Graph:
     def __init__(self, weights: Weights, config: Mapping[str, Any]) -> None:
         self._weights, self._config = weights, config
         self._nodes: list[NodeProto] = []
+        self._inputs = [helper.make_tensor_value_info(INPUT, TensorProto.FLOAT, [1, "tokens", config["hidden_size"]])]
         self._constants: list[TensorProto] = []
 
     def normalised(self, states: str, norm: str) -> str:
@@ -42,13 +42,13 @@ class _Graph:
             states, levelled = self._add("Slice", states, *first), self._add("Slice", levelled, *first)
         query = self._dense(levelled, f"{layer}.attention.self.query", gain)
         heads = self._config["num_attention_heads"]
-        mixed = self._add("MultiHeadAttention", query, key, value, num_heads=heads, domain=_CONTRIB)
+        mixed = self._add("MultiHeadAttention", query, key, value, num_heads=heads, domain=CONTRIB)
         change = self._dense(mixed, f"{layer}.attention.output.dense")
         return self.normalised(self._add("Add", change, states), f"{layer}.attention.output.LayerNorm")
 
     def fed_forward(self, states: str, layer: str) -> str:
         levelled, gain = self._levelled(states, f"{layer}.attention.output.LayerNorm")
-        wide = self._add("Gelu", self._dense(levelled, f"{layer}.intermediate.dense", gain), domain=_CONTRIB)
+        wide = self._add("Gelu", self._dense(levelled, f"{layer}.intermediate.dense", gain), domain=CONTRIB)
         # A few tokens have huge values here. On one scale for the whole text, they would leave the rest no precision.
         peaks = self._add("Add", self._add("ReduceMax", wide, np.array([-1])), np.array([0.2], np.float32))
         product = self._product(self._add("Div", wide, peaks), self._weights[f"{layer}.output.dense.weight"].T)
@@ -56,11 +56,9 @@ class _Graph:
         return self.normalised(self._add("Add", change, states), f"{layer}.output.LayerNorm")
 
     def serialised(self, output: str) -> bytes:
-        shape: list[int | str] = [1, "tokens", self._config["hidden_size"]]
-        inputs = [helper.make_tensor_value_info(INPUT, TensorProto.FLOAT, shape)]
         outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
-        graph = helper.make_graph(self._nodes, "encoder", inputs, outputs, self._constants)
-        versions = [helper.make_opsetid("", 20), helper.make_opsetid(_CONTRIB, 1)]
+        graph = helper.make_graph(self._nodes, "encoder", self._inputs, outputs, self._constants)
+        versions = [helper.make_opsetid("", 20), helper.make_opsetid(CONTRIB, 1)]
         return bytes(helper.make_model(graph, ir_version=10, opset_imports=versions).SerializeToString())
 
     def _levelled(self, states: str, norm: str) -> tuple[str, Floats]:
@@ -77,7 +75,7 @@ class _Graph:
         # Without VNNI, x86 adds neighbouring products in 16 bits. Each pair of weights must stay within 128.
         scales = np.maximum(np.abs(matrix).max(0), np.abs(matrix[::2] + matrix[1::2]).max(0)) / 127 + 1e-12
         rounded = np.round(matrix / scales).astype(np.int8)
-        return self._add("DynamicQuantizeMatMul", states, rounded, scales, "", *bias, domain=_CONTRIB)
+        return self._add("DynamicQuantizeMatMul", states, rounded, scales, "", *bias, domain=CONTRIB)
 
     def _add(self, operator: str, *inputs: Any, **attributes: Any) -> str:
         names = [each if isinstance(each, str) else self._constant(each) for each in inputs]

@@ -1,0 +1,46 @@
+"""Recomputes a figure that a claim works out from two cited ones."""
+
+import math
+import re
+from collections.abc import Iterator
+from itertools import permutations
+
+from rag_core.text.quantities import quantities
+
+_COMBINES = re.compile(
+    r"\b(?:total|altogether|in all|combined|including|together|plus|minus|difference|(?:more|less|higher|lower|longer"
+    r"|shorter|fewer)\b.*\bthan|comes? to|amounts? to|works? out|that is|i\.e|so)\b|[=+×]|합[계치하쳐]|총 |포함"
+    r"|차이|보다|므로",
+    re.I,
+)
+_PERIODS = {
+    r"\b(?:year|annual)|\d년|연간": (12, 52, 4),
+    r"\bquarter|분기": (3,),
+    r"\bweek|\d ?주": (7, 5),
+}
+
+
+def worked_out(figure: str, claim: str, cited: str) -> str | None:
+    """The sum, as in "25 + 8 = 33". Some pair of figures gives almost any small number, so the claim must say that
+    it combines them."""
+    stated = _values(cited)
+    shown = stated & _values(claim)
+    if figure.count(".") > 1 or not _COMBINES.search(claim):
+        return None
+    pairs = [pair for pair in permutations(sorted(stated), 2) if len(shown) < 2 or set(pair) <= shown]
+    sums = [(f"{a:g} {sign} {b:g}", value) for a, b in pairs for sign, value in _results(a, b, claim)]
+    times = [count for period, counts in _PERIODS.items() if re.search(period, claim, re.I) for count in counts]
+    sums += [(f"{value:.15g} × {count}", value * count) for value in sorted(shown or stated) for count in times]
+    return next((f"{how} = {figure}" for how, value in sums if math.isclose(value, float(figure), abs_tol=0.005)), None)
+
+
+def _results(a: float, b: float, claim: str) -> Iterator[tuple[str, float]]:
+    yield from (("+", a + b), ("−", a - b), ("×", a * b))
+    if b:
+        yield "÷", a / b
+    if "%" in claim:
+        yield "% ×", a * b / 100
+
+
+def _values(text: str) -> set[float]:
+    return {float(each) for each in quantities(text) if each.count(".") < 2}
