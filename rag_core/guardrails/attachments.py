@@ -21,6 +21,8 @@ _HEDGED = re.compile(
     r"|depend\w*|should)\b|경우|[가-힣]면[ ,]|때|시[ ,에]|조건|한하|받아|거쳐",
     re.I,
 )
+_ALLOWS = re.compile(r"\b(?:may|can|allowed|permitted|entitled|eligible|only|provided)\b|수 있|가능|한하여", re.I)
+_RESTATED = 0.4
 _CLAUSE_END = re.compile(r"[;|]|,? (?:and|but|plus|while) |(?<=[고며]),? ")
 _PERIOD = {
     "hour": r"(?:per|an|each|every) hour|hourly|시간당",
@@ -43,15 +45,16 @@ _PARTY = re.compile(r"\b[Tt]he ([A-Z][a-z]+)\b(?! [A-Z])")
 
 
 def dropped_condition(claim: str, sentence: str, given: str) -> str | None:
-    """`given` is what the reader already has: the question, and the answer so far."""
+    """`given` is the question and the answer so far. A question often describes the case in its own words ("I lost
+    my receipt"), so after one only a condition on what is allowed counts."""
     if _HEDGED.search(claim):
         return None
-    known = set(terms(f"{claim} {given}"))
+    said, known = set(terms(claim)), set(terms(f"{claim} {given}"))
     for found in _CONDITION.finditer(sentence):
-        condition = found["en"] or found["ko"]
-        rest = set(terms(sentence.replace(condition, " ")))
-        own = set(terms(condition)) - rest
-        if own and len(own & known) < len(own) / 4 and len(rest & set(terms(claim))) >= 2:
+        rest = set(terms(sentence.replace(found[0], " ")))
+        own = set(terms(found["en"] or found["ko"])) - rest
+        restates_it = len(rest & said) >= max(2, _RESTATED * len(rest))
+        if own and len(own & known) < len(own) / 4 and restates_it and (not given or _ALLOWS.search(sentence)):
             return say("checks.condition_dropped", condition=found[0].strip())
     return None
 

@@ -60,6 +60,8 @@ def check(claim: str, evidence: str, entailer: Entailer, *, about: str = "", giv
         return Verdict(reason, "contradicted")
     if reason := dropped_condition(claim, nearest[0], given):
         return Verdict(reason, "unconfirmed")
+    if any(_is_short_answer(claim, evidence[start:end]) for start, end in spans_of(evidence)):
+        return Verdict(say("checks.its_words"))
     if worked and overlap(claim, whole) >= _CLOSE_WORDING:  # the entailment model cannot add
         return Verdict(say("checks.recomputed", sum=worked), is_computed=True)
     return weighed(_signals(claim, evidence, nearest[0], about, entailer), weights.shipped().supported)
@@ -95,6 +97,12 @@ def _signals(claim: str, evidence: str, nearest: str, about: str, entailer: Enta
         "is_long": is_long,
         "long_follows": is_long * follows,
     }
+
+
+def _is_short_answer(claim: str, sentence: str) -> bool:
+    """A phrase, such as "within 14 days", in the sentence's own words. The model can judge only whole statements."""
+    is_phrase = not claim.endswith((".", "!", "?")) and ": " not in claim
+    return is_phrase and letters(claim) in letters(sentence) and is_negated(claim) == is_negated(sentence)
 
 
 def _both_deny(one: str, other: str) -> bool:

@@ -131,3 +131,24 @@ def test_settings(visit, serve):
     assert save(page) == (None, True)
     page.reload()
     expect(page.get_by_role("radiogroup", name="Language model").get_by_role("radio").first).to_be_checked()
+
+
+def test_a_model_is_found_pulled_and_tried(visit, serve, server):
+    server.is_ollama, server.pulls = True, [{"digest": "a", "total": 2, "completed": 1}, {"status": "success"}]
+    server.replies, address = ["Students pay £18 a month. [1]"], server.settings("ollama")["llm_url"]
+    page = visit(f"{serve(FOOTNOTE_LOCAL_SERVERS=address)}/settings")
+    field = page.get_by_role("textbox", name="Model", exact=True)
+    page.get_by_role("button", name="Look for a model").click()
+    for _ in range(2):
+        page.get_by_role("textbox", name="A model to download").fill("tiny")
+        press(page, "Download")
+        expect(field).to_have_value("tiny")
+        idle(page)
+        press(page, "Use this one")
+        expect(field).to_have_value("scripted")
+        idle(page)
+    press(page, "Save")
+    expect(page.get_by_text("Saved.")).to_be_visible()
+    assert (Settings().llm, Settings().address) == ("ollama:scripted", address)
+    press(page, "Try it")
+    expect(page.get_by_text("better off without it")).to_be_visible(timeout=120_000)
