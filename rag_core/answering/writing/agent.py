@@ -1,12 +1,15 @@
 """The search agent: the model answers, or asks for another search, a limited number of times."""
 
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from rag_core.answering.writing import instructions
 from rag_core.answering.writing.writer import Written
 from rag_core.guardrails.citing import Checker
 from rag_core.retrieval.searching import Results
 from rag_core.storage.records import StoredPassage
+
+_STRONGEST = 4
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class Agent:
 
     def task(self, language: str, *, may_search: bool) -> str:
         parts = [instructions.ANSWER_TASK.format(language=instructions.LANGUAGE_NAMES[language])]
-        if any(passage.kind for passage in self.sources.values()):
+        if any(passage.kind for passage in islice(self.sources.values(), _STRONGEST)):
             parts.append(instructions.LEGAL_TASK)
         if self.searched:
             parts.append(f"The sources include the results of your searches for: {'; '.join(self.searched)}.")

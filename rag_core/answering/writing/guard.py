@@ -67,8 +67,7 @@ class EarlyChecks:
             return
         self._checked, language = count, self.state["language"]
         review = self.tools.writer.policy.review(so_far, self.checker, language, is_partial=True)
-        is_rearranged = any(passage.kind for passage in self.checker.sources.values())
-        if review.fatal or is_rearranged or not any(each.quotes for each in review.kept):
+        if review.fatal or _is_legal(review) or not any(each.quotes for each in review.kept):
             return
         self._certainty = self._certainty or _certainty(review, self.has_evidence, self.state, self.tools)
         sentences, _ = numbered(_lines(review, self._certainty, self.state))
@@ -89,7 +88,10 @@ def _lines(review: Review, certainty: Certainty | None, state: State) -> list[Li
         for quote in translated if each.claim.layout in ("paragraph", "continuation") else []:
             if all(line.text != quote.text for line in lines):
                 lines.append(Line(quote.text, "quoted", (quote,), "continuation"))
-    lines = [*(absences(state["lookup"]) if _by_number(state) else []), *arranged(lines, language)]
+    lines = [
+        *(absences(state["lookup"]) if _by_number(state) else []),
+        *(arranged(lines, language) if _is_legal(review) else lines),
+    ]
     if not any(each.quotes for each in review.kept):
         doubted = dict.fromkeys(each.in_doubt for each in review.kept if each.in_doubt)
         lines += [Line(quote.text, "quoted", (quote,)) for quote in doubted]
@@ -119,6 +121,11 @@ def _fit(lead: Checked, state: State, tools: Tools) -> tuple[float, float]:
     shorter = (" ".join(question.replace(word, "").split()) for word in sorted(lacked, key=len)[-_WORDS_TRIED:])
     whole, *without = (reranker.relevance(reranker.logits(each, [said])[0]) for each in (question, *shorter))
     return whole, max([whole, *without]) - whole
+
+
+def _is_legal(review: Review) -> bool:
+    """It opens on a statute or a case, and so is rearranged once it is whole."""
+    return any(quote.passage.kind for quote in next((each.quotes for each in review.kept if each.quotes), ()))
 
 
 def _by_number(state: State) -> bool:
