@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 .PHONY: run test quick lint install cluster pins
 
-run: install
+run: .venv/runs
 	$(BIN)/footnote serve $(ARGS)
 
 # Three workers keep two cores busy, since many tests wait for a server.
@@ -21,11 +21,16 @@ lint: install
 
 install: .venv/installed
 
-.venv/installed: requirements.txt pyproject.toml
+# With the development tools.
+.venv/installed: .venv/runs
+	$(BIN)/pip install -r requirements.txt
+	touch $@
+
+.venv/runs: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Footnote needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -r requirements.txt
-	$(BIN)/pip install --no-deps -e .
+	$(if $(TORCH),$(BIN)/pip install -c requirements.txt torch --index-url $(TORCH))
+	$(BIN)/pip install -c requirements.txt -e .
 	touch $@
 
 cluster: install

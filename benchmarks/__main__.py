@@ -11,16 +11,29 @@ from benchmarks.comparing import adding, answers
 from benchmarks.on_ray import on_ray
 from benchmarks.scale import scale
 from benchmarks.sets import Set
+from benchmarks.starting import contending, starting
 from rag_core import Settings
 from rag_core.models.backends.runtime import CORES, device
 
-PARTS = {"adding": adding, "answers": answers, "busy": busy, "scale": scale, "ray": on_ray}
+PARTS = {
+    "adding": adding,
+    "answers": answers,
+    "starting": starting,
+    "contending": contending,
+    "busy": busy,
+    "scale": scale,
+    "ray": on_ray,
+}
 
 
 @click.command()
 @click.argument("sets", metavar="SET...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option(
-    "--part", "parts", multiple=True, type=click.Choice(list(PARTS)), help="Repeatable. Default: all but ray."
+    "--part",
+    "parts",
+    multiple=True,
+    type=click.Choice(list(PARTS)),
+    help="Repeatable. Default: all but contending and ray.",
 )
 @click.option("--limit", default=60, show_default=True, type=click.IntRange(1), help="Questions from each set.")
 @click.option("--work", type=click.Path(path_type=Path), help="Keep the libraries here between runs.")
@@ -35,7 +48,7 @@ def main(sets: tuple[Path, ...], parts: tuple[str, ...], limit: int, work: Path 
         for folder in sets:
             of = Set(folder.resolve(), (work or Path(scratch)).resolve() / folder.resolve().name, limit)
             of.work.mkdir(parents=True, exist_ok=True)
-            for part in parts or ["adding", "answers", *["busy", "scale"] * (folder == sets[-1])]:
+            for part in parts or ["adding", "answers", "starting", *["busy", "scale"] * (folder == sets[-1])]:
                 click.echo(f"\n{of.folder.name}, {part}")
                 for line in PARTS[part](of):
                     click.echo(f"  {line}")

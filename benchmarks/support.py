@@ -8,7 +8,7 @@ import statistics
 import sys
 import time
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,7 +52,11 @@ def main(paths: list[Path]) -> None:
             start = time.perf_counter()
             marked[each.is_true].append(not check(each.claim, each.evidence, entailer, about=each.about).supported)
             seconds.append(time.perf_counter() - start)
-        figures = {"true_marked": marked[True], "false_caught": marked[False], "seconds_a_sentence": seconds}
+        figures: dict[str, Sequence[float]] = {
+            "true_marked": marked[True],
+            "false_caught": marked[False],
+            "seconds_a_sentence": seconds,
+        }
         means = {name: round(statistics.mean(each), 3) for name, each in figures.items()}
         print(json.dumps({"set": path.stem, "sentences": len(seconds)} | means))
 

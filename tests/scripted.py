@@ -5,6 +5,7 @@ import threading
 import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
 
 
 @dataclass
@@ -27,14 +28,14 @@ class Say:
 class Scripted(ThreadingHTTPServer):
     """A reply is text, `Say`, `Fail`, or a function of the request that gives one. The last one repeats."""
 
-    def __init__(self):
+    def __init__(self) -> None:
         super().__init__(("127.0.0.1", 0), Handler)
         self.replies, self.requests, self.keys, self.window = [], [], [], 8192
         self.headers_seen, self.shows = [], {}
         self.is_ollama, self.listing_fails, self.pulls = False, False, []
         threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
 
-    def settings(self, provider="openai"):
+    def settings(self, provider: str = "openai") -> dict[str, Any]:
         address = f"http://127.0.0.1:{self.server_port}" + ("/v1" if provider == "openai" else "")
         return {"llm": f"{provider}:scripted", "llm_url": address}
 

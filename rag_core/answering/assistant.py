@@ -5,7 +5,9 @@ import copy
 import threading
 import time
 from collections.abc import Generator, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from importlib import import_module
 from typing import Any, Unpack
 
 from langsmith import tracing_context
@@ -179,13 +181,15 @@ class Assistant:
 
     def warm_up(self, on_progress: OnProgress | None = None) -> None:
         """Downloads and loads the models now, which the first question would otherwise wait for."""
-        routing.classify("warming up")
         tools = self.tools
         checker = [tools.writer.entailer] if tools.writer else []
-        for model in (self.library.embedder, tools.reranker, tools.answer_finder, *checker):
-            with suppress(ModelError):  # each answer says which model it had to do without
-                model_folder(model.name, on_progress)
-                model.load()
+        with ThreadPoolExecutor(1, "footnote-loading") as loader:
+            for model in (tools.answer_finder, self.library.embedder, tools.reranker, *checker):
+                with suppress(ModelError):  # each answer says which model it had to do without
+                    model_folder(model.name, on_progress)
+                    loader.submit(model.load)
+            routing.classify("warming up")
+            import_module("rag_core.storage.index")
 
 
 def _untraced(parts: Iterator[Any]) -> Iterator[Any]:

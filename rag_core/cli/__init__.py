@@ -1,5 +1,7 @@
 """The `footnote` command: results on standard output, everything else on standard error, and never a traceback."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -53,6 +55,9 @@ def footnote() -> None:
 
 
 def main() -> None:
+    # A command imports a million objects that live to its end. Looking among them for garbage takes a second or two.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would otherwise refuse Korean
             stream.reconfigure(encoding="utf-8", errors="replace")

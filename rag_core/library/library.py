@@ -24,7 +24,7 @@ from rag_core.library.watching import Watching
 from rag_core.library.workers import Workers
 from rag_core.messages import say
 from rag_core.models.embedder import Embedder
-from rag_core.models.model_files import model_folder
+from rag_core.models.model_files import download_ahead
 from rag_core.reading import ocr
 from rag_core.references.acts import edited
 from rag_core.schemas import (
@@ -281,12 +281,14 @@ class Library:
         """
 
         def work(on_progress: OnProgress, stop: threading.Event) -> None:
-            model_folder(self.settings.embedder, on_progress)
-            if not self.is_read_only:
-                fill_vectors(self.store, self.embedder, on_progress, stop)
             checker = [self.settings.checker] if self.settings.llm else []
-            for name in (self.settings.reranker, self.settings.answer_finder, *checker):
-                model_folder(name, on_progress)
+            failures = download_ahead(
+                [self.settings.reranker, self.settings.embedder, self.settings.answer_finder, *checker], on_progress
+            )
+            if not self.is_read_only and self.settings.embedder not in failures:
+                fill_vectors(self.store, self.embedder, on_progress, stop)
+            if failures:
+                raise failures.get(self.settings.embedder) or next(iter(failures.values()))
             if then and not stop.is_set() and self.store.catalog.vector_counts()[1]:
                 then()
 

@@ -13,8 +13,9 @@ from rag_core.models.backends.runtime import device
 from rag_core.models.model_files import lacking, model_folder
 from rag_core.settings import Runtime
 
+_loading: dict[tuple[str, str, Runtime], threading.Lock] = {}
 # One at a time: transformers imports itself lazily, and not safely from two threads.
-_loading = threading.Lock()
+_loading_on_torch = threading.Lock()
 logger = logging.getLogger(__name__)
 
 
@@ -42,7 +43,7 @@ class LocalModel:
         try:
             if key not in self._loaded:
                 folder = model_folder(self.name)
-                with _loading:
+                with _loading.setdefault(key, threading.Lock()):
                     if key not in self._loaded:
                         self._loaded[key] = self._load(folder)
             yield self._loaded[key]
@@ -61,6 +62,7 @@ class LocalModel:
                 return getattr(heads, self.head)(folder)
             self._fallen.add(self.name)
             logger.warning(say("models.on_torch", name=Path(self.name).name))
-        from rag_core.models.backends import on_torch
+        with _loading_on_torch:
+            from rag_core.models.backends import on_torch
 
-        return getattr(on_torch, self.head)(folder)
+            return getattr(on_torch, self.head)(folder)

@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fnmatch import fnmatch
 from functools import partial
@@ -18,8 +18,25 @@ _DESCRIPTIONS = ["*.json", "*.txt", "*.model"]
 _OTHER_RUNTIMES = ["onnx/*", "openvino/*"]
 _WEIGHTS = ("*.safetensors", "*pytorch_model*.bin")
 _downloading = threading.Lock()
+_on_their_way: dict[str, int] = {}
 _unconfirmed: dict[str, Path] = {}
 """Models that look whole, though the hub could not be asked."""
+
+
+def download_ahead(names: Sequence[str], on_progress: OnProgress) -> dict[str, ModelError]:
+    """Meanwhile other threads do without those that have not arrived, and do not wait. Gives those that failed."""
+    failures = {}
+    _on_their_way.update(dict.fromkeys(names, threading.get_ident()))
+    try:
+        for name in names:
+            try:
+                model_folder(name, on_progress)
+            except ModelError as error:
+                failures[name] = error
+    finally:
+        for name in names:
+            _on_their_way.pop(name, None)
+    return failures
 
 
 def local_folder(name: str) -> Path | None:
@@ -37,6 +54,8 @@ def model_folder(name: str, on_progress: OnProgress | None = None) -> Path:
     """A download that was cut off, by this program or another, is finished."""
     if folder := local_folder(name) or _unconfirmed.get(name):
         return folder
+    if _on_their_way.get(name, threading.get_ident()) != threading.get_ident():
+        raise ModelError(say("models.on_its_way", name=name))
     with _downloading:
         try:
             return local_folder(name) or _download(name, on_progress or (lambda progress: None))

@@ -120,7 +120,7 @@ class OpenAICompatible:
         create = self._model.root_client.chat.completions.create
         with create(model=self._settings.model_name, messages=request.messages, stream=True, extra_body=kept) as chunks:
             for chunk in map(methodcaller("model_dump", warnings=False), chunks):
-                choice = next(iter(chunk.get("choices") or []), {})
+                choice: dict[str, Any] = next(iter(chunk.get("choices") or []), {})
                 delta, used = choice.get("delta") or {}, (chunk.get("usage") or {}).get("prompt_tokens")
                 finish = "content_filter" if delta.get("refusal") else choice.get("finish_reason")
                 is_thinking = bool(delta.get("reasoning_content") or delta.get("reasoning"))

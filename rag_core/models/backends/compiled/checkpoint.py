@@ -6,12 +6,11 @@ import weakref
 from collections.abc import Sequence
 from pathlib import Path
 
-import ml_dtypes
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
-_TYPES = {"F32": np.float32, "F16": np.float16, "BF16": ml_dtypes.bfloat16}
+_TYPES = {"F32": np.float32, "F16": np.float16}
 
 
 class Weights:
@@ -46,6 +45,8 @@ class Weights:
         return self._floats(name, data).reshape(len(numbers), -1)
 
     def _floats(self, name: str, data: bytes) -> Floats:
+        if self._tensors[name]["dtype"] == "BF16":  # the upper half of a 32-bit float
+            return (np.frombuffer(data, np.uint16).astype(np.uint32) << 16).view(np.float32)
         return np.frombuffer(data, _TYPES[self._tensors[name]["dtype"]]).astype(np.float32)
 
     def _read(self, start: int, size: int) -> bytes:

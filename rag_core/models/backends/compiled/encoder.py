@@ -1,17 +1,19 @@
 """A tokenizer and a compiled graph. Any number of threads may share one."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnxruntime
-from tokenizers import Encoding, Tokenizer, models, pre_tokenizers, processors
+from tokenizers import Encoding
 
 from rag_core.models.backends.compiled.checkpoint import Floats, Weights
-from rag_core.models.backends.compiled.onnx_layers import INPUT, Graph, encoder_graph
-from rag_core.models.backends.compiled.relative_positions import RelativeGraph, distances, is_deberta
+from rag_core.models.backends.compiled.distances import distances, is_deberta
+from rag_core.models.backends.compiled.tokenizing import tokenizer_in
 from rag_core.models.backends.runtime import MOST_TOKENS
+from rag_core.models.worked_out import kept
 
 _FAMILY = ("bert", "roberta", "xlm-roberta")
 _VOCABULARY = "embeddings.word_embeddings.weight"
@@ -44,14 +46,14 @@ class Encoder:
             self._positions = self.weights["embeddings.position_embeddings.weight"][skipped:]
             self._sides = self.weights["embeddings.token_type_embeddings.weight"]
             self.window = min(len(self._positions), self.window)
-        self._tokenizer = _tokenizer(folder, config)
+        if not (tokenizer := tokenizer_in(folder, config)):
+            raise UnsupportedError
+        self._tokenizer = tokenizer
         self._tokenizer.enable_truncation(self.window)
-        layers = (RelativeGraph if self._is_relative else Graph)(self.weights, config)
-        graph = encoder_graph(layers, config["num_hidden_layers"], first_token_only=first_token_only)
-        # The fused form of adding and normalising is three times as slow as the two apart.
-        self._session = onnxruntime.InferenceSession(
-            graph, _options(threads), providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
-        )
+        inputs = [folder / "model.safetensors", folder / "config.json", *sorted(Path(__file__).parent.glob("*.py"))]
+        make = partial(_compiled, self.weights, config, first_token_only)
+        self._session = kept(f"graph {first_token_only}", inputs, make, partial(_session, threads=threads))
+        self._input = self._session.get_inputs()[0].name
 
     def token_starts(self, text: str) -> list[int]:
         first = self._tokenizer.encode_batch([text], add_special_tokens=False)[0]
@@ -68,7 +70,7 @@ class Encoder:
             summed += self._positions[: len(tokens)]
             summed += self._sides[tokens.type_ids if self._config["model_type"] == "bert" else 0]
         others = distances(len(tokens), self._config) if self._is_relative else {}
-        return np.asarray(self._session.run(None, {INPUT: summed[None], **others})[0][0])
+        return np.asarray(self._session.run(None, {self._input: summed[None], **others})[0][0])
 
 
 def _is_plain(config: dict[str, Any]) -> bool:
@@ -81,18 +83,19 @@ def _is_plain(config: dict[str, Any]) -> bool:
     )
 
 
-def _tokenizer(folder: Path, config: dict[str, Any]) -> Tokenizer:
-    if (folder / "tokenizer.json").is_file():
-        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        tokenizer.no_padding()
-        return tokenizer
-    if config["model_type"] != "roberta" or not (folder / "merges.txt").is_file():
-        raise UnsupportedError
-    tokenizer = Tokenizer(models.BPE.from_file(str(folder / "vocab.json"), str(folder / "merges.txt")))
-    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
-    marks = ("</s>", config["eos_token_id"]), ("<s>", config["bos_token_id"])
-    tokenizer.post_processor = processors.RobertaProcessing(*marks, add_prefix_space=False)
-    return tokenizer
+def _compiled(weights: Weights, config: dict[str, Any], first_token_only: bool) -> bytes:
+    from rag_core.models.backends.compiled.onnx_layers import Graph, encoder_graph
+    from rag_core.models.backends.compiled.relative_positions import RelativeGraph
+
+    layers = (RelativeGraph if is_deberta(config) else Graph)(weights, config)
+    return encoder_graph(layers, config["num_hidden_layers"], first_token_only=first_token_only)
+
+
+def _session(graph: Path | bytes, threads: int) -> Any:
+    # The fused form of adding and normalising is three times as slow as the two apart.
+    return onnxruntime.InferenceSession(
+        graph, _options(threads), providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+    )
 
 
 def _options(threads: int) -> Any:

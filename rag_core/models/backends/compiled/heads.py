@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from rag_core.models.backends.compiled.checkpoint import Floats, Weights
+from rag_core.models.backends.compiled.distances import is_deberta
 from rag_core.models.backends.compiled.encoder import Encoder, UnsupportedError, described
-from rag_core.models.backends.compiled.relative_positions import is_deberta
 from rag_core.models.backends.runtime import CORES, MOST_TOKENS, SpanScores, side_by_side
 from rag_core.models.vectors import Vectors, unit
 

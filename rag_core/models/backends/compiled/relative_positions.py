@@ -5,44 +5,18 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from onnx import TensorProto, helper
 
 from rag_core.models.backends.compiled.checkpoint import Floats, Weights
+from rag_core.models.backends.compiled.distances import PLACES, USED
 from rag_core.models.backends.compiled.onnx_layers import CONTRIB, Graph
-
-_USED, _PLACES = "distances_used", "places_among_them"
-_AS_IN_VERSION_3 = {
-    "model_type": "deberta-v2",
-    "share_att_key": True,
-    "norm_rel_ebd": "layer_norm",
-    "type_vocab_size": 0,
-}
-
-
-def is_deberta(config: Mapping[str, Any]) -> bool:
-    has_both = set(config.get("pos_att_type") or ()) == {"p2c", "c2p"} and config.get("position_buckets", 0) > 0
-    is_plain = not (config.get("position_biased_input", True) or config.get("conv_kernel_size"))
-    return has_both and is_plain and all(config.get(name) == value for name, value in _AS_IN_VERSION_3.items())
-
-
-def distances(count: int, config: Mapping[str, Any]) -> dict[str, NDArray[np.int64]]:
-    """The graph's other inputs. Far distances share a bucket, on a logarithmic scale."""
-    buckets, furthest = config["position_buckets"], config["max_position_embeddings"] - 1
-    apart, near = np.subtract.outer(np.arange(count), np.arange(count)), buckets // 2
-    far = np.ceil(np.log(np.maximum(abs(apart), near) / near) / math.log(furthest / near) * (near - 1)) + near
-    rows = np.clip(np.where(abs(apart) <= near, apart, far * np.sign(apart)) + buckets, 0, 2 * buckets - 1).astype(
-        np.int64
-    )
-    places = np.broadcast_to(rows - rows.min(), (config["num_attention_heads"], count, count))
-    return {_USED: np.arange(rows.min(), rows.max() + 1), _PLACES: np.ascontiguousarray(places)}
 
 
 class RelativeGraph(Graph):
     def __init__(self, weights: Weights, config: Mapping[str, Any]) -> None:
         super().__init__(weights, config)
         self._heads = config["num_attention_heads"]
-        self._inputs += [helper.make_tensor_value_info(name, TensorProto.INT64, None) for name in (_USED, _PLACES)]
+        self._inputs += [helper.make_tensor_value_info(name, TensorProto.INT64, None) for name in (USED, PLACES)]
         table = weights["encoder.rel_embeddings.weight"]
         table = (table - table.mean(1, keepdims=True)) / np.sqrt(table.var(1, keepdims=True) + config["layer_norm_eps"])
         self._table = table * weights["encoder.LayerNorm.weight"] + weights["encoder.LayerNorm.bias"]
@@ -52,8 +26,8 @@ class RelativeGraph(Graph):
         names = [f"{layer}.attention.self.{part}_proj" for part in ("query", "key", "value")]
         query, key, value = (self._dense(levelled, name, gain) for name in names)
         scale = 1 / math.sqrt(3 * self._config["hidden_size"] / self._heads)
-        turned = self._add("Transpose", _PLACES, perm=[0, 2, 1])
-        of_query = self._by_distance(query, self._projected(names[1]) * scale, _PLACES)
+        turned = self._add("Transpose", PLACES, perm=[0, 2, 1])
+        of_query = self._by_distance(query, self._projected(names[1]) * scale, PLACES)
         of_key = self._add(
             "Transpose", self._by_distance(key, self._projected(names[0]) * scale, turned), perm=[0, 2, 1]
         )
@@ -72,6 +46,6 @@ class RelativeGraph(Graph):
     def _by_distance(self, tokens: str, projected: Floats, places: str) -> str:
         by_head = self._add("Reshape", tokens, np.array([-1, self._heads, projected.shape[1]]))
         scores = self._add(
-            "MatMul", self._add("Transpose", by_head, perm=[1, 0, 2]), self._add("Gather", projected, _USED, axis=2)
+            "MatMul", self._add("Transpose", by_head, perm=[1, 0, 2]), self._add("Gather", projected, USED, axis=2)
         )
         return self._add("GatherElements", scores, places, axis=2)

@@ -1,0 +1,34 @@
+"""Which models attend by the distance between tokens, as DeBERTa does, and those distances for a text."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+USED, PLACES = "distances_used", "places_among_them"
+_AS_IN_VERSION_3 = {
+    "model_type": "deberta-v2",
+    "share_att_key": True,
+    "norm_rel_ebd": "layer_norm",
+    "type_vocab_size": 0,
+}
+
+
+def is_deberta(config: Mapping[str, Any]) -> bool:
+    has_both = set(config.get("pos_att_type") or ()) == {"p2c", "c2p"} and config.get("position_buckets", 0) > 0
+    is_plain = not (config.get("position_biased_input", True) or config.get("conv_kernel_size"))
+    return has_both and is_plain and all(config.get(name) == value for name, value in _AS_IN_VERSION_3.items())
+
+
+def distances(count: int, config: Mapping[str, Any]) -> dict[str, NDArray[np.int64]]:
+    """The graph's other inputs. Far distances share a bucket, on a logarithmic scale."""
+    buckets, furthest = config["position_buckets"], config["max_position_embeddings"] - 1
+    apart, near = np.subtract.outer(np.arange(count), np.arange(count)), buckets // 2
+    far = np.ceil(np.log(np.maximum(abs(apart), near) / near) / math.log(furthest / near) * (near - 1)) + near
+    rows = np.clip(np.where(abs(apart) <= near, apart, far * np.sign(apart)) + buckets, 0, 2 * buckets - 1).astype(
+        np.int64
+    )
+    places = np.broadcast_to(rows - rows.min(), (config["num_attention_heads"], count, count))
+    return {USED: np.arange(rows.min(), rows.max() + 1), PLACES: np.ascontiguousarray(places)}

@@ -1,0 +1,47 @@
+"""A model's tokenizer. Models with the same vocabulary share it: a multilingual one takes 280 MB and a second."""
+
+import hashlib
+import json
+import threading
+from pathlib import Path
+from typing import Any
+
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
+
+from rag_core.models.worked_out import as_bytes, kept
+
+_vocabularies: dict[str, Any] = {}
+_loading = threading.Lock()
+
+
+def tokenizer_in(folder: Path, config: dict[str, Any]) -> Tokenizer | None:
+    if (file := folder / "tokenizer.json").is_file():
+        return _shared(file)
+    if config["model_type"] != "roberta" or not (folder / "merges.txt").is_file():
+        return None
+    tokenizer = Tokenizer(models.BPE.from_file(str(folder / "vocab.json"), str(folder / "merges.txt")))
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    marks = ("</s>", config["eos_token_id"]), ("<s>", config["bos_token_id"])
+    tokenizer.post_processor = processors.RobertaProcessing(*marks, add_prefix_space=False)
+    return tokenizer
+
+
+def _shared(file: Path) -> Tokenizer:
+    digest, rest = kept(
+        "tokenizer", [file, Path(__file__)], lambda: _apart(file), lambda got: json.loads(as_bytes(got))
+    )
+    with _loading:
+        if digest not in _vocabularies:
+            _vocabularies[digest] = Tokenizer.from_file(str(file)).model
+    steps, tokenizer = Tokenizer.from_str(json.dumps(rest)), Tokenizer(_vocabularies[digest])
+    for name in ("normalizer", "pre_tokenizer", "post_processor"):
+        setattr(tokenizer, name, getattr(steps, name))
+    tokenizer.add_tokens([token for _, token in sorted(steps.get_added_tokens_decoder().items())])
+    return tokenizer
+
+
+def _apart(file: Path) -> bytes:
+    """A digest of the vocabulary, and the tokenizer without it."""
+    whole = json.loads(file.read_bytes())
+    digest = hashlib.sha256(json.dumps(whole["model"], sort_keys=True).encode()).hexdigest()
+    return json.dumps([digest, whole | {"model": {"type": "WordLevel", "vocab": {}, "unk_token": ""}}]).encode()

@@ -1,0 +1,40 @@
+"""Keeps what takes seconds to work out from a model, in the user's cache folder. Nothing there is from a document."""
+
+import hashlib
+import os
+import threading
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from platformdirs import user_cache_path
+
+T = TypeVar("T")
+
+
+def kept(name: str, inputs: Iterable[Path], make: Callable[[], bytes], load: Callable[[Path | bytes], T]) -> T:
+    """It is made again if one of `inputs` has changed, or if it does not load. The folder may be read-only."""
+    files = [path.resolve() for path in inputs]
+    whose = _digest([name, *files])
+    state = _digest((facts.st_size, facts.st_mtime_ns) for facts in map(Path.stat, files))
+    path = user_cache_path("footnote", appauthor=False) / f"{whose}-{state}"
+    with suppress(Exception):  # a missing or damaged file gives errors of every kind
+        return load(path)
+    made = make()
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        for former in path.parent.glob(f"{whose}-*"):
+            former.unlink()
+        unfinished = path.with_suffix(f".{os.getpid()}-{threading.get_ident()}")
+        unfinished.write_bytes(made)
+        unfinished.replace(path)
+    return load(made)
+
+
+def as_bytes(stored: Path | bytes) -> bytes:
+    return stored if isinstance(stored, bytes) else stored.read_bytes()
+
+
+def _digest(parts: Iterable[object]) -> str:
+    return hashlib.sha256(repr([*map(str, parts)]).encode()).hexdigest()[:16]
