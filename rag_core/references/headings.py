@@ -125,7 +125,8 @@ def _titled(opening: Opening, blocks: list[Block]) -> Opening:
             return replace(opening, title=match[1], rest=rest[match.end() :], is_marked=True)
     if not rest and following and is_title(following.text):
         return replace(opening, title=following.text)
-    if is_title(rest.removesuffix(".")):
+    has_a_sentence = re.search(r"[a-z]{4}\. [A-Z]\S*(?: \S+){3,}\.$", rest)
+    if is_title(rest.removesuffix(".")) and not has_a_sentence:
         return replace(opening, title=rest.removesuffix("."), rest="")
     if match := _SHORT_TITLE.match(rest):
         return replace(opening, title=match[1], rest=rest[match.end() :])

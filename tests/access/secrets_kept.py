@@ -1,5 +1,6 @@
 """A library in which all that `bo` may not know has "zq" in it: names, words, acts and aliases."""
 
+import re
 from types import SimpleNamespace
 
 from rag_core import Assistant
@@ -74,5 +75,5 @@ def fill(library):
 
 
 def leaks(shown):
-    text = str(shown).lower()
+    text = re.sub(r"base64,[\w+/=]+", "", str(shown)).lower()  # a picture's bytes spell anything
     return [text[max(0, text.find(word) - 80) :][:160] for word in ("zq", "555 pounds", "~ann") if word in text]

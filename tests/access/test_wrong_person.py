@@ -94,7 +94,7 @@ def test_a_token_of_no_account_has_every_shared_collection_and_no_private_one(ap
     assert {each["collection"] for each in api.client("read").get("/api/documents").json()} == {"default", "zq-hr"}
 
 
-def test_every_tool(assistant):
+def test_every_tool(assistant, kept):
     async def talk():
         async with Client(mcp_server.create(assistant, None, "bo")) as client:
             tried = {"ask": {"question": QUESTIONS[0]}, "search": {"query": QUESTIONS[0]}}

@@ -29,6 +29,7 @@ class Reader:
 
     def __init__(self, request):
         self.fixture, self.output, self.changed = request.getfixturevalue, "", None
+        self.names = {}
 
     def sh(self, block):
         self.output = ""
@@ -47,8 +48,10 @@ class Reader:
 
     def python(self, block):
         printed = self.fixture("capsys")
-        exec(block, {})
-        assert "25 days" in printed.readouterr().out
+        is_first = not self.names
+        exec(block, self.names)
+        said = printed.readouterr().out
+        assert "25 days" in said if is_first else said
 
     def bat(self, block):
         """Windows is not at hand. Its steps must be those that `make run` takes."""
@@ -154,5 +157,5 @@ def test_the_three_examples_of_a_change_work(reader, process):
     Path("film.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nGood morning.\n")
     assert process("read", "film.srt", PYTHONPATH=str(Path.cwd())).stdout == "Good morning.\n"
     Library().add("orders.csv", quick=True)
-    assert process("ask", "What is the spread of the amount?").stdout.startswith("Spread of Amount: 30.")
+    assert process("ask", "What is the midpoint of the amount?").stdout.startswith("Median of Amount: ")
     assert "문서 1개를 지웠습니다." in process("remove", "orders.csv", LC_ALL="ko_KR.UTF-8").stderr

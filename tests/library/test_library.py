@@ -155,12 +155,13 @@ def test_unchanged_passages_keep_their_vectors(add, monkeypatch):
 
 
 def test_a_replaced_revision_is_swept_after_its_grace(add, data_folder, monkeypatch):
-    add({"a.txt": "One."})
-    add({"a.txt": "Two."})
-    assert len(list((data_folder / "originals").iterdir())) == 2
+    """The last one before the live one stays, to be compared with it."""
+    for text in ("One.", "Two.", "Three."):
+        add({"a.txt": text})
+    assert len(list((data_folder / "originals").iterdir())) == 3
     monkeypatch.setattr(upkeep, "GRACE_SECONDS", -1)
-    add({"a.txt": "Two."})
-    assert [path.read_text() for path in (data_folder / "originals").iterdir()] == ["Two."]
+    add({"a.txt": "Three."})
+    assert {path.read_text() for path in (data_folder / "originals").iterdir()} == {"Two.", "Three."}
 
 
 def test_a_newer_reader_reads_the_file_again(add, monkeypatch):

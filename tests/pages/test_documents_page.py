@@ -19,7 +19,9 @@ def test_upload_list_and_remove(app, library):
     assert "Page 2 was not read" in app.shown and "bad.pdf was not added: it is not a PDF" in app.shown
     assert "bad.pdf was not added" in app.click("retry", 2).run().shown
     assert "bad.pdf" not in app.click("dismiss", 2).shown
-    assert "Lunch is at noon." in app.click("open", 1).shown and "Past answers keep their quotes" in app.shown
+    assert "No passage begins on this page" in app.click("open", 1).shown  # it opens at the page that was not read
+    app.number_input[0].set_value(1)
+    assert "Lunch is at noon." in app.run().shown and "Past answers keep their quotes" in app.shown
     assert "Erasing a.pdf in 10 seconds" in app.press("Erase").shown and len(library.documents()) == 1
     erasures.finish("")
     assert "Erased: a.pdf" in app.run().shown and library.documents() == []

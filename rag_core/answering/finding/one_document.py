@@ -18,6 +18,7 @@ from rag_core.schemas import Certainty
 from rag_core.storage.catalog import Catalog, LiveRevision
 from rag_core.storage.records import Quote
 from rag_core.text.particulars import PATTERNS
+from rag_core.text.terms import terms
 
 SURE, SHOWN = 0.62, 0.2
 """Chances. People act on "not found", so it is said only where little comes near."""
@@ -28,6 +29,13 @@ class Clause:
     asked: Asked
     results: Results
     verdict: Verdict
+
+    @property
+    def settles_it(self) -> bool:
+        """No ordinary search is needed. One is where a sentence has all of the question's own words."""
+        asked = set(terms(self.results.query.text))
+        is_literal = any(asked <= set(terms(each.unit.text)) for each in self.results.sentences)
+        return self.asked.is_plain and (self.verdict.certainty == "sure" or not is_literal)
 
     def outdoes(self, other: Verdict) -> bool:
         """An ordinary search, for a question that only resembles the usual ones."""
@@ -69,7 +77,8 @@ def _verdict(asked: Asked, results: Results, weights: Weights, caution: float) -
 def certainty_of(chance: float, worth: float, signals: Signals) -> Certainty:
     """A sentence that is more like another kind of clause is never sure."""
     is_another = signals["contrast"] < 0 and signals["other_wording"] > signals["wording"]
-    return "sure" if chance >= SURE and not is_another else "unsure" if max(worth, chance) >= SHOWN else "none"
+    comes_near = worth >= SHOWN or (chance >= SHOWN and signals["wording"] + signals["own_words"] > 0)
+    return "sure" if chance >= SURE and not is_another else "unsure" if comes_near else "none"
 
 
 def _gist(unit: Unit, kinds: tuple[str, ...]) -> Quote | None:

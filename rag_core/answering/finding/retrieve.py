@@ -28,7 +28,7 @@ def retrieve(state: State, tools: Tools) -> State:
         results = search(tools.library, _query(state), revisions_in(state))
         return {"results": results, "searches": [results.trace()], "notices": results.notices} | over_rows(state, tools)
     found = then(state, tools, _in_graph, _for_clause)
-    if "clause" in found and found["clause"].asked.is_plain:
+    if "clause" in found and found["clause"].settles_it:
         return found | {"results": found["clause"].results, "searches": [found["clause"].results.trace()]}
     return then(state, tools, lambda *_: found, _spelling, _search, _in_formal_terms, _from_names, over_rows)
 

@@ -55,6 +55,8 @@ class VersionsAsked:
     named: list[LiveRevision] = field(default_factory=list)
     question: str = ""
     """Without the version, which tells none of its passages apart."""
+    only_by_year: bool = False
+    """A year picks among versions, but the question may be about another document altogether."""
 
     def left_out_of(self, scope: list[LiveRevision]) -> set[int]:
         return {one.id for each in self.families for one in each.members} - {each.id for each in scope}
@@ -67,7 +69,11 @@ class VersionsAsked:
     def narrowed(self, scope: list[LiveRevision]) -> list[LiveRevision]:
         """To the versions named or else, where the order is known, to the newest of each."""
         older = {one.id for each in self.families if each.is_ordered for one in each.members[:-1]}
-        return self.named or [each for each in scope if each.id not in older]
+        if self.named and not self.only_by_year:
+            return self.named
+        for family in self.families:
+            older |= {one.id for one in family.members} if any(one in self.named for one in family.members) else set()
+        return [each for each in scope if each in self.named or each.id not in older]
 
 
 def versions_asked(question: str, families: list[Family]) -> VersionsAsked:
@@ -84,7 +90,12 @@ def versions_asked(question: str, families: list[Family]) -> VersionsAsked:
                 _NEWER.search(question)
             )
     rest = _NEWER.sub(" ", _OLDER.sub(" ", NUMBERED.sub(" ", question))) if named else question
-    return VersionsAsked(families, list({each.id: each for each in named}.values()), one_line(rest))
+    return VersionsAsked(
+        families,
+        list({each.id: each for each in named}.values()),
+        one_line(rest),
+        only_by_year=bool(named) and rest == question,
+    )
 
 
 def pair_asked(

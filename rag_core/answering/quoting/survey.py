@@ -91,7 +91,7 @@ def _entry(subject: str, document: LiveRevision, state: State, tools: Tools) -> 
     check_wanted(state)
     query, catalog = parse(subject, state["language"]), tools.library.store.catalog
     clause = clause_in(document, query, tools.library, tools.weights)
-    if clause and clause.asked.is_plain:
+    if clause and clause.settles_it:
         verdict = clause.verdict
     else:
         verdict, _ = weigh(tools.ranker(search(tools.library, query, [document.id])), tools)

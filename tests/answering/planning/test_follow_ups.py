@@ -163,7 +163,8 @@ def test_a_short_question_on_a_new_subject_drops_the_old_one(add, assistant, que
 
 def test_a_question_that_names_a_company_and_a_year_is_put_to_that_report(add, assistant):
     revenues = {"BLUEFIN_2022_annual.pdf": 10, "BLUEFIN_2023_annual.pdf": 20, "Acme_2023_annual.pdf": 30}
-    add({name: pdf([f"Our revenue for the year was {revenue} million."]) for name, revenue in revenues.items()})
+    rest = {10: "We opened a second shop by the harbour.", 20: "Two boats joined the fleet in spring.", 30: ""}
+    add({name: pdf([f"Our revenue for the year was {n} million. {rest[n]}"]) for name, n in revenues.items()})
     answer = assistant.ask("What was Blue Fin's revenue in FY2023? Please round it.")
     assert [passage.source for passage in answer.passages] == [
         "BLUEFIN_2023_annual.pdf",

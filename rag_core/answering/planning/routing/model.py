@@ -76,7 +76,7 @@ def examples() -> list[tuple[str, str]]:
 def _fitted() -> tuple[_Features, list[str], dict[str, list[float]]]:
     inputs = [
         *sorted([*_HERE.glob("*.py"), *_EXAMPLES.iterdir()]),
-        Path(messages.__file__).with_name("routes.toml"),
+        *Path(messages.__file__).parent.glob("routes*"),
         Path(terms.__file__),
     ]
     features, labels, weights = kept("router", inputs, _fit, lambda stored: json.loads(as_bytes(stored)))
