@@ -11,6 +11,7 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")  # texts are spread over the cores already
 os.environ.setdefault("LANCEDB_LOG", "error")
+os.environ.setdefault("LANCE_DEFAULT_IO_BUFFER_SIZE", str(256 * 2**20))  # or a scan reads 2 GB ahead
 
 if TYPE_CHECKING:
     from rag_core.answering.assistant import Assistant

@@ -13,6 +13,7 @@ AS_GIVEN = FTS(
     remove_stop_words=False,
     ascii_folding=False,
     max_token_length=None,
+    memory_limit=512,  # MiB, for building it
 )
 EXACT_UP_TO = 20_000
 """Vectors. So few are compared one by one about as fast as an index finds the nearest."""
