@@ -44,21 +44,13 @@ class Embedder(LocalModel):
         return cls(name, query_prefix, passage_prefix, runtime)
 
     def embed_query(self, query: str) -> Vectors:
-        return np.asarray(self._embed([query], "query", self._query_prefix)[0])
+        return np.asarray(self._recalled([query], self._prefix("query"))[0])
 
     def embed_passages(self, texts: Sequence[str]) -> Vectors:
-        return self._embed(texts, "passage", self._passage_prefix)
+        return self._embed(texts, self._prefix("passage"))
 
     def embed_sentences(self, texts: Sequence[str]) -> Vectors:
-        """Remembered for a while, since one question after another reads the same passages."""
-        keys = {text: hash((self.key, self.runtime, text)) for text in texts}
-        known = {text: vector for text, key in keys.items() if (vector := _remembered.get(key)) is not None}
-        if new := [text for text in keys if text not in known]:
-            known |= zip(new, self.embed_passages(new), strict=True)
-            if len(_remembered) > _MOST_REMEMBERED:
-                _remembered.clear()
-            _remembered.update({keys[text]: known[text] for text in new})
-        return np.stack([known[text] for text in texts])
+        return self._recalled(texts, self._prefix("passage"))
 
     def closeness(self, cosine: float) -> float:
         """About 0 for unrelated texts and 1 for the same. Their raw cosine is anything up to 0.8, by model."""
@@ -67,19 +59,32 @@ class Embedder(LocalModel):
     @cached_property
     def _floor(self) -> float:
         queries, passages = zip(*_UNRELATED, strict=True)
-        cosines = self._embed(queries, "query", self._query_prefix) @ self.embed_passages(passages).T
+        cosines = self._embed(queries, self._prefix("query")) @ self.embed_passages(passages).T
         return float(cosines.mean())
 
-    def _embed(self, texts: Sequence[str], role: str, prefix: str | None) -> Vectors:
+    def _recalled(self, texts: Sequence[str], prefix: str) -> Vectors:
+        """Remembered for a while, since each step reads the question, and one question after another the passages."""
+        keys = {text: hash((self.name, self.runtime, prefix, text)) for text in texts}
+        known = {text: vector for text, key in keys.items() if (vector := _remembered.get(key)) is not None}
+        if new := [text for text in keys if text not in known]:
+            known |= zip(new, self._embed(new, prefix), strict=True)
+            if len(_remembered) > _MOST_REMEMBERED:
+                _remembered.clear()
+            _remembered.update({keys[text]: known[text] for text in new})
+        return np.stack([known[text] for text in texts])
+
+    def _embed(self, texts: Sequence[str], prefix: str) -> Vectors:
         with self._running() as model:
-            prefix = self._usual_prefix(model, role) if prefix is None else prefix
             windows = [_windows(model, text) for text in texts]
             vectors = model.vectors([window for of_text in windows for window in of_text], prefix)
         starts = np.cumsum([0, *map(len, windows[:-1])])
         return unit(np.add.reduceat(vectors, starts))
 
-    def _usual_prefix(self, model: Any, role: str) -> str:
-        stated = model.prompts.get(role) or (model.prompts.get("document") if role == "passage" else None)
+    def _prefix(self, role: str) -> str:
+        if (given := self._query_prefix if role == "query" else self._passage_prefix) is not None:
+            return given
+        with self._running() as model:
+            stated = model.prompts.get(role) or (model.prompts.get("document") if role == "passage" else None)
         # E5 models were trained with these prefixes, and do not say so in their files.
         return stated or (f"{role}: " if re.search(r"\be5\b", Path(self.name).name.lower()) else "")
 

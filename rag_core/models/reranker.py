@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import product
 
 from rag_core.errors import ModelError
 from rag_core.messages import say
@@ -25,10 +26,17 @@ class Reranker(LocalModel):
 
     def logits(self, question: str, texts: Sequence[str]) -> list[float]:
         """Above zero, a text more likely answers the question than not."""
-        if not texts:
+        return self.logits_of([(question, text) for text in texts])
+
+    def logits_of(self, pairs: list[tuple[str, str]]) -> list[float]:
+        """For questions, each with its text."""
+        if not pairs:
             return []
         with self._running() as model:
-            return list(model.logits(question, texts))
+            return list(model.logits(pairs))
+
+    def relevances(self, questions: Sequence[str], text: str) -> list[float]:
+        return [self.relevance(logit) for logit in self.logits_of([(question, text) for question in questions])]
 
     def relevance(self, logit: float) -> float:
         """About 0 for an unrelated text and 1 for a perfect answer, whatever the model's own scale."""
@@ -37,7 +45,7 @@ class Reranker(LocalModel):
 
     @cached_property
     def _scale(self) -> tuple[float, float]:
-        logits = [logit for question in _PROBES for logit in self.logits(question, list(_PROBES.values()))]
+        logits = self.logits_of(list(product(_PROBES, _PROBES.values())))
         if min(logits) == max(logits):
             raise ModelError(say("models.same_scores", name=self.name))
         return min(logits), max(logits)

@@ -116,10 +116,11 @@ def _word_missed(results: Results, tools: Tools) -> float:
     lacked = [word for word in words(question) if word_terms(word) and lead.hit.terms.isdisjoint(word_terms(word))]
     if not lacked or lead.hit.logit is None or language_of(lead.unit.text) != results.query.language:
         return 0
-    shorter = (" ".join(question.replace(word, "").split()) for word in sorted(lacked, key=len)[-_WORDS_TRIED:])
-    whole, *without = (
-        reranker.relevance(reranker.logits(each, [as_read(lead.unit)])[0]) for each in (question, *shorter)
-    )
+    shorter = [" ".join(question.replace(word, "").split()) for word in sorted(lacked, key=len)[-_WORDS_TRIED:]]
+    if results.query.last_turn:  # its relevance is of both wordings
+        whole, *without = reranker.relevances([question, *shorter], as_read(lead.unit))
+    else:
+        whole, without = lead.signals["relevance"], reranker.relevances(shorter, as_read(lead.unit))
     return max(0, max(without) - whole)
 
 

@@ -119,7 +119,7 @@ def _fit(lead: Checked, state: State, tools: Tools) -> tuple[float, float]:
     held = set(terms(" ".join([said, *(quote.passage.with_heading for quote in lead.quotes)])))
     lacked = [word for word in words(question) if word_terms(word) and held.isdisjoint(word_terms(word))]
     shorter = (" ".join(question.replace(word, "").split()) for word in sorted(lacked, key=len)[-_WORDS_TRIED:])
-    whole, *without = (reranker.relevance(reranker.logits(each, [said])[0]) for each in (question, *shorter))
+    whole, *without = reranker.relevances([question, *shorter], said)
     return whole, max([whole, *without]) - whole
 
 

@@ -59,8 +59,8 @@ class Scoring(_OneCaller):
         with self._lock:
             self._model: Any = CrossEncoder(str(folder), max_length=MOST_TOKENS, **self._options)
 
-    def logits(self, question: str, texts: Sequence[str]) -> list[float]:
-        pairs, size = [(question, text) for text in texts], 32 if self._is_on_gpu else 2
+    def logits(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        size = 32 if self._is_on_gpu else 2
         with self._lock:
             scores = self._model.predict(pairs, batch_size=size, activation_fn=lambda x: x, show_progress_bar=False)
         return [float(score) for score in scores]

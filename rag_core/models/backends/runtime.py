@@ -18,6 +18,7 @@ from rag_core.errors import cause_of
 from rag_core.models.vectors import Vectors
 
 T = TypeVar("T")
+Text = TypeVar("Text", str, tuple[str, str])
 
 MOST_TOKENS = 512
 CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
@@ -70,7 +71,7 @@ def in_the_background() -> Iterator[None]:
         _is_background.reset(token)
 
 
-def side_by_side(work: Callable[[str], T], texts: Sequence[str]) -> list[T]:
+def side_by_side(work: Callable[[Text], T], texts: Sequence[Text]) -> list[T]:
     """A text to each core, which is faster than dividing each among them."""
     if len(texts) == 1 and not _is_background.get():
         return [work(texts[0])]

@@ -45,12 +45,12 @@ class Scoring:
         self._encoder = Encoder(folder, needs=f"{output}.weight", first_token_only=True, threads=1)
         self._hidden, self._output = _Dense(self._encoder.weights, hidden), _Dense(self._encoder.weights, output)
 
-    def logits(self, question: str, texts: Sequence[str]) -> list[float]:
-        def logit(text: str) -> float:
-            states = self._encoder.states(self._encoder.tokens((question.strip(), text.strip())))
+    def logits(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        def logit(pair: tuple[str, str]) -> float:
+            states = self._encoder.states(self._encoder.tokens((pair[0].strip(), pair[1].strip())))
             return float(self._output(np.tanh(self._hidden(states))).item())
 
-        return side_by_side(logit, texts)
+        return side_by_side(logit, pairs)
 
 
 class Labelling:
