@@ -125,6 +125,8 @@ class Collection:
             sure, unsure = (compose(replace(verdict, certainty=each), results, catalog) for each in ("sure", "unsure"))
             as_found = replace(results, hits=sorted(results.hits, key=lambda hit: hit.fused_rank or len(results.hits)))
             promising = tools.ranker.promising(as_found, PASSAGES_READ) if with_sentences and example.answerable else []
+            # All of the shortlist is read, or the weight of relevance would be fitted to guesses at it.
+            reranked = replace(tools.ranker, worth_reading=0)(as_found).sentences if with_sentences else []
             yield Outcome(
                 example,
                 verdict.signals,
@@ -132,7 +134,7 @@ class Collection:
                 _helps(unsure, example),
                 draft.certainty,
                 _labelled(promising, example),
-                _labelled(verdict.evidence, example),
+                _labelled(reranked, example),
             )
 
 

@@ -43,6 +43,9 @@ class Embedder(LocalModel):
         name, query_prefix, passage_prefix = json.loads(key)
         return cls(name, query_prefix, passage_prefix, runtime)
 
+    def load(self) -> None:
+        self.closeness(0)
+
     def embed_query(self, query: str) -> Vectors:
         return np.asarray(self._recalled([query], self._prefix("query"))[0])
 

@@ -34,6 +34,7 @@ class LocalModel:
         return self.name in self._fallen
 
     def load(self) -> None:
+        """And whatever else its first use would wait for."""
         with self._running():
             pass
 

@@ -24,6 +24,9 @@ def probability(logit: float) -> float:
 class Reranker(LocalModel):
     head = "Scoring"
 
+    def load(self) -> None:
+        self.relevance(0)
+
     def logits(self, question: str, texts: Sequence[str]) -> list[float]:
         """Above zero, a text more likely answers the question than not."""
         return self.logits_of([(question, text) for text in texts])

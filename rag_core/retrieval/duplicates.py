@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable
+from itertools import product
 
+import numpy as np
 from rapidfuzz import fuzz
 
 from rag_core.messages import Language
@@ -21,10 +23,14 @@ _NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n['’]t|않|없|못|아니
 def collapse(hits: list[Hit], language: Language, closeness: Callable[[float], float]) -> list[Hit]:
     """Takes hits best first. The one kept stands at the better place of the two, and lists the other."""
     distinct: list[Hit] = []
+    # Two contracts from one template differ in a word or a figure, and that is the part that matters.
+    by_words: dict[frozenset[str], list[Hit]] = {}
     for hit in hits:
-        if original := next((kept for kept in distinct if _is_copy(hit, kept)), None):
+        alike = by_words.setdefault(frozenset(terms(hit.passage.with_heading)), [])
+        if original := next((kept for kept in alike if _is_copy(hit.passage.text, kept.passage.text)), None):
             original.duplicates.append(hit)
         else:
+            alike.append(hit)
             distinct.append(hit)
     for foreign, native in _translations(distinct, language, closeness):
         distinct = [hit for hit in distinct if hit is not foreign]
@@ -34,32 +40,29 @@ def collapse(hits: list[Hit], language: Language, closeness: Callable[[float], f
     return sorted(distinct, key=lambda hit: -hit.fused)
 
 
-def _is_copy(hit: Hit, other: Hit) -> bool:
-    """Two contracts from one template differ in a word or a figure, and that is the part that matters."""
-    text, other_text = hit.passage.text, other.passage.text
-    if not fuzz.ratio(text, other_text, score_cutoff=_SAME_LETTERS):
-        return False
-    same_words = set(terms(hit.passage.with_heading)) == set(terms(other.passage.with_heading))
-    return same_words and _NEGATION.findall(text.lower()) == _NEGATION.findall(other_text.lower())
+def _is_copy(text: str, other: str) -> bool:
+    is_near = fuzz.ratio(text, other, score_cutoff=_SAME_LETTERS)
+    return bool(is_near) and _NEGATION.findall(text.lower()) == _NEGATION.findall(other.lower())
 
 
 def _translations(hits: list[Hit], language: Language, closeness: Callable[[float], float]) -> list[tuple[Hit, Hit]]:
     native: list[Hit] = []
     foreign: list[Hit] = []
-    for hit in hits:
+    for hit in (hit for hit in hits if hit.vector is not None):
         (native if language_of(hit.passage.with_heading) == language else foreign).append(hit)
+    if not (native and foreign):
+        return []
+    # Not `@`: the threads of NumPy's BLAS would spin on the cores that the models need next.
+    cosines = np.einsum("fi,ni->fn", *(np.array([hit.vector for hit in side]) for side in (foreign, native)))
     pairs = [
-        (closeness(float(one.vector @ other.vector)), one, other)
-        for one in foreign
-        for other in native
-        if one.vector is not None and other.vector is not None and one.passage.document != other.passage.document
+        (similarity, one, other)
+        for (one, other), cosine in zip(product(foreign, native), cosines.ravel().tolist(), strict=True)
+        if (similarity := closeness(cosine)) >= _LIKELY_TRANSLATION and one.passage.document != other.passage.document
     ]
     twins: set[tuple[int, int]] = set()
     paired: set[int] = set()
     found = []
     for similarity, one, other in sorted(pairs, key=lambda pair: -pair[0]):
-        if similarity < _LIKELY_TRANSLATION:
-            break
         documents, ids = (one.passage.document, other.passage.document), {one.passage.id, other.passage.id}
         if (similarity >= _SURE_TRANSLATION or documents in twins) and not ids & paired and _figures_agree(one, other):
             twins.add(documents)

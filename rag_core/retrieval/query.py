@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from rag_core.messages import Language
@@ -89,8 +89,8 @@ def parse(
     )
 
 
-def coverage(rarity: dict[str, float], held: Iterable[str]) -> float:
-    return math.fsum(rarity.get(term, 0) for term in set(held)) / sum(rarity.values()) if rarity else 0.0
+def coverage(rarity: dict[str, float], held: Collection[str]) -> float:
+    return math.fsum(worth for term, worth in rarity.items() if term in held) / sum(rarity.values()) if rarity else 0.0
 
 
 def _is_code(word: str) -> bool:

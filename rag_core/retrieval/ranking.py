@@ -1,27 +1,31 @@
 """Ranks the sentences of the best passages, and the passages by their sentences.
 
-Cheap signals make a shortlist, and the reranker reads that: a few sentences first, and more only if none is clearly
-right. It reads sentences and not passages, because within one language a whole passage's score adds nothing to theirs.
+Cheap signals make a shortlist, a short one first and a longer one only if none of that is clearly right. The reranker
+reads those on it that have a chance. It reads sentences and not passages, because within one language a whole
+passage's score adds nothing to theirs.
 """
 
 import math
 from dataclasses import dataclass, replace
-from statistics import fmean
 
 from rag_core.messages import say
 from rag_core.models.reranker import Reranker
 from rag_core.models.weights import Weights, weighed
 from rag_core.reading.blocks import EARLIER
 from rag_core.retrieval.candidates import Report
+from rag_core.retrieval.conflicts import with_another_figure
 from rag_core.retrieval.hits import Hit
+from rag_core.retrieval.relevance import Relevance
 from rag_core.retrieval.searching import TOP, Results
 from rag_core.retrieval.signals import Candidate, candidates_in
-from rag_core.retrieval.units import Unit
 from rag_core.text.language import language_of
 
 _FIRST_PASSAGES, _FIRST_SENTENCES = 5, 8
 PASSAGES_READ = 24
 CLEARLY_RIGHT = 0.7
+_READ_FIRST, _READ_AT_ONCE = 6, 2
+_WORTH_READING = 0.02
+"""Of the best sentence's chance. At 0.07, a third fewer are read, and two answers in a hundred stop helping."""
 _LOOKUP_WEIGHT = 20.0
 _NEAR_TIE, _PASSAGE_WORTH = 0.4, 6.0
 _BEARS = 0.3
@@ -35,15 +39,17 @@ class Ranker:
     reranker: Reranker
     weights: Weights
     depth: int
-    """The most passages that the reranker reads from. It reads twice as many sentences."""
+    """The most passages that the reranker reads from. It reads at most twice as many sentences."""
+    worth_reading: float = _WORTH_READING
 
     def __call__(self, results: Results) -> Results:
-        report, logits, sentences = Report(), dict[Unit, float](), list[Candidate]()
+        report, relevance = Report(), Relevance(self.reranker, results.query.wordings)
+        logits, sentences = relevance.logits, list[Candidate]()
         rounds = (_FIRST_PASSAGES, _FIRST_SENTENCES), (max(PASSAGES_READ, self.depth), 2 * self.depth)
         for passages, count in rounds:
             with report.stage("sentences"):
                 shortlist = self._shortlist(self.promising(results, passages), max(count, _FIRST_SENTENCES))
-            sentences = self._ranked(self._reranked(shortlist, results, logits, report), results)
+            sentences = self._reranked(shortlist, results, relevance, report)
             if report.failures or not sentences or sentences[0].signals["relevance"] >= CLEARLY_RIGHT:
                 break
         with report.stage("rerank"):
@@ -70,19 +76,29 @@ class Ranker:
         return [each for each in promising if each.hit in allowed][:count]
 
     def _reranked(
-        self, shortlist: list[Candidate], results: Results, logits: dict[Unit, float], report: Report
+        self, shortlist: list[Candidate], results: Results, relevance: Relevance, report: Report
     ) -> list[Candidate]:
         """Without the reranker, the sentence's other signals stand in for it."""
         with report.stage("rerank", say("answers.rerank_failed")):
-            if self.depth:
-                new = [each.unit for each in shortlist if each.unit not in logits]
-                texts = list(map(as_read, new))
-                readings = [self.reranker.logits(wording, texts) for wording in results.query.wordings]
-                logits |= zip(new, map(fmean, zip(*readings, strict=True)), strict=True)
-                return [each.knowing(relevance=self.reranker.relevance(logits[each.unit])) for each in shortlist]
-        return [
+            if self.depth and shortlist:
+                return self._read_while_in_doubt(shortlist, results, relevance)
+        guessed = [
             each.knowing(relevance=(each.signals["closeness"] + each.signals["coverage"]) / 2) for each in shortlist
         ]
+        return self._ranked(guessed, results)
+
+    def _read_while_in_doubt(
+        self, shortlist: list[Candidate], results: Results, relevance: Relevance
+    ) -> list[Candidate]:
+        """A few at a time, until no unread sentence is likely to win, or may contradict the best."""
+        wanted = shortlist[:_READ_FIRST]
+        while wanted:
+            relevance.read(wanted)
+            ranked = self._ranked(relevance.of(shortlist), results)
+            lead, unread = ranked[0], relevance.unread(ranked)
+            is_in_doubt = unread and unread[0].chance >= self.worth_reading * lead.chance
+            wanted = unread[:_READ_AT_ONCE] if is_in_doubt else with_another_figure(lead, unread, results.query)
+        return ranked
 
     def _ranked(self, shortlist: list[Candidate], results: Results) -> list[Candidate]:
         scores = [weighed(each.signals, self.weights.sentence) + _as_looked_up(each, results) for each in shortlist]
@@ -106,7 +122,8 @@ class Ranker:
 
 
 def _with_chances(sentences: list[Candidate], odds: list[float]) -> list[Candidate]:
-    ranked = [replace(each, chance=own / sum(odds)) for each, own in zip(sentences, odds, strict=True)]
+    total = sum(odds)
+    ranked = [replace(each, chance=own / total) for each, own in zip(sentences, odds, strict=True)]
     return sorted(ranked, key=lambda each: -each.chance)
 
 
@@ -120,10 +137,6 @@ def _replies_first(shortlist: list[Candidate], scores: list[float]) -> list[floa
         min(score, own.get(each.unit.passage.revision, math.inf) - 1) if each.unit.part.callout == EARLIER else score
         for each, score in zip(shortlist, scores, strict=True)
     ]
-
-
-def as_read(unit: Unit) -> str:
-    return f"{unit.heading}\n{unit.standing_alone}"
 
 
 def _as_looked_up(candidate: Candidate, results: Results) -> float:

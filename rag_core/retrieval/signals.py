@@ -2,7 +2,7 @@
 
 import math
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from rag_core.errors import ModelError
 from rag_core.models.embedder import Embedder
@@ -28,7 +28,7 @@ class Candidate:
     """That it is the one, if any of those that were reranked is."""
 
     def knowing(self, **signals: float) -> "Candidate":
-        return replace(self, signals={**self.signals, **signals})
+        return Candidate(self.unit, self.hit, {**self.signals, **signals}, self.chance)
 
 
 def candidates_in(

@@ -1,12 +1,12 @@
 """The smallest things that can be quoted: sentences, table rows and code blocks."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rag_core.reading.blocks import LIST_MARKER
 from rag_core.storage.records import Part, Quote, StoredPassage
 from rag_core.text.marks import standing
-from rag_core.text.sentences import sentence_spans
+from rag_core.text.sentences import Span, sentence_spans
 
 _MOST_READ = 600
 
@@ -56,8 +56,7 @@ class Unit(Quote):
 
 def units_of(passage: StoredPassage) -> list[Unit]:
     """A lone emoji or rule says nothing, and is not one. Nor is what is struck out."""
-    every = (unit for part in passage.parts for unit in _units(passage, part))
-    return [unit for unit in every if any(character.isalnum() for character in unit.standing)]
+    return [Unit(passage, *place) for place in _places(passage.text, passage.parts)]
 
 
 def quotable(passage: StoredPassage) -> list[Unit]:
@@ -70,11 +69,19 @@ def _is_title(part: Part, of: int) -> bool:
     return part.kind == "label" and not part.callout and part.end <= of
 
 
-def _units(passage: StoredPassage, part: Part) -> Iterator[Unit]:
+@lru_cache(maxsize=512)  # ranking, judging and quoting each go through the same passages
+def _places(text: str, parts: tuple[Part, ...]) -> tuple[tuple[int, int, Part, bool], ...]:
+    return tuple(
+        (start, end, part, n == 0)
+        for part in parts
+        for n, (start, end) in enumerate(_spans(text, part))
+        if any(map(str.isalnum, text[start:end] if part.kind == "code" else standing(text[start:end])))
+    )
+
+
+def _spans(text: str, part: Part) -> list[Span]:
     if part.kind not in ("paragraph", "item", "note"):
-        yield Unit(passage, part.start, part.end, part, opens_part=True)
-        return
-    marker = LIST_MARKER.match(passage.text, part.start, part.end) if part.kind == "item" else None
+        return [(part.start, part.end)]
+    marker = LIST_MARKER.match(text, part.start, part.end) if part.kind == "item" else None
     offset = marker.end() if marker and marker.end() < part.end else part.start
-    for n, (start, end) in enumerate(sentence_spans(passage.text[offset : part.end])):
-        yield Unit(passage, offset + start, offset + end, part, opens_part=n == 0)
+    return [(offset + start, offset + end) for start, end in sentence_spans(text[offset : part.end])]

@@ -62,6 +62,9 @@ class StoredPassage(Chunk):
     kind: Kind | None
     """Of its document."""
 
+    def __hash__(self) -> int:
+        return self.id
+
     def public(self, score: float | None = None) -> Passage:
         return Passage(
             passage_id=f"p{self.id}",

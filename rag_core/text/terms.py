@@ -9,6 +9,7 @@ import threading
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 
 import Stemmer
 
@@ -40,7 +41,7 @@ _stemmers = threading.local()  # a stemmer holds state
 
 
 def terms(text: str) -> list[str]:
-    return [term for word in words(text) for term in word_terms(word)]
+    return list(chain.from_iterable(map(_terms_between_spaces, text.split())))
 
 
 def words(text: str) -> list[str]:
@@ -48,7 +49,7 @@ def words(text: str) -> list[str]:
     return _WORD.findall(plain_forms(without_raised(text)))
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=50_000)
 def word_terms(word: str) -> tuple[str, ...]:
     """None for a word that carries no subject, such as "the" or "무엇인가"."""
     if "\uac00" <= word[0] <= "\ud7a3":
@@ -67,6 +68,11 @@ def without_particle(word: str) -> str:
 def is_identifier(word: str) -> bool:
     """An error code, a version, a name from code, a file's name: something typed exactly, not a word of prose."""
     return bool(re.search(r"_|[a-z][A-Z]|[A-Za-z][-.]?\d|\d[-.]?[A-Z]|\d\.\d+\.\d|\w\w\.[a-z]{2,4}$", word))
+
+
+@lru_cache(maxsize=50_000)
+def _terms_between_spaces(run: str) -> tuple[str, ...]:
+    return tuple(term for word in words(run) for term in word_terms(word))
 
 
 def _alphabetic_terms(word: str) -> Iterator[str]:

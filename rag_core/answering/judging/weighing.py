@@ -12,7 +12,7 @@ from rag_core.messages import say
 from rag_core.models.reranker import probability
 from rag_core.models.weights import Signals, Weights, weighed
 from rag_core.retrieval.query import coverage
-from rag_core.retrieval.ranking import as_read
+from rag_core.retrieval.relevance import as_read
 from rag_core.retrieval.searching import Results
 from rag_core.retrieval.units import Unit, units_of
 from rag_core.schemas import Certainty, Notice

@@ -91,10 +91,10 @@ def survey_in(question: str, scope: list[LiveRevision], library: Library) -> Sur
 def listing_in(question: str, scope: list[LiveRevision]) -> Listing | None:
     found = ((kind, re.search(rf"(?i)(?<![a-z])(?:{words})(?![a-z])\S*", question)) for kind, words in _LISTS.items())
     kind, match = next((pair for pair in found if pair[1]), ("", None))
+    if not (match and _WHOLE.search(question)):
+        return None
     documents = named_in(question, scope) or scope
-    if not (match and _WHOLE.search(question) and 0 < len(documents) <= _MOST_LISTED) or any(
-        d.sheets for d in documents
-    ):
+    if not 0 < len(documents) <= _MOST_LISTED or any(each.sheets for each in documents):
         return None
     names = {term for each in documents for term in name_terms(each)}
     rest = set(terms(question.replace(match[0], " "))) - _OF_A_LIST - _ANY_DOCUMENT - _ANY_CONTRACT - names
@@ -111,10 +111,9 @@ def named_in(question: str, scope: list[LiveRevision]) -> list[LiveRevision]:
 
 def _comparison(question: str, scope: list[LiveRevision]) -> Survey | None:
     """Of documents, so not "compare annual and sick leave"."""
-    named = named_in(question, scope)
     if not _COMPARE.search(question) or len(scope) < 2:
         return None
-    subject = _COMPARE.sub(" ", question)
+    named, subject = named_in(question, scope), _COMPARE.sub(" ", question)
     if len(named) > 1:
         subject = re.split(r"(?i) (?:in|of|between|across) (?=.*\band\b)(?!.* (?:in|between|across) )", subject)[0]
     elif not (_AMONG.search(subject) or set(terms(subject)) & (_ANY_DOCUMENT | _ANY_CONTRACT)):

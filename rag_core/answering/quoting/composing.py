@@ -1,21 +1,23 @@
 """Puts the best sentences together so that they read as one answer, each place under its heading."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from rag_core.answering.judging.verdict import Verdict
-from rag_core.answering.quoting.conflicts import disagreeing
 from rag_core.drafting.credits import credit
 from rag_core.drafting.drafts import Draft, Line
 from rag_core.drafting.excerpts import excerpt, is_disowned, surroundings, whole_list
 from rag_core.drafting.quoted_lines import as_lines
 from rag_core.messages import Language, say
+from rag_core.retrieval.conflicts import disagreeing
 from rag_core.retrieval.searching import Results
 from rag_core.retrieval.signals import Candidate
 from rag_core.retrieval.units import Unit
 from rag_core.schemas import Notice
 from rag_core.storage.catalog import Catalog
-from rag_core.storage.records import Quote
+from rag_core.storage.records import Quote, StoredPassage
 from rag_core.text.normalising import letters
 
 _ROOM = 620
@@ -28,6 +30,8 @@ _LONGEST_PATH = 45
 """Of two headings. Past this, the nearer one stands alone."""
 _A_LINE = 30
 """What a heading and a marker take."""
+
+_Near = Callable[[StoredPassage], list[Unit]]
 
 
 @dataclass
@@ -47,13 +51,14 @@ class _Place:
 def compose(verdict: Verdict, results: Results, catalog: Catalog, second_step: Unit | None = None) -> Draft:
     lead, language, is_sure = verdict.evidence[0], results.query.language, verdict.certainty != "unsure"
     opposed = disagreeing(verdict.evidence, results.query)
-    places = [_place(unit, catalog, with_list=True) for unit in [lead.unit, *opposed]]
+    near: _Near = cache(partial(surroundings, catalog))
+    places = [_place(unit, near, with_list=True) for unit in [lead.unit, *opposed]]
     room = _ROOM - (0 if is_sure else len(say("answers.unsure", language)))
     others = [] if opposed else [*filter(None, [second_step]), *_runners_up(verdict.evidence, results, is_sure)]
     for unit in others:
-        _add(unit, places, catalog, room)
+        _add(unit, places, near, room)
     for unit in (unit for unit in others if not is_sure and len(places) == 1 and unit not in places[0].around):
-        _add(unit, places, catalog, math.inf)  # an unsure answer offers a second place, room or no room
+        _add(unit, places, near, math.inf)  # an unsure answer offers a second place, room or no room
     codes = ["conflict"] * bool(opposed) + ["list_cut_short"] * any(place.is_cut_short for place in places)
     acts = {hit.passage.document for hit in results.hits if hit.passage.kind == "act"}
     lines = _lines(places, language, name_sources=bool(opposed), name_acts=len(acts) > 1, name_places=not is_sure)
@@ -80,17 +85,17 @@ def _runners_up(evidence: list[Candidate], results: Results, is_sure: bool) -> l
     return [each.unit for each in sorted(likely, key=lambda each: -each.chance / (len(each.unit.text) + _A_LINE))]
 
 
-def _place(unit: Unit, catalog: Catalog, *, with_list: bool = False) -> _Place:
-    around = surroundings(catalog, unit.passage)
+def _place(unit: Unit, near: _Near, *, with_list: bool = False) -> _Place:
+    around = near(unit.passage)
     needed = excerpt(unit, around)
     return _Place(unit, around, {*needed.units, *(whole_list(unit, around) if with_list else [])}, needed.is_cut_short)
 
 
-def _add(unit: Unit, places: list[_Place], catalog: Catalog, room: float) -> None:
+def _add(unit: Unit, places: list[_Place], near: _Near, room: float) -> None:
     """The unit with all that it needs, or if that does not fit, nothing."""
     if any(letters(unit.text) in letters(other.text) for place in places for other in place.taken):
         return
-    new = _place(unit, catalog)
+    new = _place(unit, near)
     new.taken -= {other for place in places for other in place.taken}
     home = next((place for place in places if unit in place.around and unit.heading == place.lead.heading), None)
     fits = sum(place.size for place in places) + new.size - _A_LINE * bool(home) <= room

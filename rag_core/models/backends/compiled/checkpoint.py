@@ -4,6 +4,7 @@ import json
 import threading
 import weakref
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 _TYPES = {"F32": np.float32, "F16": np.float16}
+_ROWS_KEPT = 4096
 
 
 class Weights:
@@ -29,6 +31,8 @@ class Weights:
             name.removeprefix("roberta.").removeprefix("bert.").removeprefix("deberta."): facts
             for name, facts in listed.items()
         }
+        # Each read lets another thread have the interpreter, and then waits milliseconds to get it back.
+        self._row = lru_cache(_ROWS_KEPT)(self._read)
         weakref.finalize(self, self._file.close)
 
     def __contains__(self, name: str) -> bool:
@@ -41,7 +45,7 @@ class Weights:
     def rows(self, name: str, numbers: Sequence[int]) -> Floats:
         start, stop = self._tensors[name]["data_offsets"]
         size = (stop - start) // self._tensors[name]["shape"][0]
-        data = b"".join(self._read(start + number * size, size) for number in numbers)
+        data = b"".join(self._row(start + number * size, size) for number in numbers)
         return self._floats(name, data).reshape(len(numbers), -1)
 
     def _floats(self, name: str, data: bytes) -> Floats:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import marshal
 import threading
 from pathlib import Path
 from typing import Any
@@ -27,12 +28,12 @@ def tokenizer_in(folder: Path, config: dict[str, Any]) -> Tokenizer | None:
 
 
 def _shared(file: Path) -> Tokenizer:
-    digest, rest = kept(
+    digest, kind, rest = kept(
         "tokenizer", [file, Path(__file__)], lambda: _apart(file), lambda got: json.loads(as_bytes(got))
     )
     with _loading:
         if digest not in _vocabularies:
-            _vocabularies[digest] = Tokenizer.from_file(str(file)).model
+            _vocabularies[digest] = _unigram(file) if kind == "Unigram" else Tokenizer.from_file(str(file)).model
     steps, tokenizer = Tokenizer.from_str(json.dumps(rest)), Tokenizer(_vocabularies[digest])
     for name in ("normalizer", "pre_tokenizer", "post_processor"):
         setattr(tokenizer, name, getattr(steps, name))
@@ -41,7 +42,18 @@ def _shared(file: Path) -> Tokenizer:
 
 
 def _apart(file: Path) -> bytes:
-    """A digest of the vocabulary, and the tokenizer without it."""
+    """A digest of the vocabulary, its kind, and the tokenizer without it."""
     whole = json.loads(file.read_bytes())
     digest = hashlib.sha256(json.dumps(whole["model"], sort_keys=True).encode()).hexdigest()
-    return json.dumps([digest, whole | {"model": {"type": "WordLevel", "vocab": {}, "unk_token": ""}}]).encode()
+    without = whole | {"model": {"type": "WordLevel", "vocab": {}, "unk_token": ""}}
+    return json.dumps([digest, whole["model"].get("type"), without]).encode()
+
+
+def _unigram(file: Path) -> Any:
+    """From its pieces, which takes two thirds of the time that reading the file does."""
+
+    def arguments() -> bytes:
+        model = json.loads(file.read_bytes())["model"]
+        return marshal.dumps(([*map(tuple, model["vocab"])], model["unk_id"], model.get("byte_fallback", False)))
+
+    return kept("pieces", [file, Path(__file__)], arguments, lambda got: models.Unigram(*marshal.loads(as_bytes(got))))

@@ -18,18 +18,24 @@ _MEASURE = re.compile(r"(?i)\b(?:days?|weeks?|months?|years?|hours?)\b|\d ?(?:ì
 
 
 def disagreeing(evidence: list[Candidate], query: Query) -> list[Unit]:
-    lead = evidence[0]
-    if not quantities(lead.unit.text) or query.focus:
-        return []
-    found: dict[int, Unit] = {}
-    for each in evidence:
-        is_as_good = each.signals["relevance"] >= lead.signals["relevance"] - _AS_GOOD
-        is_rival = each.unit.passage.document != lead.unit.passage.document and not _is_singled_out(
-            lead.hit, each.hit, query
-        )
-        if is_as_good and is_rival and _disagree(lead.unit, each.unit, set(query.terms)):
+    lead, found = evidence[0], dict[int, Unit]()
+    for each in with_another_figure(lead, evidence, query):
+        if each.signals["relevance"] >= lead.signals["relevance"] - _AS_GOOD:
             found.setdefault(each.unit.passage.document, each.unit)
     return list(found.values())[:_MOST_SHOWN]
+
+
+def with_another_figure(lead: Candidate, others: list[Candidate], query: Query) -> list[Candidate]:
+    """By their words alone. Whether they answer as well is the reranker's to say."""
+    if not quantities(lead.unit.text) or query.focus:
+        return []
+    return [
+        each
+        for each in others
+        if each.unit.passage.document != lead.unit.passage.document
+        and _disagree(lead.unit, each.unit, set(query.terms))
+        and not _is_singled_out(lead.hit, each.hit, query)
+    ]
 
 
 def _is_singled_out(lead: Hit, other: Hit, query: Query) -> bool:
