@@ -15,6 +15,7 @@ from rag_core.reading import READER_VERSION, ocr
 from rag_core.storage.records import Parsed
 
 VERSION = f"{READER_VERSION}.{CHUNKER_VERSION}"
+_MOST_AHEAD, _MOST_BYTES_AHEAD = 64, 16 * 2**20
 
 
 class File(NamedTuple):
@@ -54,7 +55,7 @@ class ThisMachine:
         try:
             for file in files:
                 waiting.append((file, pool.submit(read, file, seconds)))
-                if len(waiting) > 2 * READERS:
+                while len(waiting) > 2 * READERS and (waiting[0][1].done() or _is_full([each for each, _ in waiting])):
                     first, reading = waiting.popleft()
                     yield first, reading.result()
             yield from ((file, reading.result()) for file, reading in waiting)
@@ -65,6 +66,11 @@ class ThisMachine:
         with in_the_background():
             vectors = embedder.embed_passages(texts)
         yield vectors
+
+
+def _is_full(waiting: list[File]) -> bool:
+    """While one reader has a long file, the others need many short ones."""
+    return len(waiting) > _MOST_AHEAD or sum(len(file.data) for file in waiting) > _MOST_BYTES_AHEAD
 
 
 def read(file: File, seconds: float) -> Outcome:

@@ -4,7 +4,9 @@ Contents pages, footnotes, schedules and numbered lists all look like headings. 
 through the document together, each with text under it.
 """
 
+import math
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -40,6 +42,7 @@ _UNITS: dict[str, Unit] = {
     "reg": "regulation",
     "cla": "clause",
 }
+_A_SKIP = 0.3
 _MOST_OPENINGS = 6000
 """A longer numbered list is data, and would take long to sort out."""
 
@@ -161,6 +164,8 @@ def _with_bodies(openings: list[Opening], blocks: list[Block]) -> list[Opening]:
 def _rising(openings: list[Opening]) -> list[Opening]:
     """The rising sequence of most worth, less a little for each number that it skips."""
     ends: dict[int, dict[str, tuple[float, int]]] = {}
+    mains: list[int] = []
+    tops: list[tuple[float, int]] = []  # the best of the ends of each of `mains`, which are in order
     links: list[tuple[float, int]] = []
     best = (0.0, -1)
     for n, opening in enumerate(openings):
@@ -168,18 +173,22 @@ def _rising(openings: list[Opening]) -> list[Opening]:
         # An excerpt skips hundreds of numbers, which costs little where the heading is plainly one.
         most = 0.7 if opening.is_marked or (opening.body > 12 and (opening.unit or opening.title)) else 12
         options = [(-min(0.05 * own[0], most, 3), -1)]
-        for main in (main for main in ends if main <= own[0]):
-            skipped = min(0.3 * max(0, own[0] - main - 1), most)
-            options += [
-                (worth - skipped, at)
-                for number, (worth, at) in ends[main].items()
-                if main < own[0] or key(number) < own
-            ]
+        at = bisect_left(mains, own[0])
+        near = bisect_left(mains, own[0] - 1 - most / _A_SKIP)  # from any before these, the skip costs `most`
+        if near:
+            worth, last = max(tops[:near])
+            options.append((worth - most, last))
+        options += [(tops[m][0] - min(_A_SKIP * (own[0] - mains[m] - 1), most), tops[m][1]) for m in range(near, at)]
+        options += [end for number, end in ends.get(own[0], {}).items() if key(number) < own]
         worth, previous = max(options)
         links.append((worth + opening.worth, previous))
+        if own[0] not in ends:
+            mains.insert(at, own[0])
+            tops.insert(at, (-math.inf, -1))
         same = ends.setdefault(own[0], {})
         if links[n][0] > same.get(opening.number, (-99, 0))[0]:
             same[opening.number] = (links[n][0], n)
+            tops[at] = max(tops[at], same[opening.number])
         best = max(best, (links[n][0], n))
     sequence, at = [], best[1]
     while at >= 0:
