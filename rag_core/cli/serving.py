@@ -1,7 +1,9 @@
 """`serve` and `mcp`."""
 
 import gc
+import runpy
 import socket
+import sys
 import threading
 from pathlib import Path
 
@@ -19,8 +21,6 @@ _START_SECONDS, _USUAL_THRESHOLD = 30, 700
 @click.option("--host", default="127.0.0.1", show_default=True, help=t("help.serve_host"))
 @click.option("--port", default=8501, show_default=True, type=click.IntRange(1, 65535), help=t("help.serve_port"))
 def serve(host: str, port: int) -> None:
-    from streamlit.web import cli
-
     settings = _checked_settings(host)
     _check_free(host, port)
     options = {
@@ -33,7 +33,9 @@ def serve(host: str, port: int) -> None:
     after_start = threading.Timer(_START_SECONDS, gc.set_threshold, [_USUAL_THRESHOLD])
     after_start.daemon = True
     after_start.start()
-    cli.main(["run", str(_app()), *(f"--{name}={value}" for name, value in options.items())], prog_name="streamlit")
+    # As `python -m streamlit`, but in this process, which has imported half of the app already.
+    sys.argv = ["streamlit", "run", str(_app()), *(f"--{name}={value}" for name, value in options.items())]
+    runpy.run_module("streamlit", run_name="__main__")
 
 
 @click.command(help=t("help.mcp"))

@@ -7,7 +7,7 @@ from rapidfuzz.distance import DamerauLevenshtein
 
 from rag_core.library.library import Library
 from rag_core.retrieval.candidates import look_up
-from rag_core.text.terms import word_terms
+from rag_core.text.terms import terms, word_terms
 
 _WORD = re.compile(r"(?<![A-Za-z0-9_./-])[A-Za-z]{5,}(?![A-Za-z0-9_/-])")
 _MOST_WORDS = 6
@@ -16,9 +16,12 @@ _MOST_WORDS = 6
 def corrected(library: Library, text: str, revisions: list[int]) -> str:
     """Only a word that the library lacks is changed, and only to one that is a single slip away."""
     mended: dict[str, str] = {}
-    for word in list(dict.fromkeys(_WORD.findall(text)))[: 4 * _MOST_WORDS]:
-        stem = word_terms(word)[:1]
-        if len(mended) == _MOST_WORDS or not stem or look_up(library, stem, revisions, 1):
+    stems = {word: word_terms(word)[:1] for word in list(dict.fromkeys(_WORD.findall(text)))[: 4 * _MOST_WORDS]}
+    # One search for them all finds most of the words, which then need none of their own.
+    best = look_up(library, {term for stem in stems.values() for term in stem}, revisions, len(stems))
+    found = {term for passage, _ in best for term in terms(passage.with_heading)}
+    for word, stem in stems.items():
+        if len(mended) == _MOST_WORDS or found.issuperset(stem) or look_up(library, stem, revisions, 1):
             continue
         # Nearer spellings first: two edits, which a swap of letters needs, match many more words.
         passages = [passage for edits in (1, 2) for passage, _ in look_up(library, stem, revisions, 20, edits=edits)]

@@ -43,10 +43,9 @@ def families_in(documents: list[LiveRevision], catalog: Catalog) -> list[Family]
 def _alike(documents: list[LiveRevision], catalog: Catalog, *, are_namesakes: bool) -> list[list[LiveRevision]]:
     groups = {each.id: [each] for each in documents}
     for one, other in combinations(documents if len(documents) <= _MOST_COMPARED else [], 2):
-        (_, ours), (_, theirs) = _opening(catalog, one.id), _opening(catalog, other.id)
         is_numbered = are_namesakes and any(_label(each, catalog).number for each in (one, other))
         least = _NUMBERED if is_numbered else _NAMESAKES if are_namesakes else _STRANGERS
-        if len(ours & theirs) >= least * max(len(ours), len(theirs), 1) and groups[one.id] is not groups[other.id]:
+        if _shared(catalog, one.id, other.id) >= least and groups[one.id] is not groups[other.id]:
             joined = groups[one.id] + groups[other.id]
             groups |= {each.id: joined for each in joined}
     return [group for first, group in groups.items() if len(group) > 1 and group[0].id == first]
@@ -71,6 +70,12 @@ def _stem(source: str) -> str:
 
 def _label(document: LiveRevision, catalog: Catalog) -> Label:
     return label_of(document.source, document.title or _opening(catalog, document.id)[0])
+
+
+@lru_cache(maxsize=4096)
+def _shared(catalog: Catalog, revision: int, other: int) -> float:
+    (_, ours), (_, theirs) = _opening(catalog, revision), _opening(catalog, other)
+    return len(ours & theirs) / max(len(ours), len(theirs), 1)
 
 
 @lru_cache(maxsize=256)

@@ -6,10 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import huggingface_hub.constants
 import pytest
+from tokenizers import Tokenizer
 
 from rag_core import Settings
 from rag_core.errors import ModelError
 from rag_core.models.answer_finder import AnswerFinder
+from rag_core.models.backends.compiled.tokenizing import tokenizer_in
 from rag_core.models.backends.runtime import in_the_background, side_by_side, usable
 from rag_core.models.embedder import Embedder
 from rag_core.models.model_files import local_folder, model_folder
@@ -89,6 +91,13 @@ TEXTS = [
 def test_compiled_vectors_can_share_a_table_with_those_of_torch(name):
     quick, exact = (Embedder(name, runtime=runtime).embed_passages(TEXTS) for runtime in ("onnx", "torch"))
     assert 0.995 < (quick * exact).sum(axis=1).min() < 0.999999
+
+
+def test_a_vocabulary_made_from_its_pieces_cuts_text_as_its_file_does():
+    folder = model_folder(Settings().reranker)
+    ours, theirs = tokenizer_in(folder, {}), Tokenizer.from_file(str(folder / "tokenizer.json"))
+    for text in [*TEXTS, "Größe: ５０㎡, 押金 🦩 \U000f0000 <s>"]:
+        assert ours.encode("질문?", text).ids == theirs.encode("질문?", text).ids
 
 
 def test_a_vector_does_not_depend_on_its_batch():
