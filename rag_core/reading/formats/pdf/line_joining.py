@@ -14,8 +14,9 @@ _KOREAN_WORD_END = re.compile(r"[은는을를의에와과고며서로다도된�
 class Joiner:
     def __init__(self, lines: list[Line]) -> None:
         text = "\n".join(line.text for line in lines).lower()
-        self._words = set(re.findall(r"[^\W\d]+", text))
-        self._compounds = set(re.findall(r"\b(?=([^\W\d]+-[^\W\d]+))", text))
+        distinct = " ".join(set(text.split()))
+        self._words = set(re.findall(r"[^\W\d]+", distinct))
+        self._compounds = set(re.findall(r"\b(?=([^\W\d]+-[^\W\d]+))", distinct))
         self._syllables = Counter(re.findall("(?=([가-힣] ?[가-힣]))", text))
         self._marks_spaces = sum(line.space_follows for line in lines) > len(lines) / 5
         broken = re.findall(r"\b([^\W\d]++)[\ufffe\x02]\n([^\W\d]+)", text)

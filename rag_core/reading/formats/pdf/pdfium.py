@@ -24,6 +24,7 @@ _LOCK = threading.Lock()  # PDFium is not thread-safe
 _UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _WORD = re.compile("[^\\s\ufffe\x02]+[\ufffe\x02]?")  # the two are PDFium's marks for a hyphen at a line's end
 _RULE = re.compile(r"_{4,}|(?<!\S)_+(?!\S)|(?:\. ?){5,}")
+_BOLD = re.compile(rb"bold|black|heavy|cmbx|-medi\b", re.I)
 _MOST_PIXELS = 5000
 
 
@@ -64,12 +65,13 @@ class PageText:
         self.layer.close()
 
     def is_garbled(self) -> bool:
-        sample = range(0, len(self.text), 7)
-        unmapped = sum(raw.FPDFText_HasUnicodeMapError(self.layer, index) == 1 for index in sample)
+        if len(_UNMAPPED.findall(self.text)) > 0.3 * len(self.text):
+            return True
         # Old fonts often lack a map and still use the usual codes, which shows in their common words.
-        reads_well = len(re.findall(r"\b(?:the|of|and|to|in|is)\b", self.text, re.I)) > len(self.text) / 300
-        is_noise = len(_UNMAPPED.findall(self.text)) > 0.3 * len(self.text)
-        return is_noise or (unmapped > 0.5 * len(sample) and not reads_well)
+        if len(re.findall(r"\b(?:the|of|and|to|in|is)\b", self.text, re.I)) > len(self.text) / 300:
+            return False
+        sample = range(0, len(self.text), 7)
+        return sum(raw.FPDFText_HasUnicodeMapError(self.layer.raw, index) == 1 for index in sample) > 0.5 * len(sample)
 
     def words(self) -> tuple[list[Word], str]:
         """The upright words in stored order, and any text that runs sideways, such as a stamp in the margin."""
@@ -170,12 +172,11 @@ class PageText:
         """Many files set every font at size 1 and scale it by the text matrix."""
         if word.index == NOT_STORED:
             return Style(round(word.height), False)
-        matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
-        raw.FPDFText_GetMatrix(self.layer, word.index, matrix)
-        raw.FPDFText_GetFontInfo(self.layer, word.index, name, len(name), None)
-        size = abs(raw.FPDFText_GetFontSize(self.layer, word.index)) * math.hypot(matrix.c, matrix.d)
-        is_bold = re.search(rb"bold|black|heavy|cmbx|-medi\b", name.value, re.I) is not None
-        return Style(round(size * 2) / 2 or word.height, is_bold)
+        layer, matrix, name = self.layer.raw, raw.FS_MATRIX(), ctypes.create_string_buffer(128)
+        raw.FPDFText_GetMatrix(layer, word.index, matrix)
+        raw.FPDFText_GetFontInfo(layer, word.index, name, len(name), None)
+        size = abs(raw.FPDFText_GetFontSize(layer, word.index)) * math.hypot(matrix.c, matrix.d)
+        return Style(round(size * 2) / 2 or word.height, _BOLD.search(name.value) is not None)
 
     def _pieces(self, start: int, end: int) -> list[Word]:
         """A footnote's number is part of the word before or after it, but stands higher."""
@@ -192,7 +193,7 @@ class PageText:
 
     def _turn(self, index: int) -> int:
         matrix = raw.FS_MATRIX()
-        raw.FPDFText_GetMatrix(self.layer, index, matrix)
+        raw.FPDFText_GetMatrix(self.layer.raw, index, matrix)
         return round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4
 
     def _origin(self, index: int) -> tuple[float, float]:
