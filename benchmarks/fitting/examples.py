@@ -117,7 +117,9 @@ class Collection:
             opening = opening_state(tools.library, example.question, example.history, {"documents": example.documents})
             state: State = graph.invoke(opening)  # type: ignore[assignment]
             draft, verdict = state["draft"], state.get("verdict")
-            if not verdict or not verdict.evidence or verdict.is_by_number or state["results"].query.is_lookup:
+            is_clause = "clause" in state and state["clause"].results is state["results"]  # it has weights of its own
+            is_judged = verdict and verdict.evidence and not (verdict.is_by_number or is_clause)
+            if not (verdict and is_judged) or state["results"].query.is_lookup:
                 is_right = not draft.refused and _helps(draft, example)
                 yield Outcome(example, {}, is_right, is_right, draft.certainty, [], [])
                 continue

@@ -24,8 +24,8 @@ _FIRST_PASSAGES, _FIRST_SENTENCES = 5, 8
 PASSAGES_READ = 24
 CLEARLY_RIGHT = 0.7
 _READ_FIRST, _READ_AT_ONCE = 6, 2
-_WORTH_READING = 0.02
-"""Of the best sentence's chance. At 0.07, a third fewer are read, and two answers in a hundred stop helping."""
+_WORTH_READING = 0.01
+"""Of the best sentence's chance. At 0.07, two fifths fewer are read, and two answers in a hundred stop helping."""
 _LOOKUP_WEIGHT = 20.0
 _NEAR_TIE, _PASSAGE_WORTH = 0.4, 6.0
 _BEARS = 0.3
