@@ -9,7 +9,6 @@ import threading
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain
 
 import Stemmer
 
@@ -28,7 +27,7 @@ _PARTICLE = re.compile(
     "|부터|까지|보다|처럼|이나|이랑|라는|라고|과의|와의|로는|들은|들이|들을|들의|인가요?|입니까|입니다|인지|이다|이야|이에요|예요"
     "|[했하되됐]였?(?:는가|나요?|을까|는지|습니까|습니다|려면|는|다)|합니다|됩니다|한다|된다|해야|해요|은|는|이|가|을|를|의|에|와|과|도|로)$"
 )
-_LONGEST = 60
+_LONGEST, _LONGEST_REMEMBERED = 60, 24
 STOP_WORDS = frozenset(
     """a about an and any are as at be been being but by ca can could did do does doing for from had has have he her him
     his how i if im in into is it its me my of on or our please she should so some than that the their them then there
@@ -41,7 +40,11 @@ _stemmers = threading.local()  # a stemmer holds state
 
 
 def terms(text: str) -> list[str]:
-    return list(chain.from_iterable(map(_terms_between_spaces, text.split())))
+    """Short runs between spaces recur, and are remembered. Chinese has runs a page long, which would fill memory."""
+    found: list[str] = []
+    for run in text.split():
+        found += _remembered(run) if len(run) <= _LONGEST_REMEMBERED else _terms_of(run)
+    return found
 
 
 def words(text: str) -> list[str]:
@@ -70,9 +73,11 @@ def is_identifier(word: str) -> bool:
     return bool(re.search(r"_|[a-z][A-Z]|[A-Za-z][-.]?\d|\d[-.]?[A-Z]|\d\.\d+\.\d|\w\w\.[a-z]{2,4}$", word))
 
 
-@lru_cache(maxsize=50_000)
-def _terms_between_spaces(run: str) -> tuple[str, ...]:
+def _terms_of(run: str) -> tuple[str, ...]:
     return tuple(term for word in words(run) for term in word_terms(word))
+
+
+_remembered = lru_cache(maxsize=50_000)(_terms_of)
 
 
 def _alphabetic_terms(word: str) -> Iterator[str]:
