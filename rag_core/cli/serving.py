@@ -1,10 +1,9 @@
 """`serve` and `mcp`."""
 
-import gc
-import runpy
+import os
 import socket
+import subprocess
 import sys
-import threading
 from pathlib import Path
 
 import click
@@ -14,28 +13,27 @@ from rag_core.cli.reporting import t
 from rag_core.errors import FootnoteError, cause_of
 from rag_core.messages import say
 
-_START_SECONDS, _USUAL_THRESHOLD = 30, 700
-
 
 @click.command(help=t("help.serve"))
 @click.option("--host", default="127.0.0.1", show_default=True, help=t("help.serve_host"))
 @click.option("--port", default=8501, show_default=True, type=click.IntRange(1, 65535), help=t("help.serve_port"))
 def serve(host: str, port: int) -> None:
-    settings = _checked_settings(host)
+
+    from rag_core.access.accounts import Accounts, check_address
+
+    library = rag_core.Library()  # a bad setting or data folder is named here, not on a page
+    check_address(host, bool(Accounts(library).people()))
     _check_free(host, port)
     options = {
         "server.address": host,
         "server.port": port,
         "browser.serverAddress": host,
-        "server.maxUploadSize": settings.max_file_mb,
+        "server.maxUploadSize": library.settings.max_file_mb,
     }
-    # `main` put off collecting garbage while a command imports. A server goes on to make some.
-    after_start = threading.Timer(_START_SECONDS, gc.set_threshold, [_USUAL_THRESHOLD])
-    after_start.daemon = True
-    after_start.start()
-    # As `python -m streamlit`, but in this process, which has imported half of the app already.
-    sys.argv = ["streamlit", "run", str(_app()), *(f"--{name}={value}" for name, value in options.items())]
-    runpy.run_module("streamlit", run_name="__main__")
+    command = [sys.executable, "-m", "streamlit", "run", str(_app()), *(f"--{k}={v}" for k, v in options.items())]
+    if os.name == "nt":
+        sys.exit(subprocess.call(command))
+    os.execv(sys.executable, command)  # the same process, so that a signal to it stops the app
 
 
 @click.command(help=t("help.mcp"))
@@ -49,15 +47,6 @@ def mcp(collections: tuple[str, ...], user: str | None) -> None:
     library = rag_core.Library()
     Permissions(library).rights_of(user)  # a wrong name is said here, not at each call
     create(rag_core.Assistant(library), list(collections) or None, user).run()
-
-
-def _checked_settings(host: str) -> "rag_core.Settings":
-    """A bad setting or data folder is named here, not on a page."""
-    from rag_core.access.accounts import Accounts, check_address
-
-    library = rag_core.Library()
-    check_address(host, bool(Accounts(library).people()))
-    return library.settings
 
 
 def _app() -> Path:

@@ -109,8 +109,7 @@ class Reader:
         patch = self.fixture("monkeypatch")
         patch.setattr(sys, "stdin", io.StringIO("a long enough password\n"))
         if arguments[0] == "serve":  # all up to the start of Streamlit, which the browser tests cover
-            patch.setattr("runpy.run_module", lambda *_, **__: None)
-            patch.setattr(sys, "argv", sys.argv)
+            patch.setattr(os, "execv", lambda *_: None)
             arguments += ["--port", free_port()]
         if "--ray" in arguments and not find_spec("ray"):
             self.fixture("missing")("The cluster extra is not installed")
