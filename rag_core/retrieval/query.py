@@ -93,5 +93,11 @@ def coverage(rarity: dict[str, float], held: Collection[str]) -> float:
     return math.fsum(worth for term, worth in rarity.items() if term in held) / sum(rarity.values()) if rarity else 0.0
 
 
+def without_a_lacked_word(question: str, held: frozenset[str], most: int) -> list[str]:
+    """The question once for each of the longest words that are not among the terms held, with that word left out."""
+    lacked = [word for word in words(question) if word_terms(word) and held.isdisjoint(word_terms(word))]
+    return [" ".join(question.replace(word, "").split()) for word in sorted(lacked, key=len)[-most:]]
+
+
 def _is_code(word: str) -> bool:
     return len(word) > 1 and (word.isupper() or word.isdigit())

@@ -38,7 +38,7 @@ class Unit(Quote):
 
     @property
     def standing(self) -> str:
-        return self.text if self.kind == "code" else standing(self.text)
+        return _standing(self.text, self.part)
 
     @property
     def standing_alone(self) -> str:
@@ -65,6 +65,10 @@ def quotable(passage: StoredPassage) -> list[Unit]:
     return [unit for unit in units if unit.kind not in ("label", "header_row")] or units
 
 
+def _standing(text: str, part: Part) -> str:
+    return text if part.kind == "code" else standing(text)
+
+
 def _is_title(part: Part, of: int) -> bool:
     return part.kind == "label" and not part.callout and part.end <= of
 
@@ -75,7 +79,7 @@ def _places(text: str, parts: tuple[Part, ...]) -> tuple[tuple[int, int, Part, b
         (start, end, part, n == 0)
         for part in parts
         for n, (start, end) in enumerate(_spans(text, part))
-        if any(map(str.isalnum, text[start:end] if part.kind == "code" else standing(text[start:end])))
+        if any(map(str.isalnum, _standing(text[start:end], part)))
     )
 
 

@@ -11,7 +11,7 @@ from rag_core.errors import ModelError
 from rag_core.messages import say
 from rag_core.models.reranker import probability
 from rag_core.models.weights import Signals, Weights, weighed
-from rag_core.retrieval.query import coverage
+from rag_core.retrieval.query import coverage, without_a_lacked_word
 from rag_core.retrieval.relevance import as_read
 from rag_core.retrieval.searching import Results
 from rag_core.retrieval.units import Unit, units_of
@@ -19,7 +19,7 @@ from rag_core.schemas import Certainty, Notice
 from rag_core.storage.records import Quote
 from rag_core.text.language import language_of
 from rag_core.text.names import names
-from rag_core.text.terms import terms, word_terms, words
+from rag_core.text.terms import terms
 
 _CAUTION_WORTH = 0.5
 """The setting is in a reranker's logits, which range twice as widely as the judge's."""
@@ -113,10 +113,9 @@ def _word_missed(results: Results, tools: Tools) -> float:
     A synonym changes nothing, since the reranker had matched it. "Paternity", against annual leave, does.
     """
     lead, question, reranker = results.sentences[0], results.query.wordings[-1], tools.reranker
-    lacked = [word for word in words(question) if word_terms(word) and lead.hit.terms.isdisjoint(word_terms(word))]
-    if not lacked or lead.hit.logit is None or language_of(lead.unit.text) != results.query.language:
+    shorter = without_a_lacked_word(question, lead.hit.terms, _WORDS_TRIED)
+    if not shorter or lead.hit.logit is None or language_of(lead.unit.text) != results.query.language:
         return 0
-    shorter = [" ".join(question.replace(word, "").split()) for word in sorted(lacked, key=len)[-_WORDS_TRIED:]]
     if results.query.last_turn:  # its relevance is of both wordings
         whole, *without = reranker.relevances([question, *shorter], as_read(lead.unit))
     else:

@@ -15,10 +15,11 @@ from rag_core.guardrails.policy import Review
 from rag_core.legal.arranging import arranged
 from rag_core.legal.legal_answers import absences
 from rag_core.messages import say
+from rag_core.retrieval.query import without_a_lacked_word
 from rag_core.schemas import Certainty, Notice
 from rag_core.text.language import language_of
 from rag_core.text.normalising import letters
-from rag_core.text.terms import terms, word_terms, words
+from rag_core.text.terms import terms
 
 _ANSWERS = 0.5
 _BEARS = 0.3
@@ -116,9 +117,8 @@ def _fit(lead: Checked, state: State, tools: Tools) -> tuple[float, float]:
     """How well the sentence answers, and how much better once a word that its passages lack is left out of the
     question. That tells a near miss: annual leave, for a question on paternity leave."""
     question, reranker, said = state["plan"].standalone.text, tools.reranker, lead.claim.text
-    held = set(terms(" ".join([said, *(quote.passage.with_heading for quote in lead.quotes)])))
-    lacked = [word for word in words(question) if word_terms(word) and held.isdisjoint(word_terms(word))]
-    shorter = (" ".join(question.replace(word, "").split()) for word in sorted(lacked, key=len)[-_WORDS_TRIED:])
+    held = frozenset(terms(" ".join([said, *(quote.passage.with_heading for quote in lead.quotes)])))
+    shorter = without_a_lacked_word(question, held, _WORDS_TRIED)
     whole, *without = reranker.relevances([question, *shorter], said)
     return whole, max([whole, *without]) - whole
 
