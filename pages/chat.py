@@ -7,7 +7,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages.widgets import markup, privacy, sample, session
 from pages.widgets.answer_html import answer_html
-from pages.widgets.chat import conversation_list, panel, thread
+from pages.widgets.chat import conversation_list, panel, question_box, thread
 from pages.widgets.clicks import button
 from pages.widgets.phrases import t
 from rag_core.schemas import Conversation, Scope
@@ -85,10 +85,7 @@ def main() -> None:
                 suggest(scope, sample.COLLECTION in collections)
             else:
                 welcome()
-        label = t("chat_page.question_box")
-        said = st.chat_input(
-            label, key="question", accept_file="multiple", max_upload_size=library.settings.max_file_mb
-        )
+        said = question_box.show()
     with right, st.container(height=640, border=False, key="passages"):
         panel.show(conversation, latest)
     if said and (said.text.strip() or said.files):

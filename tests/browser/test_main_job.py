@@ -71,6 +71,7 @@ def test_upload_ask_see_the_page_inspect_and_restart(visit, serve, library, tmp_
         expect(page.locator(".fn-answer").first).to_contain_text("900 pounds")
         (tmp_path / "bikes.txt").write_text("Bicycles are stored in the north shed.")
         page.get_by_test_id("stChatInput").locator("input[type=file]").set_input_files(tmp_path / "bikes.txt")
+        expect(page.get_by_role("button", name="Remove bikes.txt")).to_be_visible()
         page.get_by_test_id("stChatInputTextArea").fill("Where are bicycles stored?")
         page.get_by_test_id("stChatInputSubmitButton").click()
         expect(page.locator(".fn-answer").nth(2)).to_contain_text("north shed")

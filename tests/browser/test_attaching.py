@@ -1,0 +1,88 @@
+"""A question goes with the files that were attached before it, however slow the server is to take them."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.steps import ask, press, send
+
+DROP = """async ([name, text]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], name));
+    const fire = (target, type) => target.dispatchEvent(new DragEvent(type, { dataTransfer, bubbles: true }));
+    const inputs = () => document.querySelectorAll('[data-testid="stChatInput"] input[type=file]');
+    fire(window, "dragover");
+    while (inputs().length < 2) await new Promise(requestAnimationFrame);
+    fire(inputs()[0].parentElement, "drop");
+}"""
+
+
+class Line:
+    """What the page says to its server, which can be kept back for a while."""
+
+    def __init__(self, page):
+        self.kept = None
+        page.route_web_socket("**/_stcore/stream", self._connect)
+        page.reload()
+
+    def _connect(self, socket):
+        self.server = socket.connect_to_server()
+        socket.on_message(lambda message: self.server.send(message) if self.kept is None else self.kept.append(message))
+
+    def stall(self):
+        self.kept = []
+
+    def go_on(self):
+        kept, self.kept = self.kept, None
+        for message in kept:
+            self.server.send(message)
+
+
+@pytest.fixture
+def page(visit, serve, add):
+    add({"a.txt": "Lunch is at noon."})
+    return visit(serve(FOOTNOTE_MAX_FILE_MB=1))
+
+
+def choose(page, name, text):
+    file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+    page.get_by_test_id("stChatInput").locator("input[type=file]").set_input_files(file)
+
+
+def test_a_question_waits_for_its_file(page, library):
+    line, box = Line(page), page.get_by_test_id("stChatInputTextArea")
+    ask(page, "When is lunch?")
+
+    line.stall()
+    choose(page, "bikes.txt", "Bicycles are stored in the north shed.")
+    send(page, "Where are bicycles stored?")
+    line.go_on()
+    expect(page.locator(".fn-answer")).to_have_count(2)
+    assert "north shed" in page.locator(".fn-answer").last.inner_text()
+
+    line.stall()
+    page.evaluate(DROP, ["cars.txt", "Visitors park on level three."])
+    box.fill("Where do visitors park?")
+    press(page, "Send message")
+    line.go_on()
+    expect(page.locator(".fn-answer")).to_have_count(3)
+    assert "level three" in page.locator(".fn-answer").last.inner_text()
+    assert [each.source for each in library.documents()] == ["a.txt", "bikes.txt", "cars.txt"]
+
+
+def test_a_waiting_question_can_be_taken_back_and_a_refused_file_blocks_nothing(page):
+    line, box = Line(page), page.get_by_test_id("stChatInputTextArea")
+    ask(page, "When is lunch?")
+
+    line.stall()
+    choose(page, "tea.txt", "Tea is free.")
+    send(page, "Is tea")
+    page.keyboard.type(" free?")
+    line.go_on()
+    expect(page.get_by_role("button", name="Remove tea.txt")).to_be_visible()
+    page.wait_for_timeout(500)
+    expect(box).to_have_value("Is tea free?")
+    press(page, "Remove tea.txt")
+
+    choose(page, "large.txt", "x" * 2_000_000)
+    expect(page.get_by_test_id("stFileChip")).to_have_attribute("aria-invalid", "true")
+    expect(ask(page, "At what time is lunch served?")).to_contain_text("noon")
