@@ -12,6 +12,7 @@ from rag_core.references.headings import Opening, best_sequence, is_title
 from rag_core.references.marking import DIVISION, with_paragraphs, with_provisions, without_marks
 from rag_core.references.mentions import find_mentions
 from rag_core.references.numbers import Unit
+from rag_core.text.language import language_of
 
 Kind = Literal["act", "case"]
 
@@ -76,7 +77,8 @@ def outline(blocks: list[Block], source: str, stated_title: str = "") -> tuple[O
         is_named_so or (marked > 0.6 * len(openings) and is_binding and (openings[0].unit or marked > 8))
     ):
         return Outline(), blocks
-    unit = openings[0].unit or _unit(blocks, "clause" if is_contract else "section")
+    is_korean = language_of(" ".join(block.text for block in blocks[:40])) == "ko"
+    unit = openings[0].unit or ("조" if is_korean else _unit(blocks, "clause" if is_contract else "section"))
     provisions = [Provision(each.number, without_marks(each.title), each.last) for each in openings]
     return Outline("act", title, unit, provisions), with_provisions(blocks, openings, title, unit)
 

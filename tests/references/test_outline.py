@@ -69,3 +69,13 @@ def test_a_cross_heading_in_plain_type_belongs_to_the_next_provision():
     first, second, _ = [chunk for chunk in parse("a.txt", text.encode()).chunks if chunk.provision]
     assert first.text.endswith("stay low.") and "Duties of the Keeper" in second.heading
     assert second.text.endswith("The Town Clerk")
+
+
+def test_a_korean_contract_numbered_in_figures_gets_korean_headings():
+    text = (
+        "# 청소 용역 계약서\n\n1. 목적\n\n이 계약은 사무실 청소에 관한 사항을 정한다.\n\n"
+        "2. 대금\n\n갑은 매월 말일까지 200만 원을 을에게 지급한다.\n\n"
+        "3. 해지\n\n어느 쪽이든 60일 전에 알리고 계약을 해지할 수 있다."
+    )
+    headings = [chunk.heading.rpartition(" > ")[2] for chunk in parse("a.md", text.encode()).chunks]
+    assert headings == ["제1조(목적)", "제2조(대금)", "제3조(해지)"]
