@@ -39,6 +39,10 @@ def download_ahead(names: Sequence[str], on_progress: OnProgress) -> dict[str, M
     return failures
 
 
+def any_on_its_way() -> bool:
+    return not all(map(local_folder, list(_on_their_way)))
+
+
 def local_folder(name: str) -> Path | None:
     """Only one that is known to be whole. It never touches the network, so a machine without one starts at once."""
     if (folder := Path(name).expanduser()).is_dir():

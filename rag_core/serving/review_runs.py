@@ -3,19 +3,24 @@
 import logging
 import secrets
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
 from rag_core import logs
 from rag_core.errors import DocumentNotFoundError, FootnoteError
 from rag_core.messages import say
+from rag_core.models.model_files import any_on_its_way
 from rag_core.review.cells import slimmed
+from rag_core.schemas import Answer
 from rag_core.serving import services
 from rag_core.serving.services import ANSWERS_AT_ONCE, Visit
 
+_PAUSE_SECONDS = 3
 logger = logging.getLogger(__name__)
 _threads: dict[str, threading.Thread] = {}
 _failures: dict[str, str] = {}
+_waiting: set[str] = set()
 _starting = threading.Lock()
 
 
@@ -32,6 +37,11 @@ def failure_of(review_id: str) -> str | None:
     return _failures.get(review_id)
 
 
+def is_waiting(review_id: str) -> bool:
+    """For a model, or for a document's vectors."""
+    return review_id in _waiting
+
+
 def _run(visit: Callable[[], Visit], owner: str, review_id: str) -> None:
     logs.request_id.set(secrets.token_hex(8))
     try:
@@ -44,6 +54,8 @@ def _run(visit: Callable[[], Visit], owner: str, review_id: str) -> None:
         _failures[review_id] = str(error) if is_ours else say("answers.unexpected", request=logs.request_id.get())
         with suppress(FootnoteError):
             visit().library.reviews(owner).change(review_id, is_running=False)
+    finally:
+        _waiting.discard(review_id)
 
 
 def _fill_a_row(visit: Visit, owner: str, review_id: str) -> bool:
@@ -53,7 +65,21 @@ def _fill_a_row(visit: Visit, owner: str, review_id: str) -> bool:
     for document, question in (each for each in missing if each[0] == missing[0][0]):
         if not ((saved := reviews.get(review_id)) and saved.is_running):
             return False
-        with ANSWERS_AT_ONCE, suppress(DocumentNotFoundError):  # it was removed meanwhile
-            answer = visit.assistant.ask(question, documents=[f"d{document.document}"])
+        with suppress(DocumentNotFoundError):  # it was removed meanwhile
+            if not (answer := _lasting_answer(visit, question, f"d{document.document}")):
+                _waiting.add(review_id)
+                time.sleep(_PAUSE_SECONDS)
+                return True
+            _waiting.discard(review_id)
             reviews.put(review_id, document, question, slimmed(answer))
     return bool(missing)
+
+
+def _lasting_answer(visit: Visit, question: str, document_id: str) -> Answer | None:
+    """None while a better one is to be had by waiting: a cell is worked out once, and people act on "not found"."""
+    if any_on_its_way():
+        return None
+    with ANSWERS_AT_ONCE:
+        answer = visit.assistant.ask(question, documents=[document_id])
+    lacks_vectors = any(notice.code == "vectors_incomplete" for notice in answer.notices)
+    return None if lacks_vectors and not visit.background_error() else answer

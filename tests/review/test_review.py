@@ -1,5 +1,6 @@
 import csv
 import json
+import time
 from io import BytesIO, StringIO
 
 import docx
@@ -7,6 +8,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from rag_core import Assistant, Library, Settings
+from rag_core.models import model_files
 from rag_core.retrieval.clause_kinds import kind_asked
 from rag_core.review.cells import cells_of, confirmation, correction
 from rag_core.review.question_lists import LISTS, questions_for
@@ -152,3 +154,34 @@ def test_a_saved_review_computes_only_what_is_new_and_keeps_decisions(add, libra
     assert b"Scotland" not in b"".join(
         path.read_bytes() for path in library.settings.data.glob("*.*") if path.is_file()
     )
+
+
+def test_a_saved_review_waits_for_vectors_and_for_models(add, library, monkeypatch):
+    def run_until_it_waits(question):
+        name = reviews.start("Mine", [question], [cleaning])
+        review_runs.keep_running("", name)
+        while not review_runs.is_waiting(name) and review_runs._threads[name].is_alive():
+            time.sleep(0.05)
+        assert len(reviews.missing(reviews.get(name))) == 1
+        return name
+
+    def cell_once_done(name):
+        review_runs._threads[name].join(120)
+        assert not review_runs.is_waiting(name)
+        return reviews.grid(reviews.get(name)).rows[0].cells[0]
+
+    reviews, [_, cleaning] = library.reviews(), [each.document_id for each in add(FILES, quick=True)]
+    monkeypatch.setattr(review_runs, "_PAUSE_SECONDS", 0.1)
+    services.current().background.stop()
+    try:
+        name = run_until_it_waits("At what time of day are the premises tidied?")
+        library.fill_vectors()
+        cell = cell_once_done(name)
+        assert "weekday evening" in cell.answer and "vectors_incomplete" not in [each.code for each in cell.notices]
+
+        with monkeypatch.context() as patch:
+            patch.setitem(model_files._on_their_way, "slow/one", 0)
+            name = run_until_it_waits(LAW)
+        assert "Ireland" in cell_once_done(name).answer
+    finally:
+        services.stop()

@@ -93,6 +93,8 @@ def _show_progress(saved: SavedReview, total: int, missing: int) -> None:
             st.rerun()
     if saved.is_running:
         review_runs.keep_running(session.visitor().name, saved.review_id)
+        if review_runs.is_waiting(saved.review_id):
+            markup.show_text(t("review_page.waiting"), "fn-quiet")
 
 
 def _cell(cell: Cell, document_id: str, column: int) -> Html:
