@@ -19,6 +19,7 @@ _IDENTIFIER = re.compile(
     r"|번호|코드|사번|학번"
 )
 _COUNT_OF = re.compile(r"(?i)(?:number|num|no\.?|#) of")
+_A_YEAR = re.compile(r"19\d\d|20[0-4]\d")
 _YES, _NO = ({*"yes y true t o ✓ ☒ 예 네 유 있음".split()}, {*"no n false f x ☐ 아니오 아니요 무 없음".split()})
 _SAMPLE = 200
 
@@ -42,12 +43,9 @@ class Column:
             return "flag"
         if sum(map(cells.looks_like_date, sample)) > 0.6 * len(sample):
             return "date"
-        if (
-            sample
-            and meanings & {"date", "year"}
-            and all(map(cells.as_date, sample))
-            and not meanings & {"price", "pay"}
-        ):
+        are_years = len(sample) > 3 and all(map(_A_YEAR.fullmatch, sample)) and not self._numbers_its_rows()
+        is_dated = meanings & {"date", "year"} or (are_years and not vocabulary.is_a("measure", self.name))
+        if sample and is_dated and all(map(cells.as_date, sample)) and not meanings & {"price", "pay"}:
             return "date"
         if sum(map(cells.looks_like_number, sample)) <= 0.6 * len(sample):
             return "identifier" if _IDENTIFIER.search(self.name) or self._has_codes() else "text"
@@ -63,6 +61,14 @@ class Column:
     @property
     def yes(self) -> list[str]:
         return [cell for key, cell in self.distinct.items() if key in _YES]
+
+    @cached_property
+    def yes_of_two(self) -> list[str]:
+        """Where its only other value denies it: Paid and Unpaid, 완료 and 미완료."""
+        short, long = sorted(self.distinct, key=len) if len(self.distinct) == 2 else ("", "")
+        return (
+            [self.distinct[short]] if re.fullmatch(rf"(?:un|in|no[nt]|[미불비안])\W?{re.escape(short)}", long) else []
+        )
 
     @cached_property
     def units(self) -> list[str]:
@@ -137,8 +143,8 @@ class Column:
             return False
         if not all(re.fullmatch(r"[0-9]{1,18}(?:\.0)?", cell) for cell in self._counts):
             return False
-        if vocabulary.is_a("thing", self.name) and re.fullmatch(r"[A-Za-z]+(?<!s)", self.name):  # Order, but not Orders
-            return True
+        if vocabulary.is_a("thing", self.name) and re.fullmatch(r"(?i)[a-z]+(?<!s)(?<!ed)", self.name):
+            return True  # Order, but not Orders or Ordered
         steps = {float(b) - float(a) for a, b in pairwise(self.cells)}
         is_first = self.cells is self.siblings[0]
         return (steps == {1} and len(self.cells) > 3) or (is_first and (self.variety == 1 or steps <= {0, 1}))

@@ -17,6 +17,7 @@ from rag_core.tables.executing import execute
 from rag_core.tables.figures import computed
 from rag_core.tables.outcomes import failure_of, with_assumptions
 from rag_core.tables.planning.planner import Planned, plan
+from rag_core.tables.planning.tokens import TwoReadingsError
 from rag_core.tables.sheets import Table
 from rag_core.text.language import language_of, question_language
 from rag_core.text.normalising import one_line, plain_forms
@@ -152,7 +153,10 @@ def _best(question: str, tables: list[Table], library: Library, last: Planned | 
 
     def rank(each: Planned) -> float:
         is_alike = language_of(each.table.header.text) == question_language(question)
-        return each.fit + 1.5 * bool(each.query) + each.follows - len(each.passed_over) + 0.1 * is_alike
+        is_placed = bool(each.query) or isinstance(each.failure, TwoReadingsError)
+        is_its_own = each.fit >= _LEAST_FIT or each.follows
+        for_placing = (1.2 * is_placed + 0.3 * bool(each.query)) * (1 if is_its_own else 0.3)
+        return each.fit + for_placing + each.follows - len(each.passed_over) + 0.1 * is_alike
 
     every.sort(key=rank, reverse=True)
     return [each for each in every if rank(each) == rank(every[0]) and bool(each.query) == bool(every[0].query)]

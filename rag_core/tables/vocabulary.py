@@ -16,6 +16,7 @@ from rag_core.text.terms import stem
 
 WORD = re.compile(r"[가-힣]+|\d+|[^\W\d_가-힣]+|%")
 _IN_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_PLURAL_OF_INITIALS = re.compile(r"(?<=[A-Z]{2})s\b")
 _LONGEST_PHRASE = 3
 
 
@@ -28,7 +29,7 @@ class Piece(NamedTuple):
 
 
 def key_of(text: str) -> str:
-    words = (word.casefold() for word in WORD.findall(plain_forms(text)))
+    words = (word.casefold() for word in WORD.findall(_PLURAL_OF_INITIALS.sub("", plain_forms(text))))
     return "".join(word[:3] if word in MONTHS else stem(word) for word in words)
 
 

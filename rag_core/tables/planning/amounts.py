@@ -15,7 +15,9 @@ _SIZES = {
     | {"days? 일수?": 86_400, "weeks? 주": 604_800},
     "age": {"months? 개월": 1, "years? 년": 12},
     "weight": {"grams? g": 1, "kilograms? kilos? kgs? 킬로그램": 1000, "tonnes? tons? 톤": 10**6},
-    "length": {"cm": 1, "met(?:re|er)s? 미터": 100, "kilomet(?:re|er)s? kms?": 10**5},
+    "length": {"mm": 1, "cm": 10, "met(?:re|er)s? 미터": 1000, "kilomet(?:re|er)s? kms?": 10**6},
+    "volume": {"ml": 1, "lit(?:re|er)s? 리터": 1000},
+    "energy": {"wh": 1, "kwh": 1000, "mwh": 10**6},
     "won": {"원 won ₩": 1, "천원": 1000, "만원": 10**4, "백만원": 10**6, "억원": 10**8},
 }  # fmt: skip
 _UNITS = {
@@ -135,6 +137,8 @@ def _amount_at(text: str, at: int) -> tuple[Amount, int] | None:
         return Amount(Decimal(30 if hour[1] else 60), "minutes"), hour.end()
     if one := re.compile(r"(?<=than |over |nder |east |most |thin )an? (day|week|month|year)\b", re.I).match(text, at):
         return Amount(Decimal(1), one[1].lower()), one.end()
+    if half := re.compile(r"half a million", re.I).match(text, at):
+        return Amount(Decimal(500_000)), half.end()
     if not (found := quantity_at(text, sign.end())):
         return None
     after = _UNIT.match(text, found[1])
@@ -162,7 +166,8 @@ def _scale(bound: Bound, column: Column) -> tuple[int, int] | None:
 
 
 def _own_size(column: Column) -> tuple[str, int] | None:
-    return ("time", 1) if column.unit == ":" else _size_of(column.unit) or _size_of(vocabulary.spaced(column.name))
+    sizes = map(_size_of, (column.unit, column.name, vocabulary.spaced(column.name)))
+    return ("time", 1) if column.unit == ":" else next(filter(None, sizes), None)
 
 
 def _size_of(text: str) -> tuple[str, int] | None:

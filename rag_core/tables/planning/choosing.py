@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from rag_core.schemas import TableQuery
 from rag_core.tables import vocabulary
 from rag_core.tables.columns import Column
+from rag_core.tables.overview import adds_up
 from rag_core.tables.planning.lexicon import Lexicon
 from rag_core.tables.planning.tokens import Scores, Token, TwoReadingsError, UnplacedError
 
@@ -50,7 +51,8 @@ class Parse:
         """For a question that names no measure: the only one, or the one that is plainly the row's total."""
         totals = [each for each in columns if _is_total(each)]
         money = [each for each in columns if vocabulary.is_a("money", each.name) and token.kind in ("sum", "how_much")]
-        column = self.best_of(token, dict.fromkeys(totals or money or columns, 1))
+        summable = [each for each in columns if adds_up(each) and token.kind in ("sum", "how_much")]
+        column = self.best_of(token, dict.fromkeys(totals or money or summable or columns, 1))
         if len(columns) > 1:
             self.assumed.append((token, [column, *(each for each in columns if each is not column)]))
         return column

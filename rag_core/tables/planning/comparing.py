@@ -4,6 +4,7 @@ from rag_core.schemas import Comparison, Side
 from rag_core.tables.planning.choosing import Parse
 from rag_core.tables.planning.grammar import LESS
 from rag_core.tables.planning.logic import conjunction
+from rag_core.tables.planning.phrases import is_verb
 from rag_core.tables.planning.tokens import Token, UnplacedError, of_kind
 
 
@@ -19,7 +20,8 @@ def take_difference(parse: Parse) -> Comparison | None:
     pairs = [
         (a, b) for n, a in enumerate(conditions) for b in conditions[n + 1 :] if a.values.keys() == b.values.keys()
     ]
-    amounts = [each for each in of_kind(tokens, "name") if parse.lexicon.scores(each, "number") and not each.subject]
+    names = (each for each in of_kind(tokens, "name") if not each.subject or is_verb(each))
+    amounts = [each for each in names if parse.lexicon.scores(each, "number")]
     if of_kind(tokens, "share") or len(pairs) > 1 or not (pairs or len(amounts) == 2):
         raise UnplacedError(cues[0])
     pair = list(pairs[0]) if pairs else amounts

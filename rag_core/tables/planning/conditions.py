@@ -12,6 +12,9 @@ from rag_core.tables.planning.tokens import GLUE, Token, UnplacedError, beside, 
 _NEAR = GLUE | {"not", "by", "have_after", "including"}
 _LISTED = 6
 """Past this many cells that hold a word, the filter gives the word."""
+_OLDEST = 110
+_STATES = 4
+"""A column with so few values, such as Full, Partial and None, says how things stand and not whether they are there."""
 
 
 def place_conditions(parse: Parse) -> None:
@@ -37,10 +40,12 @@ def as_present(token: Token, parse: Parse) -> None:
     scores = parse.lexicon.scores(token)
     column = parse.best_of(token, {each: score + 0.1 * (each.kind == "flag") for each, score in scores.items()})
     filled = Filter(op="not", parts=[Filter(op="blank", column=column.name)])
-    if not column.labels.null_count and column.kind in ("text", "identifier") and scores[column] < 1:
-        raise UnplacedError(token)  # every row would pass, so something else was meant
-    if column.kind == "flag":
-        filled = Filter(op="is", column=column.name, values=column.yes or ["Yes"])
+    if column.kind == "flag" or column.yes_of_two:
+        filled = Filter(op="is", column=column.name, values=column.yes_of_two or column.yes or ["Yes"])
+    elif column.kind in ("text", "identifier") and not column.labels.null_count:
+        is_a_state = len(column.distinct) <= _STATES and token.detail != "blank"
+        if scores[column] < 1 or token.subject == 1 or (is_a_state and not vocabulary.is_a("person", column.name)):
+            raise UnplacedError(token)  # every row would pass, so something else was meant
     elif column.kind == "number" and column.span[0] == 0 and token.detail != "blank":
         above_zero = Filter(op="range", column=column.name, low="0", excludes_low=True)
         filled = Filter(op="and", parts=[filled, above_zero]) if column.labels.null_count else above_zero
@@ -157,7 +162,7 @@ def _bound(token: Token, parse: Parse) -> None:
     is_anchored = _chained(token, parse) or beside(parse.tokens, token, -1, _NEAR).names.keys() & set(numbers)
     if after.kind == "name" and counts_rows and not (bound.unit or is_anchored):
         raise UnplacedError(token, after)  # "more than 5 orders" is about groups
-    hint = parse.lexicon.name(bound.hint) if bound.hint else None
+    hint = parse.lexicon.name(word) if (word := bound.hint or "age" * _is_an_age(token, parse)) else None
     hinted = {each: score for each, score in (parse.lexicon.scores(hint) if hint else {}).items() if each in numbers}
     alike = [each for each in numbers if amounts.shares_family(bound, each)]
     if bound.is_money:
@@ -176,6 +181,13 @@ def _bound(token: Token, parse: Parse) -> None:
         options = alike or parse.used_before(numbers) or numbers
         column = parse.amount(token, [each for each in options if each in named] or options)
     _become(token, amounts.as_filter(bound, column), column)
+
+
+def _is_an_age(token: Token, parse: Parse) -> bool:
+    """As in "men over 50" and "drivers under 25"."""
+    before, amounts = beside(parse.tokens, token, -1, ("fill", "be", "who")), filter(None, token.detail[:2])
+    are_people = vocabulary.is_a("person", before.text) or {"male", "female"} & vocabulary.meanings_in(before.text)
+    return bool(are_people) and all(each.value <= _OLDEST for each in amounts)
 
 
 def _between_columns(token: Token, parse: Parse) -> None:
@@ -210,7 +222,7 @@ def _is_asked_to_be_there(token: Token, parse: Parse) -> bool:
         return False
     if of_kind(tokens, "who") and is_verb(token) and parse.lexicon.scores(token, "text"):
         return False
-    if "blank" in (after.kind, before.kind):
+    if after.kind == "blank" or (before.kind == "blank" and not parse.is_korean):
         token.detail = "blank" if (after if after.kind == "blank" else before).text[0] not in "없" else None
         return True
     if max(scores, key=scores.__getitem__).kind == "flag" and not (token.subject and not is_verb(token)):

@@ -11,7 +11,7 @@ _CUES = {
     "difference": rf"how (?:many|much) (?:{_MORE})|by how (?:many|much)|difference|gap|차이{_REST}|격차",
     "count": r"how many(?: times)?|how often|(?:total )?(?:number|no\.|#) of|(?:head ?)?counts?|tally"
     r"|몇(?= ?(?:시간|[a-z]))|몇 ?(?:종류|가지|군데|마리|(?!퍼|프|년|월|원|시)[가-힣])|[건개갯횟]수|가짓수|인원수|수",
-    "share": rf"per ?cent(?:age)?|share|proportion|fraction|portion|%|(?:몇 ?)?(?:퍼센트|프로|%)|비[율중]|점유율"
+    "share": rf"per ?cent(?:age)?|share|proportion|fraction|portion|%|(?:몇 ?)?(?:퍼센트|프로|%)|비[율중]|[율률]|점유율"
     rf"|차지{_REST}",
     "sum": rf"(?:grand )?totals?|altogether|totall?ed|sum|add(?:s|ed)? up|합계|총합|총액|총계|합산"
     rf"|합[하치쳐친한해]{_REST}|더[하한해]{_REST}"
@@ -59,7 +59,7 @@ _CUES = {
     r"|won|(?:both )?\w+ included"
     r"|or both|inclusive|at least (?:one|once)|breakdown"
     rf"|모두|다른|모든|전부|전체|다|좀|단순|현재|지금|아직|우리|이|내|어떻게|개당|한 [번건]|한|기준|각각|실제|해당|관련"
-    rf"|(?:알려|말해|구해|뽑아|찾아|계산|정리|궁금|나[오온와]|들어[오온왔간가갔]|속[하한]|기록|등록|적[힌혀]|받|걸[린렸]|결제|사용|이용"
+    rf"|(?:알려|말해|구해|뽑아|찾아|계산|정리|궁금|나[오온와가간갔]|들어[오온왔간가갔]|속[하한]|기록|등록|적[힌혀]|받|걸[린렸]|결제|사용|이용"
     rf"|처리|진행|발생|보관|근무|일[하한]|다니|사는|[되된돼됐될하한해했할]|줘|주[세시실]|줄래|[쓴썼든]|[온왔간갔낸냈]|올[린렸]){_REST}",
 }
 CUES = {kind: re.compile(rf"(?:{words})(?:(?<![a-z])|(?![a-z]))", re.I) for kind, words in _CUES.items()}
@@ -77,6 +77,8 @@ SUPERLATIVES = {
         rf"cheapest|least expensive|(?:가장|제일) ?(?:싼|저렴){_REST}": ("bottom", "cheap"),
         rf"longest|(?:가장|제일) ?(?:긴|오래 ?걸){_REST}": ("top", "long"),
         rf"shortest|quickest|(?:가장|제일) ?짧{_REST}": ("bottom", "long"),
+        r"fastest": ("bottom", "fast"),
+        r"slowest": ("top", "fast"),
         r"heaviest": ("top", "weight"),
         r"lightest": ("bottom", "weight"),
         r"oldest": ("top", "age"),

@@ -21,6 +21,7 @@ _FEW = 3000
 _LEAST_SCORE = 0.25
 _LONGEST_VALUE = 80
 _A_SLIP = 86
+_FOR_ONE = re.compile(r"(?i)\b(?:unit|each|per (?:item|piece))\b|단가")
 
 
 class Lexicon:
@@ -71,8 +72,8 @@ class Lexicon:
             core = self._core[column]
             covered = sum(places.get(place, 0) for place in core) / len(core)
             score = 0.7 * covered + 0.3 * places.get(max(core), 0) + 0.01 * len(places.keys() - core)
-            if not covered and re.search(r"\(.*\)", column.name) and min(places) > column.name.index("("):
-                score = BY_MEANING * max(places.values())  # its unit
+            if unit := re.search(r"\(.*\)", vocabulary.spaced(column.name)):
+                score = max(score, *(BY_MEANING * places.get(place, 0) for place in range(*unit.span())))
             rest = "".join(" " if n in places else c for n, c in enumerate(vocabulary.spaced(column.name)))
             is_other = max(places.values()) < 1 and vocabulary.is_qualified(rest)
             if (not kinds or column.kind in kinds) and not is_other:
@@ -95,8 +96,8 @@ class Lexicon:
         return {column: Filter(op="is", column=column.name, values=same[column] or found[column]) for column in found}
 
     def value_by_meaning(self, words: str) -> dict[Column, Filter]:
-        meanings = meanings_of(key_of(words)) - set(vocabulary.of_kind("measure"))
-        keys = [f"={meaning}" for meaning in meanings] + [f"^{words}"] * words.isupper()
+        meanings = meanings_of(key_of(words)) - {*vocabulary.of_kind("measure"), *vocabulary.of_kind("wide")}
+        keys = [f"={meaning}" for meaning in meanings if key_of(words) not in _ANYONE] + [f"^{words}"] * words.isupper()
         found = ((column, cells) for key in keys for column, cells in self._values.get(key, {}).items())
         return {column: Filter(op="is", column=column.name, values=cells) for column, cells in found if len(cells) == 1}
 
@@ -107,8 +108,8 @@ class Lexicon:
         }
 
     def mended(self, word: str) -> str | None:
-        """A slip of one letter in a longer word."""
-        known = [key for key in [*self._names, *self._values] if key[0].isalpha() and len(key) > 4]
+        """A slip of one letter in a longer word. Another first letter makes another word: "lose" is not "close"."""
+        known = [key for key in [*self._names, *self._values] if key[0] == word[0].lower() and len(key) > 4]
         found = process.extractOne(key_of(word), known, scorer=fuzz.ratio, score_cutoff=_A_SLIP)
         return found[0] if found and word.isascii() and word.isalpha() else None
 
@@ -125,12 +126,16 @@ class Lexicon:
         labels: set[int] = set()
         self._names[key_of(name)][column] |= set(range(len(name)))
         for start, end, key in pieces_of(name):
+            if key in ("unit", "item") and is_price_of_one(column):
+                continue  # "units" are never the Unit Cost
             labels |= set(range(start, end)) if vocabulary.is_listed("labels", key) else set()
             for each in _with_meanings(key) if name[start:end].lower() not in STOP_WORDS else ():
                 self._names[each][column] |= set(range(start, end))
         self._core[column] = spelt - labels or spelt or {0}
         if column.kind == "date":
             self._names["=date"][column] |= {-1}
+            if end_of_a_stay := {"from": "=start", "to": "=end", "until": "=end"}.get(name.lower()):
+                self._names[end_of_a_stay][column] |= spelt
 
     def _add_values(self, column: Column) -> None:
         cells = [cell for cell in column.distinct.values() if len(cell) <= _LONGEST_VALUE]
@@ -153,6 +158,10 @@ _ANYONE = {key_of(word) for word in ("people", "person", "사람")}
 @lru_cache(maxsize=16)
 def lexicon_of(table: Table) -> Lexicon:
     return Lexicon(table)
+
+
+def is_price_of_one(column: Column) -> bool:
+    return vocabulary.is_a("money", column.name) and bool(_FOR_ONE.search(vocabulary.spaced(column.name)))
 
 
 def _names_rows(column: Column, place: int) -> bool:

@@ -10,11 +10,14 @@ from rag_core.tables.overview import adds_up
 from rag_core.tables.planning import nouns
 from rag_core.tables.planning.choosing import Parse
 from rag_core.tables.planning.conditions import as_present
+from rag_core.tables.planning.lexicon import is_price_of_one
 from rag_core.tables.planning.phrases import is_plural, is_verb
-from rag_core.tables.planning.tokens import GLUE, Token, UnplacedError, beside, of_kind
+from rag_core.tables.planning.tokens import GLUE, Token, TwoReadingsError, UnplacedError, beside, of_kind
 
 _OPERATIONS: dict[str, Operation] = {"sum": "sum", "how_much": "sum", "average": "average", "median": "median"}
 _COUNTS_ROWS = re.compile("[건종]|가지|^수")
+_A_PERSON = re.compile("성명|이름|(?:직원|사원)명?")
+_A_PART = 0.45
 _WITHIN_A_PHRASE = ("or", "and", "un", "non", ",")
 
 
@@ -39,6 +42,7 @@ def take_measure(parse: Parse, extreme: Token | None) -> Measure:
         amounts = [n for n in of_kind(tokens, "name") if nouns.as_amount(n, parse) > nouns.HEADS_IT * bool(n.subject)]
     if amounts:
         column = nouns.take(amounts[0], parse, "number")
+        _check_that_it_is_all(amounts[0], column, parse)
         for other in (other for other in amounts[1:] if column in other.names):
             other.kind = "fill"
         return Measure(operation or ("sum" if counts and adds_up(column) else None), column)
@@ -47,7 +51,24 @@ def take_measure(parse: Parse, extreme: Token | None) -> Measure:
     if cue and cue.kind != "count":
         return _unnamed(cue, parse)
     quantity = _quantity(counts[0], parse) if counts else None
-    return Measure("sum", quantity) if quantity else Measure("count" if counts else None)
+    return Measure("sum", quantity) if quantity else _rows_or_people(counts[0], parse) if counts else Measure()
+
+
+def _rows_or_people(cue: Token, parse: Parse) -> Measure:
+    """몇 명 counts each person once, however many rows they have."""
+    people = [each for each in parse.columns("text") if _A_PERSON.fullmatch(each.name) and not nouns.names_rows(each)]
+    return Measure("distinct", people[0]) if people and cue.text.endswith("명") else Measure("count")
+
+
+def _check_that_it_is_all(name: Token, column: Column, parse: Parse) -> None:
+    """비용 fits the last syllable of 부품비. Beside a column of 공임, that is only a part of the cost."""
+    is_spelt = 1 in name.names[column].values()
+    if is_price_of_one(column) and of_kind(parse.tokens, "sum") and not is_spelt:
+        raise UnplacedError(name)  # the value of a stock is not the sum of its prices
+    is_loose = parse.lexicon.scores(name)[column] < _A_PART and not is_spelt
+    money = [each for each in parse.columns("number") if vocabulary.is_a("money", each.name)]
+    if is_loose and column in money and len(money) > 1 and not parse.used_before([column]):
+        raise TwoReadingsError(name, sorted(money, key=lambda each: each is not column))
 
 
 def _as_count(cue: Token, parse: Parse) -> Measure | None:
@@ -93,9 +114,13 @@ def _is_summed(name: Token, cue: Token, parse: Parse) -> bool:
     """Money is never "many", and 건 counts rows."""
     if not nouns.is_amount(name, parse):
         return False
-    if cue.kind == "share" or re.search("much|차이|격차|difference|gap", cue.text):
-        return True
     column = max(scores := parse.lexicon.scores(name, "number"), key=scores.__getitem__)
+    if re.search("much|차이|격차|difference|gap", cue.text):
+        return True
+    if name.subject and column.name.lower().endswith("ed") and not is_verb(name):
+        return False  # "claims" are the rows, and Claimed is an amount of each
+    if cue.kind == "share":
+        return True
     is_named_money = vocabulary.is_a("money", column.name) and not vocabulary.is_a("tally", column.name)
     return not (is_named_money or column.is_in_currency) and ("건" not in cue.text or "건" in column.name)
 

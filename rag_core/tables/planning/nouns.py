@@ -1,5 +1,6 @@
 """What a noun of the question stands for: the rows, the values of a column, or an amount."""
 
+from rag_core.tables import vocabulary
 from rag_core.tables.columns import Column
 from rag_core.tables.planning.choosing import Parse
 from rag_core.tables.planning.tokens import Token, of_kind
@@ -20,7 +21,8 @@ def entity(name: Token, parse: Parse) -> Column | None:
         column: score + 0.1 * (column.kind == "identifier")
         for column, score in scores.items()
         if score >= NAMES_IT and column.kind != "date"
-        if score > SPELLS_IT or name.subject == 1 or column.kind == "identifier" or column.variety > EACH_ITS_OWN
+        if (score > SPELLS_IT or name.subject == 1 or column.kind == "identifier" or column.variety > EACH_ITS_OWN)
+        or (vocabulary.is_a("person", name.text) and "employee" in vocabulary.meanings_in(column.name))
     }
     return max(whole, key=whole.__getitem__, default=None)
 

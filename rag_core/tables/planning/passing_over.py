@@ -26,7 +26,7 @@ def pass_over(tokens: list[Token], is_korean: bool) -> list[Token]:
 
 def _is_the_rows(token: Token, tokens: list[Token], is_korean: bool) -> bool:
     counter = beside(tokens, token, 1 if is_korean else -1, GLUE | {"value", "or", "and"})
-    is_counted = counter.kind in ("count", "share") and not of_kind(tokens, "distinct")
+    is_counted = counter.kind in ("count", "share", "top", "bottom") and not of_kind(tokens, "distinct")
     return is_counted and vocabulary.is_a("thing", without_particle(token.text))
 
 

@@ -3,18 +3,25 @@
 import re
 
 from rag_core.tables import vocabulary
+from rag_core.tables.columns import Column
 from rag_core.tables.planning.lexicon import Lexicon
 from rag_core.tables.planning.tokens import GLUE, Token, beside, of_kind
 
 _WHOLE_HEADER = 0.95
+_OPPOSITE = {"top": "bottom", "bottom": "top"}
 
 
 def with_phrases(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
     for token in tokens:
         _settle(token, tokens, lexicon)
+        _settle_head(token, beside(tokens, token, -1, ()), lexicon)
     for token in list(tokens):
         if token in tokens and token.kind in ("name", "value"):
             _join(token, tokens, lexicon)
+    for token in of_kind(tokens, "value"):
+        before = beside(tokens, token, -1)
+        if before.kind == "value" and token.values.keys() <= before.values.keys() and not _is_a_cell(token):
+            token.kind = "fill"  # "pending approval" and "cancelled shipments" are one state each
     for token in of_kind(tokens, "name"):
         if _only_modifies(token, tokens, lexicon):
             token.kind = "fill"
@@ -37,7 +44,7 @@ def _settle(token: Token, tokens: list[Token], lexicon: Lexicon) -> None:
     if token.kind == "value":
         dates_it = after.kind == "time" and lexicon.scores(token, "date")
         is_measured = is_measure and (before.kind in ("sum", "average", "top", "bottom") or after.kind == "bound")
-        token.kind = "name" if dates_it or is_measured else "value"
+        token.kind = "name" if dates_it or is_measured or _is_a_unit(token, before, lexicon) else "value"
         if (
             token.detail == "part"
             and beside(tokens, token, -1, ()).kind == "which"
@@ -45,10 +52,15 @@ def _settle(token: Token, tokens: list[Token], lexicon: Lexicon) -> None:
         ):
             # "Which appeal", where one of the campaigns is the Winter Appeal.
             token.kind, token.names = "name", {each: lexicon.whole_name(each) for each in token.values}
+    elif token.detail == "fast":  # the least time, or else the greatest speed
+        has_speed = any("speed" in vocabulary.meanings_in(column.name) for column in lexicon.table.columns)
+        token.kind, token.detail = (_OPPOSITE[token.kind], "speed") if has_speed else (token.kind, "long")
     elif token.kind in ("sum", "count", "average", "top", "bottom") and is_measure:  # a column called Total
         token.kind = token.kind if after.kind == "name" and lexicon.scores(after, "number") else "name"
     elif token.kind == "share" and (token.names or of_kind(tokens, "average")):
-        joins = any(token.names.keys() & each.names.keys() for each in (before, after) if each.kind == "name")
+        is_of = beside(tokens, token, 1, ()).kind == "of"  # "percentage of hours" is no Hourly Rate
+        own = {column for column in token.names if not is_of or column.unit == "%" or "%" in column.name}
+        joins = any(own & each.names.keys() for each in (before, after) if each.kind == "name")
         token.kind = "name" if joins else "fill" if of_kind(tokens, "average") else "share"
     elif token.kind == "period":
         groups = before.kind in ("by", "which", "top", "bottom", "number") or after.kind in ("by_after", "which_after")
@@ -66,6 +78,27 @@ def _settle(token: Token, tokens: list[Token], lexicon: Lexicon) -> None:
         token.kind, token.subject = "name", 0.01  # "crime titles"
     elif token.kind == "unknown" and vocabulary.is_listed("heads", vocabulary.key_of(token.text)):
         token.kind = "fill" if beside(tokens, token, -1, ()).kind == "name" else "unknown"
+    elif token.kind == "unknown" and token.text.lower() in ("money", "돈"):
+        token.kind = "fill" if of_kind(tokens, "how_much") else "unknown"
+    elif token.is_light and not (token.names or token.subject) and token.text.lower().endswith("s"):
+        # "To burns" and "of moves" are things that the table lacks, though both are spelt as verbs.
+        token.kind = "unknown" if beside(tokens, token, -1, ("fill",)).kind in ("adverbial", "of") else token.kind
+
+
+def _is_a_cell(token: Token) -> bool:
+    """As it is spelt, and not only by its stem or meaning."""
+    return any(token.text.casefold() in map(str.casefold, test.values) for test in token.values.values())
+
+
+def _is_a_unit(token: Token, before: Token, lexicon: Lexicon) -> bool:
+    """ "The most days" are those of a column of days, though there is a shift called Day."""
+    is_asked = before.kind in ("count", "sum", "average", "top", "bottom") or before.is_light
+    return (
+        is_asked
+        and not _is_a_cell(token)
+        and vocabulary.is_a("measure", token.text)
+        and bool(lexicon.scores(token, "number"))
+    )
 
 
 def _join(token: Token, tokens: list[Token], lexicon: Lexicon) -> None:
@@ -123,3 +156,22 @@ def _is_an_empty_head(token: Token, before: Token, lexicon: Lexicon) -> bool:
     if token.text.lower() in ("units", "items"):
         return bool(lexicon.scores(before, "number")) and not (is_verb(before) or is_plural(before))
     return vocabulary.is_listed("heads", vocabulary.key_of(token.text)) and not lexicon.scores(token, "number", "date")
+
+
+def _settle_head(token: Token, before: Token, lexicon: Lexicon) -> None:
+    """A word for a measure that the table lacks, after one that it has. A "failure rate" is the share that failed."""
+    key, amounts = vocabulary.key_of(token.text), lexicon.scores(before, "number")
+    if token.kind not in ("name", "unknown") or lexicon.scores(token, "number") or token.subject:
+        return
+    if key == "rate" and (before.kind == "value" or (before.kind == "name" and lexicon.scores(before, "flag"))):
+        token.kind, token.is_light = "share", False
+    elif before.kind == "name" and amounts and all(_is_worked_out_from(column, key) for column in amounts):
+        token.kind = "unknown"
+
+
+def _is_worked_out_from(column: Column, head: str) -> bool:
+    """A "defect rate" is not the number of defects, nor a "fuel cost" the litres."""
+    is_money = column.is_in_currency or vocabulary.is_a("money", column.name)
+    if head == "rate":
+        return not (is_money or vocabulary.is_a("level", column.name) or column.unit == "%" or column.span[1] <= 1)
+    return head in ("cost", "price") and not is_money and vocabulary.is_a("physical", column.name)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from rag_core.models.embedder import Embedder
 from rag_core.schemas import Filter, TableQuery
+from rag_core.tables import vocabulary
 from rag_core.tables.columns import Column
 from rag_core.tables.planning import comparing, logic
 from rag_core.tables.planning.choosing import Parse
@@ -12,6 +13,7 @@ from rag_core.tables.planning.conditions import as_present, place_conditions
 from rag_core.tables.planning.grammar import OPERATIONS
 from rag_core.tables.planning.lexicon import Lexicon, lexicon_of
 from rag_core.tables.planning.likeness import place_by_likeness
+from rag_core.tables.planning.nouns import SPELLS_IT
 from rag_core.tables.planning.passing_over import pass_over
 from rag_core.tables.planning.phrases import is_plural, is_verb, with_phrases
 from rag_core.tables.planning.roles import query_of, take_limit
@@ -21,6 +23,7 @@ from rag_core.tables.sheets import Table
 from rag_core.text.language import question_language
 
 _A_WORD = re.compile(r"[가-힣]{2}|[A-Za-z]+")
+_WORTH_OF_A_VALUE = {"part": 0.7, "meaning": 0.9}
 
 
 @dataclass(frozen=True)
@@ -71,8 +74,11 @@ def plan(question: str, table: Table, embedder: Embedder | None, earlier: TableQ
 
 def _fit(tokens: list[Token], lexicon: Lexicon) -> float:
     def worth(token: Token) -> float:
-        as_name = max(lexicon.scores(token).values(), default=0) * (0.3 if token.is_light else 1)
-        return (0.7 if token.detail == "part" else 1.2) if token.kind == "value" else as_name + token.subject
+        best = max(lexicon.scores(token).values(), default=0)
+        is_spelt = best and any(1 in places.values() for places in token.names.values())
+        is_any_row = vocabulary.is_listed("rows", vocabulary.key_of(token.text)) and not is_spelt
+        as_name = max(best, SPELLS_IT * bool(is_spelt)) * (0.3 if token.is_light else 1) * (not is_any_row)
+        return _WORTH_OF_A_VALUE.get(token.detail, 1.2) if token.kind == "value" else as_name + token.subject
 
     own = (token for token in tokens if token.kind in ("name", "value") or token.subject)
     return round(sum(worth(token) * max(1, len(_A_WORD.findall(token.text))) for token in own), 2)
@@ -80,7 +86,9 @@ def _fit(tokens: list[Token], lexicon: Lexicon) -> float:
 
 def _leans(tokens: list[Token]) -> bool:
     """It points back, or it lacks either half of a question: what to compute, or of what."""
-    opens_on = bool(of_kind(tokens, "carry_on")) or (bool(tokens) and tokens[0].kind == "and")
+    opens_on = bool(of_kind(tokens, "carry_on")) or any(
+        each.kind == "and" or each.text.lower() in ("only", "just") for each in tokens[:1]
+    )
     is_whole = bool(of_kind(tokens, *OPERATIONS, "list", "which", "who")) and any(each.subject for each in tokens)
     valued = {column for token in tokens for column in token.values}
     names = [
@@ -127,7 +135,9 @@ def _place_strays(parse: Parse) -> None:
             or used & token.names.keys()
         ):
             continue
-        if is_plural(token) and all(each.kind == "text" and not each.labels.null_count for each in token.names):
+        if is_plural(token) and all(
+            each.kind in ("text", "date") and not each.labels.null_count for each in token.names
+        ):
             continue  # "of all products"
         if not (before.kind in ("be", "not") or after.subject or is_verb(token)):
             raise UnplacedError(token)

@@ -133,11 +133,13 @@ def _places_asked_about(parse: Parse, extreme: Token | None) -> list[Token]:
 def _person(who: Token, parse: Parse) -> Column:
     texts, verbs = parse.columns("text"), filter(is_verb, of_kind(parse.tokens, "name"))
     people = [each for each in texts if vocabulary.is_a("person", each.name)]
+    named = [each for each in texts if all(map(_A_PERSONS_NAME.fullmatch, list(each.distinct.values())[:30]))]
     options = (
         [column for verb in verbs for column in parse.lexicon.scores(verb, "text")]
         or [each for each in people if "name" in vocabulary.meanings_in(each.name) and nouns.names_rows(each)]
-        or people
-        or [each for each in texts if all(map(_A_PERSONS_NAME.fullmatch, list(each.distinct.values())[:30]))]
+        or [each for each in people if each in named]
+        or people + [each for each in named if not vocabulary.meanings_in(each.name)]
+        or named
     )
     return parse.best_of(who, dict.fromkeys(options, 1))
 
@@ -155,7 +157,8 @@ def _ranked(
     of_one = TableQuery(operation="highest" if is_top else "lowest", column=column and column.name, groups=groups)
     if groups and not (asked and asked.column) and column and not operation and not limit:  # "highest fee by vet"
         return of_one
-    is_one_row = column is not None and operation is None and _ranks_rows(column, extreme)
+    is_overall = column is not None and adds_up(column) and any(each.text == "overall" for each in parse.tokens)
+    is_one_row = column is not None and operation is None and _ranks_rows(column, extreme) and not is_overall
     if groups := [*(asked.groups if asked and not is_one_row else []), *groups]:
         how = operation or ("sum" if column else "count")
         return ranking.model_copy(update={"operation": how, "column": column and column.name, "groups": groups})

@@ -15,6 +15,8 @@ from rag_core.text.terms import without_particle
 _START = re.compile(r"[\w$€£₩¥<>=≠≥≤%#&,'’]|-(?=\d)")
 _HANGUL = re.compile("[가-힣]*")
 _UNKNOWN = re.compile(r"\w+(?:[-.:/]\w+)*")
+_SIGNED = re.compile(r"[A-Z]{1,2}[+-](?![A-Za-z\d])")
+"""A grade or a blood group."""
 _LONGEST_NAME = 7
 _SILENT = ("fill", "be", "of", "adverbial", "have", "refer")
 
@@ -76,13 +78,17 @@ def _finished(token: Token, text: str, lexicon: Lexicon, tried: dict[int, list[T
         return [token, Token("fill", token.end, rest.end())]
     # One syllable is too easily the start of another word.
     is_scrap = token.end - token.start == 1 and token.kind in (*_SILENT, "name", "value", "count", "by_after", "period")
-    return [token, *after] if after and not (is_scrap and after[0].kind not in ("by_after", "than")) else None
+    may_follow = ("by_after", "than") if token.kind != "count" else ()
+    return [token, *after] if after and not (is_scrap and after[0].kind not in may_follow) else None
 
 
 def _readings(text: str, at: int, lexicon: Lexicon) -> Iterator[Token]:
     """Of two that are equally long, the earlier wins."""
     ends = list(_ends(text, at))
     names = {end: replace(name, start=at, end=end) for end in ends if (name := lexicon.name(text[at:end]))}
+    # "Annual leave" means leave, but where the Leave Type may be Annual, it says which.
+    held = {column: end for end in reversed(ends) for column in lexicon.value(text[at:end])}
+    names = {e: n for e, n in names.items() if _is_spelt(n) or all(held.get(each, e) >= e for each in n.names)}
     cues = [Token(kind, at, match.end()) for kind, cue in CUES.items() if (match := cue.match(text, at))]
     bound = amounts.bound_at(text, at)
     is_number = bound is not None and bound[0].is_bare and not bound[0].unit
@@ -117,7 +123,9 @@ def _readings(text: str, at: int, lexicon: Lexicon) -> Iterator[Token]:
             and not (end in names and names[end].subject)
             and (values := lexicon.value_by_meaning(text[at:end]))
         ):
-            yield Token("value", at, end, values=values, names=names[end].names if end in names else {})
+            yield Token(
+                "value", at, end, values=values, names=names[end].names if end in names else {}, detail="meaning"
+            )
         yield from [names[end]] if end in names else []
         if is_light:
             yield Token("name", at, end, is_light=True)
@@ -136,6 +144,8 @@ def _ends(text: str, at: int) -> Iterator[int]:
             return
         if not re.match(r"[A-Za-z\d]|[.,]\d", text[word.end() : word.end() + 2]) or not word[0].isascii():
             yield from range(word.start() + 1, word.end() + 1) if "가" <= word[0][0] <= "힣" else [word.end()]
+        if _SIGNED.match(text, word.start()):
+            yield word.end() + 1
 
 
 def _unknown(word: re.Match[str], lexicon: Lexicon) -> list[Token]:
