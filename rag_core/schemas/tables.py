@@ -12,11 +12,12 @@ Period = Literal["year", "quarter", "month", "weekday"]
 class Filter(Frozen):
     """`and`, `or` and `not` have `parts`. The others test one `column`.
 
-    `is` and `contains` take any of `values`, whatever their case. `month` takes months of any year, as numbers.
-    `exceeds` takes the name of another column. `range` has `low`, `high` or both, as numbers or as 2024-12-31.
+    `is` and `contains` take any of `values`, whatever their case. `month` takes months of any year, as numbers,
+    and `weekday` days of the week, from 1 for Monday. `exceeds` takes the name of another column. `range` has `low`,
+    `high` or both, as numbers or as 2024-12-31.
     """
 
-    op: Literal["and", "or", "not", "is", "contains", "blank", "range", "month", "exceeds"]
+    op: Literal["and", "or", "not", "is", "contains", "blank", "range", "month", "weekday", "exceeds"]
     column: str | None = None
     values: list[str] = []
     low: str | None = None

@@ -19,6 +19,8 @@ _IDENTIFIER = re.compile(
     r"|번호|코드|사번|학번"
 )
 _COUNT_OF = re.compile(r"(?i)(?:number|num|no\.?|#) of")
+_ONE_THING = re.compile(r"(?i)(?!children|people|staff)[a-z]+(?<!s)(?<!ed)")
+"""Order, but not Orders or Ordered."""
 _A_YEAR = re.compile(r"19\d\d|20[0-4]\d")
 _YES, _NO = ({*"yes y true t o ✓ ☒ 예 네 유 있음".split()}, {*"no n false f x ☐ 아니오 아니요 무 없음".split()})
 _SAMPLE = 200
@@ -143,8 +145,8 @@ class Column:
             return False
         if not all(re.fullmatch(r"[0-9]{1,18}(?:\.0)?", cell) for cell in self._counts):
             return False
-        if vocabulary.is_a("thing", self.name) and re.fullmatch(r"(?i)[a-z]+(?<!s)(?<!ed)", self.name):
-            return True  # Order, but not Orders or Ordered
+        if vocabulary.is_a("thing", self.name) and _ONE_THING.fullmatch(self.name):
+            return True
         steps = {float(b) - float(a) for a, b in pairwise(self.cells)}
         is_first = self.cells is self.siblings[0]
         return (steps == {1} and len(self.cells) > 3) or (is_first and (self.variety == 1 or steps <= {0, 1}))

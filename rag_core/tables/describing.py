@@ -53,6 +53,9 @@ def filter_in_words(test: Filter | None, language: Language, *, is_inner: bool =
         return f"{test.column} {sign} {test.high if test.low is None else test.low}"
     if test.op in ("is", "exceeds"):
         return f"{test.column} {'=' if test.op == 'is' else '>'} {either.join(values)}"
+    if test.op == "weekday":
+        names = dict(zip("1234567", say("sheets.weekdays", language).split(), strict=True))
+        return f"{test.column} = {either.join(names.get(each, each) for each in values)}"
     keys = {"blank": "sheets.blank", "contains": "sheets.contains", "month": "sheets.in_month"}
     return say(keys[test.op], language, column=test.column, value=either.join(values))
 

@@ -46,6 +46,10 @@ def _matching(column: Column, op: str, value: str) -> pa.Array:
         if column.kind != "date" or not value.isdecimal():
             raise InputError(say("sheets.not_comparable", column=column.name, value=value))
         return pc.equal(pc.month(column.values), int(value[:2]))
+    if op == "weekday":
+        if column.kind != "date" or value not in set("1234567"):
+            raise InputError(say("sheets.not_comparable", column=column.name, value=value))
+        return pc.equal(pc.day_of_week(column.values, count_from_zero=False), int(value))
     if op == "contains":
         return pc.match_substring(column.labels, value, ignore_case=True).fill_null(False)
     if column.kind in ("number", "date"):

@@ -156,7 +156,7 @@ def _best(question: str, tables: list[Table], library: Library, last: Planned | 
         is_placed = bool(each.query) or isinstance(each.failure, TwoReadingsError)
         is_its_own = each.fit >= _LEAST_FIT or each.follows
         for_placing = (1.2 * is_placed + 0.3 * bool(each.query)) * (1 if is_its_own else 0.3)
-        return each.fit + for_placing + each.follows - len(each.passed_over) + 0.1 * is_alike
+        return each.fit + 0.7 * each.spelt + for_placing + each.follows - len(each.passed_over) + 0.1 * is_alike
 
     every.sort(key=rank, reverse=True)
     return [each for each in every if rank(each) == rank(every[0]) and bool(each.query) == bool(every[0].query)]

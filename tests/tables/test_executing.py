@@ -41,7 +41,7 @@ def as_table(rows):
 
 def some_filter(chance, depth=2):
     """With a function that says True, False, or None for a comparison with an empty cell."""
-    op = chance.choice(["is", "contains", "blank", "range", "month", *["and", "or", "not"] * bool(depth)])
+    op = chance.choice(["is", "contains", "blank", "range", "month", "weekday", *["and", "or", "not"] * bool(depth)])
     if op in ("and", "or", "not"):
         parts, tests = zip(*(some_filter(chance, depth - 1) for _ in range(1 if op == "not" else 2)), strict=True)
 
@@ -58,6 +58,8 @@ def some_filter(chance, depth=2):
         return Filter(op=op, column="Place", values=["TH"]), lambda row: "th" in (row["Place"] or "")
     if op == "month":
         return Filter(op=op, column="Day", values=["12"]), lambda row: row["Day"] and row["Day"].month == 12
+    if op == "weekday":
+        return Filter(op=op, column="Day", values=["1", "7"]), lambda row: row["Day"] and row["Day"].weekday() in (0, 6)
     name = chance.choice(["Day", "Amount"])
     if op == "blank":
         return Filter(op=op, column=name), lambda row: row[name] is None

@@ -16,7 +16,7 @@ def states(text, value):
     return any(abs(each - abs(value)) < 0.006 for each in numbers)
 
 
-@pytest.mark.parametrize("number", range(1, 11))
+@pytest.mark.parametrize("number", range(1, 13))
 def test_right_or_declined(library, add, number):
     subjects = import_module(f"tests.tables.questions_{number}")
     add({sheet.name: sheet.saved() for sheet in subjects.SHEETS}, quick=True)

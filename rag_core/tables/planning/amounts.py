@@ -49,6 +49,9 @@ _CLOSING = re.compile(
     r"|(?P<below>미만|(?:안 ?[되돼]|보다 ?(?:더 ?)?[적작낮싸싼짧])[가-힣]*))",
     re.I,
 )
+_ONE_PERIOD = re.compile(
+    r"(?:(?<=than |over |nder |east |most |thin )|(?=an? \w+ or ))an? (day|week|month|year)\b", re.I
+)
 _DECADE = re.compile(r"([1-9]0)대(?! ?(?:이[상하]|미만|초과|넘))|in their ([1-9]0)s")
 _TO = re.compile(r" to | ?[-–~] ?|(?:에서|부터) ?", re.I)
 _HINTS = {
@@ -135,8 +138,10 @@ def _amount_at(text: str, at: int) -> tuple[Amount, int] | None:
         return Amount(cells.as_number(time[0]) or Decimal(), "seconds"), time.end()
     if hour := re.compile(r"(half )?an hour", re.I).match(text, at):
         return Amount(Decimal(30 if hour[1] else 60), "minutes"), hour.end()
-    if one := re.compile(r"(?<=than |over |nder |east |most |thin )an? (day|week|month|year)\b", re.I).match(text, at):
+    if one := _ONE_PERIOD.match(text, at):
         return Amount(Decimal(1), one[1].lower()), one.end()
+    if nothing := re.compile(r"nothing\b", re.I).match(text, at):
+        return Amount(Decimal()), nothing.end()
     if half := re.compile(r"half a million", re.I).match(text, at):
         return Amount(Decimal(500_000)), half.end()
     if not (found := quantity_at(text, sign.end())):
@@ -166,7 +171,8 @@ def _scale(bound: Bound, column: Column) -> tuple[int, int] | None:
 
 
 def _own_size(column: Column) -> tuple[str, int] | None:
-    sizes = map(_size_of, (column.unit, column.name, vocabulary.spaced(column.name)))
+    name = column.name.replace("(m)", "(metres)") if vocabulary.is_a("length", column.name) else column.name
+    sizes = map(_size_of, (column.unit, name, vocabulary.spaced(name)))
     return ("time", 1) if column.unit == ":" else next(filter(None, sizes), None)
 
 

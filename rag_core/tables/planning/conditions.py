@@ -25,7 +25,7 @@ def place_conditions(parse: Parse) -> None:
     for token in of_kind(tokens, "value"):
         _value(token, parse)
     for token in of_kind(tokens, "time"):
-        _time(token, parse)
+        (_time if isinstance(token.detail, periods.Stretch) else _weekdays)(token, parse)
     for token in of_kind(tokens, "bound", "number"):
         _bound(token, parse)
     for token in of_kind(tokens, "more"):
@@ -143,6 +143,12 @@ def _time(token: Token, parse: Parse) -> None:
     token.detail = stretch
 
 
+def _weekdays(token: Token, parse: Parse) -> None:
+    dates = [column for column in parse.columns("date") if {"year", "day"} <= column.date_parts]
+    column = _anchor(token, parse, dates) or parse.date(token, dates)
+    _become(token, Filter(op="weekday", column=column.name, values=token.detail), column)
+
+
 def _year_before(parse: Parse) -> int | None:
     tests = parse.earlier.filter.conjuncts() if parse.earlier and parse.earlier.filter else []
     years = (
@@ -235,5 +241,13 @@ def _is_asked_to_be_there(token: Token, parse: Parse) -> bool:
     )
     if token.is_light and is_verb(token):
         return is_negated and after.kind == "end"
-    has = (before.kind == "have" and after.kind not in ("top", "bottom", "than")) or after.kind == "have_after"
+    gets_one = before.text in ("get", "got", "receive", "received") and beside(tokens, token, -1, ()).text in (
+        "a",
+        "an",
+    )
+    has = (
+        gets_one
+        or (before.kind == "have" and after.kind not in ("top", "bottom", "than"))
+        or after.kind == "have_after"
+    )
     return is_negated or has or (is_verb(token) and not parse.lexicon.scores(token, "number"))

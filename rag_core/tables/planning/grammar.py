@@ -32,8 +32,8 @@ _CUES = {
     r"|lack(?:s|ing)?"
     r"|(?:do|does|did|is|are|was|were|have|has|had)n['’]?t|(?:leav(?:e|ing)|left) out|ignoring|안|못|미|비",
     "nor": r"nor",
-    "not_after": rf"아[닌니]{_REST}|제외{_REST}|빼[고면]|뺀|말고|이?외|않{_REST}|안 ?(?:[된한됐했]|적[힌혀]|[쓰써]"
-    rf"|들어[간온왔]){_REST}",
+    "not_after": rf"아[닌니]{_REST}|제외{_REST}|빼[고면]|뺀|말고|이?외|않{_REST}|못[하한했]{_REST}"
+    rf"|안 ?(?:[된한됐했]|적[힌혀]|[쓰써]|들어[간온왔]){_REST}",
     "blank": rf"(?:left )?(?:blank|empty)|missing|비어 ?있{_REST}|빈 ?칸|빈|공란|없{_REST}|누락|빠[진져]|미(?:입력"
     rf"|기재|지정|정)",
     "including": r"including|counting",
@@ -53,7 +53,8 @@ _CUES = {
     "have_after": rf"있{_REST}",
     "be": r"is|are|was|were|be|been|being",
     "of": r"of",
-    "adverbial": r"in|on|at|for|from|to|into|through|via|across|within|during|about|under|over|as|between",
+    "adverbial": r"in|on|at|for|from|to|into|through|via|across|within|during|about|under|over|as|between"
+    r"|because(?: of)?",
     "fill": r"a|an|the|our|my|we|i|us|me|you|it|its|their|they|there|this|that|what['’]?s?|how|do|does|did|can|could"
     r"|would|will|all|everything|everyone|any|either|both|so|up|out|if|where|['’](?:s|ve|re|d)|pounds|dollars|euros"
     r"|won|(?:both )?\w+ included"

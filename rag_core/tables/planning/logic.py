@@ -51,6 +51,8 @@ def _join_following(token: Token, parse: Parse, *, is_same_column: bool) -> None
         links = of_kind(tokens[tokens.index(token) : tokens.index(other)], "and", "or")
         has_or = any(link.kind == "or" for link in links)
         is_closed = all(test.op != "range" or (test.low and test.high) for test in (token.filter, other.filter))
+        if not has_or and (token.filter.op == "weekday") != (other.filter.op == "weekday"):
+            return  # "on Mondays in March"
         if not has_or and not is_same_column:
             return
         parts = [token.filter, other.filter]
@@ -60,7 +62,7 @@ def _join_following(token: Token, parse: Parse, *, is_same_column: bool) -> None
 
 
 def _either(one: Filter, other: Filter) -> Filter:
-    if one.op == other.op and one.op in ("is", "month") and one.column == other.column:
+    if one.op == other.op and one.op in ("is", "month", "weekday") and one.column == other.column:
         return one.model_copy(update={"values": list(dict.fromkeys(one.values + other.values))})
     return Filter(op="or", parts=[*(one.parts if one.op == "or" else [one]), other])
 

@@ -117,8 +117,9 @@ def _is_summed(name: Token, cue: Token, parse: Parse) -> bool:
     column = max(scores := parse.lexicon.scores(name, "number"), key=scores.__getitem__)
     if re.search("much|차이|격차|difference|gap", cue.text):
         return True
-    if name.subject and column.name.lower().endswith("ed") and not is_verb(name):
-        return False  # "claims" are the rows, and Claimed is an amount of each
+    is_written = re.search(rf"(?i)\b{re.escape(name.text.removesuffix('s'))}s?\b", vocabulary.spaced(column.name))
+    if name.subject and name.text.isascii() and 1 in name.names[column].values() and not is_written:
+        return False  # "claims" and "screenings" are the rows, though Claimed and Screen have their stems
     if cue.kind == "share":
         return True
     is_named_money = vocabulary.is_a("money", column.name) and not vocabulary.is_a("tally", column.name)

@@ -8,13 +8,14 @@ from rag_core.text.terms import without_particle
 
 _COMPLEMENTS = ("value", "time", "bound", "top", "bottom")
 _KOREAN_VERB = re.compile(r"[가-힣]{1,4}(?:[한된는은던]|[했됐었았][어나는니지습].{0,3})")
+_DENIES = re.compile(r"[못않없]|^[안미불]|^(?:un|non|dis|mis)")
 _ENGLISH_VERB = re.compile(r"[a-z]{3,}(?:ed|ing)")
 
 
 def pass_over(tokens: list[Token], is_korean: bool) -> list[Token]:
     """One at most: a verb that only ties rows to a value, as in "treated by Dr Amari", or a noun for the rows."""
     unknown = of_kind(tokens, "unknown")
-    if len(unknown) != 1:
+    if len(unknown) != 1 or _DENIES.search(unknown[0].text):
         return []
     [token] = unknown
     if _is_the_rows(token, tokens, is_korean):

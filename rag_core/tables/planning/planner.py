@@ -18,7 +18,7 @@ from rag_core.tables.planning.passing_over import pass_over
 from rag_core.tables.planning.phrases import is_plural, is_verb, with_phrases
 from rag_core.tables.planning.roles import query_of, take_limit
 from rag_core.tables.planning.scanning import scan
-from rag_core.tables.planning.tokens import Token, TwoReadingsError, UnplacedError, beside, of_kind
+from rag_core.tables.planning.tokens import Token, TwoReadingsError, UnplacedError, beside, is_spelt, of_kind
 from rag_core.tables.sheets import Table
 from rag_core.text.language import question_language
 
@@ -32,6 +32,8 @@ class Planned:
     fit: float
     """How much of the question is this table's own words."""
     asks_for_a_figure: bool
+    spelt: int = 0
+    """How many of those are spelt as the table spells them."""
     query: TableQuery | None = None
     failure: Exception | None = None
     assumed: list[tuple[Token, list[Column]]] = field(default_factory=list)
@@ -56,14 +58,16 @@ def plan(question: str, table: Table, embedder: Embedder | None, earlier: TableQ
     guessed = [
         (each, [*each.names, *each.values][:1]) for each in tokens if each.is_guess and (each.names or each.values)
     ]
+    spelt = sum(is_spelt(each) or (each.kind == "value" and not each.detail) for each in tokens if not each.is_light)
     try:
         query = _query(parse)
     except (UnplacedError, TwoReadingsError) as error:
-        return Planned(table, fit, asks, failure=error, follows=bool(earlier))
+        return Planned(table, fit, asks, spelt, failure=error, follows=bool(earlier))
     return Planned(
         table,
         fit,
         asks,
+        spelt,
         query,
         assumed=guessed + parse.assumed,
         follows=bool(earlier),
@@ -75,9 +79,8 @@ def plan(question: str, table: Table, embedder: Embedder | None, earlier: TableQ
 def _fit(tokens: list[Token], lexicon: Lexicon) -> float:
     def worth(token: Token) -> float:
         best = max(lexicon.scores(token).values(), default=0)
-        is_spelt = best and any(1 in places.values() for places in token.names.values())
-        is_any_row = vocabulary.is_listed("rows", vocabulary.key_of(token.text)) and not is_spelt
-        as_name = max(best, SPELLS_IT * bool(is_spelt)) * (0.3 if token.is_light else 1) * (not is_any_row)
+        is_any_row = vocabulary.is_listed("rows", vocabulary.key_of(token.text)) and not is_spelt(token)
+        as_name = max(best, SPELLS_IT * is_spelt(token)) * (0.3 if token.is_light else 1) * (not is_any_row)
         return _WORTH_OF_A_VALUE.get(token.detail, 1.2) if token.kind == "value" else as_name + token.subject
 
     own = (token for token in tokens if token.kind in ("name", "value") or token.subject)
@@ -135,9 +138,8 @@ def _place_strays(parse: Parse) -> None:
             or used & token.names.keys()
         ):
             continue
-        if is_plural(token) and all(
-            each.kind in ("text", "date") and not each.labels.null_count for each in token.names
-        ):
+        may_be_many = is_plural(token) or (parse.is_korean and vocabulary.is_a("person", token.text))
+        if may_be_many and all(each.kind in ("text", "date") and not each.labels.null_count for each in token.names):
             continue  # "of all products"
         if not (before.kind in ("be", "not") or after.subject or is_verb(token)):
             raise UnplacedError(token)
@@ -153,7 +155,10 @@ def _edited(earlier: TableQuery, new: TableQuery | None) -> TableQuery:
 
 
 def _merged(earlier: Filter | None, new: Filter | None) -> Filter | None:
-    """A new condition takes the place of the earlier one on its column."""
-    changed = new.columns() if new else set()
-    kept = [test for test in (earlier.conjuncts() if earlier else []) if not test.columns() & changed]
-    return Filter.all_of(kept + (new.conjuncts() if new else []))
+    """A new condition takes the place of the earlier one on its column. Days of the week only narrow a time."""
+    old, fresh = (each.conjuncts() if each else [] for each in (earlier, new))
+
+    def replaces(one: Filter, other: Filter) -> bool:
+        return bool(one.columns() & other.columns()) and (one.op == "weekday") == (other.op == "weekday")
+
+    return Filter.all_of([test for test in old if not any(replaces(each, test) for each in fresh)] + fresh)

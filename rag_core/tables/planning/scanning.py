@@ -8,7 +8,8 @@ from rag_core.tables import vocabulary
 from rag_core.tables.planning import amounts, periods
 from rag_core.tables.planning.grammar import CUES, ENDING, PERIODS, SUPERLATIVES, VERB_ENDING
 from rag_core.tables.planning.lexicon import Lexicon
-from rag_core.tables.planning.tokens import Token
+from rag_core.tables.planning.tokens import Token, is_spelt
+from rag_core.tables.planning.weekdays import weekdays_at
 from rag_core.tables.vocabulary import WORD, key_of
 from rag_core.text.terms import without_particle
 
@@ -88,7 +89,7 @@ def _readings(text: str, at: int, lexicon: Lexicon) -> Iterator[Token]:
     names = {end: replace(name, start=at, end=end) for end in ends if (name := lexicon.name(text[at:end]))}
     # "Annual leave" means leave, but where the Leave Type may be Annual, it says which.
     held = {column: end for end in reversed(ends) for column in lexicon.value(text[at:end])}
-    names = {e: n for e, n in names.items() if _is_spelt(n) or all(held.get(each, e) >= e for each in n.names)}
+    names = {e: n for e, n in names.items() if is_spelt(n) or all(held.get(each, e) >= e for each in n.names)}
     cues = [Token(kind, at, match.end()) for kind, cue in CUES.items() if (match := cue.match(text, at))]
     bound = amounts.bound_at(text, at)
     is_number = bound is not None and bound[0].is_bare and not bound[0].unit
@@ -99,10 +100,10 @@ def _readings(text: str, at: int, lexicon: Lexicon) -> Iterator[Token]:
             and not any(cue.end == end and cue.kind not in _SILENT for cue in cues)
         ):
             yield Token("value", at, end, names=names[end].names if end in names else {}, values=values)
-    if (time := periods.stretch_at(text, at)) and time[1] in names and _is_spelt(names[time[1]]):
+    if (time := periods.stretch_at(text, at)) and time[1] in names and is_spelt(names[time[1]]):
         yield names[time[1]]
-    if time and any(column.kind == "date" for column in lexicon.table.columns):
-        yield Token("time", at, time[1], detail=time[0])
+    if any(column.kind == "date" for column in lexicon.table.columns):
+        yield from (Token("time", at, each[1], detail=each[0]) for each in (time, weekdays_at(text, at)) if each)
     if bound and not (is_number and bound[1] in names) and text[at : bound[1]].lower() != "one":
         yield Token("number" if bound[0].is_bare else "bound", at, bound[1], detail=bound[0])
     for pattern, (kind, measure) in SUPERLATIVES.items():
@@ -115,7 +116,7 @@ def _readings(text: str, at: int, lexicon: Lexicon) -> Iterator[Token]:
             yield Token(
                 "period", at, match.end(), detail=period, names=names[match.end()].names if match.end() in names else {}
             )
-    yield from (name for name in names.values() if _is_spelt(name))
+    yield from (name for name in names.values() if is_spelt(name))
     for end in ends:
         is_light = vocabulary.is_listed("light", key_of(text[at:end]))
         if (
@@ -131,10 +132,6 @@ def _readings(text: str, at: int, lexicon: Lexicon) -> Iterator[Token]:
             yield Token("name", at, end, is_light=True)
         if values := lexicon.part_of_value(text[at:end]):
             yield Token("value", at, end, values=values, detail="part")
-
-
-def _is_spelt(name: Token) -> bool:
-    return any(1 in places.values() for places in name.names.values())
 
 
 def _ends(text: str, at: int) -> Iterator[int]:

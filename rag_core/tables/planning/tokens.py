@@ -61,3 +61,8 @@ def beside(
 
 def of_kind(tokens: list[Token], *kinds: str) -> list[Token]:
     return [token for token in tokens if token.kind in kinds]
+
+
+def is_spelt(name: Token) -> bool:
+    """It is in a header by its letters, and not only by its meaning."""
+    return any(1 in places.values() for places in name.names.values())
