@@ -12,7 +12,7 @@ from rag_core.reading.checking import completed
 from rag_core.reading.file_types import CODE_LANGUAGES, kind_of, suffix_of
 
 # Raise this when a reader's output changes: `add` then reads stored files again.
-READER_VERSION = 4
+READER_VERSION = 5
 _MAY_HOLD_FILES = ("mail", "outlook", "archive", "docx", "old_office")
 
 

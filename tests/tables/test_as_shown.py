@@ -2,12 +2,16 @@
 
 from datetime import time
 from io import BytesIO
+from pathlib import Path
 
 import pytest
 import xlsxwriter
 
 from rag_core.library.parsing import parse
+from rag_core.reading.readers import read
 from tests.files import word
+
+SAVED = Path(__file__).parent / "saved"
 
 
 def book(rows, formats=None, build=None):
@@ -102,3 +106,18 @@ def test_a_sheets_summary_is_its_columns(add, assistant):
 def test_a_very_wide_sheet_stays_its_size():
     text = "\n".join(",".join(f"{row}{n}" for n in range(10_000)) for row in ("head", 1, 2, 3))
     assert sum(len(chunk.text) for chunk in parse("a.csv", text.encode()).chunks) < 4 * len(text)
+
+
+@pytest.mark.parametrize("suffix", ["xls", "ods"])
+def test_other_workbooks_are_shown_as_an_xlsx_is(suffix):
+    """LibreOffice saved the others from `parts.xlsx`."""
+    shown, other = (read(f"a.{each}", (SAVED / f"parts.{each}").read_bytes()) for each in ("xlsx", suffix))
+    text = "\n".join(block.text for block in other.blocks)
+    assert text == "\n".join(block.text for block in shown.blocks) and other.notices == shown.notices
+    assert "| Axle | $1,230.50 | 25% | 00515 | 14:30 |" in text and "Free under warranty" in text
+    assert "Belt" not in text and "Secret" not in text
+
+
+def test_a_sum_by_formula_in_an_ods_file(add, assistant):
+    add({"parts.ods": (SAVED / "parts.ods").read_bytes()}, quick=True)
+    assert ": $1,232.50." in assistant.ask("What is the total cost of the parts?").answer

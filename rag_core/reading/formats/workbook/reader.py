@@ -1,4 +1,4 @@
-"""Excel and OpenDocument spreadsheets, through calamine. A formula gives the value that was saved with it."""
+"""The sheets of a workbook, as they are shown. A formula gives the value that was saved with it."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,8 @@ from rag_core.messages import say
 from rag_core.reading import limits
 from rag_core.reading.blocks import Block, Reading
 from rag_core.reading.containers import archive_of
-from rag_core.reading.formats.workbook_looks import Looks, looks_of
+from rag_core.reading.formats.workbook import ods_looks, xls_looks, xlsx_looks
+from rag_core.reading.formats.workbook.looks import Looks
 from rag_core.reading.grids import Row, Summed, blocks_of_sheet
 from rag_core.reading.number_formats import shown
 from rag_core.schemas import Notice
@@ -31,7 +32,7 @@ def read(data: bytes) -> Reading:
     blocks: list[Block] = []
     cells = hidden = 0
     for facts in (facts for facts in workbook.sheets_metadata if facts.typ == SheetTypeEnum.WorkSheet):
-        sheet, looks = workbook.get_sheet_by_name(facts.name), every_looks.get(facts.name, Looks())
+        sheet, looks = workbook.get_sheet_by_name(facts.name), (every_looks or {}).get(facts.name, Looks())
         limits.check(cells := cells + sheet.height * sheet.width, limits.MOST_CELLS, "cells")
         (top, left), rows = sheet.start or (0, 0), _rows(sheet, looks)
         hidden += sum(any(row) for y, row in enumerate(rows, top) if y in looks.hidden_rows)
@@ -48,14 +49,21 @@ def read(data: bytes) -> Reading:
         blocks += blocks_of_sheet(seen, facts.name + ("" if facts.visible == SheetVisibleEnum.Visible else " (hidden)"))
         blocks += _notes(dict(enumerate(rows, top)), looks)
     notices = [Notice(code="cells_hidden", message=say("files.hidden_cells", count=hidden))] * bool(hidden)
+    notices += [Notice(code="part_unread", message=say("files.looks_unread"))] * (every_looks is None)
     return Reading(blocks, notices=[*_without_values(data), *notices], is_data=True)
 
 
-def _every_looks(data: bytes) -> dict[str, Looks]:
+def _every_looks(data: bytes) -> dict[str, Looks] | None:
+    """None for .xlsb, and for an .xls file that calamine reads and xlrd does not."""
     if not data.startswith(b"PK"):
-        return {}
+        try:
+            return xls_looks.looks_of(data)
+        except Exception:  # xlrd raises errors of every kind
+            return None
     with archive_of(data) as archive:
-        return looks_of(archive)
+        if "xl/workbook.xml" in archive.namelist():
+            return xlsx_looks.looks_of(archive)
+        return ods_looks.looks_of(archive) if "content.xml" in archive.namelist() else None
 
 
 def _notes(rows: dict[int, Row], looks: Looks) -> Iterator[Block]:
@@ -73,7 +81,7 @@ def _rows(sheet: CalamineSheet, looks: Looks) -> list[Row]:
         [_text(value, looks.formats.get((y, x), "")) for x, value in enumerate(row, left)]
         for y, row in enumerate(values, top)
     ]
-    for (first_y, first_x), (last_y, last_x) in sheet.merged_cell_ranges or []:
+    for (first_y, first_x), (last_y, last_x) in sheet.merged_cell_ranges or looks.merged:
         if not (0 <= first_y - top < len(rows) and 0 <= first_x - left < len(rows[0])):
             continue
         text = rows[first_y - top][first_x - left]

@@ -1,0 +1,43 @@
+"""What calamine leaves out of a sheet: number formats, hidden rows and columns, formulas that sum, and notes."""
+
+import re
+from dataclasses import dataclass, field
+
+Place = tuple[int, int]
+"""Row and column, from 0."""
+
+# ECMA-376 part 1, section 18.8.30. Formats 5 to 8 and 42 to 44 take the currency of whoever opens the file.
+BUILT_IN = {1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 9: "0%", 10: "0.00%"}
+BUILT_IN |= dict.fromkeys([5, 6, 37, 38, 41, 42], "#,##0") | dict.fromkeys([7, 8, 39, 40, 43, 44], "#,##0.00")
+MOST_ROWS, MOST_COLUMNS = 1_048_576, 16_384
+_CELL = re.compile(r"([A-Z]+)(\d+)")
+_DOWN_A_COLUMN = re.compile(r"(?:SUM|AVERAGE|SUBTOTAL)\((?:\d+,)?(?:\$?([A-Z]+)\$?(\d+):\$?\1\$?(\d+)|\w*\[[^@]+\])\)")
+
+
+@dataclass
+class Looks:
+    formats: dict[Place, str] = field(default_factory=dict)
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: set[int] = field(default_factory=set)
+    totals: set[int] = field(default_factory=set)
+    notes: dict[Place, str] = field(default_factory=dict)
+    merged: list[tuple[Place, Place]] = field(default_factory=list)
+    """First and last cell, in a format of which calamine does not give them."""
+
+
+def sums_above(formula: str, place: Place) -> bool:
+    """Its own column, so not a running total, nor a figure beside the table. `formula` is as Excel writes it."""
+    match = _DOWN_A_COLUMN.fullmatch(formula)
+    if not match or not match[1]:
+        return bool(match) and formula.startswith("SUBTOTAL")
+    first, (y, x) = place_of(match[1] + match[2]), place
+    return first is not None and first[1] == x and int(match[2]) < int(match[3]) <= y
+
+
+def place_of(reference: str | None) -> Place | None:
+    if not (match := _CELL.fullmatch(reference or "")):
+        return None
+    x = 0
+    for letter in match[1]:
+        x = 26 * x + ord(letter) - ord("A") + 1
+    return int(match[2]) - 1, x - 1

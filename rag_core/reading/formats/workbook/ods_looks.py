@@ -1,0 +1,116 @@
+"""The looks of an OpenDocument spreadsheet. Its number styles are put as Excel's format codes."""
+
+import re
+import zipfile
+from itertools import product
+
+from lxml import etree
+
+from rag_core.reading.containers import Element, attribute, name_of, xml_of
+from rag_core.reading.formats.workbook.looks import MOST_COLUMNS, MOST_ROWS, Looks, Place, sums_above
+
+_READ = ("{*}automatic-styles", "{*}table-column", "{*}table-row", "{*}table")
+
+
+def looks_of(archive: zipfile.ZipFile) -> dict[str, Looks]:
+    """By the sheet's name."""
+    styles = _Styles()
+    if "styles.xml" in archive.namelist():
+        styles.add(xml_of(archive.read("styles.xml")))
+    found, sheet = {}, _Sheet(styles)
+    for _, element in etree.iterparse(archive.open("content.xml"), tag=_READ, resolve_entities=False):
+        match name_of(element):
+            case "automatic-styles":
+                styles.add(element)
+                continue
+            case "table-column":
+                sheet.add_column(element)
+            case "table-row":
+                sheet.add_row(element)
+            case _:
+                found[attribute(element, "name")], sheet = sheet.looks, _Sheet(styles)
+        element.clear()
+    return found
+
+
+class _Styles:
+    def __init__(self) -> None:
+        self._named: dict[str, Element] = {}
+        self._codes: dict[str, str] = {}
+
+    def add(self, holder: Element) -> None:
+        self._named |= {attribute(each, "name"): each for each in holder.iter() if name_of(each).endswith("style")}
+
+    def code_of(self, name: str) -> str:
+        """A cell's style names a number style or has a parent. One with conditions maps first to the positive."""
+        if name not in self._codes:
+            self._codes[name] = ""  # styles may name each other in a ring
+            if (style := self._named.get(name)) is not None:
+                if name_of(style) == "style":
+                    onward = attribute(style, "data-style-name") or attribute(style, "parent-style-name")
+                else:
+                    onward = attribute(style.find("{*}map"), "apply-style-name")
+                self._codes[name] = self.code_of(onward) if onward else _code(style)
+        return self._codes[name]
+
+
+def _code(style: Element) -> str:
+    number = style.find("{*}number")
+    if number is None or attribute(number, "display-factor"):
+        return ""
+    digits = "#,##0" if attribute(number, "grouping") == "true" else "0" * _count(number, "min-integer-digits", 20)
+    places = attribute(number, "min-decimal-places", attribute(number, "decimal-places"))
+    pattern = f"{digits or '0'}.{'0' * min(int(places or 0), 20)}".rstrip(".")
+
+    def written(part: Element) -> str:
+        text = (part.text or "") if name_of(part) in ("text", "currency-symbol") else ""
+        is_percent = name_of(style) == "percentage-style"
+        return pattern if part is number else "".join(c if c == "%" and is_percent else f"\\{c}" for c in text)
+
+    code = "".join(map(written, style))
+    return "" if code == "0" and not places else code  # General
+
+
+class _Sheet:
+    def __init__(self, styles: _Styles) -> None:
+        self.looks, self._styles, self._y = Looks(), styles, 0
+        self._column_styles: list[str] = []
+
+    def add_column(self, column: Element) -> None:
+        x = len(self._column_styles)
+        count = _count(column, "number-columns-repeated", MOST_COLUMNS - x)
+        self._column_styles += [attribute(column, "default-cell-style-name")] * count
+        self.looks.hidden_columns.update(range(x, x + count) if _is_hidden(column) else ())
+
+    def add_row(self, row: Element) -> None:
+        ys, x = range(self._y, self._y + _count(row, "number-rows-repeated", MOST_ROWS - self._y)), 0
+        self.looks.hidden_rows.update(ys if _is_hidden(row) else ())
+        for cell in row:
+            xs = range(x, x + _count(cell, "number-columns-repeated", MOST_COLUMNS - x))
+            own = attribute(cell, "style-name") or attribute(row, "default-cell-style-name")
+            for place in product(ys, xs) if attribute(cell, "value") else ():
+                of_column = self._column_styles[place[1]] if place[1] < len(self._column_styles) else ""
+                if code := self._styles.code_of(own or of_column):
+                    self.looks.formats[place] = code
+            self._add_remarks(cell, (ys.start, x))
+            x = xs.stop
+        self._y = ys.stop
+
+    def _add_remarks(self, cell: Element, place: Place) -> None:
+        y, x = place
+        if formula := attribute(cell, "formula"):  # such as of:=SUM([.B2:.B9])
+            as_in_excel = re.sub(r"^\w*:?=|\[\.|(?<=:)\.|\]", "", formula).replace(";", ",")
+            self.looks.totals.update([y] * sums_above(as_in_excel, place))
+        if (note := cell.find("{*}annotation")) is not None:
+            self.looks.notes[place] = " ".join("".join(map(str, each.itertext())) for each in note.iter("{*}p"))
+        down, across = (_count(cell, f"number-{each}-spanned", MOST_ROWS) for each in ("rows", "columns"))
+        if down * across > 1:
+            self.looks.merged.append((place, (y + down - 1, x + across - 1)))
+
+
+def _count(element: Element, name: str, most: int) -> int:
+    return min(int(attribute(element, name, "1")), most)
+
+
+def _is_hidden(element: Element) -> bool:
+    return attribute(element, "visibility") in ("collapse", "filter")
