@@ -16,10 +16,10 @@ _SHORTLIST = (
 )
 _SENTENCE = "promise relevance opens_passage length".split()
 _WORTH_SHOWING = "place_share mean_relevance top_closeness unknown_name quiz_doubt".split()
-_RIGHT = "place_share relevance lead_coverage words_elsewhere unknown_name question_length pointing".split()
+_RIGHT = "place_share relevance lead_coverage unknown_name question_length pointing".split()
 _FOREIGN_DECLINED = 0.93
 _STRANGER_WORTH = 0.3
-_RIGHT_WHEN_SURE = 0.78
+_RIGHT_WHEN_SURE = 0.82
 
 
 def with_ranking(weights: Weights, seen: Seen, turns: Sequence[Sequence[Labelled]]) -> Weights:

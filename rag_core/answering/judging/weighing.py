@@ -88,7 +88,6 @@ def _signals(results: Results, weights: Weights) -> dict[str, float]:
         "mean_relevance": fmean(each.signals["relevance"] for each in best),
         "top_closeness": max(each.signals["closeness"] for each in results.sentences),
         "lead_coverage": coverage(own, lead.hit.terms),
-        "words_elsewhere": coverage(own, frozenset().union(*held) - lead.hit.terms),
         "unknown_name": any(name and not any(name <= each for each in held) for name in named),
         "quiz_doubt": _as_a_quiz(results) * (1 - lead.signals["relevance"]),
         "question_length": math.log1p(len(own)),
