@@ -68,9 +68,8 @@ class Column:
     def yes_of_two(self) -> list[str]:
         """Where its only other value denies it: Paid and Unpaid, 완료 and 미완료."""
         short, long = sorted(self.distinct, key=len) if len(self.distinct) == 2 else ("", "")
-        return (
-            [self.distinct[short]] if re.fullmatch(rf"(?:un|in|no[nt]|[미불비안])\W?{re.escape(short)}", long) else []
-        )
+        is_denied = re.fullmatch(rf"(?:un|in|no[nt]|[미불비안])\W?{re.escape(short)}", long)
+        return [self.distinct[short]] if is_denied else []
 
     @cached_property
     def units(self) -> list[str]:

@@ -185,3 +185,9 @@ def test_a_saved_review_waits_for_vectors_and_for_models(add, library, monkeypat
         assert "Ireland" in cell_once_done(name).answer
     finally:
         services.stop()
+
+
+def test_a_renewal_is_left_to_its_quote(contracts):
+    [row] = contracts.review(["Does the agreement renew automatically?"], documents=["supply.md"]).rows
+    [cell] = cells_of(row, "en")
+    assert cell.answer == "" and "renews automatically" in cell.quote

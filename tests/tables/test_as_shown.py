@@ -69,6 +69,11 @@ CASES = {
         "warranty",
     ),
     "order lines": (b"Order,Part\n71,Axle\n71,Cog\n72,Cog\n", "How many orders are there?", ": 2."),
+    "a blank state": (
+        b"Bill,State\nA1,Paid\nA2,Unpaid\nA3,Unpaid\nA4,\n",
+        "How many bills have a blank state?",
+        ": 1.",
+    ),
     "short years": ("날짜,금액\n24.02.11,1\n24.03.05,2\n24.03.09,4\n".encode(), "2024년 3월 금액 합계는?", ": 6."),
 }
 

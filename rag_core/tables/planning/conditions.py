@@ -12,6 +12,7 @@ from rag_core.tables.planning.tokens import GLUE, Token, UnplacedError, beside, 
 _NEAR = GLUE | {"not", "by", "have_after", "including"}
 _LISTED = 6
 """Past this many cells that hold a word, the filter gives the word."""
+_GETS = ("get", "got", "receive", "received")
 _OLDEST = 110
 _STATES = 4
 """A column with so few values, such as Full, Partial and None, says how things stand and not whether they are there."""
@@ -40,7 +41,7 @@ def as_present(token: Token, parse: Parse) -> None:
     scores = parse.lexicon.scores(token)
     column = parse.best_of(token, {each: score + 0.1 * (each.kind == "flag") for each, score in scores.items()})
     filled = Filter(op="not", parts=[Filter(op="blank", column=column.name)])
-    if column.kind == "flag" or column.yes_of_two:
+    if column.kind == "flag" or (column.yes_of_two and token.detail != "blank" and not column.labels.null_count):
         filled = Filter(op="is", column=column.name, values=column.yes_of_two or column.yes or ["Yes"])
     elif column.kind in ("text", "identifier") and not column.labels.null_count:
         is_a_state = len(column.distinct) <= _STATES and token.detail != "blank"
@@ -241,13 +242,6 @@ def _is_asked_to_be_there(token: Token, parse: Parse) -> bool:
     )
     if token.is_light and is_verb(token):
         return is_negated and after.kind == "end"
-    gets_one = before.text in ("get", "got", "receive", "received") and beside(tokens, token, -1, ()).text in (
-        "a",
-        "an",
-    )
-    has = (
-        gets_one
-        or (before.kind == "have" and after.kind not in ("top", "bottom", "than"))
-        or after.kind == "have_after"
-    )
-    return is_negated or has or (is_verb(token) and not parse.lexicon.scores(token, "number"))
+    gets_one = before.text in _GETS and beside(tokens, token, -1, ()).text in ("a", "an")
+    has = (before.kind == "have" and after.kind not in ("top", "bottom", "than")) or after.kind == "have_after"
+    return is_negated or has or gets_one or (is_verb(token) and not parse.lexicon.scores(token, "number"))
