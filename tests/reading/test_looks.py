@@ -139,3 +139,22 @@ def test_what_is_cancelled_is_never_quoted_as_standing(add, assistant):
     add({"rules.md": rules})
     assert "Sundays" not in assistant.ask("Can dogs be collected on Sundays?").answer
     assert "~~$40~~ $55" in assistant.ask("What is the boarding fee?").answer
+
+
+def test_a_book_is_styled_by_the_sheets_within_it():
+    body = 'Notice is <i class="s">30</i> 60 days<i class="h"> or 90</i> at $40<span class="u">1</span>.'
+    note = '<aside class="h" epub:type="footnote">With tax.</aside>'
+    links = '<link rel="stylesheet" href="../a%20b.css"/><link rel="stylesheet" href="gone.css"/>'
+    book = {
+        "META-INF/container.xml": '<container><rootfile full-path="p.opf"/></container>',
+        "p.opf": '<package><item id="a" href="text/a.xhtml"/><itemref idref="a"/></package>',
+        "text/a.xhtml": f"<html><head>{links}</head><body><p>{body}</p>{note}</body></html>",
+        "a b.css": ".s {text-decoration: line-through} .h {display: none} "
+        ".u {font-size: .58em; position: relative; top: -.33em}",
+    }
+    assert text("a.epub", zipped(book)) == f"{SEEN}¶With tax."
+
+
+def test_a_comment_in_rich_text_is_marked_as_one():
+    source = rb"{\rtf1 Keys cost 5.{\*\annotation{\*\atnref 0}\pard Should be 8?}\par}"
+    assert text("a.rtf", source) == "Keys cost 5.¶Comment: Should be 8?"

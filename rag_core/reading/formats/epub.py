@@ -23,7 +23,7 @@ def read(data: bytes) -> Reading:
         package, names = xml_of(archive.read(path)), set(archive.namelist())
         items = {attribute(item, "id"): unquote(attribute(item, "href")) for item in package.iter("{*}item")}
         spine = (items.get(attribute(entry, "idref"), "") for entry in package.iter("{*}itemref"))
-        chapters = [posixpath.normpath(posixpath.join(posixpath.dirname(path), href)) for href in spine]
+        chapters = [_beside(path, href) for href in spine]
         locked = unquote(decode(archive.read(name))) if (name := "META-INF/encryption.xml") in names else ""
         if any(chapter in locked for chapter in chapters):
             raise UnreadableFileError(say("files.copy_protected"))
@@ -31,9 +31,17 @@ def read(data: bytes) -> Reading:
         for chapter in (chapter for chapter in chapters if chapter in names):
             # To an HTML parser, XHTML's <title/> never closes.
             html = _EMPTY_ELEMENT.sub(r"<\1\2></\1>", decode(archive.read(chapter)))
-            pages.append(read_page(LexborHTMLParser(html), with_title=False))
+            page = LexborHTMLParser(html)
+            links = page.css("link[rel~=stylesheet]:not([rel~=alternate], [media=print])")
+            linked = (_beside(chapter, unquote(link.attributes.get("href") or "")) for link in links)
+            sheets = [decode(archive.read(each)) for each in linked if each in names and each not in locked]
+            pages.append(read_page(page, sheets, with_title=False))
     missing = [chapter for chapter in chapters if chapter not in names]
     notices = (
         [Notice(code="part_unread", message=say("files.book_incomplete", names=", ".join(missing)))] if missing else []
     )
     return Reading([Block(package.findtext(".//{*}title") or "", "heading", 0)], notices=notices).then(*pages)
+
+
+def _beside(part: str, href: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(part), href))

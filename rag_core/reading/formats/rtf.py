@@ -27,7 +27,12 @@ def read(data: bytes) -> Reading:
     # The library drops footnotes, text boxes and lists' numbers, and keeps tracked deletions.
     source = re.sub(r"\{\\(?:listtext|pntext)\b", "{", source)
     source = with_codes(_without_deletions(source))
-    asides = [f"{{{source[found.end() : _group_end(source, found.start())]}" for found in _ASIDE.finditer(source)]
+    asides = [
+        "{"
+        + "Comment: " * found[0].endswith("annotation")
+        + source[found.end() : _group_end(source, found.start())].lstrip()
+        for found in _ASIDE.finditer(source)
+    ]
     (text, hidden), *notes = (as_seen(_text(each, encoding), f"\n{_CELL}{_ROW}") for each in [source, *asides])
     faults = ["end_missing"] * (_group_end(source, 0) > len(source)) + ["equations_unread"] * ("\\moMath" in source)
     return Reading(

@@ -1,5 +1,7 @@
 """Saved web pages, without their menus."""
 
+from collections.abc import Sequence
+
 from selectolax.lexbor import LexborHTMLParser
 
 from rag_core.reading.blocks import Block, Reading
@@ -15,7 +17,7 @@ def read(data: bytes) -> Reading:
     return read_page(LexborHTMLParser(decode(data)))
 
 
-def read_page(page: LexborHTMLParser, *, with_title: bool = True) -> Reading:
+def read_page(page: LexborHTMLParser, style_sheets: Sequence[str] = (), *, with_title: bool = True) -> Reading:
     for menu in page.css("select"):
         if chosen := menu.css("option[selected]"):
             menu.insert_before(f" {', '.join(option.text() for option in chosen)} ")
@@ -25,7 +27,7 @@ def read_page(page: LexborHTMLParser, *, with_title: bool = True) -> Reading:
     for menu in reversed(page.css("header ul, footer ul, aside ul")):
         if menu.text(strip=True) == "".join(link.text(strip=True) for link in menu.css("a")):
             menu.decompose()
-    report = ReadingReport(hidden=show_as_seen(page))
+    report = ReadingReport(hidden=show_as_seen(page, style_sheets))
     title, blocks = page.css_first("head > title"), blocks_of(page.html or "")
     has_own = any(block.kind == "heading" and block.depth == 1 for block in blocks)
     heading = [Block(title.text(), "heading", 0)] if title and with_title and not has_own else []
