@@ -32,6 +32,7 @@ def computed(table: Table, query: TableQuery, language: Language) -> Draft:
     listed, empty = len(outcome.rows) if is_list else len(outcome.figures), _without_values(table, query, outcome.rows)
     remarks = [
         ("rows_left_out", table.left_out, say("sheets.totals", language, count=table.left_out)),
+        ("rows_left_out", table.struck, say("sheets.struck", language, count=table.struck)),
         ("rows_left_out", empty, say("sheets.unreadable", language, count=empty)),
         ("labels_filled", table.filled_down, say("sheets.filled_down", language, columns=", ".join(table.filled_down))),
         ("list_cut_short", covered < len(outcome.rows) and not is_list, say("sheets.cited", language, count=covered)),

@@ -26,6 +26,8 @@ class Table:
     left_out: int
     """Its own totals and remarks, which would count everything twice."""
     filled_down: list[str]
+    struck: int = 0
+    """Rows that are wholly struck out."""
 
     @property
     def name(self) -> str:
@@ -86,7 +88,8 @@ def _table(passages: list[StoredPassage]) -> Table:
         texts.append(quote.text)
     names = _each_once(cells_of(header.text))
     rows = [(cells_of(standing(text)) + [""] * len(names))[: len(names)] for text in texts]
-    kept = records_of(rows, by_formula)
+    struck = {n for n, row in enumerate(rows) if not any(row) and "~~" in texts[n]}
+    kept = [n for n in records_of(rows, by_formula) if n not in struck]
     grid, filled = [[rows[n][x] for n in kept] for x in range(len(names))], []
     for x, name in enumerate(names):
         if not (down := filled_down(grid[x])):
@@ -94,7 +97,7 @@ def _table(passages: list[StoredPassage]) -> Table:
         grid[x] = down
         filled.append(name)
     columns = [Column(name, own, grid) for name, own in zip(names, grid, strict=True)]
-    return Table(header, [quotes[n] for n in kept], columns, len(rows) - len(kept), filled)
+    return Table(header, [quotes[n] for n in kept], columns, len(rows) - len(kept) - len(struck), filled, len(struck))
 
 
 def _each_once(names: list[str]) -> list[str]:

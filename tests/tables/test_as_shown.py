@@ -126,3 +126,18 @@ def test_other_workbooks_are_shown_as_an_xlsx_is(suffix):
 def test_a_sum_by_formula_in_an_ods_file(add, assistant):
     add({"parts.ods": (SAVED / "parts.ods").read_bytes()}, quick=True)
     assert ": $1,232.50." in assistant.ask("What is the total cost of the parts?").answer
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
+def test_what_is_struck_out_or_raised(add, assistant, suffix):
+    data = (SAVED / f"plans.{suffix}").read_bytes()
+    assert [block.text for block in read(f"a.{suffix}", data).blocks][-4:] == [
+        "| ~~Legacy~~ | ~~500~~ | ~~1 day~~ |",
+        "| Plus | 20 | ~~30~~60 days |",
+        "| Pro | 40 | 90¹ days |",
+        "| Max | ~~99~~ | 5 days |",
+    ]
+    add({f"plans.{suffix}": data}, quick=True)
+    assert ": 4." in assistant.ask("How many plans are there?").answer
+    total = assistant.ask("What is the total fee?")
+    assert ": 70." in total.answer and "Struck-out rows were left out: 1." in [each.message for each in total.notices]

@@ -25,7 +25,7 @@ class Styles:
 
     def look(self, element: Element, around: Look) -> Look:
         given = self.of(element)
-        line = given.get("text-line-through-style")
+        line = given.get("text-line-through-style", given.get("text-line-through-type"))
         height = given.get("text-position", "").partition(" ")[0].rstrip("%")
         is_hidden = "none" in (given.get("display"), attribute(element, "display")) and name_of(element) in _MAY_HIDE
         return Look(

@@ -1,7 +1,10 @@
-"""What calamine leaves out of a sheet: number formats, hidden rows and columns, formulas that sum, and notes."""
+"""What calamine leaves out of a sheet: number formats, what is hidden or struck out, formulas that sum, and notes."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+
+from rag_core.reading.looks import Look, struck
 
 Place = tuple[int, int]
 """Row and column, from 0."""
@@ -23,6 +26,16 @@ class Looks:
     notes: dict[Place, str] = field(default_factory=dict)
     merged: list[tuple[Place, Place]] = field(default_factory=list)
     """First and last cell, in a format of which calamine does not give them."""
+    struck_cells: set[Place] = field(default_factory=set)
+    _written: dict[Place, str] = field(default_factory=dict)
+
+    def add_runs(self, place: Place, runs: Sequence[tuple[str, Look]]) -> None:
+        """The pieces of a cell's text, which may look otherwise than the cell."""
+        if any(look != Look(place in self.struck_cells) for _, look in runs):
+            self._written[place] = "".join(look.of(text) for text, look in runs).strip()
+
+    def as_seen(self, place: Place, text: str) -> str:
+        return self._written.get(place) or (struck(text) if place in self.struck_cells else text)
 
 
 def sums_above(formula: str, place: Place) -> bool:

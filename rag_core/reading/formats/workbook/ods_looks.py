@@ -2,12 +2,15 @@
 
 import re
 import zipfile
+from collections.abc import Iterator
 from itertools import product
 
 from lxml import etree
 
 from rag_core.reading.containers import Element, attribute, name_of, xml_of
+from rag_core.reading.formats.odf_looks import Styles
 from rag_core.reading.formats.workbook.looks import MOST_COLUMNS, MOST_ROWS, Looks, Place, sums_above
+from rag_core.reading.looks import Look
 
 _READ = ("{*}automatic-styles", "{*}table-column", "{*}table-row", "{*}table")
 
@@ -37,9 +40,26 @@ class _Styles:
     def __init__(self) -> None:
         self._named: dict[str, Element] = {}
         self._codes: dict[str, str] = {}
+        self._looks: dict[str, Look] = {}
+        self._holders: list[Element] = []
+        self._of_text = Styles([])
 
     def add(self, holder: Element) -> None:
         self._named |= {attribute(each, "name"): each for each in holder.iter() if name_of(each).endswith("style")}
+        self._holders.append(holder)
+        self._of_text = Styles(self._holders)
+
+    def look_of(self, name: str) -> Look:
+        if name not in self._looks:
+            self._looks[name] = self._of_text.look(etree.Element("cell", {"style-name": name}), Look())
+        return self._looks[name]
+
+    def runs_of(self, element: Element, look: Look) -> Iterator[tuple[str, Look]]:
+        yield " " if name_of(element) in ("p", "s", "tab", "line-break") else "", look
+        yield element.text or "", look
+        for child in element:
+            yield from self.runs_of(child, self._of_text.look(child, look))
+            yield child.tail or "", look
 
     def code_of(self, name: str) -> str:
         """A cell's style names a number style or has a parent. One with conditions maps first to the positive."""
@@ -88,13 +108,22 @@ class _Sheet:
         for cell in row:
             xs = range(x, x + _count(cell, "number-columns-repeated", MOST_COLUMNS - x))
             own = attribute(cell, "style-name") or attribute(row, "default-cell-style-name")
-            for place in product(ys, xs) if attribute(cell, "value") else ():
+            for place in product(ys, xs) if attribute(cell, "value-type") else ():
                 of_column = self._column_styles[place[1]] if place[1] < len(self._column_styles) else ""
-                if code := self._styles.code_of(own or of_column):
-                    self.looks.formats[place] = code
+                self._add_cell(cell, place, own or of_column)
             self._add_remarks(cell, (ys.start, x))
             x = xs.stop
         self._y = ys.stop
+
+    def _add_cell(self, cell: Element, place: Place, style: str) -> None:
+        if code := self._styles.code_of(style):
+            self.looks.formats[place] = code
+        if (look := self._styles.look_of(style)).is_struck:
+            self.looks.struck_cells.add(place)
+        if cell.find("{*}p/{*}span") is not None:
+            self.looks.add_runs(
+                place, [run for line in cell.iterfind("{*}p") for run in self._styles.runs_of(line, look)]
+            )
 
     def _add_remarks(self, cell: Element, place: Place) -> None:
         y, x = place

@@ -78,7 +78,7 @@ def _rows(sheet: CalamineSheet, looks: Looks) -> list[Row]:
     top, left = sheet.start or (0, 0)
     values = sheet.to_python(skip_empty_area=True)
     rows = [
-        [_text(value, looks.formats.get((y, x), "")) for x, value in enumerate(row, left)]
+        [looks.as_seen((y, x), _text(value, looks.formats.get((y, x), ""))) for x, value in enumerate(row, left)]
         for y, row in enumerate(values, top)
     ]
     for (first_y, first_x), (last_y, last_x) in sheet.merged_cell_ranges or looks.merged:

@@ -1,10 +1,14 @@
 """The looks of an Excel 97–2003 file, through xlrd. It does not give formulas."""
 
 from io import StringIO
+from itertools import pairwise
 
 import xlrd
 
 from rag_core.reading.formats.workbook.looks import BUILT_IN, Looks
+from rag_core.reading.looks import Look
+
+_SHIFTS = {1: 1, 2: -1}
 
 
 def looks_of(data: bytes) -> dict[str, Looks]:
@@ -14,14 +18,24 @@ def looks_of(data: bytes) -> dict[str, Looks]:
     )
     known = BUILT_IN | {each.format_key: each.format_str for each in book.format_list}
     codes = [known.get(each.format_key, "") for each in book.xf_list]
-    return {sheet.name: _looks(sheet, codes) for sheet in book.sheets()}
+    fonts = [Look(bool(each.struck_out), shift=_SHIFTS.get(each.escapement, 0)) for each in book.font_list]
+    return {sheet.name: _looks(sheet, codes, fonts) for sheet in book.sheets()}
 
 
-def _looks(sheet: xlrd.sheet.Sheet, codes: list[str]) -> Looks:
-    cells = ((y, x, cell) for y, row in enumerate(sheet.get_rows()) for x, cell in enumerate(row))
-    return Looks(
-        formats={(y, x): codes[cell.xf_index] for y, x, cell in cells if cell.ctype == xlrd.XL_CELL_NUMBER},
+def _looks(sheet: xlrd.sheet.Sheet, codes: list[str], fonts: list[Look]) -> Looks:
+    looks = Looks(
         hidden_rows={y for y, row in sheet.rowinfo_map.items() if row.hidden},
         hidden_columns={x for x, column in sheet.colinfo_map.items() if column.hidden},
         notes={place: note.text for place, note in sheet.cell_note_map.items()},
     )
+    for y, row in enumerate(sheet.get_rows()):
+        for x, cell in enumerate(row):
+            font = sheet.book.xf_list[cell.xf_index].font_index
+            if cell.ctype == xlrd.XL_CELL_NUMBER:
+                looks.formats[y, x] = codes[cell.xf_index]
+            if fonts[font].is_struck:
+                looks.struck_cells.add((y, x))
+            if changes := sheet.rich_text_runlist_map.get((y, x)):
+                runs = pairwise([(0, font), *changes, (None, font)])
+                looks.add_runs((y, x), [(cell.value[start:end], fonts[own]) for (start, own), (end, _) in runs])
+    return looks

@@ -2,33 +2,83 @@
 
 import re
 import zipfile
+from typing import NamedTuple
 
 from lxml import etree
 
-from rag_core.reading.containers import attribute, related, xml_of
-from rag_core.reading.formats.workbook.looks import BUILT_IN, MOST_COLUMNS, Looks, place_of, sums_above
+from rag_core.reading.containers import Element, attribute, related, xml_of
+from rag_core.reading.formats.workbook.looks import BUILT_IN, MOST_COLUMNS, Looks, Place, place_of, sums_above
+from rag_core.reading.looks import Look
+
+_TEXTS = "xl/sharedStrings.xml"
+_SHIFTS = {"superscript": 1, "subscript": -1}
+
+Runs = list[tuple[str, Look | None]]
+"""With no look where it is the cell's."""
+
+
+class _Book(NamedTuple):
+    """Its formats and struck fonts by a cell's style, and its shared texts of several runs by their number."""
+
+    codes: dict[str | None, str]
+    struck: set[str | None]
+    texts: dict[str | None, Runs]
 
 
 def looks_of(archive: zipfile.ZipFile) -> dict[str, Looks]:
     """By the sheet's name."""
-    parts, codes = related(archive, "xl/workbook.xml"), _codes(archive)
+    parts, names = related(archive, "xl/workbook.xml"), archive.namelist()
+    styles = xml_of(archive.read("xl/styles.xml") if "xl/styles.xml" in names else b"<none/>")
+    book = _Book(_codes(styles), _struck(styles), _texts(archive) if _TEXTS in names else {})
     sheets = xml_of(archive.read("xl/workbook.xml")).iter("{*}sheet")
     paths = {attribute(sheet, "name"): parts.get(attribute(sheet, "id")) for sheet in sheets}
-    return {name: _looks(archive, path, codes) for name, path in paths.items() if path}
+    return {name: _looks(archive, path, book) for name, path in paths.items() if path}
 
 
-def _codes(archive: zipfile.ZipFile) -> dict[str | None, str]:
-    """By a cell's style."""
-    if "xl/styles.xml" not in archive.namelist():
-        return {}
-    styles = xml_of(archive.read("xl/styles.xml"))
+def _codes(styles: Element) -> dict[str | None, str]:
     own = {attribute(each, "numFmtId"): attribute(each, "formatCode") for each in styles.iterfind("{*}numFmts/*")}
     known = {str(number): code for number, code in BUILT_IN.items()} | own
     used = (known.get(attribute(each, "numFmtId")) for each in styles.iterfind("{*}cellXfs/*"))
     return {str(n): code for n, code in enumerate(used) if code}
 
 
-def _looks(archive: zipfile.ZipFile, path: str, codes: dict[str | None, str]) -> Looks:
+def _struck(styles: Element) -> set[str | None]:
+    fonts = {str(n) for n, font in enumerate(styles.iterfind("{*}fonts/*")) if _look(font).is_struck}
+    return {str(n) for n, each in enumerate(styles.iterfind("{*}cellXfs/*")) if attribute(each, "fontId") in fonts}
+
+
+def _texts(archive: zipfile.ZipFile) -> dict[str | None, Runs]:
+    texts: dict[str | None, Runs] = {}
+    for n, (_, item) in enumerate(etree.iterparse(archive.open(_TEXTS), tag="{*}si", resolve_entities=False)):
+        if runs := _runs(item):
+            texts[str(n)] = runs
+        item.clear()
+    return texts
+
+
+def _runs(holder: Element) -> Runs:
+    fonts = ((run, run.find("{*}rPr")) for run in holder.iterfind("{*}r"))
+    return [(run.findtext("{*}t") or "", None if font is None else _look(font)) for run, font in fonts]
+
+
+def _look(font: Element) -> Look:
+    is_struck = (line := font.find("{*}strike")) is not None and attribute(line, "val") not in ("0", "false")
+    return Look(is_struck, shift=_SHIFTS.get(attribute(font.find("{*}vertAlign"), "val"), 0))
+
+
+def _add_cell(looks: Looks, cell: Element, place: Place, book: _Book) -> None:
+    style, kind = cell.get("s"), cell.get("t")
+    if code := book.codes.get(style):
+        looks.formats[place] = code
+    if is_struck := style in book.struck:
+        looks.struck_cells.add(place)
+    if kind == "inlineStr" or (kind == "s" and book.texts):
+        own = cell.find("{*}is")
+        runs = book.texts.get(cell.findtext("{*}v"), []) if own is None else _runs(own)
+        looks.add_runs(place, [(text, look or Look(is_struck)) for text, look in runs])
+
+
+def _looks(archive: zipfile.ZipFile, path: str, book: _Book) -> Looks:
     looks, y = Looks(), -1
     for _, element in etree.iterparse(archive.open(path), tag=("{*}row", "{*}col"), resolve_entities=False):
         is_hidden = element.get("hidden") in ("1", "true")
@@ -39,9 +89,9 @@ def _looks(archive: zipfile.ZipFile, path: str, codes: dict[str | None, str]) ->
         y = int(element.get("r", y + 2)) - 1
         if is_hidden:
             looks.hidden_rows.add(y)
-        for x, cell in enumerate(element if codes else ()):
-            if code := codes.get(cell.get("s")):
-                looks.formats[place_of(cell.get("r")) or (y, x)] = code
+        for x, cell in enumerate(element):
+            if any(book) or cell.get("t") == "inlineStr":
+                _add_cell(looks, cell, place_of(cell.get("r")) or (y, x), book)
         for formula in element.iter("{*}f"):
             if sums_above(formula.text or "", place_of(formula.getparent().get("r")) or (y, -1)):
                 looks.totals.add(y)
