@@ -170,9 +170,9 @@ def test_a_saved_review_waits_for_vectors_and_for_models(add, library, monkeypat
         assert not review_runs.is_waiting(name)
         return reviews.grid(reviews.get(name)).rows[0].cells[0]
 
+    services.current().background.stop()  # before there is anything for it to embed
     reviews, [_, cleaning] = library.reviews(), [each.document_id for each in add(FILES, quick=True)]
     monkeypatch.setattr(review_runs, "_PAUSE_SECONDS", 0.1)
-    services.current().background.stop()
     try:
         name = run_until_it_waits("At what time of day are the premises tidied?")
         library.fill_vectors()
