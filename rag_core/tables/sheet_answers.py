@@ -1,5 +1,6 @@
 """Finds the table that a question is about, and computes the answer or says why it cannot."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -27,6 +28,12 @@ _MOST_TRIED, _MOST_ANSWERED = 12, 6
 _LEAST_FIT = 0.7
 _MOST_EARLIER = 5
 _LONGEST_QUESTION = 300
+_OF_A_RULE = re.compile(
+    r"(?i)\b(?:can|may|must|should) (?:i|we)\b(?! (?:see|know|(?:get|have) (?:the|a) ))"
+    r"|\b(?:am|do) i\b(?! have(?! to))"
+    r"|[아어여해]도 ?[되돼]|[아어여해]야 ?[하되돼해합]|(?<![알볼]) 수 ?있"
+)
+"""What one may, must or will do. Rows say only what was done."""
 
 Placed = tuple[LiveRevision, Sheet]
 
@@ -37,15 +44,19 @@ class SheetAnswer:
     table: Table
     is_firm: bool
     """It is so plainly about the table that no passage need be weighed against it."""
+    is_asked_for: bool = True
+    """The question has a word such as "total", and is more than some of the table's words."""
 
 
 def answer_from_sheets(
     question: str, earlier: Sequence[str], scope: list[LiveRevision], library: Library, language: Language
 ) -> SheetAnswer | None:
     """None if the question is no figure or look-up of any of them."""
+    is_only_sheets = all(revision.sheets for revision in scope)
+    if not is_only_sheets and _OF_A_RULE.search(question):
+        return None
     placed = _likely(" ".join([*earlier[-1:], question]), scope, library)
     loaded = (sheets.load(library.store.catalog, revision.id, sheet.start, sheet.stop) for revision, sheet in placed)
-    is_only_sheets = all(revision.sheets for revision in scope)
     return _answer(
         question, earlier, [table for table in loaded if table and table.rows], library, language, is_only_sheets
     )
@@ -138,7 +149,7 @@ def _answer(
     is_firm = (
         is_only_sheets or first.follows or (first.asks_for_a_figure and bool(first.query.filter or first.query.groups))
     )
-    return SheetAnswer(whole, first.table, is_firm)
+    return SheetAnswer(whole, first.table, is_firm, first.asks_for_a_figure)
 
 
 def _best(question: str, tables: list[Table], library: Library, last: Planned | None) -> list[Planned]:

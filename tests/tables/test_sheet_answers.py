@@ -217,3 +217,15 @@ def test_other_questions_are_left_to_search(office):
 def test_spellings_of_numbers_and_dates_give_the_result_or_the_cause(add, assistant, rows, said):
     add({"costs.csv": f"Day;Cost\n{rows}\n"}, quick=True)
     assert said in assistant.ask("What is the total cost in March?").answer
+
+
+def test_a_question_about_a_rule_is_left_to_the_handbook_beside_the_sheet(add, assistant):
+    rules = "# Leave\n\nStaff get 25 days of annual leave.\n\n# Meetings\n\nYou meet your manager once a month."
+    log = "Name,Activity,Days\nAl,Meeting,1\nBo,Meeting,2\nCy,Annual leave,4\n"
+    add({"handbook.md": rules, "log.csv": log})
+    for question, said in {
+        "how often do i meet with my manager": "once a month",
+        "How many days of annual leave can I take?": "25 days",
+        "Can I get the total days for meetings?": "Total of Days: 3.",
+    }.items():
+        assert said in assistant.ask(question).answer

@@ -36,7 +36,9 @@ def _prose_does_better(verdict: Verdict, state: State) -> bool:
     best = verdict.evidence[0].unit if verdict.evidence else None
     if best is None or (best.passage.revision in sheets and best.kind.endswith("row")):
         return False
-    return verdict.certainty == "sure" or (state["tables"].refused and verdict.certainty == "unsure")
+    found = state["plan"].from_sheet
+    is_weak = state["tables"].refused or (found is not None and not found.is_asked_for)
+    return verdict.certainty == "sure" or (is_weak and verdict.certainty == "unsure")
 
 
 def _without_model(verdict: Verdict, state: State) -> Answerer:

@@ -111,7 +111,7 @@ class Lexicon:
         """A slip of one letter in a longer word. Another first letter makes another word: "lose" is not "close"."""
         known = [key for key in [*self._names, *self._values] if key[0] == word[0].lower() and len(key) > 4]
         found = process.extractOne(key_of(word), known, scorer=fuzz.ratio, score_cutoff=_A_SLIP)
-        return found[0] if found and word.isascii() and word.isalpha() else None
+        return found[0] if found and len(word) > 4 and word.isascii() and word.isalpha() else None
 
     def _has_people(self) -> bool:
         return any(vocabulary.is_a("person", column.name) for column in self.table.columns[:3] if column.variety > 0.9)
