@@ -10,9 +10,16 @@ DROP = """async ([name, text]) => {
     dataTransfer.items.add(new File([text], name));
     const fire = (target, type) => target.dispatchEvent(new DragEvent(type, { dataTransfer, bubbles: true }));
     const inputs = () => document.querySelectorAll('[data-testid="stChatInput"] input[type=file]');
-    fire(window, "dragover");
-    while (inputs().length < 2) await new Promise(requestAnimationFrame);
+    // A hand sends these many times over. The box's listeners lag a frame or so behind its overlay.
+    const repeat = async (type, count) => {
+        while (inputs().length !== count) {
+            fire(window, type);
+            await new Promise(requestAnimationFrame);
+        }
+    };
+    await repeat("dragover", 2);
     fire(inputs()[0].parentElement, "drop");
+    await repeat("dragleave", 1);
 }"""
 
 
