@@ -44,12 +44,17 @@ def attribute(element: Element | None, name: str, default: str = "") -> str:
     return next((str(value) for key, value in pairs if str(key).rpartition("}")[2] == name), default)
 
 
+def path_from(part: str, target: str) -> str:
+    """Of what one part of an archive links to."""
+    return posixpath.normpath(posixpath.join(posixpath.dirname(part), target))
+
+
 def related(archive: zipfile.ZipFile, part: str) -> dict[str, str]:
     """The parts that one part of an Office file refers to, by the id that it uses. Links to outside are left out."""
     folder, name = posixpath.split(part)
     names, listing = set(archive.namelist()), posixpath.join(folder, "_rels", f"{name}.rels")
     paths = {
-        attribute(each, "Id"): posixpath.normpath(posixpath.join(folder, attribute(each, "Target"))).lstrip("/")
+        attribute(each, "Id"): path_from(part, attribute(each, "Target")).lstrip("/")
         for each in (xml_of(archive.read(listing)) if listing in names else ())
     }
     return {key: path for key, path in paths.items() if path in names}

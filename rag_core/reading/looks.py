@@ -18,6 +18,8 @@ _LONGEST_STRETCH = 200
 """So that a passage can end between two."""
 _WINGDINGS = {0x6F: EMPTY_BOX, 0x71: EMPTY_BOX, 0xA8: EMPTY_BOX, 0x78: TICKED_BOX, 0xFD: TICKED_BOX, 0xFE: TICKED_BOX}
 _WINGDINGS_2 = {0xA3: EMPTY_BOX, 0x2A: EMPTY_BOX, 0x52: TICKED_BOX, 0x53: TICKED_BOX, 0x54: TICKED_BOX}
+OFFICE_SHIFTS = {"superscript": 1, "subscript": -1}
+"""By `vertAlign`, in Word and Excel files."""
 
 
 class Look(NamedTuple):

@@ -77,8 +77,7 @@ def outline(blocks: list[Block], source: str, stated_title: str = "") -> tuple[O
         is_named_so or (marked > 0.6 * len(openings) and is_binding and (openings[0].unit or marked > 8))
     ):
         return Outline(), blocks
-    is_korean = language_of(" ".join(block.text for block in blocks[:40])) == "ko"
-    unit = openings[0].unit or ("조" if is_korean else _unit(blocks, "clause" if is_contract else "section"))
+    unit = openings[0].unit or _unit(blocks, "clause" if is_contract else "section")
     provisions = [Provision(each.number, without_marks(each.title), each.last) for each in openings]
     return Outline("act", title, unit, provisions), with_provisions(blocks, openings, title, unit)
 
@@ -117,6 +116,8 @@ def _uses(blocks: list[Block], pattern: str) -> int:
 
 def _unit(blocks: list[Block], usual: Unit) -> Unit:
     """What the document calls its own provisions. Statutes use "clause" for a part of one."""
+    if language_of(" ".join(block.text for block in blocks[:40])) == "ko":
+        return "조"
     units: list[Unit] = [usual, "section", "article", "rule", "regulation"]
     uses = Counter({unit: _uses(blocks, rf"(?<![\w-])(?:this {unit}\b|{unit} \d+[A-Z]?\b(?! of))") for unit in units})
     return uses.most_common(1)[0][0]

@@ -4,10 +4,9 @@ from lxml import etree
 
 from rag_core.reading.containers import Element, attribute, name_of
 from rag_core.reading.equations import from_office
-from rag_core.reading.looks import Look, box_in_font, struck
+from rag_core.reading.looks import OFFICE_SHIFTS, Look, box_in_font, struck
 
 _WRAPPERS = ("fldSimple", "dir", "bdo", "moveTo")
-_SHIFTS = {"superscript": 1, "subscript": -1}
 
 
 class Runs:
@@ -55,7 +54,7 @@ class Runs:
             for setting in holder.iterfind("{*}rPr/*")
         }
         on = {name for name, value in given.items() if value in ("1", "true", "on")}
-        return Look(bool(on & {"strike", "dstrike"}), "vanish" in on, _SHIFTS.get(given.get("vertAlign", ""), 0))
+        return Look(bool(on & {"strike", "dstrike"}), "vanish" in on, OFFICE_SHIFTS.get(given.get("vertAlign", ""), 0))
 
     def _chain(self, named: Element | None) -> list[Element]:
         chain: list[Element] = []

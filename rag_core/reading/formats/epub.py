@@ -1,7 +1,7 @@
 """EPUB books: the pages of the spine, in order."""
 
-import posixpath
 import re
+from functools import cache
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser
@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 from rag_core.errors import UnreadableFileError
 from rag_core.messages import say
 from rag_core.reading.blocks import Block, Reading
-from rag_core.reading.containers import archive_of, attribute, xml_of
+from rag_core.reading.containers import archive_of, attribute, path_from, xml_of
 from rag_core.reading.decoding import decode
 from rag_core.reading.formats.web_page import read_page
 from rag_core.schemas import Notice
@@ -23,25 +23,22 @@ def read(data: bytes) -> Reading:
         package, names = xml_of(archive.read(path)), set(archive.namelist())
         items = {attribute(item, "id"): unquote(attribute(item, "href")) for item in package.iter("{*}item")}
         spine = (items.get(attribute(entry, "idref"), "") for entry in package.iter("{*}itemref"))
-        chapters = [_beside(path, href) for href in spine]
+        chapters = [path_from(path, href) for href in spine]
         locked = unquote(decode(archive.read(name))) if (name := "META-INF/encryption.xml") in names else ""
         if any(chapter in locked for chapter in chapters):
             raise UnreadableFileError(say("files.copy_protected"))
         pages: list[Reading] = []
+        style_sheet = cache(lambda name: decode(archive.read(name)))
         for chapter in (chapter for chapter in chapters if chapter in names):
             # To an HTML parser, XHTML's <title/> never closes.
             html = _EMPTY_ELEMENT.sub(r"<\1\2></\1>", decode(archive.read(chapter)))
             page = LexborHTMLParser(html)
             links = page.css("link[rel~=stylesheet]:not([rel~=alternate], [media=print])")
-            linked = (_beside(chapter, unquote(link.attributes.get("href") or "")) for link in links)
-            sheets = [decode(archive.read(each)) for each in linked if each in names and each not in locked]
+            linked = (path_from(chapter, unquote(link.attributes.get("href") or "")) for link in links)
+            sheets = [style_sheet(each) for each in linked if each in names and each not in locked]
             pages.append(read_page(page, sheets, with_title=False))
     missing = [chapter for chapter in chapters if chapter not in names]
     notices = (
         [Notice(code="part_unread", message=say("files.book_incomplete", names=", ".join(missing)))] if missing else []
     )
     return Reading([Block(package.findtext(".//{*}title") or "", "heading", 0)], notices=notices).then(*pages)
-
-
-def _beside(part: str, href: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(part), href))

@@ -7,7 +7,7 @@ from rag_core.tables import vocabulary
 from rag_core.tables.columns import Column
 from rag_core.tables.overview import adds_up
 from rag_core.tables.planning.lexicon import Lexicon
-from rag_core.tables.planning.tokens import Scores, Token, TwoReadingsError, UnplacedError
+from rag_core.tables.planning.tokens import Scores, Token, TwoReadingsError, UnplacedError, spells
 
 _A_TIE = 0.06
 _PRINCIPAL = ("total", "amount", "revenue", "금액")
@@ -34,7 +34,7 @@ class Parse:
         if not scores:
             raise UnplacedError(token)
         tied = [column for column, score in scores.items() if score > max(scores.values()) - _A_TIE]
-        totals = [each for each in tied if _is_total(each) and 1 not in token.names.get(each, {}).values()]
+        totals = [each for each in tied if _is_total(each) and not spells(token, each)]
         if len(tied := self.used_before(tied) or tied) > 1 and len(totals) == 1 and token.kind != "value":
             self.assumed.append((token, [*totals, *(each for each in tied if each not in totals)]))
             return totals[0]

@@ -12,7 +12,7 @@ from rag_core.tables.planning.choosing import Parse
 from rag_core.tables.planning.conditions import as_present
 from rag_core.tables.planning.lexicon import is_price_of_one
 from rag_core.tables.planning.phrases import is_plural, is_verb
-from rag_core.tables.planning.tokens import GLUE, Token, TwoReadingsError, UnplacedError, beside, of_kind
+from rag_core.tables.planning.tokens import GLUE, Token, TwoReadingsError, UnplacedError, beside, of_kind, spells
 
 _OPERATIONS: dict[str, Operation] = {"sum": "sum", "how_much": "sum", "average": "average", "median": "median"}
 _COUNTS_ROWS = re.compile("[건종]|가지|^수")
@@ -50,8 +50,10 @@ def take_measure(parse: Parse, extreme: Token | None) -> Measure:
         cue = next(iter(of_kind(tokens, "how_much")), None)
     if cue and cue.kind != "count":
         return _unnamed(cue, parse)
-    quantity = _quantity(counts[0], parse) if counts else None
-    return Measure("sum", quantity) if quantity else _rows_or_people(counts[0], parse) if counts else Measure()
+    if not counts:
+        return Measure()
+    quantity = _quantity(counts[0], parse)
+    return Measure("sum", quantity) if quantity else _rows_or_people(counts[0], parse)
 
 
 def _rows_or_people(cue: Token, parse: Parse) -> Measure:
@@ -62,10 +64,11 @@ def _rows_or_people(cue: Token, parse: Parse) -> Measure:
 
 def _check_that_it_is_all(name: Token, column: Column, parse: Parse) -> None:
     """비용 fits the last syllable of 부품비. Beside a column of 공임, that is only a part of the cost."""
-    is_spelt = 1 in name.names[column].values()
-    if is_price_of_one(column) and of_kind(parse.tokens, "sum") and not is_spelt:
+    if spells(name, column):
+        return
+    if is_price_of_one(column) and of_kind(parse.tokens, "sum"):
         raise UnplacedError(name)  # the value of a stock is not the sum of its prices
-    is_loose = parse.lexicon.scores(name)[column] < _A_PART and not is_spelt
+    is_loose = parse.lexicon.scores(name)[column] < _A_PART
     money = [each for each in parse.columns("number") if vocabulary.is_a("money", each.name)]
     if is_loose and column in money and len(money) > 1 and not parse.used_before([column]):
         raise TwoReadingsError(name, sorted(money, key=lambda each: each is not column))
@@ -118,7 +121,7 @@ def _is_summed(name: Token, cue: Token, parse: Parse) -> bool:
     if re.search("much|차이|격차|difference|gap", cue.text):
         return True
     is_written = re.search(rf"(?i)\b{re.escape(name.text.removesuffix('s'))}s?\b", vocabulary.spaced(column.name))
-    if name.subject and name.text.isascii() and 1 in name.names[column].values() and not is_written:
+    if name.subject and name.text.isascii() and spells(name, column) and not is_written:
         return False  # "claims" and "screenings" are the rows, though Claimed and Screen have their stems
     if cue.kind == "share":
         return True

@@ -160,9 +160,9 @@ def _is_an_empty_head(token: Token, before: Token, lexicon: Lexicon) -> bool:
 
 def _settle_head(token: Token, before: Token, lexicon: Lexicon) -> None:
     """A word for a measure that the table lacks, after one that it has. A "failure rate" is the share that failed."""
-    key, amounts = vocabulary.key_of(token.text), lexicon.scores(before, "number")
     if token.kind not in ("name", "unknown") or lexicon.scores(token, "number") or token.subject:
         return
+    key, amounts = vocabulary.key_of(token.text), lexicon.scores(before, "number")
     if key == "rate" and (before.kind == "value" or (before.kind == "name" and lexicon.scores(before, "flag"))):
         token.kind, token.is_light = "share", False
     elif before.kind == "name" and amounts and all(_is_worked_out_from(column, key) for column in amounts):

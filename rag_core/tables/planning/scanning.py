@@ -87,8 +87,9 @@ def _readings(text: str, at: int, lexicon: Lexicon) -> Iterator[Token]:
     """Of two that are equally long, the earlier wins."""
     ends = list(_ends(text, at))
     names = {end: replace(name, start=at, end=end) for end in ends if (name := lexicon.name(text[at:end]))}
+    cells = {end: lexicon.value(text[at:end]) for end in ends}
     # "Annual leave" means leave, but where the Leave Type may be Annual, it says which.
-    held = {column: end for end in reversed(ends) for column in lexicon.value(text[at:end])}
+    held = {column: end for end in reversed(ends) for column in cells[end]}
     names = {e: n for e, n in names.items() if is_spelt(n) or all(held.get(each, e) >= e for each in n.names)}
     cues = [Token(kind, at, match.end()) for kind, cue in CUES.items() if (match := cue.match(text, at))]
     bound = amounts.bound_at(text, at)
@@ -96,7 +97,7 @@ def _readings(text: str, at: int, lexicon: Lexicon) -> Iterator[Token]:
     for end in ends:
         if (
             not (is_number and bound and bound[1] == end and len(text[at:end]) < 3)
-            and (values := lexicon.value(text[at:end]))
+            and (values := cells[end])
             and not any(cue.end == end and cue.kind not in _SILENT for cue in cues)
         ):
             yield Token("value", at, end, names=names[end].names if end in names else {}, values=values)

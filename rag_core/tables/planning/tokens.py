@@ -63,6 +63,10 @@ def of_kind(tokens: list[Token], *kinds: str) -> list[Token]:
     return [token for token in tokens if token.kind in kinds]
 
 
+def spells(name: Token, column: Column) -> bool:
+    """It is in that header by its letters, and not only by its meaning."""
+    return 1 in name.names.get(column, {}).values()
+
+
 def is_spelt(name: Token) -> bool:
-    """It is in a header by its letters, and not only by its meaning."""
-    return any(1 in places.values() for places in name.names.values())
+    return any(spells(name, column) for column in name.names)

@@ -8,10 +8,9 @@ from lxml import etree
 
 from rag_core.reading.containers import Element, attribute, related, xml_of
 from rag_core.reading.formats.workbook.looks import BUILT_IN, MOST_COLUMNS, Looks, Place, place_of, sums_above
-from rag_core.reading.looks import Look
+from rag_core.reading.looks import OFFICE_SHIFTS, Look
 
 _TEXTS = "xl/sharedStrings.xml"
-_SHIFTS = {"superscript": 1, "subscript": -1}
 
 Runs = list[tuple[str, Look | None]]
 """With no look where it is the cell's."""
@@ -63,7 +62,7 @@ def _runs(holder: Element) -> Runs:
 
 def _look(font: Element) -> Look:
     is_struck = (line := font.find("{*}strike")) is not None and attribute(line, "val") not in ("0", "false")
-    return Look(is_struck, shift=_SHIFTS.get(attribute(font.find("{*}vertAlign"), "val"), 0))
+    return Look(is_struck, shift=OFFICE_SHIFTS.get(attribute(font.find("{*}vertAlign"), "val"), 0))
 
 
 def _add_cell(looks: Looks, cell: Element, place: Place, book: _Book) -> None:
