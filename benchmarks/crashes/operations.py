@@ -14,7 +14,7 @@ from rag_core.access.accounts import Accounts
 
 KINDS = ("add", "replace", "remove", "move", "sync", "backup", "restore", "migration", "vectors")
 UPLOADED, SYNCED = ("ash", "birch", "cedar"), ("elm", "fir")
-_RELEASED = Path(__file__).parents[2] / "tests" / "releases" / "0.1.0-folder.zip"
+_RELEASED = Path(__file__).parents[2] / "tests" / "releases" / "0006-folder.zip"
 
 Work = Callable[[Library], object]
 

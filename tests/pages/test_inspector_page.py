@@ -37,7 +37,7 @@ def test_it_shows_the_stored_trace(app, add, library):
 
 
 def test_a_trace_stored_by_an_earlier_release_opens(app, data_folder):
-    shutil.unpack_archive(Path(__file__).parents[1] / "releases" / "0.1.0-folder.zip", data_folder)
+    shutil.unpack_archive(Path(__file__).parents[1] / "releases" / "0006-folder.zip", data_folder)
     library = Library(Settings())
     [conversation] = library.conversations("ann").find()
     [stored] = library.conversations("ann").exchanges(conversation.conversation_id)

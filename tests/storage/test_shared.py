@@ -111,7 +111,7 @@ def test_either_setting_works_alone_and_is_then_needed(shared, alone):
 
 
 def test_a_released_backup_restores_into_the_shared_form(shared, footnote):
-    done = footnote("restore", Path(__file__).parents[1] / "releases" / "0.1.0-backup.zip")
+    done = footnote("restore", Path(__file__).parents[1] / "releases" / "0006-backup.zip")
     assert done.stdout == "restored 4 documents\n", done.stderr
     assert "900 pounds" in Assistant(Library()).ask("How much is the rent?").answer
 
