@@ -28,6 +28,8 @@ def show_collections() -> None:
     permissions = session.current().permissions
     listing, groups = permissions.listing(), permissions.groups()
     st.caption(t("access_page.who_has_access"))
+    if opened := permissions.opened_by_upgrade():
+        markup.show_notice(t("access_page.opened_by_upgrade", names=", ".join(opened)))
     rows = [
         [name, *(", ".join(sharing.named(who) for who in given if given[who] == each) for each in ("read", "write"))]
         if given

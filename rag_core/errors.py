@@ -1,5 +1,6 @@
 """Errors whose message is fit to show: it names the cause and, where there is one, the remedy."""
 
+import os
 import re
 from typing import Literal
 
@@ -16,6 +17,10 @@ class SettingsError(FootnoteError):
 
 class InputError(FootnoteError):
     """A question, a name or an option cannot be used as given."""
+
+
+class NameTakenError(InputError):
+    """An upload has the name of a different document, and was not told what to do about it."""
 
 
 class UnreadableFileError(FootnoteError):
@@ -70,6 +75,8 @@ def cause_of(error: BaseException) -> str:
     """One line about another library's error, for the end of a message of ours."""
     if isinstance(error, OSError) and error.strerror:
         return error.strerror
+    if code := re.search(r"\(os error (\d+)\)", str(error)):  # LanceDB wraps it in paths and lines of its own source
+        return os.strerror(int(code[1]))
     lines = str(error).strip().splitlines()
     return lines[0][:300] if lines else type(error).__name__
 

@@ -5,9 +5,7 @@ Later wins: defaults, what the Settings page saved, `.env`, the environment, arg
 
 import ipaddress
 import json
-import os
 import re
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
@@ -19,6 +17,7 @@ from pydantic_settings import BaseSettings, DotEnvSettingsSource, EnvSettingsSou
 
 from rag_core.errors import SettingsError, cause_of
 from rag_core.messages import say
+from rag_core.whole_files import write_whole
 
 PROVIDER_URLS = {"ollama": "http://127.0.0.1:11434", "openai": "https://api.openai.com/v1"}
 Runtime = Literal["auto", "onnx", "torch"]
@@ -46,6 +45,8 @@ class Settings(BaseSettings):
     oidc_scopes: str = "openid profile email"
     oidc_groups_claim: str = "groups"
     oidc_required_group: str | None = None
+    oidc_required_domain: str | None = None
+    oidc_anyone: bool = False
 
     database_url: SecretStr | None = None
     store_url: str | None = None
@@ -220,10 +221,7 @@ def save(folder: Path, values: Mapping[str, Any]) -> None:
     Settings(**merged | {"data": folder})
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        handle, temporary = tempfile.mkstemp(dir=folder)
-        with os.fdopen(handle, "w", encoding="utf-8") as file:
-            json.dump(merged, file, ensure_ascii=False, indent=2)
-        Path(temporary).replace(folder / _SAVED)
+        write_whole(folder / _SAVED, json.dumps(merged, ensure_ascii=False, indent=2).encode())
     except OSError as error:
         raise SettingsError(say("settings.not_saved", folder=folder, cause=cause_of(error))) from error
 

@@ -14,7 +14,7 @@ from rag_core.answering.assistant import opening_state
 from rag_core.answering.planning.follow_ups import signals_of
 from rag_core.answering.quoting.composing import compose
 from rag_core.answering.state import State
-from rag_core.drafting.drafts import Draft, as_markdown, numbered
+from rag_core.drafting.drafts import Draft, numbered
 from rag_core.evaluation.verdicts import says
 from rag_core.models.weights import Signals, Weights
 from rag_core.reading.json_lines import parse_rows
@@ -22,6 +22,7 @@ from rag_core.retrieval.ranking import PASSAGES_READ
 from rag_core.retrieval.signals import Candidate
 from rag_core.schemas import Case
 from rag_core.text.language import question_language
+from rag_core.text.markdown import as_markdown
 from rag_core.text.normalising import letters
 
 OPENING = 600

@@ -26,7 +26,7 @@ def told(message: object) -> str:
 
 
 def term(name: str, kind: str = "term") -> str:
-    """A name in a stored trace. One that only an earlier version used stands as it is."""
+    """A name in a trace. The finer signals have no wording, and stand under their own names."""
     return t(key) if has(key := f"inspector_page.{kind}_{name}") else name.replace("_", " ")
 
 

@@ -1,5 +1,7 @@
 """Says plainly where the documents' text goes."""
 
+from urllib.parse import urlsplit
+
 import streamlit as st
 
 from pages.widgets.phrases import t
@@ -8,9 +10,12 @@ from rag_core.models.backends import ollama
 
 
 def in_full(settings: Settings) -> str:
-    if not (host := recipient(settings)):
+    """A server on this machine may be a gateway or a tunnel, and nothing that it says can prove that it is not."""
+    if not settings.llm:
         return t("every_page.text_stays")
-    return t("every_page.text_leaves", host=host)
+    if host := recipient(settings):
+        return t("every_page.text_leaves", host=host)
+    return t("every_page.text_to_local_server", address=urlsplit(settings.address).netloc.rpartition("@")[2])
 
 
 def in_brief(settings: Settings) -> str:

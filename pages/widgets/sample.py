@@ -10,7 +10,7 @@ QUESTIONS = ("How many days of leave do I get?", "What does error E-204 mean?", 
 
 
 def offer() -> None:
-    if current().rights.may_write(COLLECTION) and st.button(
+    if current().library.access.may_add_to(COLLECTION) and st.button(
         t("every_page.load_samples"), type="primary", icon=":material/auto_stories:"
     ):
         with st.spinner(t("every_page.reading_the_samples")):

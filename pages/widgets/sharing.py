@@ -9,7 +9,13 @@ from rag_core.schemas import DEFAULT_COLLECTION
 def writable() -> list[str]:
     visit = session.current()
     rights = visit.rights
-    names = [DEFAULT_COLLECTION, rights.private_collection, *visit.library.collections(), *rights.levels]
+    names = [
+        visit.library.access.usual,
+        DEFAULT_COLLECTION,
+        rights.private_collection,
+        *visit.library.collections(),
+        *rights.levels,
+    ]
     names += visit.permissions.listing() if rights.is_admin else []
     return [name for name in dict.fromkeys(names) if name and rights.may_write(name)]
 

@@ -15,6 +15,7 @@ from argon2.exceptions import InvalidHashError, VerificationError
 from rag_core.access.tokens import Tokens
 from rag_core.errors import AccessError, InputError, SettingsError
 from rag_core.library.library import Library
+from rag_core.library.removing import erase_account
 from rag_core.messages import say
 from rag_core.settings import is_loopback
 from rag_core.storage.account_rows import Account, AccountRows
@@ -60,6 +61,8 @@ class Accounts:
         if len(password) < _SHORTEST_PASSWORD:
             raise InputError(say("access.password_too_short", count=_SHORTEST_PASSWORD))
         is_admin = (known[name].is_admin if name in known else not known) if is_admin is None else is_admin
+        if not is_admin and _is_last_administrator(name, known):
+            raise InputError(say("access.last_administrator_stays", name=name))
         account = Account(name, _hasher.hash(plain_forms(password)), is_admin, secrets.token_hex(16))
         if name in known:
             self._rows.change(name, password_hash=account.password_hash, is_admin=is_admin, stamp=account.stamp)
@@ -67,15 +70,18 @@ class Accounts:
             self._rows.add(account)
         return Person(name, is_admin)
 
-    def remove(self, name: str) -> None:
-        """With its conversations, test cases, tokens and private documents."""
-        if not (account := self._rows.all().get(fold(name))):
-            raise InputError(say("access.no_such_account", name=name))
-        library, own = self._library, account.private_collection
-        with library.store.database.lock("uploads"), library.store.writing():
-            library.remove([each.document_id for each in library.documents() if each.collection == own])
-            self._rows.delete(account)
-            library.store.unused_originals.clear()
+    def remove(self, name: str, *, force: bool = False) -> None:
+        """Erases an account with its saved work, tokens and private documents.
+
+        The last administrator goes only by `force`, as does the last account, without which nobody need sign in.
+        """
+        with self._library.store.database.lock("accounts"):
+            account, known = self._rows.named(name), self._rows.all()
+            if len(known) == 1 and not force:
+                raise InputError(say("access.last_account", name=account.name))
+            if _is_last_administrator(account.name, known) and not force:
+                raise InputError(say("access.last_administrator", name=account.name))
+            erase_account(self._library.store, account)
 
     def sign_in(self, name: str, password: str) -> str:
         """The cookie's value. An unknown name takes as long as a wrong password, and gets the same words."""
@@ -113,6 +119,10 @@ class Accounts:
 
     def _session(self, account: Account, seconds: int) -> str:
         return self._tokens.sign("app", {"sub": account.name, "stamp": account.stamp}, seconds)
+
+
+def _is_last_administrator(name: str, known: dict[str, Account]) -> bool:
+    return [account.name for account in known.values() if account.is_admin] == [name]
 
 
 @cache

@@ -1,7 +1,7 @@
 """Who may read or write each collection, and the rights that follow for a person or a token.
 
-A collection is open to everyone until its access is first set. An administrator has every shared one, and a private
-collection is its owner's alone.
+A shared collection is for the administrators and those who were granted it, which its maker is. A private collection
+is its owner's alone.
 """
 
 from collections.abc import Iterable, Sequence
@@ -11,16 +11,15 @@ from rag_core.access.tokens import Grant
 from rag_core.errors import AccessError, InputError
 from rag_core.library.library import Library
 from rag_core.library.rights import EVERYTHING, LEVELS, Level, Rights
-from rag_core.library.scoping import checked_collection
 from rag_core.messages import say
-from rag_core.storage.account_rows import EVERYONE, Account, AccountRows
+from rag_core.storage.account_rows import Account, AccountRows
+from rag_core.storage.collection_rows import EVERYONE
 from rag_core.text.normalising import clean, fold, one_line
 
 __all__ = ["EVERYONE", "GROUP", "Permissions", "group_name"]
 
 GROUP = "group:"
 """Before a group's name. No account's name has a colon."""
-_OPEN: dict[str, Level] = {EVERYONE: "write"}
 
 
 def group_name(name: str) -> str:
@@ -40,16 +39,19 @@ class Permissions:
             return EVERYTHING
         private: dict[str, Level] = {each.private_collection: "none" for each in accounts.values()}
         if name is None:
-            return Rights(private, is_admin=True)
+            return Rights(private, "write", is_admin=True)
         if not (account := accounts.get(fold(name.strip()))):
             raise AccessError(say("access.no_such_account", name=name))
-        as_whom = {account.name, EVERYONE, *(GROUP + group for group in _groups(account))}
-        shared: dict[str, Level] = {
-            collection: max((level for who, level in given.items() if who in as_whom), key=LEVELS.index, default="none")
-            for collection, given in ({} if account.is_admin else self._given()).items()
-        }
         own = account.private_collection
-        return Rights({**shared, **private, own: "write"}, is_admin=account.is_admin, private_collection=own)
+        if account.is_admin:
+            return Rights({**private, own: "write"}, "write", is_admin=True, private_collection=own)
+        as_whom = {account.name, EVERYONE, *(GROUP + group for group in _groups(account))}
+        granted: dict[str, Level] = {}
+        for collection, given in self._given().items():
+            levels = [level for who, level in given.items() if who in as_whom and level != "none"]
+            if levels and collection not in private:
+                granted[collection] = max(levels, key=LEVELS.index)
+        return Rights({**granted, own: "write"}, private_collection=own, maker=account.name)
 
     def rights_of_token(self, grant: Grant) -> Rights:
         return self.rights_of(grant.account).limited(grant.scope, grant.collections)
@@ -61,18 +63,22 @@ class Permissions:
         # A removed account's collection stays closed, and is of no interest while it is empty.
         names = used | {name for name in given if not (name.startswith("~") and given[name] == {EVERYONE: "none"})}
         return {
-            name: {who: level for who, level in given.get(name, _OPEN).items() if level != "none"}
+            name: {who: level for who, level in given.get(name, {}).items() if level != "none"}
             for name in sorted(names - private)
         }
 
     def of(self, collection: str) -> dict[str, Level]:
         """As in `listing`, also for one that does not exist yet."""
-        return self.listing().get(collection, _OPEN)
+        return self.listing().get(collection, {})
+
+    def opened_by_upgrade(self) -> list[str]:
+        """The collections that are open to everyone only because they had no grant when the library was upgraded."""
+        return self._library.store.collections.opened_by_upgrade()
 
     def grant(self, collection: str, people: Sequence[str], level: Level) -> str:
-        """The first grant closes a collection to everyone else. Gives its name as it is stored."""
+        """Gives the collection's name as it is stored."""
         collection = self._shared(collection)
-        self._rows.permit(collection, [self._who(each) for each in people], level)
+        self._library.store.collections.permit(collection, [self._who(each) for each in people], level)
         return collection
 
     def revoke(self, collection: str, people: Sequence[str]) -> str:
@@ -81,7 +87,7 @@ class Permissions:
         if others := [who for who in people if who not in given]:
             through = ", ".join(given) or "administrators"
             raise InputError(say("access.no_own_access", name=others[0], collection=collection, names=through))
-        self._rows.permit(collection, people, "none")
+        self._library.store.collections.permit(collection, people, "none")
         return collection
 
     def groups(self) -> dict[str, list[str]]:
@@ -96,17 +102,13 @@ class Permissions:
         return self.groups()[account.name]
 
     def _given(self) -> dict[str, dict[str, Level]]:
-        return cast(dict[str, dict[str, Level]], self._rows.permissions())
+        return cast(dict[str, dict[str, Level]], self._library.store.collections.grants())
 
     def _shared(self, typed: str) -> str:
-        """A slip in the case of a letter would leave the real collection open, and say that it was closed."""
-        name, known = checked_collection(typed) or "", self.listing()
-        if name in {each.private_collection for each in self._rows.all().values()}:
+        name = self._library.access.spelt(typed)
+        if name in {account.private_collection for account in self._rows.all().values()}:
             raise InputError(say("access.collection_is_private", name=name))
-        alike = [each for each in known if fold(each) == fold(name)]
-        if name not in known and len(alike) > 1:
-            raise InputError(say("access.collection_ambiguous", name=name, names=" or ".join(alike)))
-        return name if name in known or not alike else alike[0]
+        return name
 
     def _who(self, typed: str) -> str:
         return (

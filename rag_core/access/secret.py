@@ -1,8 +1,6 @@
 """The secret that signs tokens. It is made on first use, and read each time so that a rotation counts at once."""
 
-import os
 import secrets
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,6 +8,7 @@ from rag_core.errors import StorageError, cause_of
 from rag_core.library.library import Library
 from rag_core.messages import say
 from rag_core.storage.shared_values import SharedValues
+from rag_core.whole_files import write_whole
 
 _SHORTEST = 32
 
@@ -33,15 +32,8 @@ class InFile:
     def _write(self, *, is_replacing: bool) -> None:
         try:
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            handle, temporary = tempfile.mkstemp(dir=self._path.parent)
-            with os.fdopen(handle, "w") as file:
-                file.write(secrets.token_hex(32))
-            if is_replacing:
-                Path(temporary).replace(self._path)
-                return
             with suppress(FileExistsError):  # another process made one first, and may have signed with it
-                os.link(temporary, self._path)
-            Path(temporary).unlink()
+                write_whole(self._path, secrets.token_hex(32).encode(), is_replacing=is_replacing)
         except OSError as error:
             raise StorageError(
                 say("access.secret_not_saved", folder=self._path.parent, cause=cause_of(error))

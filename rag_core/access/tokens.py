@@ -38,7 +38,7 @@ def local_time(moment: float | None) -> str:
 
 class Tokens:
     def __init__(self, library: Library) -> None:
-        self._secret = secret_of(library)
+        self._secret, self._collections = secret_of(library), library.access
         self._rows, self._accounts = TokenRows(library.store.database), AccountRows(library.store.database)
 
     def issue(
@@ -52,24 +52,24 @@ class Tokens:
     ) -> str:
         """With an `account`, it never reaches further than that person does at the time."""
         account = None if account is None else self._accounts.named(account).name
-        only = tuple(collections) if collections else None
+        only = tuple(map(self._collections.spelt, collections)) if collections else None
         grant = Grant(jti=secrets.token_hex(8), scope=scope, collections=only, account=account)
-        self._rows.note(TokenRecord(grant.jti, one_line(clean(name)), account, scope, only, time.time() + seconds))
+        self._rows.add(TokenRecord(grant.jti, one_line(clean(name)), account, scope, only, time.time() + seconds))
         return self.sign("api", grant.model_dump(), seconds)
 
     def grant(self, token: str) -> Grant:
-        """Counts as a use. A token from version 0.1.0 is on no list until its first."""
+        """Counts as a use."""
         try:
-            grant = Grant(**(claims := self.claims("api", token)))
+            grant = Grant(**self.claims("api", token))
         except ValidationError as error:
             raise AccessError(say("access.token_not_valid")) from error
-        unlisted = TokenRecord(grant.jti, "", grant.account, grant.scope, grant.collections, claims["exp"])
-        record = next(iter(self._rows.all(grant.jti)), unlisted)
-        if record.is_withdrawn:
+        if not (records := self._rows.all(grant.jti)):
+            raise AccessError(say("access.token_not_listed"))
+        if records[0].is_withdrawn:
             raise AccessError(say("access.token_withdrawn"))
-        if time.time() - (record.last_used or 0) > _USE_NOTED_EVERY_SECONDS:
+        if time.time() - (records[0].last_used or 0) > _USE_NOTED_EVERY_SECONDS:
             with suppress(StorageError):  # on a full or read-only disk, questions go on
-                self._rows.note(record._replace(last_used=time.time()))
+                self._rows.note_use(grant.jti)
         return grant
 
     def listed(self) -> list[TokenRecord]:

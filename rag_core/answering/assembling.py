@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from rag_core.answering.state import State, revisions_in
-from rag_core.drafting.drafts import as_markdown, numbered
+from rag_core.drafting.drafts import numbered
 from rag_core.legal.graph_trace import acts_of, reference_trace
 from rag_core.messages import say, translated
 from rag_core.retrieval.searching import TOP
@@ -12,6 +12,7 @@ from rag_core.retrieval.second_hop import merged
 from rag_core.schemas import Answer, Notice, Passage, ReadingReport, Route, Trace
 from rag_core.storage.catalog import LiveRevision
 from rag_core.tables.sheet_answers import sample_notices
+from rag_core.text.markdown import as_markdown
 
 _MOST_FILE_NOTICES = 5
 

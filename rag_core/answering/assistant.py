@@ -15,7 +15,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from rag_core.answering import metrics, workflow
 from rag_core.answering.assembling import assemble
-from rag_core.answering.checked_questions import LONGEST_QUESTION, checked_questions
+from rag_core.answering.checked_questions import LONGEST_QUESTION, check_fit_to_keep, checked_questions
 from rag_core.answering.planning import routing
 from rag_core.answering.state import State, StoppedError, Tools
 from rag_core.answering.why_not import why_not
@@ -128,7 +128,7 @@ class Assistant:
         most_cells: int | None = None,
         **within: Unpack[Within],
     ) -> Review:
-        """Puts each question to each document by itself."""
+        """Puts each question to each document by itself. Raises `ModelError` if a local model cannot be had."""
         if not (asked := checked_questions(questions)):
             raise InputError(say("reviews.no_questions"))
         documents, rows = self.library.scope(**within), []
@@ -140,9 +140,17 @@ class Assistant:
             if on_progress:
                 on_progress(Progress(stage="asking", done=n * len(asked), total=len(documents) * len(asked)))
             name = f"d{document.document}"
-            cells: list[Answer | None] = [self.ask(question, documents=[name]) for question in asked]
+            cells: list[Answer | None] = [self._cell(question, name, on_progress) for question in asked]
             rows.append(ReviewRow(document_id=name, source=document.source, cells=cells))
         return Review(questions=asked, rows=rows)
+
+    def _cell(self, question: str, document: str, on_progress: OnProgress | None) -> Answer:
+        answer = self.ask(question, documents=[document])
+        if any(notice.code == "vectors_incomplete" for notice in answer.notices):
+            self.library.fill_vectors(on_progress)
+            answer = self.ask(question, documents=[document])
+        check_fit_to_keep(answer)
+        return answer
 
     def _run(self, state: State, start: float) -> Generator[Event, None, None]:
         parts: Any = self._graph.stream(state, {"recursion_limit": 100}, stream_mode=["custom", "values"])
@@ -214,6 +222,7 @@ def opening_state(library: Library, question: str, history: History | None, with
     return {
         "visible": {revision.id for revision in live},
         "scope": narrowed(live, within),
+        "revision_before": library.revision_before,
         "is_selection": within.get("documents") is not None,
         "question": question[:LONGEST_QUESTION],
         "history": [turn.model_copy(update={"content": clean(turn.content)}) for turn in turns],

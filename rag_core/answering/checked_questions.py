@@ -2,12 +2,26 @@
 
 from collections.abc import Iterable
 
+from rag_core.errors import InputError, ModelError
+from rag_core.messages import say
+from rag_core.schemas import Answer
 from rag_core.text.normalising import clean, one_line
 
 LONGEST_QUESTION = 1000
+_WITHOUT_A_MODEL = ("vectors_incomplete", "keyword_failed", "vector_failed", "rerank_failed", "check_failed")
 
 
 def checked_questions(questions: Iterable[str]) -> list[str]:
     """Each once, without the empty ones."""
     every = [questions] if isinstance(questions, str) else questions
-    return list(dict.fromkeys(filter(None, (one_line(clean(each))[:LONGEST_QUESTION] for each in every))))
+    tidy = [one_line(clean(question)) for question in every]
+    if too_long := next((question for question in tidy if len(question) > LONGEST_QUESTION), None):
+        raise InputError(say("reviews.question_too_long", start=too_long[:40], most=LONGEST_QUESTION))
+    return list(dict.fromkeys(filter(None, tidy)))
+
+
+def check_fit_to_keep(answer: Answer) -> None:
+    """People act on "not found", so no cell is made from an answer that had to do without a model."""
+    for notice in answer.notices:
+        if notice.code in _WITHOUT_A_MODEL:
+            raise ModelError(say("reviews.stopped", cause=notice.message))

@@ -20,11 +20,6 @@ def edges() -> list[Edge]:
     return [Edge(names.get(e.source, e.source), names.get(e.target, e.target), e.conditional) for e in drawn.edges]
 
 
-def node_of(step: str) -> str:
-    """The node behind a step of a trace."""
-    return next((node for node, name in workflow.STEP_NAMES.items() if name == step), step)
-
-
 def mermaid() -> str:
     lines = (f"  {edge.start} {'-.->' if edge.is_conditional else '-->'} {edge.end}" for edge in edges())
     return "\n".join(["flowchart TD", "  question([question])", "  answer([answer])", *lines])

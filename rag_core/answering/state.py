@@ -9,6 +9,7 @@ from typing import Annotated, Any, TypedDict, cast
 from rag_core.answering.finding.one_document import Clause
 from rag_core.answering.judging.verdict import Verdict
 from rag_core.answering.planning.plan import Plan
+from rag_core.answering.planning.versions_asked import RevisionBefore
 from rag_core.answering.summaries.read_through import ReadThrough
 from rag_core.answering.writing.agent import Agent
 from rag_core.answering.writing.writer import Writer
@@ -48,6 +49,8 @@ class State(TypedDict, total=False):
     scope: list[LiveRevision]
     visible: set[int]
     """The revisions that the caller may know of, in scope or not."""
+    revision_before: RevisionBefore
+    """The revision that a document replaced, if the caller may see it."""
     is_selection: bool
     """The user chose the documents in scope one by one."""
     stop: threading.Event

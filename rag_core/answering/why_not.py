@@ -83,8 +83,8 @@ def _in_search(candidate: CandidateTrace) -> Stage:
 
 def _early_stage(answer: Answer, passage: StoredPassage) -> Stage:
     trace = answer.trace
-    if not trace.searched:
-        return "added_later" if not trace.newest_revision and not trace.searches else "unknown"
+    if not trace.searched and trace.searches:  # the trace does not say which documents were searched
+        return "unknown"
     if not any(first <= passage.revision <= last for first, last in trace.searched):
         return "added_later" if passage.revision > trace.newest_revision else "scope"
     if trace.searches:

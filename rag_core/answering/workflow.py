@@ -8,9 +8,9 @@ from langgraph.config import get_stream_writer
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
-from rag_core.answering.finding.retrieve import retrieve
+from rag_core.answering.finding.retrieve import search
 from rag_core.answering.judging.judge import judge
-from rag_core.answering.planning.planner import plan
+from rag_core.answering.planning.planner import classify
 from rag_core.answering.quoting.quote import compute, quote
 from rag_core.answering.quoting.survey import survey
 from rag_core.answering.replying import decline, reply
@@ -22,23 +22,20 @@ from rag_core.schemas import Event, StepTrace
 
 Edge = Callable[[State], str]
 
-STEP_NAMES = {"plan": "classify", "retrieve": "search"}
-"""Programs know these two steps by other names, in a stream and in a trace."""
-
 
 def build(tools: Tools) -> CompiledStateGraph[State]:
     edges: dict[Node, tuple[Edge, tuple[str, ...]] | str] = {
-        plan: (lambda state: state["plan"].first_step, ("reply", "summarise", "survey", "retrieve")),
-        summarise: (lambda state: END if "draft" in state else "retrieve", ("retrieve", END)),
-        survey: (lambda state: END if "draft" in state else "retrieve", ("retrieve", END)),
-        retrieve: "judge",
+        classify: (lambda state: state["plan"].first_step, ("reply", "summarise", "survey", "search")),
+        summarise: (lambda state: END if "draft" in state else "search", ("search", END)),
+        survey: (lambda state: END if "draft" in state else "search", ("search", END)),
+        search: "judge",
         judge: (lambda state: state["verdict"].answerer, ("compute", "quote", "write", "decline", "reply")),
-        write: (_after_write, ("retrieve", "write", "guard", "quote", "decline")),
+        write: (_after_write, ("search", "write", "guard", "quote", "decline")),
         guard: (lambda state: END if "draft" in state else state["verdict"].without_model, ("quote", "decline", END)),
     }
     edges |= dict.fromkeys([reply, compute, quote, decline], END)
     graph = StateGraph(State)
-    graph.add_edge(START, "plan")
+    graph.add_edge(START, "classify")
     for node, edge in edges.items():
         graph.add_node(node.__name__, _step(node, tools))
         if isinstance(edge, str):
@@ -52,11 +49,11 @@ def _after_write(state: State) -> str:
     if state.get("model_failed"):
         return state["verdict"].without_model
     agent = state["agent"]
-    return "decline" if agent.declines else "guard" if agent.answer else "retrieve" if agent.wants else "write"
+    return "decline" if agent.declines else "guard" if agent.answer else "search" if agent.wants else "write"
 
 
 def _step(node: Node, tools: Tools) -> Any:
-    name = STEP_NAMES.get(node.__name__, node.__name__)
+    name = node.__name__
 
     def run(state: State) -> State:
         check_wanted(state)

@@ -13,7 +13,7 @@ from rag_core.api import chat_routes, document_routes, health_routes, openai_rou
 from rag_core.api.other_origins import OtherOrigins
 from rag_core.api.refusals import refusal
 from rag_core.api.token_guard import TokenGuard
-from rag_core.errors import AccessError, DocumentNotFoundError, FootnoteError, InputError
+from rag_core.errors import AccessError, DocumentNotFoundError, FootnoteError, InputError, NameTakenError
 from rag_core.messages import say
 
 logger = logging.getLogger(__name__)
@@ -47,6 +47,8 @@ def _as_response(request: Request, error: Exception) -> Response:
         return refusal(request.scope, 422, f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}.")
     if isinstance(error, AccessError):
         return refusal(request.scope, 403, str(error))
+    if isinstance(error, NameTakenError):
+        return refusal(request.scope, 409, str(error))
     if isinstance(error, DocumentNotFoundError | InputError):
         return refusal(request.scope, 404 if isinstance(error, DocumentNotFoundError) else 422, str(error))
     logger.error("request failed", exc_info=error)  # its message names folders and servers

@@ -30,15 +30,14 @@ router = APIRouter(tags=["asking"])
 logger = logging.getLogger(__name__)
 
 
-class Message(BaseModel):
-    __module__ = "rag_core.api.asking"  # part of its name in the OpenAPI document, from which clients are generated
+class HistoryMessage(BaseModel):
     role: Literal["user", "assistant", "system"]
     content: str = Field(max_length=LONGEST_TURN)
 
 
 class ChatRequest(BaseModel):
     question: Question
-    history: list[Message] | None = Field(None, max_length=MOST_TURNS)
+    history: list[HistoryMessage] | None = Field(None, max_length=MOST_TURNS)
     collection: str | None = Field(None, max_length=500)
     documents: list[DocumentName] | None = Field(None, max_length=1000)
     stream: bool = False

@@ -25,6 +25,8 @@ from rag_core.serving import services
 from rag_core.settings import is_loopback
 
 _HEADERS = {"X-Content-Type-Options": "nosniff", "X-Frame-Options": "DENY", "Referrer-Policy": "same-origin"}
+_OF_A_PROXY = re.compile(r"forwarded|via|x-forwarded-.+|x-original-.+|.+-(?:real|client|connecting)-ip")
+"""Headers that a proxy or a tunnel adds, even one that rewrites the host's name to this machine's own."""
 _NAME_NEEDS_ACCOUNT = say("api.host_needs_account")
 logger = logging.getLogger(__name__)
 
@@ -59,6 +61,8 @@ def _check(connection: HTTPConnection) -> Response | None:
         return plain_refusal(connection.scope, 400, why)
     if person == LOCAL_USER and not is_loopback((connection.scope.get("server") or [""])[0]):
         return plain_refusal(connection.scope, 403, NEEDS_ACCOUNT)
+    if person == LOCAL_USER and any(_OF_A_PROXY.fullmatch(name) for name in headers):
+        return plain_refusal(connection.scope, 403, say("api.proxy_needs_account"))
     if path.startswith("/api/") and connection.scope["type"] == "http":
         return None  # it takes tokens, and never cookies
     # Another port of the same host is the same site to a cookie, but not the same origin.

@@ -12,7 +12,7 @@ from starlette.routing import Mount
 
 from rag_core import logs
 from rag_core.access.accounts import check_address
-from rag_core.api import application, downloads
+from rag_core.api import application, downloads, open_id
 from rag_core.api.gate import Gate
 from rag_core.errors import FootnoteError, SettingsError
 from rag_core.messages import of_terminal, say, translated
@@ -32,6 +32,7 @@ def additions(address: Callable[[], str | None]) -> dict[str, Any]:
             check_address(address(), has_accounts := bool(shared.accounts.people()))
             if shared.library.settings.oidc_issuer and not has_accounts:
                 raise SettingsError(_NO_ADMINISTRATOR)
+            open_id.check_who_may_sign_in(shared.library.settings)
         except FootnoteError as error:
             print(f"footnote: {translated(str(error), of_terminal())}", file=sys.stderr, flush=True)
             os._exit(1)  # the server would answer an exception here with a traceback, and status 0

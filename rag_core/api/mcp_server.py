@@ -40,7 +40,8 @@ def create(assistant: Assistant, only: list[str] | None, account: str | None = N
     """It has the rights of the `account` as they stand at each call. With none, it has no private collection."""
 
     def allowed() -> Assistant:
-        return assistant.seen_by(Permissions(assistant.library).rights_of(account).limited("read", only))
+        # No tool writes. The right to write is left in, since it is what lets a person see earlier revisions.
+        return assistant.seen_by(Permissions(assistant.library).rights_of(account).limited("write", only))
 
     server = MCPServer(
         "footnote",

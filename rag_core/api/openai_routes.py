@@ -40,7 +40,6 @@ class Part(BaseModel):
 
 
 class Message(BaseModel):
-    __module__ = "rag_core.api.compatible"  # as in `chat_routes`
     role: str
     content: str | list[Part] | None = None
 

@@ -17,7 +17,6 @@ from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from rag_core.access.accounts import COOKIE, SESSION_SECONDS
-from rag_core.access.permissions import group_name
 from rag_core.api import open_id
 from rag_core.api.refusals import asked_in, retry_after
 from rag_core.api.token_guard import limited
@@ -83,6 +82,7 @@ async def _through_provider(request: Request) -> Response:
     if not settings.oidc_issuer or not shared.accounts.people():
         return RedirectResponse("/", 303)
     try:
+        open_id.check_who_may_sign_in(settings)  # the settings may have changed since the start
         if request.scope["path"] == TO_PROVIDER:
             is_secure = _is_secure(request)
             callback = f"{'https' if is_secure else 'http'}://{request.headers['host']}{FROM_PROVIDER}"
@@ -96,9 +96,9 @@ async def _through_provider(request: Request) -> Response:
     except Exception as error:  # the provider's reply, its keys and the way to it each fail in their own manner
         logger.exception("sign-in through the provider failed", extra={"facts": {"code": getattr(error, "error", "")}})
         return _page(request, "provider_failed", 502)
-    if settings.oidc_required_group and group_name(settings.oidc_required_group) not in vouched.groups:
-        return _page(request, "not_in_group", 403)
-    session = await run_in_threadpool(shared.accounts.sign_in_vouched, *vouched)
+    if why := open_id.why_not_admitted(settings, vouched):
+        return _page(request, why, 403)
+    session = await run_in_threadpool(shared.accounts.sign_in_vouched, vouched.identity, vouched.name, vouched.groups)
     response = _signed_in(session, attempt["next"], attempt["callback"].startswith("https:"))
     response.delete_cookie(_ATTEMPT_COOKIE, SIGN_IN)
     return response

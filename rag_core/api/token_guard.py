@@ -21,7 +21,7 @@ from rag_core.messages import say
 from rag_core.schemas import Within
 from rag_core.serving import services
 from rag_core.serving.services import Visit
-from rag_core.text.normalising import clean, one_line
+from rag_core.text.normalising import clean, fold, one_line
 
 _OPEN = re.compile(r"/(?:health|docs|openapi\.json|static-offline-docs/[\w.-]+)")
 _MOST_JSON_BYTES = 2**20
@@ -117,6 +117,10 @@ Shared = Annotated[Visit, Depends(_visit)]
 
 def within(grant: Grant, collection: str | None) -> Within:
     """The library enforces a token's limits. This only gives a client that names the wrong collection its 403."""
-    if collection is not None and grant.collections and one_line(clean(collection)) not in grant.collections:
+    if (
+        collection is not None
+        and grant.collections
+        and fold(one_line(clean(collection))) not in map(fold, grant.collections)
+    ):
         raise HTTPException(403, say("api.token_not_for_collection"))
     return Within(collection=collection)

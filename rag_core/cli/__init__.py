@@ -9,18 +9,16 @@ import sys
 import click
 
 from rag_core.cli.accounts_and_tokens import access, token, user
-from rag_core.cli.adding import add, list_documents, read, remove
+from rag_core.cli.adding import add, list_documents, read, remove, show_bin
 from rag_core.cli.asking import ask
 from rag_core.cli.backup_and_doctor import backup, doctor, restore
 from rag_core.cli.checking import check
 from rag_core.cli.evaluating import evaluate
 from rag_core.cli.graphs import acts, graph
-from rag_core.cli.reporting import remark, t
+from rag_core.cli.reporting import described, remark, t
 from rag_core.cli.reviewing import diff, review
 from rag_core.cli.serving import mcp, serve
 from rag_core.cli.syncing import sync
-from rag_core.errors import FootnoteError, cause_of
-from rag_core.messages import say
 
 
 @click.group(
@@ -30,6 +28,7 @@ from rag_core.messages import say
         sync,
         list_documents,
         remove,
+        show_bin,
         ask,
         review,
         diff,
@@ -66,6 +65,5 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("FOOTNOTE_DEBUG"):
             raise
-        unexpected = say("commands.unexpected", kind=type(error).__name__, cause=cause_of(error))
-        remark(f"footnote: {error if isinstance(error, FootnoteError) else unexpected}")
+        remark(f"footnote: {described(error)}")
         sys.exit(1)

@@ -10,7 +10,6 @@ import durationpy
 import rag_core
 from rag_core.cli.reporting import remark, t
 from rag_core.messages import say
-from rag_core.text.normalising import clean, one_line
 
 if TYPE_CHECKING:
     from rag_core.access.accounts import Accounts
@@ -35,6 +34,7 @@ def _seconds(duration: str) -> float:
 @click.option("--rotate", is_flag=True, help=t("help.token_rotate"))
 @click.option("--name", default="", help=t("help.token_name"))
 @click.option("--user", "account", metavar="NAME", help=t("help.token_user"))
+@click.option("--all", "reaches_all", is_flag=True, help=t("help.token_all"))
 @click.option("--list", "is_listing", is_flag=True, help=t("help.token_list"))
 @click.option("--withdraw", metavar="TOKEN", help=t("help.token_withdraw"))
 def token(
@@ -44,21 +44,28 @@ def token(
     rotate: bool,
     name: str,
     account: str | None,
+    reaches_all: bool,
     is_listing: bool,
     withdraw: str | None,
 ) -> None:
 
     from rag_core.access.tokens import Tokens, local_time
 
+    if reaches_all and collections:
+        raise click.UsageError(t("help.all_or_collection"))
     tokens = Tokens(rag_core.Library())
+    is_issuing = withdraw is None and not is_listing
+    if is_issuing and not (account or collections or reaches_all) and _accounts().people():
+        if not rotate:
+            raise click.UsageError(t("help.token_needs_reach"))
+        is_issuing = False
     if rotate:
         tokens.rotate()
         remark(say("commands.secret_changed"))
     if withdraw is not None:
         click.echo(f"withdrew {tokens.withdraw(withdraw).id}")
-    elif not is_listing:
-        only = [one_line(clean(each)) for each in collections]
-        click.echo(tokens.issue(scope, expires, only, name=name, account=account))
+    if is_issuing:
+        click.echo(tokens.issue(scope, expires, collections, name=name, account=account))
     for each in tokens.listed() if is_listing else ():
         reach = f"{each.scope} {', '.join(each.collections or ['all'])}" + f" as {each.account}" * bool(each.account)
         times = f"expires {local_time(each.expires)}\tlast used {local_time(each.last_used) or 'never'}"
@@ -92,9 +99,9 @@ def list_users() -> None:
 
 @user.command("remove", help=t("help.remove_user"))
 @click.argument("name")
-def remove_user(name: str) -> None:
-
-    _accounts().remove(name)
+@click.option("--force", is_flag=True, help=t("help.user_force"))
+def remove_user(name: str, force: bool) -> None:
+    _accounts().remove(name, force=force)
     click.echo(f"removed {name}")
 
 

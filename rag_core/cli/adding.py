@@ -50,10 +50,25 @@ def add(
                 library.describe(result.document_id, **credits)
         counts = Counter(result.status for result in results)
         click.echo(", ".join(f"{count} {status}" for status, count in counts.items()) or "No files found")
+        say_who_sees(library, results)
         if not quick:
             fill_vectors(library, cluster)
     if counts["failed"]:
         sys.exit(1)
+
+
+def say_who_sees(library: "rag_core.Library", results: list[AddResult]) -> None:
+    """Anyone with an account can start a collection, so its name does not say whose it is."""
+    from rag_core.access.permissions import Permissions
+
+    permissions, added = Permissions(library), {result.document_id for result in results if result.status == "added"}
+    if not added or not permissions.groups():
+        return
+    for collection in sorted(
+        {document.collection for document in library.documents() if document.document_id in added}
+    ):
+        if people := permissions.of(collection):
+            remark(say("commands.open_to", collection=collection, names=", ".join(people)))
 
 
 def fill_vectors(library: "rag_core.Library", cluster: "rag_core.Cluster | None" = None) -> None:
@@ -98,11 +113,28 @@ def list_documents(as_json: bool) -> None:
 
 @click.command(help=t("help.remove"))
 @click.argument("documents", metavar="DOCUMENT...", nargs=-1, required=True)
-def remove(documents: tuple[str, ...]) -> None:
+@click.option("--earlier", is_flag=True, help=t("help.remove_earlier"))
+def remove(documents: tuple[str, ...], earlier: bool) -> None:
+    library = rag_core.Library()
+    if not earlier:
+        for document in library.remove(documents):
+            click.echo(f"removed {document.document_id} {document.source}")
+        return
+    for revision in library.scope(documents=documents):
+        count = library.erase_earlier(f"d{revision.document}")
+        click.echo(f"removed {count} earlier of d{revision.document} {revision.source}")
 
-    for document in rag_core.Library().remove(documents):
-        click.echo(f"removed {document.document_id} {document.source}")
-    remark(say("commands.quotes_stay"))
+
+@click.command("bin", help=t("help.bin"))
+@click.option("--empty", is_flag=True, help=t("help.bin_empty"))
+def show_bin(empty: bool) -> None:
+    library = rag_core.Library()
+    documents = library.empty_bin() if empty else library.bin()
+    for document in documents:
+        state = "removed" if empty else f"until {document.until:%Y-%m-%d}"
+        click.echo(f"{state} {document.document_id} {document.source}")
+    if not documents:
+        remark(say("commands.bin_is_empty"))
 
 
 @click.command(help=t("help.read"))

@@ -7,10 +7,10 @@ import click
 
 import rag_core
 from rag_core.cli.batches import Row, read_rows
-from rag_core.cli.reporting import ProgressLine, remark, t
-from rag_core.errors import DocumentNotFoundError, InputError
+from rag_core.cli.reporting import ProgressLine, described, remark, t
+from rag_core.errors import FootnoteError
 from rag_core.messages import known, say
-from rag_core.schemas import Answer, Turn
+from rag_core.schemas import Answer, Turn, Within
 
 _CLOSEST_SHOWN = 3
 
@@ -34,35 +34,42 @@ def ask(
 
     if (question is None) == (batch is None):
         raise click.UsageError(t("help.question_or_batch"))
-    rows = read_rows(batch, Question) if batch else [Question(question=click.format_filename(question or ""))]
+    rows = read_rows(batch, Question) if batch else []
     library = rag_core.Library()
     assistant = rag_core.Assistant(library)
     if library.is_read_only:
         remark(say("commands.read_only", folder=library.settings.data))
-    _check_documents(rows, batch, library, collection)
-    if library.scope(collection=collection, documents=documents or None):
+    within = Within(collection=collection, documents=documents or None)
+    if library.scope(**within):
         assistant.warm_up(ProgressLine())
-    for row in rows:
-        within = (documents or None) if row.documents is None else row.documents
-        answer = assistant.ask(row.question, row.history, collection=collection, documents=within)
-        if batch or as_json:
-            click.echo(
-                json.dumps(({"id": row.id} if batch else {}) | answer.model_dump(mode="json"), ensure_ascii=False)
-            )
-        else:
-            _print(answer)
+    if batch:
+        _answer_batch(assistant, rows, within)
+        return
+    answer = assistant.ask(click.format_filename(question or ""), **within)
+    if as_json:
+        _print_json(answer.model_dump(mode="json"))
+    else:
+        _print(answer)
 
 
-def _check_documents(
-    rows: list[Question], batch: Path | None, library: "rag_core.Library", collection: str | None
-) -> None:
-    """Before any answer, so that a long batch does not fail half-way."""
+def _answer_batch(assistant: "rag_core.Assistant", rows: list[Question], within: Within) -> None:
+    """A question that fails gets a line that says why, and the rest go on."""
+    failures = []
     for n, row in enumerate(rows, 1):
+        scope = within if row.documents is None else within | {"documents": row.documents}
         try:
-            if row.documents:
-                library.scope(collection=collection, documents=row.documents)
-        except DocumentNotFoundError as error:
-            raise InputError(say("commands.in_row", path=batch, n=n, cause=error)) from error
+            outcome = assistant.ask(row.question, row.history, **scope).model_dump(mode="json")
+        except Exception as error:
+            outcome = {"error": described(error)}
+            failures.append((n, outcome["error"]))
+        _print_json({"id": row.id} | outcome)
+    if failures:
+        n, cause = failures[0]
+        raise FootnoteError(say("commands.questions_failed", failed=len(failures), total=len(rows), n=n, cause=cause))
+
+
+def _print_json(value: object) -> None:
+    click.echo(json.dumps(value, ensure_ascii=False))
 
 
 def _print(answer: Answer) -> None:

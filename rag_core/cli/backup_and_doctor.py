@@ -24,11 +24,19 @@ def backup(file: Path, despite_damage: bool) -> None:
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--replace", is_flag=True, help=t("help.restore_replace"))
 @click.option("--despite-damage", is_flag=True, help=t("help.restore_despite_damage"))
-def restore(file: Path, replace: bool, despite_damage: bool) -> None:
+@click.option("--old-access", is_flag=True, help=t("help.restore_old_access"))
+def restore(file: Path, replace: bool, despite_damage: bool, old_access: bool) -> None:
 
     from rag_core.library.backups import damaged_originals
 
-    if aside := rag_core.Library.restore(file, replace=replace, despite_damage=despite_damage):
+    aside = rag_core.Library.restore(
+        file,
+        replace=replace,
+        despite_damage=despite_damage,
+        old_access=old_access,
+        on_notice=lambda notice: remark(notice.message),
+    )
+    if aside:
         remark(say("commands.old_library", folder=aside))
     library = rag_core.Library()
     click.echo(f"restored {len(library.documents()):,} documents")

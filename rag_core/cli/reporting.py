@@ -5,6 +5,7 @@ import time
 
 import click
 
+from rag_core.errors import FootnoteError, cause_of
 from rag_core.messages import of_terminal, say, translated
 from rag_core.schemas import Progress
 
@@ -18,6 +19,13 @@ def t(key: str) -> str:
 def remark(text: str) -> None:
     text = translated(text, of_terminal())
     click.echo(f"\r\033[K{text}" if sys.stderr.isatty() else text, err=True)
+
+
+def described(error: Exception) -> str:
+    """One line about any error."""
+    if isinstance(error, FootnoteError):
+        return str(error)
+    return say("commands.unexpected", kind=type(error).__name__, cause=cause_of(error))
 
 
 class ProgressLine:

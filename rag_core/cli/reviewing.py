@@ -9,6 +9,7 @@ from rag_core.cli.reporting import ProgressLine, remark, t
 from rag_core.errors import InputError
 from rag_core.messages import of_terminal, say
 from rag_core.schemas import Review
+from rag_core.whole_files import write_export
 
 
 @click.command(help=t("help.review"))
@@ -43,6 +44,9 @@ def review(
         raise InputError(say("library.not_a_folder", folder=out.parent))
     assistant = rag_core.Assistant(rag_core.Library())
     found = assistant.review(questions, ProgressLine(), collection=collection, documents=documents or None)
+    cells = (cell for row in found.rows for cell in row.cells if cell)
+    for message in dict.fromkeys(notice.message for cell in cells for notice in cell.notices):
+        remark(message)
     if out and export:
         _write(out, export(found, of_terminal()))
     if as_json:
@@ -89,7 +93,7 @@ def _lines(path: Path | None) -> list[str]:
 
 def _write(path: Path, content: bytes) -> None:
     try:
-        path.write_bytes(content)
+        write_export(path, content)
     except OSError as error:
         raise InputError(say("reviews.not_written", path=path, cause=error.strerror)) from error
 

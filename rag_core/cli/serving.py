@@ -39,14 +39,16 @@ def serve(host: str, port: int) -> None:
 @click.command(help=t("help.mcp"))
 @click.option("--collection", "collections", metavar="NAME", multiple=True, help=t("help.only_collection"))
 @click.option("--user", metavar="NAME", help=t("help.mcp_user"))
-def mcp(collections: tuple[str, ...], user: str | None) -> None:
+@click.option("--env-file", type=click.Path(exists=True, dir_okay=False), metavar="FILE", help=t("help.mcp_env_file"))
+def mcp(collections: tuple[str, ...], user: str | None, env_file: str | None) -> None:
 
     from rag_core.access.permissions import Permissions
     from rag_core.api.mcp_server import create
 
-    library = rag_core.Library()
+    # A coding assistant starts this in whatever project is open, whose `.env` could name a server to send text to.
+    library = rag_core.Library(rag_core.Settings(_env_file=env_file))
     Permissions(library).rights_of(user)  # a wrong name is said here, not at each call
-    create(rag_core.Assistant(library), list(collections) or None, user).run()
+    create(rag_core.Assistant(library), [library.access.spelt(name) for name in collections] or None, user).run()
 
 
 def _app() -> Path:

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 import rag_core
-from rag_core.cli.adding import fill_vectors, report
+from rag_core.cli.adding import fill_vectors, report, say_who_sees
 from rag_core.cli.reporting import ProgressLine, remark, t
 from rag_core.errors import FootnoteError
 from rag_core.messages import say
@@ -29,20 +29,21 @@ def sync(folder: Path, collection: str | None, watch: bool, quick: bool) -> None
         report(result)
     counts = Counter(result.status for result in results)
     click.echo(", ".join(f"{count} {status}" for status, count in counts.items()) or "No files found")
+    say_who_sees(library, results)
     if watch:
-        _watch(library, folder, collection, quick)
+        _watch(library, folder, quick)
     elif not quick:
         fill_vectors(library)
     sys.exit(bool(counts["failed"]))
 
 
-def _watch(library: "rag_core.Library", folder: Path, collection: str | None, quick: bool) -> None:
+def _watch(library: "rag_core.Library", folder: Path, quick: bool) -> None:
     remark(say("commands.watching", folder=folder))
     said: list[object] = []
     try:
         while True:
             try:
-                results = library.sync(folder, collection=collection, quick=quick, on_progress=ProgressLine())
+                results = library.sync(folder, quick=quick, on_progress=ProgressLine())
                 for result in (result for result in results if result not in said or not result.cause):
                     report(result)
                 said = [*results]

@@ -1,12 +1,11 @@
 """An answer before its citations are numbered, and how it becomes text."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from rapidfuzz import fuzz
 
-from rag_core.messages import Language, say
+from rag_core.messages import say
 from rag_core.schemas import (
     Certainty,
     Citation,
@@ -17,7 +16,6 @@ from rag_core.schemas import (
     Sentence,
     Support,
     Surveyed,
-    markers_shown,
 )
 from rag_core.storage.records import Quote, StoredPassage
 from rag_core.text.normalising import letters
@@ -80,39 +78,6 @@ def numbered(lines: Sequence[Line]) -> tuple[list[Sentence], list[Citation]]:
         for line in lines
     ]
     return sentences, [_citation(n, quote) for quote, n in numbers.items()]
-
-
-def as_markdown(sentences: Sequence[Sentence], language: Language) -> str:
-    text = ""
-    for previous, sentence, cited in zip([None, *sentences], sentences, markers_shown(sentences), strict=False):
-        mark = (
-            say("answers.contradicted" if sentence.finding == "contradicted" else "answers.unsupported", language)
-            if sentence.support == "unsupported"
-            else "".join(f"[{n}]" for n in cited)
-        )
-        text += _gap(previous, sentence) + _written(sentence, mark)
-    return text
-
-
-def _gap(previous: Sentence | None, sentence: Sentence) -> str:
-    if previous is None:
-        return ""
-    if sentence.layout == "continuation":
-        return " "
-    in_list = sentence.layout == "item" and previous.layout in ("item", "continuation")
-    return "\n" if in_list or (sentence.layout == "row" and previous.layout.endswith("row")) else "\n\n"
-
-
-def _written(sentence: Sentence, markers: str) -> str:
-    if sentence.layout == "code":
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", sentence.text))])
-        return f"{fence}{sentence.prefix}\n{sentence.text}\n{fence}\n{markers}".rstrip()
-    if sentence.layout.endswith("row"):
-        row = f"{sentence.text.removesuffix('|')}{markers} |" if markers else sentence.text
-        rule = "\n|" + " --- |" * (len(re.findall(r"(?<!\\)\|", sentence.text)) - 1)
-        return row + rule if sentence.layout == "header_row" else row
-    text = f"**{sentence.text}**" if sentence.layout == "heading" else sentence.prefix + sentence.text
-    return f"{text} {markers}".rstrip()
 
 
 def _citation(n: int, quote: Quote) -> Citation:

@@ -1,23 +1,12 @@
 """An answer, or a whole conversation, as Markdown that carries its own sources."""
 
-import re
 from collections.abc import Iterable
 
-from rag_core.drafting.drafts import as_markdown
-from rag_core.messages import Language, known, say
-from rag_core.schemas import Answer, Exchange, Sentence
+from rag_core.messages import known, say
+from rag_core.schemas import Answer, Exchange
+from rag_core.text.markdown import as_escaped_markdown, as_typed
 
-_MARKUP = re.compile(r"[\\*_<>\[\]~$#&]")
-_CODE = re.compile(r"(?<![`\\])(`[^`\n]+`)(?!`)")
 _LONGEST_QUOTE = 300
-
-
-def as_typed(text: str) -> str:
-    """A viewer would otherwise fetch an image link, or run a tag, that a document merely contains."""
-    pieces = _CODE.split(text)
-    return "".join(
-        piece if n % 2 else _MARKUP.sub(r"\\\g<0>", piece).replace("`", "\\`") for n, piece in enumerate(pieces)
-    )
 
 
 def with_sources(answer: Answer, *, with_quotes: bool = False) -> str:
@@ -28,15 +17,6 @@ def with_sources(answer: Answer, *, with_quotes: bool = False) -> str:
         shown = f": “{as_typed(quote[:_LONGEST_QUOTE])}{'…' * (len(quote) > _LONGEST_QUOTE)}”" if with_quotes else ""
         lines.append(f"- [{citation.n}] {as_typed(citation.place_in(language))}{shown}")
     return "\n\n---\n".join(filter(None, [as_escaped_markdown(answer.sentences, language), "\n".join(lines)]))
-
-
-def as_escaped_markdown(sentences: Iterable[Sentence], language: Language) -> str:
-    return as_markdown([each if each.layout == "code" else _as_markup(each) for each in sentences], language)
-
-
-def _as_markup(sentence: Sentence) -> Sentence:
-    text = "**".join(as_typed(piece).replace("\\\\|", "\\|") for piece in sentence.around_emphasis())
-    return sentence.model_copy(update={"text": text})
 
 
 def transcript(title: str, exchanges: Iterable[Exchange]) -> str:

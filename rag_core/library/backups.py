@@ -31,18 +31,23 @@ def back_up(store: Store, target: Path, *, despite_damage: bool = False) -> list
     """Gives what is damaged. Writers wait meanwhile, and questions go on. No secret or key is included."""
     if target.exists() and not _is_backup(target):
         raise InputError(say("backups.not_a_backup", target=target))
-    try:
-        with _unchanging(store), scratch_beside(target, store.folder) as scratch:
-            with zipfile.ZipFile(partial := scratch / "backup", "w") as archive:
-                damage = _fill(archive, store, scratch)
-            if damage and not despite_damage:
-                raise StorageError(say("backups.originals_damaged", damage=in_brief(damage)))
-            if damage and target.exists():
-                raise StorageError(say("backups.would_lose", target=target, damage=in_brief(damage)))
-            _verify(partial)
-            partial.replace(target)
-    except (OSError, sqlite3.Error, zipfile.BadZipFile) as error:
-        raise StorageError(say("backups.not_written", target=target, cause=cause_of(error))) from error
+    with _unchanging(store):
+        try:  # within the lock, or a failure here would be put down to the library's own disk
+            return _write(store, target, despite_damage=despite_damage)
+        except (OSError, sqlite3.Error, zipfile.BadZipFile) as error:
+            raise StorageError(say("backups.not_written", target=target, cause=cause_of(error))) from error
+
+
+def _write(store: Store, target: Path, *, despite_damage: bool) -> list[str]:
+    with scratch_beside(target, store.folder) as scratch:
+        with zipfile.ZipFile(partial := scratch / "backup", "w") as archive:
+            damage = _fill(archive, store, scratch)
+        if damage and not despite_damage:
+            raise StorageError(say("backups.originals_damaged", damage=in_brief(damage)))
+        if damage and target.exists():
+            raise StorageError(say("backups.would_lose", target=target, damage=in_brief(damage)))
+        _verify(partial)
+        partial.replace(target)
     return damage
 
 

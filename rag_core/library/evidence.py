@@ -8,7 +8,7 @@ from rag_core.library.rights import Rights
 from rag_core.messages import say
 from rag_core.reading.file_types import has_pictures_of_pages
 from rag_core.schemas import Evidence, PageImage
-from rag_core.storage.catalog import Cited
+from rag_core.storage.catalog import Cited, EarlierRevision, LiveRevision
 from rag_core.storage.store import Store
 
 _SECONDS = 60
@@ -46,9 +46,25 @@ def original(store: Store, rights: Rights, passage_id: str) -> bytes:
     return store.originals.get(_required(store, rights, passage_id).content_hash)
 
 
+def earlier(store: Store, rights: Rights, live: LiveRevision) -> list[EarlierRevision]:
+    """A replacement may have taken text out on purpose, so what came before is for writers alone. The latest is first.
+
+    They must be writers both where the document is, and where it was when the revision was replaced.
+    """
+    if not rights.may_write(live.collection):
+        return []
+    return [revision for revision in store.catalog.earlier_revisions(live) if rights.may_write(revision.collection)]
+
+
 def _cited(store: Store, rights: Rights, passage_id: str) -> Cited | None:
     cited = store.catalog.cited(int(passage_id[1:])) if re.fullmatch(r"p[0-9]{1,15}", passage_id) else None
-    return cited if cited and rights.may_read(cited.collection) else None
+    live = next(
+        (one for one in store.catalog.live_revisions() if cited and one.document == cited.passage.document), None
+    )
+    if cited is None or live is None or not rights.may_read(live.collection):
+        return None
+    is_current = cited.content_hash == live.content_hash
+    return cited if is_current or cited.passage.revision in (old.id for old in earlier(store, rights, live)) else None
 
 
 def _required(store: Store, rights: Rights, passage_id: str) -> Cited:

@@ -2,6 +2,7 @@
 
 import csv
 from collections import Counter
+from io import StringIO
 from pathlib import Path
 
 from rag_core.errors import InputError, cause_of
@@ -10,6 +11,7 @@ from rag_core.messages import say
 from rag_core.references.numbers import label
 from rag_core.storage.store import Store
 from rag_core.text.normalising import inert_in_spreadsheet
+from rag_core.whole_files import write_export
 
 _NODES = ("id:ID", "name", "number", "title", "source", ":LABEL")
 _EDGES = (":START_ID", ":END_ID", "mentions:int", ":TYPE")
@@ -47,7 +49,7 @@ def export(store: Store, folder: Path) -> tuple[int, int]:
 def _write(path: Path, rows: list[tuple[str, ...]]) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows(map(inert_in_spreadsheet, row) for row in rows)
+        csv.writer(text := StringIO()).writerows(map(inert_in_spreadsheet, row) for row in rows)
+        write_export(path, text.getvalue().encode())
     except OSError as error:
         raise InputError(say("library.cannot_write", path=path, cause=cause_of(error))) from error

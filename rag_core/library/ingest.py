@@ -10,11 +10,12 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from rag_core.errors import UnreadableFileError
+from rag_core.library.bin import take_from_bin
 from rag_core.library.sources import Source
 from rag_core.library.sync_decisions import MOVED_MEANWHILE, followers, why_left_out
 from rag_core.library.upkeep import mending, passage_terms, restore_index, sweep, tidy_index
 from rag_core.library.workers import VERSION, File, Outcome, ThisMachine, Workers, version_with_ocr
-from rag_core.schemas import DEFAULT_COLLECTION, AddResult, Notice, OnProgress, Progress, ReadingReport
+from rag_core.schemas import AddResult, Notice, OnProgress, Progress, ReadingReport
 from rag_core.settings import Settings
 from rag_core.storage.catalog import LiveRevision
 from rag_core.storage.decisions import Decision
@@ -53,7 +54,7 @@ class Ingest:
         again: Container[str] = (),
         by: Literal["add", "upload", "sync"] = "add",
     ) -> None:
-        """Files whose origin is in `again` are read even if they are unchanged."""
+        """With no `collection`, a file is updated wherever it is. Those in `again` are read even if unchanged."""
         self._again, self._by = again, by
         self._store, self._settings, self._collection, self._details = store, settings, collection, details
         self._results: dict[int, AddResult] = {}
@@ -93,6 +94,7 @@ class Ingest:
             except UnreadableFileError as error:
                 self._results[slot] = AddResult(source=source.name, status="failed", cause=str(error))
                 continue
+            take_from_bin(self._store, source.origin)
             if places := self._outdated_places(slot, source, data):
                 self._places[slot] = places
                 asked = (each.by_ocr or {} for each in self._followers(source.origin))
@@ -105,7 +107,7 @@ class Ingest:
         for old in current:
             self._keep(slot, old, data)
         if not known:
-            return [_Place(source.origin, self._collection or DEFAULT_COLLECTION, source.name, digest)]
+            return [_Place(source.origin, self._collection or source.collection, source.name, digest)]
         return [_Place(source.origin, old.collection, old.source, digest) for old in known if old not in current]
 
     def _take(self, file: File, outcome: Outcome) -> None:
@@ -118,8 +120,8 @@ class Ingest:
             self._batch.append(_Ready(file.slot, file.data, revision))
 
     def _followers(self, origin: str) -> list[LiveRevision]:
-        """With no collection named, a file is updated wherever it already is."""
-        return followers(self._store.catalog.live_revisions(origin=origin), self._decided(origin), self._collection)
+        documents = followers(self._store.catalog.live_revisions(origin=origin), self._decided(origin))
+        return [document for document in documents if self._collection in (None, document.collection)]
 
     def _why_left_out(self, origin: str) -> str | None:
         decided = self._decided(origin)
@@ -178,8 +180,10 @@ class Ingest:
         fresh, replacing = [], set()
         for ready in batch:
             origin = ready.revision.origin
-            known = [old for old in self._followers(origin) if old.collection == ready.revision.collection]
-            if not known and self._decided(origin):
+            take_from_bin(self._store, origin)
+            anywhere = self._followers(origin)
+            known = [old for old in anywhere if old.collection == ready.revision.collection]
+            if not known and (anywhere or self._decided(origin)):
                 cause = self._why_left_out(origin) or MOVED_MEANWHILE
                 self._results[ready.slot] = AddResult(source=ready.revision.source, status="skipped", cause=cause)
                 continue

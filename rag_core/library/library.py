@@ -9,16 +9,20 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Unpack
 
-from rag_core.errors import InputError
+from rag_core.errors import AccessError, InputError
 from rag_core.library import backups, evidence, restoring, sources
 from rag_core.library.background import Background
+from rag_core.library.bin import as_binned
+from rag_core.library.collection_access import CollectionAccess
 from rag_core.library.embedding import fill_vectors
 from rag_core.library.graph_export import export
 from rag_core.library.ingest import Ingest
+from rag_core.library.placing import Placing
 from rag_core.library.reference_graph import Graph
+from rag_core.library.removing import erase_documents, erase_revisions
 from rag_core.library.rights import EVERYTHING, Rights
-from rag_core.library.scoping import checked_class, checked_collection, narrowed
-from rag_core.library.upkeep import finish_interrupted, sweep
+from rag_core.library.scoping import checked_class, narrowed
+from rag_core.library.upkeep import finish_interrupted
 from rag_core.library.uploads import Uploads
 from rag_core.library.watching import Watching
 from rag_core.library.workers import Workers
@@ -28,13 +32,14 @@ from rag_core.models.model_files import download_ahead
 from rag_core.reading import ocr
 from rag_core.references.acts import edited
 from rag_core.schemas import (
-    DEFAULT_COLLECTION,
     Act,
     AddResult,
+    BinnedDocument,
     Diff,
     Document,
     DocumentClass,
     Evidence,
+    Notice,
     OnProgress,
     PageImage,
     Passage,
@@ -64,7 +69,7 @@ class Library:
     It shows everything, unless it came from `seen_by`. Rights are enforced here and nowhere else: the pages, the API
     and MCP are each handed such a view.
 
-    `store`, `embedder`, `scope` and `in_use` serve the rest of `rag_core`, and are not part of the public API.
+    `store`, `access`, `embedder`, `scope` and `in_use` serve the rest of `rag_core`, and are not public.
     """
 
     def __init__(self, settings: Settings | None = None) -> None:
@@ -73,14 +78,19 @@ class Library:
         finish_interrupted(self.store)
         self.embedder = Embedder(settings.embedder, settings.query_prefix, settings.passage_prefix, settings.runtime)
         self._watching = Watching(self.store, self.settings)
-        self.rights = EVERYTHING
-        self.uploads = Uploads(self.store, self.settings)
+        self.access = CollectionAccess(self.store, EVERYTHING)
+        self.uploads = Uploads(self.store, self.settings, self.access)
+
+    @property
+    def rights(self) -> Rights:
+        return self.access.rights
 
     def seen_by(self, rights: Rights) -> "Library":
         """The same library, in which a collection that these rights do not reach does not exist."""
         self.rights.check_unlimited()
         view = copy.copy(self)
-        view.rights, view.uploads = rights, Uploads(self.store, self.settings, rights)
+        view.access = CollectionAccess(self.store, rights)
+        view.uploads = Uploads(self.store, self.settings, view.access)
         return view
 
     def with_settings(self, **values: Any) -> "Library":
@@ -109,11 +119,17 @@ class Library:
         """Adds files and folders. A file that cannot be read is reported in its result, and the others go on.
 
         It waits for the vectors unless `quick`. A document that is already here keeps its collection and class
-        unless they are given. A `Cluster` does the parsing and embedding, if one is given.
+        unless they are given, and a new one goes where the others of its folder are. A `Cluster` does the parsing and
+        embedding, if one is given.
         """
         self.rights.check_unlimited()
-        found = sources.from_paths([paths] if isinstance(paths, str | os.PathLike) else paths, self.settings.data)
-        self.store.decisions.take_back([each.origin for each in found if isinstance(each, sources.Source)])
+        given = [Path(path).expanduser() for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+        found, collection = sources.from_paths(given, self.settings.data), self._spelt(collection)
+        self.store.decisions.take_back([file.origin for file in found if isinstance(file, sources.Source)])
+        for folder in filter(Path.is_dir, given):
+            self._watching.remember(folder, collection)
+        if collection is None:
+            found = Placing(self.store).placed(found)
         return self._add(found, collection, document_class, quick, on_progress, cluster)
 
     def add_uploads(
@@ -126,8 +142,8 @@ class Library:
         on_progress: OnProgress | None = None,
     ) -> list[AddResult]:
         """As `add`, for names and contents. An upload replaces an earlier one of the same name."""
-        if self.rights != EVERYTHING:  # with no collection, it would replace its namesake in every one
-            self.rights.check_write(collection := checked_collection(collection) or DEFAULT_COLLECTION)
+        if collection is not None or self.rights != EVERYTHING:  # with none, it replaces its namesake in any
+            collection = self.access.for_writing(collection)
         return self._add(sources.from_uploads(files), collection, document_class, quick, on_progress)
 
     def sync(
@@ -140,10 +156,10 @@ class Library:
     ) -> list[AddResult]:
         """As `add` for one folder, but renames and deletions are followed too. A second call reports only changes.
 
-        A document that someone erased, replaced or moved stays so.
+        A deleted file's document goes to the bin. A document that someone erased, replaced or moved stays so.
         """
         self.rights.check_unlimited()
-        results = self._watching.sync(Path(folder).expanduser(), checked_collection(collection), on_progress or _ignore)
+        results = self._watching.sync(Path(folder).expanduser(), self._spelt(collection), on_progress or _ignore)
         if not quick:
             self.fill_vectors(on_progress)
         return results
@@ -151,22 +167,24 @@ class Library:
     def watch(self, folder: PathLike, *, collection: str | None = None) -> None:
         """Has `start_background`, and so the app, keep a folder in sync from now on."""
         self.rights.check_admin()
-        self.rights.check_write(checked_collection(collection) or DEFAULT_COLLECTION)
         if not str(folder).strip() or not Path(folder).expanduser().is_dir():
             raise InputError(say("library.not_a_folder", folder=folder))
-        self._watching.set_watched(Path(folder).expanduser(), True, checked_collection(collection))
+        self.rights.check_write(self._watching.collection_of(Path(folder).expanduser()))
+        self._watching.watch(
+            Path(folder).expanduser(), None if collection is None else self.access.for_writing(collection)
+        )
 
     def unwatch(self, folder: PathLike) -> None:
         """Its documents stay."""
         self.rights.check_admin()
-        self._watching.set_watched(Path(folder).expanduser(), False)
+        self._watching.unwatch(Path(folder).expanduser())
 
     def watched(self) -> dict[str, list[str]]:
         """Each watched folder, with what could not be synced."""
         return self._watching.status() if self.rights.is_admin else {}
 
     def left_out(self, folder: PathLike) -> dict[str, str]:
-        """The files of a synced folder whose documents were erased or replaced, each with the reason."""
+        """The files of a synced folder that it does not follow, each with the reason."""
         self.rights.check_admin()
         return self._watching.left_out(Path(folder).expanduser())
 
@@ -196,7 +214,7 @@ class Library:
         details = {**_details(document_class), **texts, **({} if year is None else {"year": year or None})}
         with self.store.writing() as ledger:
             [revision] = self._changeable([document])
-            self.rights.check_write(collection := checked_collection(collection) or revision.collection)
+            collection = self.access.for_writing(revision.collection if collection is None else collection)
             others = self.store.catalog.live_revisions(origin=revision.origin)
             if any(other.collection == collection and other.id != revision.id for other in others):
                 raise InputError(say("library.already_in_collection", collection=collection, source=revision.source))
@@ -208,12 +226,15 @@ class Library:
     def read_again(self, document: str, *, by_ocr: Iterable[int] | None = None) -> None:
         """Queues a document's stored copy for reading, as after Tesseract has been installed.
 
-        The pages in `by_ocr` are read from their pictures, until the file changes or other pages are given.
+        The pages in `by_ocr` are read from their pictures until the file changes, as are those asked for before. An
+        empty list takes all such requests back.
         """
         if by_ocr is not None:
             with self.store.writing() as ledger:
                 [revision] = self._changeable([document])
-                ledger.describe(revision.document, {"by_ocr": {revision.content_hash: _for_ocr(by_ocr, revision)}})
+                if pages := _for_ocr(by_ocr, revision):
+                    pages = sorted({*pages, *(revision.by_ocr or {}).get(revision.content_hash, [])})
+                ledger.describe(revision.document, {"by_ocr": {revision.content_hash: pages}})
         self.uploads.again(self._find([document])[0])
 
     def versions(self) -> list[Versions]:
@@ -231,14 +252,28 @@ class Library:
     def diff(self, old: str, new: str | None = None) -> Diff:
         """What changed from one document to another or, given only one, since the file that it replaced."""
         [earlier], [later] = self._find([old]), self._find([new or old])
-        before = earlier.id if earlier != later else self.store.catalog.revision_before(later)
+        if earlier == later and not self.rights.may_write(later.collection):
+            raise AccessError(say("access.earlier_for_writers"))
+        before = earlier.id if earlier != later else self.revision_before(later)
         if before is None:
             raise InputError(say("library.nothing_replaced", source=later.source))
         changes = [found.change for found in changes_between(self.store.catalog, before, later.id)]
         return Diff(old=earlier.source, new=later.source, changes=changes)
 
+    def revision_before(self, live: LiveRevision) -> int | None:
+        """The revision of the file that a document replaced, if these rights reach it."""
+        return next((revision.id for revision in evidence.earlier(self.store, self.rights, live)), None)
+
+    def erase_earlier(self, document: str) -> int:
+        """Erases the files that a document replaced, with their quotes in saved work. Gives how many there were."""
+        with self.store.writing():
+            [live] = self._changeable([document])
+            earlier = evidence.earlier(self.store, self.rights, live)
+            erase_revisions(self.store, earlier)
+        return len(earlier)
+
     def evidence(self, passage_id: str) -> Evidence | None:
-        """A passage in its surroundings, even if its document has been replaced since. None if it was removed."""
+        """A passage in its surroundings, or None if it was removed. Only writers get one that has been replaced."""
         return evidence.around(self.store, self.rights, passage_id)
 
     def page_image(self, passage_id: str, page: int, quote: str = "") -> PageImage:
@@ -296,6 +331,7 @@ class Library:
             if not self.is_read_only:
                 self.uploads.work(on_progress, stop)
                 self._watching.sync_watched(on_progress)
+                finish_interrupted(self.store)  # which also erases what has been too long in the bin
 
         return Background(read, work)
 
@@ -315,12 +351,23 @@ class Library:
 
     def remove(self, documents: str | Iterable[str]) -> list[Document]:
         """Erases documents with all their revisions, and returns them. If one name is wrong, nothing is erased."""
-        with self.store.writing() as ledger:
-            ids = {each.document for each in self._changeable([documents] if isinstance(documents, str) else documents)}
+        with self.store.writing():
+            chosen = self._changeable([documents] if isinstance(documents, str) else documents)
+            ids = {revision.document for revision in chosen}
             removed = [document for document in self.documents() if int(document.document_id[1:]) in ids]
-            ledger.mark_removed(ids)
-            sweep(self.store, replaced=False)
+            erase_documents(self.store, ids)
         return removed
+
+    def bin(self) -> list[BinnedDocument]:
+        """The documents whose files have gone from a synced folder, in the collections that may be changed."""
+        return [as_binned(revision) for revision in self._binned()]
+
+    def empty_bin(self, documents: Iterable[str] | None = None) -> list[BinnedDocument]:
+        """Erases these documents of the bin now, or all of them, and returns them."""
+        with self.store.writing():
+            chosen = narrowed(self._binned(), {"documents": None if documents is None else list(documents)})
+            erase_documents(self.store, [revision.document for revision in chosen], by_folder=True)
+        return [as_binned(revision) for revision in chosen]
 
     def backup(self, file: PathLike, *, despite_damage: bool = False) -> list[str]:
         """Writes the whole library, as of one moment, to a zip file, and checks it before it replaces an earlier one.
@@ -332,10 +379,21 @@ class Library:
 
     @staticmethod
     def restore(
-        file: PathLike, settings: Settings | None = None, *, replace: bool = False, despite_damage: bool = False
+        file: PathLike,
+        settings: Settings | None = None,
+        *,
+        replace: bool = False,
+        despite_damage: bool = False,
+        old_access: bool = False,
+        on_notice: Callable[[Notice], None] | None = None,
     ) -> Path | None:
-        """Checks a backup and makes it the library. With `replace`, gives the folder where the old one now is."""
-        return restoring.Restore(Path(file).expanduser(), replace, despite_damage).run(settings or Settings())
+        """Checks a backup and makes it the library. With `replace`, gives the folder where the old one now is.
+
+        The accounts, grants and tokens of the library that it replaces stand, unless `old_access` asks for the
+        backup's. `on_notice` is told who can sign in afterwards.
+        """
+        restore = restoring.Restore(Path(file).expanduser(), replace, despite_damage, old_access, on_notice or _ignore)
+        return restore.run(settings or Settings())
 
     @property
     def is_read_only(self) -> bool:
@@ -357,15 +415,21 @@ class Library:
             self.rights.check_write(revision.collection)
         return found
 
+    def _binned(self) -> list[LiveRevision]:
+        return [binned for binned in self.store.catalog.binned_revisions() if self.rights.may_write(binned.collection)]
+
+    def _spelt(self, collection: str | None) -> str | None:
+        return None if collection is None else self.access.spelt(collection)
+
     def _graph(self) -> Graph:
         return Graph(self.store, {revision.id for revision in self.scope()})
 
     def _closed(self) -> Closed:
         catalog, may_read = self.store.catalog, self.rights.may_read
-        return Closed(
-            {f"d{document}" for document, name in catalog.collections_of_documents().items() if not may_read(name)},
-            {each.id: each.source for each in catalog.live_revisions() if not may_read(each.collection)},
-        )
+        closed = {f"d{document}" for document, name in catalog.collections_of_documents().items() if not may_read(name)}
+        binned = {f"d{revision.document}" for revision in catalog.binned_revisions()} - closed
+        names = {live.id: live.source for live in catalog.live_revisions() if not may_read(live.collection)}
+        return Closed(closed | binned, names, binned)
 
     def _add(
         self,
@@ -376,7 +440,7 @@ class Library:
         on_progress: OnProgress | None,
         cluster: Workers | None = None,
     ) -> list[AddResult]:
-        ingest = Ingest(self.store, self.settings, checked_collection(collection), _details(document_class))
+        ingest = Ingest(self.store, self.settings, collection, _details(document_class))
         results = ingest.run(found, on_progress or _ignore, cluster)
         if not quick:
             self.fill_vectors(on_progress, cluster=cluster)

@@ -7,7 +7,7 @@ import sqlite3
 import time
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,14 +16,17 @@ from filelock import FileLock
 
 from rag_core.errors import InputError, StorageError, cause_of
 from rag_core.library.backups import FORMAT, MANIFEST, MEMBER, back_up, damaged_originals, in_brief
+from rag_core.library.restored_access import NO_ACCESS, settle_access
 from rag_core.messages import say
+from rag_core.schemas import Notice
 from rag_core.settings import Settings, load_saved
+from rag_core.storage.access_copy import AccessCopy, read_access
 from rag_core.storage.catalog_copy import USERS_TABLES, copy_catalog, holds_anything
 from rag_core.storage.database import WRITER
 from rag_core.storage.files import Folder
 from rag_core.storage.originals import Originals, content_hash
 from rag_core.storage.scratch import finish_swap, staging_folder, swap
-from rag_core.storage.sqlite import CATALOG, out_of_use
+from rag_core.storage.sqlite import CATALOG, Sqlite, out_of_use
 from rag_core.storage.store import LIBRARY_ID, Store
 from rag_core.text.normalising import one_line
 
@@ -37,6 +40,8 @@ class Restore:
     source: Path
     replace: bool
     despite_damage: bool
+    old_access: bool
+    on_notice: Callable[[Notice], None]
 
     def run(self, settings: Settings) -> Path | None:
         """Gives the folder where the old library now is."""
@@ -52,16 +57,20 @@ class Restore:
             ) from error
 
     def _into_folder(self, folder: Path) -> Path | None:
-        """It never opens the old library, which may be too damaged for that."""
-        with out_of_use(folder), FileLock(folder / f"{WRITER}.lock"):
+        """The old library may be too damaged to open, so nothing but its access is asked of it."""
+        with out_of_use(folder):
             finish_swap(folder)
             is_occupied = _folder_holds_anything(folder)
             if is_occupied and not self.replace:
                 raise InputError(say("backups.folder_occupied", folder=folder))
-            with self._unpacked(folder) as backup:
+            current = _access_in(folder) if is_occupied else NO_ACCESS
+            with FileLock(folder / f"{WRITER}.lock"), self._unpacked(folder) as backup:
+                notices = settle_access(backup, NO_ACCESS if self.old_access else current)
                 backup.database.engine.dispose()
                 aside = _folder_aside(folder) if is_occupied else backup.folder / "old"
                 swap(folder, backup.folder, aside, _PARTS)
+        for notice in notices:
+            self.on_notice(notice)
         return aside if is_occupied else None
 
     def _into_store(self, store: Store) -> Path | None:
@@ -76,7 +85,10 @@ class Restore:
                 if aside:
                     aside.mkdir(mode=0o700)
                     back_up(store, aside / "backup.zip", despite_damage=True)
+                notices = settle_access(backup, NO_ACCESS if self.old_access else read_access(store.database))
                 _copy(backup, store)
+        for notice in notices:
+            self.on_notice(notice)
         return aside
 
     @contextmanager
@@ -140,6 +152,20 @@ def _copy(backup: Store, store: Store) -> None:
     store.unused_originals.clear()
     if load_saved(backup.folder) and not load_saved(store.folder):
         shutil.move(backup.folder / "settings.json", store.folder / "settings.json")
+
+
+def _access_in(folder: Path) -> AccessCopy | None:
+    """None if the catalog cannot be read."""
+    try:
+        database = Sqlite(folder, has_files=True)
+    except StorageError:
+        return None
+    try:
+        return read_access(database)
+    except StorageError:
+        return None
+    finally:
+        database.engine.dispose()
 
 
 def _folder_aside(folder: Path) -> Path:

@@ -14,16 +14,24 @@ LEVELS: tuple[Level, ...] = ("none", "read", "write")
 @dataclass(frozen=True)
 class Rights:
     levels: Mapping[str, Level]
-    otherwise: Level = "write"
-    """For a collection that `levels` does not name, and so for a new one."""
+    otherwise: Level = "none"
+    """For a collection that `levels` does not name."""
     is_admin: bool = False
     private_collection: str | None = None
+    maker: str | None = None
+    """The account that gets a collection which these rights start. None if they may start none."""
+    only: frozenset[str] | None = None
+    """The collections that a token is limited to."""
 
     def may_read(self, collection: str) -> bool:
         return self.levels.get(collection, self.otherwise) != "none"
 
     def may_write(self, collection: str) -> bool:
         return self.levels.get(collection, self.otherwise) == "write"
+
+    def may_start(self, collection: str) -> bool:
+        """Whether they may start a collection of this name, provided that there is none."""
+        return self.maker is not None and (self.only is None or collection in self.only)
 
     def check_write(self, collection: str) -> None:
         if not self.may_write(collection):
@@ -46,8 +54,15 @@ class Rights:
         names = self.levels if collections is None else collections
         levels = {name: capped(self.levels.get(name, self.otherwise)) for name in names}
         otherwise = capped(self.otherwise) if collections is None else "none"
-        return replace(self, levels=levels, otherwise=otherwise, is_admin=self.is_admin and collections is None)
+        return replace(
+            self,
+            levels=levels,
+            otherwise=otherwise,
+            is_admin=self.is_admin and collections is None,
+            maker=self.maker if most == "write" else None,
+            only=None if collections is None else frozenset(collections),
+        )
 
 
-EVERYTHING = Rights({}, is_admin=True)
+EVERYTHING = Rights({}, "write", is_admin=True)
 """Of whoever can open the data folder."""

@@ -1,5 +1,7 @@
 """Which documents a name, a collection or a filter picks out."""
 
+from collections.abc import Collection
+
 from rag_core.errors import DocumentNotFoundError, InputError
 from rag_core.messages import say
 from rag_core.schemas import DOCUMENT_CLASSES, Within
@@ -7,10 +9,20 @@ from rag_core.storage.catalog import LiveRevision
 from rag_core.text.normalising import clean, fold, one_line
 
 
-def checked_collection(name: str | None) -> str | None:
-    if name is not None and not (name := one_line(clean(name))):
+def checked_collection(typed: str) -> str:
+    if not (name := one_line(clean(typed))):
         raise InputError(say("library.collection_name_empty"))
     return name
+
+
+def spelt_as_in(collections: Collection[str], name: str) -> str:
+    """Letter case does not tell two collections apart, except where a library already has both."""
+    alike = sorted(collection for collection in collections if fold(collection) == fold(name))
+    if name in alike or not alike:
+        return name
+    if len(alike) > 1:
+        raise InputError(say("access.collection_ambiguous", name=name, names=" or ".join(alike)))
+    return alike[0]
 
 
 def checked_class(name: str | None) -> str | None:
@@ -26,7 +38,8 @@ def narrowed(live: list[LiveRevision], within: Within) -> list[LiveRevision]:
         live = [revision for revision in live if revision.collection in visible]
     if (collection := within.get("collection")) is not None:
         names = sorted({revision.collection for revision in live})
-        live = [revision for revision in live if revision.collection == one_line(clean(collection))]
+        meant = spelt_as_in(names, one_line(clean(collection)))
+        live = [revision for revision in live if revision.collection == meant]
         if not live:
             raise InputError(say("library.no_such_collection", collection=collection, names=", ".join(names) or "none"))
     if (documents := within.get("documents")) is not None:

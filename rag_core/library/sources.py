@@ -10,7 +10,7 @@ from pathlib import Path
 from rag_core.errors import UnreadableFileError, cause_of
 from rag_core.messages import say
 from rag_core.reading import SUFFIXES
-from rag_core.schemas import AddResult
+from rag_core.schemas import DEFAULT_COLLECTION, AddResult
 from rag_core.text.normalising import clean, fold
 
 
@@ -20,6 +20,10 @@ class Source:
     origin: str
     """What makes it the same document when it is added again."""
     content: Path | bytes | Callable[[], bytes]
+    folder: str | None = None
+    """The folder that it was found under, as an origin."""
+    collection: str = DEFAULT_COLLECTION
+    """Where it goes if it is new, and no collection is named."""
 
     def read(self, limit_mb: int) -> bytes:
         if not isinstance(self.content, Path):
@@ -48,8 +52,8 @@ def from_uploads(files: Iterable[tuple[str, bytes]], taken: Container[str] = ())
     return [Source(name, f"upload:{name}", data) for name, data in uploads.items()]
 
 
-def from_file(path: Path, name: str | None = None) -> Source:
-    return Source(shown(name or path.name), origin_of(path), path)
+def from_file(path: Path) -> Source:
+    return Source(shown(path.name), origin_of(path), path)
 
 
 def origin_of(path: Path) -> str:
@@ -75,16 +79,23 @@ def _in_folder(folder: Path, data_folder: Path) -> Iterator[Source | AddResult]:
         for name in folders:
             if Path(parent, name).is_symlink():
                 yield AddResult(source=shown(name), status="skipped", cause=say("files.link_to_folder"))
-        for path in (Path(parent, name) for name in sorted(files) if not is_hidden(name)):
-            source = from_file(path, path.relative_to(folder).as_posix())
-            is_supported = fold(path.suffix) in SUFFIXES
-            yield (
-                source
-                if is_supported
-                else AddResult(source=source.name, status="skipped", cause=say("files.type_skipped"))
-            )
+        for name in sorted(files):
+            if not is_hidden(name):
+                yield _found_in(folder, Path(parent, name), data_folder)
     for error in errors:
         yield AddResult(source=shown(str(error.filename)), status="failed", cause=cause_of(error).lower())
+
+
+def _found_in(folder: Path, path: Path, data_folder: Path) -> Source | AddResult:
+    """Whoever can write to a shared folder could otherwise have any file of this machine read, by a link to it."""
+    name, target = shown(path.relative_to(folder).as_posix()), Path(os.path.realpath(path))
+    if path.is_symlink() and (
+        not target.is_relative_to(folder.resolve()) or target.is_relative_to(data_folder.resolve())
+    ):
+        return AddResult(source=name, status="skipped", cause=say("files.link_outside"))
+    if fold(path.suffix) not in SUFFIXES:
+        return AddResult(source=name, status="skipped", cause=say("files.type_skipped"))
+    return Source(name, origin_of(target), target, origin_of(folder))
 
 
 def is_hidden(name: str) -> bool:

@@ -9,18 +9,19 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from rag_core.errors import InputError, UnreadableFileError, cause_of
+from rag_core.errors import InputError, cause_of
 from rag_core.library import sources
+from rag_core.library.bin import take_from_bin
 from rag_core.library.ingest import Ingest
+from rag_core.library.placing import Placing
+from rag_core.library.renames import Renames
 from rag_core.library.sources import Source
 from rag_core.library.sync_decisions import followers, why_left_out
-from rag_core.library.upkeep import sweep
 from rag_core.messages import say
 from rag_core.schemas import AddResult, OnProgress
 from rag_core.settings import Settings
 from rag_core.storage.catalog import LiveRevision
 from rag_core.storage.decisions import Decision, origin_hash
-from rag_core.storage.originals import content_hash
 from rag_core.storage.store import Store
 
 SETTLE_SECONDS = 2.0
@@ -30,49 +31,56 @@ _Stamp = tuple[int, int, int]
 
 
 class FolderSync:
-    def __init__(self, store: Store, settings: Settings, folder: Path, collection: str | None) -> None:
+    def __init__(self, store: Store, settings: Settings, folder: Path) -> None:
         self._store, self._settings, self._folder = store, settings, folder
         self.path = sources.origin_of(folder)
-        self.collection = collection or store.folders.get(self.path).collection
         self._seen: dict[str, object] = {}
         self._with_documents: set[str] = set()
 
     def run(self, on_progress: OnProgress) -> list[AddResult]:
         """What changed since the last run."""
-        found = self._listing()
-        files = [each for each in found if isinstance(each, Source)]
-        stamps, decided = {source.origin: _stamp(source) for source in files}, self._store.decisions.by_file()
+        found = Placing(self._store).placed(self.listing())
+        files = [file for file in found if isinstance(file, Source)]
+        stamps, decided = {file.origin: _stamp(file) for file in files}, self._store.decisions.by_file()
         states = {origin: (stamp, decided.get(origin_hash(origin))) for origin, stamp in stamps.items()}
         erased = self._with_documents - self._origins_here()
         changed = [
-            each for each in files if self._seen.get(each.origin) != states[each.origin] or each.origin in erased
+            file for file in files if self._seen.get(file.origin) != states[file.origin] or file.origin in erased
         ]
         busy = _still_being_written(changed, stamps)
-        ready = [source for source in changed if source.origin not in busy]
-        gone, kept = self._gone(files, decided)
-        present = set(map(origin_hash, stamps))
-        absent = [each for file in decided.keys() - present for each in decided[file] if each.folder == self.path]
-        renamed = self._follow_renames(ready, gone, [each for each in absent if each.kind != "moved"])
-        ingest = Ingest(self._store, self._settings, self.collection, {}, again=renamed, by="sync")
-        results = ingest.run(ready, on_progress)
-        results = [
-            result.model_copy(update={"status": "renamed"}) if source.origin in renamed and not result.cause else result
-            for source, result in zip(ready, results, strict=True)
-        ]
+        ready = [file for file in changed if file.origin not in busy]
+        gone, unreachable = self._gone(files, decided)
+        renames = Renames(self._store, self._settings, self.path, gone, set(stamps))
+        renamed = renames.follow(ready)
+        # A file that is still being written may turn out to be one of those that have gone.
+        deleted = renames.still_gone(unread=[file for file in changed if file.origin in busy])
+        read = self._read(ready, renamed, on_progress)
         is_first, self._with_documents = not self._seen, self._origins_here()
         self._seen = {origin: None if origin in busy else state for origin, state in states.items()}
         waiting = [
-            AddResult(source=each.name, status="skipped", cause=say("library.being_written"))
-            for each in changed
-            if each.origin in busy
+            AddResult(source=file.name, status="skipped", cause=say("library.being_written"))
+            for file in changed
+            if file.origin in busy
         ]
-        others = [each for each in found if isinstance(each, AddResult) and (is_first or each.status == "failed")]
-        return [*results, *self._remove(gone), *waiting, *kept, *others]
+        others = [file for file in found if isinstance(file, AddResult) and (is_first or file.status == "failed")]
+        return [*read, *self._put_in_bin(deleted), *waiting, *unreachable, *others]
+
+    def _read(self, files: list[Source], renamed: set[str], on_progress: OnProgress) -> list[AddResult]:
+        binned = {revision.origin for revision in self._store.catalog.binned_revisions()}
+        for file in files:
+            take_from_bin(self._store, file.origin)
+        results = Ingest(self._store, self._settings, None, {}, again=renamed, by="sync").run(files, on_progress)
+        for n, (file, result) in enumerate(zip(files, results, strict=True)):
+            if file.origin in renamed and not result.cause:
+                results[n] = result.model_copy(update={"status": "renamed"})
+            elif file.origin in binned and result.status == "unchanged":
+                results[n] = result.model_copy(update={"status": "added"})
+        return results
 
     def _origins_here(self) -> set[str]:
         return {revision.origin for revision in self._store.catalog.live_revisions()}
 
-    def _listing(self) -> list[Source | AddResult]:
+    def listing(self) -> list[Source | AddResult]:
         try:
             os.scandir(self._folder).close()
         except OSError as error:
@@ -84,7 +92,7 @@ class FolderSync:
         decided, catalog = self._store.decisions.by_file(), self._store.catalog
         causes = {
             each.name: why_left_out(catalog.live_revisions(origin=each.origin), decided[origin_hash(each.origin)])
-            for each in (self._listing() if decided else ())
+            for each in (self.listing() if decided else ())
             if isinstance(each, Source) and origin_hash(each.origin) in decided
         }
         return {name: cause for name, cause in causes.items() if cause}
@@ -96,7 +104,7 @@ class FolderSync:
         stored = self._store.folders.get(self.path)
         parents = {parent for each in files for parent in Path(each.origin).parents if parent.is_relative_to(self.path)}
         mounts = sorted({*stored.mounts, *(str(parent) for parent in parents if parent.is_mount())})
-        if (now := stored._replace(mounts=mounts, collection=self.collection)) not in self._store.folders.all():
+        if (now := stored._replace(mounts=mounts)) not in self._store.folders.all():
             self._store.folders.put(now)
         away = [Path(root) for root in [self.path, *mounts] if Path(root) not in parents]
         here = {each.origin for each in files}
@@ -105,7 +113,7 @@ class FolderSync:
             for revision in self._store.catalog.live_revisions()
             if revision.origin.startswith(self.path.rstrip(os.sep) + os.sep)
             and revision.origin not in here
-            and followers([revision], decided.get(origin_hash(revision.origin), []), self.collection)
+            and followers([revision], decided.get(origin_hash(revision.origin), []))
             and _is_deleted(revision.origin)
         ]
         kept = [revision for revision in missing if any(Path(revision.origin).is_relative_to(root) for root in away)]
@@ -114,39 +122,14 @@ class FolderSync:
             AddResult(source=each.source, status="skipped", cause=cause) for each in kept
         ]
 
-    def _follow_renames(self, ready: list[Source], gone: list[LiveRevision], left_out: list[Decision]) -> set[str]:
-        """A new file with a missing one's content is that file. Its documents are taken out of `gone`."""
-        renamed, catalog, decisions = set(), self._store.catalog, self._store.decisions
-        for source in ready if gone or left_out else ():
-            if catalog.live_revisions(origin=source.origin) or decisions.by_file(source.origin):
-                continue
-            with suppress(UnreadableFileError):
-                digest = content_hash(source.read(self._settings.max_file_mb))
-                former = [origin_hash(old.origin) for old in gone if old.content_hash == digest]
-                former += [each.origin_hash or "" for each in left_out if each.content_hash == digest]
-                if former:
-                    same = [old for old in gone if origin_hash(old.origin) == former[0]]
-                    documents = [old.document for old in same]
-                    documents += [
-                        e.document_id for e in left_out if e.origin_hash == former[0] and e.kind == "replaced"
-                    ]
-                    with self._store.writing() as ledger:
-                        ledger.rename(former[0], source.origin, source.name, documents)
-                    gone[:] = [old for old in gone if old not in same]
-                    left_out = [each for each in left_out if each.origin_hash != former[0]]
-                    renamed.add(source.origin)
-        return renamed
-
-    def _remove(self, gone: list[LiveRevision]) -> list[AddResult]:
-        gone = [
-            revision for revision in gone if _is_deleted(revision.origin)
-        ]  # an editor may save by delete and rename
-        if gone and self._listing():  # the folder itself may have gone meanwhile
-            with self._store.writing() as ledger:
-                ledger.mark_removed([revision.document for revision in gone], by_folder=True)
-                sweep(self._store, replaced=False)
-            return [AddResult(source=each.source, status="removed", document_id=f"d{each.document}") for each in gone]
-        return []
+    def _put_in_bin(self, gone: list[LiveRevision]) -> list[AddResult]:
+        # An editor may save by deleting and renaming, and the folder itself may have gone meanwhile.
+        gone = [revision for revision in gone if _is_deleted(revision.origin)]
+        if not gone or not self.listing():
+            return []
+        with self._store.writing() as ledger:
+            ledger.put_in_bin(revision.id for revision in gone)
+        return [AddResult(source=old.source, status="removed", document_id=f"d{old.document}") for old in gone]
 
 
 def _stamp(source: Source) -> _Stamp | None:

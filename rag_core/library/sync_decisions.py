@@ -10,17 +10,20 @@ LEFT_OUT = {
     "erased": say("library.left_out_erased"),
     "replaced": say("library.left_out_replaced"),
 }
+HELD = say("library.left_out_held")
 MOVED_MEANWHILE = say("library.moved_meanwhile")
 
 
-def followers(documents: Sequence[LiveRevision], decided: Sequence[Decision], to: str | None) -> list[LiveRevision]:
-    """Of one file's documents, those that the folder keeps up to date. `to` is the folder's collection."""
-    replaced = {each.document_id for each in decided if each.kind == "replaced"}
-    return [each for each in documents if each.document not in replaced and (decided or to in (None, each.collection))]
+def followers(documents: Sequence[LiveRevision], decided: Sequence[Decision]) -> list[LiveRevision]:
+    """Of one file's documents, those that the folder keeps up to date, in whichever collection they are."""
+    replaced = {decision.document_id for decision in decided if decision.kind == "replaced"}
+    return [document for document in documents if document.document not in replaced]
 
 
 def why_left_out(documents: Sequence[LiveRevision], decided: Sequence[Decision]) -> str | None:
     """The folder makes no new document of a file about which anything was decided."""
-    if not decided or followers(documents, decided, None):
+    if any(decision.kind == "held" for decision in decided):
+        return HELD
+    if not decided or followers(documents, decided):
         return None
     return LEFT_OUT["replaced" if documents else "erased"]

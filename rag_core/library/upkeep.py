@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from rag_core.errors import ClusterError, ModelError, StorageError
+from rag_core.library.bin import expired_documents
 from rag_core.storage.database import WRITER
 from rag_core.storage.erasing import erase_from_saved_work
 from rag_core.storage.records import Chunk
@@ -74,11 +75,13 @@ def mending(store: Store, use_index: Callable[[], T], embedder: str | None = Non
 
 
 def sweep(store: Store, *, replaced: bool) -> None:
-    """Deletes removed revisions, those that a crash left pending and, if asked, replaced ones past their grace.
+    """Deletes what was removed, left pending by a crash or too long in the bin and, if asked, what was replaced.
 
     The catalog forgets a thing only once it has gone, so the next sweep finishes one that was interrupted.
     """
     with store.writing() as ledger:
+        if expired := expired_documents(store):
+            ledger.mark_removed(expired, by_folder=True)
         if dead := ledger.dead_revisions(time.time() - GRACE_SECONDS if replaced else 0):
             kept = [revision.id for revision in dead if revision.is_needed and revision.state == "replaced"]
             mending(store, lambda: store.index.delete([revision.id for revision in dead]))
@@ -94,7 +97,7 @@ def sweep(store: Store, *, replaced: bool) -> None:
 def finish_interrupted(store: Store) -> None:
     """At a start. It waits for no writer, and a full disk must not keep the library from opening."""
     database = store.database
-    is_unfinished = store.unused_originals.any() or store.catalog.has_leftovers()
+    is_unfinished = store.unused_originals.any() or store.catalog.has_leftovers() or expired_documents(store)
     if is_unfinished and not database.is_read_only and not database.is_held(WRITER):
         with suppress(StorageError):
             sweep(store, replaced=False)

@@ -4,15 +4,16 @@ import threading
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import islice, takewhile
-from typing import Any
+from typing import Any, Literal
 
-from rag_core.errors import InputError, UnreadableFileError
+from rag_core.errors import InputError, NameTakenError, UnreadableFileError
 from rag_core.library import sources
+from rag_core.library.collection_access import CollectionAccess
 from rag_core.library.ingest import Ingest
-from rag_core.library.rights import EVERYTHING, Rights
-from rag_core.library.scoping import checked_class, checked_collection
-from rag_core.messages import say
-from rag_core.schemas import DEFAULT_COLLECTION, DocumentClass, Job, OnProgress, Progress
+from rag_core.library.removing import erase_revisions
+from rag_core.library.scoping import checked_class
+from rag_core.messages import listed, say
+from rag_core.schemas import AddResult, DocumentClass, Job, OnProgress, Progress
 from rag_core.settings import Settings
 from rag_core.storage.catalog import LiveRevision
 from rag_core.storage.jobs import Jobs
@@ -22,15 +23,12 @@ from rag_core.storage.store import Store
 _BATCH = 12
 
 
-class Uploads:
-    def __init__(self, store: Store, settings: Settings, rights: Rights = EVERYTHING) -> None:
-        self._store, self._settings, self._rights, self._jobs = store, settings, rights, Jobs(store.database)
+OnClash = Literal["replace", "hold", "refuse"]
 
-    def clashes(self, files: Iterable[tuple[str, bytes]], collection: str | None = None) -> list[str]:
-        """The names that the collection already has, with other content."""
-        known = self._by_name(self._writable(collection))
-        named = ((sources.shown(name), data) for name, data in files)
-        return [name for name, data in named if name in known and known[name][1] != content_hash(data)]
+
+class Uploads:
+    def __init__(self, store: Store, settings: Settings, access: CollectionAccess) -> None:
+        self._store, self._settings, self._access, self._jobs = store, settings, access, Jobs(store.database)
 
     def add(
         self,
@@ -39,21 +37,29 @@ class Uploads:
         collection: str | None = None,
         document_class: DocumentClass | None = None,
         keep_both: bool = False,
-        hold_clashes: bool = False,
+        on_clash: OnClash = "replace",
+        erase_earlier: bool = False,
     ) -> list[Job]:
-        """A file replaces the document of its name, gets a numbered one with `keep_both`, or is held for `decide`."""
-        collection, kind = self._writable(collection), checked_class(document_class)
+        """With `keep_both`, a file whose name is taken gets a numbered one.
+
+        Otherwise it replaces its namesake, is held for `decide`, or has the whole call refused, as `on_clash` says.
+        """
+        kind = checked_class(document_class)
         for name, data in files:
             try:
                 sources.check_size(len(data), self._settings.max_file_mb)
             except UnreadableFileError as error:
                 raise InputError(say("library.not_added", source=sources.shown(name), cause=error)) from error
+        collection = self._access.for_writing(collection)
         with self._store.writing():
             known = self._by_name(collection)
-            clashes = set(self.clashes(files, collection))
-            same = {sources.shown(name) for name, _ in files} - clashes
+            digests = [(sources.shown(name), content_hash(data)) for name, data in files]
+            clashes = {name for name, digest in digests if name in known and known[name][1] != digest}
+            if clashes and on_clash == "refuse" and not keep_both:
+                raise NameTakenError(say("library.name_taken", names=listed(sorted(clashes), "en")))
+            same = {name for name, _ in digests} - clashes
             rows = []
-            self._store.unused_originals.note(content_hash(data) for _, data in files)
+            self._store.unused_originals.note(digest for _, digest in digests)
             for source in sources.from_uploads(files, known.keys() - same if keep_both else ()):
                 data = source.read(self._settings.max_file_mb)
                 self._store.originals.put(data)
@@ -65,22 +71,29 @@ class Uploads:
                         "content_hash": content_hash(data),
                         "collection": collection,
                         "document_class": kind,
-                        "state": "held" if hold_clashes and source.name in clashes else "waiting",
+                        "state": "held" if on_clash == "hold" and source.name in clashes else "waiting",
+                        "erases_earlier": erase_earlier,
                     }
                 )
             added = self._jobs.add(rows)
             self._store.unused_originals.clear(is_erasing=False)
             return self.jobs(added)
 
-    def decide(self, ids: Iterable[int], *, keep_both: bool) -> None:
+    def decide(self, ids: Iterable[int], *, keep_both: bool, erase_earlier: bool = False) -> None:
         """Lets held uploads in."""
         for job in self._jobs.all(each.job_id for each in self._changeable(ids) if each.state == "held"):
             file = job.source, self._stored(job.content_hash)
-            self.add([file], collection=job.collection, document_class=job.document_class, keep_both=keep_both)
+            self.add(
+                [file],
+                collection=job.collection,
+                document_class=job.document_class,
+                keep_both=keep_both,
+                erase_earlier=erase_earlier,
+            )
             self.dismiss([job.id])
 
     def again(self, revision: LiveRevision) -> None:
-        self._rights.check_write(revision.collection)
+        self._access.rights.check_write(revision.collection)
         facts = {name: getattr(revision, name) for name in ("source", "origin", "content_hash", "collection")}
         self._jobs.add([facts | {"document_id": revision.document}])
 
@@ -95,7 +108,7 @@ class Uploads:
                 cause=row.cause,
             )
             for row in self._jobs.all(ids)
-            if self._rights.may_read(row.collection)
+            if self._access.rights.may_read(row.collection)
         ]
 
     def retry(self, job_id: int) -> None:
@@ -118,21 +131,33 @@ class Uploads:
                     self._read(batch, partial(self._report, on_progress, batch, done, len(waiting)))
                     done += len(batch)
 
-    def _writable(self, collection: str | None) -> str:
-        self._rights.check_write(collection := checked_collection(collection) or DEFAULT_COLLECTION)
-        return collection
-
     def _changeable(self, ids: Iterable[int]) -> list[Job]:
-        return [job for job in self.jobs(ids) if self._rights.may_write(job.collection)]
+        return [job for job in self.jobs(ids) if self._access.rights.may_write(job.collection)]
 
     def _read(self, batch: list[Any], on_progress: OnProgress) -> None:
         details = {"document_class": batch[0].document_class} if batch[0].document_class else {}
         again = {job.origin for job in batch if job.document_id}
-        files = [sources.Source(job.source, job.origin, partial(self._stored, job.content_hash)) for job in batch]
+        files = [self._source(job) for job in batch]
         ingest = Ingest(self._store, self._settings, batch[0].collection, details, again=again, by="upload")
         for job, result in zip(batch, ingest.run(files, on_progress), strict=True):
+            if job.erases_earlier and result.document_id:
+                self._erase_earlier(job.origin, job.collection)
             outcome = {"document_id": int(result.document_id[1:]), "content_hash": None} if result.document_id else {}
             self._jobs.change(job.id, state=result.status, cause=result.cause, **outcome)
+
+    def _source(self, job: Any) -> sources.Source | AddResult:
+        """A request to read a file again must not bring it back once its document has been replaced or has gone."""
+        current = [(live.document, live.content_hash) for live in self._store.catalog.live_revisions(origin=job.origin)]
+        if job.document_id and (job.document_id, job.content_hash) not in current:
+            return AddResult(source=job.source, status="unchanged", document_id=f"d{job.document_id}")
+        return sources.Source(job.source, job.origin, partial(self._stored, job.content_hash))
+
+    def _erase_earlier(self, origin: str, collection: str) -> None:
+        """What was left behind in another collection is not this uploader's to erase."""
+        catalog = self._store.catalog
+        documents = [live for live in catalog.live_revisions(origin=origin) if live.collection == collection]
+        earlier = [revision for live in documents for revision in catalog.earlier_revisions(live)]
+        erase_revisions(self._store, [revision for revision in earlier if revision.collection == collection])
 
     def _stored(self, digest: str) -> bytes:
         if (data := self._store.originals.find(digest)) is None:

@@ -78,6 +78,8 @@ def read(file: File, seconds: float) -> Outcome:
         parsed = parse_apart(file.name, file.data, seconds, file.by_ocr)
     except UnreadableFileError as error:
         return error
+    if any(notice.code == "ocr_failed" for notice in parsed.notices):
+        return Read(parsed, f"{VERSION}-unfinished")  # no reader has this version, so the next `add` tries again
     return Read(parsed, version_with_ocr() if parsed.wants_ocr else VERSION)
 
 

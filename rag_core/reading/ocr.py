@@ -14,6 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, NamedTuple
 
+from rag_core.errors import UnreadableFileError, cause_of
 from rag_core.messages import say
 from rag_core.reading.limits import deadline
 
@@ -29,6 +30,7 @@ _SURE = 85
 _UPRIGHT = 75
 _LEGIBLE = 60
 _SECONDS = 120
+"""Less than a file may take, so that a page which Tesseract cannot finish does not cost the whole file."""
 _INSTALL = {
     "darwin": "brew install tesseract tesseract-lang",
     "win32": "winget install UB-Mannheim.TesseractOCR",
@@ -36,6 +38,10 @@ _INSTALL = {
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, as shares of a page's width and height."""
+
+
+class OcrError(UnreadableFileError):
+    """Tesseract crashed or ran out of time. That says nothing about the file."""
 
 
 class Seen(NamedTuple):
@@ -55,7 +61,10 @@ def languages() -> tuple[str, ...]:
     """Those of English and Korean that Tesseract has. None if it is not installed."""
     if not (program := _program()):
         return ()
-    listed = _run([program, "--list-langs"]).split()
+    try:
+        listed = _run([program, "--list-langs"]).split()
+    except OcrError:
+        return _WANTED  # it is there but broken, which the first page that needs it will say
     return tuple(name for name in _WANTED if name in listed)
 
 
@@ -123,6 +132,7 @@ def _runs_sideways(words: list[Seen]) -> bool:
 
 
 def _attempt(picture: "Image", layout: int, turn: int) -> list[Seen]:
+    deadline.renew()
     turned, buffer = picture.rotate(turn, expand=True), BytesIO()
     turned.save(buffer, "PPM")
     with TemporaryDirectory() as folder:
@@ -177,10 +187,13 @@ def _turned_back(box: Box, turn: int) -> Box:
 
 
 def _run(command: Sequence[str], given: bytes = b"") -> str:
-    """A page on which Tesseract fails gives no words, and is then named as unread."""
     one_thread = os.environ | {"OMP_THREAD_LIMIT": "1"}  # its threads spin, and are slower than one on a busy machine
     try:
-        done = subprocess.run(command, input=given, capture_output=True, timeout=_SECONDS, env=one_thread)
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
+        done = subprocess.run(command, input=given, capture_output=True, timeout=_SECONDS, env=one_thread, check=True)
+    except subprocess.TimeoutExpired as error:
+        raise OcrError(say("files.ocr_too_slow", seconds=_SECONDS)) from error
+    except subprocess.CalledProcessError as error:
+        raise OcrError(say("files.ocr_crashed", status=error.returncode)) from error
+    except OSError as error:
+        raise OcrError(say("files.ocr_not_started", cause=cause_of(error))) from error
     return done.stdout.decode("utf-8", "replace")

@@ -13,7 +13,6 @@ from rag_core.text.terms import terms
 _AS_GOOD = 0.2
 """How far behind the best a sentence may be, in relevance."""
 _SHARED_TERMS = 0.4
-_MOST_SHOWN = 3
 _MEASURE = re.compile(r"(?i)\b(?:days?|weeks?|months?|years?|hours?)\b|\d ?(?:일|주|개월|년|시간)")
 
 
@@ -22,7 +21,7 @@ def disagreeing(evidence: list[Candidate], query: Query) -> list[Unit]:
     for each in with_another_figure(lead, evidence, query):
         if each.signals["relevance"] >= lead.signals["relevance"] - _AS_GOOD:
             found.setdefault(each.unit.passage.document, each.unit)
-    return list(found.values())[:_MOST_SHOWN]
+    return list(found.values())
 
 
 def with_another_figure(lead: Candidate, others: list[Candidate], query: Query) -> list[Candidate]:

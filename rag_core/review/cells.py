@@ -17,7 +17,7 @@ class Cell(NamedTuple):
     page: int | None
     passage_id: str | None
     status: str
-    """sure, unsure, none, waiting, confirmed, corrected or outdated."""
+    """sure, unsure, none, waiting, confirmed, corrected, outdated or reworded."""
     decision: Decision | None = None
 
     def status_in(self, language: Language) -> str:
@@ -31,8 +31,7 @@ def cells_of(row: ReviewRow, language: Language) -> list[Cell]:
 
 def cell_of(answer: Answer | None, decision: Decision | None, language: Language) -> Cell:
     if decision:
-        status = "outdated" if decision.is_outdated else "corrected" if decision.is_correction else "confirmed"
-        return Cell(decision.answer, decision.quote, decision.page, decision.passage_id, status, decision)
+        return Cell(decision.answer, decision.quote, decision.page, decision.passage_id, _status(decision), decision)
     if answer is None:
         return Cell("", "", None, None, "waiting")
     if answer.refused or not answer.citations:
@@ -44,15 +43,29 @@ def cell_of(answer: Answer | None, decision: Decision | None, language: Language
     return Cell(written or gist or computed, cited.quote, cited.page, cited.passage_id, answer.certainty or "none")
 
 
+def _status(decision: Decision) -> str:
+    if decision.is_outdated:
+        return "outdated"
+    if decision.asked_as:
+        return "reworded"
+    return "corrected" if decision.is_correction else "confirmed"
+
+
 def lead_citation(answer: Answer) -> Citation:
     """The first that is more than a clause's title."""
     return next((each for each in answer.citations if len(each.quote.split()) > _TITLE_WORDS), answer.citations[0])
 
 
 def confirmation(cell: Cell, by: str) -> Decision:
-    facts = {"quote": cell.quote, "passage_id": cell.passage_id, "page": cell.page}
-    return Decision.model_validate(
-        {"by": by, "at": datetime.now(UTC), "is_correction": False, "answer": cell.answer, **facts}
+    """Confirms what the cell shows, so a correction stays one."""
+    return Decision(
+        by=by,
+        at=datetime.now(UTC),
+        is_correction=bool(cell.decision and cell.decision.is_correction),
+        answer=cell.answer,
+        quote=cell.quote,
+        passage_id=cell.passage_id,
+        page=cell.page,
     )
 
 

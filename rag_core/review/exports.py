@@ -11,7 +11,14 @@ from rag_core.tables.matching_rows import as_csv
 from rag_core.text.normalising import weight
 
 _COLUMNS = ("document", "question", "answer", "status", "quote", "page", "checked_by", "checked_on")
-_TINTS = {"unsure": "#FFF4D6", "outdated": "#FDE2E0", "confirmed": "#E3F4E4", "corrected": "#E3F4E4", "none": "#F1F1F1"}
+_TINTS = {
+    "unsure": "#FFF4D6",
+    "outdated": "#FDE2E0",
+    "reworded": "#FFF4D6",
+    "confirmed": "#E3F4E4",
+    "corrected": "#E3F4E4",
+    "none": "#F1F1F1",
+}
 _LONGEST_CELL, _TALLEST_ROW = 32_767, 409
 _GRID_WIDTH, _WIDTHS = 52, (28, 34, 24, 14, 80, 7, 14, 12)
 

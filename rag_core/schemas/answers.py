@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any, Literal
-
-from pydantic import model_validator
+from typing import Literal
 
 from rag_core.messages import Language, say
 from rag_core.schemas.documents import DocumentClass, Frozen, Notice
@@ -119,18 +117,6 @@ class Answer(Frozen):
     """Where the question can be read in several ways, a question for each."""
     trace: Trace
     seconds: float
-
-    @model_validator(mode="before")
-    @classmethod
-    def _with_certainty(cls, fields: Any) -> Any:
-        """Version 0.1.0 stored none, and its only hedge was a notice."""
-        if not isinstance(fields, dict) or "certainty" in fields:
-            return fields
-        is_hedged = any(dict(notice).get("code") == "loose_match" for notice in fields.get("notices", []))
-        if fields.get("refused"):
-            return fields | {"certainty": "none"}
-        is_small_talk = dict(fields.get("route", {})).get("type") == "chitchat"
-        return fields | {"certainty": None if is_small_talk else "unsure" if is_hedged else "sure"}
 
     def place_of(self, passage_id: str) -> tuple[int, CandidateTrace | None]:
         """Its final rank, or 0 if it has none, and its scores in the search that gave it that."""

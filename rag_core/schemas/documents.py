@@ -91,6 +91,16 @@ class Document(Frozen):
         )
 
 
+class BinnedDocument(Frozen):
+    """A document whose file has gone from a synced folder."""
+
+    document_id: str
+    source: str
+    collection: str
+    until: datetime
+    """When it is erased, unless its file has come back."""
+
+
 class Act(Frozen):
     """A document with numbered provisions."""
 

@@ -49,6 +49,8 @@ class Decision(Frozen):
     page: int | None = None
     is_outdated: bool = False
     """The document has changed since."""
+    asked_as: str | None = None
+    """The question as it was then, if it has been reworded since."""
 
 
 class ReviewRow(Frozen):

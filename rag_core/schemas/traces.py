@@ -28,7 +28,7 @@ class CandidateTrace(Frozen):
     chance: float | None = None
     """That one of its sentences is the answer, if any that were read is."""
     placed_by: Placing | None = None
-    """What gave it its place. Null in a trace from version 0.1.0."""
+    """What gave it its place, where that was recorded."""
 
 
 class SearchTrace(Frozen):

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from rag_core import logs
+from rag_core.answering.checked_questions import check_fit_to_keep
 from rag_core.errors import DocumentNotFoundError, FootnoteError
 from rag_core.messages import say
 from rag_core.models.model_files import any_on_its_way
@@ -81,5 +82,7 @@ def _lasting_answer(visit: Visit, question: str, document_id: str) -> Answer | N
         return None
     with ANSWERS_AT_ONCE:
         answer = visit.assistant.ask(question, documents=[document_id])
-    lacks_vectors = any(notice.code == "vectors_incomplete" for notice in answer.notices)
-    return None if lacks_vectors and not visit.background_error() else answer
+    if any(notice.code == "vectors_incomplete" for notice in answer.notices) and not visit.background_error():
+        return None
+    check_fit_to_keep(answer)
+    return answer

@@ -45,8 +45,12 @@ class Visit:
     """The services as one person or token has them. The pages and the API's routes get nothing else."""
 
     def __init__(self, services: Services, rights: Rights) -> None:
-        self._services, self.rights = services, rights
+        self._services = services
         self.library = services.library.seen_by(rights)
+
+    @property
+    def rights(self) -> Rights:
+        return self.library.rights
 
     @property
     def assistant(self) -> "rag_core.Assistant":
@@ -71,7 +75,7 @@ class Visit:
         return Progress(stage=progress.stage, done=0, total=0)
 
     def is_open_to_all(self, collection: str) -> bool:
-        given = self._services.permissions.of(collection)
+        given = self._services.permissions.of(collection := self.library.access.spelt(collection))
         return self.rights.may_read(collection) and collection != self.rights.private_collection and EVERYONE in given
 
     def background_error(self, *, in_reading: bool = False) -> str | None:

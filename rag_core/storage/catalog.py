@@ -1,10 +1,10 @@
-"""Reading the catalog. Only live revisions are returned, except for a saved citation."""
+"""Reading the catalog. Only live revisions are returned, unless a method says otherwise."""
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, TypeVar, cast
 
-from sqlalchemy import ColumnElement, and_, func, select
+from sqlalchemy import ColumnElement, and_, func, select, true
 
 from rag_core.schemas import Document
 from rag_core.storage.database import Database
@@ -48,6 +48,16 @@ class LiveRevision(NamedTuple):
     report: dict[str, Any] | None = None
     by_ocr: dict[str, list[int]] | None = None
     lineage: list[Any] | None = None
+    since: float = 0
+
+
+class EarlierRevision(NamedTuple):
+    """A revision of another file than its document has now."""
+
+    id: int
+    document: int
+    collection: str
+    """Where its document was when it was replaced."""
 
 
 class Cited(NamedTuple):
@@ -56,7 +66,6 @@ class Cited(NamedTuple):
     state: str
     content_hash: str
     pages: int | None
-    collection: str
 
 
 class Catalog:
@@ -87,7 +96,11 @@ class Catalog:
     def live_revisions(self, *, origin: str | None = None) -> list[LiveRevision]:
         return list(self._unless_changed("documents", self._live)) if origin is None else self._live(origin)
 
-    def _live(self, origin: str | None = None) -> list[LiveRevision]:
+    def binned_revisions(self) -> list[LiveRevision]:
+        """Those whose files have gone from a synced folder. Each is live again if its file comes back."""
+        return list(self._unless_changed("documents", lambda: self._live(state="binned"), "binned"))
+
+    def _live(self, origin: str | None = None, state: str = "live") -> list[LiveRevision]:
         query = select(
             revisions.c.id,
             documents.c.id.label("document"),
@@ -97,20 +110,25 @@ class Catalog:
             *(documents.c[name] for name in ("origin", "document_class", "author", "year", "by_ocr", "lineage")),
             *(
                 revisions.c[name]
-                for name in ("content_hash", "version", "notices", "kind", "pages", "sheets", "report")
+                for name in ("content_hash", "version", "notices", "kind", "pages", "sheets", "report", "since")
             ),
         ).join_from(documents, revisions)
-        query = query.where(_IS_LIVE) if origin is None else query.where(_IS_LIVE, documents.c.origin == origin)
+        query = query.where(revisions.c.state == state)
+        if origin is not None:
+            query = query.where(documents.c.origin == origin)
         return [LiveRevision(**row) for row in self._rows(query.order_by(documents.c.id))]
 
-    def revision_before(self, live: LiveRevision) -> int | None:
-        """The last one that was of another file."""
-        theirs = (revisions.c.document_id == live.document) & revisions.c.state.in_(["replaced", "kept"])
-        query = select(func.max(revisions.c.id).label("id")).where(
-            theirs, revisions.c.content_hash != live.content_hash
-        )
-        found: int | None = self._rows(query)[0]["id"]
-        return found
+    def earlier_revisions(self, live: LiveRevision) -> list[EarlierRevision]:
+        """The latest first."""
+        return self._earlier(revisions.c.document_id == live.document, revisions.c.content_hash != live.content_hash)
+
+    def revisions_left_in(self, collection: str) -> list[EarlierRevision]:
+        return self._earlier(revisions.c.collection == collection)
+
+    def _earlier(self, *conditions: ColumnElement[bool]) -> list[EarlierRevision]:
+        query = select(revisions.c.id, revisions.c.document_id.label("document"), revisions.c.collection)
+        query = query.where(revisions.c.state.in_(["replaced", "kept"]), *conditions).order_by(revisions.c.id.desc())
+        return [EarlierRevision(**row) for row in self._rows(query)]
 
     def passages(self, ids: Iterable[int]) -> list[StoredPassage]:
         return self._passages(passages.c.id.in_(list(ids)))
@@ -123,12 +141,16 @@ class Catalog:
         within = passages.c.revision_id == revision, passages.c.position >= start, *before_stop
         return self._passages(*within, state=_IS_THERE if even_if_replaced else _IS_LIVE)
 
+    def passages_in_any_state(self, revision: int) -> list[StoredPassage]:
+        """For the library's own comparisons, which also look in the bin. No reader gets these."""
+        return self._passages(passages.c.revision_id == revision, state=true())
+
     def cited(self, passage: int) -> Cited | None:
         """A passage with its neighbours, even if its revision has been replaced."""
         for found in self._passages(passages.c.id == passage, state=_IS_THERE):
             near = passages.c.position.between(found.position - 2, found.position + 2)
-            columns = select(revisions.c.state, revisions.c.content_hash, revisions.c.pages, documents.c.collection)
-            for facts in self._rows(columns.join_from(revisions, documents).where(revisions.c.id == found.revision)):
+            columns = select(revisions.c.state, revisions.c.content_hash, revisions.c.pages)
+            for facts in self._rows(columns.where(revisions.c.id == found.revision)):
                 return Cited(
                     found, self._passages(passages.c.revision_id == found.revision, near, state=_IS_THERE), **facts
                 )
@@ -147,8 +169,9 @@ class Catalog:
         return bool(self._rows(select(revisions.c.id).where(revisions.c.state.in_(["pending", "removed"])).limit(1)))
 
     def all_passages(self) -> Iterator[list[StoredPassage]]:
-        last = 0
-        while batch := self._passages(passages.c.id > last, limit=5000):
+        """All that belong in the index. Those in the bin do, so that they can come back at once."""
+        last, is_indexed = 0, revisions.c.state.in_(["live", "binned"])
+        while batch := self._passages(passages.c.id > last, limit=5000, state=is_indexed):
             yield batch
             last = batch[-1].id
 

@@ -5,12 +5,21 @@ import secrets
 from sqlalchemy import delete, insert, select, update
 
 from rag_core.storage.database import Database
-from rag_core.storage.schema import accounts, agreed, cases, changes, conversations, documents, folders, jobs, metadata
+from rag_core.storage.schema import (
+    OWNED_TABLES,
+    accounts,
+    agreed,
+    changes,
+    documents,
+    folders,
+    jobs,
+    metadata,
+)
 
 _COPIED = [table for table in metadata.sorted_tables if table not in (agreed, changes)]
 _ROWS_AT_ONCE = 2000
 
-USERS_TABLES = (documents, conversations, jobs, cases, accounts, folders)
+USERS_TABLES = (documents, jobs, accounts, folders, *OWNED_TABLES)
 """A catalog with no row in any of these is no loss."""
 
 

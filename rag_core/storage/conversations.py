@@ -12,7 +12,7 @@ from rag_core.errors import InputError
 from rag_core.messages import say
 from rag_core.schemas import Answer, Conversation, Exchange, Scope, Turn
 from rag_core.storage.database import Database
-from rag_core.storage.erasing import without_documents
+from rag_core.storage.erasing import Erased, without_quotes
 from rag_core.storage.schema import conversations, documents, exchange_sources, exchanges, passages, revisions
 from rag_core.storage.withheld_answers import Closed, as_open
 from rag_core.text.normalising import clean, one_line
@@ -81,10 +81,9 @@ class Conversations:
         with self._database.transaction(write=True) as connection:
             if isinstance(answer, str):
                 connection.execute(own.values(reply=answer))
-            elif connection.execute(own.values(reply=answer.answer)).rowcount:
-                connection.execute(
-                    own.values(answer=_with_sources_noted(connection, exchange_id, answer).model_dump_json())
-                )
+            elif connection.execute(own.values(reply="")).rowcount:
+                answer = _with_sources_noted(connection, exchange_id, answer)
+                connection.execute(own.values(reply=answer.answer, answer=answer.model_dump_json()))
 
     def exchange(self, exchange_id: int) -> Exchange | None:
         found = self._rows(select(exchanges).where(self._in_own, exchanges.c.id == exchange_id))
@@ -169,8 +168,9 @@ def _with_sources_noted(connection: Connection, exchange_id: int, answer: Answer
     for revision, (document, is_cited) in sources.items():
         row = {"exchange_id": exchange_id, "revision_id": revision, "document_id": document, "is_cited": is_cited}
         connection.execute(insert(exchange_sources).values(**row))
-    gone = {each.document_id for each in answer.passages} - {f"d{document}" for document, _ in sources.values()}
-    return without_documents(answer, gone) if gone else answer
+    spared = {f"p{passage}" for passage, _, _ in found}
+    gone = {passage.document_id for passage in answer.passages if passage.passage_id not in spared}
+    return without_quotes(answer, Erased(gone, spared)) if gone else answer
 
 
 def _title(text: str) -> str:

@@ -9,11 +9,12 @@ from sqlalchemy import Connection, delete, insert, select, update
 from rag_core.storage.database import Database
 from rag_core.storage.schema import decisions, documents, folders, revisions
 
-Kind = Literal["moved", "replaced", "erased"]
+Kind = Literal["moved", "replaced", "erased", "held"]
+"""A new file is `held` if it may be a moved document under another name. A person has yet to decide about it."""
 
 
 class Decision(NamedTuple):
-    document_id: int
+    document_id: int | None
     kind: Kind
     collection: str
     folder: str | None
@@ -28,17 +29,19 @@ def origin_hash(origin: str) -> str:
 
 
 def record(connection: Connection, document: int, kind: Kind, *, by_folder: bool = False) -> None:
-    """Before the change itself, in its transaction. `by_folder` is an erasure that only follows the file's own."""
+    """Call it before the change itself, in its transaction. `by_folder` is an erasure that follows the file's own."""
     stored = select(documents.c.origin, documents.c.collection, revisions.c.content_hash).join_from(
         documents, revisions
     )
-    now = connection.execute(stored.where(documents.c.id == document, revisions.c.state == "live")).first()
+    is_current = revisions.c.state.in_(["live", "binned"])
+    now = connection.execute(stored.where(documents.c.id == document, is_current)).first()
     its_row = decisions.c.document_id == document
     earlier = connection.execute(select(decisions).where(its_row)).first()
     was_replaced = earlier is not None and earlier.kind == "replaced"
     if now is None or (was_replaced and kind != "erased"):
         return
-    above = (path for path in connection.scalars(select(folders.c.path)) if PurePath(now.origin).is_relative_to(path))
+    synced = connection.scalars(select(folders.c.path).where(folders.c.is_synced))
+    above = [path for path in synced if PurePath(now.origin).is_relative_to(path)]
     # A file that was moved out of sight must not come back into sight by being deleted and saved again.
     folder = None if by_folder and not earlier else max(above, key=len, default=None)
     if folder or kind == "erased":
@@ -48,30 +51,36 @@ def record(connection: Connection, document: int, kind: Kind, *, by_folder: bool
         connection.execute(insert(decisions).values(Decision(document, kind, now.collection, *file)._asdict()))
 
 
+def follow_rename(connection: Connection, old_hash: str, origin: str) -> None:
+    renamed = update(decisions).where(decisions.c.origin_hash == old_hash)
+    connection.execute(renamed.values(origin_hash=origin_hash(origin)))
+
+
 class Decisions:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def by_file(self, origin: str | None = None) -> dict[str, list[Decision]]:
-        """Under the hash of each one's origin."""
+        """The decisions about one file or about all, under the hash of each file's origin."""
         about = decisions.c.origin_hash == origin_hash(origin) if origin else decisions.c.origin_hash.is_not(None)
+        query = select(*(decisions.c[name] for name in Decision._fields)).where(about).order_by(decisions.c.id)
         found: dict[str, list[Decision]] = {}
         with self._database.transaction() as connection:
-            for row in connection.execute(select(decisions).where(about).order_by(decisions.c.document_id)):
+            for row in connection.execute(query):
                 found.setdefault(row.origin_hash, []).append(Decision(*row))
         return found
 
+    def hold(self, folder: str, origin: str, content_hash: str, collection: str) -> None:
+        held = Decision(None, "held", collection, folder, origin_hash(origin), content_hash)
+        with self._database.transaction(write=True) as connection:
+            connection.execute(insert(decisions).values(held._asdict()))
+
     def take_back(self, origins: list[str]) -> None:
-        """These files are followed again. A document that is here stays in its collection."""
+        """Has these files followed again. A document that is here stays in its collection."""
         if hashes := self.by_file().keys() & set(map(origin_hash, origins)):
+            theirs, kind = decisions.c.origin_hash.in_(hashes), decisions.c.kind
+            forgotten = {"folder": None, "origin_hash": None, "content_hash": None}
             with self._database.transaction(write=True) as connection:
-                theirs = update(decisions).where(decisions.c.origin_hash.in_(hashes))
-                connection.execute(theirs.where(decisions.c.kind == "replaced").values(kind="moved"))
-                connection.execute(
-                    theirs.where(decisions.c.kind == "erased").values(folder=None, origin_hash=None, content_hash=None)
-                )
-
-
-def follow_rename(connection: Connection, old_hash: str, origin: str) -> None:
-    renamed = update(decisions).where(decisions.c.origin_hash == old_hash)
-    connection.execute(renamed.values(origin_hash=origin_hash(origin)))
+                connection.execute(delete(decisions).where(theirs, kind == "held"))
+                connection.execute(update(decisions).where(theirs, kind == "replaced").values(kind="moved"))
+                connection.execute(update(decisions).where(theirs, kind == "erased").values(forgotten))

@@ -1,10 +1,11 @@
 """Where the originals and the index lie: the data folder, or a bucket. Names are ours, with `/` between their parts."""
 
-import os
 import shutil
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import IO, Protocol
+
+from rag_core.whole_files import write_whole
 
 
 class Files(Protocol):
@@ -41,16 +42,8 @@ class Folder:
 
     def write(self, name: str, data: bytes) -> None:
         path = self._root / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_suffix(".partial")
-        try:
-            with partial.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
-        finally:  # on a full disk, half a file would keep it full
-            partial.unlink(missing_ok=True)
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_whole(path, data)
 
     def copy_in(self, name: str, path: Path) -> None:
         (self._root / name).parent.mkdir(parents=True, exist_ok=True)

@@ -17,6 +17,7 @@ from rag_core.storage.schema import (
     documents,
     embedded,
     exchange_sources,
+    folders,
     jobs,
     mentions,
     passages,
@@ -69,7 +70,10 @@ class Ledger:
                 decisions.record(connection, document, "replaced")
             for pending in batch:
                 old = (revisions.c.document_id == pending.document) & (revisions.c.state == "live")
-                connection.execute(update(revisions).where(old).values(state="replaced", since=time.time()))
+                place = select(documents.c.collection).where(documents.c.id == pending.document).scalar_subquery()
+                connection.execute(
+                    update(revisions).where(old).values(state="replaced", since=time.time(), collection=place)
+                )
                 connection.execute(update(revisions).where(revisions.c.id == pending.revision).values(state="live"))
                 _describe(connection, pending.document, details)
 
@@ -78,13 +82,18 @@ class Ledger:
             _describe(connection, document, details)
 
     def move(self, document: int, collection: str, details: Details) -> None:
-        """With the uploads that wait to replace it, which would otherwise put a copy where it was."""
+        """A person moves a document. Its earlier revisions stay behind."""
         with self._changing("documents") as connection:
             decisions.record(connection, document, "moved")
-            place = select(documents.c.origin, documents.c.collection).where(documents.c.id == document)
-            its_jobs = update(jobs).filter_by(**connection.execute(place).mappings().one())
-            connection.execute(its_jobs.values(collection=collection))
-            _describe(connection, document, {**details, "collection": collection})
+            _move(connection, document, collection)
+            _describe(connection, document, details)
+
+    def move_folder(self, path: str, collection: str, document_ids: Iterable[int]) -> None:
+        """Gives a folder another collection, together with these documents of it."""
+        with self._changing("documents") as connection:
+            connection.execute(update(folders).where(folders.c.path == path).values(collection=collection))
+            for document in document_ids:
+                _move(connection, document, collection)
 
     def rename(self, old_hash: str, origin: str, source: str, document_ids: Iterable[int]) -> None:
         """A file has another name. Its documents follow, and so does whatever was decided about it."""
@@ -100,12 +109,25 @@ class Ledger:
                 theirs = update(revisions).where(revisions.c.document_id == document)
                 connection.execute(theirs.values(state="removed"))
 
+    def mark_earlier_removed(self, revision_ids: Iterable[int]) -> None:
+        """Their documents stay."""
+        with self._database.transaction(write=True) as connection:
+            for revision in revision_ids:
+                connection.execute(update(revisions).where(revisions.c.id == revision).values(state="removed"))
+
+    def put_in_bin(self, revision_ids: Iterable[int]) -> None:
+        """Their rows stay in the index, where no search finds them, since a search is of live revisions alone."""
+        self._change_state(revision_ids, "live", "binned")
+
+    def take_from_bin(self, revision_ids: Iterable[int]) -> None:
+        self._change_state(revision_ids, "binned", "live")
+
     def dead_revisions(self, replaced_before: float) -> list[Dead]:
         """Under the lock, a pending revision can only be one that a crashed writer left."""
         expired = (revisions.c.state == "replaced") & (revisions.c.since < replaced_before)
         is_cited = exists().where(exchange_sources.c.revision_id == revisions.c.id, exchange_sources.c.is_cited)
         live, later = revisions.alias(), revisions.alias()
-        its_live = (live.c.document_id == revisions.c.document_id) & (live.c.state == "live")
+        its_live = (live.c.document_id == revisions.c.document_id) & live.c.state.in_(["live", "binned"])
         is_later = (later.c.document_id == revisions.c.document_id) & (later.c.id > revisions.c.id)
         is_of_another_file = later.c.state.in_(["replaced", "kept"]) & (later.c.content_hash != live.c.content_hash)
         is_the_one_before = exists().where(
@@ -147,6 +169,12 @@ class Ledger:
         with self._changing("vectors") as connection:
             connection.execute(delete(embedded).where(embedded.c.embedder == embedder))
 
+    def _change_state(self, revision_ids: Iterable[int], old: str, new: str) -> None:
+        with self._changing("documents", "vectors") as connection:
+            for revision in revision_ids:
+                change = update(revisions).filter_by(id=revision, state=old)
+                connection.execute(change.values(state=new, since=time.time()))
+
     @contextmanager
     def _changing(self, *subjects: str) -> Iterator[Connection]:
         with self._database.transaction(write=True) as connection:
@@ -159,6 +187,14 @@ class Ledger:
 def _describe(connection: Connection, document: int, details: Details) -> None:
     if details:
         connection.execute(update(documents).where(documents.c.id == document).values(**details))
+
+
+def _move(connection: Connection, document: int, collection: str) -> None:
+    """The uploads that wait to replace it move too, or they would put a copy where it was."""
+    place = select(documents.c.origin, documents.c.collection).where(documents.c.id == document)
+    its_jobs = update(jobs).filter_by(**connection.execute(place).mappings().one())
+    connection.execute(its_jobs.values(collection=collection))
+    _describe(connection, document, {"collection": collection})
 
 
 def _register(connection: Connection, new: NewRevision) -> Pending:

@@ -5,12 +5,17 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from rapidfuzz import fuzz
 from sqlalchemy import ColumnElement, delete, exists, insert, select, update
 
 from rag_core.schemas import Answer, Decision, Review, ReviewRow, SavedReview
 from rag_core.storage.catalog import LiveRevision
 from rag_core.storage.database import Database
 from rag_core.storage.schema import review_cells, reviews, revisions
+from rag_core.text.normalising import fold, letters
+
+_SAME_QUESTION = 80
+"""How alike, of 100, two wordings of one question are."""
 
 
 class Reviews:
@@ -37,6 +42,14 @@ class Reviews:
             connection.execute(
                 update(reviews).filter_by(id=review_id, owner=self._owner).values(updated=time.time(), **values)
             )
+
+    def edit(self, saved: SavedReview, title: str, questions: list[str], documents: list[str]) -> None:
+        """A reworded question keeps its decisions, and a document that is hidden just now stays in the review."""
+        readable = {f"d{document.document}" for document in self._readable()}
+        hidden = [name for name in saved.documents if name not in readable]
+        for earlier, later in _reworded(saved.questions, questions):
+            self._carry_decisions(saved.review_id, earlier, later)
+        self.change(saved.review_id, title=title, questions=questions, documents=[*documents, *hidden], is_running=True)
 
     def delete(self, review_id: str) -> None:
         with self._database.transaction(write=True) as connection:
@@ -101,6 +114,22 @@ class Reviews:
                 said = decision and decision.model_dump(mode="json")
                 connection.execute(cell.values(decision=said, decided_on=document.content_hash))
 
+    def _carry_decisions(self, review_id: str, earlier: str, later: str) -> None:
+        """One letter can turn "employer" into "employee", so a decision notes the wording that it was made under."""
+        with self._database.transaction(write=True) as connection:
+            cells = connection.execute(select(review_cells).where(self._in(review_id))).mappings().all()
+            present = {cell["document_id"]: cell for cell in cells if cell["question"] == later}
+            for cell in (cell for cell in cells if cell["question"] == earlier and cell["decision"]):
+                asked_as = cell["decision"].get("asked_as") or earlier
+                decision = cell["decision"] | {"asked_as": None if letters(asked_as) == letters(later) else asked_as}
+                decided = {"decision": decision, "decided_on": cell["decided_on"]}
+                place = {"review_id": review_id, "document_id": cell["document_id"], "question": later}
+                if (target := present.get(cell["document_id"])) is None:
+                    # No revision has the id 0, so the new wording is still asked.
+                    connection.execute(insert(review_cells).values({**cell, **place, **decided, "revision_id": 0}))
+                elif not target["decision"] or target["decision"]["at"] < decision["at"]:
+                    connection.execute(update(review_cells).filter_by(**place).values(**decided))
+
     def _in(self, review_id: str) -> ColumnElement[bool]:
         return review_cells.c.review_id.in_(select(reviews.c.id).filter_by(id=review_id, owner=self._owner))
 
@@ -112,3 +141,16 @@ class Reviews:
         query = select(reviews).where(reviews.c.owner == self._owner, *tests).order_by(reviews.c.updated.desc())
         with self._database.transaction() as connection:
             return [SavedReview(review_id=row["id"], **row) for row in connection.execute(query).mappings()]
+
+
+def _reworded(before: list[str], after: list[str]) -> list[tuple[str, str]]:
+    """Pairs each question that went with the most similar one that came."""
+    gone, come = set(before) - set(after), set(after) - set(before)
+    scored = ((fuzz.ratio(old, new, processor=fold), old, new) for old in gone for new in come)
+    pairs = []
+    for score, old, new in sorted(scored, reverse=True):
+        if score >= _SAME_QUESTION and old in gone and new in come:
+            pairs.append((old, new))
+            gone.remove(old)
+            come.remove(new)
+    return pairs

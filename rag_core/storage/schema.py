@@ -14,6 +14,7 @@ from sqlalchemy import (
     Table,
     Text,
     false,
+    true,
 )
 
 metadata = MetaData()
@@ -42,9 +43,9 @@ revisions = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("document_id", ForeignKey("documents.id"), nullable=False),
-    Column(
-        "state", String(16), nullable=False
-    ),  # pending, then live, then replaced (or kept, while it is cited or is the one before) or removed
+    # It is pending, then live, then replaced, and then kept for as long as it is cited or is the one before.
+    # A live one is binned while its file is missing from a synced folder. One that is removed is about to be deleted.
+    Column("state", String(16), nullable=False),
     Column("content_hash", String(64), nullable=False),
     Column("size", BigInteger, nullable=False),
     Column("version", String(32), nullable=False),  # of the reader and the chunker
@@ -57,6 +58,7 @@ revisions = Table(
     Column("aliases", JSON),  # the short names that it defines, with what each stands for
     Column("sheets", JSON),
     Column("report", JSON),  # null if it was read before there were reports
+    Column("collection", Text),  # that its document was in when it was replaced; it stays there if the document moves
     Index("revisions_by_document", "document_id"),
     Index("revisions_by_state", "state"),
     sqlite_autoincrement=True,
@@ -115,7 +117,7 @@ mentions = Table(
     Index("mentions_by_passage", "passage_id"),
 )
 
-# Folders that have been synced.
+# Folders that have been added or synced, and the collection that was chosen for their files.
 folders = Table(
     "folders",
     metadata,
@@ -123,6 +125,7 @@ folders = Table(
     Column("collection", Text),
     Column("is_watched", Boolean, nullable=False),
     Column("mounts", JSON, nullable=False),  # the mount points below it, whose files may be away and not deleted
+    Column("is_synced", Boolean, nullable=False, server_default=true()),
 )
 
 # `owner` is an account's name, or empty where there is no sign-in.
@@ -176,6 +179,7 @@ jobs = Table(
     Column("state", String(16), nullable=False),  # held, or waiting, reading, then the status of its result
     Column("document_id", Integer),
     Column("cause", Text),
+    Column("erases_earlier", Boolean, nullable=False, server_default=false()),  # the file that it replaces
     sqlite_autoincrement=True,
 )
 
@@ -237,13 +241,14 @@ accounts = Table(
     Column("claimed_groups", JSON, nullable=False, server_default="[]"),  # by its provider, at the last sign-in
 )
 
-# A collection with no row here is open to everyone. `who` is an account's name, or "group:" and a group's.
+# A collection with no row here is for the administrators alone. `who` is an account's name, or "group:" and a group's.
 permissions = Table(
     "permissions",
     metadata,
     Column("collection", Text, primary_key=True),
     Column("who", Text, primary_key=True),
     Column("level", String(8), nullable=False),  # none, read or write
+    Column("by_upgrade", Boolean, nullable=False, server_default=false()),  # a migration gave it, and no person
 )
 
 # What is known of each API token. The token itself is never stored.
@@ -264,12 +269,14 @@ tokens = Table(
 decisions = Table(
     "decisions",
     metadata,
-    Column("document_id", Integer, primary_key=True, autoincrement=False),
-    Column("kind", String(16), nullable=False),  # moved, replaced or erased
+    Column("id", Integer, primary_key=True),
+    Column("document_id", Integer, unique=True),  # null for a file that is held until a person decides
+    Column("kind", String(16), nullable=False),  # moved, replaced, erased or held
     Column("collection", Text, nullable=False),  # says who may still read the quotes of an erased one
     Column("folder", Text),  # null, with the two hashes, where no synced file is concerned
     Column("origin_hash", String(64)),
     Column("content_hash", String(64)),
+    sqlite_autoincrement=True,
 )
 
 # Originals that may be stored though nothing needs them. No other is ever deleted, so a catalog that is older than
@@ -291,3 +298,7 @@ agreed = Table(
     Column("name", String(16), primary_key=True),
     Column("value", Text, nullable=False),
 )
+
+# These lists are derived, so that a new table cannot be left out of the rules for accounts and collections.
+OWNED_TABLES = [table for table in metadata.sorted_tables if "owner" in table.c]
+COLLECTION_COLUMNS = [table.c.collection for table in metadata.sorted_tables if "collection" in table.c]

@@ -1,8 +1,9 @@
 """One library's catalog, originals and index, wherever the settings put them, and the lock that its writers share."""
 
 import secrets
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from rag_core.messages import say
 from rag_core.settings import Settings
 from rag_core.storage.catalog import Catalog
 from rag_core.storage.catalog_copy import holds_anything
+from rag_core.storage.collection_rows import CollectionRows
 from rag_core.storage.database import WRITER, Database
 from rag_core.storage.decisions import Decisions
 from rag_core.storage.files import Files, Folder
@@ -21,7 +23,7 @@ from rag_core.storage.postgres import Postgres
 from rag_core.storage.reference_rows import GraphRows
 from rag_core.storage.scratch import clear_scratch, finish_swap
 from rag_core.storage.shared_values import SharedValues
-from rag_core.storage.sqlite import Sqlite
+from rag_core.storage.sqlite import CATALOG, Sqlite
 from rag_core.storage.synced_folders import Folders
 from rag_core.storage.unused_originals import UnusedOriginals
 
@@ -42,12 +44,14 @@ class Store:
             finish_swap(folder)
             clear_scratch(folder)
             self.database = self._database(settings)
+            _keep_private(folder, has_files=isinstance(self.files, Folder))
             self.shared_values = SharedValues(self.database)
             self._check_pair(is_apart=bool(settings and (settings.database_url or settings.store_url)))
         except OSError as error:
             raise StorageError(say("storage.folder_unusable", folder=folder, cause=cause_of(error))) from error
         self.catalog = Catalog(self.database)
         self.graph = GraphRows(self.database)
+        self.collections = CollectionRows(self.database)
         self.folders = Folders(self.database)
         self.decisions = Decisions(self.database)
         self.unused_originals = UnusedOriginals(self.database, self.originals)
@@ -92,6 +96,17 @@ class Store:
                 return file.read().decode(errors="replace")
         except FileNotFoundError:
             return None
+
+
+def _keep_private(folder: Path, *, has_files: bool) -> None:
+    """Closes our parts to other users. The folder itself is left alone, since it may hold other things too."""
+    with suppress(OSError):  # a read-only folder, or one of another owner, still opens
+        for name in (ORIGINALS, "index") if has_files else ():
+            (folder / name).mkdir(mode=0o700, exist_ok=True)
+    for name in (CATALOG, f"{CATALOG}-wal", f"{CATALOG}-shm", ORIGINALS, "index"):
+        with suppress(OSError):
+            if (mode := stat.S_IMODE((folder / name).stat().st_mode)) & 0o077:
+                (folder / name).chmod(mode & ~0o077)
 
 
 def _files(folder: Path, settings: Settings | None) -> Files:

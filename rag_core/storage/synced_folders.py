@@ -1,4 +1,4 @@
-"""The folders that have been synced."""
+"""The folders that have been added or synced."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,6 +14,7 @@ class Folder(NamedTuple):
     collection: str | None = None
     is_watched: bool = False
     mounts: Sequence[str] = ()
+    is_synced: bool = False
 
 
 class Folders:

@@ -31,14 +31,14 @@ class TokenRows:
         with self._database.transaction() as connection:
             return [TokenRecord(*row) for row in connection.execute(query.filter_by(id=only) if only else query)]
 
-    def note(self, record: TokenRecord) -> None:
-        """A new one, or the last use of one that is known."""
+    def add(self, record: TokenRecord) -> None:
         with self._database.transaction(write=True) as connection:
             connection.execute(delete(tokens).where(tokens.c.expires <= time.time()))
-            if not connection.execute(
-                update(tokens).filter_by(id=record.id).values(last_used=record.last_used)
-            ).rowcount:
-                connection.execute(insert(tokens).values(**record._asdict()))
+            connection.execute(insert(tokens).values(**record._asdict()))
+
+    def note_use(self, token_id: str) -> None:
+        with self._database.transaction(write=True) as connection:
+            connection.execute(update(tokens).filter_by(id=token_id).values(last_used=time.time()))
 
     def withdraw(self, only: str | None = None) -> None:
         query = update(tokens).values(is_withdrawn=True)

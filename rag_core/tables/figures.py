@@ -84,7 +84,7 @@ def _row_of_extreme(table: Table, query: TableQuery) -> list[Line]:
         return []
     order = "descending" if query.operation == "highest" else "ascending"
     rows = execute(table, query.model_copy(update={"operation": "list", "order": order, "limit": 1})).rows
-    quoted = [Line(table.rows[n].text, "quoted", (table.rows[n],), "row") for n in rows[:5].to_pylist()]
+    quoted = [Line(table.rows[n].text, "quoted", (table.rows[n],), "row") for n in rows[:_MOST_SHOWN].to_pylist()]
     return [Line(table.header.text, "quoted", (table.header,), "header_row"), *quoted] if quoted else []
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rag_core.drafting.drafts import Draft
+from rag_core.drafting.drafts import Draft, own_words
 from rag_core.errors import InputError
 from rag_core.library.library import Library
 from rag_core.messages import Language, listed, say
@@ -57,9 +57,14 @@ def answer_from_sheets(
         return None
     placed = _likely(" ".join([*earlier[-1:], question]), scope, library)
     loaded = (sheets.load(library.store.catalog, revision.id, sheet.start, sheet.stop) for revision, sheet in placed)
-    return _answer(
-        question, earlier, [table for table in loaded if table and table.rows], library, language, is_only_sheets
-    )
+    tables = [table for table in loaded if table and table.rows]
+    found = _answer(question, earlier, tables, library, language, is_only_sheets)
+    if found and len(placed) == _MOST_TRIED < (total := len(sheets_in(scope))):
+        untried = Notice(
+            code="documents_skipped", message=say("sheets.tried", language, count=_MOST_TRIED, total=total)
+        )
+        return replace(found, draft=replace(found.draft, notices=[*found.draft.notices, untried]))
+    return found
 
 
 def answer_from_passage(question: str, passage: StoredPassage, library: Library, language: Language) -> Draft | None:
@@ -119,7 +124,10 @@ def _answer(
     is_only_sheets: bool,
 ) -> SheetAnswer | None:
     if len(question) > _LONGEST_QUESTION:
-        return None
+        if not (is_only_sheets and tables):
+            return None
+        refusal = own_words(say("sheets.question_too_long", language, most=_LONGEST_QUESTION), refused=True)
+        return SheetAnswer(refusal, tables[0], is_firm=False)
     last: Planned | None = None
     for turn in (turn for turn in earlier[-_MOST_EARLIER:] if len(turn) <= _LONGEST_QUESTION):
         last = next((each for each in _best(_tidy(turn), tables, library, last) if each.query), None)
@@ -142,7 +150,7 @@ def _answer(
     drafts = [with_assumptions(each, question, language) for each in best[:_MOST_ANSWERED]]
     notices = [notice for draft in drafts for notice in draft.notices]
     if len(best) > _MOST_ANSWERED:
-        message = say("sheets.shown", language, count=_MOST_ANSWERED, total=len(best))
+        message = say("sheets.more_tables", language, count=_MOST_ANSWERED)
         notices.append(Notice(code="documents_skipped", message=message))
     lines = [line for draft in drafts for line in draft.lines]
     whole = replace(next((each for each in drafts if not each.refused), drafts[0]), lines=lines, notices=notices)

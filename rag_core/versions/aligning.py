@@ -13,7 +13,9 @@ Kind = Literal["added", "removed", "changed", "moved"]
 _IN_PLACE, _ELSEWHERE = 58, 72
 """How alike two sentences must be, of 100, to be one that was edited."""
 _FEWEST_WORDS_MOVED = 4
-_MOST_PAIRS, _WIDEST_GAP = 2_000_000, 200
+_MOST_PAIRS = 2_000_000
+"""Up to this many pairs are all compared. Beyond it, a sentence is compared with those that share its rarest words."""
+_RIVALS = 60
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ def edits_between(old: list[Statement], new: list[Statement]) -> list[Edit]:
 
 def _drop_reflowed(old: list[Statement], new: list[Statement], gone: dict[int, int], come: dict[int, int]) -> None:
     """The same words, cut into sentences or spaced in another way."""
-    for o, n in [(o, n) for o, gap in gone.items() for n in _in_gap(gap, come)]:
+    for o, n in _opening_alike(old, new, gone, come):
         ours, theirs, o_end, n_end = "", "", o, n
         while (ours != theirs or not ours) and ours.startswith(theirs[: len(ours)]):
             if len(ours) <= len(theirs) and o_end in gone:
@@ -62,8 +64,21 @@ def _drop_reflowed(old: list[Statement], new: list[Statement], gone: dict[int, i
                     del places[place]
 
 
-def _in_gap(gap: int, come: dict[int, int]) -> list[int]:
-    return [n for n in range(gap, gap + _WIDEST_GAP) if come.get(n) == gap]
+def _opening_alike(
+    old: list[Statement], new: list[Statement], gone: dict[int, int], come: dict[int, int]
+) -> list[tuple[int, int]]:
+    """The pairs in one gap where, spaces aside, one sentence is the beginning of the other."""
+    sentences = [(gap, old[o].key.replace(" ", ""), "old", o) for o, gap in gone.items()]
+    sentences += [(gap, new[n].key.replace(" ", ""), "new", n) for n, gap in come.items()]
+    sentences.sort()  # a beginning now comes right before all the sentences that it begins
+    pairs = []
+    for at, (gap, beginning, side, place) in enumerate(sentences):
+        for other_gap, text, other_side, other_place in sentences[at + 1 : at + 1 + _RIVALS]:
+            if other_gap != gap or not text.startswith(beginning):
+                break
+            if other_side != side:
+                pairs.append((place, other_place) if side == "old" else (other_place, place))
+    return sorted(pairs)
 
 
 def _figures(statements: list[Statement]) -> list[str]:
@@ -89,11 +104,15 @@ def _take_moved(
 def _take_edited(
     old: list[Statement], new: list[Statement], gone: dict[int, int], come: dict[int, int]
 ) -> list[tuple[Kind, int, int]]:
-    """The likest first. Between documents that have little in common, only neighbours are compared."""
+    """The pairs that are most alike are taken first."""
     is_feasible = len(gone) * len(come) <= _MOST_PAIRS
+    by_word: dict[str, list[int]] = {}
+    for n in come:
+        for word in set(new[n].key.split()):
+            by_word.setdefault(word, []).append(n)
     scored = []
     for o, gap in gone.items():
-        for n in come if is_feasible else _in_gap(gap, come):
+        for n in come if is_feasible else _sharing_rare_words(old[o], by_word):
             is_near = come[n] == gap
             least = _IN_PLACE if is_near else _ELSEWHERE + 20 * (len(old[o].key.split()) < _FEWEST_WORDS_MOVED)
             if score := fuzz.ratio(old[o].key, new[n].key, score_cutoff=least):
@@ -104,6 +123,16 @@ def _take_edited(
             pairs.append(("changed", o, n))
             del gone[o], come[n]
     return pairs
+
+
+def _sharing_rare_words(statement: Statement, by_word: dict[str, list[int]]) -> set[int]:
+    holders = sorted((by_word[word] for word in sorted(set(statement.key.split())) if word in by_word), key=len)
+    rivals: set[int] = set()
+    for places in holders:
+        if rivals and len(rivals) + len(places) > _RIVALS:
+            break
+        rivals.update(places)
+    return rivals
 
 
 def _pointing_elsewhere(

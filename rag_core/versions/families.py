@@ -11,7 +11,10 @@ from rag_core.versions.labels import Label, label_of, ranks_of
 _NUMBERED, _NAMESAKES, _STRANGERS = 0.1, 0.6, 0.85
 """The share of phrases in common. Yearly reports share up to half, and contracts from one template nearly all."""
 _PASSAGES_COMPARED = 30
-_MOST_COMPARED, _MOST_STRANGERS = 40, 3
+MOST_COMPARED = 40
+"""Up to this many documents are each compared with every other. Beyond it, only namesakes are found."""
+_NEIGHBOURS = 3
+_MOST_STRANGERS = 3
 
 
 @dataclass(frozen=True)
@@ -36,19 +39,29 @@ def families_in(documents: list[LiveRevision], catalog: Catalog) -> list[Family]
     ]
     taken = {each.id for group in groups for each in group}
     rest = [each for same in by_stem.values() for each in same if each.id not in taken]
-    groups += [group for group in _alike(rest, catalog, are_namesakes=False) if len(group) <= _MOST_STRANGERS]
+    if len(rest) <= MOST_COMPARED:
+        groups += [group for group in _alike(rest, catalog, are_namesakes=False) if len(group) <= _MOST_STRANGERS]
     return families + [_in_order(group, catalog) for group in groups]
 
 
 def _alike(documents: list[LiveRevision], catalog: Catalog, *, are_namesakes: bool) -> list[list[LiveRevision]]:
     groups = {each.id: [each] for each in documents}
-    for one, other in combinations(documents if len(documents) <= _MOST_COMPARED else [], 2):
+    for one, other in _pairs_to_compare(documents, catalog):
         is_numbered = are_namesakes and any(_label(each, catalog).number for each in (one, other))
         least = _NUMBERED if is_numbered else _NAMESAKES if are_namesakes else _STRANGERS
         if _shared(catalog, one.id, other.id) >= least and groups[one.id] is not groups[other.id]:
-            joined = groups[one.id] + groups[other.id]
-            groups |= {each.id: joined for each in joined}
+            joining = groups[other.id]
+            groups[one.id] += joining
+            groups |= {document.id: groups[one.id] for document in joining}
     return [group for first, group in groups.items() if len(group) > 1 and group[0].id == first]
+
+
+def _pairs_to_compare(documents: list[LiveRevision], catalog: Catalog) -> list[tuple[LiveRevision, LiveRevision]]:
+    """A long series is joined up through neighbours, since a version is most like the ones next to it."""
+    if len(documents) <= MOST_COMPARED:
+        return list(combinations(documents, 2))
+    series = sorted(documents, key=lambda document: (_label(document, catalog), document.source))
+    return [(one, other) for n, one in enumerate(series) for other in series[n + 1 : n + 1 + _NEIGHBOURS]]
 
 
 def _as_decided(members: list[LiveRevision], catalog: Catalog) -> Family:
@@ -69,19 +82,23 @@ def _stem(source: str) -> str:
 
 
 def _label(document: LiveRevision, catalog: Catalog) -> Label:
-    return label_of(document.source, document.title or _opening(catalog, document.id)[0])
+    return label_of(document.source, document.title or _title(catalog, document.id))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=20_000)
+def _title(catalog: Catalog, revision: int) -> str:
+    first = catalog.passages_of(revision, 0, 1)[:1]
+    return "".join(passage.heading.partition(" > ")[0] or passage.text[:80] for passage in first)
+
+
+@lru_cache(maxsize=60_000)
 def _shared(catalog: Catalog, revision: int, other: int) -> float:
-    (_, ours), (_, theirs) = _opening(catalog, revision), _opening(catalog, other)
+    ours, theirs = _phrases(catalog, revision), _phrases(catalog, other)
     return len(ours & theirs) / max(len(ours), len(theirs), 1)
 
 
 @lru_cache(maxsize=256)
-def _opening(catalog: Catalog, revision: int) -> tuple[str, frozenset[int]]:
-    """Its title, and its phrases of three words."""
-    passages = catalog.passages_of(revision, 0, _PASSAGES_COMPARED)
-    words = fold(" ".join(each.text for each in passages)).split()
-    title = "".join(each.heading.partition(" > ")[0] or each.text[:80] for each in passages[:1])
-    return title, frozenset(map(hash, zip(words, words[1:], words[2:], strict=False)))
+def _phrases(catalog: Catalog, revision: int) -> frozenset[int]:
+    """The phrases of three words in the document's opening."""
+    words = fold(" ".join(passage.text for passage in catalog.passages_of(revision, 0, _PASSAGES_COMPARED))).split()
+    return frozenset(map(hash, zip(words, words[1:], words[2:], strict=False)))

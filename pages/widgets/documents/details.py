@@ -113,6 +113,12 @@ def _show_actions(document: Document) -> None:
             shared.library.read_again(name)
             shared.wake()
             _leave(t("documents_page.being_read_again", source=document.source))
+        if shared.library.revision_before(shared.library.scope(documents=[name])[0]):
+            with st.popover(t("documents_page.earlier_files"), icon=":material/history:"):
+                markup.show_text(t("documents_page.earlier_warning"))
+                if st.button(t("documents_page.erase_earlier"), type="primary"):
+                    shared.library.erase_earlier(name)
+                    _leave(t("documents_page.earlier_erased", source=document.source))
         with st.popover(t("documents_page.remove"), icon=":material/delete:"):
             markup.show_text(t("documents_page.erase_warning", source=document.source))
             if st.button(t("documents_page.erase"), type="primary"):

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.widgets import clicks, markup, sample, session, sharing
 from pages.widgets.clicks import Click, button, part, tick_box
-from pages.widgets.documents import many, upload_queue
+from pages.widgets.documents import bin, many, upload_queue
 from pages.widgets.markup import Html, joined, tag
 from pages.widgets.phrases import t, told
 from rag_core.schemas import Document, ReadingReport
@@ -22,6 +22,7 @@ def show() -> None:
     troubles = [told(trouble) for of_folder in library.watched().values() for trouble in of_folder]
     unsynced = tag("ul", *(tag("li", markup.notice(each)) for each in troubles), css="fn-queue", tabindex="0")
     st.html(tag("div", upload_queue.html(), unsynced if troubles else "", many.erasure_html()))
+    bin.show()
     going = {each.document_id for each in many.being_erased()}
     documents = [each for each in library.documents() if each.document_id not in going]
     if not documents:

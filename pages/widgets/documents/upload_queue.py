@@ -8,6 +8,7 @@ from rag_core.messages import listed
 from rag_core.schemas import Job
 
 _WAITING_SHOWN = 8
+_WAYS_IN = ("replace", "replace_and_erase", "keep_both")
 
 
 def act(click: Click) -> None:
@@ -20,8 +21,8 @@ def act(click: Click) -> None:
         uploads.retry(click.on)
     elif click.action in ("dismiss", "cancel"):
         uploads.dismiss(jobs)
-    elif click.action in ("replace", "keep_both"):
-        uploads.decide(jobs, keep_both=click.action == "keep_both")
+    elif click.action in _WAYS_IN:
+        uploads.decide(jobs, keep_both=click.action == "keep_both", erase_earlier=click.action == "replace_and_erase")
     visit.wake()
 
 
@@ -45,7 +46,7 @@ def html() -> Html:
 def _choice(jobs: list[Job], on: int) -> Html:
     names = listed([job.source for job in jobs], language())
     question = t("documents_page.name_clash", names=names) if on else t("documents_page.for_all", count=len(jobs))
-    buttons = (button(name, on, t(f"documents_page.{name}")) for name in ("replace", "keep_both", "cancel"))
+    buttons = (button(name, on, t(f"documents_page.{name}")) for name in (*_WAYS_IN, "cancel"))
     return tag("li", markup.notice(question), tag("span", *buttons, css="fn-row"))
 
 

@@ -22,16 +22,7 @@ def show() -> None:
         way = st.segmented_control(
             t("documents_page.add"), list(ways), default="files", required=True, format_func=ways.__getitem__, key="way"
         )
-        hint = t("documents_page.collection_hint")
-        collection = st.selectbox(
-            t("documents_page.to_collection"),
-            sharing.writable(),
-            format_func=sharing.label,
-            accept_new_options=True,
-            key="collection",
-            help=hint,
-            width=220,
-        )
+        collection = _chosen_collection()
         kind = st.selectbox(
             t("every_page.class"),
             list(class_names()),
@@ -42,7 +33,7 @@ def show() -> None:
             disabled=way == "watch",
             width=320,
         )
-    if not session.current().rights.may_write(collection):
+    if not session.current().library.access.may_add_to(collection):
         markup.show_notice(t("documents_page.may_not_add"))
         return
     if audience := sharing.who_sees(collection):
@@ -51,6 +42,25 @@ def show() -> None:
         _show_watched(collection)
     else:
         _show_uploader(way == "folder", {"collection": collection, "document_class": kind})
+
+
+def _chosen_collection() -> str:
+    """Streamlit forgets a widget's value while it is off the page, so the choice is kept beside it."""
+    access = session.current().library.access
+    remembered = st.session_state.get("upload_collection", access.usual)
+    names = list(dict.fromkeys([*sharing.writable(), remembered]))
+    typed = st.selectbox(
+        t("documents_page.to_collection"),
+        names,
+        names.index(remembered),
+        sharing.label,
+        key="collection",
+        accept_new_options=True,
+        help=t("documents_page.collection_hint"),
+        width=220,
+    )
+    chosen = st.session_state["upload_collection"] = access.spelt(typed)
+    return chosen
 
 
 def _show_uploader(takes_folder: bool, place: dict[str, Any]) -> None:
@@ -66,7 +76,7 @@ def _show_uploader(takes_folder: bool, place: dict[str, Any]) -> None:
     hidden = [file.name for file in files if any(map(is_hidden, file.name.split("/")))]
     contents = [(file.name, file.getvalue()) for file in files if file.name not in hidden]
     erasures.finish(session.visitor().name)
-    jobs = library.uploads.add(contents, hold_clashes=True, **place)
+    jobs = library.uploads.add(contents, on_clash="hold", **place)
     session.current().wake()
     left_out = [t("documents_page.hidden_files", names=listed(hidden, language()))] if hidden else []
     st.session_state["outcomes"] = [(each, "warning") for each in [*left_out, *_namesakes(jobs)]]

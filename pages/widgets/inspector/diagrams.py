@@ -31,14 +31,11 @@ def _draw(lines: list[str], direction: str, description: str) -> None:
 
 
 def show_workflow(steps: list[str]) -> None:
-    """The trace of an earlier version has steps that the workflow has lost. Its path is drawn alone."""
-    from rag_core.answering.diagram import edges, node_of  # it brings the whole workflow with it
+    from rag_core.answering.diagram import edges  # it brings the whole workflow with it
 
-    path = ["question", *map(node_of, steps), "answer"]
-    taken, known = list(dict.fromkeys(pairwise(path))), [edge[:2] for edge in edges()]
-    if not set(taken) <= set(known):
-        path = ["question", *steps, "answer"]
-        taken = known = list(dict.fromkeys(pairwise(path)))
+    path = ["question", *steps, "answer"]
+    taken = list(pairwise(path))
+    known = list(dict.fromkeys([*((edge.start, edge.end) for edge in edges()), *taken]))
     steps = list(dict.fromkeys([*path, *(step for edge in known for step in edge)]))
     lines = [f"{_quoted(step)} [label={_quoted(term(step))} {_FILLED * (step in path)}]" for step in steps]
     for start, end in known:

@@ -5,7 +5,6 @@ import streamlit as st
 from pages.widgets import markup
 from pages.widgets.markup import Html, joined, tag
 from pages.widgets.phrases import t, term
-from rag_core.models.reranker import probability
 from rag_core.schemas import Answer, CandidateTrace, Passage, SearchTrace
 
 _CHARTED = 10
@@ -166,13 +165,5 @@ def _show_scores(answer: Answer, search: SearchTrace) -> None:
         "y": {"field": "passage", "type": "nominal", "sort": None, "title": None},
         "color": _colour(),
     }
-    layers: list[dict[str, object]] = [{"mark": "bar", "encoding": encoding}]
-    if (needed := answer.trace.evidence.get("needed_logit")) is not None:
-        at = {"x": {"datum": probability(needed), **across}}
-        words = t("inspector_page.declines_below_this")
-        layers.append({"mark": {"type": "rule", "strokeDash": [4, 3], "color": "#c8493c"}, "encoding": at})
-        layers.append(
-            {"mark": {"type": "text", "text": words, "align": "left", "y": -8, "color": "#c8493c"}, "encoding": at}
-        )
     if bars:
-        st.vega_lite_chart(bars, {"layer": layers, "height": 220})
+        st.vega_lite_chart(bars, {"mark": "bar", "encoding": encoding, "height": 220})

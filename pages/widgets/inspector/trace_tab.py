@@ -8,8 +8,6 @@ from pages.widgets.markup import Html, tag
 from pages.widgets.phrases import language, t, term, told
 from rag_core.schemas import Answer, Exchange, ReferenceTrace
 
-_SEARCHING = ("search", "follow_names")
-
 
 def show(exchange: Exchange, answer: Answer) -> None:
     figures = {
@@ -62,11 +60,11 @@ def _show_time(answer: Answer) -> None:
     st.subheader(t("inspector_page.time"), anchor=False)
     searches, timed, clock = list(answer.trace.searches), [], 0.0
     # The first search step may search several times. Each later one searches once.
-    left = sum(step.name in _SEARCHING for step in answer.trace.steps)
+    left = sum(step.name == "search" for step in answer.trace.steps)
     for step in answer.trace.steps:
         timed.append((term(step.name), clock, step.seconds))
         start, own = clock, []
-        if step.name in _SEARCHING:
+        if step.name == "search":
             left -= 1
             own, searches = searches[: len(searches) - left], searches[len(searches) - left :]
         for stage, seconds in (stage for search in own for stage in search.seconds.items()):

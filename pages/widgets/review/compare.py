@@ -10,6 +10,7 @@ from pages.widgets.markup import Html, as_written, joined, tag
 from pages.widgets.phrases import t
 from pages.widgets.review.setup import document_names
 from rag_core.schemas import Change, Versions
+from rag_core.versions.families import MOST_COMPARED
 
 _A_PAGE = 50
 
@@ -27,6 +28,8 @@ def show() -> None:
             (left, right), (t("review_page.older"), t("review_page.newer")), asked, hints, strict=True
         )
     )
+    if len(names) > MOST_COMPARED:
+        st.caption(t("review_page.only_namesakes", count=MOST_COMPARED))
     if new:
         _show_kinship(old, new, families)
         _show_changes(library.diff(old or new, new).changes)

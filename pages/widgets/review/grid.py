@@ -46,8 +46,7 @@ def _show_editing(saved: SavedReview) -> None:
         typed = st.text_area(t("review_page.questions"), "\n".join(saved.questions), height=220)
         if st.form_submit_button(t("every_page.save"), type="primary"):
             if questions := checked_questions(typed.splitlines()):
-                changes = {"title": title.strip() or saved.title, "questions": questions, "documents": documents}
-                reviews.change(saved.review_id, is_running=True, **changes)
+                reviews.edit(saved, title.strip() or saved.title, questions, documents)
                 st.rerun()
             markup.show_notice(t("reviews.no_questions"), "error")
     with st.popover(t("review_page.delete"), icon=":material/delete:"):

@@ -40,7 +40,10 @@ def _show(
         _close()
         st.rerun()
 
-    cell, found = cell_of(answer, decision, language()), cell_of(answer, None, language())
+    cell = cell_of(answer, decision, language())
+    # A confirmation of an earlier file is spent. A correction is the person's own work, and stays until they change it.
+    is_spent = decision is not None and decision.is_outdated and not decision.is_correction
+    shown = cell_of(answer, None, language()) if is_spent else _placed_anew(cell, document_id)
     name = session.visitor().name
     left, right = st.columns([2, 3], gap="medium")
     with left:
@@ -49,38 +52,60 @@ def _show(
             said = " · ".join(
                 filter(None, [cell.status_in(language()), decision.by, f"{decision.at:%Y-%m-%d}", cell.answer])
             )
-            markup.show_notice(said, "warning" if decision.is_outdated else "success")
+            markup.show_notice(said, "warning" if decision.is_outdated or decision.asked_as else "success")
+            if decision.asked_as:
+                markup.show_text(t("review_page.asked_as", question=decision.asked_as), "fn-quiet")
         with st.container(height=240, border=False):
             st.html(answer_html(answer, None))
         with st.container(horizontal=True):
-            if st.button(t("review_page.confirm"), type="primary", icon=":material/check:"):
-                decide(confirmation(found, name))
+            keeps_correction = decision is not None and decision.is_correction
+            label = t("review_page.confirm_correction" if keeps_correction else "review_page.confirm")
+            if st.button(label, type="primary", icon=":material/check:"):
+                decide(confirmation(shown, name))
             if decision and st.button(t("review_page.withdraw")):
                 decide(None)
         with st.expander(t("review_page.correct")):
-            passage = _chosen_passage(document_id, answer, found)
-            typed = one_line(st.text_input(t("reviews.answer"), found.answer if found.passage_id else ""))
-            is_same = passage is not None and passage.passage_id == found.passage_id
+            passage = _chosen_passage(document_id, answer, shown)
+            is_absent = not shown.passage_id and shown.answer == t("reviews.none")
+            typed = one_line(st.text_input(t("reviews.answer"), "" if is_absent else shown.answer))
+            is_same = passage is not None and passage.passage_id == shown.passage_id
             if st.button(t("review_page.save_correction")):
-                decide(correction(typed or t("reviews.none") * (not passage), passage, name, found.quote * is_same))
+                said = typed or ("" if passage else t("reviews.none"))
+                decide(correction(said, passage, name, shown.quote if is_same else ""))
     with right:
-        shown = found if cell.status == "outdated" else cell
-        is_other = passage is not None and not is_same
-        _show_evidence(
-            *((passage.passage_id, passage.text) if passage and is_other else (shown.passage_id, shown.quote))
-        )
+        if passage and not is_same:
+            _show_evidence(passage.passage_id, passage.text)
+        else:
+            _show_evidence(shown.passage_id, shown.quote)
 
 
-def _chosen_passage(document_id: str, answer: Answer, found: Cell) -> Passage | None:
+def _placed_anew(cell: Cell, document_id: str) -> Cell:
+    """Once the document has changed, the cell's quote is looked for in today's text, and dropped if it has gone."""
+    if not (cell.decision and cell.decision.is_outdated and cell.quote):
+        return cell
+    for passage in session.current().library.passages(document_id):
+        if cell.quote in passage.text:
+            return cell._replace(passage_id=passage.passage_id, page=passage.page)
+    return cell._replace(quote="", passage_id=None, page=None)
+
+
+def _chosen_passage(document_id: str, answer: Answer, shown: Cell) -> Passage | None:
+    library = session.current().library
     wanted = fold(st.text_input(t("documents_page.find_in_text"), key="find_for_cell")).strip()
-    every = session.current().library.passages(document_id) if wanted else answer.passages
-    passages = {each.passage_id: each for each in every if wanted in fold(f"{each.heading} {each.text}")}
+    if wanted:
+        offered = [one for one in library.passages(document_id) if wanted in fold(f"{one.heading} {one.text}")]
+    else:
+        own = library.evidence(shown.passage_id or "")
+        offered = [own.passage, *answer.passages] if own else answer.passages
+    passages = {passage.passage_id: passage for passage in offered}
     names = [*list(passages)[:_MOST_OFFERED], ""]
+    if len(passages) > _MOST_OFFERED:
+        st.caption(t("sheets.shown", count=_MOST_OFFERED, total=len(passages)))
 
     def label(name: str) -> str:
         return one_line(passages[name].text)[:110] if name else t("review_page.no_passage")
 
-    usual = found.passage_id if found.passage_id in names else names[0] if wanted else ""
+    usual = shown.passage_id if shown.passage_id in names else names[0] if wanted else ""
     return passages.get(st.selectbox(t("review_page.passage"), names, names.index(usual or ""), label))
 
 

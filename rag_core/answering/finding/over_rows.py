@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rag_core.answering.fallbacks import usable_writer, without_model
+from rag_core.answering.fallbacks import or_the_passages, usable_writer, without_model
 from rag_core.answering.state import State, Tools
 from rag_core.errors import ChatError
 from rag_core.messages import say
@@ -15,6 +15,7 @@ _EARLIER_QUESTIONS = 2
 _BEST_HITS = 2
 
 
+@or_the_passages
 def over_rows(state: State, tools: Tools) -> State:
     plan, writer = state["plan"], usable_writer(state, tools)
     if "lookup" in state:

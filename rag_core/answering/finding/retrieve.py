@@ -1,6 +1,6 @@
 """The step that holds every way of finding: the reference graph, search, a second hop, and a sheet's rows."""
 
-from rag_core.answering.fallbacks import usable_writer, without_graph, without_model
+from rag_core.answering.fallbacks import or_the_passages, usable_writer, without_graph, without_model
 from rag_core.answering.finding.constraints import search_as_asked
 from rag_core.answering.finding.one_document import clause_in
 from rag_core.answering.finding.over_rows import over_rows
@@ -10,9 +10,8 @@ from rag_core.errors import ChatError, StorageError
 from rag_core.legal import rule_search
 from rag_core.legal.graph_search import look_up_asked
 from rag_core.messages import say
-from rag_core.retrieval import second_hop
+from rag_core.retrieval import searching, second_hop
 from rag_core.retrieval.query import Query, parse
-from rag_core.retrieval.searching import search
 from rag_core.retrieval.spelling import corrected
 from rag_core.schemas import Notice
 
@@ -21,11 +20,11 @@ _WEAK = 0.5
 _MOST_PAGES_ON_ONE_SUBJECT = 20
 
 
-def retrieve(state: State, tools: Tools) -> State:
+def search(state: State, tools: Tools) -> State:
     if (agent := state.get("agent")) and agent.wants:
         return _for_agent(state, tools, agent.wants)
     if state["plan"].is_settled:
-        results = search(tools.library, _query(state), revisions_in(state))
+        results = searching.search(tools.library, _query(state), revisions_in(state))
         return {"results": results, "searches": [results.trace()], "notices": results.notices} | over_rows(state, tools)
     found = then(state, tools, _in_graph, _for_clause)
     if "clause" in found and found["clause"].settles_it:
@@ -33,6 +32,7 @@ def retrieve(state: State, tools: Tools) -> State:
     return then(state, tools, lambda *_: found, _spelling, _search, _in_formal_terms, _from_names, over_rows)
 
 
+@or_the_passages
 def _for_clause(state: State, tools: Tools) -> State:
     if len(state["scope"]) != 1 or "lookup" in state or state["plan"].shape != "passage":
         return {}
@@ -68,7 +68,9 @@ def _spelling(state: State, tools: Tools) -> State:
     mended = asked if "lookup" in state else corrected(library, asked, revisions)
     if mended == asked:
         return {}
-    as_typed, as_mended = (search(library, _query(state, words), revisions).closeness for words in (asked, mended))
+    as_typed, as_mended = (
+        searching.search(library, _query(state, words), revisions).closeness for words in (asked, mended)
+    )
     if as_mended <= as_typed:
         return {}
     notice = Notice(code="rephrased", message=say("answers.spelling", state["language"], query=mended))
@@ -128,7 +130,7 @@ def _has_one_subject_a_file(state: State) -> bool:
 
 
 def _for_agent(state: State, tools: Tools, wanted: str) -> State:
-    results = tools.ranker(search(tools.library, parse(wanted), revisions_in(state)))
+    results = tools.ranker(searching.search(tools.library, parse(wanted), revisions_in(state)))
     count = tools.library.settings.passages_per_search
     return {
         "agent": state["agent"].with_results(results, count),

@@ -22,6 +22,8 @@ def judge(state: State, tools: Tools) -> State:
         verdict, results = clause.verdict, clause.results
     if "tables" in state and not _prose_does_better(verdict, state):
         return by_table
+    if verdict.certainty == "sure" and any(notice.code == "feature_failed" for notice in state["notices"]):
+        verdict = replace(verdict, certainty="unsure")
     if lookup := state.get("lookup"):
         verdict = replace(verdict, is_by_number=lookup.settles_it(search_found_any=verdict.certainty != "none"))
     without_model = _without_model(verdict, state)

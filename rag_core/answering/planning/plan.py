@@ -41,4 +41,4 @@ class Plan:
     @property
     def first_step(self) -> str:
         steps = {"small_talk": "reply", "summary": "summarise", "recap": "summarise", "each_document": "survey"}
-        return steps.get(self.shape, "retrieve")
+        return steps.get(self.shape, "search")

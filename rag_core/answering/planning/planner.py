@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rag_core.answering.fallbacks import usable_writer, without_graph, without_model
+from rag_core.answering.fallbacks import or_the_passages, usable_writer, without_graph, without_model
 from rag_core.answering.planning import requests, routing
 from rag_core.answering.planning.follow_ups import make_standalone
 from rag_core.answering.planning.plan import Plan, Shape
@@ -27,7 +27,7 @@ _SURELY_SMALL_TALK = 0.9
 _LONGEST_SMALL_TALK = 9
 
 
-def plan(state: State, tools: Tools) -> State:
+def classify(state: State, tools: Tools) -> State:
     return then(
         state,
         tools,
@@ -58,6 +58,7 @@ def _read(state: State, tools: Tools) -> State:
     }
 
 
+@or_the_passages
 def _against_sheets(state: State, tools: Tools) -> State:
     if "given" in state:
         return {"plan": replace(state["plan"], from_sheet=state["given"])}
@@ -88,6 +89,7 @@ def _shaped(state: State, tools: Tools) -> State:
     return {"plan": replace(state["plan"], shape=_shape(state))}
 
 
+@or_the_passages
 def _with_versions(state: State, tools: Tools) -> State:
     if state["plan"].shape in ("small_talk", "recap") or state["plan"].is_settled:
         return {}
@@ -95,6 +97,7 @@ def _with_versions(state: State, tools: Tools) -> State:
     return {"plan": replace(state["plan"], versions=versions_asked(state["question"], families))}
 
 
+@or_the_passages
 def _as_survey(state: State, tools: Tools) -> State:
     """A survey has every version in it, unless one is named. Anything else searches one of each."""
     plan, question, scope, library = state["plan"], state["question"], state["scope"], tools.library
@@ -107,7 +110,7 @@ def _as_survey(state: State, tools: Tools) -> State:
         versions.question or question,
     )
     survey: Survey | Listing | Pair | None = pair_asked(
-        question, versions, scope, state["is_selection"], library.store.catalog
+        question, versions, scope, state["is_selection"], state["revision_before"]
     )
     if not survey and not _names_a_provision(state):
         survey = listing_in(rest, versions.narrowed(scope)) or (
@@ -171,6 +174,7 @@ def _rewritten(state: State, tools: Tools) -> State:
     }
 
 
+@or_the_passages
 def _with_named_documents(state: State, tools: Tools) -> State:
     plan = state["plan"]
     if plan.shape in ("small_talk", "each_document"):
@@ -180,6 +184,7 @@ def _with_named_documents(state: State, tools: Tools) -> State:
     return {"plan": plan}
 
 
+@or_the_passages
 def _with_inquiry(state: State, tools: Tools) -> State:
     plan, standalone, library = state["plan"], state["plan"].standalone, tools.library
     if plan.shape in ("small_talk", "each_document") or not kinds_in(state):

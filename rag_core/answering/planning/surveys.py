@@ -155,10 +155,12 @@ def _choice(question: str, scope: list[LiveRevision], library: Library) -> Surve
 
 def _of_kind(kind: set[str], scope: list[LiveRevision], library: Library) -> list[LiveRevision]:
     """Those that say so in their name, their title or their opening words."""
+    matches = look_up(library, kind, [document.id for document in scope], max(500, 5 * len(scope)))
+    candidates = {passage.revision for passage, _ in matches}
     openings = {
-        passage.revision: passage
-        for passage, _ in look_up(library, kind, [d.id for d in scope], 500)
-        if not passage.position
+        revision: passage
+        for revision in candidates
+        for passage in library.store.catalog.passages_of(revision, 0, 1)[:1]
     }
     titles = {
         revision: passage.heading.partition(" > ")[0] or passage.text[:60] for revision, passage in openings.items()

@@ -1,10 +1,11 @@
 """Which version of a document a question means, and whether it asks what changed."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from rag_core.retrieval.named_documents import name_terms
-from rag_core.storage.catalog import Catalog, LiveRevision
+from rag_core.storage.catalog import LiveRevision
 from rag_core.text.normalising import one_line
 from rag_core.text.terms import terms
 from rag_core.versions.families import Family
@@ -34,6 +35,9 @@ _OF_THE_REQUEST = frozenset(
         "사이 두 조항 문서 내용 점 사항 부분 뭐가"
     )
 )
+
+
+RevisionBefore = Callable[[LiveRevision], int | None]
 
 
 @dataclass(frozen=True)
@@ -99,7 +103,7 @@ def versions_asked(question: str, families: list[Family]) -> VersionsAsked:
 
 
 def pair_asked(
-    question: str, asked: VersionsAsked, scope: list[LiveRevision], is_selection: bool, catalog: Catalog
+    question: str, asked: VersionsAsked, scope: list[LiveRevision], is_selection: bool, revision_before: RevisionBefore
 ) -> Pair | None:
     """ "Can the fee change?" is about no versions, and nor is "compare the caps in these"."""
     if not _CHANGE.search(question):
@@ -121,7 +125,7 @@ def pair_asked(
     if is_selection and len(scope) == 2:
         return Pair(scope[0].id, scope[1].id, scope[0].source, scope[1].source, subject, is_ordered=False)
     meant = scope if len(scope) == 1 else [each for each in scope if name_terms(each) <= set(terms(question))]
-    before = catalog.revision_before(meant[0]) if len(meant) == 1 else None
+    before = revision_before(meant[0]) if len(meant) == 1 else None
     return Pair(before, meant[0].id, None, meant[0].source, subject) if before else None
 
 

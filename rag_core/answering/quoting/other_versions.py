@@ -15,8 +15,6 @@ from rag_core.storage.records import Quote
 from rag_core.versions.aligning import Edit
 from rag_core.versions.changes import changes_between
 
-_MOST_FAMILIES = 3
-
 
 def with_other_versions(draft: Draft, state: State, tools: Tools) -> Draft:
     versions, language = state["plan"].versions, state["language"]
@@ -42,7 +40,7 @@ def with_other_versions(draft: Draft, state: State, tools: Tools) -> Draft:
 def _only_in_another(draft: Draft, state: State, tools: Tools) -> Draft | None:
     """The version that was searched has nothing sure, and another has a clause that it lacks."""
     versions, language, searched = state["plan"].versions, state["language"], {each.id for each in state["scope"]}
-    pairs = [(one, found[1]) for one in state["scope"] if (found := versions.others(one.id))][:_MOST_FAMILIES]
+    pairs = [(one, found[1]) for one in state["scope"] if (found := versions.others(one.id))]
     others = {other.id: one for one, rest in pairs for other in rest if other.id not in searched}
     verdict, _ = weigh(tools.ranker(search(tools.library, state["results"].query, list(others))), tools)
     if verdict.certainty == "none" or verdict.evidence[0].signals["relevance"] <= state["results"].relevance:

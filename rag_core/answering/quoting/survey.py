@@ -2,6 +2,7 @@
 
 import re
 
+from rag_core.answering.fallbacks import or_the_passages
 from rag_core.answering.finding.one_document import clause_in
 from rag_core.answering.judging.weighing import weigh
 from rag_core.answering.planning.surveys import Listing, Survey
@@ -33,6 +34,7 @@ _MENTIONS_QUOTED = 3
 _MOST_PASSAGES = 5000
 
 
+@or_the_passages
 def survey(state: State, tools: Tools) -> State:
     """Gives no draft where a list finds nothing on its subject."""
     request, language, catalog = state["plan"].survey, state["language"], tools.library.store.catalog
@@ -69,8 +71,11 @@ def _surveyed(request: Survey, state: State, tools: Tools) -> Draft:
         title = say("answers.only_near", language, name=document.source) if document in near else document.source
         lines += [Line(title, layout="heading"), *entries[document.id].lines]
     lines += not_found * (not request.wants_absent)
-    if left := [document.source for document in [*found[most:], *request.documents[len(searched) :]]]:
-        message = say("answers.documents_left", language, names=listed(left, language))
+    if unlisted := [document.source for document in found[most:]]:
+        message = say("answers.documents_left", language, names=listed(unlisted, language))
+        notices.append(Notice(code="documents_skipped", message=message))
+    if unsearched := [document.source for document in request.documents if document.id not in entries]:
+        message = say("answers.documents_not_searched", language, names=listed(unsearched, language))
         notices.append(Notice(code="documents_skipped", message=message))
     asked = Surveyed(question=request.subject, documents=[f"d{each.document}" for each in request.documents])
     certainty: Certainty = "sure" if found else "unsure" if near else "none"
@@ -123,6 +128,7 @@ def _mentions(request: Survey, language: Language, library: Library) -> tuple[di
             "answers.mentions", language, count=count, quoted=min(len(units), _MENTIONS_QUOTED), total=len(units)
         )
         lines = [Line(tally, "computed"), *as_lines(units[:_MENTIONS_QUOTED])]
-        entries[document.id] = Draft(lines, "sure" if units else "none")
+        if units or len(found) < _MOST_PASSAGES:  # otherwise its mentions may be among those that were not read
+            entries[document.id] = Draft(lines, "sure" if units else "none")
     cut = Notice(code="list_cut_short", message=say("answers.mentions_cut_short", count=_MOST_PASSAGES))
     return entries, [cut] if len(found) == _MOST_PASSAGES else []

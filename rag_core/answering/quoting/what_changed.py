@@ -87,4 +87,6 @@ def _quoted(side: tuple[Statement, ...]) -> list[Line]:
     """A heading has no passage of its own to cite."""
     cited = [each for each in side if each.quotes][:_MOST_SENTENCES]
     lines = [Line(quote.text, "quoted", (quote,), "continuation") for each in cited for quote in each.quotes]
+    if sum(bool(statement.quotes) for statement in side) > _MOST_SENTENCES:
+        lines.append(Line("…", layout="continuation"))
     return [replace(lines[0], layout="paragraph"), *lines[1:]] if lines else [Line(side[0].text, "computed")]

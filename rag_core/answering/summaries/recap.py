@@ -18,7 +18,6 @@ from rag_core.text.sentences import sentence_spans
 from rag_core.text.terms import terms
 
 _MARKER = re.compile(r"\[\d+\]")
-_MOST_SENTENCES = 4
 _SAME_WORDS = 0.6
 
 
@@ -44,7 +43,7 @@ def _said(answer: str, library: Library, revisions: list[int], language: Languag
     sentences = [
         line[start:end] for line in (_MARKER.sub("", each) for each in cited) for start, end in sentence_spans(line)
     ]
-    found = (_source_of(sentence, library, revisions) for sentence in sentences[:_MOST_SENTENCES])
+    found = (_source_of(sentence, library, revisions) for sentence in sentences)
     if not (units := list({unit.place: unit for unit in found if unit}.values())):
         return [Line(say("answers.recap_not_found", language))]
     is_unsure = answer.startswith((say("answers.unsure"), say("answers.unsure", "ko")))

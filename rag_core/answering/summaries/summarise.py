@@ -1,6 +1,6 @@
 """A summary: read the documents through, then write or quote."""
 
-from rag_core.answering.fallbacks import usable_writer, without_model
+from rag_core.answering.fallbacks import or_the_passages, usable_writer, without_model
 from rag_core.answering.replying import decline
 from rag_core.answering.state import State, Tools, then
 from rag_core.answering.summaries import read_through
@@ -19,6 +19,7 @@ from rag_core.tables.sheet_answers import sheets_in
 _MOST_TABLES = 10
 
 
+@or_the_passages
 def summarise(state: State, tools: Tools) -> State:
     """Gives no draft where the request names a subject that only a search can find."""
     if state["plan"].shape == "recap":

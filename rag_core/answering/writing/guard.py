@@ -8,7 +8,6 @@ from rag_core.answering.replying import decline
 from rag_core.answering.state import State, Tools
 from rag_core.answering.writing.writer import as_line, traced_check
 from rag_core.drafting.drafts import Draft, Line, numbered
-from rag_core.drafting.exports import as_escaped_markdown
 from rag_core.errors import ModelError
 from rag_core.guardrails.citing import Checked, Checker
 from rag_core.guardrails.policy import Review
@@ -18,6 +17,7 @@ from rag_core.messages import say
 from rag_core.retrieval.query import without_a_lacked_word
 from rag_core.schemas import Certainty, Notice
 from rag_core.text.language import language_of
+from rag_core.text.markdown import as_escaped_markdown
 from rag_core.text.normalising import letters
 from rag_core.text.terms import terms
 

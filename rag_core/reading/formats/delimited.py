@@ -7,7 +7,7 @@ from io import StringIO
 from itertools import islice
 
 from rag_core.errors import UnreadableFileError
-from rag_core.messages import say
+from rag_core.messages import listed, say
 from rag_core.reading import limits
 from rag_core.reading.blocks import Reading
 from rag_core.reading.decoding import decode
@@ -56,5 +56,5 @@ def _ragged(rows: list[list[str]], separator: str) -> list[Notice]:
     long = [str(n) for n, row in enumerate(rows, 1) if any(row[usual:])]
     if not long or len(long) > len(rows) / 3:
         return []
-    message = say("files.rows_uneven", separator=separator, rows=", ".join(long[:10]))
+    message = say("files.rows_uneven", separator=separator, rows=listed(long, "en", 10))
     return [Notice(code="rows_uneven", message=message)]

@@ -1,6 +1,7 @@
 """Scans and photographs of pages, by OCR. Each frame of a TIFF is a page."""
 
 import warnings
+from functools import partial
 from io import BytesIO
 
 from PIL import Image, ImageOps
@@ -18,7 +19,9 @@ def read(data: bytes) -> Reading:
     unread, can_read = Page(fault=SCAN, wants_ocr=True), bool(ocr.languages())
     count = page_count(data)
     limits.check(count, limits.MOST_PAGES, "pages")
-    return reading_of([scanned(ocr.recognise(page(data, n)), unread) if can_read else unread for n in range(count)])
+    if not can_read:
+        return reading_of([unread] * count)
+    return reading_of([scanned(partial(ocr.recognise, page(data, n)), unread) for n in range(count)])
 
 
 def page_count(data: bytes) -> int:

@@ -31,7 +31,7 @@ class Lexicon:
         self._core: dict[Column, set[int]] = {}
         self._values: dict[str, dict[Column, list[str]]] = defaultdict(lambda: defaultdict(list))
         self._parts: dict[str, dict[Column, list[str]]] = defaultdict(lambda: defaultdict(list))
-        self._exact: dict[Column, dict[str, str]] = {}
+        self._exact: dict[Column, dict[str, list[str]]] = {}
         for column in table.columns:
             self._add_name(column)
             if column.kind in ("text", "identifier"):
@@ -87,7 +87,7 @@ class Lexicon:
     def value(self, words: str) -> dict[Column, Filter]:
         """A word such as "it" or "A" is a value only as the sheet spells it."""
         found = dict(self._values.get(key_of(words), {}))
-        found |= {column: [cells[key]] for column, cells in self._exact.items() if (key := letters(words)) in cells}
+        found |= {column: cells[key] for column, cells in self._exact.items() if (key := letters(words)) in cells}
         if words.lower() in STOP_WORDS or (len(words) < 3 and words.isascii()):
             found = {column: [words] for column, cells in found.items() if words in cells}
         same = {
@@ -103,13 +103,19 @@ class Lexicon:
 
     def part_of_value(self, words: str) -> dict[Column, Filter]:
         return {
-            column: Filter(op="is", column=column.name, values=list(dict.fromkeys(cells)))
-            for column, cells in self._parts.get(key_of(words), {}).items()
+            column: self._holding(words, column, cells) for column, cells in self._parts.get(key_of(words), {}).items()
         }
+
+    @staticmethod
+    def _holding(words: str, column: Column, cells: list[str]) -> Filter:
+        """Long cells are not in the lexicon, so a list of the short ones would leave their rows out."""
+        if any(len(cell) > _LONGEST_VALUE for cell in column.distinct.values()):
+            return Filter(op="contains", column=column.name, values=[words])
+        return Filter(op="is", column=column.name, values=list(dict.fromkeys(cells)))
 
     def mended(self, word: str) -> str | None:
         """A slip of one letter in a longer word. Another first letter makes another word: "lose" is not "close"."""
-        known = [key for key in [*self._names, *self._values] if key[0] == word[0].lower() and len(key) > 4]
+        known = [key for key in [*self._names, *self._values] if len(key) > 4 and key[0] == word[:1].lower()]
         found = process.extractOne(key_of(word), known, scorer=fuzz.ratio, score_cutoff=_A_SLIP)
         return found[0] if found and len(word) > 4 and word.isascii() and word.isalpha() else None
 
@@ -140,7 +146,9 @@ class Lexicon:
     def _add_values(self, column: Column) -> None:
         cells = [cell for cell in column.distinct.values() if len(cell) <= _LONGEST_VALUE]
         if len(cells) > _FEW:
-            self._exact[column] = {letters(cell): cell for cell in cells}
+            self._exact[column] = {}
+            for cell in cells:
+                self._exact[column].setdefault(letters(cell), []).append(cell)
             return
         for cell in cells:
             key, words = key_of(cell), vocabulary.WORD.findall(cell)

@@ -1,6 +1,6 @@
 """A page as a picture, with the boxes of a quote. They are found when asked for, so the catalog stores none."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from io import BytesIO
 
 from PIL.Image import Image
@@ -47,11 +47,28 @@ def _pdf_page(data: bytes, number: int, with_text: bool, by_ocr: bool) -> tuple[
         with closing(document[number - 1]) as page, closing(PageText(page)) as text:
             if with_text and by_ocr and ocr.languages():
                 return _scan(picture_of(page, ocr.DOTS_AN_INCH), with_text)
-            return picture_of(page, round(72 * _WIDTH / page.get_width())), text.glyphs() if with_text else []
+            image, glyphs = picture_of(page, round(72 * _WIDTH / page.get_width())), text.glyphs()
+            _check_korean_is_drawn(image, glyphs)
+            return image, glyphs if with_text else []
 
 
 def _scan(image: Image, with_text: bool) -> tuple[Image, _Glyphs]:
-    return image, [(seen.word.text, seen.box) for seen in ocr.recognise(image)] if with_text and ocr.languages() else []
+    if with_text and ocr.languages():
+        with suppress(ocr.OcrError):  # the page is then shown with its quote unmarked
+            return image, [(seen.word.text, seen.box) for seen in ocr.recognise(image)]
+    return image, []
+
+
+def _check_korean_is_drawn(image: Image, glyphs: _Glyphs) -> None:
+    """Where the file embeds no Korean font and the machine has none, PDFium draws nothing for Hangul."""
+    grey, (width, height) = image.convert("L"), image.size
+    places = [
+        (left * width, top * height, right * width, bottom * height)
+        for text, (left, top, right, bottom) in glyphs
+        if "가" <= text <= "힣"
+    ]
+    if places and all(len(set(grey.crop(place).tobytes())) <= 1 for place in places[:50]):
+        raise UnreadableFileError(say("files.no_korean_font"))
 
 
 def _pieces_of(wanted: str, lead: str, text: str) -> list[tuple[int, int]]:

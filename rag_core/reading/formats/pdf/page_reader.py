@@ -1,6 +1,6 @@
 """Reads each page from its text or, failing that, by OCR, and names the pages that gave nothing."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
@@ -36,6 +36,7 @@ class Page:
     hidden: int = 0
     is_faint: bool = False
     has_unread_picture: bool = False
+    ocr_failure: str | None = None
 
 
 def read(data: bytes, by_ocr: Container[int] = ()) -> Reading:
@@ -58,15 +59,27 @@ def reading_of(pages: list[Page]) -> Reading:
             unread.setdefault(page.fault, []).append(number)
     wants_ocr = any(page.wants_ocr for page in pages)
     remedy = ocr.remedy() if wants_ocr else ""
+    failed: dict[str, list[int]] = {}
+    for number, page in enumerate(pages, 1):
+        if page.ocr_failure:
+            failed.setdefault(page.ocr_failure, []).append(number)
+    retry = say("files.ocr_try_again")
+    if failed and not blocks:
+        raise UnreadableFileError(f"{', '.join(failed)}. {retry}".rstrip("."))
     if unread and not blocks:
         raise UnreadableFileError(f"{say('files.nothing_legible', cause=', '.join(unread))}. {remedy}".strip(". "))
-    notices = [_unread_notice(fault, numbers, remedy) for fault, numbers in unread.items()]
+    notices = [_unread_notice("pages_unread", fault, numbers, remedy) for fault, numbers in unread.items()]
+    notices += [_unread_notice("ocr_failed", cause, numbers, retry) for cause, numbers in failed.items()]
     if remedy and not unread and any(page.by_ocr for page in pages):
         notices.append(Notice(code="ocr_language_missing", message=say("files.ocr_language_missing", remedy=remedy)))
     return Reading(blocks, len(pages), notices, wants_ocr, report=_report(pages, blocks))
 
 
-def scanned(words: list[ocr.Seen], otherwise: Page) -> Page:
+def scanned(recognise: Callable[[], list[ocr.Seen]], otherwise: Page) -> Page:
+    try:
+        words = recognise()
+    except ocr.OcrError as error:
+        return replace(otherwise, fault=None, ocr_failure=str(error))
     if not words:
         return otherwise
     lines = lines_of(runs_of([seen.word for seen in words]), lambda word: Style(word.height, False))
@@ -93,15 +106,15 @@ def _page(text: PageText, drawn: Drawn, notes: Annotations, by_ocr: bool) -> Pag
     )
     page = Page(lines, extras, fault, wants_ocr=bool(fault or by_ocr), hidden=hidden)
     if fault or by_ocr:
-        return scanned(ocr.recognise(text.picture(ocr.DOTS_AN_INCH)), page) if ocr.languages() else page
+        return scanned(lambda: ocr.recognise(text.picture(ocr.DOTS_AN_INCH)), page) if ocr.languages() else page
     if not (pasted := pictures.with_text(text, drawn.pictures, stored)):
         return page
     if not ocr.languages():
         return replace(page, wants_ocr=True, has_unread_picture=True)
     is_scan = sum(each.area for each in pasted) > text.area / 2
-    read = scanned(pictures.recognised(text, pasted, stored, is_scan=is_scan), Page())
+    read = scanned(lambda: pictures.recognised(text, pasted, stored, is_scan=is_scan), Page())
     if not read.lines:
-        return replace(page, has_unread_picture=is_scan)
+        return replace(page, has_unread_picture=is_scan, ocr_failure=read.ocr_failure)
     # Large type in a chart or a logo heads no section.
     more = read.lines if is_scan or not lines else [replace(line, size=usual_size(lines)) for line in read.lines]
     return replace(read, lines=[*lines, *more], extras=extras, hidden=hidden)
@@ -121,13 +134,13 @@ def _report(pages: list[Page], blocks: list[Block]) -> ReadingReport:
     tables = {block.page for block in blocks if block.by_ocr and block.kind == "row"}
     return ReadingReport(
         by_ocr=[n for n, page in numbered if page.by_ocr],
-        unread=[n for n, page in numbered if page.fault],
+        unread=[n for n, page in numbered if page.fault or (page.ocr_failure and not page.lines)],
         hidden=sum(page.hidden for page in pages),
         doubts=doubts + [Doubt(page=n, sign="scanned_table") for n, _ in numbered if n in tables],
     )
 
 
-def _unread_notice(fault: str, numbers: list[int], remedy: str) -> Notice:
+def _unread_notice(code: str, fault: str, numbers: list[int], remedy: str) -> Notice:
     pages = in_ranges(numbers)
     unread = say("files.page_unread" if len(numbers) == 1 else "files.pages_unread", pages=pages, cause=fault)
-    return Notice(code="pages_unread", message=f"{unread} {remedy}".strip())
+    return Notice(code=code, message=f"{unread} {remedy}".strip())

@@ -16,6 +16,7 @@ from PIL import Image
 
 from rag_core.errors import UnreadableFileError
 from rag_core.messages import say
+from rag_core.reading.formats.pdf.fonts import prefer_fonts_with_hangul
 from rag_core.reading.formats.pdf.lines import NOT_STORED, Rect, Style, Word
 from rag_core.reading.limits import ENCRYPTED
 from rag_core.reading.looks import box_in_font
@@ -31,6 +32,7 @@ _MOST_PIXELS = 5000
 @contextmanager
 def opened(data: bytes) -> Iterator[pdfium.PdfDocument]:
     with _LOCK:
+        prefer_fonts_with_hangul()
         try:
             document = pdfium.PdfDocument(data)
         except pdfium.PdfiumError as error:

@@ -1,0 +1,128 @@
+"""Tells which of a synced folder's new files are missing ones under another name."""
+
+from collections.abc import Iterable, Set
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import PurePath
+
+from rag_core.errors import UnreadableFileError
+from rag_core.library.parser_processes import parse_apart
+from rag_core.library.sources import Source
+from rag_core.settings import Settings
+from rag_core.storage.catalog import LiveRevision
+from rag_core.storage.decisions import Decision, origin_hash
+from rag_core.storage.originals import content_hash
+from rag_core.storage.records import Chunk
+from rag_core.storage.store import Store
+from rag_core.text.normalising import fold
+
+_LEAST_SHARED = 0.5
+"""Of the shorter text's pairs of words. Unrelated texts share few, and an edited one most."""
+
+
+class Renames:
+    """One look at a folder. `gone` are the documents whose files this look missed, and `here` the files it found."""
+
+    def __init__(self, store: Store, settings: Settings, folder: str, gone: list[LiveRevision], here: Set[str]) -> None:
+        self._store, self._settings, self._folder = store, settings, folder
+        self._just_gone = gone
+        self._missing = gone + [
+            binned
+            for binned in store.catalog.binned_revisions()
+            if PurePath(binned.origin).is_relative_to(folder) and binned.origin not in here
+        ]
+        decided = store.decisions.by_file()
+        self._left_out: list[Decision] = [
+            decision
+            for file in decided.keys() - set(map(origin_hash, here))
+            for decision in decided[file]
+            if decision.folder == folder and decision.kind != "moved"
+        ]
+
+    def follow(self, files: list[Source]) -> set[str]:
+        """Gives the origins of the files that were renamed. Their documents now have the new names."""
+        if not self._missing and not self._left_out:
+            return set()
+        new = [file for file in files if self._is_new(file)]
+        renamed = {file.origin for file in new if self._follow_same_content(file)}
+        # A document that is kept in another collection must not come back in the folder's, even if it was edited too.
+        kept_apart = list(self._missing)
+        renamed |= {file.origin for file in new if file.origin not in renamed and self._follow_edit(file, kept_apart)}
+        for file in new:
+            if file.origin not in renamed and _could_be(file, self.still_gone()):
+                self._hold(file)
+        return renamed
+
+    def still_gone(self, unread: Iterable[Source] = ()) -> list[LiveRevision]:
+        """The documents whose files went at this look, and which no new file accounts for or may yet."""
+        gone = [document for document in self._just_gone if document in self._missing]
+        undecided = [document for file in unread if self._is_new(file) for document in _could_be(file, gone)]
+        return [document for document in gone if document not in undecided]
+
+    def _is_new(self, file: Source) -> bool:
+        catalog = self._store.catalog
+        is_binned = any(binned.origin == file.origin for binned in catalog.binned_revisions())
+        return not (
+            is_binned or catalog.live_revisions(origin=file.origin) or self._store.decisions.by_file(file.origin)
+        )
+
+    def _follow_same_content(self, file: Source) -> bool:
+        with suppress(UnreadableFileError):
+            digest = content_hash(file.read(self._settings.max_file_mb))
+            former = [origin_hash(old.origin) for old in self._missing if old.content_hash == digest]
+            former += [decision.origin_hash or "" for decision in self._left_out if decision.content_hash == digest]
+            if former:
+                self._rename(former[0], file)
+                return True
+        return False
+
+    def _follow_edit(self, file: Source, candidates: list[LiveRevision]) -> bool:
+        """A second file that is like a document which has been found again is held."""
+        if not (candidates := _could_be(file, candidates)):
+            return False
+        try:
+            data = file.read(self._settings.max_file_mb)
+            words = _word_pairs(parse_apart(file.name, data, self._settings.max_file_seconds).chunks)
+        except UnreadableFileError:
+            return False
+        likeness, likest = max((self._likeness(words, old), old) for old in candidates)
+        if likeness >= _LEAST_SHARED and likest in self._missing:
+            self._rename(origin_hash(likest.origin), file)
+            return True
+        if likeness >= _LEAST_SHARED:
+            self._hold(file)
+        return False
+
+    def _likeness(self, words: set[tuple[str, str]], old: LiveRevision) -> float:
+        theirs = _word_pairs(self._store.catalog.passages_in_any_state(old.id))
+        return len(words & theirs) / max(1, min(len(words), len(theirs)))
+
+    def _rename(self, former_hash: str, file: Source) -> None:
+        same = [old for old in self._missing if origin_hash(old.origin) == former_hash]
+        uploaded = [
+            left.document_id for left in self._left_out if (left.origin_hash, left.kind) == (former_hash, "replaced")
+        ]
+        with self._store.writing() as ledger:
+            ledger.rename(
+                former_hash, file.origin, file.name, [*(old.document for old in same), *filter(None, uploaded)]
+            )
+        self._missing = [old for old in self._missing if old not in same]
+        self._left_out = [decision for decision in self._left_out if decision.origin_hash != former_hash]
+
+    def _hold(self, file: Source) -> None:
+        with suppress(UnreadableFileError):
+            if self._is_new(file):
+                digest = content_hash(file.read(self._settings.max_file_mb))
+                self._store.decisions.hold(self._folder, file.origin, digest, file.collection)
+
+
+def _could_be(file: Source, documents: list[LiveRevision]) -> list[LiveRevision]:
+    """Those of its type that are not in the collection where it would go."""
+    suffix = fold(PurePath(file.origin).suffix)
+    return [
+        old for old in documents if old.collection != file.collection and fold(PurePath(old.origin).suffix) == suffix
+    ]
+
+
+def _word_pairs(passages: Iterable[Chunk]) -> set[tuple[str, str]]:
+    return set(pairwise(fold(" ".join(passage.text for passage in passages)).split()))

@@ -1,0 +1,71 @@
+"""An answer's sentences as Markdown: as they are, or escaped for a viewer that would follow what they contain."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from rag_core.messages import Language, say
+from rag_core.schemas import Sentence, markers_shown
+
+_MARKUP = re.compile(r"[\\*_<>\[\]~$#&`]")
+_CODE_SPAN = re.compile(r"(?<!`)(`[^`\n\r]+`)(?!`)")
+_LINK_OR_TAG = re.compile(r"<|\]\(")
+
+
+def as_markdown(sentences: Sequence[Sentence], language: Language) -> str:
+    text = ""
+    for previous, sentence, cited in zip([None, *sentences], sentences, markers_shown(sentences), strict=False):
+        mark = (
+            say("answers.contradicted" if sentence.finding == "contradicted" else "answers.unsupported", language)
+            if sentence.support == "unsupported"
+            else "".join(f"[{n}]" for n in cited)
+        )
+        text += _gap(previous, sentence) + _written(sentence, mark)
+    return text
+
+
+def _gap(previous: Sentence | None, sentence: Sentence) -> str:
+    if previous is None:
+        return ""
+    if sentence.layout == "continuation":
+        return " "
+    in_list = sentence.layout == "item" and previous.layout in ("item", "continuation")
+    return "\n" if in_list or (sentence.layout == "row" and previous.layout.endswith("row")) else "\n\n"
+
+
+def _written(sentence: Sentence, markers: str) -> str:
+    if sentence.layout == "code":
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", sentence.text))])
+        return f"{fence}{sentence.prefix}\n{sentence.text}\n{fence}\n{markers}".rstrip()
+    if sentence.layout.endswith("row"):
+        row = f"{sentence.text.removesuffix('|')}{markers} |" if markers else sentence.text
+        rule = "\n|" + " --- |" * (len(re.findall(r"(?<!\\)\|", sentence.text)) - 1)
+        return row + rule if sentence.layout == "header_row" else row
+    text = f"**{sentence.text}**" if sentence.layout == "heading" else sentence.prefix + sentence.text
+    return f"{text} {markers}".rstrip()
+
+
+def as_typed(text: str) -> str:
+    """Escapes the text, since a viewer would fetch an image or run a tag that a document merely contains.
+
+    A code span stays one only if it would be harmless outside one too. A table's cell or a bare web address can cut a
+    span in two, and viewers differ in when they do.
+    """
+    pieces = _CODE_SPAN.split(text)
+    return "".join(
+        piece if n % 2 and not _LINK_OR_TAG.search(piece) else _MARKUP.sub(r"\\\g<0>", piece)
+        for n, piece in enumerate(pieces)
+    )
+
+
+def as_escaped_markdown(sentences: Iterable[Sentence], language: Language) -> str:
+    return as_markdown([_escaped(sentence) for sentence in sentences], language)
+
+
+def _escaped(sentence: Sentence) -> Sentence:
+    if sentence.layout == "code":  # only the name of its language stands outside the fence
+        return sentence.model_copy(update={"prefix": re.sub(r"[^\w+#.-]", "", sentence.prefix)})
+    text = "**".join(map(as_typed, sentence.around_emphasis()))
+    if sentence.layout.endswith("row"):  # a bar within a cell was escaped already
+        text = text.replace("\\\\|", "\\|")
+    prefix = sentence.prefix if re.fullmatch(r"\s*\* ", sentence.prefix) else as_typed(sentence.prefix)
+    return sentence.model_copy(update={"text": text, "prefix": prefix})
