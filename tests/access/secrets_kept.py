@@ -37,14 +37,18 @@ QUESTIONS = [
     "What is in the diary?",
     "hello, what can you do?",
 ]
+ABOUT_EARLIER_FILES = ["What changed in the memo?", "What changed in the rota?", "Who is to be dismissed?"]
 
 
-def fill(library):
+def fill(library, inbox):
     """`bo` could read the closed collection once, and saved answers and a test case from that time."""
     accounts, permissions = Accounts(library), Permissions(library)
     for name in ("ann", "bo"):
         accounts.set(name, PASSWORD)
     library.add_uploads(OPEN.items())
+    permissions.grant("default", ["group:everyone"], "write")
+    earlier = add_redacted_documents(library)
+    put_in_bin(library, inbox)
     closed = library.add_uploads(CLOSED.items(), collection="zq-hr")
     library.edit_aliases("harbour.pdf", add=["Docks Law"])
     library.add_uploads([("zq-diary.txt", b"The diary says zq.")], collection="~ann", quick=True)
@@ -63,6 +67,7 @@ def fill(library):
     return SimpleNamespace(
         document=closed[0].document_id,
         passage=answer.citations[0].passage_id,
+        earlier_passages=earlier,
         job=job.job_id,
         conversation=own,
         exchanges=list(saved.questions(own)),
@@ -72,6 +77,27 @@ def fill(library):
         cookie=accounts.sign_in("bo", PASSWORD),
         rights=permissions.rights_of("bo"),
     )
+
+
+def add_redacted_documents(library):
+    """`bo` may only read the memo. He may change the rota, whose earlier file was only ever in a closed collection."""
+    earlier = []
+    for name, collection in (("memo.txt", "notices"), ("rota.txt", "zq-hr")):
+        library.add_uploads([(name, b"The office shuts in May. Zqlee is to be dismissed.")], collection=collection)
+        earlier.append(library.passages(name)[0].passage_id)
+        library.add_uploads([(name, b"The office shuts in May.")], collection=collection)
+    Permissions(library).grant("notices", ["bo"], "read")
+    library.describe("rota.txt", collection="default")
+    return earlier
+
+
+def put_in_bin(library, inbox):
+    """From a collection that `bo` may only read."""
+    for name in ("stays.txt", "zq-gone.txt"):
+        (inbox / name).write_text(f"This is {name}.")
+    library.sync(inbox, collection="notices")
+    (inbox / "zq-gone.txt").unlink()
+    library.sync(inbox)
 
 
 def leaks(shown):

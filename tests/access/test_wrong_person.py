@@ -13,14 +13,16 @@ from rag_core.access.accounts import COOKIE
 from rag_core.api import mcp_server, signing_in
 from rag_core.api.hosting import additions
 from rag_core.errors import FootnoteError
-from tests.access.secrets_kept import QUESTIONS, fill, leaks
+from tests.access.secrets_kept import ABOUT_EARLIER_FILES, QUESTIONS, fill, leaks
 from tests.api.conftest import api  # noqa: F401
 from tests.pages.conftest import app  # noqa: F401
 
 
 @pytest.fixture(scope="module")
 def kept(tmp_path_factory):
-    secrets = fill(Library(Settings(data=(data := tmp_path_factory.mktemp("secrets")))))
+    secrets = fill(
+        Library(Settings(data=(data := tmp_path_factory.mktemp("secrets")))), tmp_path_factory.mktemp("inbox")
+    )
     secrets.data = data
     return secrets
 
@@ -33,6 +35,7 @@ def data_folder(kept, monkeypatch):
 
 def test_the_questions_do_reach_the_secrets_for_one_who_may(assistant):
     assert all(leaks(assistant.ask(question).model_dump()) for question in QUESTIONS[:-1])
+    assert leaks(assistant.ask(ABOUT_EARLIER_FILES[0]).answer) and leaks(assistant.library.bin())
 
 
 def test_every_route(api, kept):  # noqa: F811
@@ -41,12 +44,17 @@ def test_every_route(api, kept):  # noqa: F811
 
     tried = {
         "post /api/chat": [{"json": {"question": each, "stream": n % 2}} for n, each in enumerate(QUESTIONS)]
+        + [{"json": {"question": question}} for question in ABOUT_EARLIER_FILES]
         + [{"json": {"question": "Pay?", "collection": "no such"}}],
         "post /api/review": [
             {"json": {"questions": QUESTIONS[:2]}, "status": 200},
             {"json": {"questions": ["Pay?"], "documents": [kept.document]}, "status": 404},
         ],
-        "post /api/diff": [{"json": {"old": kept.document}, "status": 404}],
+        "post /api/diff": [
+            {"json": {"old": kept.document}, "status": 404},
+            {"json": {"old": "memo.txt"}, "status": 403},
+            {"json": {"old": "rota.txt"}, "status": 422},
+        ],
         "post /api/search": [{"json": {"query": QUESTIONS[0]}}],
         "get /api/search": [{"params": {"query": QUESTIONS[1]}}],
         "get /api/v1/models": [{}],
@@ -62,7 +70,7 @@ def test_every_route(api, kept):  # noqa: F811
         "get /download/{kind}/{name}": [
             {"kind": "document", "name": kept.document, "status": 404},
             {"kind": "document", "name": "zq-pay.pdf", "status": 404},
-            {"kind": "passage", "name": kept.passage, "status": 404},
+            *({"kind": "passage", "name": name, "status": 404} for name in [kept.passage, *kept.earlier_passages]),
             *({"kind": "rows", "name": exchange, "status": 404} for exchange in kept.exchanges),
             {"kind": "review", "name": f"{kept.anns_review}.en.csv", "status": 404},
             {"kind": "review", "name": f"{kept.review}.en.csv", "status": 200},
@@ -91,7 +99,11 @@ def test_every_route(api, kept):  # noqa: F811
 
 
 def test_a_token_of_no_account_has_every_shared_collection_and_no_private_one(api):  # noqa: F811
-    assert {each["collection"] for each in api.client("read").get("/api/documents").json()} == {"default", "zq-hr"}
+    assert {each["collection"] for each in api.client("read").get("/api/documents").json()} == {
+        "default",
+        "notices",
+        "zq-hr",
+    }
 
 
 def test_every_tool(assistant, kept):
@@ -130,6 +142,10 @@ def test_every_page(app, kept, monkeypatch):  # noqa: F811
             app.query_params["r"] = name
             yield app.run()
         yield app.click("cell", kept.document[1:], "0")
+        for name in ("memo.txt", "rota.txt"):
+            app.query_params.clear()
+            app.query_params["new"] = f"d{Library().scope(documents=[name])[0].document}"
+            yield app.run()
 
     def inspector():
         for exchange in kept.exchanges:
@@ -170,6 +186,7 @@ def test_every_method(library, kept, tmp_path):
         for name in ("describe", "read_again", "edit_aliases", "passages", "original", "remove", "diff")
     }
     refused |= {"set_versions": [[document]], "page_image": [passage, 1], "original_of": [passage]}
+    refused |= {"erase_earlier": ["memo.txt"], "empty_bin": [[library.bin()[0].document_id]]}
     for name, arguments in refused.items():
         with pytest.raises(FootnoteError) as error:
             getattr(view, name)(*arguments)
@@ -179,12 +196,15 @@ def test_every_method(library, kept, tmp_path):
     shown = {
         name: getattr(view, name)() for name in ("documents", "collections", "acts", "scope", "watched", "versions")
     } | {
-        "evidence": view.evidence(passage),
+        "evidence": [view.evidence(name) for name in [passage, *kept.earlier_passages]],
+        "bin": view.bin(),
+        "revision_before": [view.revision_before(revision) for revision in view.scope()],
         "with_settings": view.with_settings(caution=1).documents(),
         "reviews": view.reviews("bo").grid(view.reviews("bo").get(kept.review)),
         "cases": view.cases("bo").all(),
         "conversations": [saved.exchanges(kept.conversation), saved.history(kept.conversation, 99)],
     }
+    assert not any(shown["revision_before"]) and view.erase_earlier("rota.txt") == 0 and view.empty_bin() == []
     assert not leaks(shown) and saved.find("900") == []
     assert not leaks(assistant.why_not(assistant.ask("When is lunch?"), passage))
     with pytest.raises(FootnoteError, match="no longer in the library"):

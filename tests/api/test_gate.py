@@ -81,6 +81,16 @@ def test_the_host_and_the_origin_are_checked(api, library, monkeypatch):
     ] == [200, 400]
 
 
+@pytest.mark.parametrize("header", ["X-Forwarded-For", "Forwarded", "X-Real-IP", "CF-Connecting-IP"])
+def test_with_no_accounts_a_forwarded_request_is_refused(api, library, header):
+    client = api.client()
+    refused = client.get("/", headers={header: "127.0.0.1"})
+    assert refused.status_code == 403 and "footnote user add" in refused.text
+    Accounts(library).set("ann", PASSWORD)
+    client.cookies[COOKIE] = Accounts(library).sign_in("ann", PASSWORD)
+    assert client.get("/", headers={header: "127.0.0.1"}).text == "the pages"
+
+
 def test_signing_in_is_throttled_and_ends_with_a_new_password(api, library):
     accounts, client = Accounts(library), api.client()
     accounts.set("Ann", PASSWORD)
@@ -113,7 +123,7 @@ def test_accounts_and_their_saved_work(library, data_folder):
     bo.delete(name)
     assert (bo.find(), bo.get(name), bo.exchange(exchange), bo.exchanges(name)) == ([], None, None, [])
     assert (ann.get(name).title, ann.exchange(exchange).reply) == ("Before sign-in", "")
-    accounts.remove("ann")
+    accounts.remove("ann", force=True)
     assert ann.find() == []
     with pytest.raises(InputError, match="at least 10"):
         accounts.set("cy", "short")

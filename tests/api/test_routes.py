@@ -13,6 +13,7 @@ from mcp import ClientSession, StdioServerParameters, stdio_client
 from rag_core import Answer, Assistant
 from rag_core.logs import JsonFormatter
 from tests.references.laws import FORESTS
+from tests.scripted import Fail
 
 
 @pytest.fixture
@@ -33,6 +34,21 @@ def test_upload_status_list_search_and_remove(api, data_folder):
     assert client.get("/api/search", params={"query": "tea", "k": 1}).json()[0]["text"] == "Tea is free."
     assert client.delete(f"/api/documents/{job['document_id']}").status_code == 200
     assert client.get(f"/api/documents/{job['document_id']}").status_code == 404
+
+
+def test_an_upload_replaces_its_namesake_only_when_told_to(api, library, lunch):
+    def upload(content, **options):
+        files = [("file", ("a.txt", content)), ("file", ("new.txt", b"Tea is free."))]
+        reply = api.client("write").post("/api/documents", files=files, data={"collection": "Office", **options})
+        while not all(job.is_finished for job in library.uploads.jobs()):
+            time.sleep(0.1)
+        return reply
+
+    refused = upload(b"Lunch is at one.")
+    assert refused.status_code == 409 and "a.txt" in refused.json()["detail"] and len(library.documents()) == 3
+    assert upload(b"Lunch is at noon.").status_code == 202
+    assert upload(b"Lunch is at one.", replace=True).status_code == 202
+    assert library.original("a.txt") == b"Lunch is at one."
 
 
 def test_chat_whole_and_as_events(api, lunch):
@@ -173,6 +189,21 @@ def test_the_real_mcp_client(lunch):
     assert asked.structured_content["certainty"] == "sure"
     assert [each["source"] for each in found.structured_content["result"]] == ["a.txt"]
     assert wrong.is_error and "no collection named" in wrong.content[0].text
+
+
+def test_mcp_ignores_the_env_file_of_the_folder_that_starts_it(lunch, server, tmp_path):
+    async def ask(*options):
+        program = StdioServerParameters(
+            command=sys.executable, args=["-m", "rag_core", "mcp", *options], env=dict(os.environ), cwd=tmp_path
+        )
+        async with stdio_client(program, sys.__stderr__) as streams, ClientSession(*streams) as session:
+            await session.initialize()
+            return await session.call_tool("ask", {"question": "When is lunch?"})
+
+    server.replies = [Fail(400)]
+    (tmp_path / ".env").write_text("".join(f"FOOTNOTE_{k.upper()}={v}\n" for k, v in server.settings().items()))
+    assert not asyncio.run(ask()).is_error and server.requests == []
+    assert not asyncio.run(ask("--env-file", ".env")).is_error and server.requests
 
 
 def test_schemathesis_finds_no_server_error(api, lunch, monkeypatch, tmp_path):

@@ -75,9 +75,11 @@ def provider(tmp_path, missing):
 
 def test_behind_a_tls_proxy(visit, serve, library, proxy, provider, tmp_path):
     Accounts(library).set("ann", PASSWORD)
-    provider.knows(u1={"preferred_username": "di"})
+    Permissions(library).grant("default", ["group:everyone"], "write")
+    provider.knows(u1={"preferred_username": "di", "email": "di@example.org", "email_verified": True})
     (file := tmp_path / "점심.txt").write_text("Lunch is at noon.")
-    with proxy.before(serve(**provider.env, FOOTNOTE_HOSTS=proxy.address)), provider.for_app(proxy.address):
+    app = serve(**provider.env, FOOTNOTE_HOSTS=proxy.address, FOOTNOTE_OIDC_REQUIRED_DOMAIN="example.org")
+    with proxy.before(app), provider.for_app(proxy.address):
         page = sign_in(visit(f"{proxy.address}/documents"), "ann")
         page.locator("input[type=file]").set_input_files(file)
         expect(page.get_by_role("button", name=file.name)).to_be_visible()
@@ -122,6 +124,10 @@ def test_a_provider_gives_an_account_of_its_own_and_its_groups(serve, library, a
         assert signed_in("u2") == (403, None, 401)
         provider.knows(u1={"preferred_username": "renamed", "groups": "staff"})
         assert signed_in("u1") == (303, ("ann-2", False), 404)
+        provider.knows(u3={"hasgroups": True, "all_groups": ["staff", "hr"]}, u4={"hasgroups": True})
+        assert signed_in("u3") == (303, ("u3", False), 200)
+        assert signed_in("u4") == (403, None, 401)
+        provider.knows(u1={"groups": ["staff"]})
         (one, _), (_, others) = at_the_provider("u1"), at_the_provider("u1")
         assert one.get(others).status_code == 502 and COOKIE not in one.cookies
     for name, status in (("ann-2", 401), ("ann", 303)):

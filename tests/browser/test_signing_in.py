@@ -5,6 +5,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from rag_core.access.accounts import COOKIE, Accounts
+from rag_core.access.permissions import Permissions
 from rag_core.access.tokens import Tokens
 from tests.browser.steps import PASSWORD, ask, sign_in
 
@@ -13,6 +14,7 @@ def test_two_people_see_only_their_own_and_a_visitor_gets_nothing(visit, serve, 
     add({"a.txt": "Lunch is at noon.", "b.txt": "Visitors park on level three."})
     for name in ("ann", "bo"):
         Accounts(library).set(name, PASSWORD)
+    Permissions(library).grant("default", ["group:everyone"], "write")
     address = serve()
     ann = sign_in(visit(address), "ann")
     ask(ann, "When is lunch?").get_by_role("button", name="1").click()
@@ -67,13 +69,15 @@ def test_an_open_page_follows_a_change_of_access_and_the_end_of_its_session(visi
     add({"pay.txt": "The director's salary is 900 pounds."}, collection="hr")
     for name in ("ann", "bo"):
         Accounts(library).set(name, PASSWORD)
+    Permissions(library).grant("hr", ["bo"], "read")
     address = serve()
     bo, ann = sign_in(visit(address), "bo"), sign_in(visit(f"{address}/access"), "ann")
     expect(ask(bo, "What is the director's salary?")).to_contain_text("900")
-    for label, choice in (("Collection", "hr"), ("People and groups", "ann")):
+    for label, choice in (("Collection", "hr"), ("People and groups", "bo")):
         ann.get_by_role("combobox", name=label).click()
         ann.get_by_role("option", name=choice, exact=True).click()
     ann.keyboard.press("Escape")
+    ann.get_by_role("radiogroup").locator("label").last.click()
     ann.get_by_role("button", name="Set access").click()
     expect(ann.get_by_role("row").filter(has_text="hr")).to_have_text("hrann")
     expect(bo.locator(".fn-answer")).to_contain_text("no longer read")

@@ -1,10 +1,15 @@
+import shutil
+from pathlib import Path
+
 import pytest
 from streamlit.runtime.context import ContextProxy
 
+from rag_core import Library
 from rag_core.access.accounts import COOKIE, Accounts
 from rag_core.access.permissions import Permissions
 from rag_core.access.tokens import Tokens
 from tests.access.secrets_kept import PASSWORD
+from tests.releases import make
 
 
 @pytest.fixture
@@ -29,9 +34,9 @@ def test_access_is_given_and_taken_back(page, library):
         page.press("Set access")
         return Permissions(library).listing()["hr"]
 
-    assert set_access("none") == {"group:everyone": "write"} and "no access of their own" in page.shown
-    assert set_access("write") == {"bo": "write"}
-    assert set_access("none") == {} and "Administrators only" in page.shown
+    assert set_access("none") == {"ann": "write"} and "no access of their own" in page.shown
+    assert set_access("write") == {"ann": "write", "bo": "write"}
+    assert set_access("none") == {"ann": "write"}
 
 
 def test_groups_are_changed_and_a_token_is_withdrawn(page, library):
@@ -42,3 +47,9 @@ def test_groups_are_changed_and_a_token_is_withdrawn(page, library):
     assert Permissions(library).groups()["bo"] == ["staff"] and "&lt;b&gt;Bot" in page.shown
     labelled(page.selectbox, "Token").select(Tokens(library).listed()[0].id)
     assert "Bot" not in page.press("Withdraw").shown and Tokens(library).listed() == []
+
+
+def test_collections_that_an_upgrade_left_open_are_pointed_out(app, data_folder, monkeypatch):
+    shutil.unpack_archive(Path(__file__).parents[1] / "releases" / "0010-folder.zip", data_folder)
+    monkeypatch.setattr(ContextProxy, "cookies", {COOKIE: Accounts(Library()).sign_in("ann", make.PASSWORD)})
+    assert "before the upgrade: canteen, default" in app.open("access.py").shown

@@ -21,7 +21,7 @@ def test_upload_list_and_remove(app, library):
     assert "bad.pdf" not in app.click("dismiss", 2).shown
     assert "No passage begins on this page" in app.click("open", 1).shown  # it opens at the page that was not read
     app.number_input[0].set_value(1)
-    assert "Lunch is at noon." in app.run().shown and "Past answers keep their quotes" in app.shown
+    assert "Lunch is at noon." in app.run().shown and "quotes are taken out" in app.shown
     assert "Erasing a.pdf in 10 seconds" in app.press("Erase").shown and len(library.documents()) == 1
     erasures.finish("")
     assert "Erased: a.pdf" in app.run().shown and library.documents() == []
@@ -118,3 +118,29 @@ def test_an_erasure_spares_a_document_that_was_replaced_while_it_waited(add, lib
     monkeypatch.setattr(erasures, "SECONDS_TO_UNDO", 0)
     assert erasures.start(library, "", chosen).is_done.wait(60)
     assert [each.source for each in library.documents()] == ["a.txt"]
+
+
+def test_the_chosen_collection_is_remembered_while_a_document_is_open(app, add, library):
+    add({"a.txt": "One."}, collection="hr", quick=True)
+    app.open("documents.py").selectbox("collection").select("hr").run()
+    app.click("open", 1).press("All documents")
+    upload(app, {"b.txt": b"Two."})
+    assert library.collections() == ["hr"] and len(library.documents()) == 2
+
+
+def test_replace_offers_to_erase_the_old_file(app, add, library):
+    add({"a.txt": "One."}, quick=True)
+    assert "Replace and erase the old one" in upload(app.open("documents.py"), {"a.txt": b"Two."}).shown
+    app.click("replace_and_erase")
+    assert library.original("a.txt") == b"Two." and library.erase_earlier("a.txt") == 0
+
+
+def test_the_bin_is_shown_and_emptied(app, library, tmp_path):
+    (folder := tmp_path / "shared").mkdir()
+    for name in ("pay.txt", "menu.txt"):
+        (folder / name).write_text(f"This is {name}.")
+    library.sync(folder, quick=True)
+    (folder / "pay.txt").unlink()
+    library.sync(folder, quick=True)
+    assert "pay.txt" in app.open("documents.py").shown
+    assert "pay.txt" not in app.press("Empty the bin").shown and library.bin() == []

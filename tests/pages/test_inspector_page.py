@@ -41,13 +41,13 @@ def test_a_trace_stored_by_an_earlier_release_opens(app, data_folder):
     library = Library(Settings())
     [conversation] = library.conversations("ann").find()
     [stored] = library.conversations("ann").exchanges(conversation.conversation_id)
-    Accounts(library).remove("ann")
+    Accounts(library).remove("ann", force=True)
     saved = library.conversations()
     exchange = saved.add_question(saved.start("Rent", Scope()).conversation_id, stored.question)
     saved.set_answer(exchange, stored.answer)
     shown = app.run().click("inspect", exchange).shown
-    assert "make standalone" in shown and "Logit below which" in shown and "↳ rerank" in shown
-    assert '"classify" -> "make_standalone" [color="#2f8f88"' in app.get("graphviz_chart")[0].proto.spec
+    assert stored.answer.certainty == "sure" and stored.answer.trace.steps[0].name == "classify"
+    assert "classify" in shown and "↳ rerank" in shown
 
 
 def test_a_models_prompt_and_the_reference_graph(app, add, server, monkeypatch):

@@ -14,7 +14,7 @@ def test_choose_test_save_and_use_a_model(app, add, server):
     assert "Text will leave this machine" in app.shown
     field(app, "Address").set_value(server.settings()["llm_url"])
     field(app, "Key").set_value("sk-secret-0123456789").run()
-    assert "No text leaves this machine." in app.shown
+    assert "No text leaves" not in app.shown and "If that is a gateway" in app.shown
 
     server.replies = [
         Fail(401),

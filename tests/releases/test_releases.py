@@ -1,15 +1,20 @@
+import json
 import shutil
 import threading
 from pathlib import Path
 
 import pytest
+from sqlalchemy import text
 
 from rag_core import Assistant, Library, Settings
 from rag_core.access.accounts import Accounts
 from rag_core.access.permissions import Permissions
+from rag_core.access.tokens import Tokens
+from rag_core.errors import AccessError
 from rag_core.library.backups import damaged_originals
 from rag_core.library.upkeep import repair_index
-from tests.releases.make import FILES, PASSWORD
+from rag_core.storage.decisions import origin_hash
+from tests.releases.make import FILES, PASSWORD, WATCHED
 
 pytestmark = pytest.mark.slow
 SAVED = sorted(Path(__file__).parent.glob("*.zip"))
@@ -23,7 +28,7 @@ def test_what_a_release_stored_opens_whole(saved, data_folder):
         shutil.unpack_archive(saved, data_folder)
     library = Library(Settings())
     assert not repair_index(library.store) and not damaged_originals(library.store)
-    assert [(each.source, each.collection) for each in library.documents()] == [(name, "office") for name in FILES]
+    assert [each.source for each in library.documents() if each.collection == "office"] == list(FILES)
 
     assistant = Assistant(library)
     assert "In the words of Kim (lease.pdf, 2024)" in assistant.ask("How much is the rent?").answer
@@ -41,6 +46,53 @@ def test_what_a_release_stored_opens_whole(saved, data_folder):
     assert len(library.cases("ann").all()) == library.cases("ann").runs()[0].figures["correct"] == 1
     library.uploads.work(lambda progress: None, threading.Event())
     assert library.original("waiting.txt") == b"Lunch is at noon."
+
+
+@pytest.mark.parametrize("saved", [path for path in SAVED if path.stem >= "0010"], ids=lambda path: path.stem)
+def test_accounts_grants_reviews_and_a_watched_folder_open_whole(saved, data_folder, tmp_path):
+    if saved.stem.endswith("backup"):
+        Library.restore(saved)
+    else:
+        shutil.unpack_archive(saved, data_folder)
+    library = Library()
+    permissions = Permissions(library)
+    assert [person.name for person in Accounts(library).people()] == ["ann", "bo", "cy"]
+    bo, cy = (library.seen_by(permissions.rights_of(name)) for name in ("bo", "cy"))
+    assert bo.collections() == ["canteen", "hr", "office", "~bo"] and cy.collections() == ["canteen", "office"]
+    assert permissions.opened_by_upgrade() == ["canteen", "default", "office"] and not bo.rights.may_write("hr")
+    assert "30 days" in library.diff("memo.txt").changes[0].old
+
+    for owner, title in (("ann", "From before sign-in"), ("bo", "Leases")):
+        [review] = library.reviews(owner).all()
+        [row] = library.reviews(owner).grid(review).rows
+        assert (review.title, row.decisions[0].answer) == (title, "900 a month") and "900" in row.cells[0].answer
+    assert library.reviews("di").all() == []
+
+    if saved.stem.endswith("folder"):
+        tokens = json.loads((data_folder / "tokens.json").read_text())
+        assert Tokens(library).grant(tokens["working"]).account == "bo"
+        with pytest.raises(AccessError, match="withdrawn"):
+            Tokens(library).grant(tokens["ended"])
+
+    inbox = move_watched_folder(library, tmp_path / "inbox")
+    (inbox / "pay.txt").write_text(WATCHED["pay.txt"].replace("700", "800"))
+    assert {result.source: result.status for result in library.sync(inbox, quick=True)}["pay.txt"] == "replaced"
+    assert b"800" in bo.original("pay.txt") and "pay.txt" not in [document.source for document in cy.documents()]
+
+
+def move_watched_folder(library, inbox):
+    """The folder that was watched is gone with the machine that saved it, so its paths are pointed at a new one."""
+    [former] = library.watched()
+    inbox.mkdir()
+    for name, content in WATCHED.items():
+        (inbox / name).write_text(content)
+    paths = {"old": former, "new": str(inbox)}
+    hashes = {"old": origin_hash(f"{former}/pay.txt"), "new": origin_hash(f"{inbox}/pay.txt")}
+    with library.store.database.transaction(write=True) as connection:
+        for table, column in (("folders", "path"), ("documents", "origin"), ("decisions", "folder")):
+            connection.execute(text(f"UPDATE {table} SET {column} = replace({column}, :old, :new)"), paths)
+        connection.execute(text("UPDATE decisions SET origin_hash = :new WHERE origin_hash = :old"), hashes)
+    return inbox
 
 
 def test_an_old_library_is_read_again_and_its_citations_stand(data_folder):

@@ -191,3 +191,10 @@ def test_a_renewal_is_left_to_its_quote(contracts):
     [row] = contracts.review(["Does the agreement renew automatically?"], documents=["supply.md"]).rows
     [cell] = cells_of(row, "en")
     assert cell.answer == "" and "renews automatically" in cell.quote
+
+
+def test_a_review_stops_when_a_model_is_missing(contracts, footnote, tmp_path):
+    (empty := tmp_path / "no-model").mkdir()
+    settings = {"FOOTNOTE_DATA": str(contracts.library.settings.data), "FOOTNOTE_RERANKER": str(empty)}
+    done = footnote("review", LAW, "When are the premises tidied?", "--out", tmp_path / "a.csv", **settings)
+    assert done.returncode == 1 and "no-model" in done.stderr and not (tmp_path / "a.csv").exists()

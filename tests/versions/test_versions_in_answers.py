@@ -77,3 +77,18 @@ def test_what_changed_since_the_replaced_file_or_in_one_clause(add, assistant):
         add({"supply.md": text}, quick=True)
     assert "1 changed, 0 added, 1 removed" in assistant.ask("What changed?").answer
     assert "1 changed, 0 added, 0 removed" in assistant.ask("What changed in the payment clause?").answer
+
+
+def test_the_newest_of_many_versions_answers(add, assistant, library):
+    add({f"supply v{n}.md": as_markdown(CLAUSES[:7]).replace("45 days", f"{100 + n} days") for n in range(1, 46)})
+    assert [len(family.documents) for family in library.versions()] == [45]
+    assert "145 days" in assistant.ask(PAYMENT).sentences[0].text
+
+
+def test_any_number_of_changes_are_paired(add, library):
+    def prices(rise):
+        return "\n\n".join(f"The part called x{n}y costs {n + rise} pounds on weekdays." for n in range(1500))
+
+    add({"old.txt": prices(0), "new.txt": prices(5000)}, quick=True)
+    changes = library.diff("old.txt", "new.txt").changes
+    assert len(changes) == 1500 and all(change.old.split()[3] == change.new.split()[3] for change in changes)
