@@ -26,7 +26,7 @@ def as_markdown(sentences: Sequence[Sentence], language: Language) -> str:
 def _gap(previous: Sentence | None, sentence: Sentence) -> str:
     if previous is None:
         return ""
-    if sentence.layout == "continuation":
+    if sentence.layout == "continuation" and previous.layout != "code":  # a fence closes only on a line of its own
         return " "
     in_list = sentence.layout == "item" and previous.layout in ("item", "continuation")
     return "\n" if in_list or (sentence.layout == "row" and previous.layout.endswith("row")) else "\n\n"

@@ -82,10 +82,10 @@ def fill(library, inbox):
 def add_redacted_documents(library):
     """`bo` may only read the memo. He may change the rota, whose earlier file was only ever in a closed collection."""
     earlier = []
-    for name, collection in (("memo.txt", "notices"), ("rota.txt", "zq-hr")):
-        library.add_uploads([(name, b"The office shuts in May. Zqlee is to be dismissed.")], collection=collection)
+    for name, collection, text in (("memo.txt", "notices", b"We shut in May."), ("rota.txt", "zq-hr", b"Cy cooks.")):
+        library.add_uploads([(name, text + b" Zqlee is to be dismissed.")], collection=collection)
         earlier.append(library.passages(name)[0].passage_id)
-        library.add_uploads([(name, b"The office shuts in May.")], collection=collection)
+        library.add_uploads([(name, text)], collection=collection)
     Permissions(library).grant("notices", ["bo"], "read")
     library.describe("rota.txt", collection="default")
     return earlier

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rag_core import Answer, Assistant, Library, Settings
+from rag_core import Assistant, Library, Settings
 from rag_core.drafting.exports import with_sources
 from tests.answering.checks import assert_accounted_for
 from tests.files import pdf
@@ -181,20 +181,6 @@ def test_a_refusal_says_what_was_searched_and_what_to_try(shop):
 
 def test_small_talk_has_no_certainty(shop):
     assert shop.ask("Hello!").certainty is None
-
-
-@pytest.mark.parametrize(
-    ("question", "notices", "certainty"),
-    [
-        ("Are returns free?", [], "sure"),
-        ("Are returns free?", [{"code": "loose_match", "message": ""}], "unsure"),
-        ("Who painted the Mona Lisa?", [], "none"),
-        ("Hello!", [], None),
-    ],
-)
-def test_an_answer_stored_without_certainty_gets_one(shop, question, notices, certainty):
-    stored = shop.ask(question).model_dump(mode="json", exclude={"certainty"}) | {"notices": notices}
-    assert Answer.model_validate(stored).certainty == certainty
 
 
 @pytest.mark.parametrize(

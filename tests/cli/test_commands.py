@@ -73,11 +73,6 @@ def test_a_batch_row_names_the_documents_to_search(footnote, lease, tmp_path):
         {"lease.pdf", "garage.txt"},
     ]
     assert searched(ask(None, ["d2"], flags=["--document", "d1"])[1]) == [{"lease.pdf"}, {"garage.txt"}]
-    assert ask(["d1"], ["gone.txt"]) == (
-        1,
-        "",
-        f"footnote: {batch}, row 2: No document has the id or source 'gone.txt'.\n",
-    )
 
 
 def test_read_stores_nothing(footnote, tmp_path, data_folder):

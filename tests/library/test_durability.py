@@ -93,7 +93,7 @@ def test_restore_checks_first_and_never_overwrites_unasked(library, add, footnot
     assert "secret.key" not in zipfile.ZipFile(good).namelist()
 
 
-def test_a_byte_search_finds_none_of_a_removed_document_but_its_quotes(library, add, scripted, data_folder):
+def test_a_byte_search_finds_none_of_a_removed_document(library, add, scripted, data_folder):
     quoted = "The vault opens at nine."
     add({"other.txt": "The shop opens at ten.", "vault.md": "# Zanzibarkey\n\nAn older xylophonic draft."})
     library.uploads.add([("vault.md", f"# Zanzibarkey\n\n{quoted}\n\n# Code\n\nThe quetzalword is hidden.".encode())])
@@ -110,8 +110,7 @@ def test_a_byte_search_finds_none_of_a_removed_document_but_its_quotes(library, 
     library.remove("vault.md")
     saved.set_answer(saved.add_question(name, "And one that ends after the removal?"), answer)
     stored = b"".join(path.read_bytes().lower() for path in data_folder.rglob("*") if path.is_file())
-    assert [word for word in (b"zanzibar", b"xylophon", b"quetzal") if word in stored] == []
-    assert saved.exchange(exchange).answer.citations[0].quote == quoted
+    assert [word for word in (b"zanzibar", b"xylophon", b"quetzal", b"at nine") if word in stored] == []
 
 
 @pytest.mark.parametrize("harm", ["deleted", "data garbled", "manifests garbled", "search index emptied"])

@@ -40,6 +40,8 @@ def test_a_removal_says_so_in_a_line_and_is_finished_later(library, add, footnot
     library.store.database.forget_deleted_text()
     failed = with_room_for(40_000, "remove", "3.txt")
     assert failed.returncode == 1 and failed.stderr.count("\n") == 1
-    assert "disk" in failed.stderr and ".rs:" not in failed.stderr and "FOOTNOTE_DEBUG" not in failed.stderr
+    assert (
+        "next start finishes" in failed.stderr and ".rs:" not in failed.stderr and "FOOTNOTE_DEBUG" not in failed.stderr
+    )
     footnote("remove", "3.txt")
     assert len(library.documents()) == 29

@@ -54,7 +54,7 @@ def test_a_moved_document_follows_its_file_where_it_is(library, folder):
     (folder / "wages.txt").unlink()
     assert after_a_restart(folder) == []
     (folder / "wages.txt").write_text("Pay is 300.")
-    assert after_a_restart(folder) == [] and list(library.left_out(folder)) == ["wages.txt"]
+    assert after_a_restart(folder) == [("wages.txt", "hr", "Pay is 300.")]
 
 
 def test_a_replaced_document_keeps_its_text_class_and_details_until_its_file_is_added(library, folder):

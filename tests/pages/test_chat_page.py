@@ -16,7 +16,9 @@ def test_first_visit_to_first_answer(app):
     assert "Quoted word for word" in app.shown
 
 
-def test_an_old_citation_opens_its_text_even_after_the_document_is_replaced_or_removed(app, add, library, monkeypatch):
+def test_an_old_citation_opens_its_text_after_the_document_is_replaced_but_not_once_it_is_erased(
+    app, add, library, monkeypatch
+):
     monkeypatch.setattr("rag_core.library.upkeep.GRACE_SECONDS", 0)
     add({"a.md": "# Food\n\nLunch is at noon.\n\n# Drink\n\nTea is free.", "b.txt": "Visitors park on level three."})
     app.run().ask("When is lunch?").ask("Where do the visitors park their cars?")
@@ -25,7 +27,7 @@ def test_an_old_citation_opens_its_text_even_after_the_document_is_replaced_or_r
     opened = app.click("cite", 1, "1").shown
     assert "<mark>Lunch is at noon." in opened and "Tea is free." in opened and "has been replaced since" in opened
     library.remove("a.md")
-    assert "was removed" in app.run().shown and "<mark>Lunch is at noon." in app.shown and "Tea" not in app.shown
+    assert "has since been erased" in app.run().shown and "noon" not in app.shown and "Tea" not in app.shown
 
 
 def test_the_pages_of_a_pdf_can_be_turned(app, add):

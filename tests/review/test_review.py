@@ -197,4 +197,4 @@ def test_a_review_stops_when_a_model_is_missing(contracts, footnote, tmp_path):
     (empty := tmp_path / "no-model").mkdir()
     settings = {"FOOTNOTE_DATA": str(contracts.library.settings.data), "FOOTNOTE_RERANKER": str(empty)}
     done = footnote("review", LAW, "When are the premises tidied?", "--out", tmp_path / "a.csv", **settings)
-    assert done.returncode == 1 and "no-model" in done.stderr and not (tmp_path / "a.csv").exists()
+    assert done.returncode == 1 and "has no weights" in done.stderr and not (tmp_path / "a.csv").exists()

@@ -165,7 +165,7 @@ def test_a_token_is_good_on_every_replica_until_any_rotates_the_secret(library, 
 
 
 def test_a_backup_moves_a_library_out_and_back_with_all_that_it_holds(library, replica, tmp_path):
-    fill(library)
+    fill(library, tmp_path / "inbox")
     [removed] = library.add_uploads([PARKING], quick=True)
     library.remove("parking.txt")
     before = library.documents(), library.conversations("ann").exchange(1), library.cases("ann").runs(), library.acts()

@@ -82,7 +82,7 @@ def test_what_changed_since_the_replaced_file_or_in_one_clause(add, assistant):
 def test_the_newest_of_many_versions_answers(add, assistant, library):
     add({f"supply v{n}.md": as_markdown(CLAUSES[:7]).replace("45 days", f"{100 + n} days") for n in range(1, 46)})
     assert [len(family.documents) for family in library.versions()] == [45]
-    assert "145 days" in assistant.ask(PAYMENT).sentences[0].text
+    assert "145 days" in assistant.ask(PAYMENT).citations[0].quote
 
 
 def test_any_number_of_changes_are_paired(add, library):
