@@ -4,7 +4,9 @@ import os
 import re
 from typing import Literal
 
-from rag_core.messages import say
+from rag_core.messages import say, with_values_changed
+
+_PATH = re.compile(r"(?:(?<![\w/:])|[A-Z]:)(?:[/\\]?[\w.@~-]+[/\\]){2,}[\w.:-]*")
 
 
 class FootnoteError(Exception):
@@ -73,6 +75,8 @@ def needs_cluster_extra(what: str) -> SettingsError:
 
 def cause_of(error: BaseException) -> str:
     """One line about another library's error, for the end of a message of ours."""
+    if isinstance(error, FootnoteError):
+        return str(error)
     if isinstance(error, OSError) and error.strerror:
         return error.strerror
     if code := re.search(r"\(os error (\d+)\)", str(error)):  # LanceDB wraps it in paths and lines of its own source
@@ -83,4 +87,4 @@ def cause_of(error: BaseException) -> str:
 
 def without_paths(message: str) -> str:
     """For a cause that goes into an answer, which people other than the machine's owner may read."""
-    return re.sub(r"(?:(?<![\w/:])|[A-Z]:)(?:[/\\]?[\w.@~-]+[/\\]){2,}[\w.:-]*", "…", message)
+    return with_values_changed(message, lambda text: _PATH.sub("…", text))

@@ -6,7 +6,7 @@ from itertools import groupby
 from rag_core.answering.state import State, revisions_in
 from rag_core.drafting.drafts import numbered
 from rag_core.legal.graph_trace import acts_of, reference_trace
-from rag_core.messages import say, translated
+from rag_core.messages import joined, say, translated
 from rag_core.retrieval.searching import TOP
 from rag_core.retrieval.second_hop import merged
 from rag_core.schemas import Answer, Notice, Passage, ReadingReport, Route, Trace
@@ -77,7 +77,7 @@ def _file_notices(state: State) -> list[Notice]:
     for passage in state["draft"].cited():
         cited.setdefault(passage.revision, set()).add(passage.page)
     found = [
-        Notice(code=notice.code, message=f"{revision.source}: {notice.message}")
+        Notice(code=notice.code, message=joined([revision.source, notice.message], ": "))
         for revision in state["scope"]
         if revision.id in cited or state["draft"].refused
         for notice in _warnings(revision, None if state["draft"].refused else cited[revision.id])

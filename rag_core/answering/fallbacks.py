@@ -7,7 +7,7 @@ from rag_core.answering.state import Node, State, StoppedError, Tools
 from rag_core.answering.writing.writer import Writer
 from rag_core.errors import ChatError, FootnoteError, StorageError, cause_of, without_paths
 from rag_core.guardrails.violations import GuardrailError
-from rag_core.messages import say
+from rag_core.messages import joined, say
 from rag_core.schemas import Notice
 
 logger = logging.getLogger(__name__)
@@ -23,12 +23,12 @@ def without_model(error: FootnoteError, state: State) -> State:
         code, message = "model_failed", say("answers.model_failed", state["language"], cause=error)
     else:
         code = error.code if isinstance(error, GuardrailError) else "check_failed"
-        message = f"{error} {say('answers.written_without_model', state['language'])}"
+        message = joined([error, say("answers.written_without_model")])
     return {"model_failed": True, "notices": [Notice(code=code, message=message)]}
 
 
 def without_graph(error: StorageError, state: State) -> State:
-    cause = without_paths(cause_of(error).rstrip("."))
+    cause = without_paths(cause_of(error))
     message = say("legal.graph_failed", state["language"], cause=cause)
     return {"graph_error": cause, "notices": [Notice(code="graph_failed", message=message)]}
 
@@ -44,7 +44,7 @@ def or_the_passages(feature: Node) -> Node:
             raise
         except Exception as error:
             logger.info("%s failed", feature.__name__, exc_info=True)
-            message = say("answers.feature_failed", state["language"], cause=without_paths(cause_of(error).rstrip(".")))
+            message = say("answers.feature_failed", state["language"], cause=without_paths(cause_of(error)))
             return {"notices": [Notice(code="feature_failed", message=message)]}
 
     return guarded

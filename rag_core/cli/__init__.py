@@ -19,6 +19,7 @@ from rag_core.cli.reporting import described, remark, t
 from rag_core.cli.reviewing import diff, review
 from rag_core.cli.serving import mcp, serve
 from rag_core.cli.syncing import sync
+from rag_core.messages import joined
 
 
 @click.group(
@@ -65,5 +66,5 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("FOOTNOTE_DEBUG"):
             raise
-        remark(f"footnote: {described(error)}")
+        remark(joined(["footnote", described(error)], ": "))
         sys.exit(1)

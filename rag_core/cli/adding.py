@@ -12,7 +12,7 @@ import click
 import rag_core
 from rag_core.cli.reporting import ProgressLine, remark, t
 from rag_core.errors import FootnoteError, ModelError, UnreadableFileError
-from rag_core.messages import say
+from rag_core.messages import joined, say
 from rag_core.schemas import DOCUMENT_CLASSES, AddResult, DocumentClass, Notice, ReadingReport
 
 
@@ -90,7 +90,7 @@ def report(result: AddResult) -> None:
 def _remark_on(source: str, notices: list[Notice], report: ReadingReport | None) -> None:
     warnings = [notice.message for notice in [*notices, *(report.warnings() if report else [])]]
     for line in [*warnings, *(report.facts() if report else [])]:
-        remark(f"{source}: {line}")
+        remark(joined([source, line], ": "))
 
 
 @click.command("list", help=t("help.list_documents"))

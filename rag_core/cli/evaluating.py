@@ -9,6 +9,7 @@ import rag_core
 from rag_core.cli.batches import read_file
 from rag_core.cli.reporting import ProgressLine, remark, t
 from rag_core.errors import FootnoteError, InputError
+from rag_core.messages import joined
 from rag_core.schemas import Progress, Run
 
 
@@ -56,4 +57,4 @@ def _print(run: Run, previous: Run | None) -> None:
     for result, verdict, passed in run.changes_since(previous):
         click.echo(f"{'mended' if passed else 'broken'} {verdict}: {result.id} {result.question}")
     for result in (result for result in run.results if result.error):
-        remark(f"{result.id}: {result.error}")
+        remark(joined([result.id, result.error], ": "))

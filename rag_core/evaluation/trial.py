@@ -11,7 +11,7 @@ from rag_core.answering.assistant import Assistant
 from rag_core.errors import ChatError
 from rag_core.evaluation.verdicts import says
 from rag_core.library.library import Library
-from rag_core.messages import say
+from rag_core.messages import joined, say
 from rag_core.schemas import Answer
 from rag_core.settings import Settings
 
@@ -37,7 +37,7 @@ class Trial:
         counts = say(
             "models.trial", right=self.right, asked=self.asked, quoted=self.right_by_quoting, seconds=self.seconds
         )
-        return f"{counts} {say(f'models.trial_{verdict}')}"
+        return joined([counts, say(f"models.trial_{verdict}")])
 
 
 def try_model(settings: Settings, on_progress: Callable[[float], object] = lambda _: None) -> Trial:

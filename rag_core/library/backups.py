@@ -12,7 +12,7 @@ from pathlib import Path
 
 from rag_core.errors import InputError, StorageError, cause_of
 from rag_core.library.upkeep import sweep
-from rag_core.messages import say
+from rag_core.messages import joined, say
 from rag_core.settings import SECRETS, load_saved
 from rag_core.storage.catalog_copy import copy_catalog
 from rag_core.storage.originals import ORIGINALS, content_hash
@@ -60,8 +60,10 @@ def damaged_originals(store: Store) -> list[str]:
 
 
 def in_brief(damage: list[str]) -> str:
-    more = [say("backups.and_more", count=len(damage) - _MOST_NAMED)] * (len(damage) > _MOST_NAMED)
-    return "; ".join(damage[:_MOST_NAMED] + more)
+    named = damage[:_MOST_NAMED]
+    if len(damage) > _MOST_NAMED:
+        named.append(say("backups.and_more", count=len(damage) - _MOST_NAMED))
+    return joined(named, "; ")
 
 
 def _lost(name: str) -> str:

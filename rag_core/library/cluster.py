@@ -116,7 +116,7 @@ class Cluster:
         except FootnoteError:
             raise
         except Exception as error:
-            cause = cause_of(getattr(error, "cause", None) or error).rstrip(".")
+            cause = cause_of(getattr(error, "cause", None) or error)
             raise ClusterError(say("library.ray_failed", cause=cause)) from error
 
 

@@ -8,6 +8,7 @@ from rag_core.library.placing import Placing
 from rag_core.library.sources import origin_of
 from rag_core.library.sync import FolderSync
 from rag_core.library.sync_decisions import LEFT_OUT
+from rag_core.messages import say
 from rag_core.schemas import AddResult, OnProgress
 from rag_core.settings import Settings
 from rag_core.storage.decisions import origin_hash
@@ -65,7 +66,11 @@ class Watching:
                 for result in self.sync(Path(path), None, on_progress):
                     troubles.pop(result.source, None)
                     is_trouble = result.cause and result.cause not in LEFT_OUT.values()
-                    troubles |= {result.source: f"{result.source}: {result.cause}."} if is_trouble else {}
+                    troubles |= (
+                        {result.source: say("library.file_trouble", source=result.source, cause=result.cause)}
+                        if is_trouble
+                        else {}
+                    )
             except InputError as error:
                 troubles[""] = str(error)
             self._troubles[path] = troubles

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from tenacity import RetryCallState, Retrying, retry_if_exception, wait_exponential
 
 from rag_core.errors import ChatError
-from rag_core.messages import say
+from rag_core.messages import say, with_values_changed
 from rag_core.models.backends.chat_protocol import CAUTIOUS_WINDOW, ROOM_TO_THINK, Message, Reply, Request, Server
 from rag_core.models.thinking import began_by_thinking, without_thinking
 from rag_core.models.token_counts import counter_for
@@ -124,11 +124,15 @@ class ChatModel:
         try:
             return Retrying(retry=retry_if_exception(is_worth_it), wait=_pause, stop=stop, reraise=True)(call)
         except ChatError as error:  # not chained: the client's own error may hold the key
-            raise ChatError(error.fault, self._fit_to_show(str(error))[:400], window=error.window) from None
+            raise ChatError(
+                error.fault, with_values_changed(str(error), self._fit_to_show), window=error.window
+            ) from None
 
     def _fit_to_show(self, text: str) -> str:
         key = self._settings.key or ""
-        return clean(text.replace(key, "[key]") if len(key) >= 8 else text)  # shorter ones are placeholders: "ollama"
+        if len(key) >= 8:  # a shorter one is a placeholder, such as "ollama"
+            text = text.replace(key, "[key]")
+        return clean(text)[:300]
 
 
 def _strict(schema: dict[str, Any]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from importlib import import_module
 
 from rag_core.errors import UnreadableFileError, cause_of
-from rag_core.messages import say
+from rag_core.messages import joined, say
 from rag_core.reading import limits
 from rag_core.reading.blocks import Reading, tidied, under_headings
 from rag_core.reading.checking import completed
@@ -46,7 +46,5 @@ def read_flat(name: str, data: bytes, *, depth: int = 0, by_ocr: Container[int] 
         raise UnreadableFileError(say("files.damaged_because", cause=cause_of(error))) from error
     blocks = [block for block in map(tidied, reading.blocks) if block.text]
     if not blocks:
-        raise UnreadableFileError(
-            " ".join([say("files.no_text"), *(each.message for each in reading.notices)]).rstrip(".")
-        )
+        raise UnreadableFileError(joined([say("files.no_text"), *(notice.message for notice in reading.notices)]))
     return replace(reading, blocks=blocks, report=completed(reading.report, blocks, reading.pages))

@@ -37,7 +37,7 @@ class Report:
             if if_failed is None:
                 raise
             logger.debug("The %s stage failed", name, exc_info=True)
-            self.failures[name] = without_paths(cause_of(error).rstrip("."))
+            self.failures[name] = without_paths(cause_of(error))
             self.notices.append(
                 Notice(
                     code=f"{name}_failed",

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Literal
 
 from rag_core.messages import Language, say
-from rag_core.schemas.documents import DocumentClass, Frozen, Notice
+from rag_core.schemas.documents import DocumentClass, Frozen, Notice, Wording
 from rag_core.schemas.tables import Computation
 from rag_core.schemas.traces import CandidateTrace, Trace
 
@@ -25,7 +25,7 @@ class Turn(Frozen):
 class Route(Frozen):
     type: RouteType
     confidence: float
-    reason: str
+    reason: Wording
 
 
 class Located(Frozen):

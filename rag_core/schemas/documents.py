@@ -2,26 +2,54 @@
 
 from collections.abc import Callable, Container
 from datetime import datetime
-from typing import Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator, SerializationInfo, WithJsonSchema
 
-from rag_core.messages import say
+from rag_core.messages import Language, as_stored, from_stored, joined, say, translated
 
 DocumentClass = Literal["primary", "trace", "library", "about"]
 DOCUMENT_CLASSES: tuple[DocumentClass, ...] = get_args(DocumentClass)
 DEFAULT_COLLECTION = "default"
 
 
+_KEYED = {"keyed": True}
+
+
+def _read_wording(value: object) -> str:
+    if not isinstance(text := from_stored(value), str):
+        raise ValueError("a string is needed")
+    return text
+
+
+def _write_wording(text: str, info: SerializationInfo) -> Any:
+    return as_stored(text) if info.context == _KEYED else "".join(text)
+
+
+Wording = Annotated[
+    str, PlainValidator(_read_wording), PlainSerializer(_write_wording), WithJsonSchema({"type": "string"})
+]
+"""A field that may hold a `Message`. Callers get its text, and only the catalog gets its key and values."""
+
+
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True)
+
+    def stored(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", context=_KEYED)
+
+    def stored_json(self) -> str:
+        return self.model_dump_json(context=_KEYED)
 
 
 class Notice(Frozen):
     """Something that was not done, or not done in full. Programs match on `code`."""
 
     code: str
-    message: str
+    message: Wording
+
+    def in_language(self, language: Language) -> "Notice":
+        return Notice(code=self.code, message=translated(self.message, language))
 
 
 class Doubt(Frozen):
@@ -119,7 +147,7 @@ class AddResult(Frozen):
     source: str
     status: Literal["added", "replaced", "unchanged", "skipped", "failed", "renamed", "removed"]
     document_id: str | None = None
-    cause: str | None = None
+    cause: Wording | None = None
     """Why it was skipped or failed."""
     notices: list[Notice] = []
     report: ReadingReport | None = None
@@ -138,7 +166,7 @@ class Progress(Frozen):
             return say("library.downloading", name=self.name, done=self.done // 10**6, total=self.total // 10**6)
         if self.stage == "reading":
             count = say("library.reading", done=min(self.done + 1, self.total), total=self.total)
-            return f"{count}: {self.name}" if self.name else count
+            return joined([count, self.name], ": ")
         if self.stage == "asking":
             return say("library.asking", done=self.done, total=self.total)
         return say("library.embedding", done=self.done, total=self.total)

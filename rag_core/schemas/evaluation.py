@@ -7,7 +7,7 @@ from datetime import datetime
 from pydantic import field_validator
 
 from rag_core.schemas.answers import Turn
-from rag_core.schemas.documents import Frozen
+from rag_core.schemas.documents import Frozen, Wording
 from rag_core.schemas.work import Scope
 
 
@@ -44,7 +44,7 @@ class CaseResult(Frozen):
     verdicts: dict[str, bool]
     """`found`, `attempted` and `correct` for an answerable case; `declined` for the others."""
     seconds: float
-    error: str | None = None
+    error: Wording | None = None
     answer: str = ""
     documents: list[str] = []
     """The ids of those that the answer may quote or name."""

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from rag_core.schemas.documents import Frozen
+from rag_core.schemas.documents import Frozen, Wording
 
 Placing = Literal["best_sentence", "chance", "fusion", "same_page", "reference", "copy"]
 
@@ -60,7 +60,7 @@ class CheckTrace(Frozen):
     as_cited: bool
     """Its own marker led to a passage that supports it."""
     support: str
-    reason: str
+    reason: Wording
 
 
 class GraphEdge(Frozen):

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Literal, TypedDict
 
 from rag_core.schemas.answers import Answer, Passage
-from rag_core.schemas.documents import DocumentClass, Frozen
+from rag_core.schemas.documents import DocumentClass, Frozen, Wording
 
 
 class Within(TypedDict, total=False):
@@ -50,7 +50,7 @@ class Exchange(Frozen):
     exchange_id: int
     conversation_id: str
     question: str
-    reply: str
+    reply: Wording
     """The answer's text; with no answer, why there is none, or empty if it never ended."""
     answer: Answer | None
 
@@ -62,7 +62,7 @@ class Job(Frozen):
     state: Literal["waiting", "reading", "added", "replaced", "unchanged", "failed", "held"]
     """One that is `held` has the name of a different document, and waits for a person's choice."""
     document_id: str | None = None
-    cause: str | None = None
+    cause: Wording | None = None
 
     @property
     def is_finished(self) -> bool:

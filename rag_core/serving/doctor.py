@@ -9,7 +9,7 @@ from rag_core.errors import FootnoteError
 from rag_core.library.backups import damaged_originals, in_brief
 from rag_core.library.library import Library
 from rag_core.library.upkeep import repair_index
-from rag_core.messages import say
+from rag_core.messages import joined, say
 from rag_core.models.answer_finder import AnswerFinder
 from rag_core.models.checker import Entailer
 from rag_core.models.embedder import Embedder
@@ -52,7 +52,7 @@ def examine(settings: Settings) -> Iterator[Finding]:
     if works:
         yield Finding("language model", "ok", message)
     else:
-        yield Finding("language model", "failed", f"{message} {say('doctor.check_model')}")
+        yield Finding("language model", "failed", joined([message, say("doctor.check_model")]))
 
 
 def _store(library: Library) -> Iterator[Finding]:
@@ -72,7 +72,7 @@ def _store(library: Library) -> Iterator[Finding]:
         return
     index = say("doctor.index_rebuilt" if repair_index(store) else "doctor.index_whole")
     if waiting := sum(document.passages - document.embedded for document in library.documents()):
-        index += f" {say('doctor.vectors_waiting', count=waiting)}"
+        index = joined([index, say("doctor.vectors_waiting", count=waiting)])
     yield Finding("index", "warning" if waiting else "ok", index)
     if (free := shutil.disk_usage(store.folder).free // 2**20) >= _LEAST_FREE_MB:
         yield Finding("disk", "ok", say("doctor.disk_free", free=free))

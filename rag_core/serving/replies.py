@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from rag_core import logs
 from rag_core.answering.planning.requests import asks_for_recap
 from rag_core.errors import FootnoteError
-from rag_core.messages import known, listed, say, translated
+from rag_core.messages import joined, known, listed, say
 from rag_core.schemas import Answer, Conversation, Notice, Scope, Turn
 from rag_core.serving.services import ANSWERS_AT_ONCE, Visit
 from rag_core.storage.conversations import TURNS_REMEMBERED, Conversations
@@ -107,7 +107,7 @@ def _once_read(visit: Visit, reply: Reply, ids: list[int]) -> tuple[Scope, list[
     jobs = visit.library.uploads.jobs(ids)
     failed = [say("library.not_added", source=job.source, cause=job.cause) for job in jobs if job.cause]
     if not (read := [job.document_id for job in jobs if job.document_id and not job.cause]):
-        raise FootnoteError(" ".join(failed) or say("answers.dropped_files_gone"))
+        raise FootnoteError(joined(failed) or say("answers.dropped_files_gone"))
     return Scope(documents=read), [Notice(code="file_not_added", message=each) for each in failed]
 
 
@@ -133,7 +133,7 @@ def _what_is_left(visit: Visit, saved: Conversations, conversation: Conversation
 
 def _with_notices(answer: Answer, notices: list[Notice]) -> Answer:
     language = known(answer.trace.language)
-    told = [Notice(code=each.code, message=translated(each.message, language)) for each in notices]
+    told = [notice.in_language(language) for notice in notices]
     return answer.model_copy(update={"notices": [*told, *answer.notices]})
 
 

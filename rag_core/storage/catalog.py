@@ -37,7 +37,7 @@ class LiveRevision(NamedTuple):
     title: str | None
     content_hash: str
     version: str
-    notices: list[dict[str, str]]
+    notices: list[dict[str, Any]]
     origin: str
     kind: str | None
     pages: int | None

@@ -80,10 +80,10 @@ class Conversations:
         own = update(exchanges).where(self._in_own, exchanges.c.id == exchange_id)
         with self._database.transaction(write=True) as connection:
             if isinstance(answer, str):
-                connection.execute(own.values(reply=answer))
+                connection.execute(own.values(fault=answer))
             elif connection.execute(own.values(reply="")).rowcount:
                 answer = _with_sources_noted(connection, exchange_id, answer)
-                connection.execute(own.values(reply=answer.answer, answer=answer.model_dump_json()))
+                connection.execute(own.values(reply=answer.answer, answer=answer.stored_json()))
 
     def exchange(self, exchange_id: int) -> Exchange | None:
         found = self._rows(select(exchanges).where(self._in_own, exchanges.c.id == exchange_id))
@@ -184,7 +184,7 @@ def _conversation(row: Row[Any]) -> Conversation:
 
 def _exchange(row: Row[Any], closed: Closed) -> Exchange:
     answer = as_open(Answer.model_validate_json(row.answer), closed) if row.answer else None
-    reply = answer.answer if answer else row.reply
+    reply = answer.answer if answer else row.fault or ""
     return Exchange(
         exchange_id=row.id, conversation_id=row.conversation_id, question=row.question, reply=reply, answer=answer
     )

@@ -104,7 +104,7 @@ def _erase_from_exchange(connection: Connection, exchange: int, erased: Erased) 
     this = exchanges.c.id == exchange
     answer = Answer.model_validate_json(connection.execute(select(exchanges.c.answer).where(this)).scalar_one())
     left = without_quotes(answer, erased)
-    connection.execute(update(exchanges).where(this).values(answer=left.model_dump_json(), reply=left.answer))
+    connection.execute(update(exchanges).where(this).values(answer=left.stored_json(), reply=left.answer))
     return {sentence.text for sentence in answer.sentences if sentence.citations and sentence not in left.sentences}
 
 
@@ -129,7 +129,7 @@ def _erase_from_cases(connection: Connection, erased: Erased, quotes: set[str], 
     for number, content in connection.execute(select(runs.c.id, runs.c.content)).all():
         run = Run(**content)
         if (emptied := run.without_answers_from(erased.documents)) != run:
-            connection.execute(update(runs).where(runs.c.id == number).values(content=emptied.model_dump(mode="json")))
+            connection.execute(update(runs).where(runs.c.id == number).values(content=emptied.stored()))
 
 
 def _erase_from_cells(connection: Connection, documents: Set[int], erased: Erased) -> None:
@@ -142,4 +142,4 @@ def _erase_from_cells(connection: Connection, documents: Set[int], erased: Erase
         this = update(review_cells).filter_by(
             review_id=cell.review_id, document_id=cell.document_id, question=cell.question
         )
-        connection.execute(this.values(answer=answer.model_dump_json(), decision=decision))
+        connection.execute(this.values(answer=answer.stored_json(), decision=decision))

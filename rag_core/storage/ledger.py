@@ -212,7 +212,7 @@ def _register(connection: Connection, new: NewRevision) -> Pending:
         version=new.version,
         pages=parsed.pages,
         passage_count=len(parsed.chunks),
-        notices=[notice.model_dump() for notice in parsed.notices],
+        notices=[notice.stored() for notice in parsed.notices],
         kind=parsed.outline.kind,
         act={"title": parsed.outline.title, "unit": parsed.outline.unit} if parsed.outline.unit else null(),
         aliases=parsed.aliases or null(),

@@ -49,7 +49,7 @@ class Cases:
 
     def add_run(self, run: Run, name: str = "") -> None:
         with self._database.transaction(write=True) as connection:
-            connection.execute(insert(runs).values(owner=self._owner, name=name, content=run.model_dump(mode="json")))
+            connection.execute(insert(runs).values(owner=self._owner, name=name, content=run.stored()))
             old = (
                 select(runs.c.id).filter_by(owner=self._owner, name=name).order_by(runs.c.id.desc()).offset(_RUNS_KEPT)
             )

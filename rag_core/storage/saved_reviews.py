@@ -95,7 +95,7 @@ class Reviews:
     def put(self, review_id: str, document: LiveRevision, question: str, answer: Answer) -> None:
         """Not if the review or the document has gone meanwhile."""
         place = {"review_id": review_id, "document_id": document.document, "question": question}
-        values = {"revision_id": document.id, "answer": answer.model_dump_json()}
+        values = {"revision_id": document.id, "answer": answer.stored_json()}
         is_ours = exists().where(reviews.c.id == review_id, reviews.c.owner == self._owner)
         is_live = exists().where(revisions.c.id == document.id, revisions.c.state == "live")
         with self._database.transaction(write=True) as connection:

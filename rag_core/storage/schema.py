@@ -1,10 +1,14 @@
 """The catalog's tables as they are today. A change here needs a migration."""
 
+import json
+from typing import cast
+
 from sqlalchemy import (
     JSON,
     BigInteger,
     Boolean,
     Column,
+    Dialect,
     Float,
     ForeignKey,
     Index,
@@ -13,9 +17,26 @@ from sqlalchemy import (
     String,
     Table,
     Text,
+    TypeDecorator,
     false,
     true,
 )
+
+from rag_core.messages import as_stored, from_stored
+
+
+class StoredMessage(TypeDecorator[str]):
+    """A message with its key and values, or a plain string, as JSON."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return None if value is None else json.dumps(as_stored(value), ensure_ascii=False)
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> str | None:
+        return None if value is None else cast(str, from_stored(json.loads(value)))
+
 
 metadata = MetaData()
 
@@ -147,7 +168,8 @@ exchanges = Table(
     Column("id", Integer, primary_key=True),
     Column("conversation_id", ForeignKey("conversations.id", ondelete="CASCADE"), nullable=False),
     Column("question", Text, nullable=False),
-    Column("reply", Text, nullable=False),  # the answer's text, or why there is none
+    Column("reply", Text, nullable=False),  # the answer's text
+    Column("fault", StoredMessage),  # why there is no answer
     Column("answer", Text),  # as JSON; null until it is finished
     Column("uploads", JSON),  # the jobs of the files that came with the question
     Index("exchanges_by_conversation", "conversation_id"),
@@ -178,7 +200,7 @@ jobs = Table(
     Column("document_class", String(16)),
     Column("state", String(16), nullable=False),  # held, or waiting, reading, then the status of its result
     Column("document_id", Integer),
-    Column("cause", Text),
+    Column("cause", StoredMessage),
     Column("erases_earlier", Boolean, nullable=False, server_default=false()),  # the file that it replaces
     sqlite_autoincrement=True,
 )

@@ -1,12 +1,12 @@
 import ast
+import pickle
 import re
 from pathlib import Path
 from string import Formatter
 
-import pytest
-
-from rag_core.messages import has, known, say, translated
-from rag_core.messages.catalogue import entries, files
+from rag_core import Notice
+from rag_core.errors import UnreadableFileError
+from rag_core.messages import as_stored, entries, files, from_stored, has, joined, known, say, translated
 
 ROOT = Path(__file__).parents[2]
 ENTRIES = {f"{file}.{name}": forms for file in files() for name, forms in entries(file).items()}
@@ -43,7 +43,7 @@ def test_every_key_has_both_languages_with_the_same_placeholders():
 
 
 def test_the_korean_is_korean():
-    in_latin = {"help.check_batch"}
+    in_latin = {"help.check_batch", "library.file_trouble"}
     assert {key for key, forms in ENTRIES.items() if not re.search("[가-힣]", forms["ko"])} == in_latin
 
 
@@ -84,43 +84,23 @@ def test_no_error_notice_or_page_has_wording_of_its_own():
     assert own == []
 
 
-class Sample:
-    """Stands for a value of any kind."""
-
-    def __init__(self, name):
-        self.text = f"<{name}>"
-
-    def __format__(self, spec):
-        return self.text
-
-    def __repr__(self):
-        return self.text
+def test_messages_within_messages_are_translated_and_names_are_not():
+    error = UnreadableFileError(say("files.empty"))
+    message = joined(["hr", say("library.not_added", source="the file is empty", cause=error)], ": ")
+    assert message == "hr: the file is empty was not added: the file is empty."
+    assert translated(message, "ko") == "hr: the file is empty 파일을 추가하지 못했습니다: 빈 파일입니다."
+    assert translated("the file is empty", "ko") == "the file is empty"
 
 
-def test_whatever_is_made_in_english_can_be_shown_in_korean():
-    for key, forms in ENTRIES.items():
-        values = {name: Sample(name) for name in placeholders(forms["en"])}
-        twins = {other for other in ENTRIES if ENTRIES[other]["en"] == forms["en"]}
-        if "_page." not in key:
-            assert translated(say(key, **values), "ko") in {say(each, "ko", **values) for each in twins}, key
+def test_a_message_keeps_its_key_between_processes_and_in_storage_but_callers_get_text():
+    notice = Notice(code="a", message=say("library.not_added", source="a.pdf", cause=say("files.empty")))
+    for copy in (pickle.loads(pickle.dumps(notice)), Notice.model_validate_json(notice.stored_json())):
+        assert copy == notice and copy.in_language("ko").message.endswith("빈 파일입니다.")
+    assert notice.model_dump(mode="json") == {"code": "a", "message": "a.pdf was not added: the file is empty."}
 
 
-@pytest.mark.parametrize(
-    ("english", "korean"),
-    [
-        ("a. b: c.pdf was not added: the file is empty.", "a. b: c.pdf 파일을 추가하지 못했습니다: 빈 파일입니다."),
-        (
-            "a.pdf: Pages 2–3, 7 were not read: each is a picture or scan. Install Tesseract (`x`), then add the file "
-            "again.",
-            "a.pdf: 2–3, 7쪽을 읽지 못했습니다(그림이나 스캔). Tesseract를 설치한 뒤(`x`) 파일을 다시 추가하세요.",
-        ),
-        ("the file is empty is not a folder.", "the file is empty은(는) 폴더가 아닙니다."),
-        ("the file is damaged (bad {0} magic)", "파일이 손상되었습니다(bad {0} magic)"),
-        ("Something that another library said.", "Something that another library said."),
-    ],
-)
-def test_messages_within_messages_are_translated_and_names_are_not(english, korean):
-    assert (translated(english, "ko"), translated(english, "en")) == (korean, english)
+def test_a_stored_message_whose_key_has_gone_keeps_its_text():
+    assert from_stored(as_stored(say("files.empty")) | {"key": "files.gone"}) == "the file is empty"
 
 
 def test_a_count_of_one_and_the_tags_of_languages():

@@ -1,6 +1,8 @@
 import json
 import shutil
+import sqlite3
 import threading
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,7 @@ from rag_core.access.tokens import Tokens
 from rag_core.errors import AccessError
 from rag_core.library.backups import damaged_originals
 from rag_core.library.upkeep import repair_index
+from rag_core.messages import translated
 from rag_core.storage.decisions import origin_hash
 from tests.releases.make import FILES, PASSWORD, WATCHED
 
@@ -103,3 +106,20 @@ def test_an_old_library_is_read_again_and_its_citations_stand(data_folder):
     [conversation] = library.conversations("ann").find()
     [citation] = library.conversations("ann").exchanges(conversation.conversation_id)[0].answer.citations
     assert citation.quote in library.evidence(citation.passage_id).passage.text
+
+
+def test_notices_that_were_stored_as_english_can_be_shown_in_korean(data_folder):
+    shutil.unpack_archive(Path(__file__).with_name("0010-folder.zip"), data_folder)
+    unread = "Pages 2–3 were not read: each is a picture or scan. Install Tesseract (`x`), then add the file again."
+    notices = [{"code": "pages_unread", "message": unread}, {"code": "other", "message": "Not one of ours: {0}."}]
+    with closing(sqlite3.connect(data_folder / "catalog.sqlite3")) as catalog, catalog:
+        catalog.execute("UPDATE revisions SET notices = ?", [json.dumps(notices)])
+        catalog.execute("UPDATE jobs SET state = 'failed', cause = 'the file is empty'")
+    library = Library()
+    stored = library.documents()[0].notices
+    assert [notice.model_dump() for notice in stored] == notices
+    assert [notice.in_language("ko").message for notice in stored] == [
+        "2–3쪽을 읽지 못했습니다(그림이나 스캔). Tesseract를 설치한 뒤(`x`) 파일을 다시 추가하세요.",
+        "Not one of ours: {0}.",
+    ]
+    assert translated(library.uploads.jobs()[0].cause, "ko") == "빈 파일입니다"

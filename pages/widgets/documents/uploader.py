@@ -124,7 +124,7 @@ def _show_left_out(folder: str) -> None:
     if not left_out:
         return
     with st.expander(t("documents_page.left_out", count=len(left_out))):
-        reasons = [(name, told(f"{cause}.").capitalize()) for name, cause in left_out.items()]
+        reasons = [(name, f"{told(cause)}.".capitalize()) for name, cause in left_out.items()]
         st.html(markup.table([], reasons))
         label = t("documents_page.add_again_which")
         chosen = st.multiselect(label, list(left_out), placeholder="", key=f"left-out-{folder}")

@@ -1,7 +1,7 @@
 """Tries a language model's settings before they are relied on."""
 
 from rag_core.errors import ChatError
-from rag_core.messages import say
+from rag_core.messages import joined, say
 from rag_core.models.backends.ollama import recipient
 from rag_core.models.chat_model import ChatModel
 from rag_core.settings import Settings
@@ -16,5 +16,5 @@ def try_connection(settings: Settings) -> tuple[bool, str]:
         return False, say("models.not_usable", cause=error)
     if not reply.text.strip():
         return False, say("models.not_usable", cause=say("models.reply_empty"))
-    away = f" {say('models.text_sent', host=host)}" if (host := recipient(settings)) else ""
-    return True, say("models.replied", window=model.window) + away
+    away = say("models.text_sent", host=host) if (host := recipient(settings)) else ""
+    return True, joined([say("models.replied", window=model.window), away])

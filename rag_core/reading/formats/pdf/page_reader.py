@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import pypdfium2 as pdfium
 
 from rag_core.errors import UnreadableFileError
-from rag_core.messages import say
+from rag_core.messages import joined, say
 from rag_core.reading import limits, ocr
 from rag_core.reading.blocks import Block, Reading
 from rag_core.reading.formats.pdf import pictures, seen_words
@@ -65,9 +65,9 @@ def reading_of(pages: list[Page]) -> Reading:
             failed.setdefault(page.ocr_failure, []).append(number)
     retry = say("files.ocr_try_again")
     if failed and not blocks:
-        raise UnreadableFileError(f"{', '.join(failed)}. {retry}".rstrip("."))
+        raise UnreadableFileError(joined([joined(failed, ", "), retry], ". "))
     if unread and not blocks:
-        raise UnreadableFileError(f"{say('files.nothing_legible', cause=', '.join(unread))}. {remedy}".strip(". "))
+        raise UnreadableFileError(joined([say("files.nothing_legible", cause=joined(unread, ", ")), remedy], ". "))
     notices = [_unread_notice("pages_unread", fault, numbers, remedy) for fault, numbers in unread.items()]
     notices += [_unread_notice("ocr_failed", cause, numbers, retry) for cause, numbers in failed.items()]
     if remedy and not unread and any(page.by_ocr for page in pages):
@@ -143,4 +143,4 @@ def _report(pages: list[Page], blocks: list[Block]) -> ReadingReport:
 def _unread_notice(code: str, fault: str, numbers: list[int], remedy: str) -> Notice:
     pages = in_ranges(numbers)
     unread = say("files.page_unread" if len(numbers) == 1 else "files.pages_unread", pages=pages, cause=fault)
-    return Notice(code=code, message=f"{unread} {remedy}".strip())
+    return Notice(code=code, message=joined([unread, remedy]))
