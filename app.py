@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from rag_core.api.hosting import additions
+from rag_core.server.api.hosting import additions
 
 # The pages import their widgets from this folder, wherever it is installed.
 sys.path.insert(0, str(Path(__file__).parent))

@@ -16,7 +16,7 @@ from benchmarks.hosting import megabytes, serving
 from benchmarks.load import client_for
 from benchmarks.sets import Set, environment
 from rag_core import Library, Settings
-from rag_core.access.tokens import Tokens
+from rag_core.server.access.tokens import Tokens
 
 _FILES, _PASSAGES_A_FILE, _CLIENTS = 100, 60, 20
 

@@ -18,9 +18,9 @@ import httpx
 
 from benchmarks.hosting import megabytes, serving
 from rag_core import Library, Settings
-from rag_core.access.accounts import Accounts
-from rag_core.access.permissions import GROUP, Permissions
-from rag_core.access.tokens import Tokens
+from rag_core.server.access.accounts import Accounts
+from rag_core.server.access.permissions import GROUP, Permissions
+from rag_core.server.access.tokens import Tokens
 
 CLIENTS, TEAMS, SECONDS = 50, 7, 60
 QUESTION = "What is the code for the door?"

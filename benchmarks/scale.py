@@ -20,7 +20,7 @@ from rag_core import Assistant, Library, Settings
 from rag_core.library.workers import VERSION, File, Outcome, Read
 from rag_core.models.embedder import Embedder
 from rag_core.models.vectors import Vectors, unit
-from rag_core.references.outline import Outline
+from rag_core.reading.references.outline import Outline
 from rag_core.storage.records import Chunk, Parsed, Part
 
 SIZES = (10_000, 100_000, 1_000_000)

@@ -6,9 +6,9 @@ import streamlit as st
 
 from pages.widgets import markup, session, sharing
 from pages.widgets.phrases import t, told
-from rag_core.access.permissions import EVERYONE, GROUP
-from rag_core.access.tokens import local_time
 from rag_core.errors import InputError
+from rag_core.server.access.permissions import EVERYONE, GROUP
+from rag_core.server.access.tokens import local_time
 
 
 def levels() -> dict[str, str]:

@@ -11,8 +11,8 @@ from pages.widgets.chat import conversation_list, panel, question_box, thread
 from pages.widgets.clicks import button
 from pages.widgets.phrases import t
 from rag_core.schemas import Conversation, Scope
-from rag_core.serving import erasures, replies
-from rag_core.serving.services import ANSWERS_AT_ONCE
+from rag_core.server import erasures, replies
+from rag_core.server.services import ANSWERS_AT_ONCE
 
 
 def welcome() -> None:

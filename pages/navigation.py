@@ -5,8 +5,8 @@ import streamlit as st
 from pages.widgets import markup, session, status
 from pages.widgets.markup import tag
 from pages.widgets.phrases import LANGUAGES, language, t, told
-from rag_core.access.accounts import Person
 from rag_core.errors import FootnoteError, SignedOutError
+from rag_core.server.access.accounts import Person
 
 
 def pages_for(person: Person) -> list["st.Page"]:

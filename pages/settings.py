@@ -7,7 +7,7 @@ import streamlit as st
 from pages.widgets import markup, model_finder, privacy, session
 from pages.widgets.fields import Fields
 from pages.widgets.phrases import t, told
-from rag_core.answering.writing.connection import try_connection
+from rag_core.agent.small_tasks import try_connection
 from rag_core.errors import FootnoteError, SettingsError
 from rag_core.evaluation.trial import try_model
 from rag_core.settings import PROVIDER_URLS, Settings, load_saved, overridden, save

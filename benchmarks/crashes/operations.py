@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.crashes.checking import Held, State, content, state_of, versions_on_disk
 from rag_core import Library, Settings
-from rag_core.access.accounts import Accounts
+from rag_core.server.access.accounts import Accounts
 
 KINDS = ("add", "replace", "remove", "move", "sync", "backup", "restore", "migration", "vectors")
 UPLOADED, SYNCED = ("ash", "birch", "cedar"), ("elm", "fir")

@@ -12,13 +12,13 @@ from pathlib import Path
 
 from benchmarks.fitting import regression
 from benchmarks.fitting.examples import OPENING, Collection, Example, Labelled
-from rag_core.answering.finding.one_document import certainty_of, clause_in
 from rag_core.models import weights
 from rag_core.models.reranker import probability
 from rag_core.models.weights import weighed
-from rag_core.retrieval.clause_search import with_chances
-from rag_core.retrieval.query import parse
-from rag_core.retrieval.signals import Candidate
+from rag_core.search.clauses.judging import certainty_of, find_clause
+from rag_core.search.clauses.scanning import with_chances
+from rag_core.search.query import parse
+from rag_core.search.sentences import Candidate
 
 _CLAUSE = "wording other_wording own_words title_words named length centrality contrast title_closeness".split()
 _RIGHT = ["score", "share"]
@@ -30,9 +30,8 @@ Seen = list[tuple[Example, list[Candidate]]]
 def _by_kind(collection: Collection) -> dict[str, Seen]:
     library, seen = collection.assistant.library, dict[str, Seen]()
     for example in collection.examples:
-        [document] = library.scope(documents=example.documents)
-        if clause := clause_in(document, parse(example.question), library, weights.shipped()):
-            seen.setdefault(clause.asked.kind.name, []).append((example, clause.results.sentences))
+        if clause := find_clause(library.corpus(documents=example.documents), parse(example.question)):
+            seen.setdefault(clause.asked.kind.name, []).append((example, clause.evidence.sentences))
     return seen
 
 

@@ -9,18 +9,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rag_core import Assistant, Library, Settings
-from rag_core.answering import workflow
-from rag_core.answering.assistant import opening_state
-from rag_core.answering.planning.follow_ups import signals_of
-from rag_core.answering.quoting.composing import compose
+from rag_core.answering.follow_ups import signals_of
 from rag_core.answering.state import State
-from rag_core.drafting.drafts import Draft, numbered
+from rag_core.answering.workflow import workflow
 from rag_core.evaluation.verdicts import says
 from rag_core.models.weights import Signals, Weights
+from rag_core.quoting.composing import compose
+from rag_core.quoting.drafts import Draft, numbered
 from rag_core.reading.json_lines import parse_rows
-from rag_core.retrieval.ranking import PASSAGES_READ
-from rag_core.retrieval.signals import Candidate
 from rag_core.schemas import Case
+from rag_core.search.ranking import PASSAGES_READ, ranker_of
+from rag_core.search.sentences import Candidate
 from rag_core.text.language import question_language
 from rag_core.text.markdown import as_markdown
 from rag_core.text.normalising import letters
@@ -104,35 +103,31 @@ class Collection:
         alone = [each.question for each in self.examples if not each.history and each.style and pairs]
         shuffled = random.Random(0).sample(alone, len(alone))
         pairs += [(question, earlier, "") for question, earlier in zip(shuffled[1:], shuffled, strict=False)]
-        library = self.assistant.library
-        revisions = [each.id for each in library.scope()]
-        return [
-            Labelled(signals_of(now, before, library, revisions), style.startswith("follow"))
-            for now, before, style in pairs
-        ]
+        corpus = self.assistant.library.corpus()
+        return [Labelled(signals_of(now, before, corpus), style.startswith("follow")) for now, before, style in pairs]
 
     def outcomes(self, weights: Weights, *, with_sentences: bool) -> Iterator[Outcome]:
-        tools = replace(self.assistant.tools, weights=weights)
-        graph = workflow.build(tools)
         for example in self.examples:
-            opening = opening_state(tools.library, example.question, example.history, {"documents": example.documents})
-            state: State = graph.invoke(opening)  # type: ignore[assignment]
-            draft, verdict = state["draft"], state.get("verdict")
-            is_clause = "clause" in state and state["clause"].results is state["results"]  # it has weights of its own
-            is_judged = verdict and verdict.evidence and not (verdict.is_by_number or is_clause)
-            if not (verdict and is_judged) or state["results"].query.is_lookup:
+            opening = self.assistant.opening(example.question, example.history, documents=example.documents)
+            corpus = opening.corpus = replace(opening.corpus, models=replace(opening.corpus.models, weights=weights))
+            state = State(**workflow().invoke(opening))
+            draft, evidence, results = state.draft, state.evidence, state.evidence.results
+            assert draft is not None
+            # A clause has weights of its own, and so other signals.
+            is_judged = draft.kind in ("passage", "refusal") and "word_missed" in evidence.signals
+            if not is_judged or results.query.is_lookup:
                 is_right = not draft.refused and _helps(draft, example)
                 yield Outcome(example, {}, is_right, is_right, draft.certainty, [], [])
                 continue
-            results, catalog = state["results"], tools.library.store.catalog
-            sure, unsure = (compose(replace(verdict, certainty=each), results, catalog) for each in ("sure", "unsure"))
+            sure, unsure = (compose(corpus, replace(evidence, certainty=either)) for either in ("sure", "unsure"))
             as_found = replace(results, hits=sorted(results.hits, key=lambda hit: hit.fused_rank or len(results.hits)))
-            promising = tools.ranker.promising(as_found, PASSAGES_READ) if with_sentences and example.answerable else []
+            ranker = ranker_of(corpus)
+            promising = ranker.promising(as_found, PASSAGES_READ) if with_sentences and example.answerable else []
             # All of the shortlist is read, or the weight of relevance would be fitted to guesses at it.
-            reranked = replace(tools.ranker, worth_reading=0)(as_found).sentences if with_sentences else []
+            reranked = replace(ranker, worth_reading=0)(as_found).sentences if with_sentences else []
             yield Outcome(
                 example,
-                verdict.signals,
+                evidence.signals,
                 _helps(sure, example),
                 _helps(unsure, example),
                 draft.certainty,

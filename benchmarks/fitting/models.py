@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from benchmarks.fitting import regression
 from benchmarks.fitting.examples import Labelled, Outcome
-from rag_core.answering.judging.weighing import certainty_of, chances
 from rag_core.models.weights import Weights, weighed
+from rag_core.search.judging import certainty_of, chances
 
 Seen = Sequence[Sequence[Outcome]]
 

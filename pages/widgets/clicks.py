@@ -10,8 +10,8 @@ import streamlit as st
 from pages.widgets import markup, session
 from pages.widgets.markup import Html, tag
 from pages.widgets.phrases import language, told
-from rag_core.api.downloads import Kind, address_of
 from rag_core.errors import FootnoteError, SignedOutError
+from rag_core.server.api.downloads import Kind, address_of
 
 P = ParamSpec("P")
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import streamlit as st
 
-from rag_core.access.accounts import COOKIE, Person
 from rag_core.errors import SignedOutError
 from rag_core.library.library import Cases, Conversations, Reviews
 from rag_core.messages import say
-from rag_core.serving import services
+from rag_core.server import services
+from rag_core.server.access.accounts import COOKIE, Person
 
 ASSETS = Path(__file__).parents[2] / "assets"
 

@@ -2,8 +2,8 @@
 
 from pages.widgets import session
 from pages.widgets.phrases import t
-from rag_core.access.permissions import EVERYONE, GROUP
 from rag_core.schemas import DEFAULT_COLLECTION
+from rag_core.server.access.permissions import EVERYONE, GROUP
 
 
 def writable() -> list[str]:

@@ -2,40 +2,35 @@
 
 import asyncio
 import copy
-import threading
 import time
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from dataclasses import replace
 from importlib import import_module
 from typing import Any, Unpack
 
 from langsmith import tracing_context
 from pydantic import TypeAdapter, ValidationError
 
-from rag_core.answering import metrics, workflow
+from rag_core.agent.writer import Writer
+from rag_core.answering import classifier, metrics
 from rag_core.answering.assembling import assemble
 from rag_core.answering.checked_questions import LONGEST_QUESTION, check_fit_to_keep, checked_questions
-from rag_core.answering.planning import routing
-from rag_core.answering.state import State, StoppedError, Tools
+from rag_core.answering.classifying import read_question
+from rag_core.answering.state import Opening, State
 from rag_core.answering.why_not import why_not
-from rag_core.answering.writing.writer import Writer
+from rag_core.answering.workflow import workflow
 from rag_core.errors import InputError, ModelError
+from rag_core.library.answer_log import StoppedError
 from rag_core.library.library import Library
 from rag_core.library.rights import Rights
-from rag_core.library.scoping import narrowed
 from rag_core.messages import known, say
-from rag_core.models import weights
-from rag_core.models.answer_finder import AnswerFinder
 from rag_core.models.model_files import model_folder
-from rag_core.models.reranker import Reranker
-from rag_core.retrieval import searching
-from rag_core.retrieval.query import parse
 from rag_core.schemas import (
     Answer,
     Event,
     Loss,
-    Notice,
     OnProgress,
     Passage,
     Progress,
@@ -45,11 +40,13 @@ from rag_core.schemas import (
     Turn,
     Within,
 )
-from rag_core.tables.describing import as_question
-from rag_core.tables.matching_rows import table_of
-from rag_core.tables.outcomes import drafted
-from rag_core.tables.sheet_answers import SheetAnswer
-from rag_core.text.language import question_language
+from rag_core.search.finding import unjudged
+from rag_core.search.hybrid import TOP, hybrid_search
+from rag_core.search.query import parse
+from rag_core.search.ranking import ranked
+from rag_core.sheets import feature as sheets
+from rag_core.sheets.describing import as_question
+from rag_core.sheets.matching_rows import table_of
 from rag_core.text.normalising import clean
 
 History = Sequence[Turn | Mapping[str, Any]]
@@ -66,15 +63,10 @@ class Assistant:
 
     def __init__(self, library: Library) -> None:
         self.library = library
-        settings = library.settings
-        writer = Writer(settings) if settings.llm else None
-        reranker = Reranker(settings.reranker, settings.runtime)
-        finder = AnswerFinder(settings.answer_finder, settings.runtime)
-        self.tools = Tools(library, reranker, finder, writer, weights.shipped())
-        self._graph = workflow.build(self.tools)
+        self._writer = Writer(library.settings) if library.settings.llm else None
 
     def seen_by(self, rights: Rights) -> "Assistant":
-        """As `Library.seen_by`. The workflow is shared, since it reads only what each question's scope allows."""
+        """Gives the same assistant over `Library.seen_by` these rights."""
         view = copy.copy(self)
         view.library = self.library.seen_by(rights)
         return view
@@ -107,18 +99,18 @@ class Assistant:
     ) -> Generator[Event, None, None]:
         """Closing it stops the answer. With `checked`, a model's sentences also come as each is checked."""
         start = time.perf_counter()
-        with closing(self._run(opening_state(self.library, question, history, within), start)) as events:
+        with closing(self._run(self.opening(question, history, **within), start)) as events:
             yield from (event for event in events if checked or event.type != "checked")
 
     def compute(self, table: str, query: TableQuery, *, language: str | None = None) -> Answer:
         """Computes a query of your own. `table` is that of an earlier answer's `computation`."""
-        start, found, said_in = time.perf_counter(), table_of(table, self.library), known(language)
-        within = Within(documents=[f"d{found.header.passage.document}"])
-        given = SheetAnswer(drafted(found, query, said_in), found, is_firm=True)
-        state = opening_state(self.library, as_question(query, said_in), None, within)
-        *_, last = self._run(state | {"given": given, "language": said_in}, start)
-        assert last.answer is not None
-        return last.answer
+        start, found = time.perf_counter(), table_of(table, self.library.corpus())
+        opening = self.opening(as_question(query, known(language)), documents=[f"d{found.header.passage.document}"])
+        request = sheets.GivenQuery(replace(read_question(opening), language=known(language)), found, query)
+        evidence = unjudged(opening.corpus, request.question.query)
+        draft = sheets.answer(request, evidence, opening.corpus)
+        state = State(**vars(opening), request=request, feature=sheets, evidence=evidence, draft=draft)
+        return assemble(state, time.perf_counter() - start)
 
     def review(
         self,
@@ -152,51 +144,64 @@ class Assistant:
         check_fit_to_keep(answer)
         return answer
 
-    def _run(self, state: State, start: float) -> Generator[Event, None, None]:
-        parts: Any = self._graph.stream(state, {"recursion_limit": 100}, stream_mode=["custom", "values"])
+    def opening(self, question: str, history: History | None = None, **within: Unpack[Within]) -> Opening:
+        """Gives the state with which the workflow starts. It is not public."""
+        try:
+            turns = _TURNS.validate_python(history or [])
+        except ValidationError as error:
+            raise InputError(say("answers.history_not_valid")) from error
+        corpus = replace(self.library.corpus(**within), chat_model=self._writer.model if self._writer else None)
+        if len(question := clean(question).strip()) > LONGEST_QUESTION:
+            corpus.log.notice("question_cut_short", say("answers.question_cut_short", count=LONGEST_QUESTION))
+        turns = [turn.model_copy(update={"content": clean(turn.content)}) for turn in turns]
+        return Opening(question[:LONGEST_QUESTION], turns, corpus, self._writer)
+
+    def _run(self, opening: Opening, start: float) -> Generator[Event, None, None]:
+        parts: Any = workflow().stream(opening, {"recursion_limit": 100}, stream_mode=["custom", "values"])
+        values: dict[str, Any] = {}
         try:
             for mode, part in _untraced(parts):
                 if mode == "custom":
                     yield part
                 else:
-                    state = part
+                    values = part
         finally:
-            state["stop"].set()
+            opening.corpus.log.stop.set()
             with suppress(StoppedError):
                 parts.close()
-        answer = assemble(state, time.perf_counter() - start, self.library.settings.llm)
+        answer = assemble(State(**values), time.perf_counter() - start)
         metrics.record(answer)
         yield Event(type="answer", answer=answer)
 
     def search(
         self,
         query: str,
-        k: int = searching.TOP,
+        k: int = TOP,
         **within: Unpack[Within],
     ) -> list[Passage]:
         """The best `k` passages, best first."""
         if k < 1:
             raise InputError(say("answers.k_too_small", k=k))
-        revisions = [revision.id for revision in self.library.scope(**within)]
-        parsed = parse(clean(query).strip()[:LONGEST_QUESTION])
-        results = searching.search(self.library, parsed, revisions, k)
-        results = self.tools.ranker(results) if self.library.settings.rerank_depth else results
+        corpus = self.library.corpus(**within)
+        results = hybrid_search(corpus, parse(clean(query).strip()[:LONGEST_QUESTION]), k)
+        if corpus.settings.rerank_depth:
+            results = ranked(corpus, results)
         return [hit.public() for hit in results.top(k)]
 
     def why_not(self, answer: Answer, wanted: str, *, language: str | None = None) -> Loss:
         """Names the stage at which a passage, given by its id or by a phrase in it, was lost to an answer."""
-        return why_not(answer, wanted, self.library, known(language or answer.trace.language))
+        return why_not(answer, wanted, self.library.corpus(), known(language or answer.trace.language))
 
     def warm_up(self, on_progress: OnProgress | None = None) -> None:
         """Downloads and loads the models now, which the first question would otherwise wait for."""
-        tools = self.tools
-        checker = [tools.writer.entailer] if tools.writer else []
+        models = self.library.models
+        checker = [self._writer.entailer] if self._writer else []
         with ThreadPoolExecutor(1, "footnote-loading") as loader:
-            for model in (tools.answer_finder, self.library.embedder, tools.reranker, *checker):
+            for model in (models.answer_finder, models.embedder, models.reranker, *checker):
                 with suppress(ModelError):  # each answer says which model it had to do without
                     model_folder(model.name, on_progress)
                     loader.submit(model.load)
-            routing.classify("warming up")
+            classifier.classify("warming up", None)
             import_module("rag_core.storage.index")
 
 
@@ -208,25 +213,3 @@ def _untraced(parts: Iterator[Any]) -> Iterator[Any]:
         if part is None:
             return
         yield part
-
-
-def opening_state(library: Library, question: str, history: History | None, within: Within) -> State:
-    try:
-        turns = _TURNS.validate_python(history or [])
-    except ValidationError as error:
-        raise InputError(say("answers.history_not_valid")) from error
-    question = clean(question).strip()
-    language = question_language(question[:LONGEST_QUESTION])
-    cut = Notice(code="question_cut_short", message=say("answers.question_cut_short", language, count=LONGEST_QUESTION))
-    live = library.scope(collections=within.get("collections"))
-    return {
-        "visible": {revision.id for revision in live},
-        "scope": narrowed(live, within),
-        "revision_before": library.revision_before,
-        "is_selection": within.get("documents") is not None,
-        "question": question[:LONGEST_QUESTION],
-        "history": [turn.model_copy(update={"content": clean(turn.content)}) for turn in turns],
-        "language": language,
-        "stop": threading.Event(),
-        "notices": [cut] if len(question) > LONGEST_QUESTION else [],
-    }

@@ -3,11 +3,11 @@
 from typing import get_args
 
 from rag_core.errors import InputError
-from rag_core.library.library import Library
+from rag_core.library.corpus import Corpus
 from rag_core.messages import Language, say
-from rag_core.retrieval.candidates import look_up
 from rag_core.schemas import Answer, CandidateTrace, Loss, Passage
 from rag_core.schemas.work import Stage
+from rag_core.search.candidates import look_up
 from rag_core.storage.records import StoredPassage
 from rag_core.text.normalising import letters
 from rag_core.text.terms import terms
@@ -15,18 +15,18 @@ from rag_core.text.terms import terms
 _MOST_MATCHES = 200
 
 
-def why_not(answer: Answer, wanted: str, library: Library, language: Language) -> Loss:
+def why_not(answer: Answer, wanted: str, corpus: Corpus, language: Language) -> Loss:
     """Of several passages with the phrase, the one that got furthest. The answer's own count, even if replaced."""
     if not letters(wanted := wanted.strip()):
         raise InputError(say("why_not.phrase_needed"))
     is_id = wanted[0] == "p" and wanted[1:].isdecimal() and len(wanted) < 16
     own = [each for each in answer.passages if each.passage_id == wanted or _holds(each, wanted, is_id)]
     losses = [_loss(answer, each, _late_stage(answer, each.passage_id) or "unknown", language) for each in own]
-    for each in _in_library(wanted, is_id, library):
+    for each in _in_library(wanted, is_id, corpus):
         if (passage := each.public()).passage_id not in {each.passage_id for each in own}:
             stage = _late_stage(answer, passage.passage_id) or _early_stage(answer, each)
             losses.append(_loss(answer, passage, stage, language))
-    nowhere = "reading" if _is_unchanged(answer, library) and not is_id else "unknown"
+    nowhere = "reading" if _is_unchanged(answer, corpus) and not is_id else "unknown"
     return max(
         losses,
         key=lambda loss: get_args(Stage).index(loss.stage),
@@ -38,18 +38,16 @@ def _holds(passage: Passage, wanted: str, is_id: bool) -> bool:
     return not is_id and letters(wanted) in letters(f"{passage.heading} {passage.text}")
 
 
-def _in_library(wanted: str, is_id: bool, library: Library) -> list[StoredPassage]:
-    visible = [revision.id for revision in library.scope()]
+def _in_library(wanted: str, is_id: bool, corpus: Corpus) -> list[StoredPassage]:
     if is_id:
-        return [each for each in library.store.catalog.passages([int(wanted[1:])]) if each.revision in visible]
-    matches = look_up(library, terms(wanted), visible, _MOST_MATCHES)
+        return corpus.passages([int(wanted[1:])])
+    matches = look_up(corpus, terms(wanted), _MOST_MATCHES)
     return [passage for passage, _ in matches if _holds(passage.public(), wanted, is_id)]
 
 
-def _is_unchanged(answer: Answer, library: Library) -> bool:
+def _is_unchanged(answer: Answer, corpus: Corpus) -> bool:
     """Otherwise the words may have been in a document that has gone since."""
-    live = {revision.id for revision in library.scope()}
-    return all(n in live for first, last in answer.trace.searched for n in range(first, last + 1))
+    return all(n in corpus.readable for first, last in answer.trace.searched for n in range(first, last + 1))
 
 
 def _loss(answer: Answer, passage: Passage, stage: Stage, language: Language) -> Loss:

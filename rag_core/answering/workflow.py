@@ -2,64 +2,86 @@
 
 import time
 from collections.abc import Callable
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 from langgraph.config import get_stream_writer
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
-from rag_core.answering.finding.retrieve import search
-from rag_core.answering.judging.judge import judge
-from rag_core.answering.planning.planner import classify
-from rag_core.answering.quoting.quote import compute, quote
-from rag_core.answering.quoting.survey import survey
-from rag_core.answering.replying import decline, reply
-from rag_core.answering.state import Node, State, Tools, check_wanted
-from rag_core.answering.summaries.summarise import summarise
-from rag_core.answering.writing.guard import guard
-from rag_core.answering.writing.write import write
+from rag_core.answering.checking import guard
+from rag_core.answering.classifying import classify, is_surely_small_talk
+from rag_core.answering.quoting import quote, reply, search
+from rag_core.answering.state import Classified, Opening, State, Update
+from rag_core.answering.writing import use_tools, write
 from rag_core.schemas import Event, StepTrace
 
-Edge = Callable[[State], str]
 
-
-def build(tools: Tools) -> CompiledStateGraph[State]:
-    edges: dict[Node, tuple[Edge, tuple[str, ...]] | str] = {
-        classify: (lambda state: state["plan"].first_step, ("reply", "summarise", "survey", "search")),
-        summarise: (lambda state: END if "draft" in state else "search", ("search", END)),
-        survey: (lambda state: END if "draft" in state else "search", ("search", END)),
-        search: "judge",
-        judge: (lambda state: state["verdict"].answerer, ("compute", "quote", "write", "decline", "reply")),
-        write: (_after_write, ("search", "write", "guard", "quote", "decline")),
-        guard: (lambda state: END if "draft" in state else state["verdict"].without_model, ("quote", "decline", END)),
-    }
-    edges |= dict.fromkeys([reply, compute, quote, decline], END)
-    graph = StateGraph(State)
+@cache
+def workflow() -> CompiledStateGraph[State, None, Opening, State]:
+    graph = StateGraph(State, input_schema=Opening)
+    graph.add_node("classify", _timed(classify), input_schema=Opening)
+    for early_step in (reply, search):
+        graph.add_node(early_step.__name__, _timed(early_step), input_schema=Classified)
+    for step in (quote, write, use_tools, guard):
+        graph.add_node(step.__name__, _timed(step), input_schema=State)
     graph.add_edge(START, "classify")
-    for node, edge in edges.items():
-        graph.add_node(node.__name__, _step(node, tools))
-        if isinstance(edge, str):
-            graph.add_edge(node.__name__, edge)
-        else:
-            graph.add_conditional_edges(node.__name__, edge[0], list(edge[1]))
+    graph.add_conditional_edges("classify", _after_classify, ["reply", "search"])
+    graph.add_conditional_edges("search", _after_search, ["write", "quote"])
+    graph.add_conditional_edges("write", _after_write, ["use_tools", "guard", "quote", END])
+    graph.add_edge("use_tools", "write")
+    graph.add_conditional_edges("guard", _after_guard, ["quote", END])
+    graph.add_edge("reply", END)
+    graph.add_edge("quote", END)
     return graph.compile()
 
 
+def _after_classify(state: Classified) -> str:
+    return "reply" if state.feature is None and is_surely_small_talk(state.request.question) else "search"
+
+
+def _after_search(state: State) -> str:
+    return "write" if state.usable_writer and state.request.suits_a_model(state.evidence) else "quote"
+
+
 def _after_write(state: State) -> str:
-    if state.get("model_failed"):
-        return state["verdict"].without_model
-    agent = state["agent"]
-    return "decline" if agent.declines else "guard" if agent.answer else "search" if agent.wants else "write"
+    if state.draft:
+        return END
+    if state.corpus.log.has_lost_model:
+        return "quote"
+    return "guard" if state.agent.answer else "use_tools"
 
 
-def _step(node: Node, tools: Tools) -> Any:
-    name = node.__name__
+def _after_guard(state: State) -> str:
+    return END if state.draft else "quote"
 
-    def run(state: State) -> State:
-        check_wanted(state)
-        get_stream_writer()(Event(type="step", step=name))
+
+def _timed(step: Callable[[Any], Update]) -> Any:
+    def run(state: Any) -> Update:
+        state.corpus.log.check_wanted()
+        get_stream_writer()(Event(type="step", step=step.__name__))
         start = time.perf_counter()
-        update = node(state, tools)
-        return update | {"steps": [StepTrace(name=name, seconds=time.perf_counter() - start)]}
+        update = step(state)
+        state.corpus.log.steps.append(StepTrace(name=step.__name__, seconds=time.perf_counter() - start))
+        return update
 
     return run
+
+
+class Edge(NamedTuple):
+    start: str
+    end: str
+    is_conditional: bool
+
+
+def edges() -> list[Edge]:
+    names = {START: "question", END: "answer"}
+    return [
+        Edge(names.get(edge.source, edge.source), names.get(edge.target, edge.target), edge.conditional)
+        for edge in workflow().get_graph().edges
+    ]
+
+
+def mermaid() -> str:
+    lines = (f"  {edge.start} {'-.->' if edge.is_conditional else '-->'} {edge.end}" for edge in edges())
+    return "\n".join(["flowchart TD", "  question([question])", "  answer([answer])", *lines])

@@ -12,8 +12,8 @@ from rag_core.cli.reporting import remark, t
 from rag_core.messages import say
 
 if TYPE_CHECKING:
-    from rag_core.access.accounts import Accounts
-    from rag_core.access.permissions import Permissions
+    from rag_core.server.access.accounts import Accounts
+    from rag_core.server.access.permissions import Permissions
 
 
 def _seconds(duration: str) -> float:
@@ -49,7 +49,7 @@ def token(
     withdraw: str | None,
 ) -> None:
 
-    from rag_core.access.tokens import Tokens, local_time
+    from rag_core.server.access.tokens import Tokens, local_time
 
     if reaches_all and collections:
         raise click.UsageError(t("help.all_or_collection"))
@@ -151,7 +151,7 @@ def list_access() -> None:
 
 
 def _people(users: tuple[str, ...], groups: tuple[str, ...]) -> list[str]:
-    from rag_core.access.permissions import GROUP
+    from rag_core.server.access.permissions import GROUP
 
     if not users and not groups:
         raise click.UsageError(t("help.user_or_group"))
@@ -170,12 +170,12 @@ def _show_access(only: str | None = None) -> None:
 
 
 def _permissions() -> "Permissions":
-    from rag_core.access.permissions import Permissions
+    from rag_core.server.access.permissions import Permissions
 
     return Permissions(rag_core.Library())
 
 
 def _accounts() -> "Accounts":
-    from rag_core.access.accounts import Accounts
+    from rag_core.server.access.accounts import Accounts
 
     return Accounts(rag_core.Library())

@@ -59,7 +59,7 @@ def add(
 
 def say_who_sees(library: "rag_core.Library", results: list[AddResult]) -> None:
     """Anyone with an account can start a collection, so its name does not say whose it is."""
-    from rag_core.access.permissions import Permissions
+    from rag_core.server.access.permissions import Permissions
 
     permissions, added = Permissions(library), {result.document_id for result in results if result.status == "added"}
     if not added or not permissions.groups():

@@ -51,7 +51,7 @@ def _name(damage: list[str]) -> None:
 @click.command(help=t("help.doctor"))
 def doctor() -> None:
 
-    from rag_core.serving.doctor import examine
+    from rag_core.server.doctor import examine
 
     failed = []
     for finding in examine(rag_core.Settings()):

@@ -15,7 +15,7 @@ from rag_core.messages import say
 def graph(references: Path | None) -> None:
 
     if references is None:
-        from rag_core.answering.diagram import mermaid
+        from rag_core.answering.workflow import mermaid
 
         click.echo(mermaid())
         return

@@ -19,7 +19,7 @@ from rag_core.messages import say
 @click.option("--port", default=8501, show_default=True, type=click.IntRange(1, 65535), help=t("help.serve_port"))
 def serve(host: str, port: int) -> None:
 
-    from rag_core.access.accounts import Accounts, check_address
+    from rag_core.server.access.accounts import Accounts, check_address
 
     library = rag_core.Library()  # a bad setting or data folder is named here, not on a page
     check_address(host, bool(Accounts(library).people()))
@@ -42,8 +42,8 @@ def serve(host: str, port: int) -> None:
 @click.option("--env-file", type=click.Path(exists=True, dir_okay=False), metavar="FILE", help=t("help.mcp_env_file"))
 def mcp(collections: tuple[str, ...], user: str | None, env_file: str | None) -> None:
 
-    from rag_core.access.permissions import Permissions
-    from rag_core.api.mcp_server import create
+    from rag_core.server.access.permissions import Permissions
+    from rag_core.server.api.mcp_server import create
 
     # A coding assistant starts this in whatever project is open, whose `.env` could name a server to send text to.
     library = rag_core.Library(rag_core.Settings(_env_file=env_file))

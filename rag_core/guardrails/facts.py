@@ -12,16 +12,8 @@ from rag_core.text.names import names
 from rag_core.text.normalising import fold, letters
 from rag_core.text.quantities import MONTHS, possible_quantities, quantities
 from rag_core.text.terms import terms, word_terms, words
+from rag_core.text.word_classes import IMPLIED_NEGATION, NEGATION
 
-_NEGATION = re.compile(
-    r"\b(?:not(?! only)|no(?![.,])|never|cannot|neither|nor|none|nobody|nothing)\b|n['’]t\b|않|없|못[하한했 ]"
-    r"|아니[다라한하었]|아닙|(?<![가-힣])안 ?[되된돼됩]",
-    re.I,
-)
-_IMPLIED_NEGATION = re.compile(
-    r"\b(?:without|except|unless|only|prohibit\w*|forbid\w*|ban(?:ned)?|exclu\w+|lack\w*|fail\w*|refus\w+|den[iy]\w*|free|un\w+(?:ed|ble))\b|금지|불가|제외|무료",
-    re.I,
-)
 _PER_PERIOD = re.compile(r"(?<![\d.,])1(?:년|주일?|개월|일)(?:에 |이면)")
 _ABBREVIATION_DEFINED = re.compile(r"(?<=[a-z]) \([A-Z]{2,}s?\)")
 
@@ -49,15 +41,15 @@ def opposed(claim: str, evidence: str) -> str | None:
 
 
 def is_negated(text: str) -> bool:
-    return _NEGATION.search(text) is not None
+    return NEGATION.search(text) is not None
 
 
 def is_restricted(text: str) -> bool:
-    return _IMPLIED_NEGATION.search(text) is not None
+    return IMPLIED_NEGATION.search(text) is not None
 
 
 def without_negation(text: str) -> str:
-    return _NEGATION.sub(" ", text)
+    return NEGATION.sub(" ", text)
 
 
 def _missing_month(claim: str, evidence: str, stated: set[str]) -> str | None:
@@ -118,7 +110,7 @@ def _content_words(text: str) -> list[str]:
 
 def _is_reversed(claim: str, evidence: str) -> bool:
     """Only where one clause has nearly the claim's own words: otherwise a "not" may belong to something else."""
-    wanted = set(terms(_NEGATION.sub(" ", claim)))
+    wanted = set(terms(NEGATION.sub(" ", claim)))
     clauses = [
         clause
         for span in spans_of(evidence)
@@ -126,12 +118,12 @@ def _is_reversed(claim: str, evidence: str) -> bool:
     ]
     alike = []
     for clause in clauses:
-        held = set(terms(_NEGATION.sub(" ", clause)))
+        held = set(terms(NEGATION.sub(" ", clause)))
         if len(wanted & held) >= max(2, 0.8 * len(wanted), 0.6 * len(held)):
             alike.append(clause)
     return bool(alike) and all(_are_opposed(claim, clause) for clause in alike)
 
 
 def _are_opposed(one: str, other: str) -> bool:
-    negated = [text for text in (one, other) if _NEGATION.search(text)]
-    return len(negated) == 1 and not _IMPLIED_NEGATION.search(other if negated[0] is one else one)
+    negated = [text for text in (one, other) if NEGATION.search(text)]
+    return len(negated) == 1 and not IMPLIED_NEGATION.search(other if negated[0] is one else one)

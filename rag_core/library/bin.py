@@ -4,7 +4,7 @@ import time
 from datetime import UTC, datetime
 
 from rag_core.schemas import BinnedDocument
-from rag_core.storage.catalog import LiveRevision
+from rag_core.storage.records import LiveRevision
 from rag_core.storage.store import Store
 
 DAYS_KEPT = 30

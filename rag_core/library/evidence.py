@@ -8,7 +8,8 @@ from rag_core.library.rights import Rights
 from rag_core.messages import say
 from rag_core.reading.file_types import has_pictures_of_pages
 from rag_core.schemas import Evidence, PageImage
-from rag_core.storage.catalog import Cited, EarlierRevision, LiveRevision
+from rag_core.storage.catalog import Cited, EarlierRevision
+from rag_core.storage.records import LiveRevision
 from rag_core.storage.store import Store
 
 _SECONDS = 60

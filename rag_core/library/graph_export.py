@@ -8,7 +8,7 @@ from pathlib import Path
 from rag_core.errors import InputError, cause_of
 from rag_core.library.reference_graph import Graph
 from rag_core.messages import say
-from rag_core.references.numbers import label
+from rag_core.reading.references.numbers import label
 from rag_core.storage.store import Store
 from rag_core.text.normalising import inert_in_spreadsheet
 from rag_core.whole_files import write_export

@@ -17,10 +17,10 @@ from rag_core.library.upkeep import mending, passage_terms, restore_index, sweep
 from rag_core.library.workers import VERSION, File, Outcome, ThisMachine, Workers, version_with_ocr
 from rag_core.schemas import AddResult, Notice, OnProgress, Progress, ReadingReport
 from rag_core.settings import Settings
-from rag_core.storage.catalog import LiveRevision
 from rag_core.storage.decisions import Decision
 from rag_core.storage.ledger import Details, NewRevision
 from rag_core.storage.originals import content_hash
+from rag_core.storage.records import LiveRevision
 from rag_core.storage.store import Store
 
 _BATCH_PASSAGES = 2000

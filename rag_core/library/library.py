@@ -14,6 +14,9 @@ from rag_core.library import backups, evidence, restoring, sources
 from rag_core.library.background import Background
 from rag_core.library.bin import as_binned
 from rag_core.library.collection_access import CollectionAccess
+from rag_core.library.comparing.changes import changes_between
+from rag_core.library.comparing.families import families_in
+from rag_core.library.corpus import Corpus
 from rag_core.library.embedding import fill_vectors
 from rag_core.library.graph_export import export
 from rag_core.library.ingest import Ingest
@@ -27,10 +30,10 @@ from rag_core.library.uploads import Uploads
 from rag_core.library.watching import Watching
 from rag_core.library.workers import Workers
 from rag_core.messages import say
-from rag_core.models.embedder import Embedder
+from rag_core.models.local_models import LocalModels
 from rag_core.models.model_files import download_ahead
 from rag_core.reading import ocr
-from rag_core.references.acts import edited
+from rag_core.reading.references.acts import edited
 from rag_core.schemas import (
     Act,
     AddResult,
@@ -47,16 +50,14 @@ from rag_core.schemas import (
     Within,
 )
 from rag_core.settings import Settings
-from rag_core.storage.catalog import LiveRevision
 from rag_core.storage.conversations import Conversations
 from rag_core.storage.ledger import Details
+from rag_core.storage.records import LiveRevision
 from rag_core.storage.saved_cases import Cases
 from rag_core.storage.saved_reviews import Reviews
 from rag_core.storage.store import Store
 from rag_core.storage.withheld_answers import Closed
 from rag_core.text.normalising import clean, one_line
-from rag_core.versions.changes import changes_between
-from rag_core.versions.families import families_in
 
 __all__ = ["Cases", "Conversations", "Library", "Reviews"]
 
@@ -69,14 +70,16 @@ class Library:
     It shows everything, unless it came from `seen_by`. Rights are enforced here and nowhere else: the pages, the API
     and MCP are each handed such a view.
 
-    `store`, `access`, `embedder`, `scope` and `in_use` serve the rest of `rag_core`, and are not public.
+    `store`, `access`, `models`, `embedder`, `corpus`, `scope` and `in_use` serve the rest of `rag_core`, and are not
+    public.
     """
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings = settings or Settings()
         self.store = Store(settings.data, settings)
         finish_interrupted(self.store)
-        self.embedder = Embedder(settings.embedder, settings.query_prefix, settings.passage_prefix, settings.runtime)
+        self.models = LocalModels.chosen_in(settings)
+        self.embedder = self.models.embedder
         self._watching = Watching(self.store, self.settings)
         self.access = CollectionAccess(self.store, EVERYTHING)
         self.uploads = Uploads(self.store, self.settings, self.access)
@@ -402,6 +405,19 @@ class Library:
 
     def in_use(self) -> AbstractContextManager[object]:
         return self.store.database.in_use()
+
+    def corpus(self, **within: Unpack[Within]) -> Corpus:
+        """Gives the view through which one question is answered."""
+        readable = self.scope(collections=within.get("collections"))
+        return Corpus(
+            self.store,
+            self.rights,
+            self.settings,
+            self.models,
+            readable={document.id: document for document in readable},
+            documents=narrowed(readable, within),
+            is_selection=within.get("documents") is not None,
+        )
 
     def scope(self, **within: Unpack[Within]) -> list[LiveRevision]:
         live = self.store.catalog.live_revisions()

@@ -3,8 +3,8 @@
 from rag_core.library.chunking import chunk
 from rag_core.reading import read_flat
 from rag_core.reading.blocks import cells_of, under_headings
-from rag_core.references.cited_acts import cited_in, defined_aliases
-from rag_core.references.outline import Outline, outline
+from rag_core.reading.references.cited_acts import cited_in, defined_aliases
+from rag_core.reading.references.outline import Outline, outline
 from rag_core.storage.records import Chunk, Parsed, Sheet
 
 

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from rag_core.library.sources import Source
 from rag_core.messages import say
 from rag_core.schemas import DEFAULT_COLLECTION, AddResult
-from rag_core.storage.catalog import LiveRevision
+from rag_core.storage.records import LiveRevision
 from rag_core.storage.store import Store
 
 

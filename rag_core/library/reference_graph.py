@@ -3,9 +3,9 @@
 from collections.abc import Container
 from dataclasses import dataclass
 
-from rag_core.references.acts import Acts, KnownAct
-from rag_core.references.cited_acts import OWN
-from rag_core.references.numbers import key, label, may_be
+from rag_core.reading.references.acts import Acts, KnownAct
+from rag_core.reading.references.cited_acts import OWN
+from rag_core.reading.references.numbers import key, label, may_be
 from rag_core.schemas import Act
 from rag_core.storage.records import StoredPassage
 from rag_core.storage.reference_rows import StoredMention, StoredProvision

@@ -9,10 +9,9 @@ from rag_core.errors import UnreadableFileError
 from rag_core.library.parser_processes import parse_apart
 from rag_core.library.sources import Source
 from rag_core.settings import Settings
-from rag_core.storage.catalog import LiveRevision
 from rag_core.storage.decisions import Decision, origin_hash
 from rag_core.storage.originals import content_hash
-from rag_core.storage.records import Chunk
+from rag_core.storage.records import Chunk, LiveRevision
 from rag_core.storage.store import Store
 from rag_core.text.normalising import fold
 

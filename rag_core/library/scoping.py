@@ -5,7 +5,7 @@ from collections.abc import Collection
 from rag_core.errors import DocumentNotFoundError, InputError
 from rag_core.messages import say
 from rag_core.schemas import DOCUMENT_CLASSES, Within
-from rag_core.storage.catalog import LiveRevision
+from rag_core.storage.records import LiveRevision
 from rag_core.text.normalising import clean, fold, one_line
 
 

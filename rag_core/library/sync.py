@@ -20,8 +20,8 @@ from rag_core.library.sync_decisions import followers, why_left_out
 from rag_core.messages import say
 from rag_core.schemas import AddResult, OnProgress
 from rag_core.settings import Settings
-from rag_core.storage.catalog import LiveRevision
 from rag_core.storage.decisions import Decision, origin_hash
+from rag_core.storage.records import LiveRevision
 from rag_core.storage.store import Store
 
 SETTLE_SECONDS = 2.0

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from rag_core.messages import say
-from rag_core.storage.catalog import LiveRevision
 from rag_core.storage.decisions import Decision
+from rag_core.storage.records import LiveRevision
 
 LEFT_OUT = {
     "erased": say("library.left_out_erased"),

@@ -15,9 +15,9 @@ from rag_core.library.scoping import checked_class
 from rag_core.messages import listed, say
 from rag_core.schemas import AddResult, DocumentClass, Job, OnProgress, Progress
 from rag_core.settings import Settings
-from rag_core.storage.catalog import LiveRevision
 from rag_core.storage.jobs import Jobs
 from rag_core.storage.originals import content_hash
+from rag_core.storage.records import LiveRevision
 from rag_core.storage.store import Store
 
 _BATCH = 12

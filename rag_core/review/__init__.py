@@ -1,1 +1,1 @@
-"""A table of answers, with a row for each document: its cells, its lists of questions, and its exports."""
+"""Puts one question to each of many documents, in chat or as a saved grid. Its tool is `review`."""

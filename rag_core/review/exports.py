@@ -7,8 +7,7 @@ from rag_core.errors import InputError
 from rag_core.messages import Language, say
 from rag_core.review.cells import Cell, cells_of
 from rag_core.schemas import Review
-from rag_core.tables.matching_rows import as_csv
-from rag_core.text.normalising import weight
+from rag_core.text.normalising import as_csv, weight
 
 _COLUMNS = ("document", "question", "answer", "status", "quote", "page", "checked_by", "checked_on")
 _TINTS = {

@@ -1,7 +1,7 @@
 """The lists of questions that Footnote ships. Each question is one that it knows how to look for."""
 
 from rag_core.messages import Language
-from rag_core.retrieval.clause_kinds import every_kind
+from rag_core.search.clauses.kinds import every_kind
 
 LISTS = {
     "contracts": "parties start term renewal convenience law assignment exclusivity "

@@ -14,6 +14,7 @@ from rag_core.schemas.answers import (
     Support,
     Surveyed,
     Turn,
+    TurnCitation,
     markers_shown,
 )
 from rag_core.schemas.documents import (
@@ -41,6 +42,7 @@ from rag_core.schemas.traces import (
     ReferenceTrace,
     SearchTrace,
     StepTrace,
+    ToolCall,
     Trace,
 )
 from rag_core.schemas.work import Conversation, Evidence, Exchange, Job, Loss, PageImage, Scope, Within
@@ -102,8 +104,10 @@ __all__ = [
     "Surveyed",
     "TableColumn",
     "TableQuery",
+    "ToolCall",
     "Trace",
     "Turn",
+    "TurnCitation",
     "Versions",
     "Within",
     "markers_shown",

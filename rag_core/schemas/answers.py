@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal
 
+from pydantic import Field
+
 from rag_core.messages import Language, say
 from rag_core.schemas.documents import DocumentClass, Frozen, Notice, Wording
 from rag_core.schemas.tables import Computation
@@ -15,11 +17,18 @@ Certainty = Literal["sure", "unsure", "none"]
 Layout = Literal["paragraph", "continuation", "heading", "item", "code", "header_row", "row"]
 
 
+class TurnCitation(Frozen):
+    passage_id: str = Field(pattern=r"^p[0-9]{1,15}$")
+    span: tuple[int, int]
+
+
 class Turn(Frozen):
     """One message of the conversation so far."""
 
     role: Literal["user", "assistant", "system"]
     content: str
+    citations: list[TurnCitation] = []
+    """What an answer cited. Without these, a follow-up has to find the answer's passages again by its words."""
 
 
 class Route(Frozen):
@@ -117,6 +126,11 @@ class Answer(Frozen):
     """Where the question can be read in several ways, a question for each."""
     trace: Trace
     seconds: float
+
+    def as_turn(self) -> Turn:
+        """Gives the answer as a message for the history of a later question."""
+        cited = [TurnCitation(passage_id=citation.passage_id, span=citation.span) for citation in self.citations]
+        return Turn(role="assistant", content=self.answer, citations=cited)
 
     def place_of(self, passage_id: str) -> tuple[int, CandidateTrace | None]:
         """Its final rank, or 0 if it has none, and its scores in the search that gave it that."""

@@ -39,6 +39,15 @@ class SearchTrace(Frozen):
     """By stage: keyword, vector, fusion, sentences, rerank."""
 
 
+class ToolCall(Frozen):
+    tool: str
+    subject: str
+    """What it was asked for."""
+    sources: int
+    """How many passages it gave."""
+    seconds: float
+
+
 class ModelCall(Frozen):
     purpose: str
     """What the reply was: search, answer, decline, malformed or summary."""
@@ -82,8 +91,8 @@ class ReferenceTrace(Frozen):
     fallback: bool = False
     """The constraints matched nothing, so all documents were searched."""
     best_similarity: float | None = None
-    graph_error: str | None = None
-    vector_error: str | None = None
+    graph_error: Wording | None = None
+    vector_error: Wording | None = None
     no_provision: bool = False
     no_case: bool = False
     edges: list[GraphEdge] = []
@@ -100,7 +109,10 @@ class Trace(Frozen):
     standalone_question: str | None = None
     rephrased_question: str | None = None
     shape: str | None = None
-    """What kind of answer was planned."""
+    """What kind of answer was made."""
+    label: str | None = None
+    """What the classifier took the request to want."""
+    tool_calls: list[ToolCall] = []
     searches: list[SearchTrace] = []
     evidence: dict[str, float] = {}
     """The signals behind `certainty`."""

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, and_, func, select, true
 
 from rag_core.schemas import Document
 from rag_core.storage.database import Database
-from rag_core.storage.records import Part, StoredPassage
+from rag_core.storage.records import LiveRevision, Part, StoredPassage
 from rag_core.storage.schema import changes, decisions, documents, embedded, passages, revisions
 
 T = TypeVar("T")
@@ -27,28 +27,6 @@ _PASSAGES = (
     .order_by(passages.c.id)
 )
 _IS_THERE = revisions.c.state.in_(["live", "replaced", "kept"])
-
-
-class LiveRevision(NamedTuple):
-    id: int
-    document: int
-    collection: str
-    source: str
-    title: str | None
-    content_hash: str
-    version: str
-    notices: list[dict[str, Any]]
-    origin: str
-    kind: str | None
-    pages: int | None
-    sheets: list[Any] | None
-    document_class: str
-    author: str | None
-    year: int | None
-    report: dict[str, Any] | None = None
-    by_ocr: dict[str, list[int]] | None = None
-    lineage: list[Any] | None = None
-    since: float = 0
 
 
 class EarlierRevision(NamedTuple):

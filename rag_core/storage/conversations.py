@@ -18,7 +18,7 @@ from rag_core.storage.withheld_answers import Closed, as_open
 from rag_core.text.normalising import clean, one_line
 
 _LONGEST_TITLE = 120
-TURNS_REMEMBERED = 12
+_EXCHANGES_REMEMBERED = 100
 
 
 class Conversations:
@@ -101,14 +101,13 @@ class Conversations:
         answered = select(exchanges.c.id, exchanges.c.question).where(exchanges.c.answer.is_not(None))
         return {row.id: row.question for row in self._latest(answered, conversation_id, None)}
 
-    def history(self, conversation_id: str, before: int, last: int = TURNS_REMEMBERED) -> list[Turn]:
+    def history(self, conversation_id: str, before: int, last: int = _EXCHANGES_REMEMBERED) -> list[Turn]:
         said = select(exchanges).where(exchanges.c.id < before, exchanges.c.answer.is_not(None))
-        rows = self._as_open(self._latest(said, conversation_id, last))
-        return [
-            turn
-            for row in rows
-            for turn in (Turn(role="user", content=row.question), Turn(role="assistant", content=row.reply))
-        ]
+        turns = []
+        for exchange in self._as_open(self._latest(said, conversation_id, last)):
+            if exchange.answer:
+                turns += [Turn(role="user", content=exchange.question), exchange.answer.as_turn()]
+        return turns
 
     def uploads(self, conversation_id: str) -> dict[int, list[int]]:
         """The jobs of the files that were dropped into it, by exchange."""

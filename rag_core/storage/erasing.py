@@ -92,6 +92,7 @@ def without_passages(answer: Answer, erased: Erased) -> Answer:
         "rephrased_question": None,
         "references": None,
         "searches": searches,
+        "tool_calls": [call.model_copy(update={"subject": ""}) for call in trace.tool_calls],
         "model_calls": [call.model_copy(update={"reply": ""}) for call in trace.model_calls],
         "checks": [check.model_copy(update={"reason": ""}) for check in trace.checks if check.text in answer.answer],
     }

@@ -2,12 +2,40 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rag_core.reading import BlockKind
-from rag_core.references.cited_acts import Cited
-from rag_core.references.outline import Kind, Outline
+from rag_core.reading.references.cited_acts import Cited
+from rag_core.reading.references.outline import Kind, Outline
 from rag_core.schemas import DocumentClass, Notice, Passage, ReadingReport
+
+
+class LiveRevision(NamedTuple):
+    """A document with the revision that is searched now. `id` is the revision's."""
+
+    id: int
+    document: int
+    collection: str
+    source: str
+    title: str | None
+    content_hash: str
+    version: str
+    notices: list[dict[str, Any]]
+    origin: str
+    kind: str | None
+    pages: int | None
+    sheets: list[Any] | None
+    document_class: str
+    author: str | None
+    year: int | None
+    report: dict[str, Any] | None = None
+    by_ocr: dict[str, list[int]] | None = None
+    lineage: list[Any] | None = None
+    since: float = 0
+
+    @property
+    def document_id(self) -> str:
+        return f"d{self.document}"
 
 
 class Part(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, or_, select
 
-from rag_core.references.acts import Naming
+from rag_core.reading.references.acts import Naming
 from rag_core.storage.database import Database
 from rag_core.storage.schema import documents, mentions, passages, provisions, revisions
 

@@ -9,8 +9,8 @@ from rapidfuzz import fuzz
 from sqlalchemy import ColumnElement, delete, exists, insert, select, update
 
 from rag_core.schemas import Answer, Decision, Review, ReviewRow, SavedReview
-from rag_core.storage.catalog import LiveRevision
 from rag_core.storage.database import Database
+from rag_core.storage.records import LiveRevision
 from rag_core.storage.schema import review_cells, reviews, revisions
 from rag_core.text.normalising import fold, letters
 

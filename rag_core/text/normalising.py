@@ -1,7 +1,9 @@
 """Two forms of a text: the one that is stored and quoted, and the one that is compared."""
 
+import csv
 import re
 import unicodedata
+from io import StringIO
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 _LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
@@ -49,6 +51,13 @@ def numbers(text: str) -> set[str]:
     return {number.replace(",", "") for number in found}
 
 
+def as_csv(rows: list[list[str]]) -> bytes:
+    """Gives CSV with the mark by which Excel knows UTF-8, and with no cell that it would run as a formula."""
+    csv.writer(text := StringIO()).writerows([map(inert_in_spreadsheet, row) for row in rows])
+    return text.getvalue().encode("utf-8-sig")
+
+
 def inert_in_spreadsheet(text: str) -> str:
-    """A cell that begins like a formula would be run as one."""
-    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+    """A cell that begins like a formula would be run as one, unless it is just a signed figure."""
+    is_figure = re.fullmatch(r"[-+] ?[$€£₩¥]? ?\d[\d.,: ]*[%$€£원]?", text)
+    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) and not is_figure else text

@@ -1,1 +1,1 @@
-"""Which documents are versions of one another, and what changed between two."""
+"""Says what differs between versions of a document. Its tool is `changes`."""

@@ -3,7 +3,7 @@
 import pytest
 
 from rag_core import Assistant, Library, Settings
-from rag_core.drafting.exports import with_sources
+from rag_core.quoting.exports import with_sources
 from tests.answering.checks import assert_accounted_for
 from tests.files import pdf
 

@@ -2,7 +2,7 @@
 
 import json
 
-from rag_core.tables.planning.lexicon import Lexicon
+from rag_core.sheets.planning.lexicon import Lexicon
 
 
 def test_a_batch_goes_on_past_a_question_that_fails(add, footnote, tmp_path):
@@ -32,5 +32,5 @@ def test_the_steps_of_a_stream_have_the_names_in_the_docs(samples, scripted):
     def steps(assistant):
         return [event.step for event in assistant.stream("How much leave do I get?") if event.type == "step"]
 
-    assert steps(samples) == ["classify", "search", "judge", "quote"]
+    assert steps(samples) == ["classify", "search", "quote"]
     assert steps(scripted("Staff get 25 days of leave. [1]"))[-2:] == ["write", "guard"]

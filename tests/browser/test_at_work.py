@@ -13,8 +13,8 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from rag_core.access.accounts import COOKIE, Accounts
-from rag_core.access.permissions import Permissions
+from rag_core.server.access.accounts import COOKIE, Accounts
+from rag_core.server.access.permissions import Permissions
 from tests.browser.steps import PASSWORD, ask, sign_in
 from tests.certificates import self_signed
 from tests.servers import free_port, running

@@ -4,9 +4,9 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from rag_core.access.accounts import COOKIE, Accounts
-from rag_core.access.permissions import Permissions
-from rag_core.access.tokens import Tokens
+from rag_core.server.access.accounts import COOKIE, Accounts
+from rag_core.server.access.permissions import Permissions
+from rag_core.server.access.tokens import Tokens
 from tests.browser.steps import PASSWORD, ask, sign_in
 
 

@@ -14,10 +14,10 @@ from pathlib import Path
 import pytest
 
 from rag_core import Library, Settings, cli
-from tests.api.conftest import api  # noqa: F401
 from tests.docs.pages import PAGES, ROOT, blocks_of
 from tests.files import pdf
-from tests.references.laws import FORESTS
+from tests.reading.references.laws import FORESTS
+from tests.server.api.conftest import api  # noqa: F401
 from tests.servers import free_port
 from tests.storage.conftest import ports, shared  # noqa: F401
 

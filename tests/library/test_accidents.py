@@ -11,9 +11,9 @@ from itertools import count
 import pytest
 
 from rag_core import Assistant, Library, Settings
-from rag_core.access.accounts import Accounts
 from rag_core.errors import InputError, StorageError
-from rag_core.serving.doctor import examine
+from rag_core.server.access.accounts import Accounts
+from rag_core.server.doctor import examine
 from rag_core.storage.originals import content_hash
 
 pytestmark = pytest.mark.slow

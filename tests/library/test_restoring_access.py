@@ -3,9 +3,9 @@
 import pytest
 
 from rag_core import Library
-from rag_core.access.accounts import Accounts
-from rag_core.access.tokens import Tokens
 from rag_core.errors import AccessError
+from rag_core.server.access.accounts import Accounts
+from rag_core.server.access.tokens import Tokens
 
 OLD, NEW = "the old password", "the new password"
 

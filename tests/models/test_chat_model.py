@@ -2,7 +2,7 @@ import pytest
 import tenacity
 
 from rag_core import Settings
-from rag_core.answering.writing.connection import try_connection
+from rag_core.agent.small_tasks import try_connection
 from rag_core.errors import ChatError
 from rag_core.models import token_counts
 from rag_core.models.backends.ollama import recipient

@@ -5,7 +5,7 @@ import pytest
 from streamlit import config
 from streamlit.testing.v1 import AppTest
 
-from rag_core.serving import replies, services
+from rag_core.server import replies, services
 
 
 class App(AppTest):

@@ -5,11 +5,11 @@ import pytest
 from streamlit.runtime.context import ContextProxy
 
 from rag_core import Library
-from rag_core.access.accounts import COOKIE, Accounts
-from rag_core.access.permissions import Permissions
-from rag_core.access.tokens import Tokens
-from tests.access.secrets_kept import PASSWORD
+from rag_core.server.access.accounts import COOKIE, Accounts
+from rag_core.server.access.permissions import Permissions
+from rag_core.server.access.tokens import Tokens
 from tests.releases import make
+from tests.server.access.secrets_kept import PASSWORD
 
 
 @pytest.fixture

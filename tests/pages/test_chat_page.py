@@ -1,10 +1,10 @@
 import os
 from html import escape
 
-from rag_core.drafting.exports import transcript
 from rag_core.errors import StorageError
+from rag_core.quoting.exports import transcript
 from rag_core.schemas import Scope
-from rag_core.serving import replies, services
+from rag_core.server import replies, services
 from rag_core.storage.conversations import Conversations
 from tests.files import pdf
 

@@ -1,6 +1,6 @@
-from rag_core.serving import erasures
+from rag_core.server import erasures
 from tests.files import PICTURE, pdf
-from tests.references.laws import FORESTS
+from tests.reading.references.laws import FORESTS
 
 
 def upload(app, files):

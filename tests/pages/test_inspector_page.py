@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from rag_core import Library, Settings
-from rag_core.access.accounts import Accounts
 from rag_core.errors import InputError
 from rag_core.evaluation import parse_cases
 from rag_core.schemas import Scope
-from tests.references.laws import LAWS
+from rag_core.server.access.accounts import Accounts
+from tests.reading.references.laws import LAWS
 
 FILES = {"a.txt": "Lunch is at noon.", "b.txt": "Visitors park on level three."}
 

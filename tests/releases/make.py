@@ -12,14 +12,14 @@ from pathlib import Path
 from sqlalchemy import text
 
 from rag_core import Assistant, Library, Settings
-from rag_core.access.accounts import Accounts
-from rag_core.access.permissions import Permissions
-from rag_core.access.tokens import Tokens
 from rag_core.evaluation import case_from, evaluate
 from rag_core.review.cells import correction, slimmed
 from rag_core.schemas import Scope
+from rag_core.server.access.accounts import Accounts
+from rag_core.server.access.permissions import Permissions
+from rag_core.server.access.tokens import Tokens
 from tests.files import pdf
-from tests.references.laws import LAWS
+from tests.reading.references.laws import LAWS
 
 PASSWORD = "a password for a fixture"
 FILES = {

@@ -9,13 +9,13 @@ import pytest
 from sqlalchemy import text
 
 from rag_core import Assistant, Library, Settings
-from rag_core.access.accounts import Accounts
-from rag_core.access.permissions import Permissions
-from rag_core.access.tokens import Tokens
 from rag_core.errors import AccessError
 from rag_core.library.backups import damaged_originals
 from rag_core.library.upkeep import repair_index
 from rag_core.messages import translated
+from rag_core.server.access.accounts import Accounts
+from rag_core.server.access.permissions import Permissions
+from rag_core.server.access.tokens import Tokens
 from rag_core.storage.decisions import origin_hash
 from tests.releases.make import FILES, PASSWORD, WATCHED
 

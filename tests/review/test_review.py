@@ -9,10 +9,10 @@ from python_calamine import CalamineWorkbook
 
 from rag_core import Assistant, Library, Settings
 from rag_core.models import model_files
-from rag_core.retrieval.clause_kinds import kind_asked
 from rag_core.review.cells import cells_of, confirmation, correction
 from rag_core.review.question_lists import LISTS, questions_for
-from rag_core.serving import review_runs, services
+from rag_core.search.clauses.kinds import kind_asked
+from rag_core.server import review_runs, services
 from tests.answering.checks import assert_accounted_for
 from tests.review.contracts import CLAUSES
 from tests.versions.edits import as_markdown

@@ -8,11 +8,11 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from rag_core import Assistant, Library, Settings
-from rag_core.access.accounts import Accounts
-from rag_core.access.tokens import Tokens
 from rag_core.errors import AccessError, InputError, StorageError
 from rag_core.library import upkeep
-from rag_core.serving.doctor import examine
+from rag_core.server.access.accounts import Accounts
+from rag_core.server.access.tokens import Tokens
+from rag_core.server.doctor import examine
 from rag_core.storage.ledger import Ledger
 from rag_core.storage.schema import metadata
 from tests.releases.make import FILES, PASSWORD, fill

@@ -1,6 +1,6 @@
 import pytest
 
-from rag_core.versions.labels import label_of, ranks_of
+from rag_core.library.comparing.labels import label_of, ranks_of
 from tests.review.contracts import CLAUSES
 from tests.versions.edits import as_markdown
 

@@ -10,9 +10,9 @@ from pages.widgets.phrases import language, t, told
 from rag_core.errors import InputError
 from rag_core.schemas import Computation, Exchange, Filter, Group, TableQuery
 from rag_core.schemas.tables import Operation, Period
-from rag_core.serving.services import ANSWERS_AT_ONCE
-from rag_core.tables.describing import filter_in_words, group_name, measure_of
-from rag_core.tables.matching_rows import matching_rows
+from rag_core.server.services import ANSWERS_AT_ONCE
+from rag_core.sheets.describing import filter_in_words, group_name, measure_of
+from rag_core.sheets.matching_rows import matching_rows
 
 _MOST_ROWS, _MOST_BARS = 100, 60
 _TESTS = ("=", "≠", "≥", "≤", "contains", "blank")
@@ -20,7 +20,7 @@ _TESTS = ("=", "≠", "≥", "≤", "contains", "blank")
 
 def show(exchange: Exchange, computation: Computation) -> None:
     try:
-        header, *rows = matching_rows(computation, session.current().library, _MOST_ROWS)
+        header, *rows = matching_rows(computation, session.current().library.corpus(), _MOST_ROWS)
     except InputError as error:
         markup.show_notice(told(error))
         return

@@ -11,7 +11,7 @@ from pages.widgets.passage_html import passages_html
 from pages.widgets.phrases import t
 from pages.widgets.review import setup
 from rag_core.schemas import Citation, Conversation, Exchange, Passage, Scope
-from rag_core.serving import replies
+from rag_core.server import replies
 
 PAGE_OF_EXCHANGES = 12
 

@@ -7,11 +7,11 @@ from pages.widgets.answer_html import answer_html
 from pages.widgets.clicks import button, part
 from pages.widgets.markup import Html, joined, tag
 from pages.widgets.phrases import t, told
-from rag_core.drafting.exports import with_sources
 from rag_core.messages import has
+from rag_core.quoting.exports import with_sources
 from rag_core.schemas import Answer, Exchange
-from rag_core.serving import replies
-from rag_core.serving.replies import Reply
+from rag_core.server import replies
+from rag_core.server.replies import Reply
 
 
 def show(conversation_id: str, last: int, is_scoped: bool) -> list[Exchange]:

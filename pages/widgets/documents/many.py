@@ -11,7 +11,7 @@ from pages.widgets.phrases import class_names, language, t, told
 from rag_core.errors import FootnoteError
 from rag_core.messages import listed
 from rag_core.schemas import Document
-from rag_core.serving import erasures
+from rag_core.server import erasures
 
 
 def show(chosen: list[Document]) -> None:

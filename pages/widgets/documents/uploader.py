@@ -12,7 +12,7 @@ from rag_core.errors import InputError
 from rag_core.library.sources import is_hidden
 from rag_core.messages import listed
 from rag_core.schemas import Job
-from rag_core.serving import erasures
+from rag_core.server import erasures
 
 
 def show() -> None:

@@ -31,7 +31,7 @@ def _draw(lines: list[str], direction: str, description: str) -> None:
 
 
 def show_workflow(steps: list[str]) -> None:
-    from rag_core.answering.diagram import edges  # it brings the whole workflow with it
+    from rag_core.answering.workflow import edges
 
     path = ["question", *steps, "answer"]
     taken = list(pairwise(path))

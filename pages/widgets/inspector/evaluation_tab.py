@@ -5,8 +5,8 @@ import streamlit as st
 from pages.widgets import markup, session, status
 from pages.widgets.clicks import part
 from pages.widgets.phrases import t, term, told
-from rag_core.access.tokens import local_time
 from rag_core.schemas import Case, Progress, Run
+from rag_core.server.access.tokens import local_time
 
 
 @st.fragment

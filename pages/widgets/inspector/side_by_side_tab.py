@@ -10,7 +10,7 @@ from pages.widgets.answer_html import answer_html
 from pages.widgets.clicks import part
 from pages.widgets.phrases import language, t
 from rag_core.schemas import Answer, Exchange, Scope
-from rag_core.serving.services import ANSWERS_AT_ONCE
+from rag_core.server.services import ANSWERS_AT_ONCE
 
 
 @st.fragment

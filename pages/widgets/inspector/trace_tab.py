@@ -1,5 +1,7 @@
 """One answer's trace, from its route to its guardrails."""
 
+from collections import Counter
+
 import streamlit as st
 
 from pages.widgets import markup
@@ -24,6 +26,8 @@ def show(exchange: Exchange, answer: Answer) -> None:
     with right:
         _show_understanding(answer)
     _show_time(answer)
+    if answer.trace.tool_calls:
+        _show_tools(answer)
     if answer.passages:
         ranking_table.show(answer)
     if answer.trace.references and (answer.trace.references.parsed or answer.trace.references.edges):
@@ -58,19 +62,18 @@ def _show_understanding(answer: Answer) -> None:
 
 def _show_time(answer: Answer) -> None:
     st.subheader(t("inspector_page.time"), anchor=False)
-    searches, timed, clock = list(answer.trace.searches), [], 0.0
-    # The first search step may search several times. Each later one searches once.
-    left = sum(step.name == "search" for step in answer.trace.steps)
+    stages: Counter[str] = Counter()
+    for search in answer.trace.searches:
+        stages.update(search.seconds)
+    timed, clock = [], 0.0
     for step in answer.trace.steps:
         timed.append((term(step.name), clock, step.seconds))
-        start, own = clock, []
-        if step.name == "search":
-            left -= 1
-            own, searches = searches[: len(searches) - left], searches[len(searches) - left :]
-        for stage, seconds in (stage for search in own for stage in search.seconds.items()):
-            timed.append((f"\u2003↳ {term(stage)}", start, seconds))
-            start += seconds
+        start = clock
         clock += step.seconds
+        if step.name == "search" and sum(stages.values()) <= step.seconds:  # or later steps searched too
+            for stage, seconds in stages.items():
+                timed.append((f"\u2003↳ {term(stage)}", start, seconds))
+                start += seconds
     total = max((start + seconds for _, start, seconds in timed), default=0) or 1
     st.html(
         markup.table(
@@ -82,6 +85,16 @@ def _show_time(answer: Answer) -> None:
             "fn-waterfall",
         )
     )
+
+
+def _show_tools(answer: Answer) -> None:
+    st.subheader(t("inspector_page.tools"), anchor=False)
+    header = [t("inspector_page.tool"), t("inspector_page.asked_for"), t("inspector_page.passages_given"), ""]
+    rows = [
+        (term(call.tool), call.subject, f"{call.sources:,}", f"{call.seconds * 1000:,.0f} ms")
+        for call in answer.trace.tool_calls
+    ]
+    st.html(markup.table(header, rows))
 
 
 def _show_references(trace: ReferenceTrace) -> None:

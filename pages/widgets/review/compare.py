@@ -9,8 +9,8 @@ from pages.widgets import markup, session
 from pages.widgets.markup import Html, as_written, joined, tag
 from pages.widgets.phrases import t
 from pages.widgets.review.setup import document_names
+from rag_core.library.comparing.families import MOST_COMPARED
 from rag_core.schemas import Change, Versions
-from rag_core.versions.families import MOST_COMPARED
 
 _A_PAGE = 50
 

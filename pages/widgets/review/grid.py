@@ -11,7 +11,7 @@ from pages.widgets.review.setup import document_names
 from rag_core.answering.checked_questions import checked_questions
 from rag_core.review.cells import Cell, cells_of
 from rag_core.schemas import SavedReview
-from rag_core.serving import review_runs
+from rag_core.server import review_runs
 
 _FORMATS = {"xlsx": "Excel", "csv": "CSV", "docx": "Word"}
 _ROWS_A_PAGE = 25

@@ -9,7 +9,7 @@ import pytest
 from huggingface_hub import hf_hub_download
 
 from rag_core import Assistant, Library, Settings
-from rag_core.answering.writing import small_tasks
+from rag_core.agent import small_tasks
 from rag_core.errors import ChatError
 from rag_core.models.backends.local_servers import look_for
 from rag_core.models.chat_model import ChatModel

@@ -1,0 +1,1 @@
+"""The language model: its prompts, its steps and its small tasks."""

@@ -1,0 +1,120 @@
+"""Builds a prompt from passages and history, trimmed to fit a budget of tokens."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from rag_core.agent.instructions import SOURCE_RULES, SYSTEM_PROMPT
+from rag_core.guardrails.violations import TokenLimitError
+from rag_core.messages import say
+from rag_core.models.backends.chat_protocol import Message
+from rag_core.models.token_counts import Counter, estimate
+from rag_core.schemas import Turn
+from rag_core.storage.records import StoredPassage
+from rag_core.text.marks import EMPTY_BOX, standing
+
+Template = Literal["inline", "sectioned"]
+
+# Servers read a tokenizer's special tokens even inside a message, and our own tags would end a source early.
+_SPECIAL = re.compile(r"<(?=[|｜]|/?(?:sources?|question|s|think|start_of_turn|end_of_turn)\b)|\[(?=/?INST\])", re.I)
+_TOKENS_A_MESSAGE = 6
+_MOST_TURNS = 12
+_RECENT_TURNS = 2
+
+
+@dataclass(frozen=True)
+class Prompt:
+    system: str
+    messages: list[Message]
+    citation_map: dict[int, StoredPassage]
+    tokens: int
+    passages_trimmed: int = 0
+    turns_trimmed: int = 0
+    trimmed: tuple[int, ...] = ()
+    """The ids of those passages."""
+
+    def whole(self) -> list[Message]:
+        return [{"role": "system", "content": self.system}, *self.messages]
+
+
+@dataclass(frozen=True)
+class PromptBuilder:
+    system_prompt: str | None = None
+    template: Template = "inline"
+    count: Counter = estimate
+
+    def build(
+        self,
+        question: str,
+        sources: Mapping[int, StoredPassage],
+        history: Sequence[Turn] = (),
+        *,
+        task: str = "",
+        rule: str = "",
+        budget: int | None = None,
+    ) -> Prompt:
+        """`sources` are by citation number, strongest first. `rule` joins the system prompt; `task` ends the message.
+
+        To fit, old turns go first, then the weakest passages, then the latest turns.
+        """
+        system = "\n\n".join(filter(None, [self.system_prompt or SYSTEM_PROMPT, SOURCE_RULES, rule]))
+        said = [turn for turn in history if turn.role != "system"]
+        turns, kept = said[-_MOST_TURNS:], dict(sources)
+        while True:
+            messages = [*as_messages(turns), Message(role="user", content=self._request(question, kept, task))]
+            tokens = sum(self.count(text) + _TOKENS_A_MESSAGE for text in [system, *(m["content"] for m in messages)])
+            if budget is None or tokens <= budget:
+                trimmed = tuple(passage.id for n, passage in sources.items() if n not in kept)
+                return Prompt(system, messages, kept, tokens, len(trimmed), len(said) - len(turns), trimmed)
+            if len(turns) > _RECENT_TURNS or (turns and len(kept) <= 2):
+                turns = turns[2:]
+            elif len(kept) > 1:
+                kept.popitem()
+            else:
+                raise TokenLimitError(say("checks.prompt_too_long", tokens=tokens, budget=budget))
+
+    def _request(self, question: str, sources: Mapping[int, StoredPassage], task: str) -> str:
+        in_order = sorted(sources.items())
+        if self.template == "inline":
+            shown = [f"<source {_facts(n, passage)}>\n{_as_standing(passage)}\n</source>" for n, passage in in_order]
+            return "\n\n".join(["<sources>", *shown, "</sources>", f"Question: {as_text(question)}", task]).strip()
+        # Every line is quoted, so that a document's own headings cannot pass for ours.
+        shown = [
+            f"### Source [{n}]\n{_facts(n, passage)}\n" + re.sub("(?m)^", "> ", _as_standing(passage))
+            for n, passage in in_order
+        ]
+        return "\n\n".join(["## Sources", *shown, "## Question", as_text(question), task]).strip()
+
+
+def _as_standing(passage: StoredPassage) -> str:
+    """A model never sees what is struck out, and is told in words what an empty box means."""
+    text = passage.text if any(part.kind == "code" for part in passage.parts) else standing(passage.text)
+    return as_text(text.replace(EMPTY_BOX, f"{EMPTY_BOX} (not ticked, so it does not apply)"))
+
+
+def as_text(text: str) -> str:
+    """The same to a reader, but no longer a tag or a special token."""
+    return _SPECIAL.sub(r"\g<0> ", text)
+
+
+def as_messages(turns: Sequence[Turn]) -> list[Message]:
+    """Old markers are removed: their numbers belong to other sources."""
+    return [Message(role=turn.role, content=as_text(re.sub(r" (?:\[\d+\])+", "", turn.content))) for turn in turns]
+
+
+def _facts(n: int, passage: StoredPassage) -> str:
+    facts = {
+        "id": n,
+        "file": passage.source,
+        "page": passage.page,
+        "heading": passage.heading,
+        "class": passage.document_class,
+        "title": passage.title,
+        "author": passage.author,
+        "year": passage.year,
+    }
+    return " ".join(
+        f"{name}={json.dumps(as_text(str(value)), ensure_ascii=False)}" for name, value in facts.items() if value
+    )

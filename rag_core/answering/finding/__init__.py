@@ -1,1 +1,0 @@
-"""The `retrieve` step: which searches a question gets."""

@@ -1,1 +1,0 @@
-"""Says in a `Verdict` how likely what was found is to answer, and who answers."""

@@ -1,1 +1,0 @@
-"""Reads a question once, and says in a `Plan` what it wants."""

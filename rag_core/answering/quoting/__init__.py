@@ -1,1 +1,0 @@
-"""Answers made of quotes, which need no language model."""

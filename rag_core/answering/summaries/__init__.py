@@ -1,1 +1,0 @@
-"""Summaries: which documents are meant, and their key sentences."""

@@ -1,1 +1,0 @@
-"""Answers written by a language model: prompts, the search agent and the checks on its replies."""

@@ -1,0 +1,1 @@
+"""Which documents are versions of one another, and what changed between two."""

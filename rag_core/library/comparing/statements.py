@@ -1,0 +1,101 @@
+"""A document as a row of sentences, each with a key that leaves out numbering, layout and punctuation."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from rag_core.reading.references.mentions import find_mentions
+from rag_core.storage.records import Quote, StoredPassage
+from rag_core.text.marks import standing
+from rag_core.text.normalising import fold, letters, without_raised
+from rag_core.text.sentences import sentence_spans
+
+WORD = re.compile(r"[^\W_]+(?:[.,]\d+)*|[%$€£₩¥☐☒<>≤≥]|(?<![\w)])-(?=\d)")
+_NUMBERING = re.compile(
+    r"(?:[\s#*•◦▪·–-]*(?:(?i:section|article|clause|chapter|part) (?:\d+[A-Z]?|[IVXL]+|[A-Z])(?:\.\d+)*(?:[.:]|$"
+    r"| (?=[A-Z–—-]))"
+    r"|제 ?\d+ ?[조장절](?:의 ?\d+)?(?=[ (]|$)|(?:\d{1,3}|[A-Z])(?:\.\d{1,2})+\.?(?= [A-Z가-힣(“\"]|$)"
+    r"|\(?(?:\d{1,3}[A-Z]?|[A-Za-z]|[ivxIVX]{2,5}|[가나다라마바사])[.)](?!\S)|[①-⑳]))+"
+)
+_INLINE_NUMBERING = re.compile(r"(?<!\S)\((?:[a-z]|[ivx]{2,5})\)|[①-⑳]|(?<=[.:;] )[a-z]\.(?!\S)")
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    key: str
+    quotes: tuple[Quote, ...]
+    """None for a heading."""
+    heading: str
+    provision: str
+    references: tuple[str, ...] = ()
+    """The numbers of the document's own provisions that it mentions."""
+
+
+def statements_of(passages: list[StoredPassage]) -> list[Statement]:
+    found: list[Statement] = []
+    for each in _pieces(passages):
+        last = found[-1] if found else None
+        # A page or a passage may end within a sentence.
+        if (
+            last
+            and last.quotes
+            and each.quotes
+            and each.text[0].islower()
+            and re.search(r"[\w,]$", last.text)
+            and not _NUMBERING.match(each.text)
+        ):
+            found[-1] = _statement(f"{last.text} {each.text}", last.quotes + each.quotes, last.heading, last.provision)
+        elif each.key:
+            found.append(each)
+    # A provision's heading repeats the title that opens its text.
+    repeats = {
+        n
+        for n, each in enumerate(found[:-1])
+        if not each.quotes and " ".join(later.key for later in found[n + 1 : n + 5]).startswith(each.key)
+    }
+    return [each for n, each in enumerate(found) if n not in repeats]
+
+
+def without_numbering(text: str) -> str:
+    """With spaces in its place, so that every word stays where it was."""
+    start = match.end() if (match := _NUMBERING.match(text)) else 0
+    text = " " * start + _INLINE_NUMBERING.sub(lambda marker: " " * len(marker[0]), text[start:])
+    for mention in find_mentions(text):
+        if mention.act in ("", "this"):
+            text = text[: mention.start] + " " * (mention.end - mention.start) + text[mention.end :]
+    return text
+
+
+def _pieces(passages: list[StoredPassage]) -> Iterator[Statement]:
+    path: list[str] = []
+    header = ""
+    for passage in passages:
+        above, path = path, passage.heading.split(" > ")
+        for depth, title in enumerate(path):
+            is_files_name = not depth and letters(title) == letters(PurePath(passage.source).stem)
+            if path[: depth + 1] != above[: depth + 1] and not is_files_name:
+                yield _statement(title, (), passage.heading, passage.provision)
+        for part in (part for part in passage.parts if part.callout != "contents"):
+            text = passage.text[part.start : part.end]
+            if part.kind == "header_row" and text == header and path == above:
+                continue
+            header = text if part.kind == "header_row" else header
+            opening = match.end() if (match := _NUMBERING.match(text)) else 0
+            spans = (
+                sentence_spans(text[opening:])
+                if part.kind in ("paragraph", "item", "note")
+                else [(0, len(text) - opening)]
+            )
+            for start, end in spans:
+                quote = Quote(passage, part.start + opening + start, part.start + opening + end)
+                yield from (
+                    [_statement(quote.text, (quote,), passage.heading, passage.provision)] if quote.text.strip() else []
+                )
+
+
+def _statement(text: str, quotes: tuple[Quote, ...], heading: str, provision: str) -> Statement:
+    key = " ".join(WORD.findall(fold(without_numbering(without_raised(standing(text))))))
+    references = tuple(each.number for each in find_mentions(text) if each.act in ("", "this") and each.start > 12)
+    return Statement(text.strip(), key, quotes, heading, provision, references)

@@ -1,0 +1,1 @@
+"""From evidence to the lines of an answer."""

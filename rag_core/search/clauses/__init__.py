@@ -1,0 +1,1 @@
+"""Search of one whole document for a known kind of clause."""

@@ -1,0 +1,115 @@
+"""Hybrid search: keywords and vectors, fused into one order. `ranking` then reads the best passages' sentences."""
+
+import statistics
+from dataclasses import dataclass, field
+
+from rag_core.library.corpus import Corpus
+from rag_core.models.embedder import Embedder
+from rag_core.schemas import Notice, SearchTrace
+from rag_core.search.candidates import Report, find_candidates
+from rag_core.search.duplicates import collapse
+from rag_core.search.hits import Hit
+from rag_core.search.query import Query, coverage
+from rag_core.search.sentences import Candidate
+
+TOP = 20
+_CANDIDATES = 50
+"""From each half."""
+_KEYWORD_WEIGHT = 0.9
+_EXACT_WEIGHT = 0.2
+_LOOKUP_WEIGHT = 3.0
+_FOCUS_WEIGHT = 0.05
+_BACKGROUND_WEIGHT = 0.4
+_NAMED_WEIGHT = 0.25
+_ASIDE_COST = 0.3
+_MEANING_IN_LAW = 3.0
+
+
+@dataclass(frozen=True)
+class Results:
+    query: Query
+    hits: list[Hit]
+    """Best first, each distinct."""
+    notices: list[Notice]
+    seconds: dict[str, float]
+    embedder: Embedder | None = None
+    """The one whose vectors the hits carry. None where the settings ask for keywords alone."""
+    sentences: list[Candidate] = field(default_factory=list)
+    """Best first, once they are ranked."""
+
+    @property
+    def relevance(self) -> float:
+        return self.sentences[0].signals["relevance"] if self.sentences else 0
+
+    @property
+    def closeness(self) -> float:
+        return max((hit.coverage if hit.closeness is None else hit.closeness for hit in self.hits), default=0)
+
+    def top(self, k: int = TOP) -> list[Hit]:
+        """Copies and translations come last, and only if there is room."""
+        return [*self.hits, *(duplicate for hit in self.hits for duplicate in hit.duplicates)][:k]
+
+    def trace(self) -> SearchTrace:
+        candidates = [hit.traced() for hit in self.hits]
+        candidates += [duplicate.traced(duplicate_of=hit) for hit in self.hits for duplicate in hit.duplicates]
+        return SearchTrace(query=self.query.text, candidates=candidates, seconds=self.seconds)
+
+
+def hybrid_search(corpus: Corpus, query: Query, k: int = TOP) -> Results:
+    report = Report()
+    if not corpus.documents or not query.text.strip():
+        return Results(query, [], [], {})
+    hits, embedder = find_candidates(corpus, query, max(k, _CANDIDATES), report)
+    with report.stage("fusion"):
+        hits = collapse(_fused(hits, query), query.language, embedder.closeness)
+        for rank, hit in enumerate(hits, 1):
+            hit.fused_rank = rank
+    uses_vectors = corpus.settings.search != "keyword"
+    return Results(query, hits, report.notices, report.seconds, embedder if uses_vectors else None)
+
+
+def in_turns(lead: list[Hit], of_lead: int, second: list[Hit], of_second: int) -> list[Hit]:
+    """So many from one list, then so many from the other, and each passage once."""
+    distinct: dict[int, Hit] = {}
+    for n in range(max(len(lead), len(second))):
+        for hit in lead[n * of_lead : (n + 1) * of_lead] + second[n * of_second : (n + 1) * of_second]:
+            distinct.setdefault(hit.passage.id, hit)
+    return list(distinct.values())
+
+
+def _fused(hits: list[Hit], query: Query) -> list[Hit]:
+    """Adds scores, not ranks, so that a half which found nothing good has no say.
+
+    Keywords count for as much of the query as the best passage holds: fully for a question in the document's
+    words, hardly at all for one in another language.
+    """
+    best_keyword = max((hit.keyword_score or 0 for hit in hits), default=0) or 1
+    keyword_weight = _KEYWORD_WEIGHT * max((hit.coverage for hit in hits), default=0)
+    # A passage still waiting for its vector is taken to be as close as the better of the others.
+    known = sorted((hit.closeness for hit in hits if hit.closeness is not None), reverse=True)
+    usual = statistics.median(known[:10]) if known else 0
+    background = {term: 1 / (1 + sum(term in hit.terms for hit in hits)) ** 0.5 for term in query.background}
+    shared = {hit: coverage(background, hit.terms) for hit in hits}
+    most_shared = max([0.3, *shared.values()])
+    for hit in hits:
+        hit.fused = (
+            (usual if hit.closeness is None else hit.closeness) * (_MEANING_IN_LAW if query.is_for_a_rule else 1)
+            + keyword_weight * (hit.keyword_score or 0) / best_keyword
+            + (_LOOKUP_WEIGHT if query.is_lookup else _EXACT_WEIGHT) * hit.exactness
+            + _FOCUS_WEIGHT * (hit.passage.document in query.focus)
+            + _BACKGROUND_WEIGHT * shared[hit] / most_shared
+            + _NAMED_WEIGHT * (hit.passage.document in query.likeliest)
+            + query.favoured.get(hit.passage.id, 0)
+            - (
+                0
+                if query.is_lookup
+                else _ASIDE_COST * (_is_aside(hit) + (query.is_for_a_rule and not hit.passage.provision))
+            )
+        )
+    return sorted(hits, key=lambda hit: (-hit.fused, hit.passage.id))
+
+
+def _is_aside(hit: Hit) -> bool:
+    """An act's contents and notes on amendments share every provision's words, and state no rule."""
+    passage = hit.passage
+    return passage.kind == "act" and (passage.is_note or any(part.callout == "contents" for part in passage.parts))

@@ -1,0 +1,187 @@
+"""How likely the best sentences are to answer. Every signal has a say, and none has a veto."""
+
+import math
+from contextlib import suppress
+from statistics import fmean
+
+from rag_core.errors import ModelError
+from rag_core.library.corpus import Corpus
+from rag_core.messages import say
+from rag_core.models.embedder import Embedder
+from rag_core.models.reranker import probability
+from rag_core.models.weights import Signals, Weights, weighed
+from rag_core.schemas import Certainty
+from rag_core.search.evidence import Evidence
+from rag_core.search.hybrid import Results
+from rag_core.search.query import coverage, without_a_lacked_word
+from rag_core.search.sentences import as_read
+from rag_core.search.units import Unit, units_of
+from rag_core.storage.records import Quote
+from rag_core.text.language import language_of
+from rag_core.text.names import names
+from rag_core.text.terms import terms
+
+_CAUTION_WORTH = 0.5
+"""The setting is in a reranker's logits, which range twice as widely as the judge's."""
+_EXACT = 5.0
+"""The log odds for a code or phrase that is found as typed."""
+_NEAR = 0.4
+"""Of the least chance that is shown."""
+_FULL_FIELD = 28
+_BEST = 5
+_PROBABLY = 0.5
+"""In log odds."""
+_MATTERS = 0.15
+"""A rise in relevance."""
+_WORDS_TRIED = 2
+_VOICE_UNKNOWN = 0.3
+_WIDEST_MARGIN = 10
+_LONGEST_BOLD = 80
+# Model-written. Only the direction from one list's mean to the other's is used, so no word of them is a cue.
+_QUIZ = (
+    "Which river flows through the old capital of the kingdom?",
+    "Who composed the opera that opened the theatre in 1876?",
+    "What is the main food of the arctic fox?",
+    "In what year did the treaty end the war?",
+    "What is the name of the enzyme that breaks down starch?",
+    "Which club did the striker join after the world cup?",
+    "What did the philosopher argue about the origin of language?",
+    "How many moons does the planet have?",
+    "왕이 즉위한 뒤 처음으로 세운 궁궐의 이름은?",
+    "이 소설로 문학상을 받은 작가는 누구인가?",
+    "화산이 마지막으로 분화한 해는 언제인가?",
+    "철새가 겨울을 나는 지역은 어디인가?",
+    "그 가수가 데뷔한 앨범의 제목은 무엇인가?",
+    "세포에서 에너지를 만드는 기관은?",
+    "전쟁에서 패한 장군이 망명한 나라는?",
+    "대통령 선거에서 야당 후보가 얻은 득표율은 얼마인가?",
+)
+_PRACTICAL = (
+    "can i still cancel if i already paid",
+    "What happens if I miss the deadline?",
+    "how do I change the default settings",
+    "Who do we need to tell before moving the equipment?",
+    "Is there a fee for sending it back?",
+    "it keeps showing an error when i start it, what should i do",
+    "Are we allowed to share this with another company?",
+    "How much notice does either side have to give?",
+    "이미 결제했는데 취소할 수 있나요?",
+    "기한을 놓치면 어떻게 돼요?",
+    "기본 설정 바꾸는 법",
+    "신청하려면 무슨 서류가 필요해요?",
+    "가족이 대신 받아도 되나요?",
+    "자꾸 오류가 나는데 어떻게 해야 하죠",
+    "수리비는 누가 내야 하나요?",
+    "며칠 전까지 알려야 합니까?",
+)
+
+
+def judged(corpus: Corpus, results: Results) -> Evidence:
+    if not results.sentences:
+        return Evidence(results)
+    lead, weights = results.sentences[0], corpus.models.weights
+    try:
+        margin, pointed = _pointed_at(results, corpus)
+    except ModelError as error:
+        margin, pointed = 0, None
+        corpus.log.notice("check_failed", say("answers.near_misses_unchecked", cause=error))
+    signals = _signals(results, weights) | {"pointing": margin, "word_missed": _word_missed(results, corpus)}
+    worth, chance = chances(signals, weights, corpus.settings.caution)
+    if results.query.is_lookup and lead.hit.exactness == 1:
+        worth = chance = probability(_EXACT - _CAUTION_WORTH * corpus.settings.caution)
+    certainty = certainty_of(worth, chance, weights)
+    used = {name: float(signals[name]) for name in signals}
+    shown = {"chance": chance, "least_to_be_sure": weights.least_to_be_sure}
+    shown |= {"worth_showing": worth, "least_to_show": weights.least_to_show}
+    is_near = worth >= _NEAR * weights.least_to_show
+    return Evidence(results, certainty, chance, shown | used, pointed, is_near)
+
+
+def chances(signals: Signals, weights: Weights, caution: float = 0) -> tuple[float, float]:
+    """That the documents bear on the question, and that the best place answers it.
+
+    Two cases are too rare to be fitted. A passage with every word of the question bears on it, and one that lacks a
+    word which matters probably does not answer it.
+    """
+    bears, answers = weighed(signals, weights.worth_showing), weighed(signals, weights.right)
+    bears = max(bears, _PROBABLY) if math.isclose(signals["lead_coverage"], 1) else bears
+    answers = min(answers, -_PROBABLY) if signals["word_missed"] >= _MATTERS else answers
+    return probability(bears - _CAUTION_WORTH * caution), probability(answers - _CAUTION_WORTH * caution)
+
+
+def certainty_of(worth: float, chance: float, weights: Weights) -> Certainty:
+    return "none" if worth < weights.least_to_show else "sure" if chance >= weights.least_to_be_sure else "unsure"
+
+
+def _signals(results: Results, weights: Weights) -> dict[str, float]:
+    query, lead, best = results.query, results.sentences[0], results.sentences[:_BEST]
+    own = query.own(query.rarity([hit.terms for hit in results.hits]))
+    held = [copy.terms for each in best for copy in (each.hit, *each.hit.duplicates)]
+    named = [set(terms(name)) for name in names(query.text)]
+    share = sum(each.chance for each in results.sentences if each.hit is lead.hit)
+    return {
+        "place_share": share * _among_usual_rivals(results, weights),
+        "relevance": lead.signals["relevance"],
+        "mean_relevance": fmean(each.signals["relevance"] for each in best),
+        "top_closeness": max(each.signals["closeness"] for each in results.sentences),
+        "lead_coverage": coverage(own, lead.hit.terms),
+        "unknown_name": any(name and not any(name <= each for each in held) for name in named),
+        "quiz_doubt": _as_a_quiz(results) * (1 - lead.signals["relevance"]),
+        "question_length": math.log1p(len(own)),
+    }
+
+
+def _among_usual_rivals(results: Results, weights: Weights) -> float:
+    """To win in a tiny library proves nothing. This much of a share is left once usual sentences fill the field."""
+    odds = sum(math.exp(weighed(each.signals, weights.sentence) - weights.usual_sentence) for each in results.sentences)
+    return odds / (odds + max(0, _FULL_FIELD - len(results.sentences)))
+
+
+def _as_a_quiz(results: Results) -> float:
+    with suppress(ModelError):  # search has already said so
+        return quiz_likeness(results.query.wordings[-1], results.embedder) if results.embedder else _VOICE_UNKNOWN
+    return _VOICE_UNKNOWN
+
+
+def _word_missed(results: Results, corpus: Corpus) -> float:
+    """How much better the best sentence answers once a word that its passage lacks is taken out of the question.
+
+    A synonym changes nothing, since the reranker had matched it. "Paternity", against annual leave, does.
+    """
+    lead, question, reranker = results.sentences[0], results.query.wordings[-1], corpus.models.reranker
+    shorter = without_a_lacked_word(question, lead.hit.terms, _WORDS_TRIED)
+    if not shorter or lead.hit.logit is None or language_of(lead.unit.text) != results.query.language:
+        return 0
+    if results.query.last_turn:  # its relevance is of both wordings
+        whole, *without = reranker.relevances([question, *shorter], as_read(lead.unit))
+    else:
+        whole, without = lead.signals["relevance"], reranker.relevances(shorter, as_read(lead.unit))
+    return max(0, max(without) - whole)
+
+
+def _pointed_at(results: Results, corpus: Corpus) -> tuple[float, Quote | None]:
+    """How much the answer finder, which knows only English, prefers some words of the best sentence to no answer."""
+    unit = results.sentences[0].unit
+    if not (results.query.language == language_of(unit.text) == "en" and unit.is_prose):
+        return 0, None
+    start, title = _subject_from(unit), f"{unit.heading}. " if unit.heading else ""
+    found = corpus.models.answer_finder.find(results.query.wordings[-1], title + unit.passage.text[start : unit.end])
+    span = Quote(unit.passage, start + found.start - len(title), start + found.end - len(title))
+    is_known = found.margin > 0 and span.start >= unit.start and len(span.text) < min(_LONGEST_BOLD, len(unit.text) - 5)
+    return max(-1, min(1, found.margin / _WIDEST_MARGIN)), span if is_known else None
+
+
+def _subject_from(unit: Unit) -> int:
+    """A sentence often leaves its subject to the one before."""
+    return max((each.start for each in units_of(unit.passage) if each.start < unit.start), default=unit.start)
+
+
+def quiz_likeness(question: str, embedder: Embedder) -> float:
+    """Gives from 0, for a question like the practical examples, to 1, for one like the quiz.
+
+    The reranker was trained on quizzes. Its low score for one means that nothing answers it, while for a practical
+    question, asked in other words than the document's, a low score is usual.
+    """
+    quiz, practical = (embedder.embed_sentences(each).mean(0) for each in (_QUIZ, _PRACTICAL))
+    [asked], direction = embedder.embed_sentences([question]), quiz - practical
+    return max(0, min(1, float((asked - practical) @ direction / (direction @ direction))))

@@ -1,0 +1,1 @@
+"""Search in acts and judgments, which follows provisions by their numbers."""

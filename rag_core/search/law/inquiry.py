@@ -1,0 +1,103 @@
+"""What a question asks of the library's acts and cases: the provisions that it names, and what it wants of them."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from rag_core.errors import ModelError
+from rag_core.library.corpus import Corpus
+from rag_core.models.embedder import Embedder
+from rag_core.reading.references.act_names import words_of
+from rag_core.reading.references.acts import WEAK, Acts
+from rag_core.reading.references.numbers import LETTERED
+from rag_core.search.law.references import Asked, Reference, parse_references
+from rag_core.search.naming import Match, named_documents
+from rag_core.search.query import Query
+from rag_core.text.language import language_of
+from rag_core.text.terms import word_terms, words
+
+_CLOSE_ENOUGH = 0.75
+"""Lower, one country's privacy act passes for another's."""
+_CLEAR_MARGIN = 0.1
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    corpus: Corpus
+    asked: Asked
+    wants: str
+    """The classifier's label."""
+    translations: dict[str, str]
+    """The names that were taken for translations, each with its act's title."""
+
+    @property
+    def wants_citing(self) -> bool:
+        return self.wants == "cases"
+
+    @property
+    def is_about_cases(self) -> bool:
+        return self.wants in ("cases", "holding")
+
+    @property
+    def subject(self) -> list[str]:
+        """The words that ask for more than a provision's text."""
+        if self.wants not in ("passage", "holding", "write"):
+            return []
+        return [word for word in words(self.asked.rest) if len(word) > 1 and word_terms(word)]
+
+
+def read_inquiry(corpus: Corpus, query: Query) -> Inquiry:
+    """Raises `StorageError`. A request for a counterpart leans on the last question, even if it is no follow-up."""
+    graph, compares = corpus.graph, query.wants == "counterpart"
+    earlier = query.context if query.own_words else ""
+    if compares and not earlier:
+        earlier = query.last_question
+    asked = parse_references(query.own_words, graph.acts, earlier, keeps_acts=compares)
+    asked, translations = with_translated_names(asked, query.own_words, graph.acts, corpus.models.embedder)
+    # Manuals and reports letter their appendices, so such a number is searched for unless an act has it.
+    references = [
+        reference
+        for reference in asked.references
+        if not LETTERED.fullmatch(reference.number) or graph.having(reference.unit, reference.number)
+    ]
+    if references and not asked.named and _names_another_document(corpus, asked.rest):
+        references = []
+    return Inquiry(corpus, replace(asked, references=references), query.wants, translations)
+
+
+def _names_another_document(corpus: Corpus, rest: str) -> bool:
+    """A manual has a "section 3" too."""
+    others = corpus.only(document.id for document in corpus.documents if not document.kind)
+    return named_documents(others, rest, Match.ALL_WORDS) is not None
+
+
+def with_translated_names(asked: Asked, question: str, acts: Acts, embedder: Embedder) -> tuple[Asked, dict[str, str]]:
+    """Also gives each name that was taken for a translation, with its act's title, since the user must be told."""
+    taken: dict[str, str] = {}
+    references = [_translated(reference, question, acts, embedder, taken) for reference in asked.references]
+    return replace(asked, references=references), taken
+
+
+def _translated(
+    reference: Reference, question: str, acts: Acts, embedder: Embedder, taken: dict[str, str]
+) -> Reference:
+    name = reference.act_name
+    before = re.search(rf"([가-힣]+) {re.escape(name)}", question) if name and not name.isascii() else None
+    if before and word_terms(before[1]) and before[1][-1] not in "은는을를와과" and acts.match(name)[0] <= WEAK:
+        name = before[0]
+        taken.update((name, act.title) for act in reference.acts)
+    elif reference.acts or not name:
+        return reference
+    if all(language_of(act.title) == language_of(name) for act in acts.all):
+        return reference
+    with suppress(ModelError):
+        titles = embedder.embed_passages([" ".join(words_of(act.title)).title() for act in acts.all])
+        scores = [embedder.closeness(float(cosine)) for cosine in titles @ embedder.embed_passages([name])[0]]
+        best, *others = sorted(scores, reverse=True)
+        act = acts.all[scores.index(best)]
+        if best >= max(_CLOSE_ENOUGH, max(others, default=0) + _CLEAR_MARGIN) and language_of(act.title) != language_of(
+            name
+        ):
+            taken[name] = act.title
+            return replace(reference, act_name=name, acts=(act,))
+    return reference

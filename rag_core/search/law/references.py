@@ -1,0 +1,185 @@
+"""The provisions that a question names, each with its act."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from rag_core.reading.references.act_names import is_generic, name_key, year_of
+from rag_core.reading.references.acts import WEAK, Acts, KnownAct
+from rag_core.reading.references.cited_acts import OWN
+from rag_core.reading.references.mentions import Mention, find_mentions, numbers_at
+from rag_core.reading.references.numbers import key, label
+from rag_core.text.normalising import plain_forms
+from rag_core.text.terms import STOP_WORDS, without_particle
+
+_TOKEN = re.compile(r"[A-Za-z][A-Za-z'’]*|[가-힣]+?(?=제\d)|[가-힣]+")
+_LONGEST_NAME = 10
+_LONGEST_RANGE = 50
+_YEAR_AFTER = re.compile(r"\.?,? \(?(?:of )?(?:1[6-9]|20)\d\d\b\)?")
+_NUMBER_AFTER = re.compile(r"\W{0,3}(?:s ?)?(?=\d)", re.I)
+_NUMBERS_BEFORE = re.compile(r"(?<![\d.])\d[\w()/ ,&-]*?(?=,? (?:(?:of|in|under) )?(?:the )?$)")
+_AND = re.compile(r"\W*(?:and|or|vs|versus|[와과]|이?랑|및)?\W*(?:(?:of|in|under) )?(?:the )?", re.I)
+_OTHER_NAME = re.compile(
+    r" (?:of|in) (?:the |my |our )?((?:[a-z]+ ){0,4}(?:act|code|rules|guide|manual|report|paper|book))\b"
+)
+
+
+@dataclass(frozen=True)
+class Reference:
+    unit: str
+    number: str
+    parts: tuple[str, ...]
+    act_name: str = ""
+    """As written; empty where the question names none."""
+    acts: tuple[KnownAct, ...] = ()
+
+    def __str__(self) -> str:
+        parts = "".join(f"({part})" for part in self.parts if "." not in part)
+        number = next((part for part in self.parts if "." in part), self.number)
+        return f"{label(self.unit, number)}{parts} {self.acts[0].title if self.acts else self.act_name}".strip()
+
+
+class Named(NamedTuple):
+    start: int
+    end: int
+    name: str
+    acts: tuple[KnownAct, ...]
+
+
+@dataclass(frozen=True)
+class Asked:
+    references: list[Reference]
+    named: list[Named]
+    rest: str
+    """The question without them."""
+
+
+def parse_references(question: str, acts: Acts, earlier: str = "", *, keeps_acts: bool = False) -> Asked:
+    """A follow-up takes from the earlier question what it leaves out: the number, or the act.
+
+    With `keeps_acts` an earlier number stays in its own act, whatever act is named now.
+    """
+    own = _parse(plain_forms(question), acts)
+    before = _parse(plain_forms(earlier), acts) if earlier else Asked([], [], "")
+    if own.references and not own.named and before.named:
+        return replace(own, references=_in_acts(own.references, before.named[-1:]))
+    if not own.references and before.references:
+        return replace(
+            own,
+            references=_in_acts(before.references, own.named) if own.named and not keeps_acts else before.references,
+        )
+    return own
+
+
+def _in_acts(references: list[Reference], named: list[Named]) -> list[Reference]:
+    return list(
+        dict.fromkeys(replace(each, act_name=name.name, acts=name.acts) for each in references for name in named)
+    )
+
+
+def _parse(question: str, acts: Acts) -> Asked:
+    mentions = find_mentions(question)
+    named = _with_unknown_acts(_acts_named(question, acts), mentions, question)
+    mentions = sorted([*mentions, *_bare_numbers(question, named, mentions)], key=lambda mention: mention.start)
+    lists = {span: list(group) for span, group in groupby(mentions, key=lambda mention: mention.list_span)}
+    references: list[Reference] = []
+    for span, listed in lists.items():
+        plain = _with_ranges_filled(listed, question)
+        references += _in_acts(plain, _acts_of(span, list(lists), named, question)) if named else plain
+    rest = question
+    for start, end in [*lists, *((name.start, name.end) for name in named)]:
+        rest = rest[:start] + " " * (end - start) + rest[end:]
+    return Asked(list(dict.fromkeys(references)), named, " ".join(rest.split()))
+
+
+def _with_ranges_filled(listed: list[Mention], question: str) -> list[Reference]:
+    references = []
+    for before, mention in zip([None, *listed], listed, strict=False):
+        if before and question[before.end : mention.start].strip() == "to":
+            between = range(key(before.number)[0] + 1, key(mention.number)[0])
+            references += [Reference(mention.unit, str(number), ()) for number in between[:_LONGEST_RANGE]]
+        references.append(Reference(mention.unit, mention.number, mention.parts))
+    return references
+
+
+def _acts_named(question: str, acts: Acts) -> list[Named]:
+    """The longest runs of words that are an act's name, in any case."""
+    tokens, found, at = list(_TOKEN.finditer(question)), [], 0
+    while at < len(tokens):
+        runs = (tokens[at:stop] for stop in range(min(len(tokens), at + _LONGEST_NAME), at, -1))
+        run, named = next(
+            ((run, named) for run in runs if (named := _as_name(question, run, acts))), (tokens[:1], None)
+        )
+        found += [named] if named else []
+        at += len(run)
+    return found
+
+
+def _as_name(question: str, run: list[re.Match[str]], acts: Acts) -> Named | None:
+    start, end = run[0].start(), run[-1].end()
+    is_bounded = all(len(edge[0]) == 1 or edge[0].lower() not in STOP_WORDS for edge in (run[0], run[-1]))
+    if not is_bounded or re.search(r"\d|[?;/]", question[start:end]):
+        return None
+    for name in dict.fromkeys([question[start:end], without_particle(question[start:end]).removesuffix("상")]):
+        year = _YEAR_AFTER.match(question, end)
+        sureness, found = acts.match(name + (year[0] if year else ""))
+        if found and not (sureness == WEAK and len(name_key(name)) < 3 and name.isascii()):
+            return Named(start, year.end() if year else start + len(name), name, tuple(found))
+    return None
+
+
+def _with_unknown_acts(named: list[Named], mentions: list[Mention], question: str) -> list[Named]:
+    """A name that only ends like one of ours, as "the Ranbir Penal Code" does, is another act."""
+    for mention in mentions:
+        other = _OTHER_NAME.match(question, mention.list_span[1])
+        name = mention.act or (other[1] if other else "")
+        start = question.find(name)
+        if not name or name == OWN or is_generic(name) or start < 0:
+            continue
+        inside = [each for each in named if each.start < start + len(name) and each.end > start]
+        covered = name_key(" ".join(each.name for each in inside))
+        is_longer = len(
+            name_key(re.sub(r"(?i)^(?:\w+ )?(?:the|is|of) |^(?:explain|compare|summari.e|under|list) ", "", name))
+        ) > len(covered)
+        if not inside or (is_longer and name != name.lower()) or (year_of(name) and not covered):
+            named = [*(each for each in named if each not in inside), Named(start, start + len(name), name, ())]
+    return sorted(set(named))
+
+
+def _bare_numbers(question: str, named: list[Named], mentions: list[Mention]) -> list[Mention]:
+    """Beside an act's name a number needs no "section": "BNS 304", "41A crpc"."""
+    found: list[Mention] = []
+    for name in (name for name in named if name.acts and not is_generic(name.name)):
+        before, after = _NUMBERS_BEFORE.search(question[: name.start]), _NUMBER_AFTER.match(question, name.end)
+        starts = [digit.start() for digit in re.finditer(r"(?<![\w.(])\d", question[: name.start])] if before else []
+        lists = (listed for start in starts if (listed := numbers_at(question, start)))
+        listed = next(
+            (
+                each
+                for each in lists
+                if re.fullmatch(r",? ?(?:(?:of|in|under) )?(?:the )?", question[each[-1].end : name.start])
+            ),
+            [],
+        )
+        listed = listed or (numbers_at(question, after.end()) if after else [])
+        is_new = listed and not any(other.start <= listed[-1].start < other.end for other in [*mentions, *found])
+        if is_new and not re.match(r" ?(?:days?|hours?|years?|months?|%|[시일년개명])", question[listed[-1].end :]):
+            found += [
+                replace(each, list_span=(listed[0].start, listed[-1].end))
+                for each in listed
+                if len(each.number) < 4 or not each.number.isdigit()
+            ]
+    return found
+
+
+def _acts_of(span: tuple[int, int], spans: list[tuple[int, int]], named: list[Named], question: str) -> list[Named]:
+    """A question puts its acts all after their numbers, or all before."""
+    if len(spans) == 1:  # "section 5 of A and B" is in both; "the A equivalent of section 5 of B" is not
+        nearest = min(named, key=lambda name: name.start - span[1] if name.start >= span[1] else span[0] - name.end + 5)
+        are_listed = all(_AND.fullmatch(question, one.end, other.start) for one, other in pairwise(named))
+        return named if are_listed else [nearest]
+    before = [name for name in named if name.end <= span[0]][-1:]
+    after = [name for name in named if name.start >= span[1]][:1]
+    puts_acts_first = named[0].start < spans[0][0] and named[-1].start < spans[-1][0]
+    return (before or after) if puts_acts_first else (after or before)

@@ -1,0 +1,174 @@
+"""Ranks the sentences of the best passages, and the passages by their sentences.
+
+Cheap signals make a shortlist, a short one first and a longer one only if none of that is clearly right. The reranker
+reads those on it that have a chance. It reads sentences and not passages, because within one language a whole
+passage's score adds nothing to theirs.
+"""
+
+import math
+from dataclasses import dataclass, replace
+
+from rag_core.library.corpus import Corpus
+from rag_core.messages import say
+from rag_core.models.reranker import Reranker
+from rag_core.models.weights import Weights, weighed
+from rag_core.reading.blocks import EARLIER
+from rag_core.search.candidates import Report
+from rag_core.search.conflicts import with_another_figure
+from rag_core.search.hits import Hit
+from rag_core.search.hybrid import TOP, Results
+from rag_core.search.sentences import Candidate, Relevance, candidates_in
+from rag_core.text.language import language_of
+
+_FIRST_PASSAGES, _FIRST_SENTENCES = 5, 8
+PASSAGES_READ = 24
+CLEARLY_RIGHT = 0.7
+_READ_FIRST, _READ_AT_ONCE = 6, 2
+_WORTH_READING = 0.01
+"""Of the best sentence's chance. At 0.07, two fifths fewer are read, and two answers in a hundred stop helping."""
+_LOOKUP_WEIGHT = 20.0
+_NEAR_TIE, _PASSAGE_WORTH = 0.4, 6.0
+_BEARS = 0.3
+_KEPT_IN_PLACE = 3
+_NO_CHANCE = 0.005
+"""Passages below this keep their fused order."""
+
+
+@dataclass(frozen=True)
+class Ranker:
+    reranker: Reranker
+    weights: Weights
+    depth: int
+    """The most passages that the reranker reads from. It reads at most twice as many sentences."""
+    worth_reading: float = _WORTH_READING
+
+    def __call__(self, results: Results) -> Results:
+        report, relevance = Report(), Relevance(self.reranker, results.query.wordings)
+        logits, sentences = relevance.logits, list[Candidate]()
+        rounds = (_FIRST_PASSAGES, _FIRST_SENTENCES), (max(PASSAGES_READ, self.depth), 2 * self.depth)
+        for passages, count in rounds:
+            with report.stage("sentences"):
+                shortlist = self._shortlist(self.promising(results, passages), max(count, _FIRST_SENTENCES))
+            sentences = self._reranked(shortlist, results, relevance, report)
+            if report.failures or not sentences or sentences[0].signals["relevance"] >= CLEARLY_RIGHT:
+                break
+        with report.stage("rerank"):
+            sentences = sentences if report.failures or not logits else self._tie_broken(sentences, results)
+        for each in sentences:
+            each.hit.logit = max((logits[unit] for unit in logits if unit.passage is each.hit.passage), default=None)
+        return replace(
+            results,
+            hits=_pages_in_turn(_by_sentences(results.hits, sentences)),
+            sentences=sentences,
+            notices=results.notices + report.notices,
+            seconds=results.seconds | report.seconds,
+        )
+
+    def promising(self, results: Results, passages: int) -> list[Candidate]:
+        """Every sentence of the first so many passages, the most promising first."""
+        rarity = results.query.rarity([hit.terms for hit in results.hits])
+        found = candidates_in(results.hits[:passages], results.query, rarity, results.embedder)
+        found = [each.knowing(promise=weighed(each.signals, self.weights.shortlist)) for each in found]
+        return sorted(found, key=lambda each: -each.signals["promise"] - _as_looked_up(each, results))
+
+    def _shortlist(self, promising: list[Candidate], count: int) -> list[Candidate]:
+        allowed = list(dict.fromkeys(each.hit for each in promising))[: self.depth or None]
+        return [each for each in promising if each.hit in allowed][:count]
+
+    def _reranked(
+        self, shortlist: list[Candidate], results: Results, relevance: Relevance, report: Report
+    ) -> list[Candidate]:
+        """Without the reranker, the sentence's other signals stand in for it."""
+        with report.stage("rerank", say("answers.rerank_failed")):
+            if self.depth and shortlist:
+                return self._read_while_in_doubt(shortlist, results, relevance)
+        guessed = [
+            each.knowing(relevance=(each.signals["closeness"] + each.signals["coverage"]) / 2) for each in shortlist
+        ]
+        return self._ranked(guessed, results)
+
+    def _read_while_in_doubt(
+        self, shortlist: list[Candidate], results: Results, relevance: Relevance
+    ) -> list[Candidate]:
+        """A few at a time, until no unread sentence is likely to win, or may contradict the best."""
+        wanted = shortlist[:_READ_FIRST]
+        while wanted:
+            relevance.read(wanted)
+            in_order = self._ranked(relevance.of(shortlist), results)
+            lead, unread = in_order[0], relevance.unread(in_order)
+            is_in_doubt = unread and unread[0].chance >= self.worth_reading * lead.chance
+            wanted = unread[:_READ_AT_ONCE] if is_in_doubt else with_another_figure(lead, unread, results.query)
+        return in_order
+
+    def _ranked(self, shortlist: list[Candidate], results: Results) -> list[Candidate]:
+        scores = [weighed(each.signals, self.weights.sentence) + _as_looked_up(each, results) for each in shortlist]
+        scores = _replies_first(shortlist, scores)
+        return _with_chances(shortlist, [math.exp(score - max(scores)) for score in scores])
+
+    def _tie_broken(self, sentences: list[Candidate], results: Results) -> list[Candidate]:
+        """Across languages no shared word settles a near tie, and there the two passages read whole do."""
+        lead = sentences[0]
+        rival = next((each for each in sentences if each.hit is not lead.hit), lead)
+        if (
+            rival is lead
+            or rival.chance < _NEAR_TIE * lead.chance
+            or language_of(lead.unit.text) == results.query.language
+        ):
+            return sentences
+        logits = self.reranker.logits(results.query.text, [each.hit.passage.with_heading for each in (lead, rival)])
+        edge = self.reranker.relevance(logits[1]) - self.reranker.relevance(logits[0])
+        odds = [each.chance * math.exp(_PASSAGE_WORTH * edge * (each.hit is rival.hit)) for each in sentences]
+        return _with_chances(sentences, odds)
+
+
+def ranked(corpus: Corpus, results: Results) -> Results:
+    return ranker_of(corpus)(results)
+
+
+def ranker_of(corpus: Corpus) -> Ranker:
+    return Ranker(corpus.models.reranker, corpus.models.weights, corpus.settings.rerank_depth)
+
+
+def _with_chances(sentences: list[Candidate], odds: list[float]) -> list[Candidate]:
+    total = sum(odds)
+    in_order = [replace(each, chance=own / total) for each, own in zip(sentences, odds, strict=True)]
+    return sorted(in_order, key=lambda each: -each.chance)
+
+
+def _replies_first(shortlist: list[Candidate], scores: list[float]) -> list[float]:
+    """What a message quotes comes after its own words, if those bear on the question: they may correct it."""
+    own: dict[int, float] = {}
+    for each, score in zip(shortlist, scores, strict=True):
+        if each.unit.part.callout != EARLIER and each.signals["relevance"] >= _BEARS:
+            own[each.unit.passage.revision] = max(score, own.get(each.unit.passage.revision, score))
+    return [
+        min(score, own.get(each.unit.passage.revision, math.inf) - 1) if each.unit.part.callout == EARLIER else score
+        for each, score in zip(shortlist, scores, strict=True)
+    ]
+
+
+def _as_looked_up(candidate: Candidate, results: Results) -> float:
+    """For a code or a quoted phrase, holding it is all that counts."""
+    return _LOOKUP_WEIGHT * results.query.is_lookup * (candidate.signals["exactness"] + candidate.hit.exactness)
+
+
+def _by_sentences(hits: list[Hit], sentences: list[Candidate]) -> list[Hit]:
+    chances = {hit: sum(each.chance for each in sentences if each.hit is hit) for hit in hits}
+    lead = sentences[0].hit if sentences else None
+    for hit, chance in chances.items():
+        hit.chance = chance or None
+        hit.placed_by = "best_sentence" if hit is lead else "chance" if chance > _NO_CHANCE else "fusion"
+    return sorted(hits, key=lambda hit: (hit is not lead, -max(chances[hit], _NO_CHANCE)))
+
+
+def _pages_in_turn(hits: list[Hit]) -> list[Hit]:
+    """A passage opens its whole page, so past the best few, another page is worth more than the same one again."""
+    seen: set[tuple[int, int | None, str]] = set()
+    repeats = set()
+    for rank, hit in enumerate(hits):
+        place = hit.passage.revision, hit.passage.page, hit.passage.provision
+        if rank >= _KEPT_IN_PLACE and hit.passage.page and place in seen:
+            repeats.add(hit)
+            hit.placed_by = "same_page" if rank < TOP else hit.placed_by
+        seen.add(place)
+    return sorted(hits[:TOP], key=lambda hit: hit in repeats) + hits[TOP:]

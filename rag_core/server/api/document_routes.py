@@ -1,0 +1,80 @@
+"""Upload, status, list and remove."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, HTTPException, Path, Query, UploadFile
+
+from rag_core.errors import DocumentNotFoundError
+from rag_core.messages import say
+from rag_core.schemas import Document, DocumentClass, Job
+from rag_core.server.api.token_guard import Granted, Shared, within
+
+router = APIRouter(tags=["documents"])
+
+
+@router.get("/documents")
+def list_documents(
+    grant: Granted,
+    shared: Shared,
+    collection: str | None = None,
+    offset: Annotated[int, Query(ge=0)] = 0,
+    limit: Annotated[int, Query(ge=1, le=10_000)] = 1000,
+) -> list[Document]:
+    within(grant, collection)
+    wanted = None if collection is None else shared.library.access.spelt(collection)
+    found = [document for document in shared.library.documents() if wanted in (None, document.collection)]
+    return found[offset : offset + limit]
+
+
+@router.post("/documents", status_code=202)
+def upload(
+    file: list[UploadFile],
+    grant: Granted,
+    shared: Shared,
+    collection: Annotated[str | None, Form(max_length=500)] = None,
+    document_class: Annotated[DocumentClass | None, Form()] = None,
+    keep_both: Annotated[bool, Form()] = False,
+    replace: Annotated[bool, Form()] = False,
+    erase_earlier: Annotated[bool, Form()] = False,
+) -> list[Job]:
+    """Files are stored, then read in the background.
+
+    One with the name of a different document gives 409, unless `replace` or `keep_both` says what to do. With
+    `erase_earlier`, the file that it replaces is erased.
+    """
+    collection = collection or (grant.collections[0] if grant.collections else None)
+    within(grant, collection)
+    if any((each.size or 0) > shared.library.settings.max_file_mb * 2**20 for each in file):
+        raise HTTPException(413, say("api.file_too_large", most=shared.library.settings.max_file_mb))
+    files = [((each.filename or "")[-500:], each.file.read()) for each in file]
+    jobs = shared.library.uploads.add(
+        files,
+        collection=collection,
+        document_class=document_class,
+        keep_both=keep_both,
+        on_clash="replace" if replace else "refuse",
+        erase_earlier=erase_earlier,
+    )
+    shared.wake()
+    return jobs
+
+
+@router.get("/uploads/{job_id}")
+def upload_status(job_id: Annotated[int, Path(ge=1, lt=2**53)], shared: Shared) -> Job:
+    for job in shared.library.uploads.jobs([job_id]):
+        return job
+    raise DocumentNotFoundError(say("api.no_such_upload"))
+
+
+@router.get("/documents/{document_id}")
+def document_status(document_id: str, shared: Shared) -> Document:
+    for document in shared.library.documents():
+        if document.document_id == document_id:
+            return document
+    raise DocumentNotFoundError(say("api.no_such_document"))
+
+
+@router.delete("/documents/{document_id}")
+def remove(document_id: str, shared: Shared) -> Document:
+    """Erases every version of it, and its quotes in saved answers."""
+    return shared.library.remove(document_status(document_id, shared).document_id)[0]

@@ -1,0 +1,74 @@
+"""The files that the pages offer. Each request is checked anew, so a link is of no use to anyone else."""
+
+from pathlib import PurePosixPath
+from typing import Literal
+from urllib.parse import quote
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from rag_core.errors import DocumentNotFoundError, InputError, StorageError
+from rag_core.library.library import Library, Reviews
+from rag_core.messages import known, say
+from rag_core.quoting.exports import transcript
+from rag_core.review.exports import exporter_for
+from rag_core.server import services
+from rag_core.server.access.accounts import COOKIE
+from rag_core.server.api.refusals import plain_refusal
+from rag_core.sheets.matching_rows import matching_rows
+from rag_core.text.normalising import as_csv
+
+Kind = Literal["conversation", "document", "passage", "rows", "review"]
+
+
+def address_of(kind: Kind, name: str) -> str:
+    return f"/download/{kind}/{quote(name, safe='')}"
+
+
+def _download(request: Request) -> Response:
+    shared = services.current()
+    try:
+        person = shared.accounts.person(request.cookies.get(COOKIE))
+        found = person and _file(shared.visit_by(person.name).library, person.name, **request.path_params)
+    except (DocumentNotFoundError, InputError):
+        found = None
+    except StorageError:
+        return plain_refusal(request.scope, 503, say("api.original_unreadable"))
+    if not found:
+        return plain_refusal(request.scope, 404, say("api.no_such_file"))
+    disposition = f"attachment; filename*=UTF-8''{quote(PurePosixPath(found[0]).name, safe='')}"
+    headers = {"Content-Disposition": disposition, "Cache-Control": "no-store"}
+    return Response(found[1], headers=headers, media_type="application/octet-stream")
+
+
+def _file(library: Library, owner: str, kind: str, name: str) -> tuple[str, bytes] | None:
+    saved = library.conversations(owner)
+    if kind == "document":
+        return library.scope(documents=[name])[0].source, library.original(name)
+    if kind == "passage" and (evidence := library.evidence(name)):
+        return evidence.passage.source, library.original_of(name)
+    if kind == "rows" and name.isdecimal() and len(name) < 16 and (exchange := saved.exchange(int(name))):
+        computation = exchange.answer and exchange.answer.computation
+        return ("rows.csv", as_csv(matching_rows(computation, library.corpus()))) if computation else None
+    if kind == "conversation" and (conversation := saved.get(name)):
+        text = transcript(conversation.title, saved.exchanges(name))
+        return f"{_as_name(conversation.title) or 'conversation'}.md", text.encode()
+    return _review(library.reviews(owner), PurePosixPath(name)) if kind == "review" else None
+
+
+def _review(reviews: Reviews, name: PurePosixPath) -> tuple[str, bytes] | None:
+    """It is named by its id, its language and its format: 5f3a.ko.xlsx."""
+    review_id, _, language = name.stem.partition(".")
+    if not (saved := reviews.get(review_id)):
+        return None
+    return f"{_as_name(saved.title) or 'review'}{name.suffix}", exporter_for(name.suffix)(
+        reviews.grid(saved), known(language)
+    )
+
+
+def _as_name(title: str) -> str:
+    return "-".join("".join(each if each.isalnum() else " " for each in title).split())[:60]
+
+
+ROUTE = Route("/download/{kind}/{name}", _download)

@@ -1,0 +1,150 @@
+"""Answers in the making. Each has a thread of its own, so no click, reload or closed tab loses it."""
+
+import logging
+import secrets
+import threading
+import time
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+
+from rag_core import logs
+from rag_core.errors import FootnoteError
+from rag_core.messages import joined, known, listed, say
+from rag_core.schemas import Answer, Conversation, Notice, Scope, Turn
+from rag_core.server.services import ANSWERS_AT_ONCE, Visit
+from rag_core.storage.conversations import Conversations
+
+STOPPED = "Stopped."
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Reply:
+    exchange_id: int
+    steps: list[str] = field(default_factory=list)
+    text: str = ""
+    """What a language model has written so far. It is not yet checked."""
+    unsaved: Answer | None = None
+    """The answer, if there was no room to save it."""
+    is_stopped: threading.Event = field(default_factory=threading.Event)
+    is_done: threading.Event = field(default_factory=threading.Event)
+
+
+_replies: dict[tuple[str, int], Reply] = {}
+
+
+def of(conversation_id: str) -> dict[int, Reply]:
+    """By exchange. Ask before reading the exchanges, or one that ends in between would seem to have been stopped."""
+    return {exchange: reply for (name, exchange), reply in dict(_replies).items() if name == conversation_id}
+
+
+def start(
+    visit: Visit,
+    owner: str,
+    conversation: Conversation,
+    question: str,
+    *,
+    jobs: list[int] | None = None,
+    again: int | None = None,
+) -> Reply:
+    """With `jobs`, it waits for those uploads and asks about them alone. `again` is an exchange that got no answer."""
+    saved = visit.library.conversations(owner)
+    dropped = saved.uploads(conversation.conversation_id)
+    jobs = jobs or dropped.get(again or 0) or _still_being_read(visit, dropped)
+    reply = Reply(again or saved.add_question(conversation.conversation_id, question, jobs))
+    saved.set_answer(reply.exchange_id, "")
+    _replies[conversation.conversation_id, reply.exchange_id] = reply
+    arguments = (reply, visit, owner, conversation, question, jobs)
+    threading.Thread(target=_run, args=arguments, name="footnote-reply", daemon=True).start()
+    return reply
+
+
+def stop(visit: Visit, owner: str, conversation_id: str, exchange_id: int) -> None:
+    if (reply := _replies.pop((conversation_id, exchange_id), None)) and not reply.is_done.is_set():
+        reply.is_stopped.set()
+        visit.library.conversations(owner).set_answer(exchange_id, STOPPED)
+
+
+def _run(reply: Reply, visit: Visit, owner: str, conversation: Conversation, question: str, jobs: list[int]) -> None:
+    logs.request_id.set(secrets.token_hex(8))
+    saved, key = visit.library.conversations(owner), (conversation.conversation_id, reply.exchange_id)
+    outcome: Answer | str
+    try:
+        scope, notices = _once_read(visit, reply, jobs) if jobs else _what_is_left(visit, saved, conversation)
+        if jobs:  # even if it was stopped meanwhile: the next question is about these files too
+            saved.set_scope(conversation.conversation_id, scope)
+        outcome = _answer(reply, visit, question, [] if jobs else saved.history(*key), scope)
+        if isinstance(outcome, Answer):
+            outcome = _with_notices(outcome, notices)
+    except FootnoteError as error:
+        outcome = str(error)
+    except Exception:
+        logger.exception("answer failed")
+        outcome = say("answers.unexpected", request=logs.request_id.get())
+    if not reply.is_stopped.is_set():
+        reply.unsaved = outcome if isinstance(outcome, Answer) else None
+        with suppress(FootnoteError):  # on a full disk the answer is still shown
+            saved.set_answer(reply.exchange_id, outcome)
+            _replies.pop(key, None)
+    reply.is_done.set()
+
+
+def _still_being_read(visit: Visit, dropped: dict[int, list[int]]) -> list[int]:
+    latest = dropped[max(dropped)] if dropped else []
+    return [] if all(job.is_finished for job in visit.library.uploads.jobs(latest)) else latest
+
+
+def _once_read(visit: Visit, reply: Reply, ids: list[int]) -> tuple[Scope, list[Notice]]:
+    reply.steps.append("read_files")
+    visit.wake()
+    while not all(job.is_finished for job in visit.library.uploads.jobs(ids)):
+        if error := visit.background_error(in_reading=True):
+            raise FootnoteError(error)
+        time.sleep(0.2)
+    jobs = visit.library.uploads.jobs(ids)
+    failed = [say("library.not_added", source=job.source, cause=job.cause) for job in jobs if job.cause]
+    if not (read := [job.document_id for job in jobs if job.document_id and not job.cause]):
+        raise FootnoteError(joined(failed) or say("answers.dropped_files_gone"))
+    return Scope(documents=read), [Notice(code="file_not_added", message=each) for each in failed]
+
+
+def _what_is_left(visit: Visit, saved: Conversations, conversation: Conversation) -> tuple[Scope, list[Notice]]:
+    """The scope without the documents that have gone. It never widens by itself."""
+    scope, live = conversation.scope, visit.library.scope()
+    if not scope.documents:
+        coming = [job for job in visit.library.uploads.jobs() if not job.is_finished]
+        names = [job.source for job in coming if scope.collection in (None, job.collection)]
+        return scope, [
+            Notice(code="still_reading", message=say("answers.still_reading", names=listed(names, "en")))
+        ] * bool(names)
+    there = {f"d{each.document}" for each in live} | {each.source for each in live}
+    if not (gone := [name for name in scope.documents if name not in there]):
+        return scope, []
+    stored = saved.names_in_scope(conversation.conversation_id)
+    named = listed([stored[each] for each in gone if each in stored], "en")
+    message = say("answers.left_the_scope", names=named) if named else say("answers.one_left_the_scope")
+    if not (left := [name for name in scope.documents if name in there]):
+        raise FootnoteError(message)
+    return scope.model_copy(update={"documents": left}), [Notice(code="document_removed", message=message)]
+
+
+def _with_notices(answer: Answer, notices: list[Notice]) -> Answer:
+    language = known(answer.trace.language)
+    told = [notice.in_language(language) for notice in notices]
+    return answer.model_copy(update={"notices": [*told, *answer.notices]})
+
+
+def _answer(reply: Reply, visit: Visit, question: str, history: list[Turn], scope: Scope) -> Answer | str:
+    if reply.is_stopped.is_set():
+        return STOPPED
+    reply.steps.append("load_models")
+    visit.assistant.warm_up()
+    with ANSWERS_AT_ONCE, closing(visit.assistant.stream(question, history, **scope.within())) as events:
+        reply.steps.clear()
+        for event in events:
+            if event.answer or reply.is_stopped.is_set():
+                return event.answer or STOPPED
+            if event.step:
+                reply.steps.append(event.step)
+            reply.text = reply.text + (event.text or "") if event.step in (None, "guard") else ""
+    return STOPPED

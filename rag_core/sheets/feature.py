@@ -1,0 +1,163 @@
+"""A request for a figure over rows, and what any other answer should say of a table."""
+
+from dataclasses import dataclass, replace
+
+from rag_core.errors import ChatError, InputError
+from rag_core.feature import DirectRequest, Question, Request
+from rag_core.library.corpus import Corpus
+from rag_core.messages import Language, listed, say
+from rag_core.quoting.drafts import Draft, own_words
+from rag_core.schemas import TableQuery
+from rag_core.search.evidence import Evidence
+from rag_core.sheets.executing import execute
+from rag_core.sheets.fitting import LEAST_FIT, LONGEST_QUESTION, MOST_TRIED, Fit, fit_of, tidied
+from rag_core.sheets.loading import Table, holding, holds_any, sheets_in, tables_of
+from rag_core.sheets.model_planner import by_model
+from rag_core.sheets.outcomes import failure_of, query, with_assumptions
+from rag_core.sheets.overview import overview
+from rag_core.sheets.planning.planner import plan
+from rag_core.storage.records import StoredPassage
+from rag_core.text.word_classes import without_greeting
+
+_MOST_ANSWERED = 6
+_MOST_SUMMARISED = 10
+_BEST_HITS = 2
+_EARLIER_FOR_THE_MODEL = 2
+
+
+@dataclass(frozen=True)
+class Figure(Request):
+    fit: Fit
+
+    @property
+    def is_tentative(self) -> bool:
+        return not self.fit.is_firm
+
+    @property
+    def needs_evidence(self) -> bool:
+        return not self.fit.is_firm
+
+    def suits_a_model(self, evidence: Evidence) -> bool:
+        return self.yields_to_prose(evidence) and super().suits_a_model(evidence)
+
+    def yields_to_prose(self, evidence: Evidence) -> bool:
+        """A question on days of leave may fit a staff list, and is still the handbook's to answer."""
+        if self.fit.is_firm or not evidence.sentences:
+            return False
+        best = evidence.sentences[0].unit
+        if best.kind.endswith("row") and _is_in_a_sheet(best.passage, evidence):
+            return False
+        is_plainly_asked = any(planned.query and planned.asks_for_a_figure for planned in self.fit.plans[:1])
+        return evidence.certainty == "sure" or (evidence.certainty == "unsure" and not is_plainly_asked)
+
+
+@dataclass(frozen=True)
+class GivenQuery(DirectRequest):
+    """The caller wrote the query."""
+
+    table: Table
+    query: TableQuery
+
+
+def recognise(question: Question, corpus: Corpus) -> Figure | None:
+    if question.label == "recap" or not any(document.sheets for document in corpus.documents):
+        return None
+    earlier = [without_greeting(turn.content) for turn in question.history if turn.role == "user"]
+    fit = fit_of(without_greeting(question.text), earlier, corpus)
+    return Figure(question, fit) if fit else None
+
+
+def answer(request: Figure | GivenQuery, evidence: Evidence, corpus: Corpus) -> Draft | None:
+    language = request.question.language
+    if isinstance(request, GivenQuery):
+        return query(corpus, request.table, request.query, language).draft
+    if request.yields_to_prose(evidence):
+        return None
+    draft = figures(request.fit, corpus, language)
+    is_about_a_sheet = all(_is_in_a_sheet(passage, evidence) for passage in evidence.sources[:1])
+    if draft.refused and request.fit.plans and not draft.choices and is_about_a_sheet:
+        draft = _planned_by_model(request, corpus) or draft
+    return replace(draft, kind="figure")
+
+
+def figures(fit: Fit, corpus: Corpus, language: Language) -> Draft:
+    """Gives the figure from each table that fits, or why there is none."""
+    if not fit.plans:
+        return own_words(say("sheets.question_too_long", language, most=LONGEST_QUESTION), refused=True)
+    if fit.plans[0].query is None:
+        draft = failure_of(fit.plans[0], fit.words, language)
+    else:
+        drafts = [with_assumptions(corpus, planned, fit.words, language) for planned in fit.plans[:_MOST_ANSWERED]]
+        draft = replace(
+            next((draft for draft in drafts if not draft.refused), drafts[0]),
+            lines=[line for draft in drafts for line in draft.lines],
+            notices=[notice for draft in drafts for notice in draft.notices],
+        )
+    if len(fit.plans) > _MOST_ANSWERED:
+        draft = draft.with_notice("documents_skipped", say("sheets.more_tables", count=_MOST_ANSWERED))
+    if fit.tables_tried == MOST_TRIED < (total := len(sheets_in(corpus.documents))):
+        draft = draft.with_notice("documents_skipped", say("sheets.tried", count=MOST_TRIED, total=total))
+    return draft
+
+
+def _planned_by_model(request: Figure, corpus: Corpus) -> Draft | None:
+    if corpus.chat_model is None or corpus.log.has_lost_model:
+        return None
+    question, table = request.question, request.fit.plans[0].table
+    earlier = [turn.content for turn in question.history if turn.role == "user"][-_EARLIER_FOR_THE_MODEL:]
+    try:
+        written = by_model(corpus.chat_model, table, [*earlier, question.text])
+    except ChatError as error:
+        corpus.log.lose_model(error)
+        return None
+    if written is None:
+        return None
+    corpus.log.notice("query_by_model", say("sheets.by_model"))
+    return query(corpus, table, written, question.language).draft
+
+
+def amend(draft: Draft, request: Request, evidence: Evidence, corpus: Corpus) -> Draft:
+    if draft.kind == "summary":
+        return _with_overviews(draft, corpus, request.question.language)
+    if draft.kind in ("passage", "written", "refusal") and not isinstance(request, Figure) and not evidence.lookup:
+        for passage in evidence.sources[:_BEST_HITS]:
+            if not _is_in_a_sheet(passage, evidence) and (figure := _from_a_document(request, passage, corpus)):
+                return figure
+    if isinstance(request, Figure) and draft.kind != "figure":  # some rows must never pass for all
+        for document, sheet in sheets_in(corpus.documents):
+            if holds_any((document, sheet), draft.cited()):
+                message = say("sheets.sample", table=document.source, columns=listed(sheet.columns, "en", 40))
+                draft = draft.with_notice("rows_sampled", message)
+    return draft
+
+
+def _with_overviews(draft: Draft, corpus: Corpus, language: Language) -> Draft:
+    sheets = sheets_in([corpus.readable[passages[0].revision] for passages in draft.read])
+    lines = [line for table in tables_of(corpus, sheets[:_MOST_SUMMARISED]) for line in overview(table, language)]
+    draft = replace(draft, lines=draft.lines + lines)
+    if len(sheets) > _MOST_SUMMARISED:
+        return draft.with_notice("list_cut_short", say("sheets.shown", count=_MOST_SUMMARISED, total=len(sheets)))
+    return draft
+
+
+def _from_a_document(request: Request, passage: StoredPassage, corpus: Corpus) -> Draft | None:
+    """A table within a document is computed over only where the question is wholly in its terms."""
+    question, table = request.question, holding(corpus, passage)
+    if not table or len(table.rows) < 2 or len(question.text) > LONGEST_QUESTION:
+        return None
+    try:
+        planned = plan(tidied(question.text), table, None)
+        asked = planned.query
+        if not (asked and planned.asks_for_a_figure and planned.fit >= LEAST_FIT) or planned.assumed:
+            return None
+        states_its_total = table.left_out and asked.operation == "sum" and not asked.groups
+        if states_its_total or len(execute(table, asked).rows) < (1 if asked.limit else 2):
+            return None
+        draft = query(corpus, table, asked, question.language).draft
+    except InputError:
+        return None
+    return None if draft.refused else draft
+
+
+def _is_in_a_sheet(passage: StoredPassage, evidence: Evidence) -> bool:
+    return any(document.id == passage.revision and document.sheets for document in evidence.searched)

@@ -1,0 +1,189 @@
+"""Numbers and comparisons in a question: "over $1.5k", "10% or more", "between 2 and 4 hours", "500만 원 이상"."""
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from rag_core.schemas import Filter
+from rag_core.sheets import cells, vocabulary
+from rag_core.sheets.columns import Column
+from rag_core.sheets.describing import as_time
+from rag_core.text.quantities import quantity_at
+
+_SIZES = {
+    "time": {"seconds? secs? 초": 1, "minutes? mins? 분": 60, "hours? hrs? h 시간": 3600}
+    | {"days? 일수?": 86_400, "weeks? 주": 604_800},
+    "age": {"months? 개월": 1, "years? 년": 12},
+    "weight": {"grams? g": 1, "kilograms? kilos? kgs? 킬로그램": 1000, "tonnes? tons? 톤": 10**6},
+    "length": {"mm": 1, "cm": 10, "met(?:re|er)s? 미터": 1000, "kilomet(?:re|er)s? kms?": 10**6},
+    "volume": {"ml": 1, "lit(?:re|er)s? 리터": 1000},
+    "energy": {"wh": 1, "kwh": 1000, "mwh": 10**6},
+    "won": {"원 won ₩": 1, "천원": 1000, "만원": 10**4, "백만원": 10**6, "억원": 10**8},
+}  # fmt: skip
+_UNITS = {
+    re.compile(rf"(?<![a-z])(?:{words.replace(' ', '|')})(?![a-z])", re.I): (family, size)
+    for family, sizes in _SIZES.items()
+    for words, size in sizes.items()
+}
+_SIGN = re.compile(r"(-?)([$€£₩¥]?) ?")
+_UNIT = re.compile(
+    r"(?P<scale>[km](?![a-z]))?(?:[ -]?(?P<unit>%|per ?cent\b|퍼센트|프로|(?:pounds|dollars|euros)\b|달러|"
+    + "|".join(pattern.pattern.removeprefix("(?<![a-z])") for pattern in _UNITS)
+    + r")|(?P<counter> ?[개건명종곳대권번회점살세박위평층](?!균)))?",
+    re.I,
+)
+_UP = "more|greater|higher|bigger|larger|longer|older|heavier|further|farther|better|more expensive"
+_DOWN = "less|fewer|lower|smaller|shorter|younger|lighter|cheaper|worse"
+_OPENING = re.compile(
+    rf"(?:(?P<low>at least|no (?:{_DOWN}) than|(?:a )?minimum of|(?:{_UP}) than or equal to|>=|≥)"
+    rf"|(?P<high>at most|no (?:{_UP}) than|up to|within|(?:a )?maximum of|(?:{_DOWN}) than or equal to|<=|≤)"
+    rf"|(?P<above>over|above|(?:{_UP}) than|exceed(?:s|ed|ing)?|in excess of|>)|(?P<below>under|below"
+    rf"|(?:{_DOWN}) than|<)"
+    r"|(?P<exactly>exactly|equal to|=|정확히|딱)|(?P<between>between|from)) ?",
+    re.I,
+)
+_CLOSING = re.compile(
+    rf"(?: (?P<noun>[a-z]+))??[을를이가에]? ?(?:(?P<low>(?:or|and) (?:{_UP}|above|over|up)\b|\+|이상)"
+    rf"|(?P<high>(?:or|and) (?:{_DOWN}|below|under)\b|이하|이내)|(?P<above>(?:초과|넘"
+    rf"|보다 ?(?:더 ?)?[많크큰높비길긴])[가-힣]*)"
+    r"|(?P<below>미만|(?:안 ?[되돼]|보다 ?(?:더 ?)?[적작낮싸싼짧])[가-힣]*))",
+    re.I,
+)
+_ONE_PERIOD = re.compile(
+    r"(?:(?<=than |over |nder |east |most |thin )|(?=an? \w+ or ))an? (day|week|month|year)\b", re.I
+)
+_DECADE = re.compile(r"([1-9]0)대(?! ?(?:이[상하]|미만|초과|넘))|in their ([1-9]0)s")
+_TO = re.compile(r" to | ?[-–~] ?|(?:에서|부터) ?", re.I)
+_HINTS = {
+    "older": "age",
+    "younger": "age",
+    "heavier": "weight",
+    "lighter": "weight",
+    "longer": "long",
+    "shorter": "long",
+}
+_HINTS |= {"cheaper": "cheap", "expensive": "cheap", "살": "age", "세": "age", "점": "score", "박": "nights"}
+
+
+class Amount(NamedTuple):
+    value: Decimal
+    unit: str = ""
+
+
+class Bound(NamedTuple):
+    low: Amount | None
+    high: Amount | None
+    is_strict: bool = False
+    hint: str = ""
+    """A word in it that may name its column."""
+    is_bare: bool = False
+    """A number alone, which may as well be a limit."""
+
+    @property
+    def unit(self) -> str:
+        return next((each.unit for each in (self.high, self.low) if each and each.unit), "")
+
+    @property
+    def is_money(self) -> bool:
+        return bool(re.fullmatch("[$€£₩¥]|.*원|won|pounds|dollars|euros|달러", self.unit))
+
+
+def bound_at(text: str, at: int) -> tuple[Bound, int] | None:
+    if decade := _DECADE.match(text, at):
+        age = Decimal(decade[1] or decade[2])
+        return Bound(Amount(age), Amount(age + 9), hint="age"), decade.end()
+    opening = _OPENING.match(text, at)
+    side = str(opening.lastgroup) if opening else ""
+    if not (found := _amount_at(text, opening.end() if opening else at)):
+        return None
+    first, end = found
+    link = _TO.match(text, end) or (re.compile(" and ").match(text, end) if side == "between" else None)
+    if link and side in ("", "between") and (second := _amount_at(text, link.end())):
+        closing = re.compile(" ?(?:사이|까지)").match(text, second[1])
+        bound = Bound(first, second[0])
+        return bound._replace(hint=_HINTS.get(bound.unit, bound.unit)), closing.end() if closing else second[1]
+    hint = next((_HINTS[word] for word in [*text[at:end].lower().split(), first.unit] if word in _HINTS), first.unit)
+    if not side and (closing := _CLOSING.match(text, end)):
+        side, end, hint = str(closing.lastgroup), closing.end(), closing["noun"] or hint
+    if side == "between":
+        return None
+    low, high = (None if side in others else first for others in (("high", "below"), ("low", "above")))
+    return Bound(low, high, side in ("above", "below"), hint, is_bare=not side), end
+
+
+def as_filter(bound: Bound, column: Column) -> Filter | None:
+    """None where its unit is not the column's, and cannot be turned into it."""
+    scale = _scale(bound, column)
+    if scale is None:
+        return None
+    low, high = (each and _written(each.value * scale[0] / scale[1], column) for each in (bound.low, bound.high))
+    if low == high:
+        return Filter(op="is", column=column.name, values=[str(low)])
+    strict = {
+        "excludes_low": bound.is_strict and low is not None,
+        "excludes_high": bound.is_strict and high is not None,
+    }
+    return Filter.model_validate({"op": "range", "column": column.name, "low": low, "high": high, **strict})
+
+
+def shares_family(bound: Bound, column: Column) -> bool:
+    asked, own = _size_of(bound.unit), _own_size(column)
+    return bool(asked and own and asked[0] == own[0]) or (bound.unit == "%" == column.unit)
+
+
+def _amount_at(text: str, at: int) -> tuple[Amount, int] | None:
+    sign = _SIGN.match(text, at)
+    assert sign is not None
+    if time := re.compile(r"\d+:[0-5]\d").match(text, at):
+        return Amount(cells.as_number(time[0]) or Decimal(), "seconds"), time.end()
+    if hour := re.compile(r"(half )?an hour", re.I).match(text, at):
+        return Amount(Decimal(30 if hour[1] else 60), "minutes"), hour.end()
+    if one := _ONE_PERIOD.match(text, at):
+        return Amount(Decimal(1), one[1].lower()), one.end()
+    if nothing := re.compile(r"nothing\b", re.I).match(text, at):
+        return Amount(Decimal()), nothing.end()
+    if half := re.compile(r"half a million", re.I).match(text, at):
+        return Amount(Decimal(500_000)), half.end()
+    if not (found := quantity_at(text, sign.end())):
+        return None
+    after = _UNIT.match(text, found[1])
+    assert after is not None
+    value = found[0] * {"k": 1000, "m": 10**6}.get((after["scale"] or "").lower(), 1) * (-1 if sign[1] else 1)
+    unit = re.sub("per ?cent|퍼센트|프로", "%", (after["unit"] or after["counter"] or sign[2]).lower().strip())
+    return None if (after["scale"] or "").lower() == "m" and not sign[2] else (Amount(value, unit), after.end())
+
+
+def _scale(bound: Bound, column: Column) -> tuple[int, int] | None:
+    asked, own = _size_of(bound.unit), _own_size(column)
+    least, most = (each or 0 for each in column.span)
+    if bound.unit == "%":
+        is_fraction = column.unit != "%" and most <= 1
+        return None if column.unit not in ("", "%") else (1, 100 if is_fraction else 1)
+    if bound.unit in "$€£₩¥" and column.unit and column.unit in "$€£₩¥" and bound.unit not in ("", column.unit):
+        return None
+    if asked and own:
+        return (asked[1], own[1]) if asked[0] == own[0] else (1, 1) if asked[0] == "won" else None
+    if column.unit == ":":
+        return 3600, 1
+    # The column does not say what it is in, so the number must at least be of its size.
+    is_of_its_size = all(least <= each.value <= most for each in (bound.low, bound.high) if each)
+    return (1, 1) if not asked or asked[0] == "won" or is_of_its_size or vocabulary.is_a("level", column.name) else None
+
+
+def _own_size(column: Column) -> tuple[str, int] | None:
+    name = column.name.replace("(m)", "(metres)") if vocabulary.is_a("length", column.name) else column.name
+    sizes = map(_size_of, (column.unit, name, vocabulary.spaced(name)))
+    return ("time", 1) if column.unit == ":" else next(filter(None, sizes), None)
+
+
+def _size_of(text: str) -> tuple[str, int] | None:
+    """One syllable inside a Korean word, as the 분 of 분류, is no unit."""
+    words = vocabulary.WORD.findall(text) or [text]
+    found = (size for word in reversed(words) for pattern, size in _UNITS.items() if pattern.fullmatch(word))
+    return next(found, ("time", 3600) if text.endswith("시간") else ("time", 86_400) if text.endswith("일수") else None)
+
+
+def _written(value: Decimal, column: Column) -> str:
+    if column.unit == ":":
+        return as_time(value)
+    return f"{round(value, 12).normalize():f}" + "%" * (column.unit == "%")

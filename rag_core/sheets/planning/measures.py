@@ -1,0 +1,170 @@
+"""What is counted, or which column is added up or averaged."""
+
+import re
+from typing import NamedTuple
+
+from rag_core.schemas.tables import Operation
+from rag_core.sheets import vocabulary
+from rag_core.sheets.columns import Column
+from rag_core.sheets.overview import adds_up
+from rag_core.sheets.planning import nouns
+from rag_core.sheets.planning.choosing import Parse
+from rag_core.sheets.planning.conditions import as_present
+from rag_core.sheets.planning.lexicon import is_price_of_one
+from rag_core.sheets.planning.phrases import is_plural, is_verb
+from rag_core.sheets.planning.tokens import GLUE, Token, TwoReadingsError, UnplacedError, beside, of_kind, spells
+
+_OPERATIONS: dict[str, Operation] = {"sum": "sum", "how_much": "sum", "average": "average", "median": "median"}
+_COUNTS_ROWS = re.compile("[건종]|가지|^수")
+_A_PERSON = re.compile("성명|이름|(?:직원|사원)명?")
+_A_PART = 0.45
+_WITHIN_A_PHRASE = ("or", "and", "un", "non", ",")
+
+
+class Measure(NamedTuple):
+    """The operation is None where the question names none."""
+
+    operation: Operation | None = None
+    column: Column | None = None
+
+
+def take_measure(parse: Parse, extreme: Token | None) -> Measure:
+    tokens = parse.tokens
+    cue = next((each for kind in ("average", "median", "count", "sum") for each in of_kind(tokens, kind)), None)
+    operation = _OPERATIONS.get(cue.kind) if cue else None
+    counts = [] if operation in ("average", "median") else of_kind(tokens, "count", "share", "difference")
+    if counts and (count := _as_count(counts[0], parse)):
+        return count
+    amounts = _amounts(parse)
+    if extreme and extreme.detail and (extreme.detail == "date" or not amounts):
+        return Measure(operation, _implied(extreme, parse))
+    if not amounts and (operation or not (cue or of_kind(tokens, "share", "list")) or (extreme and not cue)):
+        amounts = [n for n in of_kind(tokens, "name") if nouns.as_amount(n, parse) > nouns.HEADS_IT * bool(n.subject)]
+    if amounts:
+        column = nouns.take(amounts[0], parse, "number")
+        _check_that_it_is_all(amounts[0], column, parse)
+        for other in (other for other in amounts[1:] if column in other.names):
+            other.kind = "fill"
+        return Measure(operation or ("sum" if counts and adds_up(column) else None), column)
+    if not (cue or counts or parse.earlier):
+        cue = next(iter(of_kind(tokens, "how_much")), None)
+    if cue and cue.kind != "count":
+        return _unnamed(cue, parse)
+    if not counts:
+        return Measure()
+    quantity = _quantity(counts[0], parse)
+    return Measure("sum", quantity) if quantity else _rows_or_people(counts[0], parse)
+
+
+def _rows_or_people(cue: Token, parse: Parse) -> Measure:
+    """몇 명 counts each person once, however many rows they have."""
+    people = [each for each in parse.columns("text") if _A_PERSON.fullmatch(each.name) and not nouns.names_rows(each)]
+    return Measure("distinct", people[0]) if people and cue.text.endswith("명") else Measure("count")
+
+
+def _check_that_it_is_all(name: Token, column: Column, parse: Parse) -> None:
+    """비용 fits the last syllable of 부품비. Beside a column of 공임, that is only a part of the cost."""
+    if spells(name, column):
+        return
+    if is_price_of_one(column) and of_kind(parse.tokens, "sum"):
+        raise UnplacedError(name)  # the value of a stock is not the sum of its prices
+    is_loose = parse.lexicon.scores(name)[column] < _A_PART
+    money = [each for each in parse.columns("number") if vocabulary.is_a("money", each.name)]
+    if is_loose and column in money and len(money) > 1 and not parse.used_before([column]):
+        raise TwoReadingsError(name, sorted(money, key=lambda each: each is not column))
+
+
+def _as_count(cue: Token, parse: Parse) -> Measure | None:
+    """None where "how many" asks for a sum, as it does of hours."""
+    name = _counted(cue, parse)
+    if name is None or _is_summed(name, cue, parse):
+        return None
+    if nouns.is_amount(name, parse) and not name.subject:  # "how many fines" are the rows that have one
+        as_present(name, parse)
+        return Measure("count")
+    name.kind, is_distinct = "fill", bool(of_kind(parse.tokens, "distinct"))
+    has_amount = any(not each.subject for each in _amounts(parse))
+    if parse.is_korean and name.subject and has_amount and not _COUNTS_ROWS.search(cue.text):
+        return None
+    # The "payments" of a column called Payment Method are rows.
+    is_partial = max(parse.lexicon.scores(name, *nouns.LABELS).values(), default=0) < nouns.HEADS_IT and not is_distinct
+    column = None if not name.subject and (is_partial or "건" in cue.text) else nouns.entity(name, parse)
+    if column is None or column.variety == 1 or (name.subject and not is_distinct and nouns.names_rows(column)):
+        return Measure("count")
+    return Measure("distinct", column)
+
+
+def _counted(cue: Token, parse: Parse) -> Token | None:
+    """In Korean, the noun before it. In English, the head of the phrase after it."""
+    if parse.is_korean:
+        name = beside(parse.tokens, cue, -1, GLUE | {"distinct", "sum", "have_after"})
+        return name if name.kind == "name" and (name.names or name.subject) else None
+    leading = {"of", "fill", "distinct", "refer", "sum", *["adverbial"] * (cue.kind == "difference")}
+    names, token = [], beside(parse.tokens, cue, 1, leading)
+    while token.kind in ("name", "condition", "not", "or", "and") or _was_part_of_phrase(token):
+        names += [token] * (token.kind == "name" and bool(token.names or token.subject))
+        token = beside(parse.tokens, token, 1, ())
+    heads = [each for each in names if not is_verb(each) or is_plural(each)]
+    heads = heads or [each for each in names if each.subject and not each.text.endswith("ed")]
+    return next(filter(is_plural, heads), heads[-1] if heads else None)
+
+
+def _was_part_of_phrase(token: Token) -> bool:
+    return token.kind == "fill" and bool(token.names or token.filter or token.subject or token.text in _WITHIN_A_PHRASE)
+
+
+def _is_summed(name: Token, cue: Token, parse: Parse) -> bool:
+    """Money is never "many", and 건 counts rows."""
+    if not nouns.is_amount(name, parse):
+        return False
+    column = max(scores := parse.lexicon.scores(name, "number"), key=scores.__getitem__)
+    if re.search("much|차이|격차|difference|gap", cue.text):
+        return True
+    is_written = re.search(rf"(?i)\b{re.escape(name.text.removesuffix('s'))}s?\b", vocabulary.spaced(column.name))
+    if name.subject and name.text.isascii() and spells(name, column) and not is_written:
+        return False  # "claims" and "screenings" are the rows, though Claimed and Screen have their stems
+    if cue.kind == "share":
+        return True
+    is_named_money = vocabulary.is_a("money", column.name) and not vocabulary.is_a("tally", column.name)
+    return not (is_named_money or column.is_in_currency) and ("건" not in cue.text or "건" in column.name)
+
+
+def _amounts(parse: Parse) -> list[Token]:
+    """Best first. A word that also names the table, or is a mere verb, is a measure only if it must be."""
+    names = [each for each in of_kind(parse.tokens, "name") if nouns.is_amount(each, parse)]
+    names = [each for each in names if not is_verb(each) or nouns.as_amount(each, parse) > nouns.SPELLS_IT]
+    return sorted(names, key=lambda each: (bool(each.subject), is_verb(each), -nouns.as_amount(each, parse)))
+
+
+def _unnamed(cue: Token, parse: Parse) -> Measure:
+    """A total or an average of nothing in particular."""
+    operation, numbers, earlier = _OPERATIONS[cue.kind], parse.columns("number"), parse.earlier
+    for name in of_kind(parse.tokens, "name"):
+        if vocabulary.is_a("measure", name.text) and not name.subject and not vocabulary.is_a("vague", name.text):
+            raise UnplacedError(name)  # "what did it cost?", of a sheet with no costs
+    if anchors := [each for each in parse.tokens if each.detail == "anchor" and nouns.as_amount(each, parse)]:
+        return Measure(operation, parse.best(anchors[0], "number"))
+    if cue.kind == "sum" and not numbers:
+        return Measure("count")
+    if earlier and earlier.column and earlier.operation != "distinct":
+        return Measure(operation, parse.lexicon.table.column(earlier.column))
+    return Measure(operation, parse.amount(cue, numbers))
+
+
+def _quantity(cue: Token, parse: Parse) -> Column | None:
+    """Chairs are counted by the quantities of the rows for chairs, not by those rows."""
+    thing = beside(parse.tokens, cue, -1, ("fill",)) if parse.is_korean else beside(parse.tokens, cue, 1, ())
+    quantities = [each for each in parse.columns("number") if "quantity" in vocabulary.meanings_in(each.name)]
+    is_product = any("product" in vocabulary.meanings_in(column.name) for column in thing.values)
+    if thing.kind != "condition" or not is_product or not quantities or _COUNTS_ROWS.search(cue.text):
+        return None
+    parse.assumed.append((cue, quantities[:1]))
+    return parse.best_of(cue, dict.fromkeys(quantities, 1))
+
+
+def _implied(extreme: Token, parse: Parse) -> Column:
+    """By a word such as "cheapest" or "latest"."""
+    if extreme.detail == "date":
+        return nouns.take_date(extreme, parse, parse.columns("date"))
+    name = parse.lexicon.name(extreme.detail)
+    return parse.best_of(extreme, parse.lexicon.scores(name, "number") if name else {})

@@ -1,0 +1,150 @@
+"""Stretches of time in a question: "in March", "Q3 2025", "from 10 March to 20 May", "2024년 하반기 이후"."""
+
+import calendar
+import re
+from contextlib import suppress
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from rag_core.schemas import Filter
+from rag_core.sheets.cells import month_number
+from rag_core.sheets.columns import Column
+from rag_core.text.quantities import MONTHS
+
+_YEAR = r"(?P<year>(?:19|20)\d\d)(?!\d|[.,]\d|%)"
+_NAME = rf"(?P<month>{'|'.join([*MONTHS, 'sept', *(name[:3] for name in MONTHS)])})\b\.?"
+_DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?(?!\d)"
+_OF_YEAR = rf"(?:,? (?:of |in )?{_YEAR})?"
+_NTH = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": 0, "final": 0, "상": 1, "하": 2}
+_POINTS = [
+    re.compile(pattern, re.I)
+    for pattern in (
+        r"(?P<year>(?:19|20)\d\d)[-./] ?(?P<month>[01]?\d)(?:[-./] ?(?P<day>[0-3]?\d))?(?!\d)",
+        r"(?P<day>1[3-9]|[23]\d)[-./](?P<month>[01]?\d)[-./](?P<year>\d{4})",
+        r"(?P<month>[01]?\d)/(?P<day>1[3-9]|[23]\d)/(?P<year>\d{4})",
+        rf"(?:the )?{_DAY} (?:of )?{_NAME}{_OF_YEAR}",
+        rf"(?:the month of )?{_NAME}(?: {_DAY})?{_OF_YEAR}",
+        rf"(?:q(?P<quarter>[1-4])|h(?P<half>[12]))\b{_OF_YEAR}",
+        rf"{_YEAR}[ -]?(?:q(?P<quarter>[1-4])|h(?P<half>[12]))\b",
+        rf"(?:the )?(?:(?P<quarter>first|second|third|fourth|last(?= quarter of)|final|[1-4](?=\w\w ))\w* quarter"
+        rf"|(?P<half>first|second|last) half)(?: of the year)?{_OF_YEAR}",
+        r"(?:(?:(?P<year>\d{4}|\d\d)년도?|(?P<ago>올해|금년|작년"
+        r"|지난해)) ?)?(?:(?P<month>[01]?\d)월달?(?: ?(?P<day>[0-3]?\d)일)?"
+        r"|(?P<quarter>[1-4]) ?분기|(?P<half>[상하])반기)?",
+        rf"(?:the )?(?:(?P<quarter>first|last) (?:three|3)|(?P<half>first|last) (?:six|6)) months(?= of){_OF_YEAR}",
+        rf"(?:the year )?{_YEAR}",
+        r"(?P<ago>this|last) year",
+    )
+]
+_MONTH_AGO = re.compile(r"(this|last) month|(이번|지난) ?달", re.I)
+_DAYS_AGO = re.compile(r"(?:the )?(?:last|past) (\d{1,4}) days|최근 (\d{1,4})일|today|오늘", re.I)
+_OPENING = re.compile(
+    r"(?:(?P<since>on or after|since|from|starting(?: from)?)|(?P<until>on or before|until|till|up to"
+    r"|by(?: the end of)?)"
+    r"|(?P<after>after|later than)|(?P<before>before|prior to|earlier than)|(?P<between>between)) ",
+    re.I,
+)
+_CLOSING = re.compile(
+    r" ?(?:(?P<since>onwards?|(?:or|and) (?:later|after)|이후|부터)|(?P<until>or (?:earlier|before)|까지)"
+    r"|(?P<after>후|뒤)"
+    r"|(?P<before>이?전(?![가-힣])|이?전(?=[에의은]))|안에|동안|사이|중에?|한 ?[해달](?: ?동안)?)",
+    re.I,
+)
+_TO = re.compile(r" (?:to|through|thru|until|till) | ?[-–~] ?|(?:부터|에서) ?", re.I)
+
+
+class Point(NamedTuple):
+    year: int | None
+    first_month: int = 1
+    last_month: int = 12
+    day: int | None = None
+
+
+class Stretch(NamedTuple):
+    first: Point
+    last: Point
+    side: str = ""
+    """`since`, `until`, `after` or `before`, where it is open at one end."""
+
+    @property
+    def needs(self) -> set[str]:
+        """The parts of a date that a column must have."""
+        points = (self.first, self.last)
+        parts = {"year"} if any(point.year for point in points) else set()
+        parts |= {"month"} if any(point[1:3] != (1, 12) for point in points) else set()
+        return parts | ({"day"} if any(point.day for point in points) else set())
+
+
+def stretch_at(text: str, at: int) -> tuple[Stretch, int] | None:
+    opening = _OPENING.match(text, at)
+    side = str(opening.lastgroup) if opening else ""
+    if not (found := _point_at(text, opening.end() if opening else at)):
+        return _relative(text, at)
+    first, end = found
+    link = _TO.match(text, end) or (re.compile(" and ").match(text, end) if side == "between" else None)
+    last = first
+    if link and (second := _point_at(text, link.end())):
+        (last, end), side = second, ""
+    elif side == "between":
+        return None
+    if closing := _CLOSING.match(text, end):
+        side, end = closing.lastgroup if closing.lastgroup and last is first else side, closing.end()
+    # "Orders from March" are March's.
+    is_within = opening and opening[0].lower() == "from " and not closing and not first.day
+    return Stretch(first, last, "" if is_within else side), end
+
+
+def as_filter(stretch: Stretch, column: Column, year: int | None) -> Filter | None:
+    """`year` is one that the question gives elsewhere. None where the year matters and nothing settles it."""
+    first, last, side = stretch
+    years = {day.year for day in column.span if day}
+    year = last.year or first.year or year or (years.pop() if len(years) == 1 else None)
+    if year is None or "year" not in column.date_parts:
+        months = range(first.first_month, last.last_month + 1 + 12 * (last.last_month < first.first_month))
+        named = Filter(op="month", column=column.name, values=[str((month - 1) % 12 + 1) for month in months])
+        return None if side or first.day or last.day else named
+    wraps = last.last_month < first.first_month
+    with suppress(ValueError):
+        start = date(first.year or year - (wraps and bool(last.year)), first.first_month, first.day or 1)
+        end_year = last.year or year + wraps
+        end = date(end_year, last.last_month, last.day or calendar.monthrange(end_year, last.last_month)[1])
+        one = timedelta(1)
+        low, high = {"since": (start, None), "until": (None, end), "after": (end + one, None)}.get(
+            side, (None, start - one) if side == "before" else (start, end)
+        )
+        return Filter(op="range", column=column.name, low=low and low.isoformat(), high=high and high.isoformat())
+    return None
+
+
+def _point_at(text: str, at: int) -> tuple[Point, int] | None:
+    match = max(filter(None, (pattern.match(text, at) for pattern in _POINTS)), key=lambda each: each.end())
+    if not match[0] or (
+        match[0].lower() in ("may", "mar")
+        and not re.search(r"(?i)\b(?:in|of|for|to|and|or|from|about|since|after|before|between|until) $", text[:at])
+    ):
+        return None
+    given = match.groupdict()
+    year = int(given["year"]) + 2000 * (len(given["year"]) == 2) if given.get("year") else None
+    if given.get("ago"):
+        year = date.today().year - (given["ago"].lower() in ("last", "작년", "지난해"))
+    for name, length in (("quarter", 3), ("half", 6)):
+        if nth := given.get(name):
+            last = (int(nth) if nth.isdigit() else _NTH[nth.lower()]) * length or 12
+            return Point(year, last - length + 1, last), match.end()
+    if not (month := given.get("month")):
+        return Point(year), match.end()
+    number = int(month) if month.isdigit() else month_number(month)
+    return (Point(year, number, number, int(given["day"] or 0) or None), match.end()) if 0 < number < 13 else None
+
+
+def _relative(text: str, at: int) -> tuple[Stretch, int] | None:
+    today = date.today()
+    if match := _MONTH_AGO.match(text, at):
+        day = today if (match[1] or match[2]).lower() in ("this", "이번") else today.replace(day=1) - timedelta(1)
+        month = Point(day.year, day.month, day.month)
+        return Stretch(month, month), match.end()
+    if match := _DAYS_AGO.match(text, at):
+        days = (today - timedelta(int(match[1] or match[2] or 1) - 1), today)
+        first, last = (Point(day.year, day.month, day.month, day.day) for day in days)
+        return Stretch(first, last), match.end()
+    return None

@@ -1,0 +1,1 @@
+"""Answers a question that names a provision by its number. Its tool is `provision`."""

@@ -1,0 +1,62 @@
+"""A question that names a provision by its number, and the tool that looks the provision up."""
+
+from dataclasses import replace
+
+from rag_core.errors import StorageError
+from rag_core.feature import Question, Request
+from rag_core.library.corpus import Corpus
+from rag_core.library.tools import tool
+from rag_core.messages import say
+from rag_core.quoting.drafts import Draft
+from rag_core.search.evidence import Evidence
+from rag_core.search.law.inquiry import Inquiry, read_inquiry
+from rag_core.search.law.lookup import Lookup, look_up
+from rag_core.search.law.references import Reference
+from rag_core.statutes.answers import absences, answer_by_number, arranged
+
+
+@tool
+def provision(corpus: Corpus, inquiry: Inquiry, references: list[Reference]) -> Lookup:
+    """Gives provisions by their numbers, with those that they refer to and the cases that cite them."""
+    return look_up(replace(inquiry, corpus=corpus), references)
+
+
+class Provision(Request):
+    def suits_a_model(self, evidence: Evidence) -> bool:
+        """A list of cases is counted, and a provision that does not exist leaves nothing to write about."""
+        if evidence.lookup and evidence.is_by_number:
+            return bool(evidence.lookup.found) and not evidence.lookup.inquiry.wants_citing
+        return super().suits_a_model(evidence)
+
+
+def recognise(question: Question, corpus: Corpus) -> Provision | None:
+    if not corpus.kinds or question.label == "recap":
+        return None
+    try:
+        return Provision(question) if read_inquiry(corpus, question.query).asked.references else None
+    except StorageError:  # the search meets it again, and says so
+        return Provision(question) if question.label == "provision" else None
+
+
+def answer(request: Provision, evidence: Evidence, corpus: Corpus) -> Draft | None:
+    """The search has resolved the references, and added the counterparts that were asked for."""
+    if not (evidence.lookup and evidence.is_by_number):
+        return None
+    inquiry = evidence.lookup.inquiry
+    lookup = provision(inquiry.corpus, inquiry, evidence.lookup.references)
+    return replace(answer_by_number(lookup, evidence), kind="provision")
+
+
+def amend(draft: Draft, request: Request, evidence: Evidence, corpus: Corpus) -> Draft:
+    cited = draft.cited()
+    if draft.kind == "passage" and draft.certainty == "unsure" and cited[0].kind == "act":
+        return draft.with_notice("loose_match", say("answers.loose_match"))
+    if draft.kind != "written":
+        return draft
+    start = 1 if draft.certainty == "unsure" else 0  # such an answer opens by saying so
+    opening, lines = draft.lines[:start], draft.lines[start:]
+    if evidence.lookup and evidence.lookup.found:
+        opening += absences(evidence.lookup, request.question.language)
+    if cited and cited[0].kind:
+        lines = arranged(lines, request.question.language)
+    return replace(draft, lines=opening + lines)

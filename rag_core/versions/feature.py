@@ -1,0 +1,73 @@
+"""A request for what changed: which two revisions it means, and the answer."""
+
+from dataclasses import dataclass, replace
+
+from rag_core.feature import DirectRequest, Question, Request
+from rag_core.library.comparing.families import Family
+from rag_core.library.corpus import Corpus
+from rag_core.quoting.drafts import Draft
+from rag_core.search.evidence import Evidence
+from rag_core.search.naming import KINDS_OF_DOCUMENT, each_named, name_terms
+from rag_core.search.versions_named import versions_named, without_versions
+from rag_core.storage.records import LiveRevision
+from rag_core.text.terms import terms
+from rag_core.versions.other_versions import with_other_versions
+from rag_core.versions.tool import Pair, changes
+from rag_core.versions.what_changed import what_changed
+
+_OF_ANY_CHANGE = KINDS_OF_DOCUMENT | frozenset(terms("clause section 조항"))
+
+
+@dataclass(frozen=True)
+class Comparison(DirectRequest):
+    pair: Pair
+    subject: frozenset[str]
+
+
+def recognise(question: Question, corpus: Corpus) -> Comparison | None:
+    """A request to compare is one for changes only if it names two versions of a document."""
+    if question.label not in ("changed", "compare"):
+        return None
+    versions = versions_named(corpus, question.text)
+    if question.label == "compare" and len(versions.named) < 2:
+        return None
+    names = [without_versions(name) for name in question.classification.names]
+    meant = versions.named or [document for found in each_named(corpus, names) for document in found.likeliest]
+    if not meant and set(terms(" ".join(names))) - KINDS_OF_DOCUMENT and len(corpus.documents) > 1:
+        return None
+    families = [family for document in meant if (family := versions.family_of(document.id))]
+    if not meant:
+        families = versions.families
+    pair = _of_family(families[0], versions.named) if families else _of_documents(meant or corpus.documents, corpus)
+    if pair is None:
+        return None
+    words = without_versions(question.classification.subject)
+    return Comparison(question, pair, frozenset(terms(words)) - _OF_ANY_CHANGE - name_terms(pair.new))
+
+
+def _of_family(family: Family, named: list[LiveRevision]) -> Pair:
+    """Gives the first and last that are named, or one that is named with the one before, or the newest two."""
+    places = [n for n, member in enumerate(family.members) if member in named] or [len(family.members) - 1]
+    new = max(1, places[-1])
+    old = family.members[places[0] if len(places) > 1 else new - 1]
+    return Pair(old.id, old.source, family.members[new], family.is_ordered)
+
+
+def _of_documents(documents: list[LiveRevision], corpus: Corpus) -> Pair | None:
+    """Gives two documents that were chosen, or one with the file that it replaced."""
+    if len(documents) == 2 and corpus.is_selection:
+        return Pair(documents[0].id, documents[0].source, documents[1], is_ordered=False)
+    if len(documents) == 1 and (before := corpus.revision_before(documents[0])):
+        return Pair(before, None, documents[0])
+    return None
+
+
+def answer(request: Comparison, evidence: Evidence, corpus: Corpus) -> Draft:
+    found = changes(corpus, request.pair).changes
+    return replace(what_changed(request.pair, found, request.subject, request.question.language), kind="changes")
+
+
+def amend(draft: Draft, request: Request, evidence: Evidence, corpus: Corpus) -> Draft:
+    if draft.kind in ("passage", "refusal") and evidence.versions.families and evidence.sentences:
+        return with_other_versions(draft, evidence, corpus)
+    return draft

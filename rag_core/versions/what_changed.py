@@ -1,0 +1,92 @@
+"""Answers "what changed?" with the old words and the new."""
+
+from dataclasses import replace
+
+from rag_core.library.comparing.aligning import Edit
+from rag_core.library.comparing.changes import Found
+from rag_core.library.comparing.statements import Statement
+from rag_core.messages import Language, listed, say
+from rag_core.quoting.drafts import Draft, Line
+from rag_core.text.terms import terms
+from rag_core.versions.tool import Pair
+
+_KINDS = ("changed", "added", "removed", "moved")
+_MOST_OF_A_KIND = 6
+_MOST_SENTENCES = 2
+_LONGEST_TITLE = 6
+
+
+def what_changed(pair: Pair, every: list[Found], subject: frozenset[str], language: Language) -> Draft:
+    found = _on_subject(every, subject) if subject else every
+    by_kind = {kind: [one for one in found if one.change.kind == kind] for kind in _KINDS}
+    old, new = pair.old_name or say("versions.replaced_file", language), pair.new.source
+    if found:
+        counts = {kind: len(of_kind) for kind, of_kind in by_kind.items()}
+        lines = [Line(say("versions.tally", language, old=old, new=new, **counts), "computed")]
+    else:
+        key = "versions.none_on_subject" if every else "versions.none"
+        lines = [Line(say(key, language, old=old, new=new), "computed")]
+    if not pair.is_ordered:
+        lines.append(Line(say("versions.order_unknown", language), layout="continuation"))
+    for kind in ("added", "removed"):
+        titles = list(dict.fromkeys(title for one in by_kind[kind] for title in _titles(one.edit)))
+        if len(titles) > 1:
+            lines.append(Line(say(f"versions.titles_{kind}", language, names=listed(titles, language, 25)), "computed"))
+    shown = [one for of_kind in by_kind.values() for one in _weightiest(of_kind)]
+    draft = Draft(lines + [line for one in shown for line in _lines(one, language)])
+    if every and not found:
+        return replace(draft, certainty="unsure")
+    if len(shown) < len(found):
+        return draft.with_notice("list_cut_short", say("versions.cut_short", count=len(shown), total=len(found)))
+    return draft
+
+
+def _on_subject(every: list[Found], subject: frozenset[str]) -> list[Found]:
+    def shared(each: Found) -> int:
+        return len(subject & set(terms(f"{each.change.heading} {each.change.old or ''} {each.change.new or ''}")))
+
+    most = max(map(shared, every), default=0)
+    return [each for each in every if shared(each) == most > len(subject) / 2]
+
+
+def _titles(edit: Edit) -> list[str]:
+    """Those of the clauses that came or went whole."""
+    side = edit.new or edit.old
+    short = (each.text.rstrip(".") for each in side[:-1] if len(each.key.split()) <= _LONGEST_TITLE)
+    return [text for text in short if not text.endswith((":", ";", ","))]
+
+
+def _weightiest(found: list[Found]) -> list[Found]:
+    """A clause that came or went whole says more than a sentence does."""
+    if len(found) <= _MOST_OF_A_KIND or found[0].change.kind == "changed":
+        return found[:_MOST_OF_A_KIND]
+    kept = sorted(found, key=lambda each: (not _titles(each.edit), -len(each.change.new or each.change.old or "")))
+    return [each for each in found if each in kept[:_MOST_OF_A_KIND]]
+
+
+def _lines(found: Found, language: Language) -> list[Line]:
+    change, edit = found
+    title = ": ".join(filter(None, [say(f"versions.{change.kind}", language), change.heading.rpartition(" > ")[2]]))
+    if change.kind != "changed":
+        return [Line(title, layout="heading"), *_quoted(edit.new or edit.old)]
+    lines = [Line(title, layout="heading")]
+    for label, side, marks in (
+        ("versions.was", edit.old, change.old_marks),
+        ("versions.now", edit.new, change.new_marks),
+    ):
+        quoted = _quoted(side)
+        emphasis = (marks[0][0], marks[-1][1]) if 0 < len(marks) < 3 and len(quoted) == 1 else None
+        lines += [
+            Line(say(label, language)),
+            *(replace(each, layout="continuation", emphasis=emphasis) for each in quoted),
+        ]
+    return lines
+
+
+def _quoted(side: tuple[Statement, ...]) -> list[Line]:
+    """A heading has no passage of its own to cite."""
+    cited = [each for each in side if each.quotes][:_MOST_SENTENCES]
+    lines = [Line(quote.text, "quoted", (quote,), "continuation") for each in cited for quote in each.quotes]
+    if sum(bool(statement.quotes) for statement in side) > _MOST_SENTENCES:
+        lines.append(Line("…", layout="continuation"))
+    return [replace(lines[0], layout="paragraph"), *lines[1:]] if lines else [Line(side[0].text, "computed")]

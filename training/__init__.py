@@ -1,0 +1,1 @@
+"""Examples, and the scripts that fit the shipped models to them."""
