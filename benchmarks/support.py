@@ -15,7 +15,7 @@ from typing import NamedTuple
 from rag_core import Settings
 from rag_core.guardrails.attributions import as_words
 from rag_core.guardrails.support import check
-from rag_core.models.checker import Entailer
+from rag_core.models.local_models import Entailer
 from rag_core.text.language import language_of
 
 SETS = Path(__file__).with_name("sentences")

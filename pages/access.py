@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from pages.widgets import markup, session, sharing
-from pages.widgets.phrases import t, told
+from pages.widgets.phrases import localised, t
 from rag_core.errors import InputError
 from rag_core.server.access.permissions import EVERYONE, GROUP
 from rag_core.server.access.tokens import local_time
@@ -19,7 +19,7 @@ def change(make: Callable[[], object]) -> None:
     try:
         make()
     except InputError as error:
-        markup.show_notice(told(error), "error")
+        markup.show_notice(localised(error), "error")
         return
     st.rerun()
 

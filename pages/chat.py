@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from pages.widgets import markup, privacy, sample, session
+from pages.widgets import markup, sample, session, status
 from pages.widgets.answer_html import answer_html
 from pages.widgets.chat import conversation_list, panel, question_box, thread
 from pages.widgets.clicks import button
@@ -73,7 +73,7 @@ def main() -> None:
     collections = library.collections()
     with st.sidebar:
         conversation_list.show_list(conversation)
-        markup.show_text(privacy.in_brief(library.settings), "fn-quiet")
+        markup.show_text(status.in_brief(library.settings), "fn-quiet")
     left, right = st.columns([11, 9], gap="large")
     latest = None
     with left:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.widgets import markup, session, status
 from pages.widgets.markup import tag
-from pages.widgets.phrases import LANGUAGES, language, t, told
+from pages.widgets.phrases import LANGUAGES, language, localised, t
 from rag_core.errors import FootnoteError, SignedOutError
 from rag_core.server.access.accounts import Person
 
@@ -65,8 +65,8 @@ try:
         show_foot(person)
     page.run()
 except SignedOutError as error:
-    markup.show_notice(told(error))
+    markup.show_notice(localised(error))
     # The gate sends a reload on to the sign-in page, and back here afterwards.
     st.components.v2.component("footnote_leave", js="export default () => { location.reload(); }")()
 except FootnoteError as error:
-    markup.show_notice(told(error), "error")
+    markup.show_notice(localised(error), "error")

@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from pages.widgets import markup, model_finder, privacy, session
+from pages.widgets import markup, model_finder, session, status
 from pages.widgets.fields import Fields
-from pages.widgets.phrases import t, told
+from pages.widgets.phrases import localised, t
 from rag_core.agent.small_tasks import try_connection
 from rag_core.errors import FootnoteError, SettingsError
 from rag_core.evaluation.trial import try_model
@@ -67,9 +67,11 @@ def show_trial(proposed: Settings) -> None:
     try:
         trial = try_model(proposed, lambda share: bar.progress(share, t("settings_page.asking_the_model")))
     except FootnoteError as error:
-        markup.show_notice(told(error), "error")
+        markup.show_notice(localised(error), "error")
     else:
-        markup.show_notice(told(trial.in_words()), "success" if trial.right >= trial.right_by_quoting else "warning")
+        markup.show_notice(
+            localised(trial.in_words()), "success" if trial.right >= trial.right_by_quoting else "warning"
+        )
     bar.empty()
 
 
@@ -91,9 +93,9 @@ def main() -> None:
     try:
         proposed = as_proposed(values, now)
     except SettingsError as error:
-        markup.show_notice(told(error), "error")
+        markup.show_notice(localised(error), "error")
         return
-    markup.show_notice(privacy.in_full(proposed), "warning" if privacy.recipient(proposed) else "success")
+    markup.show_notice(status.in_full(proposed), "warning" if status.recipient(proposed) else "success")
     with st.container(horizontal=True):
         is_saving, is_testing, is_trying = (
             st.button(t("every_page.save"), type="primary"),
@@ -103,7 +105,7 @@ def main() -> None:
     if is_testing:
         with st.spinner(t("settings_page.asking_the_model")):
             works, message = try_connection(proposed)
-        markup.show_notice(told(message), "success" if works else "error")
+        markup.show_notice(localised(message), "success" if works else "error")
     if is_trying:
         show_trial(proposed)
     if is_saving:

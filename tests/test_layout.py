@@ -26,8 +26,9 @@ def test_the_workflow_is_small():
 
 
 def test_no_name_is_that_of_two_classes():
+    """The two runtimes are the exception, since each has the same heads, which are looked up by name."""
     names = Counter(node.name for node in NODES if isinstance(node, ast.ClassDef) and not node.name.startswith("_"))
-    assert [name for name, count in names.items() if count > 1] == []
+    assert {name for name, count in names.items() if count > 1} == {"Embedding", "Scoring", "Labelling", "Pointing"}
 
 
 def test_every_package_that_is_imported_is_declared():

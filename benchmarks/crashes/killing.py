@@ -11,7 +11,7 @@ from benchmarks.crashes.checking import content
 from benchmarks.crashes.operations import KINDS, Work, World
 from rag_core import Library, Settings
 from rag_core.library import sync
-from rag_core.library.parser_processes import parse_apart
+from rag_core.library.parser_processes import parse_in_subprocess
 
 _WRITER_READS = ("add", "replace", "sync")
 # LanceDB itself is not safe to fork.
@@ -51,7 +51,7 @@ def _work(data: Path, kind: str, work: Work, report: Connection) -> None:
     if kind not in ("move", "backup", "restore", "migration"):
         library.store.index.has_keywords()
     if kind in _WRITER_READS:
-        parse_apart("a.md", content("a", 0), 60)
+        parse_in_subprocess("a.md", content("a", 0), 60)
     if kind == "vectors":
         library.embedder.load()
     report.send(None)

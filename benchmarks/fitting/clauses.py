@@ -13,8 +13,8 @@ from pathlib import Path
 from benchmarks.fitting import regression
 from benchmarks.fitting.examples import OPENING, Collection, Example, Labelled
 from rag_core.models import weights
-from rag_core.models.reranker import probability
-from rag_core.models.weights import weighed
+from rag_core.models.local_models import probability
+from rag_core.models.weights import linear_score
 from rag_core.search.clauses.judging import certainty_of, find_clause
 from rag_core.search.clauses.scanning import with_chances
 from rag_core.search.query import parse
@@ -65,7 +65,7 @@ def main(work: Path, folder: Path) -> None:
         fitted = _fitted([other for other_name, other in kinds.items() if other_name != name])
         for (example, _), lead in zip(seen, _leads(seen, fitted["clause"]), strict=True):
             chance, worth = (
-                probability(weighed(lead.signals, fitted[each])) for each in ("clause_right", "clause_there")
+                probability(linear_score(lead.signals, fitted[each])) for each in ("clause_right", "clause_there")
             )
             outcomes.append(
                 (

@@ -16,7 +16,7 @@ from rag_core.evaluation.verdicts import says
 from rag_core.models.weights import Signals, Weights
 from rag_core.quoting.composing import compose
 from rag_core.quoting.drafts import Draft, numbered
-from rag_core.reading.json_lines import parse_rows
+from rag_core.reading.decoding import parse_rows
 from rag_core.schemas import Case
 from rag_core.search.ranking import PASSAGES_READ, ranker_of
 from rag_core.search.sentences import Candidate

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from benchmarks.fitting import regression
 from benchmarks.fitting.examples import Labelled, Outcome
-from rag_core.models.weights import Weights, weighed
+from rag_core.models.weights import Weights, linear_score
 from rag_core.search.judging import certainty_of, chances
 
 Seen = Sequence[Sequence[Outcome]]
@@ -27,13 +27,14 @@ def with_ranking(weights: Weights, seen: Seen, turns: Sequence[Sequence[Labelled
 
     def anew(sentences: list[Labelled]) -> list[Labelled]:
         return [
-            each._replace(signals={**each.signals, "promise": weighed(each.signals, shortlist)}) for each in sentences
+            each._replace(signals={**each.signals, "promise": linear_score(each.signals, shortlist)})
+            for each in sentences
         ]
 
     sentence = regression.choice([[anew(each.reranked) for each in own] for own in seen], _SENTENCE)
     follows = regression.odds(turns, _FOLLOWS, balanced=True)
     wrong = (one for own in seen for each in own for one in anew(each.reranked) if not one.is_right)
-    usual = round(statistics.median(weighed(one.signals, sentence) for one in wrong), 3)
+    usual = round(statistics.median(linear_score(one.signals, sentence) for one in wrong), 3)
     fitted = {"follows": follows, "shortlist": shortlist, "sentence": sentence, "usual_sentence": usual}
     return weights.model_copy(update=fitted)
 

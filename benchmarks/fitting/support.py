@@ -12,14 +12,14 @@ from benchmarks.fitting import regression
 from benchmarks.fitting.examples import Labelled
 from benchmarks.support import sentences
 from rag_core import Settings
-from rag_core.guardrails.support import Verdict, check, weighed
+from rag_core.guardrails.support import SupportVerdict, check, judge_signals
 from rag_core.models import weights
-from rag_core.models.checker import Entailer
+from rag_core.models.local_models import Entailer
 
 _WORTH = 12
 """Of a group, against the pull of the weights towards zero."""
 
-Seen = list[tuple[bool, Verdict]]
+Seen = list[tuple[bool, SupportVerdict]]
 
 
 def fitted(groups: list[Seen]) -> dict[str, float]:
@@ -29,7 +29,7 @@ def fitted(groups: list[Seen]) -> dict[str, float]:
 
 
 def figures(seen: Seen, fit: dict[str, float]) -> dict[str, float]:
-    passed = [(is_true, (weighed(v.signals, fit) if v.signals else v).supported) for is_true, v in seen]
+    passed = [(is_true, (judge_signals(v.signals, fit) if v.signals else v).supported) for is_true, v in seen]
     shares = {
         "accuracy": [is_true == said for is_true, said in passed],
         "true_marked": [not said for is_true, said in passed if is_true],

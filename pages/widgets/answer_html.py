@@ -6,7 +6,7 @@ from itertools import groupby
 
 from pages.widgets.clicks import button
 from pages.widgets.markup import Html, as_written, joined, notice, tag
-from pages.widgets.phrases import language, t, told
+from pages.widgets.phrases import language, localised, t
 from rag_core.reading.blocks import cells_of
 from rag_core.schemas import Answer, Citation, Sentence, markers_shown
 
@@ -32,7 +32,7 @@ def answer_html(answer: Answer, exchange_id: int | None) -> Html:
             tag("div", *_body(answer, _blocks(marked), exchange_id), css=css, lang=answer.trace.language),
             _choices(answer, exchange_id),
             _sources(answer, exchange_id),
-            *(notice(told(each.message)) for each in answer.notices),
+            *(notice(localised(each.message)) for each in answer.notices),
         ]
     )
 

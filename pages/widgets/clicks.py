@@ -9,7 +9,7 @@ import streamlit as st
 
 from pages.widgets import markup, session
 from pages.widgets.markup import Html, tag
-from pages.widgets.phrases import language, told
+from pages.widgets.phrases import language, localised
 from rag_core.errors import FootnoteError, SignedOutError
 from rag_core.server.api.downloads import Kind, address_of
 
@@ -77,6 +77,6 @@ def part(function: Callable[P, None]) -> Callable[P, None]:
         except SignedOutError:
             st.rerun()  # the whole page, which the entry script then leaves
         except FootnoteError as error:
-            markup.show_notice(told(error), "error")
+            markup.show_notice(localised(error), "error")
 
     return checked

@@ -6,9 +6,9 @@ import streamlit as st
 
 from pages.widgets import markup
 from pages.widgets.fields import Fields
-from pages.widgets.phrases import t, told
+from pages.widgets.phrases import localised, t
 from rag_core.errors import ChatError
-from rag_core.models.backends.local_servers import Found, look_for, pull
+from rag_core.models.backends.local_servers import LocalServer, look_for, pull
 from rag_core.settings import Settings
 
 _FOUND = "local_servers"
@@ -34,7 +34,7 @@ def show(fields: Fields, settings: Settings) -> None:
                 _fill_in(fields, server, pulled)
 
 
-def _pulled(server: Found, n: int) -> str | None:
+def _pulled(server: LocalServer, n: int) -> str | None:
     with st.form(f"pull-{n}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input(t("settings_page.model_to_pull"), placeholder="gemma3:4b").strip()
         if not (st.form_submit_button(t("settings_page.pull")) and name):
@@ -45,12 +45,12 @@ def _pulled(server: Found, n: int) -> str | None:
             bar.progress(min(1.0, share), t("settings_page.pulling"))
     except ChatError as error:
         bar.empty()
-        markup.show_notice(told(error), "error")
+        markup.show_notice(localised(error), "error")
         return None
     return name
 
 
-def _fill_in(fields: Fields, server: Found, model: str) -> None:
+def _fill_in(fields: Fields, server: LocalServer, model: str) -> None:
     chosen = {"provider": server.provider, f"{server.provider}-model": model, f"{server.provider}-url": server.address}
     fields.propose(chosen)
     st.rerun()

@@ -20,7 +20,7 @@ def t(key: str, /, **values: object) -> str:
     return say(key, language(), **values)
 
 
-def told(message: object) -> str:
+def localised(message: object) -> str:
     """An error, a notice or a reason that `rag_core` gave in English."""
     return translated(str(message), language())
 

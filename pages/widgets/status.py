@@ -1,10 +1,14 @@
-"""Progress of the work that goes on behind the pages. Its timer also notices a change of rights or a sign-out."""
+"""What the sidebar says of background work, and of where text goes."""
+
+from urllib.parse import urlsplit
 
 import streamlit as st
 
 from pages.widgets import markup, session
 from pages.widgets.clicks import part
-from pages.widgets.phrases import t, told
+from pages.widgets.phrases import localised, t
+from rag_core import Settings
+from rag_core.models.backends import ollama
 from rag_core.schemas import Progress
 
 
@@ -17,7 +21,7 @@ def show() -> None:
     if progress := visit.progress:
         show_progress(progress)
     if error := visit.background_error():
-        markup.show_notice(told(error), "error")
+        markup.show_notice(localised(error), "error")
 
 
 def show_progress(progress: Progress) -> None:
@@ -26,5 +30,26 @@ def show_progress(progress: Progress) -> None:
         markup.show_text(t("every_page.working_on_documents"), "fn-quiet")
         return
     with st.container(gap="xxsmall"):
-        markup.show_text(told(progress), "fn-quiet")
+        markup.show_text(localised(progress), "fn-quiet")
         st.progress(share)
+
+
+def in_full(settings: Settings) -> str:
+    """A server on this machine may be a gateway or a tunnel, and nothing that it says can prove that it is not."""
+    if not settings.llm:
+        return t("every_page.text_stays")
+    if host := recipient(settings):
+        return t("every_page.text_leaves", host=host)
+    return t("every_page.text_to_local_server", address=urlsplit(settings.address).netloc.rpartition("@")[2])
+
+
+def in_brief(settings: Settings) -> str:
+    name, host = settings.model_name, recipient(settings)
+    how = t("every_page.written_by", name=name) if settings.llm else t("every_page.answers_are_quoted")
+    sent = t("every_page.text_sent", host=host)
+    return f"{how} {sent if host else in_full(settings)}"
+
+
+@st.cache_data(ttl=10, show_spinner=False, hash_funcs={Settings: lambda settings: (settings.llm, settings.address)})
+def recipient(settings: Settings) -> str | None:
+    return ollama.recipient(settings)

@@ -9,7 +9,7 @@ from typing import Literal
 from rag_core.agent.instructions import SOURCE_RULES, SYSTEM_PROMPT
 from rag_core.guardrails.violations import TokenLimitError
 from rag_core.messages import say
-from rag_core.models.backends.chat_protocol import Message
+from rag_core.models.backends.chat_protocol import ChatMessage
 from rag_core.models.token_counts import Counter, estimate
 from rag_core.schemas import Turn
 from rag_core.storage.records import StoredPassage
@@ -27,7 +27,7 @@ _RECENT_TURNS = 2
 @dataclass(frozen=True)
 class Prompt:
     system: str
-    messages: list[Message]
+    messages: list[ChatMessage]
     citation_map: dict[int, StoredPassage]
     tokens: int
     passages_trimmed: int = 0
@@ -35,7 +35,7 @@ class Prompt:
     trimmed: tuple[int, ...] = ()
     """The ids of those passages."""
 
-    def whole(self) -> list[Message]:
+    def whole(self) -> list[ChatMessage]:
         return [{"role": "system", "content": self.system}, *self.messages]
 
 
@@ -63,7 +63,7 @@ class PromptBuilder:
         said = [turn for turn in history if turn.role != "system"]
         turns, kept = said[-_MOST_TURNS:], dict(sources)
         while True:
-            messages = [*as_messages(turns), Message(role="user", content=self._request(question, kept, task))]
+            messages = [*as_messages(turns), ChatMessage(role="user", content=self._request(question, kept, task))]
             tokens = sum(self.count(text) + _TOKENS_A_MESSAGE for text in [system, *(m["content"] for m in messages)])
             if budget is None or tokens <= budget:
                 trimmed = tuple(passage.id for n, passage in sources.items() if n not in kept)
@@ -99,9 +99,9 @@ def as_text(text: str) -> str:
     return _SPECIAL.sub(r"\g<0> ", text)
 
 
-def as_messages(turns: Sequence[Turn]) -> list[Message]:
+def as_messages(turns: Sequence[Turn]) -> list[ChatMessage]:
     """Old markers are removed: their numbers belong to other sources."""
-    return [Message(role=turn.role, content=as_text(re.sub(r" (?:\[\d+\])+", "", turn.content))) for turn in turns]
+    return [ChatMessage(role=turn.role, content=as_text(re.sub(r" (?:\[\d+\])+", "", turn.content))) for turn in turns]
 
 
 def _facts(n: int, passage: StoredPassage) -> str:

@@ -8,7 +8,7 @@ from rag_core.agent import instructions
 from rag_core.agent.prompts import as_messages, as_text
 from rag_core.errors import ChatError
 from rag_core.messages import Language, joined, say
-from rag_core.models.backends.chat_protocol import Message
+from rag_core.models.backends.chat_protocol import ChatMessage
 from rag_core.models.backends.ollama import recipient
 from rag_core.models.chat_model import ChatModel
 from rag_core.schemas import RouteType, Turn
@@ -72,8 +72,8 @@ def _short_reply(model: ChatModel, instruction: str, text: str, language: Langua
     )
 
 
-def _messages(system: str, text: str) -> list[Message]:
-    return [Message(role="system", content=system), Message(role="user", content=as_text(text))]
+def _messages(system: str, text: str) -> list[ChatMessage]:
+    return [ChatMessage(role="system", content=system), ChatMessage(role="user", content=as_text(text))]
 
 
 def try_connection(settings: Settings) -> tuple[bool, str]:

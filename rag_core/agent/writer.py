@@ -10,9 +10,9 @@ from rag_core.guardrails.citing import Checked
 from rag_core.guardrails.policy import Policy
 from rag_core.guardrails.violations import TokenLimitError
 from rag_core.messages import say
-from rag_core.models.backends.chat_protocol import Reply
+from rag_core.models.backends.chat_protocol import ModelReply
 from rag_core.models.chat_model import ChatModel, OnText
-from rag_core.models.checker import Entailer
+from rag_core.models.local_models import Entailer
 from rag_core.models.token_counts import at_least
 from rag_core.quoting.drafts import Line
 from rag_core.schemas import CheckTrace, ModelCall, Notice, Turn
@@ -25,7 +25,7 @@ _OVERFLOW_RETRIES = 2
 @dataclass(frozen=True)
 class Written:
     prompt: Prompt
-    reply: Reply
+    reply: ModelReply
 
     @property
     def was_cut_silently(self) -> bool:

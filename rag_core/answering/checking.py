@@ -8,7 +8,7 @@ from rag_core.answering.quoting import finished, refusal
 from rag_core.answering.state import State, Update
 from rag_core.errors import ModelError
 from rag_core.guardrails.citing import Checked, Checker
-from rag_core.guardrails.policy import Review
+from rag_core.guardrails.policy import CheckedReply
 from rag_core.messages import Language, say
 from rag_core.quoting.drafts import Draft, Line, numbered
 from rag_core.schemas import Certainty, Notice
@@ -79,7 +79,7 @@ class EarlyChecks:
             self._sent = text
 
 
-def _lines(review: Review, certainty: Certainty | None, language: Language) -> list[Line]:
+def _lines(review: CheckedReply, certainty: Certainty | None, language: Language) -> list[Line]:
     """Beside a translation stand the original words, and beside a sentence in doubt those that it cited."""
     lines = [Line(say("answers.unsure", language))] if certainty == "unsure" else []
     for checked in review.kept:
@@ -96,7 +96,7 @@ def _lines(review: Review, certainty: Certainty | None, language: Language) -> l
     return lines
 
 
-def _certainty(review: Review, state: State) -> Certainty:
+def _certainty(review: CheckedReply, state: State) -> Certainty:
     """Goes by the first sentence that claims something: it must hold, and be about what was asked."""
     evidence, lead = state.evidence, next(checked for checked in review.kept if checked.support != "framing")
     otherwise: Certainty = "unsure" if state.agent.has_evidence or evidence.is_near else "none"
@@ -120,16 +120,16 @@ def _fit(lead: Checked, state: State) -> tuple[float, float]:
     return whole, max([whole, *without]) - whole
 
 
-def _is_legal(review: Review) -> bool:
+def _is_legal(review: CheckedReply) -> bool:
     """It opens on a statute or a case, and so is rearranged once it is whole."""
     return any(quote.passage.kind for quote in next((each.quotes for each in review.kept if each.quotes), ()))
 
 
-def _only_says_what_is_lacking(review: Review) -> bool:
+def _only_says_what_is_lacking(review: CheckedReply) -> bool:
     return bool(review.checked) and all(each.is_remark for each in review.checked)
 
 
-def _asks_back(review: Review, question: str) -> bool:
+def _asks_back(review: CheckedReply, question: str) -> bool:
     """It asks what a vague question means, which is not the same as echoing it."""
     texts = [each.claim.text for each in review.checked]
     only_asks = bool(texts) and texts[-1].endswith("?") and all(each.support == "framing" for each in review.checked)

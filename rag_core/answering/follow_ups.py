@@ -10,7 +10,7 @@ from rag_core.answering import classifier
 from rag_core.errors import ModelError
 from rag_core.feature import Classification
 from rag_core.library.corpus import Corpus
-from rag_core.models.weights import Signals, weighed
+from rag_core.models.weights import Signals, linear_score
 from rag_core.quoting.recalling import answers_in
 from rag_core.schemas import Turn
 from rag_core.search.candidates import look_up
@@ -59,7 +59,7 @@ def _context(asked: list[str], corpus: Corpus) -> str:
 
 
 def _follows(question: str, earlier: str, corpus: Corpus) -> bool:
-    return weighed(signals_of(question, earlier, corpus), corpus.models.weights.follows) > 0
+    return linear_score(signals_of(question, earlier, corpus), corpus.models.weights.follows) > 0
 
 
 def signals_of(question: str, earlier: str, corpus: Corpus) -> Signals:

@@ -1,21 +1,41 @@
-"""`ask`."""
+"""`ask` and `check`, with their batches of JSON lines."""
 
 import json
 from pathlib import Path
+from typing import Any, TypeVar
 
 import click
+from pydantic import BaseModel
 
 import rag_core
-from rag_core.cli.batches import Row, read_rows
 from rag_core.cli.reporting import ProgressLine, described, remark, t
-from rag_core.errors import FootnoteError
+from rag_core.errors import FootnoteError, InputError, cause_of
 from rag_core.messages import known, say
+from rag_core.reading.decoding import parse_rows
 from rag_core.schemas import Answer, Turn, Within
 
 _CLOSEST_SHOWN = 3
 
 
-class Question(Row):
+class Row(BaseModel):
+    id: Any = None
+
+
+R = TypeVar("R", bound=Row)
+
+
+def read_rows(path: Path, shape: type[R]) -> list[R]:
+    return parse_rows(read_file(path), str(path), shape)
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(say("library.cannot_read", path=path, cause=cause_of(error))) from error
+
+
+class BatchQuestion(Row):
     question: str
     history: list[Turn] | None = None
     documents: list[str] | None = None
@@ -34,7 +54,7 @@ def ask(
 
     if (question is None) == (batch is None):
         raise click.UsageError(t("help.question_or_batch"))
-    rows = read_rows(batch, Question) if batch else []
+    rows = read_rows(batch, BatchQuestion) if batch else []
     library = rag_core.Library()
     assistant = rag_core.Assistant(library)
     if library.is_read_only:
@@ -52,7 +72,7 @@ def ask(
         _print(answer)
 
 
-def _answer_batch(assistant: "rag_core.Assistant", rows: list[Question], within: Within) -> None:
+def _answer_batch(assistant: "rag_core.Assistant", rows: list[BatchQuestion], within: Within) -> None:
     """A question that fails gets a line that says why, and the rest go on."""
     failures = []
     for n, row in enumerate(rows, 1):
@@ -92,3 +112,28 @@ def _print(answer: Answer) -> None:
         click.echo(f"\n{say('answers.closest_passages', language)}:")
         for passage in answer.passages[:_CLOSEST_SHOWN]:
             click.echo(f"- {passage.place_in(language)}: {' '.join(passage.text.split())[:160]}…")
+
+
+class BatchClaim(Row):
+    claim: str
+    evidence: str | list[str]
+
+
+@click.command(help=t("help.check"))
+@click.option("--batch", required=True, type=click.Path(path_type=Path), help=t("help.check_batch"))
+def check(batch: Path) -> None:
+
+    from rag_core.guardrails import support
+    from rag_core.models.local_models import Entailer
+    from rag_core.models.model_files import model_folder
+
+    rows, settings = read_rows(batch, BatchClaim), rag_core.Settings()
+    entailer = Entailer(settings.checker, settings.runtime)
+    model_folder(entailer.name, ProgressLine())
+    for row in rows:
+        verdict = support.check(
+            row.claim, row.evidence if isinstance(row.evidence, str) else "\n".join(row.evidence), entailer
+        )
+        click.echo(
+            json.dumps({"id": row.id, "supported": verdict.supported, "reason": verdict.reason}, ensure_ascii=False)
+        )

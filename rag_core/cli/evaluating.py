@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 import rag_core
-from rag_core.cli.batches import read_file
+from rag_core.cli.asking import read_file
 from rag_core.cli.reporting import ProgressLine, remark, t
 from rag_core.errors import FootnoteError, InputError
 from rag_core.messages import joined

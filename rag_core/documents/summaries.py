@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from rag_core.documents.tool import Stretch, on_subject, read
+from rag_core.documents.tool import PassagesRead, on_subject, read
 from rag_core.feature import DirectRequest, Question
 from rag_core.library.corpus import Corpus
 from rag_core.messages import Language, listed, say
@@ -111,7 +111,7 @@ def summary(request: Summary, corpus: Corpus) -> Draft:
     return Draft(lines, notices=notices, kind="summary", read=passages)
 
 
-def _key_sentences_of(stretch: Stretch, most: int, language: Language) -> Draft:
+def _key_sentences_of(stretch: PassagesRead, most: int, language: Language) -> Draft:
     sections = sections_of(stretch.sources)
     chosen = evenly(sections, most)
     lines = [Line(say("answers.summary_of", language, name=stretch.subject)), *credit(stretch.sources[0], language)]
@@ -129,7 +129,7 @@ def _key_sentences_of(stretch: Stretch, most: int, language: Language) -> Draft:
     return Draft(lines)
 
 
-def _coverage_notice(stretch: Stretch) -> Notice:
+def _coverage_notice(stretch: PassagesRead) -> Notice:
     key = "answers.summary_whole" if len(stretch.sources) == stretch.total else "answers.summary_part"
     message = say(key, name=stretch.subject, passages=len(stretch.sources), total=stretch.total)
     return Notice(code="summary_coverage", message=message)

@@ -11,7 +11,7 @@ from rag_core.text.terms import terms
 
 
 @dataclass(frozen=True)
-class Stretch:
+class PassagesRead:
     document: LiveRevision
     sources: list[StoredPassage]
     total: int
@@ -30,12 +30,12 @@ def read(
     pages: Container[int] | None = None,
     section: Set[str] = frozenset(),
     positions: range | None = None,
-) -> Stretch:
+) -> PassagesRead:
     """`section` has the search terms of a heading or a subject. `positions` count passages from 0."""
     text = corpus.text_of(document.id)
     whole = text.passages(positions.start, positions.stop) if positions else text.passages()
     passages = [passage for passage in whole if pages is None or passage.page in pages]
-    return Stretch(document, on_subject(passages, section) if section else passages, len(whole))
+    return PassagesRead(document, on_subject(passages, section) if section else passages, len(whole))
 
 
 def on_subject(passages: list[StoredPassage], subject: Set[str]) -> list[StoredPassage]:

@@ -16,8 +16,8 @@ from rag_core.errors import DocumentNotFoundError, InputError
 from rag_core.evaluation.verdicts import verdicts
 from rag_core.library.library import Library
 from rag_core.messages import say
-from rag_core.reading.json_lines import parse_rows
-from rag_core.schemas import Case, CaseResult, Exchange, Passage, Run, Scope, Source, Turn
+from rag_core.reading.decoding import parse_rows
+from rag_core.schemas import Case, CaseResult, Exchange, ExpectedSource, Passage, Run, Scope, Turn
 from rag_core.text.normalising import letters
 
 _SLIP = 0.8
@@ -32,7 +32,9 @@ def case_from(exchange: Exchange, history: list[Turn], scope: Scope, right_sourc
         if right_source
         else [(each, each.quote) for each in exchange.answer.citations]
     )
-    evidence = [Source(source=at.source, document_id=at.document_id, page=at.page, text=text) for at, text in places]
+    evidence = [
+        ExpectedSource(source=at.source, document_id=at.document_id, page=at.page, text=text) for at, text in places
+    ]
     figures = [each.text for each in exchange.answer.sentences if each.support == "computed" and not right_source]
     return Case(
         id=str(exchange.exchange_id),
@@ -57,7 +59,7 @@ class _Row(Case):
             _check_spelling(row, Case)
             _check_spelling(row.get("scope"), Scope)
             for source in sources:
-                _check_spelling(source, Source)
+                _check_spelling(source, ExpectedSource)
         return row
 
 

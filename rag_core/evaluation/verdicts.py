@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePath
 
-from rag_core.schemas import Answer, Case, Passage, Source
+from rag_core.schemas import Answer, Case, ExpectedSource, Passage
 from rag_core.text.normalising import fold, letters
 
 _CHARACTERS_READ = 4000
@@ -40,7 +40,7 @@ def _holds(case: Case, passages: list[Passage]) -> bool:
     return any(_is_at(source, passage) for source in case.evidence for passage in passages)
 
 
-def _is_at(source: Source, passage: Passage) -> bool:
+def _is_at(source: ExpectedSource, passage: Passage) -> bool:
     ours, theirs = (PurePath(fold(name)) for name in (source.source, passage.source))
     if ours.name not in (theirs.name, theirs.stem):
         return False

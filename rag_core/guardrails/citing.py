@@ -9,10 +9,10 @@ from rag_core.guardrails.claims import Claim, claims_of
 from rag_core.guardrails.facts import missing, opposed
 from rag_core.guardrails.framing import is_remark
 from rag_core.guardrails.premises import bearing_on, spans_of
-from rag_core.guardrails.support import Verdict, check, is_sentence_of, overlap
+from rag_core.guardrails.support import SupportVerdict, check, is_sentence_of, overlap
 from rag_core.guardrails.yes_or_no import is_reversed
 from rag_core.messages import say
-from rag_core.models.checker import Entailer
+from rag_core.models.local_models import Entailer
 from rag_core.schemas import Finding, Support
 from rag_core.storage.records import Quote, StoredPassage
 from rag_core.text.language import language_of
@@ -87,7 +87,7 @@ class Checker:
         return Checked(claim, "framing", say("checks.only_introduces")) if only_introduces else failed
 
     def _passed(
-        self, claim: Claim, statement: str, group: list[StoredPassage], verdict: Verdict, as_cited: bool
+        self, claim: Claim, statement: str, group: list[StoredPassage], verdict: SupportVerdict, as_cited: bool
     ) -> Checked:
         if is_reversed(statement, self.question, self.entailer):
             return Checked(claim, "unsupported", say("checks.verdict_reversed"), finding="contradicted")

@@ -4,11 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from rag_core.guardrails.markers import marker_spans
 from rag_core.schemas import Layout
 from rag_core.text.normalising import letters
 from rag_core.text.sentences import sentence_spans
 
+_NUMBERS = r"\d{1,3}(?:\s*(?:[,;–-]|and)\s*\d{1,3})*"
+_MARKER = re.compile(
+    rf"`[^`]*`|\s*(?:[\[【［](?:\^|[Ss]ources?:? ?#?)?(?P<bracketed>{_NUMBERS})(?:†[^】]*)?[\]】］](?!\()"
+    rf"|\([Ss]ources?:? #?(?P<worded>{_NUMBERS})\))"
+)
+_LONGEST_RANGE = 20
 # A fence that is never closed runs to the end, and is closed when the answer is written out.
 _CODE = re.compile(r"^[ \t]*(`{3,})[ \t]*([\w+#-]*)[^\n]*\n(.*?)(?:\n[ \t]*\1`*|\Z)", re.S | re.M)
 _LABEL = re.compile(
@@ -20,6 +25,35 @@ _PROMPT_TAG = re.compile(r"</?(?:sources?|question|answer|response)\b[^<>]*>", r
 _ITEM = re.compile(r"(\s*)(?:[-*+•]|(\d{1,3})[.)])\s+")
 _TABLE_RULE = re.compile(r"\|[\s:|-]*-[\s:|-]*")
 _VERDICT_ALONE = re.compile(r"\W*(?:yes|no|네|예|아니[요오])\W*", re.I)
+
+
+def marker_spans(text: str, sources: Sequence[str]) -> list[tuple[int, int, list[int]]]:
+    """Where each marker lies, and the numbers that it cites."""
+    return [
+        (match.start(), match.end(), _expanded(listed))
+        for match in _MARKER.finditer(text)
+        if (listed := match["bracketed"] or match["worded"]) and not _is_plain_text(match, text, sources)
+    ]
+
+
+def _is_plain_text(match: re.Match[str], text: str, sources: Sequence[str]) -> bool:
+    """`items[0]`, or a source's own reference mark, copied along with the words before it."""
+    before = text[: match.start()]
+    if match[0].startswith("[") and (match[0] == "[0]" or re.search(r"\w[_.]\w+$", before)):
+        return True
+    last_word = re.search(r"[^\s\]]+$", before)
+    if last_word is None:
+        return False
+    as_written = re.compile(rf"{re.escape(last_word[0])}\s?{re.escape(match[0].strip())}")
+    return any(as_written.search(source) for source in sources)
+
+
+def _expanded(listed: str) -> list[int]:
+    cited: list[int] = []
+    for first, last in re.findall(r"(\d+)(?:\s*[–-]\s*(\d+))?", listed):
+        is_range = last and 0 < int(last) - int(first) <= _LONGEST_RANGE
+        cited += range(int(first), int(last) + 1) if is_range else map(int, filter(None, (first, last)))
+    return cited
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ import re
 from rag_core.guardrails.premises import spans_of
 from rag_core.messages import say
 from rag_core.text.language import language_of
-from rag_core.text.names import names
 from rag_core.text.normalising import fold, letters
+from rag_core.text.particulars import names
 from rag_core.text.quantities import MONTHS, possible_quantities, quantities
 from rag_core.text.terms import terms, word_terms, words
 from rag_core.text.word_classes import IMPLIED_NEGATION, NEGATION

@@ -16,7 +16,7 @@ _WINDOW_MARGIN = 0.05
 
 
 @dataclass
-class Review:
+class CheckedReply:
     checked: list[Checked] = field(default_factory=list)
     """Every sentence that was checked, dropped ones too."""
     kept: list[Checked] = field(default_factory=list)
@@ -41,9 +41,9 @@ class Policy:
 
     def review(
         self, reply: str, checker: Checker, language: Language, *, was_cut_off: bool = False, is_partial: bool = False
-    ) -> Review:
+    ) -> CheckedReply:
         """Of a partial reply the last sentence is left out: its end or its marker may be yet to come."""
-        review, sources, claims = Review(), checker.sources, checker.claims(reply)
+        review, sources, claims = CheckedReply(), checker.sources, checker.claims(reply)
         claims = self._within_length(claims[:-1] if is_partial else claims, was_cut_off, review)
         if _is_in_wrong_language(claims, sources, language):
             review.fatal = violations.WrongLanguageError(say("checks.wrong_language"))
@@ -57,7 +57,7 @@ class Policy:
             review.fatal = violations.NothingSupportedError(say("checks.nothing_supported"))
         return review
 
-    def _within_length(self, claims: list[Claim], was_cut_off: bool, review: Review) -> list[Claim]:
+    def _within_length(self, claims: list[Claim], was_cut_off: bool, review: CheckedReply) -> list[Claim]:
         """Small models also loop, so a sentence counts once."""
         if was_cut_off and claims and not claims[-1].text.endswith((".", "!", "?")):
             claims = claims[:-1]
@@ -73,13 +73,13 @@ class Policy:
             review.mended.append(violations.AnswerTooLongError(say("checks.answer_cut_short")))
         return kept
 
-    def _without_unsupported(self, review: Review) -> list[Checked]:
+    def _without_unsupported(self, review: CheckedReply) -> list[Checked]:
         if count := sum(each.support == "unsupported" for each in review.checked):
             key = "checks.unsupported_removed" if self.strict else "checks.unsupported_marked"
             review.mended.append(violations.UnsupportedSentenceError(say(key, count=count)))
         return [each for each in review.checked if not (self.strict and each.support == "unsupported")]
 
-    def _within_citations(self, checked: list[Checked], review: Review) -> list[Checked]:
+    def _within_citations(self, checked: list[Checked], review: CheckedReply) -> list[Checked]:
         """The answer ends before the sentence that would pass the cap: a claim is never kept without its citation."""
         quotes: set[Quote] = set()
         for n, each in enumerate(checked):

@@ -11,8 +11,7 @@ from rag_core.guardrails.facts import is_negated, is_restricted, missing, missin
 from rag_core.guardrails.premises import bearing_on, premise, rows_as_sentences, spans_of
 from rag_core.messages import say
 from rag_core.models import weights
-from rag_core.models.checker import Entailer
-from rag_core.models.reranker import probability
+from rag_core.models.local_models import Entailer, probability
 from rag_core.schemas import Finding
 from rag_core.text.language import language_of
 from rag_core.text.marks import EMPTY_BOX, standing, unticked, without_unticked
@@ -25,7 +24,7 @@ _SURELY_CONTRADICTED = 0.8
 
 
 @dataclass(frozen=True)
-class Verdict:
+class SupportVerdict:
     reason: str
     finding: Finding | None = None
     """Why it is not supported."""
@@ -38,16 +37,16 @@ class Verdict:
         return self.finding is None
 
 
-def check(claim: str, evidence: str, entailer: Entailer, *, about: str = "", given: str = "") -> Verdict:
+def check(claim: str, evidence: str, entailer: Entailer, *, about: str = "", given: str = "") -> SupportVerdict:
     """`about` names the source: file, title and heading. `given` is the question, and the answer so far."""
     claim, evidence = standing(clean(claim)).strip(), standing(clean(evidence)).strip()
     if any(_denies(claim, option) for option in unticked(evidence)):
-        return Verdict(say("checks.not_ticked"))
+        return SupportVerdict(say("checks.not_ticked"))
     evidence = evidence if EMPTY_BOX in claim else without_unticked(evidence)
     if not letters(claim) or not letters(evidence):
-        return Verdict(say("checks.evidence_empty" if letters(claim) else "checks.claim_empty"), "unconfirmed")
+        return SupportVerdict(say("checks.evidence_empty" if letters(claim) else "checks.claim_empty"), "unconfirmed")
     if is_sentence_of(claim, evidence):
-        return Verdict(say("checks.same_sentence"))
+        return SupportVerdict(say("checks.same_sentence"))
     claim, evidence = without_attribution(claim, about, evidence), rows_as_sentences(evidence)
     whole, spans = f"{about}\n{evidence}", bearing_on(claim, evidence)
     nearest = [evidence[start:end] for start, end in spans[:2]] or [premise(claim, evidence)]
@@ -55,25 +54,25 @@ def check(claim: str, evidence: str, entailer: Entailer, *, about: str = "", giv
     worked = ", ".join(filter(None, sums))
     if reason := missing(claim, f"{whole}\n{worked}"):
         has_rival = bool(sums and numbers(nearest[0])) and overlap(claim, nearest[0]) >= _CLOSE_WORDING
-        return Verdict(reason, "contradicted" if has_rival else "unconfirmed")
+        return SupportVerdict(reason, "contradicted" if has_rival else "unconfirmed")
     if reason := opposed(claim, evidence) or (None if worked else misplaced(claim, nearest[0], evidence)):
-        return Verdict(reason, "contradicted")
+        return SupportVerdict(reason, "contradicted")
     if reason := dropped_condition(claim, nearest[0], given):
-        return Verdict(reason, "unconfirmed")
+        return SupportVerdict(reason, "unconfirmed")
     if any(_is_short_answer(claim, evidence[start:end]) for start, end in spans_of(evidence)):
-        return Verdict(say("checks.its_words"))
+        return SupportVerdict(say("checks.its_words"))
     if worked and overlap(claim, whole) >= _CLOSE_WORDING:  # the entailment model cannot add
-        return Verdict(say("checks.recomputed", sum=worked), is_computed=True)
-    return weighed(_signals(claim, evidence, nearest[0], about, entailer), weights.shipped().supported)
+        return SupportVerdict(say("checks.recomputed", sum=worked), is_computed=True)
+    return judge_signals(_signals(claim, evidence, nearest[0], about, entailer), weights.shipped().supported)
 
 
-def weighed(signals: weights.Signals, fitted: weights.Signals) -> Verdict:
-    chance = probability(weights.weighed(signals, fitted))
+def judge_signals(signals: weights.Signals, fitted: weights.Signals) -> SupportVerdict:
+    chance = probability(weights.linear_score(signals, fitted))
     if chance >= 0.5:
-        return Verdict(say("checks.follows", follows=chance), signals=signals)
+        return SupportVerdict(say("checks.follows", follows=chance), signals=signals)
     if (against := signals["contradicts"]) > _SURELY_CONTRADICTED:
-        return Verdict(say("checks.contradicted", contradicts=against), "contradicted", signals=signals)
-    return Verdict(say("checks.does_not_follow", follows=chance), "unconfirmed", signals=signals)
+        return SupportVerdict(say("checks.contradicted", contradicts=against), "contradicted", signals=signals)
+    return SupportVerdict(say("checks.does_not_follow", follows=chance), "unconfirmed", signals=signals)
 
 
 def _signals(claim: str, evidence: str, nearest: str, about: str, entailer: Entailer) -> weights.Signals:

@@ -3,7 +3,7 @@
 import re
 
 from rag_core.guardrails.facts import is_negated, is_restricted
-from rag_core.models.checker import Entailer
+from rag_core.models.local_models import Entailer
 
 _LEAD = re.compile(r"\W*(?:(?P<yes>yes|네|예)|no|아니[요오]|아닙니다)\W*?[,.!—–-]\W*(?P<reason>.+)", re.I | re.S)
 _ASKS = re.compile(

@@ -11,7 +11,7 @@ from typing import TypeVar
 from rag_core.errors import DocumentNotFoundError, StorageError
 from rag_core.library import evidence
 from rag_core.library.answer_log import AnswerLog
-from rag_core.library.comparing.changes import Found, changes_between
+from rag_core.library.comparing.changes import FoundChange, changes_between
 from rag_core.library.comparing.families import Family, families_in
 from rag_core.library.reference_graph import Graph
 from rag_core.library.rights import Rights
@@ -105,7 +105,7 @@ class Corpus:
         """Gives the revision of the file that a document replaced, if the asker may see it."""
         return next((revision.id for revision in evidence.earlier(self._store, self._rights, document)), None)
 
-    def changes_between(self, old: int, new: int) -> list[Found]:
+    def changes_between(self, old: int, new: int) -> list[FoundChange]:
         if new not in self.readable or (old not in self.readable and old != self.revision_before(self.readable[new])):
             raise DocumentNotFoundError(say("library.passage_removed"))
         return changes_between(self._store.catalog, old, new)

@@ -3,23 +3,23 @@
 import re
 
 from rag_core.errors import DocumentNotFoundError
-from rag_core.library.parser_processes import call_apart
+from rag_core.library.parser_processes import call_in_subprocess
 from rag_core.library.rights import Rights
 from rag_core.messages import say
 from rag_core.reading.file_types import has_pictures_of_pages
-from rag_core.schemas import Evidence, PageImage
-from rag_core.storage.catalog import Cited, EarlierRevision
+from rag_core.schemas import PageImage, PassageInContext
+from rag_core.storage.catalog import CitedPassage, EarlierRevision
 from rag_core.storage.records import LiveRevision
 from rag_core.storage.store import Store
 
 _SECONDS = 60
 
 
-def around(store: Store, rights: Rights, passage_id: str) -> Evidence | None:
+def around(store: Store, rights: Rights, passage_id: str) -> PassageInContext | None:
     if not (cited := _cited(store, rights, passage_id)):
         return None
     is_drawn = cited.pages and has_pictures_of_pages(store.originals.get(cited.content_hash, 1024))
-    return Evidence(
+    return PassageInContext(
         passage=cited.passage.public(),
         before=[each.public() for each in cited.nearby if each.position < cited.passage.position],
         after=[each.public() for each in cited.nearby if each.position > cited.passage.position],
@@ -39,7 +39,9 @@ def page_image(store: Store, rights: Rights, passage_id: str, page: int, quote: 
         cited.passage.by_ocr,
     )
     data = store.originals.get(cited.content_hash)
-    image: PageImage = call_apart("rag_core.reading.formats.pdf.page_images:show", (data, page, *wanted), _SECONDS)
+    image: PageImage = call_in_subprocess(
+        "rag_core.reading.formats.pdf.page_images:show", (data, page, *wanted), _SECONDS
+    )
     return image
 
 
@@ -57,7 +59,7 @@ def earlier(store: Store, rights: Rights, live: LiveRevision) -> list[EarlierRev
     return [revision for revision in store.catalog.earlier_revisions(live) if rights.may_write(revision.collection)]
 
 
-def _cited(store: Store, rights: Rights, passage_id: str) -> Cited | None:
+def _cited(store: Store, rights: Rights, passage_id: str) -> CitedPassage | None:
     cited = store.catalog.cited(int(passage_id[1:])) if re.fullmatch(r"p[0-9]{1,15}", passage_id) else None
     live = next(
         (one for one in store.catalog.live_revisions() if cited and one.document == cited.passage.document), None
@@ -68,7 +70,7 @@ def _cited(store: Store, rights: Rights, passage_id: str) -> Cited | None:
     return cited if is_current or cited.passage.revision in (old.id for old in earlier(store, rights, live)) else None
 
 
-def _required(store: Store, rights: Rights, passage_id: str) -> Cited:
+def _required(store: Store, rights: Rights, passage_id: str) -> CitedPassage:
     if not (cited := _cited(store, rights, passage_id)):
         raise DocumentNotFoundError(say("library.passage_removed"))
     return cited

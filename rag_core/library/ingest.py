@@ -11,13 +11,13 @@ from typing import Literal, NamedTuple
 
 from rag_core.errors import UnreadableFileError
 from rag_core.library.bin import take_from_bin
-from rag_core.library.sources import Source
+from rag_core.library.sources import IncomingFile
 from rag_core.library.sync_decisions import MOVED_MEANWHILE, followers, why_left_out
 from rag_core.library.upkeep import mending, passage_terms, restore_index, sweep, tidy_index
 from rag_core.library.workers import VERSION, File, Outcome, ThisMachine, Workers, version_with_ocr
 from rag_core.schemas import AddResult, Notice, OnProgress, Progress, ReadingReport
 from rag_core.settings import Settings
-from rag_core.storage.decisions import Decision
+from rag_core.storage.decisions import SyncDecision
 from rag_core.storage.ledger import Details, NewRevision
 from rag_core.storage.originals import content_hash
 from rag_core.storage.records import LiveRevision
@@ -63,7 +63,7 @@ class Ingest:
         self._batch: list[_Ready] = []
 
     def run(
-        self, sources: Sequence[Source | AddResult], on_progress: OnProgress, workers: Workers | None = None
+        self, sources: Sequence[IncomingFile | AddResult], on_progress: OnProgress, workers: Workers | None = None
     ) -> list[AddResult]:
         changed = self._changed(sources, on_progress)
         for file, outcome in (workers or ThisMachine()).parse(changed, self._settings.max_file_seconds):
@@ -78,7 +78,7 @@ class Ingest:
         on_progress(Progress(stage="reading", done=len(sources), total=len(sources)))
         return [self._results[slot] for slot in sorted(self._results)]
 
-    def _changed(self, sources: Sequence[Source | AddResult], on_progress: OnProgress) -> Iterator[File]:
+    def _changed(self, sources: Sequence[IncomingFile | AddResult], on_progress: OnProgress) -> Iterator[File]:
         """The files that need parsing. The others get their results here."""
         for slot, source in enumerate(sources):
             if isinstance(source, AddResult):
@@ -101,7 +101,7 @@ class Ingest:
                 by_ocr = {page for pages in asked for page in pages.get(places[0].content_hash, [])}
                 yield File(slot, source.name, data, tuple(by_ocr))
 
-    def _outdated_places(self, slot: int, source: Source, data: bytes) -> list[_Place]:
+    def _outdated_places(self, slot: int, source: IncomingFile, data: bytes) -> list[_Place]:
         known, digest = self._followers(source.origin), content_hash(data)
         current = [old for old in known if self._is_current(old, digest)]
         for old in current:
@@ -127,7 +127,7 @@ class Ingest:
         decided = self._decided(origin)
         return why_left_out(self._store.catalog.live_revisions(origin=origin), decided) if decided else None
 
-    def _decided(self, origin: str) -> list[Decision]:
+    def _decided(self, origin: str) -> list[SyncDecision]:
         return next(iter(self._store.decisions.by_file(origin).values()), []) if self._by == "sync" else []
 
     def _keep(self, slot: int, old: LiveRevision, data: bytes) -> None:

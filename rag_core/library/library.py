@@ -18,10 +18,9 @@ from rag_core.library.comparing.changes import changes_between
 from rag_core.library.comparing.families import families_in
 from rag_core.library.corpus import Corpus
 from rag_core.library.embedding import fill_vectors
-from rag_core.library.graph_export import export
 from rag_core.library.ingest import Ingest
 from rag_core.library.placing import Placing
-from rag_core.library.reference_graph import Graph
+from rag_core.library.reference_graph import Graph, export
 from rag_core.library.removing import erase_documents, erase_revisions
 from rag_core.library.rights import EVERYTHING, Rights
 from rag_core.library.scoping import checked_class, narrowed
@@ -41,22 +40,22 @@ from rag_core.schemas import (
     Diff,
     Document,
     DocumentClass,
-    Evidence,
     Notice,
     OnProgress,
     PageImage,
     Passage,
+    PassageInContext,
     Versions,
     Within,
 )
 from rag_core.settings import Settings
 from rag_core.storage.conversations import Conversations
+from rag_core.storage.erasing import Closed
 from rag_core.storage.ledger import Details
 from rag_core.storage.records import LiveRevision
 from rag_core.storage.saved_cases import Cases
 from rag_core.storage.saved_reviews import Reviews
 from rag_core.storage.store import Store
-from rag_core.storage.withheld_answers import Closed
 from rag_core.text.normalising import clean, one_line
 
 __all__ = ["Cases", "Conversations", "Library", "Reviews"]
@@ -128,7 +127,7 @@ class Library:
         self.rights.check_unlimited()
         given = [Path(path).expanduser() for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
         found, collection = sources.from_paths(given, self.settings.data), self._spelt(collection)
-        self.store.decisions.take_back([file.origin for file in found if isinstance(file, sources.Source)])
+        self.store.decisions.take_back([file.origin for file in found if isinstance(file, sources.IncomingFile)])
         for folder in filter(Path.is_dir, given):
             self._watching.remember(folder, collection)
         if collection is None:
@@ -275,7 +274,7 @@ class Library:
             erase_revisions(self.store, earlier)
         return len(earlier)
 
-    def evidence(self, passage_id: str) -> Evidence | None:
+    def evidence(self, passage_id: str) -> PassageInContext | None:
         """A passage in its surroundings, or None if it was removed. Only writers get one that has been replaced."""
         return evidence.around(self.store, self.rights, passage_id)
 
@@ -449,7 +448,7 @@ class Library:
 
     def _add(
         self,
-        found: Sequence[sources.Source | AddResult],
+        found: Sequence[sources.IncomingFile | AddResult],
         collection: str | None,
         document_class: str | None,
         quick: bool,

@@ -26,12 +26,12 @@ _KEPT_BELOW_BYTES = 20 * 2**20
 _idle: "queue.SimpleQueue[subprocess.Popen[bytes]]" = queue.SimpleQueue()
 
 
-def parse_apart(name: str, data: bytes, seconds: float, by_ocr: tuple[int, ...] = ()) -> Parsed:
-    parsed: Parsed = call_apart("rag_core.library.parsing:parse", (name, data, by_ocr), seconds)
+def parse_in_subprocess(name: str, data: bytes, seconds: float, by_ocr: tuple[int, ...] = ()) -> Parsed:
+    parsed: Parsed = call_in_subprocess("rag_core.library.parsing:parse", (name, data, by_ocr), seconds)
     return parsed
 
 
-def call_apart(function: str, arguments: tuple[object, ...], seconds: float) -> Any:
+def call_in_subprocess(function: str, arguments: tuple[object, ...], seconds: float) -> Any:
     """The function is named as `module:name`, so that only the child imports the parsers."""
     reader = _reader()
     assert reader.stdin and reader.stdout

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
-from rag_core.library.sources import Source
+from rag_core.library.sources import IncomingFile
 from rag_core.messages import say
 from rag_core.schemas import DEFAULT_COLLECTION, AddResult
 from rag_core.storage.records import LiveRevision
@@ -24,8 +24,8 @@ class Placing:
             for folder in _folders_of(document):
                 self._collections[folder].add(document.collection)
 
-    def placed(self, found: Sequence[Source | AddResult]) -> list[Source | AddResult]:
-        return [self._placed(file) if isinstance(file, Source) else file for file in found]
+    def placed(self, found: Sequence[IncomingFile | AddResult]) -> list[IncomingFile | AddResult]:
+        return [self._placed(file) if isinstance(file, IncomingFile) else file for file in found]
 
     def collection_of_folder(self, path: str) -> str:
         """The one that was chosen for it, or else the one that all its documents are in."""
@@ -33,7 +33,7 @@ class Placing:
             return chosen
         return min(self._collections[path]) if len(self._collections[path]) == 1 else DEFAULT_COLLECTION
 
-    def _placed(self, file: Source) -> Source | AddResult:
+    def _placed(self, file: IncomingFile) -> IncomingFile | AddResult:
         above = [str(parent) for parent in PurePath(file.origin).parents]
         remembered = [self._folders[path] for path in above if path in self._folders]
         chosen = next((folder for folder in remembered if folder.collection), None)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rag_core.library.parser_processes import parse_apart
+from rag_core.library.parser_processes import parse_in_subprocess
 from rag_core.library.sources import from_file
 from rag_core.schemas import Notice, ReadingReport
 from rag_core.settings import Settings
@@ -11,7 +11,7 @@ from rag_core.settings import Settings
 def preview(path: Path, settings: Settings) -> tuple[str, list[Notice], ReadingReport]:
     """The passages in order, with each heading where it first applies."""
     source = from_file(path)
-    parsed = parse_apart(source.name, source.read(settings.max_file_mb), settings.max_file_seconds)
+    parsed = parse_in_subprocess(source.name, source.read(settings.max_file_mb), settings.max_file_seconds)
     pieces: list[str] = []
     above: list[str] = []
     for passage in parsed.chunks:

@@ -6,10 +6,10 @@ from itertools import pairwise
 from pathlib import PurePath
 
 from rag_core.errors import UnreadableFileError
-from rag_core.library.parser_processes import parse_apart
-from rag_core.library.sources import Source
+from rag_core.library.parser_processes import parse_in_subprocess
+from rag_core.library.sources import IncomingFile
 from rag_core.settings import Settings
-from rag_core.storage.decisions import Decision, origin_hash
+from rag_core.storage.decisions import SyncDecision, origin_hash
 from rag_core.storage.originals import content_hash
 from rag_core.storage.records import Chunk, LiveRevision
 from rag_core.storage.store import Store
@@ -31,14 +31,14 @@ class Renames:
             if PurePath(binned.origin).is_relative_to(folder) and binned.origin not in here
         ]
         decided = store.decisions.by_file()
-        self._left_out: list[Decision] = [
+        self._left_out: list[SyncDecision] = [
             decision
             for file in decided.keys() - set(map(origin_hash, here))
             for decision in decided[file]
             if decision.folder == folder and decision.kind != "moved"
         ]
 
-    def follow(self, files: list[Source]) -> set[str]:
+    def follow(self, files: list[IncomingFile]) -> set[str]:
         """Gives the origins of the files that were renamed. Their documents now have the new names."""
         if not self._missing and not self._left_out:
             return set()
@@ -52,20 +52,20 @@ class Renames:
                 self._hold(file)
         return renamed
 
-    def still_gone(self, unread: Iterable[Source] = ()) -> list[LiveRevision]:
+    def still_gone(self, unread: Iterable[IncomingFile] = ()) -> list[LiveRevision]:
         """The documents whose files went at this look, and which no new file accounts for or may yet."""
         gone = [document for document in self._just_gone if document in self._missing]
         undecided = [document for file in unread if self._is_new(file) for document in _could_be(file, gone)]
         return [document for document in gone if document not in undecided]
 
-    def _is_new(self, file: Source) -> bool:
+    def _is_new(self, file: IncomingFile) -> bool:
         catalog = self._store.catalog
         is_binned = any(binned.origin == file.origin for binned in catalog.binned_revisions())
         return not (
             is_binned or catalog.live_revisions(origin=file.origin) or self._store.decisions.by_file(file.origin)
         )
 
-    def _follow_same_content(self, file: Source) -> bool:
+    def _follow_same_content(self, file: IncomingFile) -> bool:
         with suppress(UnreadableFileError):
             digest = content_hash(file.read(self._settings.max_file_mb))
             former = [origin_hash(old.origin) for old in self._missing if old.content_hash == digest]
@@ -75,13 +75,13 @@ class Renames:
                 return True
         return False
 
-    def _follow_edit(self, file: Source, candidates: list[LiveRevision]) -> bool:
+    def _follow_edit(self, file: IncomingFile, candidates: list[LiveRevision]) -> bool:
         """A second file that is like a document which has been found again is held."""
         if not (candidates := _could_be(file, candidates)):
             return False
         try:
             data = file.read(self._settings.max_file_mb)
-            words = _word_pairs(parse_apart(file.name, data, self._settings.max_file_seconds).chunks)
+            words = _word_pairs(parse_in_subprocess(file.name, data, self._settings.max_file_seconds).chunks)
         except UnreadableFileError:
             return False
         likeness, likest = max((self._likeness(words, old), old) for old in candidates)
@@ -96,7 +96,7 @@ class Renames:
         theirs = _word_pairs(self._store.catalog.passages_in_any_state(old.id))
         return len(words & theirs) / max(1, min(len(words), len(theirs)))
 
-    def _rename(self, former_hash: str, file: Source) -> None:
+    def _rename(self, former_hash: str, file: IncomingFile) -> None:
         same = [old for old in self._missing if origin_hash(old.origin) == former_hash]
         uploaded = [
             left.document_id for left in self._left_out if (left.origin_hash, left.kind) == (former_hash, "replaced")
@@ -108,14 +108,14 @@ class Renames:
         self._missing = [old for old in self._missing if old not in same]
         self._left_out = [decision for decision in self._left_out if decision.origin_hash != former_hash]
 
-    def _hold(self, file: Source) -> None:
+    def _hold(self, file: IncomingFile) -> None:
         with suppress(UnreadableFileError):
             if self._is_new(file):
                 digest = content_hash(file.read(self._settings.max_file_mb))
                 self._store.decisions.hold(self._folder, file.origin, digest, file.collection)
 
 
-def _could_be(file: Source, documents: list[LiveRevision]) -> list[LiveRevision]:
+def _could_be(file: IncomingFile, documents: list[LiveRevision]) -> list[LiveRevision]:
     """Those of its type that are not in the collection where it would go."""
     suffix = fold(PurePath(file.origin).suffix)
     return [

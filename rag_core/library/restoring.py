@@ -16,12 +16,19 @@ from filelock import FileLock
 
 from rag_core.errors import InputError, StorageError, cause_of
 from rag_core.library.backups import FORMAT, MANIFEST, MEMBER, back_up, damaged_originals, in_brief
-from rag_core.library.restored_access import NO_ACCESS, settle_access
-from rag_core.messages import say
+from rag_core.library.removing import erase_account
+from rag_core.messages import listed, say
 from rag_core.schemas import Notice
 from rag_core.settings import Settings, load_saved
-from rag_core.storage.access_copy import AccessCopy, read_access
-from rag_core.storage.catalog_copy import USERS_TABLES, copy_catalog, holds_anything
+from rag_core.storage.account_rows import AccountRows, TokenRows
+from rag_core.storage.catalog_copy import (
+    USERS_TABLES,
+    AccessCopy,
+    copy_catalog,
+    holds_anything,
+    read_access,
+    write_access,
+)
 from rag_core.storage.database import WRITER
 from rag_core.storage.files import Folder
 from rag_core.storage.originals import Originals, content_hash
@@ -33,6 +40,8 @@ from rag_core.text.normalising import one_line
 _PARTS = (CATALOG, f"{CATALOG}-wal", f"{CATALOG}-shm", "originals", "index", "settings.json", LIBRARY_ID)
 _SPOILT = (zipfile.BadZipFile, zlib.error, EOFError)
 _THE_REST = say("backups.the_rest")
+NO_ACCESS = AccessCopy([], [], [])
+_MOST_NAMED = 50
 
 
 @dataclass(frozen=True)
@@ -184,3 +193,31 @@ def _folder_holds_anything(folder: Path) -> bool:
             return any(catalog.execute(f"SELECT 1 FROM {table.name}").fetchone() for table in USERS_TABLES)
     except sqlite3.Error:
         return True
+
+
+def settle_access(backup: Store, current: AccessCopy | None) -> list[Notice]:
+    """Changes the unpacked backup, and says what was done. `current` is None if the old catalog cannot be read."""
+    rows, notices = AccountRows(backup.database), []
+    saved = rows.all()
+    if current is None:
+        # Nothing says which tokens were withdrawn since, and the secret that signed them is still there.
+        TokenRows(backup.database).withdraw()
+        for name in saved:
+            rows.change(name, stamp=secrets.token_hex(16))
+        notices.append(Notice(code="tokens_ended", message=say("backups.tokens_ended")))
+    elif current.accounts:
+        # A private collection's name is never used twice, so it tells a person from a later one of the same name.
+        still_here = {account["private_collection"] for account in current.accounts}
+        removed = [account for account in saved.values() if account.private_collection not in still_here]
+        for account in removed:
+            erase_account(backup, account)
+        notices.append(Notice(code="access_kept", message=say("backups.access_kept")))
+        if removed:
+            names = listed([account.name for account in removed], "en", _MOST_NAMED)
+            notices.append(Notice(code="accounts_left_out", message=say("backups.accounts_left_out", names=names)))
+    if current:
+        write_access(backup.database, current)
+    if saved and not (current and current.accounts):
+        names = listed(list(saved), "en", _MOST_NAMED)
+        notices.append(Notice(code="accounts_restored", message=say("backups.accounts_restored", names=names)))
+    return notices

@@ -15,7 +15,7 @@ from rag_core.text.normalising import clean, fold
 
 
 @dataclass(frozen=True)
-class Source:
+class IncomingFile:
     name: str
     origin: str
     """What makes it the same document when it is added again."""
@@ -40,7 +40,7 @@ class Source:
             raise UnreadableFileError(cause[0].lower() + cause[1:]) from error
 
 
-def from_uploads(files: Iterable[tuple[str, bytes]], taken: Container[str] = ()) -> list[Source]:
+def from_uploads(files: Iterable[tuple[str, bytes]], taken: Container[str] = ()) -> list[IncomingFile]:
     """A file is numbered if its name is `taken`, or is that of a different file that came with it."""
     uploads: dict[str, bytes] = {}
     for given, data in files:
@@ -49,11 +49,11 @@ def from_uploads(files: Iterable[tuple[str, bytes]], taken: Container[str] = ())
         while name in taken or uploads.setdefault(name, data) != data:
             copy += 1
             name = f"{stem} ({copy}){suffix}"
-    return [Source(name, f"upload:{name}", data) for name, data in uploads.items()]
+    return [IncomingFile(name, f"upload:{name}", data) for name, data in uploads.items()]
 
 
-def from_file(path: Path) -> Source:
-    return Source(shown(path.name), origin_of(path), path)
+def from_file(path: Path) -> IncomingFile:
+    return IncomingFile(shown(path.name), origin_of(path), path)
 
 
 def origin_of(path: Path) -> str:
@@ -61,16 +61,16 @@ def origin_of(path: Path) -> str:
     return os.fsencode(os.path.realpath(path)).decode("utf-8", "backslashreplace")
 
 
-def from_paths(paths: Iterable[str | os.PathLike[str]], data_folder: Path) -> list[Source | AddResult]:
+def from_paths(paths: Iterable[str | os.PathLike[str]], data_folder: Path) -> list[IncomingFile | AddResult]:
     """A result stands for what will not be read. A file reached twice is listed once."""
-    found: dict[object, Source | AddResult] = {}
+    found: dict[object, IncomingFile | AddResult] = {}
     for path in (Path(path).expanduser() for path in paths):
         for item in _in_folder(path, data_folder) if path.is_dir() else [from_file(path)]:
-            found.setdefault(item.origin if isinstance(item, Source) else len(found), item)
+            found.setdefault(item.origin if isinstance(item, IncomingFile) else len(found), item)
     return list(found.values())
 
 
-def _in_folder(folder: Path, data_folder: Path) -> Iterator[Source | AddResult]:
+def _in_folder(folder: Path, data_folder: Path) -> Iterator[IncomingFile | AddResult]:
     errors: list[OSError] = []
     for parent, folders, files in os.walk(folder, onerror=errors.append):
         folders[:] = sorted(
@@ -86,7 +86,7 @@ def _in_folder(folder: Path, data_folder: Path) -> Iterator[Source | AddResult]:
         yield AddResult(source=shown(str(error.filename)), status="failed", cause=cause_of(error).lower())
 
 
-def _found_in(folder: Path, path: Path, data_folder: Path) -> Source | AddResult:
+def _found_in(folder: Path, path: Path, data_folder: Path) -> IncomingFile | AddResult:
     """Whoever can write to a shared folder could otherwise have any file of this machine read, by a link to it."""
     name, target = shown(path.relative_to(folder).as_posix()), Path(os.path.realpath(path))
     if path.is_symlink() and (
@@ -95,7 +95,7 @@ def _found_in(folder: Path, path: Path, data_folder: Path) -> Source | AddResult
         return AddResult(source=name, status="skipped", cause=say("files.link_outside"))
     if fold(path.suffix) not in SUFFIXES:
         return AddResult(source=name, status="skipped", cause=say("files.type_skipped"))
-    return Source(name, origin_of(target), target, origin_of(folder))
+    return IncomingFile(name, origin_of(target), target, origin_of(folder))
 
 
 def is_hidden(name: str) -> bool:

@@ -15,12 +15,12 @@ from rag_core.library.bin import take_from_bin
 from rag_core.library.ingest import Ingest
 from rag_core.library.placing import Placing
 from rag_core.library.renames import Renames
-from rag_core.library.sources import Source
+from rag_core.library.sources import IncomingFile
 from rag_core.library.sync_decisions import followers, why_left_out
 from rag_core.messages import say
 from rag_core.schemas import AddResult, OnProgress
 from rag_core.settings import Settings
-from rag_core.storage.decisions import Decision, origin_hash
+from rag_core.storage.decisions import SyncDecision, origin_hash
 from rag_core.storage.records import LiveRevision
 from rag_core.storage.store import Store
 
@@ -40,7 +40,7 @@ class FolderSync:
     def run(self, on_progress: OnProgress) -> list[AddResult]:
         """What changed since the last run."""
         found = Placing(self._store).placed(self.listing())
-        files = [file for file in found if isinstance(file, Source)]
+        files = [file for file in found if isinstance(file, IncomingFile)]
         stamps, decided = {file.origin: _stamp(file) for file in files}, self._store.decisions.by_file()
         states = {origin: (stamp, decided.get(origin_hash(origin))) for origin, stamp in stamps.items()}
         erased = self._with_documents - self._origins_here()
@@ -65,7 +65,7 @@ class FolderSync:
         others = [file for file in found if isinstance(file, AddResult) and (is_first or file.status == "failed")]
         return [*read, *self._put_in_bin(deleted), *waiting, *unreachable, *others]
 
-    def _read(self, files: list[Source], renamed: set[str], on_progress: OnProgress) -> list[AddResult]:
+    def _read(self, files: list[IncomingFile], renamed: set[str], on_progress: OnProgress) -> list[AddResult]:
         binned = {revision.origin for revision in self._store.catalog.binned_revisions()}
         for file in files:
             take_from_bin(self._store, file.origin)
@@ -80,7 +80,7 @@ class FolderSync:
     def _origins_here(self) -> set[str]:
         return {revision.origin for revision in self._store.catalog.live_revisions()}
 
-    def listing(self) -> list[Source | AddResult]:
+    def listing(self) -> list[IncomingFile | AddResult]:
         try:
             os.scandir(self._folder).close()
         except OSError as error:
@@ -93,12 +93,12 @@ class FolderSync:
         causes = {
             each.name: why_left_out(catalog.live_revisions(origin=each.origin), decided[origin_hash(each.origin)])
             for each in (self.listing() if decided else ())
-            if isinstance(each, Source) and origin_hash(each.origin) in decided
+            if isinstance(each, IncomingFile) and origin_hash(each.origin) in decided
         }
         return {name: cause for name, cause in causes.items() if cause}
 
     def _gone(
-        self, files: Sequence[Source], decided: dict[str, list[Decision]]
+        self, files: Sequence[IncomingFile], decided: dict[str, list[SyncDecision]]
     ) -> tuple[list[LiveRevision], list[AddResult]]:
         """The documents whose files were deleted, and those whose files may only be out of reach."""
         stored = self._store.folders.get(self.path)
@@ -132,7 +132,7 @@ class FolderSync:
         return [AddResult(source=old.source, status="removed", document_id=f"d{old.document}") for old in gone]
 
 
-def _stamp(source: Source) -> _Stamp | None:
+def _stamp(source: IncomingFile) -> _Stamp | None:
     assert isinstance(source.content, Path)
     with suppress(OSError):
         facts = source.content.stat()
@@ -140,7 +140,7 @@ def _stamp(source: Source) -> _Stamp | None:
     return None
 
 
-def _still_being_written(changed: list[Source], stamps: dict[str, _Stamp | None]) -> set[str]:
+def _still_being_written(changed: list[IncomingFile], stamps: dict[str, _Stamp | None]) -> set[str]:
     ages = {each.origin: time.time() - max(stamp[1:]) / 1e9 for each in changed if (stamp := stamps[each.origin])}
     if not (fresh := [each for each in changed if ages.get(each.origin, SETTLE_SECONDS) < SETTLE_SECONDS]):
         return set()

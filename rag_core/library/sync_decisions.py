@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rag_core.messages import say
-from rag_core.storage.decisions import Decision
+from rag_core.storage.decisions import SyncDecision
 from rag_core.storage.records import LiveRevision
 
 LEFT_OUT = {
@@ -14,13 +14,13 @@ HELD = say("library.left_out_held")
 MOVED_MEANWHILE = say("library.moved_meanwhile")
 
 
-def followers(documents: Sequence[LiveRevision], decided: Sequence[Decision]) -> list[LiveRevision]:
+def followers(documents: Sequence[LiveRevision], decided: Sequence[SyncDecision]) -> list[LiveRevision]:
     """Of one file's documents, those that the folder keeps up to date, in whichever collection they are."""
     replaced = {decision.document_id for decision in decided if decision.kind == "replaced"}
     return [document for document in documents if document.document not in replaced]
 
 
-def why_left_out(documents: Sequence[LiveRevision], decided: Sequence[Decision]) -> str | None:
+def why_left_out(documents: Sequence[LiveRevision], decided: Sequence[SyncDecision]) -> str | None:
     """The folder makes no new document of a file about which anything was decided."""
     if any(decision.kind == "held" for decision in decided):
         return HELD

@@ -145,12 +145,12 @@ class Uploads:
             outcome = {"document_id": int(result.document_id[1:]), "content_hash": None} if result.document_id else {}
             self._jobs.change(job.id, state=result.status, cause=result.cause, **outcome)
 
-    def _source(self, job: Any) -> sources.Source | AddResult:
+    def _source(self, job: Any) -> sources.IncomingFile | AddResult:
         """A request to read a file again must not bring it back once its document has been replaced or has gone."""
         current = [(live.document, live.content_hash) for live in self._store.catalog.live_revisions(origin=job.origin)]
         if job.document_id and (job.document_id, job.content_hash) not in current:
             return AddResult(source=job.source, status="unchanged", document_id=f"d{job.document_id}")
-        return sources.Source(job.source, job.origin, partial(self._stored, job.content_hash))
+        return sources.IncomingFile(job.source, job.origin, partial(self._stored, job.content_hash))
 
     def _erase_earlier(self, origin: str, collection: str) -> None:
         """What was left behind in another collection is not this uploader's to erase."""

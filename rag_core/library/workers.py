@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from rag_core.errors import UnreadableFileError
 from rag_core.library.chunking import CHUNKER_VERSION
-from rag_core.library.parser_processes import READERS, parse_apart
+from rag_core.library.parser_processes import READERS, parse_in_subprocess
 from rag_core.models.backends.runtime import in_the_background
 from rag_core.models.embedder import Embedder
 from rag_core.models.vectors import Vectors
@@ -75,7 +75,7 @@ def _is_full(waiting: list[File]) -> bool:
 
 def read(file: File, seconds: float) -> Outcome:
     try:
-        parsed = parse_apart(file.name, file.data, seconds, file.by_ocr)
+        parsed = parse_in_subprocess(file.name, file.data, seconds, file.by_ocr)
     except UnreadableFileError as error:
         return error
     if any(notice.code == "ocr_failed" for notice in parsed.notices):

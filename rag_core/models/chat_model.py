@@ -10,8 +10,14 @@ from tenacity import RetryCallState, Retrying, retry_if_exception, wait_exponent
 
 from rag_core.errors import ChatError
 from rag_core.messages import say, with_values_changed
-from rag_core.models.backends.chat_protocol import CAUTIOUS_WINDOW, ROOM_TO_THINK, Message, Reply, Request, Server
-from rag_core.models.thinking import began_by_thinking, without_thinking
+from rag_core.models.backends.chat_protocol import (
+    CAUTIOUS_WINDOW,
+    ROOM_TO_THINK,
+    ChatCall,
+    ChatMessage,
+    ModelReply,
+    Server,
+)
 from rag_core.models.token_counts import counter_for
 from rag_core.settings import Settings
 from rag_core.text.normalising import clean
@@ -25,6 +31,10 @@ _LONGEST_PAUSE = 30
 _MOST_CHARACTERS = 200_000
 _ECHOES_PROMPT = "</source>"
 """A small model that has begun to imitate the prompt's sources goes on for minutes."""
+_NAME = "think|thinking|reasoning|thought"
+_BLOCK = re.compile(rf"(?<!`)<({_NAME})>.*?(?:</\1>|\Z)", re.S | re.I)
+_LONE_CLOSING = re.compile(rf"\A.*(?<!`)</(?:{_NAME})>", re.S | re.I)
+_HALF_A_TAG = re.compile(r"</?[a-z]{0,9}\Z", re.I)
 
 
 class ChatModel:
@@ -47,16 +57,16 @@ class ChatModel:
 
     def complete(
         self,
-        messages: Sequence[Message],
+        messages: Sequence[ChatMessage],
         max_tokens: int,
         *,
         schema: dict[str, Any] | None = None,
         on_text: OnText | None = None,
-    ) -> Reply:
+    ) -> ModelReply:
         """`on_text` gets the whole reply so far, each time it grows. Raises `ChatError`."""
         free = self.window - sum(self.count(each["content"]) for each in messages) - max_tokens
         room = max(0, min(ROOM_TO_THINK, free)) * self._thinks
-        request = Request(messages, max_tokens + room, self.window, schema)
+        request = ChatCall(messages, max_tokens + room, self.window, schema)
         received: list[str] = []
         reply = self._retrying(lambda: self._read(request, received, on_text), may_retry=lambda: not any(received))
         if reply.finish != "length" or not (reply.is_thinking or not reply.text):
@@ -69,7 +79,7 @@ class ChatModel:
             raise ChatError("rejected", say("models.only_thought"))
         return reply
 
-    def structured(self, messages: Sequence[Message], shape: type[Shape], max_tokens: int = 200) -> Shape | None:
+    def structured(self, messages: Sequence[ChatMessage], shape: type[Shape], max_tokens: int = 200) -> Shape | None:
         """None if the reply is not of that shape."""
         schema = _strict(shape.model_json_schema())
         found = re.search(r"\{.*\}", self.complete(messages, max_tokens, schema=schema).text, re.S)
@@ -88,7 +98,7 @@ class ChatModel:
 
         return OpenAICompatible(self._settings)
 
-    def _read(self, request: Request, received: list[str], on_text: OnText | None) -> Reply:
+    def _read(self, request: ChatCall, received: list[str], on_text: OnText | None) -> ModelReply:
         text, used, finish, has_thought = "", None, None, False
         for piece in self._server.stream(request):
             received.append(piece.text)
@@ -107,7 +117,7 @@ class ChatModel:
         if finish is None:
             raise ChatError("broken", say("models.broke_off"))
         self._thinks_first = began_by_thinking(text)
-        return Reply(
+        return ModelReply(
             self._fit_to_show(without_thinking(text)).rstrip(),
             used,
             finish,
@@ -147,3 +157,13 @@ def _strict(schema: dict[str, Any]) -> dict[str, Any]:
 def _pause(state: RetryCallState) -> float:
     asked: float | None = getattr(state.outcome and state.outcome.exception(), "retry_after", None)
     return wait_exponential(multiplier=0.5)(state) if asked is None else asked
+
+
+def without_thinking(text: str, *, is_partial: bool = False) -> str:
+    """Some chat templates open the block themselves, so that only its closing tag is in the reply."""
+    text = _LONE_CLOSING.sub("", _BLOCK.sub("", text))
+    return (_HALF_A_TAG.sub("", text) if is_partial else text).lstrip()
+
+
+def began_by_thinking(text: str) -> bool:
+    return _LONE_CLOSING.search(_BLOCK.sub("", text)) is not None

@@ -7,11 +7,10 @@ from contextlib import suppress
 from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from rag_core.errors import ModelError, cause_of
 from rag_core.messages import say
-from rag_core.models.pins import PINS
 from rag_core.schemas import OnProgress, Progress
 
 _DESCRIPTIONS = ["*.json", "*.txt", "*.model"]
@@ -21,6 +20,8 @@ _downloading = threading.Lock()
 _on_their_way: dict[str, int] = {}
 _unconfirmed: dict[str, Path] = {}
 """Models that look whole, though the hub could not be asked."""
+_COMMON = ["config.json", "model.safetensors", "special_tokens_map.json", "tokenizer_config.json"]
+_SENTENCE_MODEL = ["modules.json", "sentence_bert_config.json", "1_Pooling/config.json"]
 
 
 def download_ahead(names: Sequence[str], on_progress: OnProgress) -> dict[str, ModelError]:
@@ -141,3 +142,24 @@ def _reporting_bar(advance: Callable[[int], None]) -> Any:
             advance(int(n or 0))
 
     return Bar
+
+
+class Pin(NamedTuple):
+    revision: str
+    files: list[str]
+
+
+PINS = {
+    "ibm-granite/granite-embedding-107m-multilingual": Pin(
+        "d6cffd338414d6a1c1f5decfad5fec62eebc90d5", [*_COMMON, *_SENTENCE_MODEL, "tokenizer.json"]
+    ),
+    "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1": Pin(
+        "1427fd652930e4ba29e8149678df786c240d8825", [*_COMMON, "tokenizer.json"]
+    ),
+    "deepset/roberta-base-squad2": Pin(
+        "adc3b06f79f797d1c575d5479d6f5efe54a9e3b4", [*_COMMON, "vocab.json", "merges.txt"]
+    ),
+    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7": Pin(
+        "b5113eb38ab63efdd7f280f8c144ea8b13f978ce", [*_COMMON, "added_tokens.json", "tokenizer.json"]
+    ),
+}

@@ -44,5 +44,5 @@ def shipped() -> Weights:
     return Weights.model_validate_json(FILE.read_bytes())
 
 
-def weighed(signals: Signals, weights: Mapping[str, float]) -> float:
+def linear_score(signals: Signals, weights: Mapping[str, float]) -> float:
     return sum(weight if name == "base" else weight * signals[name] for name, weight in weights.items())

@@ -13,7 +13,7 @@ from platformdirs import user_cache_path
 T = TypeVar("T")
 
 
-def kept(name: str, inputs: Iterable[Path], make: Callable[[], bytes], load: Callable[[Path | bytes], T]) -> T:
+def load_or_build(name: str, inputs: Iterable[Path], make: Callable[[], bytes], load: Callable[[Path | bytes], T]) -> T:
     """It is made again if one of `inputs` has changed, or if it does not load. The folder may be read-only."""
     files = [path.resolve() for path in inputs]
     whose = _digest([name, *files])

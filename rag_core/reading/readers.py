@@ -1,19 +1,22 @@
-"""Calls the reader for a file, and turns whatever goes wrong in it into an error that names the cause."""
+"""Reads a file of any type, and the files inside it."""
 
 from collections.abc import Container
 from dataclasses import replace
 from importlib import import_module
+from typing import Literal
 
 from rag_core.errors import UnreadableFileError, cause_of
 from rag_core.messages import joined, say
 from rag_core.reading import limits
-from rag_core.reading.blocks import Reading, tidied, under_headings
+from rag_core.reading.blocks import Block, Reading, tidied, under_headings
 from rag_core.reading.checking import completed
 from rag_core.reading.file_types import CODE_LANGUAGES, kind_of, suffix_of
+from rag_core.schemas import Notice
 
 # Raise this when a reader's output changes: `add` then reads stored files again.
 READER_VERSION = 5
 _MAY_HOLD_FILES = ("mail", "outlook", "archive", "docx", "old_office")
+Role = Literal["attachment", "member"]
 
 
 def read(name: str, data: bytes) -> Reading:
@@ -48,3 +51,22 @@ def read_flat(name: str, data: bytes, *, depth: int = 0, by_ocr: Container[int] 
     if not blocks:
         raise UnreadableFileError(joined([say("files.no_text"), *(notice.message for notice in reading.notices)]))
     return replace(reading, blocks=blocks, report=completed(reading.report, blocks, reading.pages))
+
+
+def inner_file(name: str, data: bytes, depth: int, role: Role = "attachment") -> Reading:
+    """One that cannot be read is named in a notice, and does not stop the rest."""
+    try:
+        reading = read_flat(name, data, depth=depth + 1)
+    except UnreadableFileError as error:
+        key = "files.member_unread" if role == "member" else "files.attachment_unread"
+        notice = Notice(code="part_unread", message=say(key, name=name, cause=error))
+        return Reading([], notices=[notice], wants_ocr="Tesseract" in str(error))
+    notices = [
+        Notice(code=n.code, message=say(f"files.in_{role}", name=name, cause=n.message)) for n in reading.notices
+    ]
+    return replace(reading, blocks=[replace(block, page=None) for block in reading.blocks], notices=notices)
+
+
+def under(title: str, reading: Reading) -> Reading:
+    inside = [replace(block, depth=block.depth + 3 * (block.kind == "heading")) for block in reading.blocks]
+    return replace(reading, blocks=[Block(title, "heading", 0), *inside] if inside else [])

@@ -31,7 +31,7 @@ from rag_core.schemas.documents import (
     Progress,
     ReadingReport,
 )
-from rag_core.schemas.evaluation import Case, CaseResult, Run, Source
+from rag_core.schemas.evaluation import Case, CaseResult, ExpectedSource, Run
 from rag_core.schemas.reviews import Change, Decision, Diff, Review, ReviewRow, SavedReview, Versions
 from rag_core.schemas.tables import Comparison, Computation, Figure, Filter, Group, Side, TableColumn, TableQuery
 from rag_core.schemas.traces import (
@@ -45,7 +45,7 @@ from rag_core.schemas.traces import (
     ToolCall,
     Trace,
 )
-from rag_core.schemas.work import Conversation, Evidence, Exchange, Job, Loss, PageImage, Scope, Within
+from rag_core.schemas.work import Conversation, Exchange, Job, Loss, PageImage, PassageInContext, Scope, Within
 
 __all__ = [
     "DEFAULT_COLLECTION",
@@ -70,8 +70,8 @@ __all__ = [
     "DocumentClass",
     "Doubt",
     "Event",
-    "Evidence",
     "Exchange",
+    "ExpectedSource",
     "Figure",
     "Filter",
     "Finding",
@@ -85,6 +85,7 @@ __all__ = [
     "OnProgress",
     "PageImage",
     "Passage",
+    "PassageInContext",
     "Progress",
     "ReadingReport",
     "ReferenceTrace",
@@ -98,7 +99,6 @@ __all__ = [
     "SearchTrace",
     "Sentence",
     "Side",
-    "Source",
     "StepTrace",
     "Support",
     "Surveyed",

@@ -11,7 +11,7 @@ from rag_core.schemas.documents import Frozen, Wording
 from rag_core.schemas.work import Scope
 
 
-class Source(Frozen):
+class ExpectedSource(Frozen):
     """Where an answer lies. With only a `source`, any passage of that document will do."""
 
     source: str
@@ -27,7 +27,7 @@ class Case(Frozen):
     history: list[Turn] | None = None
     answerable: bool = True
     answers: list[str] = []
-    evidence: list[Source] = []
+    evidence: list[ExpectedSource] = []
     scope: Scope = Scope()
     kept_answer: str = ""
     """The answer that a person marked as right."""

@@ -69,7 +69,7 @@ class Job(Frozen):
         return self.state not in ("waiting", "reading")
 
 
-class Evidence(Frozen):
+class PassageInContext(Frozen):
     passage: Passage
     before: list[Passage]
     after: list[Passage]

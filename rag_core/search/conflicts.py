@@ -6,7 +6,7 @@ from rag_core.search.hits import Hit
 from rag_core.search.query import Query
 from rag_core.search.sentences import Candidate
 from rag_core.search.units import Unit
-from rag_core.text.names import names
+from rag_core.text.particulars import names
 from rag_core.text.quantities import quantities
 from rag_core.text.terms import terms
 

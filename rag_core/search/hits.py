@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from rag_core.models.reranker import probability
+from rag_core.models.local_models import probability
 from rag_core.models.vectors import Vectors
 from rag_core.schemas import CandidateTrace, Passage
 from rag_core.schemas.traces import Placing

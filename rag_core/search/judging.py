@@ -8,8 +8,8 @@ from rag_core.errors import ModelError
 from rag_core.library.corpus import Corpus
 from rag_core.messages import say
 from rag_core.models.embedder import Embedder
-from rag_core.models.reranker import probability
-from rag_core.models.weights import Signals, Weights, weighed
+from rag_core.models.local_models import probability
+from rag_core.models.weights import Signals, Weights, linear_score
 from rag_core.schemas import Certainty
 from rag_core.search.evidence import Evidence
 from rag_core.search.hybrid import Results
@@ -18,7 +18,7 @@ from rag_core.search.sentences import as_read
 from rag_core.search.units import Unit, units_of
 from rag_core.storage.records import Quote
 from rag_core.text.language import language_of
-from rag_core.text.names import names
+from rag_core.text.particulars import names
 from rag_core.text.terms import terms
 
 _CAUTION_WORTH = 0.5
@@ -103,7 +103,7 @@ def chances(signals: Signals, weights: Weights, caution: float = 0) -> tuple[flo
     Two cases are too rare to be fitted. A passage with every word of the question bears on it, and one that lacks a
     word which matters probably does not answer it.
     """
-    bears, answers = weighed(signals, weights.worth_showing), weighed(signals, weights.right)
+    bears, answers = linear_score(signals, weights.worth_showing), linear_score(signals, weights.right)
     bears = max(bears, _PROBABLY) if math.isclose(signals["lead_coverage"], 1) else bears
     answers = min(answers, -_PROBABLY) if signals["word_missed"] >= _MATTERS else answers
     return probability(bears - _CAUTION_WORTH * caution), probability(answers - _CAUTION_WORTH * caution)
@@ -133,7 +133,9 @@ def _signals(results: Results, weights: Weights) -> dict[str, float]:
 
 def _among_usual_rivals(results: Results, weights: Weights) -> float:
     """To win in a tiny library proves nothing. This much of a share is left once usual sentences fill the field."""
-    odds = sum(math.exp(weighed(each.signals, weights.sentence) - weights.usual_sentence) for each in results.sentences)
+    odds = sum(
+        math.exp(linear_score(each.signals, weights.sentence) - weights.usual_sentence) for each in results.sentences
+    )
     return odds / (odds + max(0, _FULL_FIELD - len(results.sentences)))
 
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 
 from rag_core.library.corpus import Corpus
 from rag_core.messages import say
-from rag_core.models.reranker import Reranker
-from rag_core.models.weights import Weights, weighed
+from rag_core.models.local_models import Reranker
+from rag_core.models.weights import Weights, linear_score
 from rag_core.reading.blocks import EARLIER
 from rag_core.search.candidates import Report
 from rag_core.search.conflicts import with_another_figure
@@ -68,7 +68,7 @@ class Ranker:
         """Every sentence of the first so many passages, the most promising first."""
         rarity = results.query.rarity([hit.terms for hit in results.hits])
         found = candidates_in(results.hits[:passages], results.query, rarity, results.embedder)
-        found = [each.knowing(promise=weighed(each.signals, self.weights.shortlist)) for each in found]
+        found = [each.knowing(promise=linear_score(each.signals, self.weights.shortlist)) for each in found]
         return sorted(found, key=lambda each: -each.signals["promise"] - _as_looked_up(each, results))
 
     def _shortlist(self, promising: list[Candidate], count: int) -> list[Candidate]:
@@ -101,7 +101,9 @@ class Ranker:
         return in_order
 
     def _ranked(self, shortlist: list[Candidate], results: Results) -> list[Candidate]:
-        scores = [weighed(each.signals, self.weights.sentence) + _as_looked_up(each, results) for each in shortlist]
+        scores = [
+            linear_score(each.signals, self.weights.sentence) + _as_looked_up(each, results) for each in shortlist
+        ]
         scores = _replies_first(shortlist, scores)
         return _with_chances(shortlist, [math.exp(score - max(scores)) for score in scores])
 

@@ -9,7 +9,7 @@ from rag_core.search.hybrid import Results, in_turns
 from rag_core.search.query import coverage
 from rag_core.search.sentences import Candidate
 from rag_core.search.units import Unit, quotable
-from rag_core.text.names import names
+from rag_core.text.particulars import names
 from rag_core.text.terms import terms
 
 _FEWEST_TERMS = 5

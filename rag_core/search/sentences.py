@@ -7,7 +7,7 @@ from statistics import fmean
 
 from rag_core.errors import ModelError
 from rag_core.models.embedder import Embedder
-from rag_core.models.reranker import Reranker
+from rag_core.models.local_models import Reranker
 from rag_core.models.vectors import unit as normalised
 from rag_core.models.weights import Signals
 from rag_core.search.hits import Hit

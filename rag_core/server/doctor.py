@@ -10,29 +10,27 @@ from rag_core.library.backups import damaged_originals, in_brief
 from rag_core.library.library import Library
 from rag_core.library.upkeep import repair_index
 from rag_core.messages import joined, say
-from rag_core.models.answer_finder import AnswerFinder
-from rag_core.models.checker import Entailer
 from rag_core.models.embedder import Embedder
 from rag_core.models.loading import LocalModel
+from rag_core.models.local_models import AnswerFinder, Entailer, Reranker
 from rag_core.models.model_files import local_folder
-from rag_core.models.reranker import Reranker
 from rag_core.reading import ocr
 from rag_core.settings import Settings
 
 _LEAST_FREE_MB = 500
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     subject: str
     state: Literal["ok", "warning", "failed"]
     message: str
 
 
-def examine(settings: Settings) -> Iterator[Finding]:
+def examine(settings: Settings) -> Iterator[Diagnosis]:
     try:
         yield from _store(Library(settings))
     except FootnoteError as error:
-        yield Finding("store", "failed", say("doctor.store_failed", cause=error))
+        yield Diagnosis("store", "failed", say("doctor.store_failed", cause=error))
     models: dict[str, LocalModel] = {
         "embedder": Embedder(settings.embedder, runtime=settings.runtime),
         "reranker": Reranker(settings.reranker, settings.runtime),
@@ -41,48 +39,48 @@ def examine(settings: Settings) -> Iterator[Finding]:
     models |= {"checker": Entailer(settings.checker, settings.runtime)} if settings.llm else {}
     yield from (_model(job, model) for job, model in models.items())
     yield (
-        Finding("ocr", "warning", say("doctor.ocr_missing", remedy=remedy))
+        Diagnosis("ocr", "warning", say("doctor.ocr_missing", remedy=remedy))
         if (remedy := ocr.remedy())
-        else Finding("ocr", "ok", say("doctor.ocr_ready"))
+        else Diagnosis("ocr", "ok", say("doctor.ocr_ready"))
     )
     if not settings.llm:
-        yield Finding("language model", "ok", say("doctor.no_model"))
+        yield Diagnosis("language model", "ok", say("doctor.no_model"))
         return
     works, message = try_connection(settings)
     if works:
-        yield Finding("language model", "ok", message)
+        yield Diagnosis("language model", "ok", message)
     else:
-        yield Finding("language model", "failed", joined([message, say("doctor.check_model")]))
+        yield Diagnosis("language model", "failed", joined([message, say("doctor.check_model")]))
 
 
-def _store(library: Library) -> Iterator[Finding]:
+def _store(library: Library) -> Iterator[Diagnosis]:
     store, documents = library.store, library.documents()
     if problems := store.database.problems():
-        yield Finding("catalog", "failed", say("doctor.catalog_damaged", cause=problems[0]))
+        yield Diagnosis("catalog", "failed", say("doctor.catalog_damaged", cause=problems[0]))
         return
-    yield Finding("catalog", "ok", say("doctor.documents", place=store.database.place, count=len(documents)))
+    yield Diagnosis("catalog", "ok", say("doctor.documents", place=store.database.place, count=len(documents)))
     if lost := damaged_originals(store):
-        yield Finding("originals", "failed", say("doctor.originals_lost", damage=in_brief(lost)))
+        yield Diagnosis("originals", "failed", say("doctor.originals_lost", damage=in_brief(lost)))
     elif unknown := store.originals.stored() - store.unused_originals.needed().keys():
-        yield Finding("originals", "warning", say("doctor.unknown_originals", count=len(unknown)))
+        yield Diagnosis("originals", "warning", say("doctor.unknown_originals", count=len(unknown)))
     else:
-        yield Finding("originals", "ok", say("doctor.originals_whole"))
+        yield Diagnosis("originals", "ok", say("doctor.originals_whole"))
     if library.is_read_only:
-        yield Finding("disk", "warning", say("doctor.read_only", folder=store.folder))
+        yield Diagnosis("disk", "warning", say("doctor.read_only", folder=store.folder))
         return
     index = say("doctor.index_rebuilt" if repair_index(store) else "doctor.index_whole")
     if waiting := sum(document.passages - document.embedded for document in library.documents()):
         index = joined([index, say("doctor.vectors_waiting", count=waiting)])
-    yield Finding("index", "warning" if waiting else "ok", index)
+    yield Diagnosis("index", "warning" if waiting else "ok", index)
     if (free := shutil.disk_usage(store.folder).free // 2**20) >= _LEAST_FREE_MB:
-        yield Finding("disk", "ok", say("doctor.disk_free", free=free))
+        yield Diagnosis("disk", "ok", say("doctor.disk_free", free=free))
     else:
-        yield Finding("disk", "warning", say("doctor.disk_low", free=free))
+        yield Diagnosis("disk", "warning", say("doctor.disk_low", free=free))
 
 
-def _model(job: str, model: LocalModel) -> Finding:
+def _model(job: str, model: LocalModel) -> Diagnosis:
     if not (folder := local_folder(model.name)):
-        return Finding(
+        return Diagnosis(
             job,
             "warning",
             say("doctor.model_absent", name=model.name, setting=job.upper()),
@@ -90,7 +88,7 @@ def _model(job: str, model: LocalModel) -> Finding:
     try:
         model.load()
     except FootnoteError as error:
-        return Finding(job, "failed", say("doctor.model_broken", cause=error, folder=folder))
+        return Diagnosis(job, "failed", say("doctor.model_broken", cause=error, folder=folder))
     if model.has_fallen_to_torch:
-        return Finding(job, "warning", say("models.on_torch", name=model.name))
-    return Finding(job, "ok", say("doctor.model_loads", name=model.name))
+        return Diagnosis(job, "warning", say("models.on_torch", name=model.name))
+    return Diagnosis(job, "ok", say("doctor.model_loads", name=model.name))

@@ -26,7 +26,7 @@ _EARLIER_FOR_THE_MODEL = 2
 
 
 @dataclass(frozen=True)
-class Figure(Request):
+class FigureRequest(Request):
     fit: Fit
 
     @property
@@ -59,15 +59,15 @@ class GivenQuery(DirectRequest):
     query: TableQuery
 
 
-def recognise(question: Question, corpus: Corpus) -> Figure | None:
+def recognise(question: Question, corpus: Corpus) -> FigureRequest | None:
     if question.label == "recap" or not any(document.sheets for document in corpus.documents):
         return None
     earlier = [without_greeting(turn.content) for turn in question.history if turn.role == "user"]
     fit = fit_of(without_greeting(question.text), earlier, corpus)
-    return Figure(question, fit) if fit else None
+    return FigureRequest(question, fit) if fit else None
 
 
-def answer(request: Figure | GivenQuery, evidence: Evidence, corpus: Corpus) -> Draft | None:
+def answer(request: FigureRequest | GivenQuery, evidence: Evidence, corpus: Corpus) -> Draft | None:
     language = request.question.language
     if isinstance(request, GivenQuery):
         return query(corpus, request.table, request.query, language).draft
@@ -100,7 +100,7 @@ def figures(fit: Fit, corpus: Corpus, language: Language) -> Draft:
     return draft
 
 
-def _planned_by_model(request: Figure, corpus: Corpus) -> Draft | None:
+def _planned_by_model(request: FigureRequest, corpus: Corpus) -> Draft | None:
     if corpus.chat_model is None or corpus.log.has_lost_model:
         return None
     question, table = request.question, request.fit.plans[0].table
@@ -119,11 +119,15 @@ def _planned_by_model(request: Figure, corpus: Corpus) -> Draft | None:
 def amend(draft: Draft, request: Request, evidence: Evidence, corpus: Corpus) -> Draft:
     if draft.kind == "summary":
         return _with_overviews(draft, corpus, request.question.language)
-    if draft.kind in ("passage", "written", "refusal") and not isinstance(request, Figure) and not evidence.lookup:
+    if (
+        draft.kind in ("passage", "written", "refusal")
+        and not isinstance(request, FigureRequest)
+        and not evidence.lookup
+    ):
         for passage in evidence.sources[:_BEST_HITS]:
             if not _is_in_a_sheet(passage, evidence) and (figure := _from_a_document(request, passage, corpus)):
                 return figure
-    if isinstance(request, Figure) and draft.kind != "figure":  # some rows must never pass for all
+    if isinstance(request, FigureRequest) and draft.kind != "figure":  # some rows must never pass for all
         for document, sheet in sheets_in(corpus.documents):
             if holds_any((document, sheet), draft.cited()):
                 message = say("sheets.sample", table=document.source, columns=listed(sheet.columns, "en", 40))

@@ -5,7 +5,7 @@ import json
 from pydantic import BaseModel
 
 from rag_core.errors import InputError
-from rag_core.models.backends.chat_protocol import Message
+from rag_core.models.backends.chat_protocol import ChatMessage
 from rag_core.models.chat_model import ChatModel
 from rag_core.schemas import Filter, TableQuery
 from rag_core.sheets import cells
@@ -36,7 +36,7 @@ def by_model(model: ChatModel, table: Table, questions: list[str]) -> TableQuery
         for count in [_MOST_VALUES if len(each.distinct) <= _MOST_VALUES and each.kind == "text" else 3]
     ]
     request = json.dumps({"table": table.name, "columns": columns, "questions": questions}, ensure_ascii=False)
-    messages = [Message(role="system", content=_INSTRUCTION), Message(role="user", content=request)]
+    messages = [ChatMessage(role="system", content=_INSTRUCTION), ChatMessage(role="user", content=request)]
     if not (reply := model.structured(messages, Planning, max_tokens=700)) or not (query := reply.query):
         return None
     sides = [query.comparison.first, query.comparison.second] if query.comparison else []

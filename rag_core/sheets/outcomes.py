@@ -19,7 +19,7 @@ from rag_core.storage.records import StoredPassage
 
 
 @dataclass(frozen=True)
-class Outcome:
+class QueryAnswer:
     subject: str
     draft: Draft
 
@@ -29,13 +29,13 @@ class Outcome:
 
 
 @tool
-def query(corpus: Corpus, table: Table, asked: TableQuery, language: Language) -> Outcome:
+def query(corpus: Corpus, table: Table, asked: TableQuery, language: Language) -> QueryAnswer:
     """Gives the rows or figures for a query, or says which cell could be read in two ways."""
     try:
         draft = computed(table, asked, language)
     except AmbiguousError as error:
         draft = _ambiguous(error, table, language)
-    return Outcome(table.name, replace(draft, kind="figure"))
+    return QueryAnswer(table.name, replace(draft, kind="figure"))
 
 
 def with_assumptions(corpus: Corpus, planned: Planned, question: str, language: Language) -> Draft:

@@ -21,7 +21,7 @@ def provision(corpus: Corpus, inquiry: Inquiry, references: list[Reference]) -> 
     return look_up(replace(inquiry, corpus=corpus), references)
 
 
-class Provision(Request):
+class ProvisionRequest(Request):
     def suits_a_model(self, evidence: Evidence) -> bool:
         """A list of cases is counted, and a provision that does not exist leaves nothing to write about."""
         if evidence.lookup and evidence.is_by_number:
@@ -29,16 +29,16 @@ class Provision(Request):
         return super().suits_a_model(evidence)
 
 
-def recognise(question: Question, corpus: Corpus) -> Provision | None:
+def recognise(question: Question, corpus: Corpus) -> ProvisionRequest | None:
     if not corpus.kinds or question.label == "recap":
         return None
     try:
-        return Provision(question) if read_inquiry(corpus, question.query).asked.references else None
+        return ProvisionRequest(question) if read_inquiry(corpus, question.query).asked.references else None
     except StorageError:  # the search meets it again, and says so
-        return Provision(question) if question.label == "provision" else None
+        return ProvisionRequest(question) if question.label == "provision" else None
 
 
-def answer(request: Provision, evidence: Evidence, corpus: Corpus) -> Draft | None:
+def answer(request: ProvisionRequest, evidence: Evidence, corpus: Corpus) -> Draft | None:
     """The search has resolved the references, and added the counterparts that were asked for."""
     if not (evidence.lookup and evidence.is_by_number):
         return None

@@ -5,7 +5,7 @@ from contextlib import suppress
 from rag_core.errors import ModelError
 from rag_core.library.reference_graph import Graph
 from rag_core.messages import Language, say
-from rag_core.models.reranker import Reranker
+from rag_core.models.local_models import Reranker
 from rag_core.quoting.drafts import Draft, Line
 from rag_core.quoting.excerpts import excerpt
 from rag_core.quoting.lines import as_lines

@@ -1,5 +1,6 @@
-"""The rows of the accounts, and what happens to a person's things when one is made or deleted."""
+"""The rows of accounts and tokens, and what happens to the things of a person who comes or goes."""
 
+import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -83,3 +84,39 @@ def _inherit_if_first(connection: Connection, name: str) -> None:
     claimed |= {*connection.scalars(select(accounts.c.private_collection))}
     for collection in collections_in_use(connection) - claimed:
         permit(connection, collection, name, "write")
+
+
+class TokenRecord(NamedTuple):
+    id: str
+    name: str
+    account: str | None
+    scope: str
+    collections: Sequence[str] | None
+    expires: float
+    last_used: float | None = None
+    is_withdrawn: bool = False
+
+
+class TokenRows:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self, only: str | None = None) -> list[TokenRecord]:
+        """Those that have not expired."""
+        query = select(tokens).where(tokens.c.expires > time.time()).order_by(tokens.c.name, tokens.c.expires)
+        with self._database.transaction() as connection:
+            return [TokenRecord(*row) for row in connection.execute(query.filter_by(id=only) if only else query)]
+
+    def add(self, record: TokenRecord) -> None:
+        with self._database.transaction(write=True) as connection:
+            connection.execute(delete(tokens).where(tokens.c.expires <= time.time()))
+            connection.execute(insert(tokens).values(**record._asdict()))
+
+    def note_use(self, token_id: str) -> None:
+        with self._database.transaction(write=True) as connection:
+            connection.execute(update(tokens).filter_by(id=token_id).values(last_used=time.time()))
+
+    def withdraw(self, only: str | None = None) -> None:
+        query = update(tokens).values(is_withdrawn=True)
+        with self._database.transaction(write=True) as connection:
+            connection.execute(query.filter_by(id=only) if only else query)

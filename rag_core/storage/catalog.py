@@ -38,7 +38,7 @@ class EarlierRevision(NamedTuple):
     """Where its document was when it was replaced."""
 
 
-class Cited(NamedTuple):
+class CitedPassage(NamedTuple):
     passage: StoredPassage
     nearby: list[StoredPassage]
     state: str
@@ -123,13 +123,13 @@ class Catalog:
         """For the library's own comparisons, which also look in the bin. No reader gets these."""
         return self._passages(passages.c.revision_id == revision, state=true())
 
-    def cited(self, passage: int) -> Cited | None:
+    def cited(self, passage: int) -> CitedPassage | None:
         """A passage with its neighbours, even if its revision has been replaced."""
         for found in self._passages(passages.c.id == passage, state=_IS_THERE):
             near = passages.c.position.between(found.position - 2, found.position + 2)
             columns = select(revisions.c.state, revisions.c.content_hash, revisions.c.pages)
             for facts in self._rows(columns.where(revisions.c.id == found.revision)):
-                return Cited(
+                return CitedPassage(
                     found, self._passages(passages.c.revision_id == found.revision, near, state=_IS_THERE), **facts
                 )
         return None

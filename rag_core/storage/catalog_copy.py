@@ -1,9 +1,11 @@
-"""Copies a whole catalog from one kind of database to another."""
+"""Copies a whole catalog, or only who may sign in, from one database to another."""
 
 import secrets
+from typing import Any, NamedTuple
 
 from sqlalchemy import delete, insert, select, update
 
+from rag_core.storage.account_rows import hand_over_unowned_work
 from rag_core.storage.database import Database
 from rag_core.storage.schema import (
     OWNED_TABLES,
@@ -14,6 +16,8 @@ from rag_core.storage.schema import (
     folders,
     jobs,
     metadata,
+    permissions,
+    tokens,
 )
 
 _COPIED = [table for table in metadata.sorted_tables if table not in (agreed, changes)]
@@ -21,6 +25,7 @@ _ROWS_AT_ONCE = 2000
 
 USERS_TABLES = (documents, jobs, accounts, folders, *OWNED_TABLES)
 """A catalog with no row in any of these is no loss."""
+Rows = list[dict[str, Any]]
 
 
 def holds_anything(database: Database) -> bool:
@@ -40,3 +45,31 @@ def copy_catalog(source: Database, target: Database) -> None:
             if table.dialect_options["sqlite"]["autoincrement"]:
                 target.set_last_id(writing, table, source.last_id(reading, table))
         writing.execute(update(changes).values(stamp=secrets.token_hex(8)))
+
+
+class AccessCopy(NamedTuple):
+    accounts: Rows
+    grants: Rows
+    tokens: Rows
+
+
+def read_access(database: Database) -> AccessCopy:
+    with database.transaction() as connection:
+        tables = (connection.execute(select(table)).mappings() for table in (accounts, permissions, tokens))
+        return AccessCopy(*([dict(row) for row in rows] for rows in tables))
+
+
+def write_access(database: Database, access: AccessCopy) -> None:
+    """A token that `access` knows is always as it says. Its accounts and grants count only if it has accounts."""
+    with database.transaction(write=True) as connection:
+        for token in access.tokens:
+            connection.execute(delete(tokens).filter_by(id=token["id"]))
+            connection.execute(insert(tokens).values(token))
+        if not access.accounts:
+            return
+        for table, rows in ((accounts, access.accounts), (permissions, access.grants)):
+            connection.execute(delete(table))
+            for row in rows:
+                connection.execute(insert(table).values(row))
+        if administrators := [account["name"] for account in access.accounts if account["is_admin"]]:
+            hand_over_unowned_work(connection, administrators[0])

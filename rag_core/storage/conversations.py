@@ -12,9 +12,8 @@ from rag_core.errors import InputError
 from rag_core.messages import say
 from rag_core.schemas import Answer, Conversation, Exchange, Scope, Turn
 from rag_core.storage.database import Database
-from rag_core.storage.erasing import Erased, without_quotes
+from rag_core.storage.erasing import Closed, Erased, as_open, without_quotes
 from rag_core.storage.schema import conversations, documents, exchange_sources, exchanges, passages, revisions
-from rag_core.storage.withheld_answers import Closed, as_open
 from rag_core.text.normalising import clean, one_line
 
 _LONGEST_TITLE = 120

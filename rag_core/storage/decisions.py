@@ -13,7 +13,7 @@ Kind = Literal["moved", "replaced", "erased", "held"]
 """A new file is `held` if it may be a moved document under another name. A person has yet to decide about it."""
 
 
-class Decision(NamedTuple):
+class SyncDecision(NamedTuple):
     document_id: int | None
     kind: Kind
     collection: str
@@ -48,7 +48,7 @@ def record(connection: Connection, document: int, kind: Kind, *, by_folder: bool
         content = earlier.content_hash if earlier and was_replaced else now.content_hash
         file = (folder, origin_hash(now.origin), content) if folder else (None, None, None)
         connection.execute(delete(decisions).where(its_row))
-        connection.execute(insert(decisions).values(Decision(document, kind, now.collection, *file)._asdict()))
+        connection.execute(insert(decisions).values(SyncDecision(document, kind, now.collection, *file)._asdict()))
 
 
 def follow_rename(connection: Connection, old_hash: str, origin: str) -> None:
@@ -60,18 +60,18 @@ class Decisions:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def by_file(self, origin: str | None = None) -> dict[str, list[Decision]]:
+    def by_file(self, origin: str | None = None) -> dict[str, list[SyncDecision]]:
         """The decisions about one file or about all, under the hash of each file's origin."""
         about = decisions.c.origin_hash == origin_hash(origin) if origin else decisions.c.origin_hash.is_not(None)
-        query = select(*(decisions.c[name] for name in Decision._fields)).where(about).order_by(decisions.c.id)
-        found: dict[str, list[Decision]] = {}
+        query = select(*(decisions.c[name] for name in SyncDecision._fields)).where(about).order_by(decisions.c.id)
+        found: dict[str, list[SyncDecision]] = {}
         with self._database.transaction() as connection:
             for row in connection.execute(query):
-                found.setdefault(row.origin_hash, []).append(Decision(*row))
+                found.setdefault(row.origin_hash, []).append(SyncDecision(*row))
         return found
 
     def hold(self, folder: str, origin: str, content_hash: str, collection: str) -> None:
-        held = Decision(None, "held", collection, folder, origin_hash(origin), content_hash)
+        held = SyncDecision(None, "held", collection, folder, origin_hash(origin), content_hash)
         with self._database.transaction(write=True) as connection:
             connection.execute(insert(decisions).values(held._asdict()))
 

@@ -1,12 +1,12 @@
-"""Takes erased text out of saved answers, their traces, test cases and reviews."""
+"""Takes the text of erased or closed documents out of saved answers, their traces, test cases and reviews."""
 
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select, update
 
 from rag_core.messages import known, say
-from rag_core.schemas import Answer, Case, Run, Sentence
+from rag_core.schemas import Answer, Case, Notice, Run, Sentence, Trace
 from rag_core.storage.database import Database
 from rag_core.storage.jobs import delete_jobs
 from rag_core.storage.schema import cases, exchange_sources, exchanges, jobs, passages, review_cells, revisions, runs
@@ -144,3 +144,46 @@ def _erase_from_cells(connection: Connection, documents: Set[int], erased: Erase
             review_id=cell.review_id, document_id=cell.document_id, question=cell.question
         )
         connection.execute(this.values(answer=answer.stored_json(), decision=decision))
+
+
+class Closed(NamedTuple):
+    documents: Set[str]
+    """Their ids."""
+    sources: Mapping[int, str]
+    """Their names, by live revision."""
+    binned: Set[str] = frozenset()
+    """Those of them that are closed only because they are in the bin."""
+
+
+def as_open(answer: Answer, closed: Closed) -> Answer:
+    """An answer is its quotes, so one that cites or names a closed document is withheld whole."""
+    trace = answer.trace
+    names = {each.source for each in answer.passages if each.document_id in closed.documents}
+    names |= {name for n, name in closed.sources.items() if any(first <= n <= last for first, last in trace.searched)}
+    cited = {citation.document_id for citation in answer.citations if citation.document_id in closed.documents}
+    if cited and cited <= closed.binned:
+        return _withheld(answer, say("library.answer_in_bin", known(trace.language)))
+    if not names and not cited:
+        return answer
+    if cited or any(name in answer.answer for name in names) or (answer.acts and not answer.citations):
+        return _withheld(answer, say("access.answer_withheld", known(trace.language)))
+    rest = without_passages(answer, Erased(closed.documents))
+    notices = [each for each in rest.notices if not any(name in each.message for name in names)]
+    notices.append(Notice(code="access_withdrawn", message=say("access.partly_withheld", known(trace.language))))
+    trace = rest.trace.model_copy(update={"searched": []})
+    return rest.model_copy(update={"notices": notices, "trace": trace})
+
+
+def _withheld(answer: Answer, why: str) -> Answer:
+    return Answer(
+        answer=why,
+        refused=True,
+        certainty="none",
+        route=answer.route.model_copy(update={"reason": ""}),
+        sentences=[Sentence(text=why, support="framing")],
+        citations=[],
+        passages=[],
+        notices=[],
+        trace=Trace(question=answer.trace.question, language=answer.trace.language),
+        seconds=answer.seconds,
+    )

@@ -6,8 +6,8 @@ from sqlalchemy import delete, insert, select
 
 from rag_core.schemas import Case, Run
 from rag_core.storage.database import Database
+from rag_core.storage.erasing import Closed
 from rag_core.storage.schema import cases, runs
-from rag_core.storage.withheld_answers import Closed
 
 _RUNS_KEPT = 20
 

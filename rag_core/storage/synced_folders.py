@@ -9,7 +9,7 @@ from rag_core.storage.database import Database
 from rag_core.storage.schema import folders
 
 
-class Folder(NamedTuple):
+class SyncedFolder(NamedTuple):
     path: str
     collection: str | None = None
     is_watched: bool = False
@@ -21,14 +21,14 @@ class Folders:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def all(self) -> list[Folder]:
+    def all(self) -> list[SyncedFolder]:
         with self._database.transaction() as connection:
-            return [Folder(*row) for row in connection.execute(select(folders).order_by(folders.c.path))]
+            return [SyncedFolder(*row) for row in connection.execute(select(folders).order_by(folders.c.path))]
 
-    def get(self, path: str) -> Folder:
-        return next((folder for folder in self.all() if folder.path == path), Folder(path))
+    def get(self, path: str) -> SyncedFolder:
+        return next((folder for folder in self.all() if folder.path == path), SyncedFolder(path))
 
-    def put(self, folder: Folder) -> None:
+    def put(self, folder: SyncedFolder) -> None:
         with self._database.transaction(write=True) as connection:
             connection.execute(delete(folders).where(folders.c.path == folder.path))
             connection.execute(insert(folders).values(**folder._asdict()))

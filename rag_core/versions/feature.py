@@ -19,12 +19,12 @@ _OF_ANY_CHANGE = KINDS_OF_DOCUMENT | frozenset(terms("clause section 조항"))
 
 
 @dataclass(frozen=True)
-class Comparison(DirectRequest):
+class ChangesRequest(DirectRequest):
     pair: Pair
     subject: frozenset[str]
 
 
-def recognise(question: Question, corpus: Corpus) -> Comparison | None:
+def recognise(question: Question, corpus: Corpus) -> ChangesRequest | None:
     """A request to compare is one for changes only if it names two versions of a document."""
     if question.label not in ("changed", "compare"):
         return None
@@ -42,7 +42,7 @@ def recognise(question: Question, corpus: Corpus) -> Comparison | None:
     if pair is None:
         return None
     words = without_versions(question.classification.subject)
-    return Comparison(question, pair, frozenset(terms(words)) - _OF_ANY_CHANGE - name_terms(pair.new))
+    return ChangesRequest(question, pair, frozenset(terms(words)) - _OF_ANY_CHANGE - name_terms(pair.new))
 
 
 def _of_family(family: Family, named: list[LiveRevision]) -> Pair:
@@ -62,7 +62,7 @@ def _of_documents(documents: list[LiveRevision], corpus: Corpus) -> Pair | None:
     return None
 
 
-def answer(request: Comparison, evidence: Evidence, corpus: Corpus) -> Draft:
+def answer(request: ChangesRequest, evidence: Evidence, corpus: Corpus) -> Draft:
     found = changes(corpus, request.pair).changes
     return replace(what_changed(request.pair, found, request.subject, request.question.language), kind="changes")
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rag_core.library.comparing.changes import Found
+from rag_core.library.comparing.changes import FoundChange
 from rag_core.library.corpus import Corpus
 from rag_core.library.tools import tool
 from rag_core.storage.records import LiveRevision, StoredPassage
@@ -20,7 +20,7 @@ class Pair:
 @dataclass(frozen=True)
 class Differences:
     subject: str
-    changes: list[Found]
+    changes: list[FoundChange]
 
     @property
     def sources(self) -> list[StoredPassage]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rag_core.library.comparing.aligning import Edit
-from rag_core.library.comparing.changes import Found
+from rag_core.library.comparing.changes import FoundChange
 from rag_core.library.comparing.statements import Statement
 from rag_core.messages import Language, listed, say
 from rag_core.quoting.drafts import Draft, Line
@@ -16,7 +16,7 @@ _MOST_SENTENCES = 2
 _LONGEST_TITLE = 6
 
 
-def what_changed(pair: Pair, every: list[Found], subject: frozenset[str], language: Language) -> Draft:
+def what_changed(pair: Pair, every: list[FoundChange], subject: frozenset[str], language: Language) -> Draft:
     found = _on_subject(every, subject) if subject else every
     by_kind = {kind: [one for one in found if one.change.kind == kind] for kind in _KINDS}
     old, new = pair.old_name or say("versions.replaced_file", language), pair.new.source
@@ -41,8 +41,8 @@ def what_changed(pair: Pair, every: list[Found], subject: frozenset[str], langua
     return draft
 
 
-def _on_subject(every: list[Found], subject: frozenset[str]) -> list[Found]:
-    def shared(each: Found) -> int:
+def _on_subject(every: list[FoundChange], subject: frozenset[str]) -> list[FoundChange]:
+    def shared(each: FoundChange) -> int:
         return len(subject & set(terms(f"{each.change.heading} {each.change.old or ''} {each.change.new or ''}")))
 
     most = max(map(shared, every), default=0)
@@ -56,7 +56,7 @@ def _titles(edit: Edit) -> list[str]:
     return [text for text in short if not text.endswith((":", ";", ","))]
 
 
-def _weightiest(found: list[Found]) -> list[Found]:
+def _weightiest(found: list[FoundChange]) -> list[FoundChange]:
     """A clause that came or went whole says more than a sentence does."""
     if len(found) <= _MOST_OF_A_KIND or found[0].change.kind == "changed":
         return found[:_MOST_OF_A_KIND]
@@ -64,7 +64,7 @@ def _weightiest(found: list[Found]) -> list[Found]:
     return [each for each in found if each in kept[:_MOST_OF_A_KIND]]
 
 
-def _lines(found: Found, language: Language) -> list[Line]:
+def _lines(found: FoundChange, language: Language) -> list[Line]:
     change, edit = found
     title = ": ".join(filter(None, [say(f"versions.{change.kind}", language), change.heading.rpartition(" > ")[2]]))
     if change.kind != "changed":

@@ -10,13 +10,11 @@ from tokenizers import Tokenizer
 
 from rag_core import Settings
 from rag_core.errors import ModelError
-from rag_core.models.answer_finder import AnswerFinder
 from rag_core.models.backends.compiled.tokenizing import tokenizer_in
 from rag_core.models.backends.runtime import in_the_background, side_by_side, usable
 from rag_core.models.embedder import Embedder
-from rag_core.models.model_files import local_folder, model_folder
-from rag_core.models.pins import PINS
-from rag_core.models.reranker import Reranker
+from rag_core.models.local_models import AnswerFinder, Reranker
+from rag_core.models.model_files import PINS, local_folder, model_folder
 
 pytestmark = pytest.mark.slow
 

@@ -16,7 +16,9 @@ def doubled(tmp_path, monkeypatch):
         return str(2 * int(made[-1])).encode()
 
     def doubled():
-        return worked_out.kept("double", [source], make, lambda got: json.loads(worked_out.as_bytes(got))), len(made)
+        return worked_out.load_or_build(
+            "double", [source], make, lambda got: json.loads(worked_out.as_bytes(got))
+        ), len(made)
 
     return doubled
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from pages.widgets import markup, session
 from pages.widgets.clicks import download
-from pages.widgets.phrases import language, t, told
+from pages.widgets.phrases import language, localised, t
 from rag_core.errors import InputError
 from rag_core.schemas import Computation, Exchange, Filter, Group, TableQuery
 from rag_core.schemas.tables import Operation, Period
@@ -22,7 +22,7 @@ def show(exchange: Exchange, computation: Computation) -> None:
     try:
         header, *rows = matching_rows(computation, session.current().library.corpus(), _MOST_ROWS)
     except InputError as error:
-        markup.show_notice(told(error))
+        markup.show_notice(localised(error))
         return
     _show_chart(computation)
     with (
@@ -110,7 +110,7 @@ def _ask(exchange: Exchange, computation: Computation, query: TableQuery) -> Non
         with ANSWERS_AT_ONCE:
             answer = session.current().assistant.compute(computation.table, query, language=language())
     except InputError as error:
-        markup.show_notice(told(error), "error")
+        markup.show_notice(localised(error), "error")
         return
     saved = session.conversations()
     saved.set_answer(saved.add_question(exchange.conversation_id, answer.trace.question, []), answer)

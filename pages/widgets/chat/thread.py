@@ -6,7 +6,7 @@ from pages.widgets import markup, session, status
 from pages.widgets.answer_html import answer_html
 from pages.widgets.clicks import button, part
 from pages.widgets.markup import Html, joined, tag
-from pages.widgets.phrases import t, told
+from pages.widgets.phrases import localised, t
 from rag_core.messages import has
 from rag_core.quoting.exports import with_sources
 from rag_core.schemas import Answer, Exchange
@@ -58,7 +58,7 @@ def _outcome(exchange: Exchange, reply: Reply | None, is_approved: bool) -> Html
             ]
         )
     is_fault = exchange.reply not in ("", replies.STOPPED)
-    why = told(exchange.reply) if is_fault else t("chat_page.stopped")
+    why = localised(exchange.reply) if is_fault else t("chat_page.stopped")
     return joined(
         [
             markup.notice(why, "error" if is_fault else "warning"),

@@ -11,7 +11,7 @@ from pages.widgets.documents import many, text_read
 from pages.widgets.documents.document_table import report_html, size_of
 from pages.widgets.fields import Fields
 from pages.widgets.markup import joined, tag
-from pages.widgets.phrases import class_names, t, told
+from pages.widgets.phrases import class_names, localised, t
 from rag_core.errors import InputError
 from rag_core.messages import say
 from rag_core.schemas import Document
@@ -21,7 +21,7 @@ def show(document: Document) -> None:
     st.button(
         t("every_page.all_documents"), icon=":material/arrow_back:", type="tertiary", on_click=st.query_params.clear
     )
-    facts = f"{size_of(document)} · {told(document.status)} · {document.added:%Y-%m-%d}"
+    facts = f"{size_of(document)} · {localised(document.status)} · {document.added:%Y-%m-%d}"
     st.html(
         joined(
             [
@@ -85,7 +85,7 @@ def _save(name: str, fields: Fields, labels: dict[str, str], aliases: list[str])
         if wanted != set(aliases):
             library.edit_aliases(name, add=wanted - set(aliases), remove=set(aliases) - wanted)
     except InputError as error:
-        markup.show_notice(told(error), "error")
+        markup.show_notice(localised(error), "error")
         return
     fields.settle()
     st.session_state["details_saved"] = True

@@ -4,9 +4,9 @@ import streamlit as st
 
 from pages.widgets import clicks, markup, sample, session, sharing
 from pages.widgets.clicks import Click, button, part, tick_box
-from pages.widgets.documents import bin, many, upload_queue
+from pages.widgets.documents import many, upload_queue
 from pages.widgets.markup import Html, joined, tag
-from pages.widgets.phrases import t, told
+from pages.widgets.phrases import localised, t
 from rag_core.schemas import Document, ReadingReport
 from rag_core.text.normalising import fold
 
@@ -19,10 +19,10 @@ def show() -> None:
     library = session.current().library
     if click := clicks.listen():
         _act(click)
-    troubles = [told(trouble) for of_folder in library.watched().values() for trouble in of_folder]
+    troubles = [localised(trouble) for of_folder in library.watched().values() for trouble in of_folder]
     unsynced = tag("ul", *(tag("li", markup.notice(each)) for each in troubles), css="fn-queue", tabindex="0")
     st.html(tag("div", upload_queue.html(), unsynced if troubles else "", many.erasure_html()))
-    bin.show()
+    upload_queue.show_bin()
     going = {each.document_id for each in many.being_erased()}
     documents = [each for each in library.documents() if each.document_id not in going]
     if not documents:
@@ -86,14 +86,14 @@ def _row(document: Document) -> list[object]:
         sharing.label(document.collection),
         t(f"every_page.class_short_{document.document_class}"),
         size_of(document),
-        told(document.status),
+        localised(document.status),
     ]
 
 
 def report_html(document: Document) -> Html:
     report = document.report or ReadingReport()
-    warnings = (markup.notice(told(notice.message)) for notice in [*document.notices, *report.warnings()])
-    return joined([*(tag("div", told(fact), css="fn-quiet") for fact in report.facts()), *warnings])
+    warnings = (markup.notice(localised(notice.message)) for notice in [*document.notices, *report.warnings()])
+    return joined([*(tag("div", localised(fact), css="fn-quiet") for fact in report.facts()), *warnings])
 
 
 def size_of(document: Document) -> str:

@@ -7,7 +7,7 @@ import streamlit as st
 from pages.widgets import clicks, markup, session, sharing
 from pages.widgets.clicks import button
 from pages.widgets.markup import Html, tag
-from pages.widgets.phrases import class_names, language, t, told
+from pages.widgets.phrases import class_names, language, localised, t
 from rag_core.errors import FootnoteError
 from rag_core.messages import listed
 from rag_core.schemas import Document
@@ -50,7 +50,7 @@ def erasure_html() -> Html:
     if erasure is None or not erasure.is_done.is_set() or not erasure.documents:
         return Html()
     if erasure.error:
-        return markup.notice(told(erasure.error), "error")
+        return markup.notice(localised(erasure.error), "error")
     return markup.notice(t("documents_page.erased", names=_names(erasure.documents)), "success")
 
 
@@ -85,7 +85,7 @@ def _describe(chosen: list[Document], **details: Any) -> None:
         try:
             library.describe(document.document_id, **details)
         except FootnoteError as error:
-            refusals.append((told(error), "error"))
+            refusals.append((localised(error), "error"))
     changed = t("documents_page.changed", count=len(chosen) - len(refusals))
     st.session_state["outcomes"] = [(changed, "success"), *refusals]
     clicks.clear_ticks()

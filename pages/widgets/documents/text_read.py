@@ -3,10 +3,10 @@
 import streamlit as st
 
 from pages.widgets import markup, session
+from pages.widgets.evidence_html import page_html
 from pages.widgets.markup import Html, joined, tag
-from pages.widgets.page_picture import page_html
 from pages.widgets.passage_html import passage_text
-from pages.widgets.phrases import t, told
+from pages.widgets.phrases import localised, t
 from rag_core.errors import FootnoteError
 from rag_core.schemas import Document, Passage, ReadingReport
 from rag_core.text.normalising import fold
@@ -47,8 +47,8 @@ def _show_page(document: Document, passages: list[Passage], pages: int) -> None:
             markup.show_notice(t("documents_page.being_read_again", source=document.source), "success")
         picture = page_html(shared.library.page_image(passages[0].passage_id, page), page)
     except FootnoteError as error:
-        picture = markup.notice(told(error), "error")
-    doubts = (markup.notice(told(each.message)) for each in report.warnings({page}))
+        picture = markup.notice(localised(error), "error")
+    doubts = (markup.notice(localised(each.message)) for each in report.warnings({page}))
     text = joined(_card(each) for each in passages if each.page == page)
     beside = tag("div", *doubts, text or tag("div", t("documents_page.nothing_on_page"), css="fn-quiet"))
     st.html(tag("div", picture, beside, css="fn-beside"))

@@ -1,9 +1,12 @@
-"""The uploads that are on their way in, have failed, or wait for a choice."""
+"""The uploads that wait or have failed, and the bin."""
 
-from pages.widgets import markup, session
+import streamlit as st
+
+from pages.widgets import markup, session, sharing
 from pages.widgets.clicks import Click, button
 from pages.widgets.markup import Html, tag
 from pages.widgets.phrases import language, t
+from rag_core.library.bin import DAYS_KEPT
 from rag_core.messages import listed
 from rag_core.schemas import Job
 
@@ -54,3 +57,19 @@ def _failure(job: Job) -> Html:
     buttons = (button(name, job.job_id, t(f"documents_page.{name}")) for name in ("retry", "dismiss"))
     cause = markup.notice(t("library.not_added", source=job.source, cause=job.cause), "error")
     return tag("li", cause, tag("span", *buttons, css="fn-row"))
+
+
+def show_bin() -> None:
+    library = session.current().library
+    if not (binned := library.bin()):
+        return
+    with st.expander(t("documents_page.bin", count=len(binned)), icon=":material/delete:"):
+        markup.show_text(t("documents_page.bin_hint", days=DAYS_KEPT), "fn-quiet")
+        header = [t("every_page.name"), t("every_page.collection"), t("documents_page.kept_until")]
+        rows = [(gone.source, sharing.label(gone.collection), f"{gone.until:%Y-%m-%d}") for gone in binned]
+        st.html(markup.table(header, rows))
+        # The key names what was on show, so a click never erases a document that has arrived since.
+        ids = [gone.document_id for gone in binned]
+        if st.button(t("documents_page.empty_bin"), key=f"empty-bin-{hash(tuple(ids))}"):
+            library.empty_bin(ids)
+            st.rerun()

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from pages.widgets import markup, session, sharing
-from pages.widgets.phrases import class_names, language, t, told
+from pages.widgets.phrases import class_names, language, localised, t
 from rag_core.errors import InputError
 from rag_core.library.sources import is_hidden
 from rag_core.messages import listed
@@ -107,7 +107,7 @@ def _show_watched(collection: str) -> None:
             try:
                 library.watch(path.strip(), collection=collection)
             except InputError as error:
-                markup.show_notice(told(error), "error")
+                markup.show_notice(localised(error), "error")
             session.current().wake()
     for folder in library.watched():
         with st.container(horizontal=True, vertical_alignment="center", border=True):
@@ -124,7 +124,7 @@ def _show_left_out(folder: str) -> None:
     if not left_out:
         return
     with st.expander(t("documents_page.left_out", count=len(left_out))):
-        reasons = [(name, f"{told(cause)}.".capitalize()) for name, cause in left_out.items()]
+        reasons = [(name, f"{localised(cause)}.".capitalize()) for name, cause in left_out.items()]
         st.html(markup.table([], reasons))
         label = t("documents_page.add_again_which")
         chosen = st.multiselect(label, list(left_out), placeholder="", key=f"left-out-{folder}")

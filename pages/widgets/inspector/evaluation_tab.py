@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.widgets import markup, session, status
 from pages.widgets.clicks import part
-from pages.widgets.phrases import t, term, told
+from pages.widgets.phrases import localised, t, term
 from rag_core.schemas import Case, Progress, Run
 from rag_core.server.access.tokens import local_time
 
@@ -72,7 +72,7 @@ def _troubles(run: Run, previous: Run | None, cases: list[Case]) -> list[tuple[s
         for name, passed in result.verdicts.items():
             if (is_new := (result.id, name) in changed) or not passed:
                 state = "mended" if passed else "broken" if is_new or result.id in kept else "fails"
-                answers = before.get(result.id, ""), told(result.error) if result.error else result.answer
+                answers = before.get(result.id, ""), localised(result.error) if result.error else result.answer
                 rows.append((result.question, term(name, "figure"), t(f"inspector_page.{state}"), *answers))
     return sorted(rows, key=lambda row: row[2] == t("inspector_page.fails"))
 

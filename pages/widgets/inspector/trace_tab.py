@@ -7,7 +7,7 @@ import streamlit as st
 from pages.widgets import markup
 from pages.widgets.inspector import diagrams, ranking_table
 from pages.widgets.markup import Html, tag
-from pages.widgets.phrases import language, t, term, told
+from pages.widgets.phrases import language, localised, t, term
 from rag_core.schemas import Answer, Exchange, ReferenceTrace
 
 
@@ -52,7 +52,7 @@ def _show_understanding(answer: Answer) -> None:
     }
     st.html(markup.table([], [(name, text or "–") for name, text in forms.items()]))
     st.subheader(t("every_page.class"), anchor=False)
-    markup.show_text(told(answer.route.reason), "fn-quiet")
+    markup.show_text(localised(answer.route.reason), "fn-quiet")
     chances = sorted(trace.route_probabilities.items(), key=lambda pair: -pair[1])
     st.html(markup.table([], [(t(f"routes.name_{name}"), f"{p:.2f}", _bar(p)) for name, p in chances]))
     if trace.evidence:
@@ -111,7 +111,7 @@ def _show_references(trace: ReferenceTrace) -> None:
         t("answers.group_case"): ", ".join(trace.cases),
         t("inspector_page.best_similarity"): f"{trace.best_similarity:.2f}" if trace.best_similarity else "",
         t("inspector_page.flags"): ", ".join(name for name, is_set in flags.items() if is_set),
-        t("inspector_page.errors"): " ".join(map(told, filter(None, [trace.graph_error, trace.vector_error]))),
+        t("inspector_page.errors"): " ".join(map(localised, filter(None, [trace.graph_error, trace.vector_error]))),
     }
     left, right = st.columns([3, 2], gap="large")
     with left:
@@ -157,7 +157,7 @@ def _show_model(answer: Answer) -> None:
 
 def _show_guardrails(answer: Answer) -> None:
     rows: list[tuple[str, str, str]] = [
-        (check.text, term(check.support), told(check.reason)) for check in answer.trace.checks
+        (check.text, term(check.support), localised(check.reason)) for check in answer.trace.checks
     ]
     rows = rows or [(each.text, term(each.support), "") for each in answer.sentences if each.layout != "heading"][:30]
     st.subheader(t("inspector_page.guardrails"), anchor=False)
@@ -165,6 +165,7 @@ def _show_guardrails(answer: Answer) -> None:
     if answer.notices:
         st.html(
             markup.table(
-                [t("inspector_page.notice"), ""], [(notice.code, told(notice.message)) for notice in answer.notices]
+                [t("inspector_page.notice"), ""],
+                [(notice.code, localised(notice.message)) for notice in answer.notices],
             )
         )

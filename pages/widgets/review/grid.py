@@ -5,7 +5,7 @@ import streamlit as st
 from pages.widgets import clicks, markup, session
 from pages.widgets.clicks import button, download, part
 from pages.widgets.markup import Html, as_written, joined, tag
-from pages.widgets.phrases import language, t, told
+from pages.widgets.phrases import language, localised, t
 from pages.widgets.review import opened_cell
 from pages.widgets.review.setup import document_names
 from rag_core.answering.checked_questions import checked_questions
@@ -84,7 +84,7 @@ def _show_table(review_id: str, was_at_work: bool) -> None:
 
 def _show_progress(saved: SavedReview, total: int, missing: int) -> None:
     if failure := review_runs.failure_of(saved.review_id):
-        markup.show_notice(told(failure), "error")
+        markup.show_notice(localised(failure), "error")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.progress((total - missing) / total, t("review_page.progress", done=total - missing, total=total))
         if st.button(t("chat_page.stop") if saved.is_running else t("review_page.go_on")):

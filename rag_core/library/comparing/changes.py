@@ -19,17 +19,17 @@ from rag_core.text.word_classes import IMPLIED_NEGATION, NEGATION
 Span = tuple[int, int]
 
 
-class Found(NamedTuple):
+class FoundChange(NamedTuple):
     change: Change
     edit: Edit
 
 
 @lru_cache(maxsize=16)
-def changes_between(catalog: Catalog, old: int, new: int) -> list[Found]:
+def changes_between(catalog: Catalog, old: int, new: int) -> list[FoundChange]:
     edits = edits_between(
         *(statements_of(catalog.passages_of(revision, even_if_replaced=True)) for revision in (old, new))
     )
-    found = [Found(_change(edit), edit) for edit in edits]
+    found = [FoundChange(_change(edit), edit) for edit in edits]
     return sorted(
         found, key=lambda each: (not each.change.matters, each.change.matters == ["party"], each.change.kind == "moved")
     )

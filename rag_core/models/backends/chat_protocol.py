@@ -24,21 +24,21 @@ CAUTIOUS_WINDOW = 4096
 ROOM_TO_THINK = 4000
 
 
-class Message(TypedDict):
+class ChatMessage(TypedDict):
     role: Literal["system", "user", "assistant"]
     content: str
 
 
 @dataclass(frozen=True)
-class Request:
-    messages: Sequence[Message]
+class ChatCall:
+    messages: Sequence[ChatMessage]
     max_tokens: int
     window: int
     schema: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)
-class Reply:
+class ModelReply:
     """A whole reply or, from a `Server`, the next piece of one."""
 
     text: str = ""
@@ -53,7 +53,7 @@ class Server(Protocol):
     def window(self) -> int | None:
         """How many tokens the model can hold, prompt and reply together. None if the server could not say just now."""
 
-    def stream(self, request: Request) -> Iterator[Reply]:
+    def stream(self, request: ChatCall) -> Iterator[ModelReply]:
         """Raises `ChatError`."""
 
 

@@ -12,19 +12,19 @@ from rag_core.settings import PROVIDER_URLS
 
 
 @dataclass(frozen=True)
-class Found:
+class LocalServer:
     name: str
     provider: str
     address: str
     models: list[str]
 
 
-def look_for(addresses: list[str]) -> list[Found]:
+def look_for(addresses: list[str]) -> list[LocalServer]:
     with httpx.Client(timeout=2, trust_env=False) as client:
         return [found for address in addresses if (found := _at(address.rstrip("/").removesuffix("/v1"), client))]
 
 
-def _at(address: str, client: httpx.Client) -> Found | None:
+def _at(address: str, client: httpx.Client) -> LocalServer | None:
     """llama.cpp imitates Ollama's `/api/tags`, and LM Studio answers any path, so the list's owner tells them apart."""
     try:
         listed = client.get(f"{address}/v1/models").raise_for_status().json()["data"] or []
@@ -33,10 +33,10 @@ def _at(address: str, client: httpx.Client) -> Found | None:
     except (httpx.HTTPError, httpx.InvalidURL, ValueError, LookupError, TypeError, AttributeError):
         return None  # nothing is there, or something else
     if is_ollama:
-        return Found("Ollama", "ollama", "" if address == PROVIDER_URLS["ollama"] else address, models)
+        return LocalServer("Ollama", "ollama", "" if address == PROVIDER_URLS["ollama"] else address, models)
     owners = {each.get("owned_by") for each in listed}
     name = "llama.cpp" if "llamacpp" in owners else "LM Studio" if "organization_owner" in owners else address
-    return Found(name, "openai", f"{address}/v1", models)
+    return LocalServer(name, "openai", f"{address}/v1", models)
 
 
 def pull(address: str, model: str) -> Iterator[float]:

@@ -10,7 +10,7 @@ import httpx
 
 from rag_core.errors import ChatError, cause_of
 from rag_core.messages import say
-from rag_core.models.backends.chat_protocol import Reply, Request, refusal
+from rag_core.models.backends.chat_protocol import ChatCall, ModelReply, refusal
 from rag_core.settings import Settings
 
 _USUAL_WINDOW = 8192
@@ -48,7 +48,7 @@ class Ollama:
             return urlsplit(address).hostname or address or None
         return None
 
-    def stream(self, request: Request) -> Iterator[Reply]:
+    def stream(self, request: ChatCall) -> Iterator[ModelReply]:
         options = {
             "num_ctx": request.window,
             "num_predict": request.max_tokens,
@@ -67,7 +67,7 @@ class Ollama:
                     raise refusal(500, json.dumps(part), {})
                 finish = part.get("done_reason", "stop") if part.get("done") else None
                 message = part.get("message", {})
-                yield Reply(
+                yield ModelReply(
                     message.get("content") or "", part.get("prompt_eval_count"), finish, bool(message.get("thinking"))
                 )
 

@@ -11,7 +11,7 @@ from langchain.chat_models import init_chat_model
 
 from rag_core.errors import ChatError, cause_of
 from rag_core.messages import say
-from rag_core.models.backends.chat_protocol import CAUTIOUS_WINDOW, ROOM_TO_THINK, Reply, Request, refusal
+from rag_core.models.backends.chat_protocol import CAUTIOUS_WINDOW, ROOM_TO_THINK, ChatCall, ModelReply, refusal
 from rag_core.settings import PROVIDER_URLS, Settings
 
 _REASONING_MODEL = re.compile(r"(?:^|/)(?:o\d|gpt-[5-9](?!.*chat))")
@@ -74,7 +74,7 @@ class OpenAICompatible:
             pass
         return CAUTIOUS_WINDOW
 
-    def stream(self, request: Request) -> Iterator[Reply]:
+    def stream(self, request: ChatCall) -> Iterator[ModelReply]:
         try:
             yield from self._adapting(request)
         except openai.APIStatusError as error:
@@ -88,7 +88,7 @@ class OpenAICompatible:
                 raise stated from error
             raise ChatError("broken", say("models.broke_off_because", cause=cause_of(error))) from error
 
-    def _adapting(self, request: Request) -> Iterator[Reply]:
+    def _adapting(self, request: ChatCall) -> Iterator[ModelReply]:
         """A parameter that the server names in a refusal is left out from then on."""
         for _ in _OPTIONAL:
             try:
@@ -104,7 +104,7 @@ class OpenAICompatible:
                     self._left_out.discard("max_completion_tokens")
         yield from self._pieces(request)
 
-    def _pieces(self, request: Request) -> Iterator[Reply]:
+    def _pieces(self, request: ChatCall) -> Iterator[ModelReply]:
         most = request.max_tokens + ROOM_TO_THINK * self._reasons
         body: dict[str, Any] = {
             "temperature": self._settings.temperature,
@@ -124,7 +124,7 @@ class OpenAICompatible:
                 delta, used = choice.get("delta") or {}, (chunk.get("usage") or {}).get("prompt_tokens")
                 finish = "content_filter" if delta.get("refusal") else choice.get("finish_reason")
                 is_thinking = bool(delta.get("reasoning_content") or delta.get("reasoning"))
-                yield Reply(_text(delta.get("content")), used, finish, is_thinking)
+                yield ModelReply(_text(delta.get("content")), used, finish, is_thinking)
 
 
 def _text(content: str | list[dict[str, Any]] | None) -> str:

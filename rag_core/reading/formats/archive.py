@@ -5,7 +5,7 @@ import zipfile
 from rag_core.reading.blocks import Reading
 from rag_core.reading.containers import archive_of
 from rag_core.reading.decoding import decode
-from rag_core.reading.inner_files import inner_file, under
+from rag_core.reading.readers import inner_file, under
 
 _NAMED_IN_UTF_8 = 0x800
 

@@ -15,7 +15,7 @@ from rag_core.reading.formats import drawings
 from rag_core.reading.formats.docx_numbering import Numbering
 from rag_core.reading.formats.docx_runs import Runs, as_text
 from rag_core.reading.html_blocks import blocks_of
-from rag_core.reading.inner_files import inner_file
+from rag_core.reading.readers import inner_file
 from rag_core.schemas import ReadingReport
 
 _STYLES = """

@@ -10,7 +10,7 @@ from rag_core.messages import say
 from rag_core.reading.blocks import Block, Reading
 from rag_core.reading.decoding import decode
 from rag_core.reading.formats import calendar, mail_bodies, plain
-from rag_core.reading.inner_files import inner_file, under
+from rag_core.reading.readers import inner_file, under
 
 _HEADERS = ("From", "To", "Cc", "Date")
 _NEXT_MESSAGE = re.compile(rb"(?:\A|(?<=\n\n)|(?<=\n\r\n))From \S.*\n(?=[\w-]+:)")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rag_core.reading.blocks import Block, Reading
 from rag_core.reading.containers import Element, archive_of, attribute, name_of
 from rag_core.reading.formats.cards import Shape
-from rag_core.reading.formats.odt import Writer
+from rag_core.reading.formats.odt import OdtToHtml
 from rag_core.reading.formats.slides import Slide, reading_of
 from rag_core.reading.html_blocks import blocks_of
 
@@ -15,11 +15,11 @@ _FURNITURE = ("page-number", "date-time", "footer", "header")
 
 def read(data: bytes) -> Reading:
     with archive_of(data) as archive:
-        writer = Writer(archive)
+        writer = OdtToHtml(archive)
         return reading_of([_slide(page, writer) for page in writer.content.iterfind("{*}body/*/{*}page")])
 
 
-def _slide(page: Element, writer: Writer) -> Slide:
+def _slide(page: Element, writer: OdtToHtml) -> Slide:
     if writer.styles.of(page).get("visibility") == "hidden":
         return Slide([], hidden=1)
     notes = (block for each in page.iterfind("{*}notes") for shape in _shapes(each, writer) for block in shape.blocks)
@@ -27,7 +27,7 @@ def _slide(page: Element, writer: Writer) -> Slide:
     return Slide(list(_shapes(page, writer)), spoken, page.find(".//{*}image") is not None)
 
 
-def _shapes(parent: Element, writer: Writer) -> Iterator[Shape]:
+def _shapes(parent: Element, writer: OdtToHtml) -> Iterator[Shape]:
     for element in parent:
         role = attribute(element, "class")
         if name_of(element) == "g":

@@ -33,12 +33,12 @@ _SKIPPED = frozenset(
 
 def read(data: bytes) -> Reading:
     with archive_of(data) as archive:
-        writer = Writer(archive)
+        writer = OdtToHtml(archive)
         blocks = blocks_of("".join(map(writer.html, writer.content.iterfind("{*}body"))))
     return Reading([*blocks, *writer.notes], report=ReadingReport(hidden=writer.hidden))
 
 
-class Writer:
+class OdtToHtml:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         parts = [xml_of(archive.read(name)) for name in ("styles.xml", "content.xml") if name in archive.namelist()]
         self._archive, self.content, self.styles, self._look = archive, parts[-1], Styles(parts), Look()

@@ -48,7 +48,7 @@ _MOST_OPENINGS = 6000
 
 
 @dataclass(frozen=True)
-class Opening:
+class ProvisionStart:
     index: int
     """Of its block."""
     unit: Unit | None
@@ -69,8 +69,8 @@ class Opening:
         return 0.02 + 2 * min(self.body, 120) / 120 * (self.body > 12) + 2 * self.is_marked
 
 
-def best_sequence(blocks: list[Block]) -> list[Opening]:
-    styles: dict[str | None, list[Opening]] = {}
+def best_sequence(blocks: list[Block]) -> list[ProvisionStart]:
+    styles: dict[str | None, list[ProvisionStart]] = {}
     for opening in possible_openings(blocks):
         styles.setdefault(opening.unit, []).append(opening)
     styles["lettered"] = sorted(_lettered(blocks, styles.get(None, [])), key=lambda each: each.index)
@@ -78,13 +78,15 @@ def best_sequence(blocks: list[Block]) -> list[Opening]:
     return max(sequences, key=lambda found: sum(each.worth + bool(each.unit) for each in found), default=[])
 
 
-def possible_openings(blocks: list[Block]) -> Iterator[Opening]:
+def possible_openings(blocks: list[Block]) -> Iterator[ProvisionStart]:
     for index, block in enumerate(blocks):
         if block.kind not in ("heading", "paragraph", "item") or (block.kind != "heading" and block.depth > 1):
             continue
         if match := _KOREAN.match(block.text):
             if match[2] is not None or not re.match(r"(?:제\d|및|또는|내지|부터|에 |의 |[을를은는] )", match[3]):
-                yield Opening(index, "조", normal(match[1]), match[2] or "", match[3], is_marked="삭제" in match[3][:6])
+                yield ProvisionStart(
+                    index, "조", normal(match[1]), match[2] or "", match[3], is_marked="삭제" in match[3][:6]
+                )
         elif match := _NAMED.match(block.text):
             if (
                 not match[4]
@@ -92,30 +94,32 @@ def possible_openings(blocks: list[Block]) -> Iterator[Opening]:
                 or match[4][0] in '[“"'
                 or (match[3] != " " and match[4][0] == "(")
             ):
-                yield _titled(Opening(index, _UNITS[match[1][:3].lower()], normal(match[2]), "", match[4]), blocks)
+                yield _titled(
+                    ProvisionStart(index, _UNITS[match[1][:3].lower()], normal(match[2]), "", match[4]), blocks
+                )
         elif match := _FIRST_SUBCLAUSE.match(block.text):
             if not any(re.match(rf"{match[1]}(?!\d|\.\d)", other.text) for other in blocks[max(0, index - 2) : index]):
-                yield Opening(index, None, match[1], "", match[2])
+                yield ProvisionStart(index, None, match[1], "", match[2])
         elif (match := _BARE.match(block.text)) and not match[3][:1].islower():
-            yield _titled(Opening(index, None, normal(match[1]), "", match[3], normal(match[2] or "")), blocks)
+            yield _titled(ProvisionStart(index, None, normal(match[1]), "", match[3], normal(match[2] or "")), blocks)
 
 
-def _lettered(blocks: list[Block], bare: list[Opening]) -> Iterator[Opening]:
+def _lettered(blocks: list[Block], bare: list[ProvisionStart]) -> Iterator[ProvisionStart]:
     """B.2 is written so, or is a "2." under a heading "B." where the numbers begin again under each letter."""
     numbered, letter = {each.index: each for each in bare if each.number.isdigit() and len(each.number) < 3}, ""
-    under: list[Opening] = []
+    under: list[ProvisionStart] = []
     for index, block in enumerate(blocks):
         if block.kind in ("heading", "label") and (match := _LETTER.match(block.text)):
             letter = match[1]
         elif block.kind in ("heading", "paragraph", "item") and (match := _WITH_ITS_LETTER.match(block.text)):
-            yield _titled(Opening(index, None, match[1], "", match[2]), blocks)
+            yield _titled(ProvisionStart(index, None, match[1], "", match[2]), blocks)
         elif letter and index in numbered and block.kind != "item":
             under.append(replace(numbered[index], number=f"{letter}.{numbered[index].number}"))
     if len({each.number for each in under if each.number.endswith(".1")}) > 1:
         yield from under
 
 
-def _titled(opening: Opening, blocks: list[Block]) -> Opening:
+def _titled(opening: ProvisionStart, blocks: list[Block]) -> ProvisionStart:
     rest, before = opening.rest, blocks[opening.index - 1]
     following = blocks[opening.index + 1] if opening.index + 1 < len(blocks) else None
     if opening.index and before.callout == "margin":
@@ -141,7 +145,7 @@ def is_title(text: str) -> bool:
     return 0 < len(text) < 160 and not is_statement and not text[0].islower()
 
 
-def _with_bodies(openings: list[Opening], blocks: list[Block]) -> list[Opening]:
+def _with_bodies(openings: list[ProvisionStart], blocks: list[Block]) -> list[ProvisionStart]:
     """An entry in the contents has nothing after it but the next, or a chapter's name."""
     weighed = []
     for opening, following in zip(openings, [*openings[1:], None], strict=True):
@@ -161,7 +165,7 @@ def _with_bodies(openings: list[Opening], blocks: list[Block]) -> list[Opening]:
     return weighed
 
 
-def _rising(openings: list[Opening]) -> list[Opening]:
+def _rising(openings: list[ProvisionStart]) -> list[ProvisionStart]:
     """The rising sequence of most worth, less a little for each number that it skips."""
     ends: dict[int, dict[str, tuple[float, int]]] = {}
     mains: list[int] = []

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from rag_core.reading import Block
-from rag_core.reading.references.headings import Opening, possible_openings
+from rag_core.reading.references.headings import ProvisionStart, possible_openings
 from rag_core.reading.references.numbers import Unit, label
 from rag_core.text.normalising import without_raised
 
@@ -40,7 +40,7 @@ def with_paragraphs(blocks: list[Block]) -> list[Block]:
     return numbered if count >= 3 else blocks
 
 
-def with_provisions(blocks: list[Block], openings: list[Opening], title: str, unit: Unit) -> list[Block]:
+def with_provisions(blocks: list[Block], openings: list[ProvisionStart], title: str, unit: Unit) -> list[Block]:
     """Each provision comes under the act's title, the chapter's, and its own number and title."""
     starts = [
         _lead_start(blocks, opening, floor.index + 1 if floor else 0)
@@ -80,7 +80,7 @@ def _below_title(block: Block) -> Block:
     return replace(block, depth=block.depth + 2) if block.kind == "heading" else block
 
 
-def _lead_start(blocks: list[Block], opening: Opening, floor: int) -> int:
+def _lead_start(blocks: list[Block], opening: ProvisionStart, floor: int) -> int:
     """Where the chapter names and cross-headings before a provision begin."""
     start = opening.index
     for n in range(opening.index - 1, max(floor, opening.index - 25) - 1, -1):
@@ -112,7 +112,7 @@ def _is_cross_heading(blocks: list[Block]) -> bool:
     return bool(last.kind == "paragraph" and _TITLE_CASE.fullmatch(last.text) and previous.rstrip("]").endswith("."))
 
 
-def _provision(opening: Opening, blocks: list[Block], unit: Unit) -> list[Block]:
+def _provision(opening: ProvisionStart, blocks: list[Block], unit: Unit) -> list[Block]:
     first, *others = blocks
     name, title = label(unit, opening.number), without_marks(opening.title)
     heading = (f"{name}({title})" if unit == "조" else f"{name}. {title[:150]}") if title else name

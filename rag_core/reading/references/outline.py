@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from rag_core.reading import Block
 from rag_core.reading.references.act_names import KINDS, short_title, tidy_name
-from rag_core.reading.references.headings import Opening, best_sequence, is_title
+from rag_core.reading.references.headings import ProvisionStart, best_sequence, is_title
 from rag_core.reading.references.marking import DIVISION, with_paragraphs, with_provisions, without_marks
 from rag_core.reading.references.mentions import find_mentions
 from rag_core.reading.references.numbers import Unit
@@ -90,7 +90,7 @@ def _at_run_in_heading(block: Block) -> list[Block]:
     return [replace(block, text=match[1], kind="label"), replace(block, text=block.text[match.end() :])]
 
 
-def _are_its_substance(openings: list[Opening], blocks: list[Block]) -> bool:
+def _are_its_substance(openings: list[ProvisionStart], blocks: list[Block]) -> bool:
     """A report with an agreement attached is still a report."""
     sizes = [len(block.text) for block in blocks]
     return sum(sizes[: openings[0].index]) < 0.6 * sum(sizes) and sum(
@@ -123,7 +123,7 @@ def _unit(blocks: list[Block], usual: Unit) -> Unit:
     return uses.most_common(1)[0][0]
 
 
-def _title(blocks: list[Block], openings: list[Opening], name: str) -> str:
+def _title(blocks: list[Block], openings: list[ProvisionStart], name: str) -> str:
     first = openings[0].index
     if called := short_title(" ".join(block.text for block in blocks[first : first + 3])):
         return called

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from rag_core.errors import ModelError
 from rag_core.library.corpus import Corpus, DocumentText
-from rag_core.models.reranker import probability
-from rag_core.models.weights import Signals, Weights, weighed
+from rag_core.models.local_models import probability
+from rag_core.models.weights import Signals, Weights, linear_score
 from rag_core.schemas import Certainty
 from rag_core.search.clauses.kinds import KindAsked, genres_of, kind_asked
 from rag_core.search.clauses.scanning import search_for_clause
@@ -66,8 +66,8 @@ def _judged(asked: KindAsked, results: Results, weights: Weights, caution: float
         return Evidence(results)
     lead = results.sentences[0]
     signals = {name: float(value) for name, value in lead.signals.items()} | {"share": lead.chance}
-    chance = probability(weighed(signals, weights.clause_right) - caution / 2)
-    worth = probability(weighed(signals, weights.clause_there) - caution / 2)
+    chance = probability(linear_score(signals, weights.clause_right) - caution / 2)
+    worth = probability(linear_score(signals, weights.clause_there) - caution / 2)
     certainty = certainty_of(chance if asked.is_likely else 0, worth, signals)
     shown = {"chance": chance, "least_to_be_sure": SURE, "worth_showing": worth, "least_to_show": SHOWN}
     gist = _gist(lead.unit, asked.kind.gist)

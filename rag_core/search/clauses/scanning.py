@@ -13,7 +13,7 @@ import numpy as np
 from rag_core.library.corpus import DocumentText
 from rag_core.models.embedder import Embedder
 from rag_core.models.vectors import Vectors
-from rag_core.models.weights import Signals, weighed
+from rag_core.models.weights import Signals, linear_score
 from rag_core.search.candidates import unscored_hit
 from rag_core.search.clauses.kinds import ClauseKind, every_kind
 from rag_core.search.hits import Hit
@@ -71,7 +71,7 @@ def search_for_clause(
 
 
 def with_chances(found: list[Candidate], weights: Signals) -> list[Candidate]:
-    scores = [weighed(each.signals, weights) for each in found]
+    scores = [linear_score(each.signals, weights) for each in found]
     odds = [math.exp(score - max(scores)) for score in scores]
     ranked = (
         Candidate(each.unit, each.hit, {**each.signals, "score": score}, own / sum(odds))

@@ -13,8 +13,7 @@ from rag_core.errors import AccessError, InputError, StorageError
 from rag_core.library.library import Library
 from rag_core.messages import say
 from rag_core.server.access.secret import secret_of
-from rag_core.storage.account_rows import AccountRows
-from rag_core.storage.token_rows import TokenRecord, TokenRows
+from rag_core.storage.account_rows import AccountRows, TokenRecord, TokenRows
 from rag_core.text.normalising import clean, fold, one_line
 
 TokenScope = Literal["read", "write"]

@@ -1,4 +1,4 @@
-"""The FastAPI application, mounted under /api."""
+"""The FastAPI application, mounted under /api, and which other origins may call it."""
 
 import logging
 from importlib.metadata import version
@@ -8,15 +8,29 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from rag_core.errors import AccessError, DocumentNotFoundError, FootnoteError, InputError, NameTakenError
 from rag_core.messages import say
+from rag_core.server import services
 from rag_core.server.api import chat_routes, document_routes, health_routes, openai_routes, review_routes
-from rag_core.server.api.other_origins import OtherOrigins
 from rag_core.server.api.refusals import refusal
 from rag_core.server.api.token_guard import TokenGuard
 
 logger = logging.getLogger(__name__)
+
+
+class OtherOrigins:
+    """The settings are not yet read when the application is made."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        listed = services.current().library.settings.cors_origins.replace(",", " ").split()
+        origins = [each.rstrip("/").lower() for each in listed]
+        await CORSMiddleware(self._app, origins, ("GET", "POST", "DELETE"), ("*",))(scope, receive, send)
 
 
 def create() -> FastAPI:

@@ -20,14 +20,14 @@ from rag_core.server.api.review_routes import MOST_CELLS
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
 
-class Reply(BaseModel):
+class ToolAnswer(BaseModel):
     answer: str
     refused: bool
     certainty: Certainty | None = None
     citations: list[Citation]
 
 
-class Finding(BaseModel):
+class ToolFinding(BaseModel):
     source: str
     question: str
     answer: str
@@ -56,26 +56,26 @@ def create(assistant: Assistant, only: list[str] | None, account: str | None = N
             return allowed().search(query, k, collection=collection)
 
     @server.tool(annotations=_READS)
-    def ask(question: str, collection: str | None = None) -> Reply:
+    def ask(question: str, collection: str | None = None) -> ToolAnswer:
         """An answer from the user's documents, with citations. It declines if they do not hold one.
 
         Where `certainty` is `unsure`, the quotes are only the nearest that the documents come.
         """
         with _as_tool_error():
             found = allowed().ask(question, collection=collection)
-        return Reply(
+        return ToolAnswer(
             answer=with_sources(found), refused=found.refused, certainty=found.certainty, citations=found.citations
         )
 
     @server.tool(annotations=_READS)
     def review(
         questions: list[str], documents: list[str] | None = None, collection: str | None = None
-    ) -> list[Finding]:
+    ) -> list[ToolFinding]:
         """Puts each question to each document by itself. Documents are named by id or by file name."""
         with _as_tool_error():
             found = allowed().review(questions, most_cells=MOST_CELLS, collection=collection, documents=documents)
         return [
-            Finding(
+            ToolFinding(
                 source=row.source, question=question, answer=c.answer, certainty=c.status, quote=c.quote, page=c.page
             )
             for row in found.rows

@@ -26,7 +26,7 @@ router = APIRouter(prefix="/v1", tags=["OpenAI-compatible"])
 logger = logging.getLogger(__name__)
 
 
-class Piece(NamedTuple):
+class ReplyPiece(NamedTuple):
     """Of a reply. The last has the whole of it too."""
 
     text: str
@@ -34,14 +34,14 @@ class Piece(NamedTuple):
     whole: str = ""
 
 
-class Part(BaseModel):
+class ContentPart(BaseModel):
     type: str
     text: str = ""
 
 
-class Message(BaseModel):
+class OpenAIMessage(BaseModel):
     role: str
-    content: str | list[Part] | None = None
+    content: str | list[ContentPart] | None = None
 
     @property
     def text(self) -> str:
@@ -52,7 +52,7 @@ class Completion(BaseModel):
     """Other fields, and system messages, are accepted and ignored."""
 
     model: str
-    messages: list[Message] = Field(min_length=1)
+    messages: list[OpenAIMessage] = Field(min_length=1)
     stream: bool | None = False
     stream_options: dict[str, Any] | None = None
 
@@ -74,7 +74,7 @@ def complete(request: Completion, grant: Granted, shared: Shared) -> dict[str, A
     """The protocol cannot take text back, so a stream holds each sentence only once it is checked."""
     scope = within(grant, _collection(request.model, shared))
     if chore := housekeeping.reply_to(housekeeping.question_in(request.messages[-1].text)):
-        pieces: Iterable[Piece] = [Piece(chore, {})]
+        pieces: Iterable[ReplyPiece] = [ReplyPiece(chore, {})]
     else:
         pieces = _answered(_question(request.messages[-1]), _history(request.messages[:-1]), scope, shared)
     head = {"id": f"chatcmpl-{secrets.token_hex(12)}", "created": int(time.time()), "model": request.model}
@@ -86,20 +86,22 @@ def complete(request: Completion, grant: Granted, shared: Shared) -> dict[str, A
     return head | {"object": "chat.completion", "choices": [choice], "usage": _usage(request, text)} | last.extras
 
 
-def _answered(question: str, history: list[Turn], scope: Within, shared: Visit) -> Iterator[Piece]:
+def _answered(question: str, history: list[Turn], scope: Within, shared: Visit) -> Iterator[ReplyPiece]:
     sent = ""
     with ANSWERS_AT_ONCE, closing(shared.assistant.stream(question, history, checked=True, **scope)) as events:
         for event in events:
             if event.type == "checked" and event.text:
                 sent += event.text
-                yield Piece(event.text, {})
+                yield ReplyPiece(event.text, {})
             elif event.answer:
                 whole = with_sources(event.answer)
                 withdrawn = f"\n\n{say('api.withdrawn', known(event.answer.trace.language))}\n\n{whole}"
-                yield Piece(whole[len(sent) :] if whole.startswith(sent) else withdrawn, _extras(event.answer), whole)
+                yield ReplyPiece(
+                    whole[len(sent) :] if whole.startswith(sent) else withdrawn, _extras(event.answer), whole
+                )
 
 
-def _history(messages: list[Message]) -> list[Turn]:
+def _history(messages: list[OpenAIMessage]) -> list[Turn]:
     return [
         Turn(
             role="user" if each.role == "user" else "assistant",
@@ -126,7 +128,7 @@ def _models(shared: Visit) -> dict[str, str | None]:
     return {_ALL: None} | {name: name for name in shared.library.collections()}
 
 
-def _question(message: Message) -> str:
+def _question(message: OpenAIMessage) -> str:
     if message.role != "user" or (
         isinstance(message.content, list) and any(part.type != "text" for part in message.content)
     ):
@@ -141,7 +143,7 @@ def _extras(found: Answer) -> dict[str, Any]:
     return found.model_dump(mode="json", include={"citations", "refused", "certainty", "notices"})
 
 
-def _chunks(head: dict[str, Any], pieces: Iterable[Piece], request: Completion) -> Generator[str, None, None]:
+def _chunks(head: dict[str, Any], pieces: Iterable[ReplyPiece], request: Completion) -> Generator[str, None, None]:
     def line(delta: dict[str, str], finish: str | None = None, **extras: Any) -> str:
         choices = [{"index": 0, "delta": delta, "finish_reason": finish}]
         return f"data: {json.dumps(head | {'choices': choices} | extras)}\n\n"

@@ -8,8 +8,8 @@ from rag_core.sheets import vocabulary
 from rag_core.sheets.planning import amounts, periods
 from rag_core.sheets.planning.grammar import CUES, ENDING, PERIODS, SUPERLATIVES, VERB_ENDING
 from rag_core.sheets.planning.lexicon import Lexicon
+from rag_core.sheets.planning.periods import weekdays_at
 from rag_core.sheets.planning.tokens import Token, is_spelt
-from rag_core.sheets.planning.weekdays import weekdays_at
 from rag_core.sheets.vocabulary import WORD, key_of
 from rag_core.text.terms import without_particle
 

@@ -1,14 +1,14 @@
 import pytest
 
 from rag_core.errors import ChatError
-from rag_core.models.backends.local_servers import Found, look_for, pull
+from rag_core.models.backends.local_servers import LocalServer, look_for, pull
 from tests.servers import free_port
 
 
 def test_only_a_server_that_answers_is_listed(server):
     address = server.settings("ollama")["llm_url"]
     assert look_for([f"http://127.0.0.1:{free_port()}", address]) == [
-        Found(address, "openai", f"{address}/v1", ["scripted"])
+        LocalServer(address, "openai", f"{address}/v1", ["scripted"])
     ]
 
 

@@ -15,7 +15,7 @@ _TYPES = {"F32": np.float32, "F16": np.float16}
 _ROWS_KEPT = 4096
 
 
-class Weights:
+class Tensors:
     """Three quarters of a multilingual model is its vocabulary, of which a library uses a small part.
 
     The safetensors package maps the file, and the system then counts far more than those rows as in use.

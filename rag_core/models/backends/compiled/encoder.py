@@ -9,11 +9,11 @@ import numpy as np
 import onnxruntime
 from tokenizers import Encoding
 
-from rag_core.models.backends.compiled.checkpoint import Floats, Weights
+from rag_core.models.backends.compiled.checkpoint import Floats, Tensors
 from rag_core.models.backends.compiled.distances import distances, is_deberta
 from rag_core.models.backends.compiled.tokenizing import tokenizer_in
 from rag_core.models.backends.runtime import MOST_TOKENS
-from rag_core.models.worked_out import kept
+from rag_core.models.worked_out import load_or_build
 
 _FAMILY = ("bert", "roberta", "xlm-roberta")
 _VOCABULARY = "embeddings.word_embeddings.weight"
@@ -35,7 +35,7 @@ class Encoder:
         config = described(folder / "config.json")
         if not _is_plain(config) or not (folder / "model.safetensors").is_file():
             raise UnsupportedError
-        self.weights = Weights(folder / "model.safetensors")
+        self.weights = Tensors(folder / "model.safetensors")
         if not all(name in self.weights for name in (needs, "embeddings.LayerNorm.weight")):
             raise UnsupportedError
         self._config, self._is_relative = config, is_deberta(config)
@@ -52,7 +52,7 @@ class Encoder:
         self._tokenizer.enable_truncation(self.window)
         inputs = [folder / "model.safetensors", folder / "config.json", *sorted(Path(__file__).parent.glob("*.py"))]
         make = partial(_compiled, self.weights, config, first_token_only)
-        self._session = kept(f"graph {first_token_only}", inputs, make, partial(_session, threads=threads))
+        self._session = load_or_build(f"graph {first_token_only}", inputs, make, partial(_session, threads=threads))
         self._input = self._session.get_inputs()[0].name
 
     def token_starts(self, text: str) -> list[int]:
@@ -83,11 +83,11 @@ def _is_plain(config: dict[str, Any]) -> bool:
     )
 
 
-def _compiled(weights: Weights, config: dict[str, Any], first_token_only: bool) -> bytes:
-    from rag_core.models.backends.compiled.onnx_layers import Graph, encoder_graph
+def _compiled(weights: Tensors, config: dict[str, Any], first_token_only: bool) -> bytes:
+    from rag_core.models.backends.compiled.onnx_layers import OnnxGraph, encoder_graph
     from rag_core.models.backends.compiled.relative_positions import RelativeGraph
 
-    layers = (RelativeGraph if is_deberta(config) else Graph)(weights, config)
+    layers = (RelativeGraph if is_deberta(config) else OnnxGraph)(weights, config)
     return encoder_graph(layers, config["num_hidden_layers"], first_token_only=first_token_only)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rag_core.models.backends.compiled.checkpoint import Floats, Weights
+from rag_core.models.backends.compiled.checkpoint import Floats, Tensors
 from rag_core.models.backends.compiled.distances import is_deberta
 from rag_core.models.backends.compiled.encoder import Encoder, UnsupportedError, described
 from rag_core.models.backends.runtime import CORES, MOST_TOKENS, SpanScores, side_by_side
@@ -83,7 +83,7 @@ class Pointing:
 
 
 class _Dense:
-    def __init__(self, weights: Weights, name: str) -> None:
+    def __init__(self, weights: Tensors, name: str) -> None:
         self._matrix, self._bias = weights[f"{name}.weight"], weights[f"{name}.bias"]
 
     def __call__(self, states: Floats) -> Floats:

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
-from rag_core.models.backends.compiled.checkpoint import Floats, Weights
+from rag_core.models.backends.compiled.checkpoint import Floats, Tensors
 
 INPUT = "embeddings"
 CONTRIB = "com.microsoft"
 
 
-def encoder_graph(graph: "Graph", count: int, *, first_token_only: bool) -> bytes:
+def encoder_graph(graph: "OnnxGraph", count: int, *, first_token_only: bool) -> bytes:
     """With `first_token_only`, the last of the `count` layers skips the tokens that nothing would read."""
     norm = "embeddings.LayerNorm"
     states = graph.normalised(INPUT, norm)
@@ -23,8 +23,8 @@ def encoder_graph(graph: "Graph", count: int, *, first_token_only: bool) -> byte
     return graph.serialised(states)
 
 
-class Graph:
-    def __init__(self, weights: Weights, config: Mapping[str, Any]) -> None:
+class OnnxGraph:
+    def __init__(self, weights: Tensors, config: Mapping[str, Any]) -> None:
         self._weights, self._config = weights, config
         self._nodes: list[NodeProto] = []
         self._inputs = [helper.make_tensor_value_info(INPUT, TensorProto.FLOAT, [1, "tokens", config["hidden_size"]])]

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from onnx import TensorProto, helper
 
-from rag_core.models.backends.compiled.checkpoint import Floats, Weights
+from rag_core.models.backends.compiled.checkpoint import Floats, Tensors
 from rag_core.models.backends.compiled.distances import PLACES, USED
-from rag_core.models.backends.compiled.onnx_layers import CONTRIB, Graph
+from rag_core.models.backends.compiled.onnx_layers import CONTRIB, OnnxGraph
 
 
-class RelativeGraph(Graph):
-    def __init__(self, weights: Weights, config: Mapping[str, Any]) -> None:
+class RelativeGraph(OnnxGraph):
+    def __init__(self, weights: Tensors, config: Mapping[str, Any]) -> None:
         super().__init__(weights, config)
         self._heads = config["num_attention_heads"]
         self._inputs += [helper.make_tensor_value_info(name, TensorProto.INT64, None) for name in (USED, PLACES)]

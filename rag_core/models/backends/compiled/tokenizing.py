@@ -9,7 +9,7 @@ from typing import Any
 
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
-from rag_core.models.worked_out import as_bytes, kept
+from rag_core.models.worked_out import as_bytes, load_or_build
 
 _vocabularies: dict[str, Any] = {}
 _loading = threading.Lock()
@@ -28,7 +28,7 @@ def tokenizer_in(folder: Path, config: dict[str, Any]) -> Tokenizer | None:
 
 
 def _shared(file: Path) -> Tokenizer:
-    digest, kind, rest = kept(
+    digest, kind, rest = load_or_build(
         "tokenizer", [file, Path(__file__)], lambda: _apart(file), lambda got: json.loads(as_bytes(got))
     )
     with _loading:
@@ -56,4 +56,6 @@ def _unigram(file: Path) -> Any:
         model = json.loads(file.read_bytes())["model"]
         return marshal.dumps(([*map(tuple, model["vocab"])], model["unk_id"], model.get("byte_fallback", False)))
 
-    return kept("pieces", [file, Path(__file__)], arguments, lambda got: models.Unigram(*marshal.loads(as_bytes(got))))
+    return load_or_build(
+        "pieces", [file, Path(__file__)], arguments, lambda got: models.Unigram(*marshal.loads(as_bytes(got)))
+    )

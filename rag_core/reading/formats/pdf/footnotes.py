@@ -4,20 +4,20 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from rag_core.reading.formats.pdf.lines import Line
+from rag_core.reading.formats.pdf.lines import PageLine
 
 NOTE_MARK = re.compile(r"\d{1,3}(?:[.)]\s*|\s+)(?=\D)|[⁰¹²³⁴-⁹]+|[*∗†‡]+\s*\S")
 _SMALLER = 0.75
 
 
-def usual_size(lines: list[Line]) -> float:
+def usual_size(lines: list[PageLine]) -> float:
     sizes: Counter[float] = Counter()
     for line in lines:
         sizes[line.size] += len(line.text)
     return sizes.most_common(1)[0][0] if sizes else 0
 
 
-def margin_notes(page: list[Line]) -> list[list[Line]]:
+def margin_notes(page: list[PageLine]) -> list[list[PageLine]]:
     """Narrow runs of small type that stand wholly beside the text."""
     size = usual_size(page)
     body = [line for line in page if line.size > size - _SMALLER and len(line.text) > 50]
@@ -31,7 +31,7 @@ def margin_notes(page: list[Line]) -> list[list[Line]]:
         and (line.right < left or line.left > right)
         and line.right - line.left < (right - left) / 4
     ]
-    notes: list[list[Line]] = []
+    notes: list[list[PageLine]] = []
     for line in sorted(beside, key=lambda line: (line.left > right, -line.y)):
         above = notes[-1][-1] if notes else line
         is_finished = above.text.endswith(".") and line.text[0].isupper() and not above.text.endswith("etc.")
@@ -42,9 +42,9 @@ def margin_notes(page: list[Line]) -> list[list[Line]]:
     return notes
 
 
-def footnotes(page: list[Line], body_size: float) -> list[Line]:
+def footnotes(page: list[PageLine], body_size: float) -> list[PageLine]:
     """From a numbered line in smaller type, with nothing of the text's size under it, down to the page's foot."""
-    found: dict[Line, None] = {}
+    found: dict[PageLine, None] = {}
     for index, line in enumerate(page):
         if line in found or line.size > body_size - _SMALLER or not NOTE_MARK.match(line.text) or len(line.cells) > 2:
             continue
@@ -59,11 +59,11 @@ def footnotes(page: list[Line], body_size: float) -> list[Line]:
     return list(found)
 
 
-def _is_set_off(line: Line, above: list[Line]) -> bool:
+def _is_set_off(line: PageLine, above: list[PageLine]) -> bool:
     return above[0].size >= line.size + 0.5 or above[0].y - line.y > 1.7 * line.size
 
 
-def _with_strays(notes: list[Line], page: list[Line]) -> list[Line]:
+def _with_strays(notes: list[PageLine], page: list[PageLine]) -> list[PageLine]:
     """A short first note is narrower than the rest, whose indented ends it may not lie over."""
     first, last = page.index(notes[0]), page.index(notes[-1])
     between = [line for line in page[first : last + 1] if line.y < notes[0].y + 2]

@@ -8,16 +8,15 @@ from itertools import groupby
 
 from rag_core.reading.blocks import NUMBERED_OPENING, Block, table_row
 from rag_core.reading.formats.pdf import footnotes, table_finding
-from rag_core.reading.formats.pdf.line_joining import Joiner
-from rag_core.reading.formats.pdf.lines import Line, Style
-from rag_core.reading.formats.pdf.paragraphs import FINISHED, block_of, paragraphs
+from rag_core.reading.formats.pdf.lines import PageLine, Style
+from rag_core.reading.formats.pdf.paragraphs import FINISHED, Joiner, block_of, paragraphs
 from rag_core.reading.formats.pdf.reading_order import in_reading_order
 from rag_core.reading.formats.pdf.running_headers import without_running_lines
 from rag_core.reading.formats.pdf.stored_columns import with_rows_rejoined
 from rag_core.text.sentences import sentence_spans
 
 
-def blocks_from(pages: list[list[Line]]) -> list[Block]:
+def blocks_from(pages: list[list[PageLine]]) -> list[Block]:
     pages = without_running_lines(pages)
     lines = [line for page in pages for line in page]
     if not lines:
@@ -30,7 +29,7 @@ def blocks_from(pages: list[list[Line]]) -> list[Block]:
     return [replace(block, text=joiner.without_break_hyphens(block.text)) for block in _mended(blocks, joiner)]
 
 
-def _page(page: list[Line], number: int, body: Style, joiner: Joiner) -> Iterator[Block]:
+def _page(page: list[PageLine], number: int, body: Style, joiner: Joiner) -> Iterator[Block]:
     beside = footnotes.margin_notes(page)
     flow = _without(page, [line for note in beside for line in note])
     below = footnotes.footnotes(flow, max(body.size, footnotes.usual_size(flow)))
@@ -51,12 +50,12 @@ def _page(page: list[Line], number: int, body: Style, joiner: Joiner) -> Iterato
     yield from (Block(joiner.joined(note), "note", page=number) for note in [*beside, *_each_note(below)])
 
 
-def _without(page: list[Line], unwanted: list[Line]) -> list[Line]:
+def _without(page: list[PageLine], unwanted: list[PageLine]) -> list[PageLine]:
     return [line for line in page if line not in unwanted] if unwanted else page
 
 
-def _each_note(lines: list[Line]) -> list[list[Line]]:
-    notes: list[list[Line]] = []
+def _each_note(lines: list[PageLine]) -> list[list[PageLine]]:
+    notes: list[list[PageLine]] = []
     for line in lines:
         if notes and not (footnotes.NOTE_MARK.match(line.text) and line.left < notes[-1][0].left + 4):
             notes[-1].append(line)

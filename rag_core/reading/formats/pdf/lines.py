@@ -77,7 +77,7 @@ class Style(NamedTuple):
     bold: bool
 
 
-class Cell(NamedTuple):
+class LineCell(NamedTuple):
     text: str
     left: float
     right: float
@@ -86,13 +86,13 @@ class Cell(NamedTuple):
     def middle(self) -> float:
         return (self.left + self.right) / 2
 
-    def with_next(self, other: "Cell", space: str = " ") -> "Cell":
-        return Cell(self.text + space + other.text, min(self.left, other.left), max(self.right, other.right))
+    def with_next(self, other: "LineCell", space: str = " ") -> "LineCell":
+        return LineCell(self.text + space + other.text, min(self.left, other.left), max(self.right, other.right))
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
-    cells: tuple[Cell, ...]
+class PageLine:
+    cells: tuple[LineCell, ...]
     y: float
     size: float
     bold: bool = False
@@ -117,11 +117,11 @@ class Line:
         return self.y - self.depth
 
 
-def lines_of(runs: list[list[Word]], style_of: Callable[[Word], Style]) -> list[Line]:
+def lines_of(runs: list[list[Word]], style_of: Callable[[Word], Style]) -> list[PageLine]:
     return [_line(run, style_of) for run in runs]
 
 
-def _line(words: list[Word], style_of: Callable[[Word], Style]) -> Line:
+def _line(words: list[Word], style_of: Callable[[Word], Style]) -> PageLine:
     solid = [word for word in words if len(word.text) > 2 and word.index != NOT_STORED] or words
     styles = [style_of(word) for word in dict.fromkeys([solid[0], solid[len(solid) // 2], solid[-1]])]
     size = sorted(style.size for style in styles)[len(styles) // 2]
@@ -133,10 +133,10 @@ def _line(words: list[Word], style_of: Callable[[Word], Style]) -> Line:
         else word
         for word in words
     ]
-    return Line(_cells(words, size), y, size, all(style.bold for style in styles), words[-1].space_follows)
+    return PageLine(_cells(words, size), y, size, all(style.bold for style in styles), words[-1].space_follows)
 
 
-def _cells(words: list[Word], size: float) -> tuple[Cell, ...]:
+def _cells(words: list[Word], size: float) -> tuple[LineCell, ...]:
     gaps = sorted(following.left - word.right for word, following in pairwise(words))
     # A justified line stretches all its spaces alike.
     widest_space = size * 0.9 if len(gaps) < 4 else max(size * 0.9, min(1.8 * gaps[len(gaps) // 4], 2.5 * size))
@@ -168,7 +168,7 @@ def _is_figure(word: Word) -> bool:
     return FIGURE.fullmatch(word.text) is not None or word.text in "$€£₩"
 
 
-def _cell(words: list[Word], size: float) -> Cell:
+def _cell(words: list[Word], size: float) -> LineCell:
     text = _as_seen(words[0])
     for word, following in pairwise(words):
         is_sign = (_SIGN_BEFORE.fullmatch(word.text) and _is_figure(following)) or (
@@ -176,7 +176,7 @@ def _cell(words: list[Word], size: float) -> Cell:
         )
         is_apart = word.space_follows or following.left - word.right > 0.15 * size
         text += " " * bool(is_apart and not is_sign) + _as_seen(following)
-    return Cell(text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore"), words[0].left, words[-1].right)
+    return LineCell(text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore"), words[0].left, words[-1].right)
 
 
 def _as_seen(word: Word) -> str:

@@ -15,7 +15,7 @@ from rag_core.reading.formats.pdf.annotations import Annotations, annotations_of
 from rag_core.reading.formats.pdf.drawn import Drawn, drawn_on
 from rag_core.reading.formats.pdf.footnotes import usual_size
 from rag_core.reading.formats.pdf.layout import blocks_from
-from rag_core.reading.formats.pdf.lines import Line, Style, lines_of
+from rag_core.reading.formats.pdf.lines import PageLine, Style, lines_of
 from rag_core.reading.formats.pdf.pdfium import PageText, opened
 from rag_core.reading.formats.pdf.placing import runs_of
 from rag_core.schemas import Doubt, Notice, ReadingReport
@@ -27,7 +27,7 @@ _GARBLED = say("files.garbled")
 
 @dataclass(frozen=True)
 class Page:
-    lines: list[Line] = field(default_factory=list)
+    lines: list[PageLine] = field(default_factory=list)
     extras: list[str] = field(default_factory=list)
     """Text outside the flow: what runs sideways, notes, and fields with no label beside them."""
     fault: str | None = None

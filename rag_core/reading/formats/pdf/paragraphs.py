@@ -1,20 +1,24 @@
-"""Which lines of prose form one paragraph, and which paragraphs are headings or list items."""
+"""Joins a page's lines into paragraphs."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 
 from rag_core.reading.blocks import LIST_MARKER, NUMBERED_OPENING, Block
-from rag_core.reading.formats.pdf.lines import Line, Style
+from rag_core.reading.formats.pdf.lines import PageLine, Style
 
 FINISHED = re.compile(r"(?:[.!?:;。—–>*]|\.\s?--?)[\"'”’)\]*]*[⁰¹²³⁴-⁹]*\s*$")
 _RUN_IN_TITLE = re.compile(r"\d[A-Z]*\. [A-Z].*\.(?:—|––)")
 _FIGURES_AT_END = re.compile(r"(?:\s\$?[(−-]?\d[\d,.]*\)?%?){2}$")
+_BREAK_HYPHEN = re.compile(r"([^\W\d]{0,40}+)[\ufffe\x02] ?(\w*)")
+_ENDS_IN_HYPHEN = re.compile(r"[a-z]{2}[-\u00ad‐]$")
+_KOREAN_WORD_END = re.compile(r"[은는을를의에와과고며서로다도된한할및]$")
 
 
-def paragraphs(lines: list[Line]) -> list[list[Line]]:
+def paragraphs(lines: list[PageLine]) -> list[list[PageLine]]:
     drops = [above.bottom - below.y for above, below in pairwise(lines) if above.bottom - below.y > 2]
     pitch = sorted(drops)[len(drops) // 3] if drops else 0.0
-    runs: list[list[Line]] = []
+    runs: list[list[PageLine]] = []
     for index, line in enumerate(lines):
         column = (near.right for near in lines[max(0, index - 4) : index + 3] if abs(near.left - line.left) < 60)
         if runs and _continues(runs[-1], line, pitch, max(column)):
@@ -24,7 +28,7 @@ def paragraphs(lines: list[Line]) -> list[list[Line]]:
     return runs
 
 
-def _continues(run: list[Line], line: Line, pitch: float, column_right: float) -> bool:
+def _continues(run: list[PageLine], line: PageLine, pitch: float, column_right: float) -> bool:
     above = run[-1]
     finished, goes_on = FINISHED.search(above.text[-12:]), line.text[0].islower()
     if abs(above.size - line.size) > 1 or (len(above.cells) > 1 and _FIGURES_AT_END.search(above.text) and not goes_on):
@@ -68,12 +72,12 @@ def _continues(run: list[Line], line: Line, pitch: float, column_right: float) -
     )
 
 
-def _runs_in(above: Line, line: Line) -> bool:
+def _runs_in(above: PageLine, line: PageLine) -> bool:
     """A bold title that the text follows on the same line."""
     return above.bold and ("—" in above.text + line.text or "––" in above.text + line.text)
 
 
-def block_of(run: list[Line], text: str, body: Style, page: int) -> Block:
+def block_of(run: list[PageLine], text: str, body: Style, page: int) -> Block:
     first = run[0]
     is_bold = all(line.bold for line in run)
     stands_out = first.size >= 1.15 * body.size or (is_bold and not body.bold and first.size >= body.size - 1)
@@ -85,3 +89,41 @@ def block_of(run: list[Line], text: str, body: Style, page: int) -> Block:
     if LIST_MARKER.match(text):
         return Block(re.sub("^[\uf0b7\uf0a7]", "•", text), "item", depth=1, page=page)
     return Block(text, page=page)
+
+
+class Joiner:
+    def __init__(self, lines: list[PageLine]) -> None:
+        text = "\n".join(line.text for line in lines).lower()
+        distinct = " ".join(set(text.split()))
+        self._words = set(re.findall(r"[^\W\d]+", distinct))
+        self._compounds = set(re.findall(r"\b(?=([^\W\d]+-[^\W\d]+))", distinct))
+        self._syllables = Counter(re.findall("(?=([가-힣] ?[가-힣]))", text))
+        self._marks_spaces = sum(line.space_follows for line in lines) > len(lines) / 5
+        broken = re.findall(r"\b([^\W\d]++)[\ufffe\x02]\n([^\W\d]+)", text)
+        real = sum(f"{start}-{end}" in self._compounds for start, end in broken)
+        self._hyphenates = sum(start + end in self._words for start, end in broken) >= real
+
+    def joined(self, run: list[PageLine]) -> str:
+        pieces = [run[0].text]
+        for above, line in pairwise(run):
+            if _ENDS_IN_HYPHEN.search(pieces[-1][-3:]) and line.text[:1].islower():
+                pieces[-1] = pieces[-1][:-1] + "\ufffe"  # PDFium marks it only if the next line is stored next
+            pieces += [self.gap(above.text, line.text, above.space_follows), line.text]
+        return "".join(pieces)
+
+    def gap(self, above: str, below: str, space_follows: bool = False) -> str:
+        if not re.fullmatch("[가-힣]{2}", pair := above[-1:] + below[:1]):
+            return "" if re.search(r"\w-$|[\u3040-\u30ff\u4e00-\u9fff]$", above[-2:]) else " "
+        if self._marks_spaces:
+            return " " * space_follows
+        together, apart = self._syllables[pair], self._syllables[" ".join(pair)]
+        return " " * (apart > together if apart != together else bool(_KOREAN_WORD_END.search(above)))
+
+    def without_break_hyphens(self, text: str) -> str:
+        return _BREAK_HYPHEN.sub(self._rejoined, text) if "\ufffe" in text or "\x02" in text else text
+
+    def _rejoined(self, match: re.Match[str]) -> str:
+        start, end = match[1], match[2]
+        if not start or not end[:1].islower() or f"{start}-{end}".lower() in self._compounds:
+            return f"{start}-{end}"
+        return start + end if self._hyphenates or (start + end).lower() in self._words else f"{start}-{end}"

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from itertools import groupby
 
-from rag_core.reading.formats.pdf.lines import Line
+from rag_core.reading.formats.pdf.lines import PageLine
 
 _MOST_STRETCHES = 150
 _FEWEST_COLUMN_LINES = 4
 
 
-def in_reading_order(page: list[Line]) -> list[Line]:
+def in_reading_order(page: list[PageLine]) -> list[PageLine]:
     stretches = _stretches(_with_columns_apart(page))
     boxes = [
         (min(line.left for line in run), max(line.right for line in run), run[0].y, run[-1].bottom) for run in stretches
@@ -37,9 +37,9 @@ def _precedes(one: tuple[float, float, float, float], other: tuple[float, float,
     return right <= other_left and top >= other_bottom and bottom <= other_top
 
 
-def _stretches(page: list[Line]) -> list[list[Line]]:
+def _stretches(page: list[PageLine]) -> list[list[PageLine]]:
     """Runs of lines that go steadily down the page."""
-    runs: list[list[Line]] = []
+    runs: list[list[PageLine]] = []
     for line in page:
         if runs and 0 < runs[-1][-1].y - line.y < runs[-1][-1].depth + 4 * line.size:
             runs[-1].append(line)
@@ -48,9 +48,9 @@ def _stretches(page: list[Line]) -> list[list[Line]]:
     return runs
 
 
-def _with_columns_apart(page: list[Line]) -> list[Line]:
+def _with_columns_apart(page: list[PageLine]) -> list[PageLine]:
     """Some files store columns of prose a line at a time, across the page."""
-    lines: list[Line] = []
+    lines: list[PageLine] = []
     rest = page
     while rest:
         count = len(rest[0].cells)
@@ -70,7 +70,7 @@ def _column(left: float, starts: list[float]) -> int:
     return min(range(len(starts)), key=lambda n: abs(starts[n] - left))
 
 
-def _fits(line: Line, starts: list[float]) -> bool:
+def _fits(line: PageLine, starts: list[float]) -> bool:
     ends = [*starts[1:], float("inf")]
     return all(
         abs(cell.left - starts[n := _column(cell.left, starts)]) < 3 * line.size and cell.right < ends[n]
@@ -78,7 +78,7 @@ def _fits(line: Line, starts: list[float]) -> bool:
     )
 
 
-def _is_prose(run: list[Line]) -> bool:
+def _is_prose(run: list[PageLine]) -> bool:
     full = [line for line in run if len(line.cells) == len(run[0].cells)]
     columns = zip(*(line.cells for line in full), strict=True)
     return len(full) >= _FEWEST_COLUMN_LINES and all(

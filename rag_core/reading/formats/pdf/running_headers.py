@@ -4,7 +4,7 @@ import re
 import statistics
 from collections import defaultdict
 
-from rag_core.reading.formats.pdf.lines import Line
+from rag_core.reading.formats.pdf.lines import PageLine
 
 _PAGE_NUMBER = re.compile(r"\W*(?:page)?#(?:(?:of|/)\d+)?\W*", re.I)
 _DEEPEST = 3
@@ -12,14 +12,14 @@ _DEEPEST = 3
 _Shape = tuple[str, int]
 
 
-def without_running_lines(pages: list[list[Line]]) -> list[list[Line]]:
+def without_running_lines(pages: list[list[PageLine]]) -> list[list[PageLine]]:
     seen: dict[_Shape, dict[int, float]] = defaultdict(dict)
     for number, page in enumerate(pages):
         for line in (line for edge in _edges(page) for level in edge for line in level):
             for shape in _shapes(line, number):
                 seen[shape][number] = line.y
 
-    def recurs(line: Line, number: int, *, is_content: bool) -> bool:
+    def recurs(line: PageLine, number: int, *, is_content: bool) -> bool:
         for shape in _shapes(line, number):
             # "Article 7" and "Article 8" may top successive pages by chance, so a numbered line must last longer.
             reach, needed = (10, min(7, max(3, 0.4 * len(pages)))) if "#" in shape[0] else (4, 3)
@@ -34,7 +34,7 @@ def without_running_lines(pages: list[list[Line]]) -> list[list[Line]]:
 
     kept = []
     for number, page in enumerate(pages):
-        running: set[Line] = set()
+        running: set[PageLine] = set()
         for edge in _edges(page):
             for level in edge:
                 found = {line for line in level if recurs(line, number, is_content=_is_content(line, page, len(pages)))}
@@ -45,9 +45,9 @@ def without_running_lines(pages: list[list[Line]]) -> list[list[Line]]:
     return kept
 
 
-def _edges(page: list[Line]) -> list[list[list[Line]]]:
+def _edges(page: list[PageLine]) -> list[list[list[PageLine]]]:
     """For the top and the bottom, the outermost lines, with those that stand level together."""
-    levels: list[list[Line]] = []
+    levels: list[list[PageLine]] = []
     for line in sorted(page, key=lambda line: -line.y):
         if levels and levels[-1][0].y - line.y < 0.6 * line.size:
             levels[-1].append(line)
@@ -56,7 +56,7 @@ def _edges(page: list[Line]) -> list[list[list[Line]]]:
     return [levels[:_DEEPEST], levels[::-1][:_DEEPEST]]
 
 
-def _shapes(line: Line, page: int) -> set[_Shape]:
+def _shapes(line: PageLine, page: int) -> set[_Shape]:
     """The line as it is, and with each number in turn taken as a page number, which keeps step with the page."""
     text = "\t".join(cell.text.replace(" ", "") for cell in line.cells)
     numbered = {
@@ -67,7 +67,7 @@ def _shapes(line: Line, page: int) -> set[_Shape]:
     return {(text.replace("\t", ""), 0), *numbered}
 
 
-def _is_content(line: Line, page: list[Line], page_count: int) -> bool:
+def _is_content(line: PageLine, page: list[PageLine], page_count: int) -> bool:
     """What repeats on a page with little else is its content, as on a slide or a form. So is a table's header."""
     if len(page) <= 2 or line.size > statistics.median(other.size for other in page) + 1:
         return True

@@ -3,17 +3,17 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from rag_core.reading.formats.pdf.lines import Line
+from rag_core.reading.formats.pdf.lines import PageLine
 
 _FEWEST_ROWS = 3
 _MOST_COLUMNS_ON_A_PAGE = 60
 
 
-def with_rows_rejoined(page: list[Line]) -> list[Line]:
+def with_rows_rejoined(page: list[PageLine]) -> list[PageLine]:
     columns = [run for run in _columns(page) if len(run) >= _FEWEST_ROWS]
     if not 1 < len(columns) <= _MOST_COLUMNS_ON_A_PAGE:
         return page
-    instead: dict[Line, list[Line]] = {}
+    instead: dict[PageLine, list[PageLine]] = {}
     for first in sorted(filter(_is_terse, columns), key=lambda run: -sum(map(_has_figure, run))):
         table = _beside(first, [run for run in columns if run[0] not in instead and run[-1] not in instead])
         if first[0] not in instead and _is_table(table):
@@ -22,9 +22,9 @@ def with_rows_rejoined(page: list[Line]) -> list[Line]:
     return [row for line in page for row in instead.get(line, [line])]
 
 
-def _columns(page: list[Line]) -> list[list[Line]]:
+def _columns(page: list[PageLine]) -> list[list[PageLine]]:
     """Runs of lines that are stored one under another."""
-    runs: list[list[Line]] = []
+    runs: list[list[PageLine]] = []
     for above, line in pairwise([None, *page]):
         assert line is not None
         if above and 0 < above.y - line.y < 4 * line.size and line.left < above.right and line.right > above.left:
@@ -34,7 +34,7 @@ def _columns(page: list[Line]) -> list[list[Line]]:
     return runs
 
 
-def _beside(first: list[Line], columns: list[list[Line]]) -> list[list[Line]]:
+def _beside(first: list[PageLine], columns: list[list[PageLine]]) -> list[list[PageLine]]:
     """The parts of other columns that stand line for line beside it, and itself."""
     table = [first]
     for column in columns:
@@ -47,7 +47,7 @@ def _beside(first: list[Line], columns: list[list[Line]]) -> list[list[Line]]:
     return table
 
 
-def _is_table(columns: list[list[Line]]) -> bool:
+def _is_table(columns: list[list[PageLine]]) -> bool:
     """Unlike prose in columns, or a row whose cells wrap, it has a column of figures or lines that stand apart."""
     if len(columns) < 2 or any(
         sum(line.text[0].islower() for line in run) > len(run) / 3 for run in columns[1:] if not _is_terse(run)
@@ -60,8 +60,8 @@ def _is_table(columns: list[list[Line]]) -> bool:
     return is_spaced and len(columns) > 2 and len({len(run) for run in columns}) == 1
 
 
-def _rows(columns: list[list[Line]]) -> list[Line]:
-    rows: list[Line] = []
+def _rows(columns: list[list[PageLine]]) -> list[PageLine]:
+    rows: list[PageLine] = []
     for line in sorted((line for column in columns for line in column), key=lambda line: -line.y):
         if rows and _is_level(rows[-1], line):
             rows[-1] = replace(rows[-1], cells=tuple(sorted(rows[-1].cells + line.cells, key=lambda cell: cell.left)))
@@ -70,13 +70,13 @@ def _rows(columns: list[list[Line]]) -> list[Line]:
     return rows
 
 
-def _is_level(one: Line, other: Line) -> bool:
+def _is_level(one: PageLine, other: PageLine) -> bool:
     return abs(one.y - other.y) < 0.3 * one.size
 
 
-def _is_terse(run: list[Line]) -> bool:
+def _is_terse(run: list[PageLine]) -> bool:
     return sum(len(line.text.split()) <= 3 * len(line.cells) for line in run) >= 0.8 * len(run)
 
 
-def _has_figure(line: Line) -> bool:
+def _has_figure(line: PageLine) -> bool:
     return 2 * sum(map(str.isdigit, line.text)) >= sum(map(str.isalnum, line.text)) > 0

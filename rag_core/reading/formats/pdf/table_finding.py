@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from rag_core.reading.formats.pdf.lines import FIGURE, Cell, Line
+from rag_core.reading.formats.pdf.lines import FIGURE, LineCell, PageLine
 
 Grid = list[list[str]]
 
@@ -12,9 +12,9 @@ _TALLEST_CELL = 8
 _TALLEST_HEADER = 6
 
 
-def with_wrapped_cells(page: list[Line]) -> list[Line]:
+def with_wrapped_cells(page: list[PageLine]) -> list[PageLine]:
     """Word processors store a row a cell at a time, so a cell that wraps breaks the row into several lines."""
-    rows: list[Line] = []
+    rows: list[PageLine] = []
     for line in page:
         count = _level_with(rows, line)
         if count:
@@ -29,7 +29,7 @@ def with_wrapped_cells(page: list[Line]) -> list[Line]:
     return rows
 
 
-def _level_with(rows: list[Line], line: Line) -> int:
+def _level_with(rows: list[PageLine], line: PageLine) -> int:
     """How many of the last lines stand to the left of this one, and no higher."""
     count = 0
     for row in reversed(rows[-_TALLEST_CELL - 1 :]):
@@ -40,14 +40,14 @@ def _level_with(rows: list[Line], line: Line) -> int:
     return count if is_beside else 0
 
 
-def _continues_last_cell(row: Line, line: Line) -> bool:
+def _continues_last_cell(row: PageLine, line: PageLine) -> bool:
     if len(row.cells) < 2 or FIGURE.fullmatch(line.cells[0].text) or FIGURE.fullmatch(row.cells[-1].text):
         return False
     is_under = row.cells[-2].right < line.left < row.right
     return is_under and 0 < row.y - line.y < row.depth + 1.5 * line.size and row.depth < _TALLEST_CELL * 1.3 * line.size
 
 
-def _merged(row: Line, line: Line) -> Line:
+def _merged(row: PageLine, line: PageLine) -> PageLine:
     cells = list(row.cells)
     for cell in line.cells:
         under = [n for n, other in enumerate(cells) if _overlap(cell, other) > 0]
@@ -61,7 +61,7 @@ def _merged(row: Line, line: Line) -> Line:
     )
 
 
-def find_tables(page: list[Line]) -> list[range]:
+def find_tables(page: list[PageLine]) -> list[range]:
     runs: list[list[int]] = []
     for index, line in enumerate(page):
         if len(line.cells) < 2:
@@ -80,7 +80,7 @@ def find_tables(page: list[Line]) -> list[range]:
     return tables
 
 
-def _same_table(lines: list[Line], so_far: list[Line]) -> bool:
+def _same_table(lines: list[PageLine], so_far: list[PageLine]) -> bool:
     """Between two rows there may be a few labels that keep to the first column. A new header starts a new table."""
     above, *between, below = lines
     if len(between) > 4 or not -above.size < above.y - below.y < above.depth + (len(between) + 1.7) * 2 * below.size:
@@ -92,7 +92,7 @@ def _same_table(lines: list[Line], so_far: list[Line]) -> bool:
     return all(line.right < edge or (is_header and line.left > below.cells[0].right) for line in between)
 
 
-def _is_table(rows: list[Line]) -> bool:
+def _is_table(rows: list[PageLine]) -> bool:
     aligned = [
         row
         for row, other in zip(rows, [*rows[1:], *rows[-2:-1]], strict=False)
@@ -104,13 +104,13 @@ def _is_table(rows: list[Line]) -> bool:
     )
 
 
-def _is_aligned(cell: Cell, other: Cell) -> bool:
+def _is_aligned(cell: LineCell, other: LineCell) -> bool:
     if FIGURE.fullmatch(cell.text) and FIGURE.fullmatch(other.text):
         return _overlap(cell, other) > 0
     return min(abs(cell.left - other.left), abs(cell.right - other.right), abs(cell.middle - other.middle)) < 6
 
 
-def _is_header_line(line: Line, below: Line) -> bool:
+def _is_header_line(line: PageLine, below: PageLine) -> bool:
     return (
         0 < line.bottom - below.y < 2 * line.size
         and len(line.text) < 60
@@ -119,11 +119,11 @@ def _is_header_line(line: Line, below: Line) -> bool:
     )
 
 
-def _has_figures(line: Line) -> bool:
+def _has_figures(line: PageLine) -> bool:
     return any(FIGURE.fullmatch(cell.text) and not _YEAR.fullmatch(cell.text) for cell in line.cells[1:])
 
 
-def grid(lines: list[Line]) -> tuple[list[str] | None, Grid]:
+def grid(lines: list[PageLine]) -> tuple[list[str] | None, Grid]:
     """The header, if there is one, and the rows."""
     first = next((n for n, line in enumerate(lines[: _TALLEST_HEADER + 3]) if _has_figures(line)), None)
     if first is None or (first > 2 and len({len(line.cells) for line in lines[:first]}) == 1):
@@ -134,9 +134,9 @@ def grid(lines: list[Line]) -> tuple[list[str] | None, Grid]:
     return _header(lines[:first], columns) if first else None, _rows(lines[first:], columns)
 
 
-def _columns(rows: list[Line]) -> list[Cell]:
+def _columns(rows: list[PageLine]) -> list[LineCell]:
     """The fullest rows set the columns. Other rows add one only where they have a cell in a gap."""
-    columns: list[Cell] = []
+    columns: list[LineCell] = []
     for row in sorted(rows, key=lambda row: -len(row.cells)):
         for cell in row.cells if len(row.cells) > 1 or not columns else ():
             under = [n for n, column in enumerate(columns) if _overlap(cell, column) > 0]
@@ -147,15 +147,15 @@ def _columns(rows: list[Line]) -> list[Cell]:
     return sorted(columns, key=lambda column: column.left)
 
 
-def _overlap(cell: Cell, other: Cell) -> float:
+def _overlap(cell: LineCell, other: LineCell) -> float:
     return min(cell.right, other.right) - max(cell.left, other.left)
 
 
-def _column(cell: Cell, columns: list[Cell]) -> int:
+def _column(cell: LineCell, columns: list[LineCell]) -> int:
     return max(range(len(columns)), key=lambda n: _overlap(cell, columns[n]))
 
 
-def _header(lines: list[Line], columns: list[Cell]) -> list[str]:
+def _header(lines: list[PageLine], columns: list[LineCell]) -> list[str]:
     names: Grid = [[] for _ in columns]
     for line in lines:
         for cell, spanned in zip(line.cells, _spans(line, columns, is_last=line is lines[-1]), strict=True):
@@ -164,7 +164,7 @@ def _header(lines: list[Line], columns: list[Cell]) -> list[str]:
     return [" ".join(name) for name in names]
 
 
-def _spans(line: Line, columns: list[Cell], *, is_last: bool) -> list[range]:
+def _spans(line: PageLine, columns: list[LineCell], *, is_last: bool) -> list[range]:
     """A name above the last line may be centred over several columns, and belongs to each."""
     own = [_column(cell, columns) for cell in line.cells]
     spans = [range(n, n + 1) for n in own]
@@ -180,7 +180,7 @@ def _spans(line: Line, columns: list[Cell], *, is_last: bool) -> list[range]:
     return spans
 
 
-def _is_centred(name: Cell, columns: list[Cell], size: float) -> bool:
+def _is_centred(name: LineCell, columns: list[LineCell], size: float) -> bool:
     """Over all but the first. Figures stand at the right of their column, which begins anywhere after the last."""
     before, first, *_ = columns
     return (
@@ -190,7 +190,7 @@ def _is_centred(name: Cell, columns: list[Cell], size: float) -> bool:
     )
 
 
-def _rows(lines: list[Line], columns: list[Cell]) -> Grid:
+def _rows(lines: list[PageLine], columns: list[LineCell]) -> Grid:
     rows: Grid = []
     for above, line in zip([None, *lines], lines, strict=False):
         row = [""] * len(columns)
@@ -204,7 +204,7 @@ def _rows(lines: list[Line], columns: list[Cell]) -> Grid:
     return rows
 
 
-def _wraps(above: Line, line: Line, last: list[str], row: list[str], first_column: Cell) -> bool:
+def _wraps(above: PageLine, line: PageLine, last: list[str], row: list[str], first_column: LineCell) -> bool:
     if above.bottom - line.y > 1.5 * line.size or any(
         FIGURE.fullmatch(a) and b for a, b in zip(last, row, strict=True)
     ):
