@@ -41,7 +41,9 @@ def main(sets: tuple[Path, ...], parts: tuple[str, ...], limit: int, work: Path 
     """A SET is a folder with docs/ and questions.jsonl. Unless asked for, busy and scale run on the last alone."""
     if Settings().database_url or Settings().store_url:
         raise click.UsageError("Unset FOOTNOTE_DATABASE_URL and FOOTNOTE_STORE_URL: it would fill that library.")
-    if lacking := [path for each in sets for name in ("docs", "questions.jsonl") if not (path := each / name).exists()]:
+    if lacking := [
+        path for other in sets for name in ("docs", "questions.jsonl") if not (path := other / name).exists()
+    ]:
         raise click.UsageError(f"{lacking[0]} is missing.")
     click.echo(f"{platform.system()} {platform.machine()}, {CORES} cores, models on {device()}")
     with tempfile.TemporaryDirectory() as scratch:

@@ -38,7 +38,7 @@ def busy(of: Set) -> Iterator[str]:
 
         def report(how: str) -> str:
             median = statistics.median(map(ask, questions))
-            is_still_busy = any(each.embedded < each.passages for each in library.documents())
+            is_still_busy = any(document.embedded < document.passages for document in library.documents())
             return (
                 f"during {how}: {median:.3f} s, {median / idle:.1f} times "
                 f"idle{'' if is_still_busy else ' (it ended early)'}"
@@ -69,7 +69,9 @@ def _asking(client: httpx.Client, collection: str) -> Callable[[str], float]:
 
 def _shuffled_text(library: Library, folder: Path) -> Iterator[Path]:
     """The library's own passages under new headings, so that none has a vector yet."""
-    texts = [passage.text for each in library.documents()[:200] for passage in library.passages(each.document_id)]
+    texts = [
+        passage.text for document in library.documents()[:200] for passage in library.passages(document.document_id)
+    ]
     chance = random.Random(0)
     folder.mkdir(exist_ok=True)
     for n in range(_FILES):

@@ -16,7 +16,10 @@ def on_ray(of: Set) -> Iterator[str]:
         library, start = Library(Settings(data=data)), time.perf_counter()
         with Cluster("local", workers=workers) if workers else nullcontext() as cluster:
             library.add(of.docs, cluster=cluster)
-        seconds[workers], passages = time.perf_counter() - start, sum(each.passages for each in library.documents())
+        seconds[workers], passages = (
+            time.perf_counter() - start,
+            sum(document.passages for document in library.documents()),
+        )
         how = f"workers: {workers}" if workers else "no Ray"
         yield (
             f"{how}: {passages:,} passages in {seconds[workers]:.0f} s, {seconds[1] / seconds[workers]:.2f} "

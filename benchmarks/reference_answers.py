@@ -45,17 +45,17 @@ def answers(work: Path, folder: Path, server: Scripted) -> Iterator[tuple[dict[s
 
 def is_kept(answer: Answer) -> bool:
     is_written = answer.trace.steps[-1].name == "guard" and not answer.refused
-    return is_written and all(each.support != "unsupported" for each in answer.sentences)
+    return is_written and all(sentence.support != "unsupported" for sentence in answer.sentences)
 
 
 def main(work: Path, folders: list[Path]) -> None:
     server = Scripted()
     found = [answer for folder in folders for _, answer in answers(work, folder, server)]
-    seconds = sum(step.seconds for each in found for step in each.trace.steps if step.name in ("write", "guard"))
+    seconds = sum(step.seconds for answer in found for step in answer.trace.steps if step.name in ("write", "guard"))
     figures = {
         "kept_unmarked": statistics.mean(map(is_kept, found)),
-        "sure": statistics.mean(is_kept(each) and each.certainty == "sure" for each in found),
-        "seconds_a_sentence": seconds / sum(len(each.trace.checks) for each in found),
+        "sure": statistics.mean(is_kept(answer) and answer.certainty == "sure" for answer in found),
+        "seconds_a_sentence": seconds / sum(len(answer.trace.checks) for answer in found),
     }
     print(json.dumps({"questions": len(found)} | {name: round(value, 3) for name, value in figures.items()}))
 

@@ -21,7 +21,7 @@ QUESTIONS = questions_for("contracts", "en")[2:]
 def _seconds(data: Path, way: str, count: int | None = None) -> float:
     assistant = Assistant(Library(Settings(data=data)))
     assistant.warm_up()
-    documents = [each.document_id for each in assistant.library.documents()][:count]
+    documents = [document.document_id for document in assistant.library.documents()][:count]
     start = time.perf_counter()
     if way == "review":
         assistant.review(QUESTIONS, documents=documents)

@@ -48,16 +48,18 @@ def main(paths: list[Path]) -> None:
     entailer.load()
     for path in paths:
         marked, seconds = {True: list[bool](), False: list[bool]()}, []
-        for each in sentences(path):
+        for sentence in sentences(path):
             start = time.perf_counter()
-            marked[each.is_true].append(not check(each.claim, each.evidence, entailer, about=each.about).supported)
+            marked[sentence.is_true].append(
+                not check(sentence.claim, sentence.evidence, entailer, about=sentence.about).supported
+            )
             seconds.append(time.perf_counter() - start)
         figures: dict[str, Sequence[float]] = {
             "true_marked": marked[True],
             "false_caught": marked[False],
             "seconds_a_sentence": seconds,
         }
-        means = {name: round(statistics.mean(each), 3) for name, each in figures.items()}
+        means = {name: round(statistics.mean(sequence), 3) for name, sequence in figures.items()}
         print(json.dumps({"set": path.stem, "sentences": len(seconds)} | means))
 
 

@@ -97,17 +97,17 @@ def show_tokens() -> None:
     ]
     rows = [
         (
-            each.name,
-            each.id,
-            each.account or "",
-            f"{levels()[each.scope]}: {', '.join(each.collections or [t('access_page.all')])}",
-            local_time(each.expires),
-            local_time(each.last_used) or t("access_page.never"),
+            record.name,
+            record.id,
+            record.account or "",
+            f"{levels()[record.scope]}: {', '.join(record.collections or [t('access_page.all')])}",
+            local_time(record.expires),
+            local_time(record.last_used) or t("access_page.never"),
         )
-        for each in listed
+        for record in listed
     ]
     st.html(markup.table(header, rows))
-    names = {each.id: f"{each.name} ({each.id})".strip() for each in listed}
+    names = {record.id: f"{record.name} ({record.id})".strip() for record in listed}
     with st.form("withdraw", clear_on_submit=True):
         chosen = st.selectbox(
             t("access_page.token"), list(names), None, lambda key: names.get(key, key), placeholder=""

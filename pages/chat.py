@@ -55,7 +55,7 @@ def show_thread(conversation: Conversation, scope: Scope) -> int | None:
     if (hidden := session.conversations().count(name) - last) > 0:
         st.html(button("earlier", 0, t("chat_page.show_earlier", count=hidden)))
     exchanges = thread.show(name, last, scope != Scope())
-    return next((each.exchange_id for each in reversed(exchanges) if each.answer), None)
+    return next((exchange.exchange_id for exchange in reversed(exchanges) if exchange.answer), None)
 
 
 def answer_unsaved() -> None:

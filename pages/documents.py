@@ -10,7 +10,7 @@ from pages.widgets.phrases import t
 
 def main() -> None:
     documents = session.current().library.documents()
-    if opened := next((each for each in documents if each.document_id == st.query_params.get("d")), None):
+    if opened := next((document for document in documents if document.document_id == st.query_params.get("d")), None):
         details.show(opened)
         return
     st.title(t("every_page.documents"), anchor=False)

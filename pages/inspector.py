@@ -12,7 +12,10 @@ def choose_exchange() -> Exchange | None:
     saved, asked = session.conversations(), st.query_params.get("e", "")
     linked = saved.exchange(int(asked)) if asked.isdecimal() and len(asked) < 16 else None
     current = saved.get(linked.conversation_id if linked else st.session_state.get("conversation") or "")
-    titles = {each.conversation_id: each.title for each in [*([current] if current else []), *saved.find(limit=200)]}
+    titles = {
+        conversation.conversation_id: conversation.title
+        for conversation in [*([current] if current else []), *saved.find(limit=200)]
+    }
     if not titles:
         return None
     left, right = st.columns([2, 3])

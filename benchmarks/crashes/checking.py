@@ -24,18 +24,18 @@ def content(name: str, version: int) -> bytes:
 
 def version_in(library: Library, name: str) -> int | None:
     """Fails unless the document is absent, or whole and of one version in the catalog, the originals and the index."""
-    found = [each for each in library.scope() if each.source == f"{name}.md"]
+    found = [document for document in library.scope() if document.source == f"{name}.md"]
     if not found:
         return None
     [revision] = found
     passages = library.passages(revision.source)
     version = int(passages[0].text.split()[3].removeprefix("version"))
     assert library.original(revision.source) == content(name, version)
-    assert [each.text for each in passages] == [
+    assert [passage.text for passage in passages] == [
         f"The {name} has version{version} in part {n}." for n in range(SECTIONS)
     ]
     hits = library.store.index.search_keywords({name: 1.0}, [revision.id], 100)
-    assert sorted(f"p{passage}" for passage in hits) == sorted(each.passage_id for each in passages)
+    assert sorted(f"p{passage}" for passage in hits) == sorted(passage.passage_id for passage in passages)
     return version
 
 
@@ -43,7 +43,7 @@ def state_of(data: Path) -> State:
     """As the next start finds it."""
     library = Library(Settings(data=data))
     try:
-        names = {each.source.removesuffix(".md"): each.collection for each in library.documents()}
+        names = {document.source.removesuffix(".md"): document.collection for document in library.documents()}
         state = {name: Held(version_in(library, name) or 0, collection) for name, collection in names.items()}
         assert not repair_index(library.store), "the index needed repair"
         assert library.store.originals.stored() == library.store.unused_originals.needed().keys()

@@ -113,7 +113,7 @@ class World:
 
 def _check_released(data: Path) -> None:
     library = Library(Settings(data=data))
-    assert [each.passages > 0 for each in library.documents()] == [True] * 4
+    assert [document.passages > 0 for document in library.documents()] == [True] * 4
     assert Accounts(library).people() == [("ann", True)] and len(library.conversations("ann").find()) == 1
     library.store.database.engine.dispose()
     shutil.rmtree(data)

@@ -32,17 +32,23 @@ def main(arguments: Sequence[str]) -> None:
     if len(given.collections) < 2:
         parser.error("give at least two collections, so that one can be left out")
     collections = _collections(given.collections, given.work, given.foreign)
-    others = {left: [each for each in collections if each is not left] for left in [*collections, None]}
+    others = {
+        left: [collection for collection in collections if collection is not left] for left in [*collections, None]
+    }
 
-    seen = {each: list(each.outcomes(weights.shipped(), with_sentences=True)) for each in collections}
+    seen = {collection: list(collection.outcomes(weights.shipped(), with_sentences=True)) for collection in collections}
     ranking = {
-        left: models.with_ranking(weights.shipped(), [seen[each] for each in rest], [each.turns for each in rest])
+        left: models.with_ranking(
+            weights.shipped(), [seen[collection] for collection in rest], [collection.turns for collection in rest]
+        )
         for left, rest in others.items()
     }
     # The judge learns from rankings that had not seen their questions, as a user's will be.
-    seen = {each: list(each.outcomes(ranking[each], with_sentences=False)) for each in collections}
+    seen = {
+        collection: list(collection.outcomes(ranking[collection], with_sentences=False)) for collection in collections
+    }
     for left, rest in others.items():
-        fitted = models.with_judging(ranking[left], [seen[each] for each in rest])
+        fitted = models.with_judging(ranking[left], [seen[collection] for collection in rest])
         path = given.work / f"without-{left.folder.name}.json" if left else given.out
         path.write_text(fitted.model_dump_json(indent=2) + "\n", "utf-8")
         if left:
@@ -51,7 +57,7 @@ def main(arguments: Sequence[str]) -> None:
 
 def _collections(folders: list[Path], work: Path, foreign: Path) -> list[Collection]:
     """Each borrows a few foreign questions, so that the judge meets those in every kind of library."""
-    pool = [each.question for each in Collection(foreign, work).examples if each.kind == "absent"]
+    pool = [example.question for example in Collection(foreign, work).examples if example.kind == "absent"]
     if not pool:
         sys.exit(f"{foreign} has no question whose kind is `absent`.")
     few = {folder: random.Random(folder.name).sample(pool, min(_STRANGERS, len(pool))) for folder in folders}

@@ -45,7 +45,7 @@ def _leads(seen: Seen, clause: dict[str, float]) -> list[Labelled]:
 
 
 def _fitted(kinds: list[Seen]) -> dict[str, dict[str, float]]:
-    sentences = [[[_labelled(example, each) for each in found] for example, found in seen] for seen in kinds]
+    sentences = [[[_labelled(example, sentence) for sentence in found] for example, found in seen] for seen in kinds]
     clause = regression.choice(sentences, _CLAUSE)
     leads = [_leads(seen, clause) for seen in kinds]
     there = [

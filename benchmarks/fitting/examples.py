@@ -42,7 +42,7 @@ class Example(Case):
         """It has a reference answer or, where there is none, a stretch of the evidence."""
         if self.answers:
             return any(says(text, answer) for answer in self.answers)
-        said, wanted = letters(text), [letters(re.sub(r"\]\(\S*\)", "", each.text or "")) for each in self.evidence]
+        said, wanted = letters(text), [letters(re.sub(r"\]\(\S*\)", "", source.text or "")) for source in self.evidence]
         return any(
             each[n : n + _STRETCH] in said for each in wanted if each for n in range(0, max(1, len(each) - 39), 10)
         )
@@ -80,11 +80,13 @@ class Collection:
     def examples(self) -> list[Example]:
         own = parse_rows((self.folder / "questions.jsonl").read_bytes(), str(self.folder), Example)
         borrowed = [
-            Example(question=each, answerable=False, kind="stranger", documents=own[0].documents)
-            for each in self.strangers
-            if each not in {one.question for one in own}
+            Example(question=stranger, answerable=False, kind="stranger", documents=own[0].documents)
+            for stranger in self.strangers
+            if stranger not in {one.question for one in own}
         ]
-        return [each.model_copy(update={"is_foreign": each.question in self.strangers}) for each in own + borrowed]
+        return [
+            example.model_copy(update={"is_foreign": example.question in self.strangers}) for example in own + borrowed
+        ]
 
     @cached_property
     def assistant(self) -> Assistant:
@@ -96,11 +98,11 @@ class Collection:
     def turns(self) -> list[Labelled]:
         """Follow-ups and changes of subject. Any question that stands alone is one of those, after another."""
         pairs = [
-            (each.question, [turn for turn in each.history if turn.role == "user"][-1].content, each.style)
-            for each in self.examples
-            if each.history and each.style
+            (example.question, [turn for turn in example.history if turn.role == "user"][-1].content, example.style)
+            for example in self.examples
+            if example.history and example.style
         ]
-        alone = [each.question for each in self.examples if not each.history and each.style and pairs]
+        alone = [example.question for example in self.examples if not example.history and example.style and pairs]
         shuffled = random.Random(0).sample(alone, len(alone))
         pairs += [(question, earlier, "") for question, earlier in zip(shuffled[1:], shuffled, strict=False)]
         corpus = self.assistant.library.corpus()
@@ -143,5 +145,6 @@ def _helps(draft: Draft, example: Example) -> bool:
 
 def _labelled(candidates: list[Candidate], example: Example) -> list[Labelled]:
     return [
-        Labelled(each.signals, example.answerable and example.is_answered_by(each.unit.text)) for each in candidates
+        Labelled(candidate.signals, example.answerable and example.is_answered_by(candidate.unit.text))
+        for candidate in candidates
     ]

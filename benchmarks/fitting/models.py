@@ -23,17 +23,17 @@ _RIGHT_WHEN_SURE = 0.82
 
 
 def with_ranking(weights: Weights, seen: Seen, turns: Sequence[Sequence[Labelled]]) -> Weights:
-    shortlist = regression.choice([[each.promising for each in own] for own in seen], _SHORTLIST)
+    shortlist = regression.choice([[outcome.promising for outcome in own] for own in seen], _SHORTLIST)
 
     def anew(sentences: list[Labelled]) -> list[Labelled]:
         return [
-            each._replace(signals={**each.signals, "promise": linear_score(each.signals, shortlist)})
-            for each in sentences
+            sentence._replace(signals={**sentence.signals, "promise": linear_score(sentence.signals, shortlist)})
+            for sentence in sentences
         ]
 
-    sentence = regression.choice([[anew(each.reranked) for each in own] for own in seen], _SENTENCE)
+    sentence = regression.choice([[anew(outcome.reranked) for outcome in own] for own in seen], _SENTENCE)
     follows = regression.odds(turns, _FOLLOWS, balanced=True)
-    wrong = (one for own in seen for each in own for one in anew(each.reranked) if not one.is_right)
+    wrong = (one for own in seen for outcome in own for one in anew(outcome.reranked) if not one.is_right)
     usual = round(statistics.median(linear_score(one.signals, sentence) for one in wrong), 3)
     fitted = {"follows": follows, "shortlist": shortlist, "sentence": sentence, "usual_sentence": usual}
     return weights.model_copy(update=fitted)
@@ -41,26 +41,28 @@ def with_ranking(weights: Weights, seen: Seen, turns: Sequence[Sequence[Labelled
 
 def with_judging(weights: Weights, seen: Seen) -> Weights:
     """Each threshold is the lowest that keeps its promise, since a higher one only withholds more."""
-    judged = [[each for each in own if each.signals] for own in seen]
-    plain = [[each for each in own if each.right_if_unsure or each.example.is_foreign] for own in judged]
-    worth = [[Labelled(each.signals, each.right_if_unsure, _worth(each)) for each in own] for own in plain]
-    right = [[Labelled(each.signals, each.right_if_sure) for each in own] for own in judged]
+    judged = [[outcome for outcome in own if outcome.signals] for own in seen]
+    plain = [[outcome for outcome in own if outcome.right_if_unsure or outcome.example.is_foreign] for own in judged]
+    worth = [[Labelled(outcome.signals, outcome.right_if_unsure, _worth(outcome)) for outcome in own] for own in plain]
+    right = [[Labelled(outcome.signals, outcome.right_if_sure) for outcome in own] for own in judged]
     models = {
         "worth_showing": regression.odds(worth, _WORTH_SHOWING, balanced=True),
         "right": regression.odds(right, _RIGHT),
     }
     weights = weights.model_copy(update=models)
-    foreign = [each for own in judged for each in own if each.example.is_foreign]
-    foreign = [each for each in foreign if each.example.kind != "stranger"] or foreign
-    least = sorted(chances(each.signals, weights)[0] for each in foreign)[int(_FOREIGN_DECLINED * len(foreign))]
+    foreign = [outcome for own in judged for outcome in own if outcome.example.is_foreign]
+    foreign = [outcome for outcome in foreign if outcome.example.kind != "stranger"] or foreign
+    least = sorted(chances(outcome.signals, weights)[0] for outcome in foreign)[int(_FOREIGN_DECLINED * len(foreign))]
     weights = weights.model_copy(update={"least_to_show": round(least + 0.001, 3)})
     trials = [weights.model_copy(update={"least_to_be_sure": percent / 100}) for percent in range(50, 100)]
-    return next((each for each in trials if _right_when_sure(seen, each) >= _RIGHT_WHEN_SURE), trials[-1])
+    return next((trial for trial in trials if _right_when_sure(seen, trial) >= _RIGHT_WHEN_SURE), trials[-1])
 
 
 def figures(outcomes: Sequence[Outcome], weights: Weights) -> dict[str, float]:
     """Of a collection's own questions."""
-    given = [(each.example, *_as_judged(each, weights)) for each in outcomes if each.example.kind != "stranger"]
+    given = [
+        (outcome.example, *_as_judged(outcome, weights)) for outcome in outcomes if outcome.example.kind != "stranger"
+    ]
     shares = {
         "helped": [is_right for example, _, is_right in given if example.answerable],
         "sure_and_right": [is_right and how == "sure" for example, how, is_right in given if example.answerable],

@@ -17,11 +17,13 @@ _SHRINKAGE = 3.0
 
 def choice(collections: Sequence[Sequence[Sequence[Labelled]]], names: Sequence[str]) -> dict[str, float]:
     """Weights under whose softmax the right sentences of each question have the most chance."""
-    usable = [[each for each in questions if any(one.is_right for one in each)] for questions in collections]
-    questions, worth = [each for own in usable for each in own], _worth([len(own) for own in usable])
-    signals = np.concatenate([(own := _matrix(each, names)) - own.mean(0) for each in questions])
-    right = np.array([one.is_right for each in questions for one in each])
-    sizes, spread = [len(each) for each in questions], signals.std(0) + 1e-9
+    usable = [
+        [question for question in questions if any(one.is_right for one in question)] for questions in collections
+    ]
+    questions, worth = [sequence for own in usable for sequence in own], _worth([len(own) for own in usable])
+    signals = np.concatenate([(own := _matrix(question, names)) - own.mean(0) for question in questions])
+    right = np.array([one.is_right for question in questions for one in question])
+    sizes, spread = [len(question) for question in questions], signals.std(0) + 1e-9
     starts, scaled = np.cumsum([0, *sizes[:-1]]), signals / spread
 
     def loss(weights: Numbers) -> tuple[float, Numbers]:
@@ -38,11 +40,11 @@ def odds(
     collections: Sequence[Sequence[Labelled]], names: Sequence[str], *, balanced: bool = False
 ) -> dict[str, float]:
     """A logistic regression."""
-    rows = [each for own in collections for each in own]
+    rows = [row for own in collections for row in own]
     signals = _matrix(rows, names)
     centre, spread = signals.mean(0), signals.std(0) + 1e-9
-    right = np.array([each.is_right for each in rows])
-    worth = _worth([len(own) for own in collections]) * [each.worth for each in rows]
+    right = np.array([row.is_right for row in rows])
+    worth = _worth([len(own) for own in collections]) * [row.worth for row in rows]
     if balanced:
         worth[~right] *= worth[right].sum() / worth[~right].sum()
     model = LogisticRegression(C=1 / (2 * _SHRINKAGE)).fit((signals - centre) / spread, right, worth)
@@ -56,7 +58,7 @@ def _worth(sizes: list[int]) -> Numbers:
 
 
 def _matrix(rows: Sequence[Labelled], names: Sequence[str]) -> Numbers:
-    return np.array([[each.signals[name] for name in names] for each in rows], dtype=np.float64)
+    return np.array([[row.signals[name] for name in names] for row in rows], dtype=np.float64)
 
 
 def _named(names: Sequence[str], weights: Numbers) -> dict[str, float]:

@@ -40,9 +40,9 @@ def figures(seen: Seen, fit: dict[str, float]) -> dict[str, float]:
 
 def main(paths: list[Path]) -> None:
     entailer, groups = Entailer(Settings().checker), dict[str, Seen]()
-    for each in (each for path in paths for each in sentences(path)):
-        verdict = check(each.claim, each.evidence, entailer, about=each.about)
-        groups.setdefault(each.group, []).append((each.is_true, verdict))
+    for row in (sentence for path in paths for sentence in sentences(path)):
+        verdict = check(row.claim, row.evidence, entailer, about=row.about)
+        groups.setdefault(row.group, []).append((row.is_true, verdict))
     for name, seen in groups.items():
         print(json.dumps({"left_out": name} | figures(seen, fitted([v for k, v in groups.items() if k != name]))))
     shipped = weights.shipped().model_copy(update={"supported": fitted(list(groups.values()))})

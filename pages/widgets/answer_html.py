@@ -32,13 +32,13 @@ def answer_html(answer: Answer, exchange_id: int | None) -> Html:
             tag("div", *_body(answer, _blocks(marked), exchange_id), css=css, lang=answer.trace.language),
             _choices(answer, exchange_id),
             _sources(answer, exchange_id),
-            *(notice(localised(each.message)) for each in answer.notices),
+            *(notice(localised(other.message)) for other in answer.notices),
         ]
     )
 
 
 def _choices(answer: Answer, exchange_id: int | None) -> Html:
-    buttons = [button("choose", exchange_id, each, detail=each, css="fn-button") for each in answer.choices]
+    buttons = [button("choose", exchange_id, choice, detail=choice, css="fn-button") for choice in answer.choices]
     buttons += [button("review", exchange_id, t("chat_page.open_in_review"), css="fn-button")] * bool(answer.surveyed)
     return tag("div", *buttons, css="fn-row fn-choices") if buttons and exchange_id is not None else Html()
 

@@ -60,8 +60,8 @@ class Summariser:
         )
         self.log.model_calls.append(written.traced("summary"))
         self.log.checks += map(traced_check, review.checked)
-        self.notices += written.notices() + [Notice(code=each.code, message=str(each)) for each in review.mended]
-        return [each for each in review.kept if each.quotes]
+        self.notices += written.notices() + [Notice(code=error.code, message=str(error)) for error in review.mended]
+        return [checked for checked in review.kept if checked.quotes]
 
     def _stretches(self, passages: list[StoredPassage]) -> Iterator[list[StoredPassage]]:
         """As much as fits one prompt, ending at a heading once it is mostly full."""

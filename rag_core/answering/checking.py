@@ -122,15 +122,17 @@ def _fit(lead: Checked, state: State) -> tuple[float, float]:
 
 def _is_legal(review: CheckedReply) -> bool:
     """It opens on a statute or a case, and so is rearranged once it is whole."""
-    return any(quote.passage.kind for quote in next((each.quotes for each in review.kept if each.quotes), ()))
+    return any(quote.passage.kind for quote in next((checked.quotes for checked in review.kept if checked.quotes), ()))
 
 
 def _only_says_what_is_lacking(review: CheckedReply) -> bool:
-    return bool(review.checked) and all(each.is_remark for each in review.checked)
+    return bool(review.checked) and all(checked.is_remark for checked in review.checked)
 
 
 def _asks_back(review: CheckedReply, question: str) -> bool:
     """It asks what a vague question means, which is not the same as echoing it."""
-    texts = [each.claim.text for each in review.checked]
-    only_asks = bool(texts) and texts[-1].endswith("?") and all(each.support == "framing" for each in review.checked)
+    texts = [checked.claim.text for checked in review.checked]
+    only_asks = (
+        bool(texts) and texts[-1].endswith("?") and all(checked.support == "framing" for checked in review.checked)
+    )
     return only_asks and letters(question) not in letters("".join(texts))

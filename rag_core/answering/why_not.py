@@ -20,11 +20,11 @@ def why_not(answer: Answer, wanted: str, corpus: Corpus, language: Language) -> 
     if not letters(wanted := wanted.strip()):
         raise InputError(say("why_not.phrase_needed"))
     is_id = wanted[0] == "p" and wanted[1:].isdecimal() and len(wanted) < 16
-    own = [each for each in answer.passages if each.passage_id == wanted or _holds(each, wanted, is_id)]
-    losses = [_loss(answer, each, _late_stage(answer, each.passage_id) or "unknown", language) for each in own]
-    for each in _in_library(wanted, is_id, corpus):
-        if (passage := each.public()).passage_id not in {each.passage_id for each in own}:
-            stage = _late_stage(answer, passage.passage_id) or _early_stage(answer, each)
+    own = [passage for passage in answer.passages if passage.passage_id == wanted or _holds(passage, wanted, is_id)]
+    losses = [_loss(answer, passage, _late_stage(answer, passage.passage_id) or "unknown", language) for passage in own]
+    for other in _in_library(wanted, is_id, corpus):
+        if (passage := other.public()).passage_id not in {passage.passage_id for passage in own}:
+            stage = _late_stage(answer, passage.passage_id) or _early_stage(answer, other)
             losses.append(_loss(answer, passage, stage, language))
     nowhere = "reading" if _is_unchanged(answer, corpus) and not is_id else "unknown"
     return max(

@@ -66,10 +66,12 @@ def token(
         click.echo(f"withdrew {tokens.withdraw(withdraw).id}")
     if is_issuing:
         click.echo(tokens.issue(scope, expires, collections, name=name, account=account))
-    for each in tokens.listed() if is_listing else ():
-        reach = f"{each.scope} {', '.join(each.collections or ['all'])}" + f" as {each.account}" * bool(each.account)
-        times = f"expires {local_time(each.expires)}\tlast used {local_time(each.last_used) or 'never'}"
-        click.echo(f"{each.id}\t{each.name or '(no name)'}\t{reach}\t{times}")
+    for record in tokens.listed() if is_listing else ():
+        reach = f"{record.scope} {', '.join(record.collections or ['all'])}" + f" as {record.account}" * bool(
+            record.account
+        )
+        times = f"expires {local_time(record.expires)}\tlast used {local_time(record.last_used) or 'never'}"
+        click.echo(f"{record.id}\t{record.name or '(no name)'}\t{reach}\t{times}")
 
 
 @click.group(help=t("help.user"))

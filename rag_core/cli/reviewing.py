@@ -67,7 +67,7 @@ def diff(old: str, new: str | None, as_json: bool) -> None:
     if not found.changes:
         remark(say("versions.none", old=found.old, new=found.new))
     for change in found.changes:
-        matters = ", ".join(say(f"versions.matter_{each}") for each in change.matters)
+        matters = ", ".join(say(f"versions.matter_{matter}") for matter in change.matters)
         click.echo(" · ".join(filter(None, [say(f"versions.{change.kind}"), change.heading, matters])))
         if change.old and change.kind != "moved":
             click.echo(f"- {_marked(change.old, change.old_marks, '[-', '-]')}")

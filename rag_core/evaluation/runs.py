@@ -30,12 +30,14 @@ def case_from(exchange: Exchange, history: list[Turn], scope: Scope, right_sourc
     places = (
         [(right_source, right_source.text)]
         if right_source
-        else [(each, each.quote) for each in exchange.answer.citations]
+        else [(citation, citation.quote) for citation in exchange.answer.citations]
     )
     evidence = [
         ExpectedSource(source=at.source, document_id=at.document_id, page=at.page, text=text) for at, text in places
     ]
-    figures = [each.text for each in exchange.answer.sentences if each.support == "computed" and not right_source]
+    figures = [
+        sentence.text for sentence in exchange.answer.sentences if sentence.support == "computed" and not right_source
+    ]
     return Case(
         id=str(exchange.exchange_id),
         question=exchange.question,
@@ -78,7 +80,10 @@ def parse_cases(data: bytes, name: str) -> list[Case]:
 
 
 def stamp_of(library: Library) -> str:
-    described = [(each.id, each.collection, each.document_class, each.author, each.year) for each in library.scope()]
+    described = [
+        (document.id, document.collection, document.document_class, document.author, document.year)
+        for document in library.scope()
+    ]
     return hashlib.sha256(repr((described, library.settings.llm)).encode()).hexdigest()[:16]
 
 
@@ -112,7 +117,7 @@ def _result(assistant: Assistant, case: Case) -> CaseResult:
         verdicts=judged,
         seconds=answer.seconds,
         answer=answer.answer,
-        documents=sorted({each.document_id for each in answer.passages}),
+        documents=sorted({passage.document_id for passage in answer.passages}),
     )
 
 
@@ -120,7 +125,7 @@ def _still_stands(case: Case, library: Library) -> bool:
     """A kept quote must be in its document word for word: "25 days" and "12 days" share all their other words."""
     for source in case.evidence:
         if source.document_id and source.text:
-            same = [f"d{each.document}" for each in library.scope() if each.source == source.source]
+            same = [f"d{document.document}" for document in library.scope() if document.source == source.source]
             texts = ("".join(letters(passage.text) for passage in library.passages(name)) for name in same)
             if not any(letters(source.text) in text for text in texts):
                 return False

@@ -51,9 +51,9 @@ def try_model(settings: Settings, on_progress: Callable[[float], object] = lambd
         writing.warm_up()
         for n, (question, expected) in enumerate(given["questions"].items(), 1):
             answer = writing.ask(question)
-            if failure := next((each for each in answer.notices if each.code == "model_failed"), None):
+            if failure := next((notice for notice in answer.notices if notice.code == "model_failed"), None):
                 raise ChatError("rejected", failure.message)
-            is_the_models = answer.refused or any(each.name == "guard" for each in answer.trace.steps[-1:])
+            is_the_models = answer.refused or any(step.name == "guard" for step in answer.trace.steps[-1:])
             right += is_the_models and _is_right(answer, expected)
             by_quoting += _is_right(quoting.ask(question), expected)
             seconds.append(answer.seconds)
@@ -65,5 +65,5 @@ def _is_right(answer: Answer, expected: list[str]) -> bool:
     """With nothing expected, the documents do not say, and the answer must not be sure."""
     if not expected:
         return answer.certainty != "sure"
-    upheld = " ".join(each.text for each in answer.sentences if each.citations)
+    upheld = " ".join(sentence.text for sentence in answer.sentences if sentence.citations)
     return not answer.refused and any(says(upheld, each) for each in expected)

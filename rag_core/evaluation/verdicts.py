@@ -17,7 +17,7 @@ def verdicts(case: Case, answer: Answer | None) -> dict[str, bool]:
         return {"declined": bool(answer and answer.refused)}
     if answer is None:
         return dict.fromkeys(["found", "attempted", "correct"], False)
-    cited = [Passage(**each.model_dump(), text=each.quote) for each in answer.citations]
+    cited = [Passage(**citation.model_dump(), text=citation.quote) for citation in answer.citations]
     found = {"found": is_found(case, answer.passages)} if case.evidence else {}
     is_right = any(says(answer.answer, each) for each in case.answers) if case.answers else _holds(case, cited)
     correct = {"correct": is_right and not answer.refused} if case.answers or case.evidence else {}

@@ -43,4 +43,4 @@ def _results(a: float, b: float, claim: str) -> Iterator[tuple[str, float]]:
 
 
 def _values(text: str) -> set[float]:
-    return {float(each) for each in quantities(text) if each.count(".") < 2}
+    return {float(quantity) for quantity in quantities(text) if quantity.count(".") < 2}

@@ -76,7 +76,7 @@ class Checker:
         only_introduces = _introduces(claim) and not (missing(statement, everything) or opposed(statement, everything))
         failed = Checked(claim, "unsupported", say("checks.no_passage"), finding="unconfirmed")
         for group in _groups(statement, cited, [] if only_introduces else others):
-            text, about = "\n".join(each.text for each in group), "\n".join(dict.fromkeys(map(_about, group)))
+            text, about = "\n".join(passage.text for passage in group), "\n".join(dict.fromkeys(map(_about, group)))
             verdict = check(statement, text, self.entailer, about=about, given=given)
             if verdict.supported:
                 return self._passed(claim, statement, group, verdict, group[0] in cited)
@@ -101,16 +101,18 @@ class Checker:
         if language_of(passage.text) == language_of(statement):
             return _quote(statement, passage)
         every = [Quote(passage, *span) for span in spans_of(passage.text)]
-        likely = [each for each in every if quantities(each.text) & quantities(statement)] or every
-        judged = self.entailer.judge([each.text for each in likely[:_SENTENCES_TRIED]], statement)
-        follows, best = max(zip((each.follows for each in judged), likely, strict=False), key=lambda pair: pair[0])
+        likely = [quote for quote in every if quantities(quote.text) & quantities(statement)] or every
+        judged = self.entailer.judge([quote.text for quote in likely[:_SENTENCES_TRIED]], statement)
+        follows, best = max(
+            zip((entailment.follows for entailment in judged), likely, strict=False), key=lambda pair: pair[0]
+        )
         return best if follows >= 0.5 or len(likely) == 1 else Quote(passage, 0, len(passage.text))
 
 
 def _groups(statement: str, cited: list[StoredPassage], others: list[StoredPassage]) -> list[list[StoredPassage]]:
     """Each cited passage alone, then together, then the likeliest others, alone and as a pair."""
 
-    is_translated = all(language_of(each.text) != language_of(statement) for each in [*cited, *others][:1])
+    is_translated = all(language_of(passage.text) != language_of(statement) for passage in [*cited, *others][:1])
 
     def likeness(passage: StoredPassage) -> float:
         is_foreign = language_of(passage.text) != language_of(statement) and (passage in cited or is_translated)

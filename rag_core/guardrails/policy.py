@@ -53,7 +53,7 @@ class Policy:
             review.mended.append(violations.UnknownCitationError(say("checks.unknown_citation", numbers=listed)))
         review.checked = list(checker.checked(claims))
         review.kept = self._within_citations(self._without_unsupported(review), review)
-        if not any(each.quotes or each.in_doubt for each in review.kept):
+        if not any(checked.quotes or checked.in_doubt for checked in review.kept):
             review.fatal = violations.NothingSupportedError(say("checks.nothing_supported"))
         return review
 
@@ -74,16 +74,16 @@ class Policy:
         return kept
 
     def _without_unsupported(self, review: CheckedReply) -> list[Checked]:
-        if count := sum(each.support == "unsupported" for each in review.checked):
+        if count := sum(checked.support == "unsupported" for checked in review.checked):
             key = "checks.unsupported_removed" if self.strict else "checks.unsupported_marked"
             review.mended.append(violations.UnsupportedSentenceError(say(key, count=count)))
-        return [each for each in review.checked if not (self.strict and each.support == "unsupported")]
+        return [checked for checked in review.checked if not (self.strict and checked.support == "unsupported")]
 
     def _within_citations(self, checked: list[Checked], review: CheckedReply) -> list[Checked]:
         """The answer ends before the sentence that would pass the cap: a claim is never kept without its citation."""
         quotes: set[Quote] = set()
-        for n, each in enumerate(checked):
-            quotes.update(each.quotes)
+        for n, other in enumerate(checked):
+            quotes.update(other.quotes)
             if len(quotes) > self.max_citations:
                 message = say("checks.too_many_citations", count=self.max_citations)
                 review.mended.append(violations.TooManyCitationsError(message))

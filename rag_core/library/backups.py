@@ -53,9 +53,9 @@ def _write(store: Store, target: Path, *, despite_damage: bool) -> list[str]:
 
 def damaged_originals(store: Store) -> list[str]:
     return [
-        _lost(each.source)
-        for each in store.catalog.live_revisions()
-        if content_hash(store.originals.find(each.content_hash) or b"") != each.content_hash
+        _lost(revision.source)
+        for revision in store.catalog.live_revisions()
+        if content_hash(store.originals.find(revision.content_hash) or b"") != revision.content_hash
     ]
 
 

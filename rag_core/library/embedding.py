@@ -78,7 +78,8 @@ def _save(store: Store, embedder: Embedder, batch: list[StoredPassage], vectors:
         live = store.catalog.passages(passage.id for passage in batch)
         # Vectors that were lost meanwhile must be counted from a revision's start again.
         if live and all(
-            min(p.position for p in live if p.revision == each.revision) <= done.get(each.revision, 0) for each in live
+            min(p.position for p in live if p.revision == passage.revision) <= done.get(passage.revision, 0)
+            for passage in live
         ):
             store.index.add_vectors(embedder.key, live, np.stack([vectors[passage.id] for passage in live]))
             ledger.record_vectors(embedder.key, live)

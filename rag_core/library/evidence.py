@@ -21,8 +21,8 @@ def around(store: Store, rights: Rights, passage_id: str) -> PassageInContext | 
     is_drawn = cited.pages and has_pictures_of_pages(store.originals.get(cited.content_hash, 1024))
     return PassageInContext(
         passage=cited.passage.public(),
-        before=[each.public() for each in cited.nearby if each.position < cited.passage.position],
-        after=[each.public() for each in cited.nearby if each.position > cited.passage.position],
+        before=[passage.public() for passage in cited.nearby if passage.position < cited.passage.position],
+        after=[passage.public() for passage in cited.nearby if passage.position > cited.passage.position],
         is_replaced=cited.state != "live",
         pages=cited.pages if is_drawn else None,
     )

@@ -97,7 +97,7 @@ class Ingest:
             take_from_bin(self._store, source.origin)
             if places := self._outdated_places(slot, source, data):
                 self._places[slot] = places
-                asked = (each.by_ocr or {} for each in self._followers(source.origin))
+                asked = (follower.by_ocr or {} for follower in self._followers(source.origin))
                 by_ocr = {page for pages in asked for page in pages.get(places[0].content_hash, [])}
                 yield File(slot, source.name, data, tuple(by_ocr))
 

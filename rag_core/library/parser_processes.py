@@ -44,7 +44,10 @@ def call_in_subprocess(function: str, arguments: tuple[object, ...], seconds: fl
     except BaseException:
         reader.kill()
         raise
-    if sum(len(each) for each in arguments if isinstance(each, bytes)) < _KEPT_BELOW_BYTES and _idle.qsize() < READERS:
+    if (
+        sum(len(argument) for argument in arguments if isinstance(argument, bytes)) < _KEPT_BELOW_BYTES
+        and _idle.qsize() < READERS
+    ):
         _idle.put(reader)
     else:
         _end(reader)

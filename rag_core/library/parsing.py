@@ -17,9 +17,9 @@ def parse(name: str, data: bytes, by_ocr: tuple[int, ...] = ()) -> Parsed:
     texts = ["" if found.unit and not piece.provision else piece.text for piece in chunks]
     aliases = defined_aliases(texts)
     cited = [
-        each
-        for each in cited_in(texts, aliases, found.unit)
-        if each.number != chunks[each.passage].provision or each.acts != ("this",)
+        citation
+        for citation in cited_in(texts, aliases, found.unit)
+        if citation.number != chunks[citation.passage].provision or citation.acts != ("this",)
     ]
     sheets = _sheets(chunks) if reading.is_data else []
     return Parsed(

@@ -54,7 +54,7 @@ class Graph:
     def __init__(self, store: Store, visible: Container[int] | None = None) -> None:
         """Revisions that are not `visible` lend it no act, no name and no mention."""
         self._store, self._visible = store, visible
-        self.acts = Acts([each for each in store.graph.namings() if self._shows(each.revision)])
+        self.acts = Acts([naming for naming in store.graph.namings() if self._shows(naming.revision)])
         self._provisions: dict[int, dict[str, StoredProvision]] = {}
         self._mentions: dict[str, list[StoredMention]] = {}
 
@@ -71,12 +71,18 @@ class Graph:
 
     def provisions(self, act: KnownAct) -> dict[str, StoredProvision]:
         if act.revision not in self._provisions:
-            self._provisions[act.revision] = {each.number: each for each in self._store.graph.provisions(act.revision)}
+            self._provisions[act.revision] = {
+                provision.number: provision for provision in self._store.graph.provisions(act.revision)
+            }
         return self._provisions[act.revision]
 
     def provision(self, act: KnownAct, number: str) -> StoredProvision | None:
         every = self.provisions(act)
-        ranges = (each for each in every.values() if each.last and key(each.number) < key(number) <= key(each.last))
+        ranges = (
+            provision
+            for provision in every.values()
+            if provision.last and key(provision.number) < key(number) <= key(provision.last)
+        )
         return every.get(number) or next(ranges, None)
 
     def passages(self, provision: StoredProvision) -> list[StoredPassage]:
@@ -108,14 +114,14 @@ class Graph:
         names = mention.acts
         if not mention.is_guess or len(names) < 2 or not self.acts.resolve(names[0]):
             return names
-        sure = (each for each in self._mentions_of(mention.number) if not each.is_guess and not each.within)
-        cited = {act for each in sure for act in self.acts.resolve(each.acts[0])}
+        sure = (other for other in self._mentions_of(mention.number) if not other.is_guess and not other.within)
+        cited = {act for mention in sure for act in self.acts.resolve(mention.acts[0])}
         return sorted(names, key=lambda name: cited.isdisjoint(self.acts.resolve(name)))
 
     def _mentions_of(self, number: str) -> list[StoredMention]:
         if number not in self._mentions:
             every = self._store.graph.mentions_of(number)
-            self._mentions[number] = [each for each in every if self._shows(each.revision)]
+            self._mentions[number] = [mention for mention in every if self._shows(mention.revision)]
         return self._mentions[number]
 
     def _shows(self, revision: int) -> bool:
@@ -126,7 +132,7 @@ class Graph:
         sure, unsure = [], []
         for mention in self._mentions_of(target.number):
             meant = self.targets(mention)
-            if any(self._is(each, target) for each in meant):
+            if any(self._is(other, target) for other in meant):
                 sure.append(mention)
             elif not meant and may_be(mention.unit, target.unit) and mention.is_guess:
                 unsure.append(mention)

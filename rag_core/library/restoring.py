@@ -127,7 +127,7 @@ class Restore:
                 if (size := sum(member.file_size for member in members)) > shutil.disk_usage(staging).free:
                     raise StorageError(say("backups.no_room", source=source, size=size // 2**20))
                 archive.extract(CATALOG, staging)
-                spoilt = [each.filename for each in members if not _is_extracted(archive, each, staging)]
+                spoilt = [member.filename for member in members if not _is_extracted(archive, member, staging)]
         except (*_SPOILT, KeyError, TypeError, ValueError, NotImplementedError) as error:
             raise InputError(say("backups.unreadable", source=source, cause=cause_of(error))) from error
         if spoilt and not self.despite_damage:

@@ -91,9 +91,9 @@ class FolderSync:
         """The files that it does not follow, each with the reason."""
         decided, catalog = self._store.decisions.by_file(), self._store.catalog
         causes = {
-            each.name: why_left_out(catalog.live_revisions(origin=each.origin), decided[origin_hash(each.origin)])
-            for each in (self.listing() if decided else ())
-            if isinstance(each, IncomingFile) and origin_hash(each.origin) in decided
+            file.name: why_left_out(catalog.live_revisions(origin=file.origin), decided[origin_hash(file.origin)])
+            for file in (self.listing() if decided else ())
+            if isinstance(file, IncomingFile) and origin_hash(file.origin) in decided
         }
         return {name: cause for name, cause in causes.items() if cause}
 
@@ -102,12 +102,12 @@ class FolderSync:
     ) -> tuple[list[LiveRevision], list[AddResult]]:
         """The documents whose files were deleted, and those whose files may only be out of reach."""
         stored = self._store.folders.get(self.path)
-        parents = {parent for each in files for parent in Path(each.origin).parents if parent.is_relative_to(self.path)}
+        parents = {parent for file in files for parent in Path(file.origin).parents if parent.is_relative_to(self.path)}
         mounts = sorted({*stored.mounts, *(str(parent) for parent in parents if parent.is_mount())})
         if (now := stored._replace(mounts=mounts)) not in self._store.folders.all():
             self._store.folders.put(now)
         away = [Path(root) for root in [self.path, *mounts] if Path(root) not in parents]
-        here = {each.origin for each in files}
+        here = {file.origin for file in files}
         missing = [
             revision
             for revision in self._store.catalog.live_revisions()
@@ -118,8 +118,8 @@ class FolderSync:
         ]
         kept = [revision for revision in missing if any(Path(revision.origin).is_relative_to(root) for root in away)]
         cause = say("library.maybe_unmounted")
-        return [each for each in missing if each not in kept], [
-            AddResult(source=each.source, status="skipped", cause=cause) for each in kept
+        return [document for document in missing if document not in kept], [
+            AddResult(source=document.source, status="skipped", cause=cause) for document in kept
         ]
 
     def _put_in_bin(self, gone: list[LiveRevision]) -> list[AddResult]:
@@ -141,11 +141,11 @@ def _stamp(source: IncomingFile) -> _Stamp | None:
 
 
 def _still_being_written(changed: list[IncomingFile], stamps: dict[str, _Stamp | None]) -> set[str]:
-    ages = {each.origin: time.time() - max(stamp[1:]) / 1e9 for each in changed if (stamp := stamps[each.origin])}
-    if not (fresh := [each for each in changed if ages.get(each.origin, SETTLE_SECONDS) < SETTLE_SECONDS]):
+    ages = {file.origin: time.time() - max(stamp[1:]) / 1e9 for file in changed if (stamp := stamps[file.origin])}
+    if not (fresh := [file for file in changed if ages.get(file.origin, SETTLE_SECONDS) < SETTLE_SECONDS]):
         return set()
     time.sleep(SETTLE_SECONDS - max(0, min(ages.values())))
-    return {each.origin for each in fresh if _stamp(each) != stamps[each.origin]}
+    return {file.origin for file in fresh if _stamp(file) != stamps[file.origin]}
 
 
 def _is_deleted(path: str) -> bool:

@@ -59,7 +59,9 @@ def repair_index(store: Store, *, also: str | None = None) -> bool:
     """Says whether anything was damaged. `also` is an embedder that may have no vector on record yet."""
     with store.writing():
         embedders = dict.fromkeys([None, also, *store.catalog.vector_counts()[0]])
-        damaged = [store.index.drop_if_damaged(each, store.catalog.passage_counts(each)) for each in embedders]
+        damaged = [
+            store.index.drop_if_damaged(embedder, store.catalog.passage_counts(embedder)) for embedder in embedders
+        ]
         restore_index(store)
     return any(damaged)
 

@@ -81,7 +81,7 @@ class Uploads:
 
     def decide(self, ids: Iterable[int], *, keep_both: bool, erase_earlier: bool = False) -> None:
         """Lets held uploads in."""
-        for job in self._jobs.all(each.job_id for each in self._changeable(ids) if each.state == "held"):
+        for job in self._jobs.all(job.job_id for job in self._changeable(ids) if job.state == "held"):
             file = job.source, self._stored(job.content_hash)
             self.add(
                 [file],

@@ -55,7 +55,7 @@ class ThisMachine:
         try:
             for file in files:
                 waiting.append((file, pool.submit(read, file, seconds)))
-                while len(waiting) > 2 * READERS and (waiting[0][1].done() or _is_full([each for each, _ in waiting])):
+                while len(waiting) > 2 * READERS and (waiting[0][1].done() or _is_full([file for file, _ in waiting])):
                     first, reading = waiting.popleft()
                     yield first, reading.result()
             yield from ((file, reading.result()) for file, reading in waiting)

@@ -64,7 +64,7 @@ class ChatModel:
         on_text: OnText | None = None,
     ) -> ModelReply:
         """`on_text` gets the whole reply so far, each time it grows. Raises `ChatError`."""
-        free = self.window - sum(self.count(each["content"]) for each in messages) - max_tokens
+        free = self.window - sum(self.count(message["content"]) for message in messages) - max_tokens
         room = max(0, min(ROOM_TO_THINK, free)) * self._thinks
         request = ChatCall(messages, max_tokens + room, self.window, schema)
         received: list[str] = []

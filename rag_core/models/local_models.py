@@ -96,7 +96,9 @@ class Entailer(LocalModel):
             found = dict(zip(distinct, model.chances(distinct, claim), strict=True))
         if any("entailment" not in chances for chances in found.values()):
             raise ModelError(say("models.not_a_checker", name=self.name))
-        return [Entailment(found[each]["entailment"], found[each].get("contradiction", 0.0)) for each in premises]
+        return [
+            Entailment(found[premise]["entailment"], found[premise].get("contradiction", 0.0)) for premise in premises
+        ]
 
 
 @dataclass(frozen=True)

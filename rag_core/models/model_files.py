@@ -79,8 +79,8 @@ def lacking(folder: Path) -> str | None:
     modules = folder / "modules.json"
     if not modules.exists():
         return modules.name if any(folder.glob("*_Pooling")) else None
-    with_files = (each for each in json.loads(modules.read_bytes()) if each["type"].endswith(("Pooling", "Dense")))
-    configs = (f"{each['path']}/config.json" for each in with_files)
+    with_files = (load for load in json.loads(modules.read_bytes()) if load["type"].endswith(("Pooling", "Dense")))
+    configs = (f"{file['path']}/config.json" for file in with_files)
     return next((name for name in configs if not (folder / name).is_file()), None)
 
 

@@ -83,15 +83,20 @@ def _add_others(evidence: Evidence, places: list[_Place], near: _Near) -> None:
 def _runners_up(evidence: list[Candidate], results: Results, is_sure: bool) -> list[Unit]:
     """Those first that give the most chance for their length."""
     lead, *others = evidence
-    likely = [each for each in others if each.chance >= (_TORN if is_sure else _WORTH_OFFERING) * lead.chance]
+    likely = [
+        sentence for sentence in others if sentence.chance >= (_TORN if is_sure else _WORTH_OFFERING) * lead.chance
+    ]
     if is_sure and results.query.last_turn and lead.signals["coverage"] == 1:
         # It has all of a follow-up's own words. The rest answer the earlier question, or are about something else.
         likely = [
-            each
-            for each in likely
-            if each.signals["coverage"] and each.unit.passage.document == lead.unit.passage.document
+            sentence
+            for sentence in likely
+            if sentence.signals["coverage"] and sentence.unit.passage.document == lead.unit.passage.document
         ]
-    return [each.unit for each in sorted(likely, key=lambda each: -each.chance / (len(each.unit.text) + _A_LINE))]
+    return [
+        candidate.unit
+        for candidate in sorted(likely, key=lambda sentence: -sentence.chance / (len(sentence.unit.text) + _A_LINE))
+    ]
 
 
 def _place(unit: Unit, near: _Near, *, with_list: bool = False) -> _Place:

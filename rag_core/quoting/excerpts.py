@@ -73,7 +73,7 @@ def surroundings(corpus: Corpus, passage: StoredPassage) -> list[Unit]:
         lambda other: other.heading == passage.heading, (o for o in flow if o.position > passage.position)
     )
     section = [*(other for other in before if other.heading == passage.heading), passage, *after]
-    return [unit for each in section for unit in units_of(each)]
+    return [unit for passage in section for unit in units_of(passage)]
 
 
 def excerpt(unit: Unit, units: list[Unit]) -> Excerpt:
@@ -95,7 +95,7 @@ def whole_list(unit: Unit, units: list[Unit]) -> list[Unit]:
     items = [*reversed(before), *takewhile(lambda other: other.kind == "item", units[at:])]
     lead_in = [other for other in units[: at - len(before)][-1:] if _introduces(other)]
     is_one_thing = lead_in or re.match(r"1[.)]", items[0].passage.text[items[0].part.start :])
-    return [*lead_in, *items] if is_one_thing and sum(len(each.text) for each in items) <= _LONGEST_LIST else []
+    return [*lead_in, *items] if is_one_thing and sum(len(unit.text) for unit in items) <= _LONGEST_LIST else []
 
 
 def is_disowned(unit: Unit, units: list[Unit]) -> bool:

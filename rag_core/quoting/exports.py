@@ -21,9 +21,9 @@ def with_sources(answer: Answer, *, with_quotes: bool = False) -> str:
 
 def transcript(title: str, exchanges: Iterable[Exchange]) -> str:
     parts = [f"# {as_typed(title)}"]
-    for each in exchanges:
+    for exchange in exchanges:
         parts += [
-            f"## {as_typed(' '.join(each.question.split()))}",
-            with_sources(each.answer, with_quotes=True) if each.answer else as_typed(each.reply),
+            f"## {as_typed(' '.join(exchange.question.split()))}",
+            with_sources(exchange.answer, with_quotes=True) if exchange.answer else as_typed(exchange.reply),
         ]
     return "\n\n".join(parts) + "\n"

@@ -64,13 +64,13 @@ class Reading:
         """Parts of one document that has no pages."""
         every = [self, *others]
         report = ReadingReport(
-            hidden=sum(each.report.hidden for each in every),
-            doubts=[doubt.model_copy(update={"page": None}) for each in every for doubt in each.report.doubts],
+            hidden=sum(reading.report.hidden for reading in every),
+            doubts=[doubt.model_copy(update={"page": None}) for reading in every for doubt in reading.report.doubts],
         )
         return Reading(
-            [block for each in every for block in each.blocks],
-            notices=[notice for each in every for notice in each.notices],
-            wants_ocr=any(each.wants_ocr for each in every),
+            [block for reading in every for block in reading.blocks],
+            notices=[notice for reading in every for notice in reading.notices],
+            wants_ocr=any(reading.wants_ocr for reading in every),
             report=report,
         )
 

@@ -54,7 +54,7 @@ def related(archive: zipfile.ZipFile, part: str) -> dict[str, str]:
     folder, name = posixpath.split(part)
     names, listing = set(archive.namelist()), posixpath.join(folder, "_rels", f"{name}.rels")
     paths = {
-        attribute(each, "Id"): path_from(part, attribute(each, "Target")).lstrip("/")
-        for each in (xml_of(archive.read(listing)) if listing in names else ())
+        attribute(element, "Id"): path_from(part, attribute(element, "Target")).lstrip("/")
+        for element in (xml_of(archive.read(listing)) if listing in names else ())
     }
     return {key: path for key, path in paths.items() if path in names}

@@ -57,7 +57,7 @@ def _bands(rows: list[Row]) -> list[list[Row]]:
     for n, row in enumerate(rows):
         if not any(row):
             continue
-        if n and not any(rows[n - 1]) and _starts_anew(bands[-1], [each for each in rows[n : n + 6] if any(each)]):
+        if n and not any(rows[n - 1]) and _starts_anew(bands[-1], [row for row in rows[n : n + 6] if any(row)]):
             bands.append([])
         bands[-1].append(row)
     return [band for band in bands if band]

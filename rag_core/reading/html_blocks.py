@@ -147,7 +147,7 @@ def _table(table: LexborNode) -> Iterator[Block]:
     from_above: dict[tuple[int, int], str] = {}
     for y, row in enumerate(rows):
         cells: list[str] = []
-        for cell in [*(each for each in row.iter() if each.tag in ("td", "th")), None]:
+        for cell in [*(element for element in row.iter() if element.tag in ("td", "th")), None]:
             while (y, len(cells)) in from_above:
                 cells.append(from_above.pop((y, len(cells))))
             if cell is not None:

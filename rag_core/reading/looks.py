@@ -74,6 +74,6 @@ def in_notation(text: str) -> str:
 
 def _marked(stretch: re.Match[str]) -> str:
     text = stretch[1].replace("~~", "~")
-    pieces = (piece for each in sentences(text) for piece in textwrap.wrap(each, _LONGEST_STRETCH))
-    marked = " ".join(f"~~{piece}~~" for piece in (each.strip("~ ") for each in pieces) if piece)
+    pieces = (piece for sentence in sentences(text) for piece in textwrap.wrap(sentence, _LONGEST_STRETCH))
+    marked = " ".join(f"~~{piece}~~" for piece in (piece.strip("~ ") for piece in pieces) if piece)
     return " " * text[:1].isspace() + marked + " " * text[-1:].isspace()

@@ -103,7 +103,7 @@ def sure_lines(words: list[Seen]) -> list[Seen]:
     return [
         seen
         for line in lines
-        if min(_confidence(line), statistics.fmean(each.confidence for each in line)) >= _SURE
+        if min(_confidence(line), statistics.fmean(word.confidence for word in line)) >= _SURE
         for seen in line
     ]
 

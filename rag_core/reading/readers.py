@@ -35,7 +35,7 @@ def read_flat(name: str, data: bytes, *, depth: int = 0, by_ocr: Container[int] 
     try:
         kind = kind_of(name, data)
         extras: dict[str, list[object]] = {"code": [CODE_LANGUAGES.get(suffix_of(name), "")], "pdf": [by_ocr]}
-        extras |= {each: [depth] for each in _MAY_HOLD_FILES}
+        extras |= {file: [depth] for file in _MAY_HOLD_FILES}
         reading: Reading = import_module(f"rag_core.reading.formats.{kind}").read(data, *extras.get(kind, []))
     except UnreadableFileError:
         raise

@@ -36,9 +36,9 @@ def cell_of(answer: Answer | None, decision: Decision | None, language: Language
         return Cell("", "", None, None, "waiting")
     if answer.refused or not answer.citations:
         return Cell(say("reviews.none", language), "", None, None, "none")
-    gist = next((each.around_emphasis()[1] for each in answer.sentences if each.emphasis), "")
-    written = " ".join(each.text for each in answer.sentences if each.support == "supported")
-    computed = next((each.text for each in answer.sentences if each.support == "computed"), "")
+    gist = next((sentence.around_emphasis()[1] for sentence in answer.sentences if sentence.emphasis), "")
+    written = " ".join(sentence.text for sentence in answer.sentences if sentence.support == "supported")
+    computed = next((sentence.text for sentence in answer.sentences if sentence.support == "computed"), "")
     cited = lead_citation(answer)
     return Cell(written or gist or computed, cited.quote, cited.page, cited.passage_id, answer.certainty or "none")
 
@@ -53,7 +53,9 @@ def _status(decision: Decision) -> str:
 
 def lead_citation(answer: Answer) -> Citation:
     """The first that is more than a clause's title."""
-    return next((each for each in answer.citations if len(each.quote.split()) > _TITLE_WORDS), answer.citations[0])
+    return next(
+        (citation for citation in answer.citations if len(citation.quote.split()) > _TITLE_WORDS), answer.citations[0]
+    )
 
 
 def confirmation(cell: Cell, by: str) -> Decision:
@@ -79,7 +81,9 @@ def correction(answer: str, passage: Passage | None, by: str, quote: str = "") -
 
 def slimmed(answer: Answer) -> Answer:
     """For storing: a review has hundreds, and nobody inspects them."""
-    cited = {each.passage_id for each in answer.citations}
-    passages = [each for n, each in enumerate(answer.passages) if n < _PASSAGES_KEPT or each.passage_id in cited]
+    cited = {citation.passage_id for citation in answer.citations}
+    passages = [
+        passage for n, passage in enumerate(answer.passages) if n < _PASSAGES_KEPT or passage.passage_id in cited
+    ]
     trace = Trace(question=answer.trace.question, language=answer.trace.language)
     return answer.model_copy(update={"passages": passages, "trace": trace})

@@ -23,7 +23,7 @@ _LARGEST_DOCUMENT = 600
 def followed(unit: Unit, said: set[str], corpus: Corpus, language: Language) -> list[Line]:
     passages = corpus.text_of(unit.passage.revision).passages(0, _LARGEST_DOCUMENT)
     units = [
-        each for passage in passages if passage.provision or _DEFINES.search(passage.text) for each in quotable(passage)
+        unit for passage in passages if passage.provision or _DEFINES.search(passage.text) for unit in quotable(passage)
     ]
     lines: list[Line] = []
     for key, found in (("answers.refers_to", _section(unit, units)), ("answers.defines", _definition(unit, units))):
@@ -36,22 +36,22 @@ def _section(unit: Unit, units: list[Unit]) -> tuple[str, Unit] | None:
     for mention in find_mentions(unit.text):
         start, end = mention.list_span
         leans = _LEANS.search(unit.text[:start]) or _LEANS_AFTER.match(unit.text, end)
-        own = [each for each in units if each.passage.provision == mention.number]
+        own = [unit for unit in units if unit.passage.provision == mention.number]
         if not leans or mention.act not in ("", "this") or not own:
             continue
-        places = list(dict.fromkeys((each.passage, each.part) for each in own))
+        places = list(dict.fromkeys((unit.passage, unit.part) for unit in own))
         texts = [passage.text[part.start : part.end] for passage, part in places]
         span = part_span(texts, mention.parts) or range(0)
-        within = (each for each in own if (each.passage, each.part) in places[span.start : span.stop])
-        if first := next((each for each in within if len(each.text.split()) > 6), None):
+        within = (unit for unit in own if (unit.passage, unit.part) in places[span.start : span.stop])
+        if first := next((unit for unit in within if len(unit.text.split()) > 6), None):
             return unit.text[start:end], first
     return None
 
 
 def _definition(unit: Unit, units: list[Unit]) -> tuple[str, Unit] | None:
     """Of the term that the document uses least, as the one that a reader is least likely to know."""
-    defined = {match[1]: each for each in units if len(each.text) <= _LONGEST and (match := _DEFINES.search(each.text))}
+    defined = {match[1]: unit for unit in units if len(unit.text) <= _LONGEST and (match := _DEFINES.search(unit.text))}
     used = [term for term in defined if term in unit.text and defined[term] != unit]
-    uses = {term: sum(term in each.text for each in units) for term in used}
+    uses = {term: sum(term in unit.text for unit in units) for term in used}
     term = min(uses, key=uses.__getitem__, default=None)
     return (term, defined[term]) if term and uses[term] <= max(4, len(units) / 25) else None

@@ -13,4 +13,4 @@ LISTS = {
 
 def questions_for(name: str, language: Language) -> list[str]:
     kinds = {kind.name: kind for kind in every_kind()}
-    return [kinds[each].question[language] for each in LISTS[name].split()]
+    return [kinds[word].question[language] for word in LISTS[name].split()]

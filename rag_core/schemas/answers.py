@@ -136,15 +136,23 @@ class Answer(Frozen):
         """Its final rank, or 0 if it has none, and its scores in the search that gave it that."""
         order = [passage.passage_id for passage in self.passages]
         searches = sorted(
-            self.trace.searches, key=lambda s: [each.passage_id for each in s.candidates[:2]] != order[:2]
+            self.trace.searches, key=lambda s: [candidate.passage_id for candidate in s.candidates[:2]] != order[:2]
         )
-        found = ((n, each) for s in searches for n, each in enumerate(s.candidates, 1) if each.passage_id == passage_id)
+        found = (
+            (n, candidate)
+            for s in searches
+            for n, candidate in enumerate(s.candidates, 1)
+            if candidate.passage_id == passage_id
+        )
         rank, candidate = next(found, (0, None))
         return order.index(passage_id) + 1 if passage_id in order else rank, candidate
 
     def grouped_citations(self) -> dict[str | None, list[Citation]]:
         """Those of ordinary documents, then provisions, then cases. An empty group is left out."""
-        groups = {name: [each for each in self.citations if each.group == name] for name in (None, "provision", "case")}
+        groups = {
+            name: [citation for citation in self.citations if citation.group == name]
+            for name in (None, "provision", "case")
+        }
         return {name: citations for name, citations in groups.items() if citations}
 
 

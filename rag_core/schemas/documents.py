@@ -81,7 +81,7 @@ class ReadingReport(Frozen):
     def warnings(self, pages: Container[int | None] | None = None) -> list[Notice]:
         """One for each kind of doubt, about these pages or about all."""
         signs: dict[str, list[int]] = {}
-        for doubt in (each for each in self.doubts if pages is None or each.page is None or each.page in pages):
+        for doubt in (doubt for doubt in self.doubts if pages is None or doubt.page is None or doubt.page in pages):
             signs.setdefault(say(f"files.doubt_{doubt.sign}"), []).extend(filter(None, [doubt.page]))
         messages = (
             say("files.pages_doubtful" if on else "files.doubtful", pages=in_ranges(on), cause=cause)

@@ -58,8 +58,10 @@ class Run(Frozen):
 
     def without_answers_from(self, documents: Set[str]) -> "Run":
         results = [
-            each if documents.isdisjoint(each.documents) else each.model_copy(update={"answer": "", "documents": []})
-            for each in self.results
+            result
+            if documents.isdisjoint(result.documents)
+            else result.model_copy(update={"answer": "", "documents": []})
+            for result in self.results
         ]
         return self.model_copy(update={"results": results})
 
@@ -67,13 +69,15 @@ class Run(Frozen):
     def figures(self) -> dict[str, float]:
         """Each verdict's share, and `median_seconds`."""
         names = ("found", "attempted", "correct", "declined")
-        verdicts = {name: [each.verdicts[name] for each in self.results if name in each.verdicts] for name in names}
+        verdicts = {
+            name: [result.verdicts[name] for result in self.results if name in result.verdicts] for name in names
+        }
         shares = {name: sum(passed) / len(passed) for name, passed in verdicts.items() if passed}
-        return shares | {"median_seconds": statistics.median(each.seconds for each in self.results)}
+        return shares | {"median_seconds": statistics.median(result.seconds for result in self.results)}
 
     def changes_since(self, earlier: "Run | None") -> list[tuple[CaseResult, str, bool]]:
         """Each verdict that differs for the same question, with what it is now."""
-        before = {(each.id, each.question): each.verdicts for each in earlier.results} if earlier else {}
+        before = {(result.id, result.question): result.verdicts for result in earlier.results} if earlier else {}
         return [
             (result, name, passed)
             for result in self.results

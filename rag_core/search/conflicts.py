@@ -18,9 +18,9 @@ _MEASURE = re.compile(r"(?i)\b(?:days?|weeks?|months?|years?|hours?)\b|\d ?(?:ì
 
 def disagreeing(evidence: list[Candidate], query: Query) -> list[Unit]:
     lead, found = evidence[0], dict[int, Unit]()
-    for each in with_another_figure(lead, evidence, query):
-        if each.signals["relevance"] >= lead.signals["relevance"] - _AS_GOOD:
-            found.setdefault(each.unit.passage.document, each.unit)
+    for sentence in with_another_figure(lead, evidence, query):
+        if sentence.signals["relevance"] >= lead.signals["relevance"] - _AS_GOOD:
+            found.setdefault(sentence.unit.passage.document, sentence.unit)
     return list(found.values())
 
 
@@ -29,11 +29,11 @@ def with_another_figure(lead: Candidate, others: list[Candidate], query: Query) 
     if not quantities(lead.unit.text) or query.focus:
         return []
     return [
-        each
-        for each in others
-        if each.unit.passage.document != lead.unit.passage.document
-        and _disagree(lead.unit, each.unit, set(query.terms))
-        and not _is_singled_out(lead.hit, each.hit, query)
+        sentence
+        for sentence in others
+        if sentence.unit.passage.document != lead.unit.passage.document
+        and _disagree(lead.unit, sentence.unit, set(query.terms))
+        and not _is_singled_out(lead.hit, sentence.hit, query)
     ]
 
 

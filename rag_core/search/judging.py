@@ -116,14 +116,14 @@ def certainty_of(worth: float, chance: float, weights: Weights) -> Certainty:
 def _signals(results: Results, weights: Weights) -> dict[str, float]:
     query, lead, best = results.query, results.sentences[0], results.sentences[:_BEST]
     own = query.own(query.rarity([hit.terms for hit in results.hits]))
-    held = [copy.terms for each in best for copy in (each.hit, *each.hit.duplicates)]
+    held = [copy.terms for sentence in best for copy in (sentence.hit, *sentence.hit.duplicates)]
     named = [set(terms(name)) for name in names(query.text)]
-    share = sum(each.chance for each in results.sentences if each.hit is lead.hit)
+    share = sum(sentence.chance for sentence in results.sentences if sentence.hit is lead.hit)
     return {
         "place_share": share * _among_usual_rivals(results, weights),
         "relevance": lead.signals["relevance"],
-        "mean_relevance": fmean(each.signals["relevance"] for each in best),
-        "top_closeness": max(each.signals["closeness"] for each in results.sentences),
+        "mean_relevance": fmean(sentence.signals["relevance"] for sentence in best),
+        "top_closeness": max(sentence.signals["closeness"] for sentence in results.sentences),
         "lead_coverage": coverage(own, lead.hit.terms),
         "unknown_name": any(name and not any(name <= each for each in held) for name in named),
         "quiz_doubt": _as_a_quiz(results) * (1 - lead.signals["relevance"]),
@@ -134,7 +134,8 @@ def _signals(results: Results, weights: Weights) -> dict[str, float]:
 def _among_usual_rivals(results: Results, weights: Weights) -> float:
     """To win in a tiny library proves nothing. This much of a share is left once usual sentences fill the field."""
     odds = sum(
-        math.exp(linear_score(each.signals, weights.sentence) - weights.usual_sentence) for each in results.sentences
+        math.exp(linear_score(sentence.signals, weights.sentence) - weights.usual_sentence)
+        for sentence in results.sentences
     )
     return odds / (odds + max(0, _FULL_FIELD - len(results.sentences)))
 
@@ -175,7 +176,7 @@ def _pointed_at(results: Results, corpus: Corpus) -> tuple[float, Quote | None]:
 
 def _subject_from(unit: Unit) -> int:
     """A sentence often leaves its subject to the one before."""
-    return max((each.start for each in units_of(unit.passage) if each.start < unit.start), default=unit.start)
+    return max((other.start for other in units_of(unit.passage) if other.start < unit.start), default=unit.start)
 
 
 def quiz_likeness(question: str, embedder: Embedder) -> float:

@@ -54,8 +54,10 @@ class Ranker:
                 break
         with report.stage("rerank"):
             sentences = sentences if report.failures or not logits else self._tie_broken(sentences, results)
-        for each in sentences:
-            each.hit.logit = max((logits[unit] for unit in logits if unit.passage is each.hit.passage), default=None)
+        for sentence in sentences:
+            sentence.hit.logit = max(
+                (logits[unit] for unit in logits if unit.passage is sentence.hit.passage), default=None
+            )
         return replace(
             results,
             hits=_pages_in_turn(_by_sentences(results.hits, sentences)),
@@ -68,12 +70,12 @@ class Ranker:
         """Every sentence of the first so many passages, the most promising first."""
         rarity = results.query.rarity([hit.terms for hit in results.hits])
         found = candidates_in(results.hits[:passages], results.query, rarity, results.embedder)
-        found = [each.knowing(promise=linear_score(each.signals, self.weights.shortlist)) for each in found]
-        return sorted(found, key=lambda each: -each.signals["promise"] - _as_looked_up(each, results))
+        found = [sentence.knowing(promise=linear_score(sentence.signals, self.weights.shortlist)) for sentence in found]
+        return sorted(found, key=lambda sentence: -sentence.signals["promise"] - _as_looked_up(sentence, results))
 
     def _shortlist(self, promising: list[Candidate], count: int) -> list[Candidate]:
-        allowed = list(dict.fromkeys(each.hit for each in promising))[: self.depth or None]
-        return [each for each in promising if each.hit in allowed][:count]
+        allowed = list(dict.fromkeys(sentence.hit for sentence in promising))[: self.depth or None]
+        return [sentence for sentence in promising if sentence.hit in allowed][:count]
 
     def _reranked(
         self, shortlist: list[Candidate], results: Results, relevance: Relevance, report: Report
@@ -83,7 +85,8 @@ class Ranker:
             if self.depth and shortlist:
                 return self._read_while_in_doubt(shortlist, results, relevance)
         guessed = [
-            each.knowing(relevance=(each.signals["closeness"] + each.signals["coverage"]) / 2) for each in shortlist
+            sentence.knowing(relevance=(sentence.signals["closeness"] + sentence.signals["coverage"]) / 2)
+            for sentence in shortlist
         ]
         return self._ranked(guessed, results)
 
@@ -102,7 +105,8 @@ class Ranker:
 
     def _ranked(self, shortlist: list[Candidate], results: Results) -> list[Candidate]:
         scores = [
-            linear_score(each.signals, self.weights.sentence) + _as_looked_up(each, results) for each in shortlist
+            linear_score(sentence.signals, self.weights.sentence) + _as_looked_up(sentence, results)
+            for sentence in shortlist
         ]
         scores = _replies_first(shortlist, scores)
         return _with_chances(shortlist, [math.exp(score - max(scores)) for score in scores])
@@ -110,16 +114,20 @@ class Ranker:
     def _tie_broken(self, sentences: list[Candidate], results: Results) -> list[Candidate]:
         """Across languages no shared word settles a near tie, and there the two passages read whole do."""
         lead = sentences[0]
-        rival = next((each for each in sentences if each.hit is not lead.hit), lead)
+        rival = next((sentence for sentence in sentences if sentence.hit is not lead.hit), lead)
         if (
             rival is lead
             or rival.chance < _NEAR_TIE * lead.chance
             or language_of(lead.unit.text) == results.query.language
         ):
             return sentences
-        logits = self.reranker.logits(results.query.text, [each.hit.passage.with_heading for each in (lead, rival)])
+        logits = self.reranker.logits(
+            results.query.text, [sentence.hit.passage.with_heading for sentence in (lead, rival)]
+        )
         edge = self.reranker.relevance(logits[1]) - self.reranker.relevance(logits[0])
-        odds = [each.chance * math.exp(_PASSAGE_WORTH * edge * (each.hit is rival.hit)) for each in sentences]
+        odds = [
+            sentence.chance * math.exp(_PASSAGE_WORTH * edge * (sentence.hit is rival.hit)) for sentence in sentences
+        ]
         return _with_chances(sentences, odds)
 
 
@@ -133,19 +141,21 @@ def ranker_of(corpus: Corpus) -> Ranker:
 
 def _with_chances(sentences: list[Candidate], odds: list[float]) -> list[Candidate]:
     total = sum(odds)
-    in_order = [replace(each, chance=own / total) for each, own in zip(sentences, odds, strict=True)]
-    return sorted(in_order, key=lambda each: -each.chance)
+    in_order = [replace(sentence, chance=own / total) for sentence, own in zip(sentences, odds, strict=True)]
+    return sorted(in_order, key=lambda sentence: -sentence.chance)
 
 
 def _replies_first(shortlist: list[Candidate], scores: list[float]) -> list[float]:
     """What a message quotes comes after its own words, if those bear on the question: they may correct it."""
     own: dict[int, float] = {}
-    for each, score in zip(shortlist, scores, strict=True):
-        if each.unit.part.callout != EARLIER and each.signals["relevance"] >= _BEARS:
-            own[each.unit.passage.revision] = max(score, own.get(each.unit.passage.revision, score))
+    for sentence, score in zip(shortlist, scores, strict=True):
+        if sentence.unit.part.callout != EARLIER and sentence.signals["relevance"] >= _BEARS:
+            own[sentence.unit.passage.revision] = max(score, own.get(sentence.unit.passage.revision, score))
     return [
-        min(score, own.get(each.unit.passage.revision, math.inf) - 1) if each.unit.part.callout == EARLIER else score
-        for each, score in zip(shortlist, scores, strict=True)
+        min(score, own.get(sentence.unit.passage.revision, math.inf) - 1)
+        if sentence.unit.part.callout == EARLIER
+        else score
+        for sentence, score in zip(shortlist, scores, strict=True)
     ]
 
 
@@ -155,7 +165,7 @@ def _as_looked_up(candidate: Candidate, results: Results) -> float:
 
 
 def _by_sentences(hits: list[Hit], sentences: list[Candidate]) -> list[Hit]:
-    chances = {hit: sum(each.chance for each in sentences if each.hit is hit) for hit in hits}
+    chances = {hit: sum(sentence.chance for sentence in sentences if sentence.hit is hit) for hit in hits}
     lead = sentences[0].hit if sentences else None
     for hit, chance in chances.items():
         hit.chance = chance or None

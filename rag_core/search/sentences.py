@@ -62,19 +62,21 @@ def candidates_in(
 
 def _with_meaning(found: list[Candidate], query: Query, embedder: Embedder) -> list[Candidate]:
     target = sum(map(embedder.embed_query, query.wordings)) / len(query.wordings)
-    sentences = embedder.embed_sentences([each.unit.standing_alone for each in found])
-    headings = embedder.embed_sentences([_title(each.unit) for each in found])
+    sentences = embedder.embed_sentences([sentence.unit.standing_alone for sentence in found])
+    headings = embedder.embed_sentences([_title(sentence.unit) for sentence in found])
     passages = {
-        hit: normalised(sentences[[each.hit is hit for each in found]].mean(0)) if hit.vector is None else hit.vector
-        for hit in dict.fromkeys(each.hit for each in found)
+        hit: normalised(sentences[[sentence.hit is hit for sentence in found]].mean(0))
+        if hit.vector is None
+        else hit.vector
+        for hit in dict.fromkeys(sentence.hit for sentence in found)
     }
     return [
-        each.knowing(
+        candidate.knowing(
             closeness=embedder.closeness(float(sentence @ target)),
-            passage_closeness=embedder.closeness(float(passages[each.hit] @ target)),
+            passage_closeness=embedder.closeness(float(passages[candidate.hit] @ target)),
             heading_closeness=embedder.closeness(float(heading @ target)),
         )
-        for each, sentence, heading in zip(found, sentences, headings, strict=True)
+        for candidate, sentence, heading in zip(found, sentences, headings, strict=True)
     ]
 
 
@@ -89,19 +91,22 @@ class Relevance:
     logits: dict[Unit, float] = field(default_factory=dict)
 
     def unread(self, sentences: list[Candidate]) -> list[Candidate]:
-        return [each for each in sentences if each.unit not in self.logits]
+        return [sentence for sentence in sentences if sentence.unit not in self.logits]
 
     def read(self, sentences: list[Candidate]) -> None:
-        units = [each.unit for each in self.unread(sentences)]
+        units = [sentence.unit for sentence in self.unread(sentences)]
         logits = iter(self.reranker.logits_of([(asked, as_read(unit)) for unit in units for asked in self.wordings]))
         self.logits.update({unit: fmean(next(logits) for _ in self.wordings) for unit in units})
 
     def of(self, sentences: list[Candidate]) -> list[Candidate]:
         """One that is unread is taken to be as relevant as the others, less a little for promising less."""
-        expected = {each.unit: _BY_PROMISE * each.signals["promise"] for each in sentences}
+        expected = {sentence.unit: _BY_PROMISE * sentence.signals["promise"] for sentence in sentences}
         known = {unit: self.reranker.relevance(self.logits[unit]) for unit in expected if unit in self.logits}
         level = fmean(known[unit] - expected[unit] for unit in known)
-        return [each.knowing(relevance=known.get(each.unit, level + expected[each.unit])) for each in sentences]
+        return [
+            sentence.knowing(relevance=known.get(sentence.unit, level + expected[sentence.unit]))
+            for sentence in sentences
+        ]
 
 
 def as_read(unit: Unit) -> str:

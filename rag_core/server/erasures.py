@@ -51,8 +51,10 @@ def finish(owner: str) -> None:
     if not (erasure := undo(owner)):
         return
     try:
-        there = {(each.document_id, each.added) for each in erasure.library.documents()}
-        chosen = [each.document_id for each in erasure.documents if (each.document_id, each.added) in there]
+        there = {(document.document_id, document.added) for document in erasure.library.documents()}
+        chosen = [
+            document.document_id for document in erasure.documents if (document.document_id, document.added) in there
+        ]
         erasure.documents = erasure.library.remove(chosen)
     except FootnoteError as error:
         logger.warning("erasure failed")

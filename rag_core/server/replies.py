@@ -117,7 +117,7 @@ def _what_is_left(visit: Visit, saved: Conversations, conversation: Conversation
         return scope, [
             Notice(code="still_reading", message=say("answers.still_reading", names=listed(names, "en")))
         ] * bool(names)
-    there = {f"d{each.document}" for each in live} | {each.source for each in live}
+    there = {f"d{document.document}" for document in live} | {document.source for document in live}
     if not (gone := [name for name in scope.documents if name not in there]):
         return scope, []
     stored = saved.names_in_scope(conversation.conversation_id)

@@ -91,7 +91,7 @@ class Column:
     @cached_property
     def span(self) -> tuple[Any, Any]:
         """Its least and greatest number or date."""
-        known = [each for each in (self._dates if self.kind == "date" else self._numbers).values() if each is not None]
+        known = [date for date in (self._dates if self.kind == "date" else self._numbers).values() if date is not None]
         return min(known, default=None), max(known, default=None)
 
     @cached_property
@@ -104,7 +104,7 @@ class Column:
         """Dates, or else exact numbers. Raises `AmbiguousError` where they can be read in two ways."""
         if self.kind == "date":
             return self._array(self._dates.get, pa.date32())
-        places = max((-int(each.as_tuple().exponent) for each in self._numbers.values() if each), default=0)
+        places = max((-int(number.as_tuple().exponent) for number in self._numbers.values() if number), default=0)
         return self._array(self._numbers.get, pa.decimal256(70, max(0, places)))
 
     @cached_property

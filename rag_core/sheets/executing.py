@@ -93,7 +93,11 @@ def _value(operation: str, value: Any, count: int) -> Decimal:
 
 def _units(table: Table, column: Column) -> pa.Array:
     """Sums of money never cross currencies, whether the cells name them or a column beside them does."""
-    beside = (each for each in table.columns if each.kind == "text" and "currency" in vocabulary.meanings_in(each.name))
+    beside = (
+        column
+        for column in table.columns
+        if column.kind == "text" and "currency" in vocabulary.meanings_in(column.name)
+    )
     currency = next(beside, None) if not column.units and vocabulary.is_a("money", column.name) else None
     if currency and not any(name in column.name.lower() for name in currency.distinct):
         return currency.labels.fill_null("")
@@ -118,9 +122,9 @@ def _compared(table: Table, query: TableQuery) -> Outcome:
     of_all = kind == "share" and first == second
     one = _aggregated(table, query, first)
     other = _aggregated(table, query.model_copy(update={"groups": []}) if of_all else query, second)
-    if len(units := sorted({each.unit for each in one.figures + other.figures if each.value})) > 1:
+    if len(units := sorted({figure.unit for figure in one.figures + other.figures if figure.value})) > 1:
         raise AmbiguousError("”, “".join(units[:2]), "unit")
-    ones, others = ({tuple(each.group): each.value for each in side.figures} for side in (one, other))
+    ones, others = ({tuple(figure.group): figure.value for figure in side.figures} for side in (one, other))
     absent = Decimal(0) if query.operation in ("count", "distinct", "sum") else None
     figures = []
     for group in ones if of_all else {**others, **ones}:
@@ -133,10 +137,10 @@ def _compared(table: Table, query: TableQuery) -> Outcome:
 
 def _in_order(figures: list[Figure], query: TableQuery) -> list[Figure]:
     """Rows that have no group are no contender for the top."""
-    figures = sorted(figures, key=lambda each: (each.group, each.unit))
+    figures = sorted(figures, key=lambda figure: (figure.group, figure.unit))
     if not (query.order and query.groups):
         return figures[: query.limit]
-    ranked = [each for each in figures if each.value is not None and not (query.limit and BLANK in each.group)]
-    ranked.sort(key=lambda each: each.value or 0, reverse=query.order == "descending")
+    ranked = [figure for figure in figures if figure.value is not None and not (query.limit and BLANK in figure.group)]
+    ranked.sort(key=lambda figure: figure.value or 0, reverse=query.order == "descending")
     first = ranked[: query.limit]
-    return first + [each for each in ranked[len(first) :] if each.value == first[-1].value]
+    return first + [figure for figure in ranked[len(first) :] if figure.value == first[-1].value]

@@ -40,7 +40,7 @@ def computed(table: Table, query: TableQuery, language: Language) -> Draft:
     ]
     computation = Computation(
         table=f"p{table.header.passage.id}",
-        columns=[TableColumn(name=each.name, kind=each.kind) for each in table.columns[:_MOST_KEPT]],
+        columns=[TableColumn(name=column.name, kind=column.kind) for column in table.columns[:_MOST_KEPT]],
         query=query,
         figures=outcome.figures[:_MOST_KEPT],
     )
@@ -52,14 +52,14 @@ def _figures(query: TableQuery, outcome: Outcome, language: Language) -> list[Li
     name = measure_of(query, language)
     if query.groups:
         header = [*(group_name(group.column, group.period, language) for group in query.groups), name]
-        rows = (table_row([*each.group, written(each, language)]) for each in outcome.figures[:_MOST_SHOWN])
+        rows = (table_row([*figure.group, written(figure, language)]) for figure in outcome.figures[:_MOST_SHOWN])
         return [
             Line(table_row(header).text, layout="header_row"),
             *(Line(r.text, "computed", layout="row") for r in rows),
         ]
-    result = "; ".join(written(each, language) for each in outcome.figures)
+    result = "; ".join(written(figure, language) for figure in outcome.figures)
     if query.comparison and outcome.sides:
-        first, second = (written(each, language) for each in outcome.sides)
+        first, second = (written(side, language) for side in outcome.sides)
         result += f" ({first} {'/' if query.comparison.kind == 'share' else '−'} {second})"
     return [Line(f"{name}: {result}.", "computed")]
 
@@ -72,10 +72,12 @@ def _rows(table: Table, query: TableQuery, outcome: Outcome, language: Language)
         quoted = (Line(table.rows[n].text, "quoted", (table.rows[n],), "row") for n in rows)
         return [*lines, Line(table.header.text, "quoted", (table.header,), "header_row"), *quoted] if rows else lines
     if len(rows) == 1:
-        cells = "; ".join(f"{each.name}: {each.cells[rows[0]] or say('sheets.empty', language)}" for each in columns)
+        cells = "; ".join(
+            f"{column.name}: {column.cells[rows[0]] or say('sheets.empty', language)}" for column in columns
+        )
         return [Line(f"{cells}.", "computed", (table.rows[rows[0]],))]
     chosen = (Line(table_row(c.cells[n] for c in columns).text, "computed", (table.rows[n],), "row") for n in rows)
-    header = Line(table_row(each.name for each in columns).text, layout="header_row")
+    header = Line(table_row(column.name for column in columns).text, layout="header_row")
     return [*lines * (not query.limit), header, *chosen] if rows else lines
 
 
@@ -91,7 +93,9 @@ def _row_of_extreme(table: Table, query: TableQuery) -> list[Line]:
 def _without_values(table: Table, query: TableQuery, rows: pa.Array) -> int:
     """Cells of the measure that hold no number, and cells that a filter could not read as a number or a date."""
     tested = [table.column(name) for name in (query.filter.columns() if query.filter else ())]
-    count = sum(each.values.null_count - each.labels.null_count for each in tested if each.kind in ("number", "date"))
+    count = sum(
+        column.values.null_count - column.labels.null_count for column in tested if column.kind in ("number", "date")
+    )
     is_measured = query.column and query.operation not in ("count", "distinct", "list")
     return int(count + (table.column(query.column).values.take(rows).null_count if is_measured else 0))
 

@@ -16,7 +16,7 @@ from rag_core.sheets.loading import Table
 
 def passing(table: Table, *filters: Filter | None) -> pa.Array:
     """Their places, in order."""
-    masks = [_mask(table, each) for each in filters if each]
+    masks = [_mask(table, test) for test in filters if test]
     return pc.indices_nonzero(reduce(pc.and_kleene, masks, pa.repeat(True, len(table.rows))))
 
 

@@ -72,16 +72,16 @@ def holding(corpus: Corpus, passage: StoredPassage) -> Table | None:
         return None
     near = corpus.passages_near(passage, _FURTHEST, _FURTHEST - 1)
     before, after = (
-        list(takewhile(lambda each: each.heading == passage.heading and own[0] in _headers(each), side))
+        list(takewhile(lambda other: other.heading == passage.heading and own[0] in _headers(other), side))
         for side in (
-            [each for each in reversed(near) if each.position < passage.position],
-            [each for each in near if each.position > passage.position],
+            [other for other in reversed(near) if other.position < passage.position],
+            [other for other in near if other.position > passage.position],
         )
     )
     whole = [*reversed(before), passage, *after]
-    is_plain = all(len(_headers(each)) == 1 and not each.by_ocr for each in whole)
+    is_plain = all(len(_headers(passage)) == 1 and not passage.by_ocr for passage in whole)
     # Rows that go on over a page without their header cannot be told from another table's.
-    goes_on = any(each.position == whole[-1].position + 1 and each.parts[0].kind == "row" for each in near)
+    goes_on = any(passage.position == whole[-1].position + 1 and passage.parts[0].kind == "row" for passage in near)
     return _table(whole) if is_plain and not goes_on and max(len(before), len(after)) < _FURTHEST - 1 else None
 
 
@@ -94,7 +94,7 @@ def _table(passages: list[StoredPassage]) -> Table:
     quotes: list[Quote] = []
     texts: list[str] = []
     by_formula = set()
-    for passage, part in ((each, part) for each in passages for part in each.parts if part.kind == "row"):
+    for passage, part in ((of_row, part) for of_row in passages for part in of_row.parts if part.kind == "row"):
         quote = Quote(passage, part.start, part.end)
         if part.is_overflow:
             texts[-1] += f" {quote.text}"

@@ -28,12 +28,12 @@ def by_model(model: ChatModel, table: Table, questions: list[str]) -> TableQuery
     """None unless every column and value in its query is really there. Raises `ChatError`."""
     columns = [
         {
-            "name": each.name,
-            "kind": each.kind,
-            "values": [cell[:_LONGEST_VALUE] for cell in each.distinct.values()][-count:],
+            "name": column.name,
+            "kind": column.kind,
+            "values": [cell[:_LONGEST_VALUE] for cell in column.distinct.values()][-count:],
         }
-        for each in table.columns[:_MOST_COLUMNS]
-        for count in [_MOST_VALUES if len(each.distinct) <= _MOST_VALUES and each.kind == "text" else 3]
+        for column in table.columns[:_MOST_COLUMNS]
+        for count in [_MOST_VALUES if len(column.distinct) <= _MOST_VALUES and column.kind == "text" else 3]
     ]
     request = json.dumps({"table": table.name, "columns": columns, "questions": questions}, ensure_ascii=False)
     messages = [ChatMessage(role="system", content=_INSTRUCTION), ChatMessage(role="user", content=request)]

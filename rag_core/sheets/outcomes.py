@@ -50,7 +50,7 @@ def with_assumptions(corpus: Corpus, planned: Planned, question: str, language: 
     told = (
         say("sheets.assumed", language, words=token.text, column=columns[0].name) for token, columns in planned.assumed
     )
-    others = [_reworded(question, token, each) for token, columns in planned.assumed for each in columns[1:3]]
+    others = [_reworded(question, token, column) for token, columns in planned.assumed for column in columns[1:3]]
     notices = [*(Notice(code="column_assumed", message=message) for message in told), *draft.notices]
     aside = [Line(say("sheets.passed_over", language, words=token.text)) for token in planned.passed_over]
     certainty: Certainty = "unsure" if aside else "sure"
@@ -69,7 +69,7 @@ def failure_of(planned: Planned, question: str, language: Language) -> Draft:
         names = [column.name for column in error.columns[:4]]
         asking = say("sheets.which", language, table=table.name, words=error.token.text, columns=" / ".join(names))
         return Draft(
-            [Line(asking)], "none", choices=[_reworded(question, error.token, each) for each in error.columns[:4]]
+            [Line(asking)], "none", choices=[_reworded(question, error.token, column) for column in error.columns[:4]]
         )
     if isinstance(error, AmbiguousError):
         return _ambiguous(error, table, language)

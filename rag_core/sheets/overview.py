@@ -30,7 +30,7 @@ def overview(table: Table, language: Language) -> list[Line]:
 def _about(table: Table, column: Column, language: Language) -> str:
     def figure(operation: Operation) -> str:
         figures = execute(table, TableQuery(operation=operation, column=column.name)).figures
-        return " / ".join(written(each, language) for each in figures)
+        return " / ".join(written(figure, language) for figure in figures)
 
     try:
         if column.kind == "number":
@@ -44,7 +44,7 @@ def _about(table: Table, column: Column, language: Language) -> str:
     if column.variety > 0.8:
         return say("sheets.different", language, count=len(column.distinct))
     counts = sorted(pc.value_counts(column.labels.drop_null()).to_pylist(), key=lambda each: -each["counts"])
-    return listed([f"{each['values']} ({each['counts']:,})" for each in counts], language, _MOST_VALUES)
+    return listed([f"{count['values']} ({count['counts']:,})" for count in counts], language, _MOST_VALUES)
 
 
 def adds_up(column: Column) -> bool:

@@ -68,7 +68,7 @@ def _from_cases(lookup: Lookup, evidence: Evidence) -> Draft | None:
 
 def _draft(sections: list[Draft], language: Language) -> Draft:
     lines = [line for section in sections for line in section.lines]
-    notices = [each for section in sections for each in section.notices]
+    notices = [notice for section in sections for notice in section.notices]
     if any(line.quotes for line in lines):
         return Draft(lines, "sure", notices)
     return Draft([Line(say("answers.refusal", language)), *lines], "none", notices)

@@ -26,16 +26,16 @@ def listing(entry: Entry, corpus: Corpus, language: Language, most: int | None =
     section = Draft([count_line(entry, scope, language)])
     for is_case in (True, False):
         group = [
-            (each, mention)
-            for each, mention in documents
-            if (each.kind == "case") == is_case and mention.passage in passages
+            (document, mention)
+            for document, mention in documents
+            if (document.kind == "case") == is_case and mention.passage in passages
         ]
         if group and not is_case:
             section.lines.append(Line(say("legal.other_documents", language, count=len(group)), "computed"))
         for document, mention in group[:most]:
             section.lines.extend(_item(document, _around(passages[mention.passage], mention)))
     unsure = {mention.revision for mention in entry.unsure} - {document.id for document, _ in documents}
-    if names := [each.source for each in scope if each.id in unsure]:
+    if names := [document.source for document in scope if document.id in unsure]:
         message = say("legal.act_unclear", language, provision=entry.target.label, names=listed(names, language))
         section.notices.append(Notice(code="act_unclear", message=message))
     return section

@@ -154,7 +154,7 @@ class Conversations:
 def _with_sources_noted(connection: Connection, exchange_id: int, answer: Answer) -> Answer:
     """A document may have been removed while the answer was being made, and its text must not come back with it."""
     cited = {int(citation.passage_id[1:]) for citation in answer.citations}
-    seen = {int(each.passage_id[1:]) for each in answer.passages}
+    seen = {int(passage.passage_id[1:]) for passage in answer.passages}
     seen |= {int(passage[1:]) for call in answer.trace.model_calls for passage in call.sources.values()}
     query = select(passages.c.id, revisions.c.id, revisions.c.document_id).join_from(passages, revisions)
     found = connection.execute(query.where(passages.c.id.in_(seen), revisions.c.state != "removed")).all()

@@ -158,7 +158,7 @@ class Closed(NamedTuple):
 def as_open(answer: Answer, closed: Closed) -> Answer:
     """An answer is its quotes, so one that cites or names a closed document is withheld whole."""
     trace = answer.trace
-    names = {each.source for each in answer.passages if each.document_id in closed.documents}
+    names = {passage.source for passage in answer.passages if passage.document_id in closed.documents}
     names |= {name for n, name in closed.sources.items() if any(first <= n <= last for first, last in trace.searched)}
     cited = {citation.document_id for citation in answer.citations if citation.document_id in closed.documents}
     if cited and cited <= closed.binned:
@@ -168,7 +168,7 @@ def as_open(answer: Answer, closed: Closed) -> Answer:
     if cited or any(name in answer.answer for name in names) or (answer.acts and not answer.citations):
         return _withheld(answer, say("access.answer_withheld", known(trace.language)))
     rest = without_passages(answer, Erased(closed.documents))
-    notices = [each for each in rest.notices if not any(name in each.message for name in names)]
+    notices = [notice for notice in rest.notices if not any(name in notice.message for name in names)]
     notices.append(Notice(code="access_withdrawn", message=say("access.partly_withheld", known(trace.language))))
     trace = rest.trace.model_copy(update={"searched": []})
     return rest.model_copy(update={"notices": notices, "trace": trace})

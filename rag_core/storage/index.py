@@ -79,7 +79,7 @@ class Index:
             MatchQuery(group, "terms", boost=weight, fuzziness=edits, prefix_length=min(edits, 1))
             for weight, group in groups.items()
         ]
-        match = matches[0] if len(matches) == 1 else BooleanQuery([(Occur.SHOULD, each) for each in matches])
+        match = matches[0] if len(matches) == 1 else BooleanQuery([(Occur.SHOULD, match) for match in matches])
         return self._read(
             _KEYWORDS,
             lambda table: _top(lambda: table.search(match), "_score", revisions, limit, lambda search: search),

@@ -155,7 +155,9 @@ class Ledger:
     def delete_revisions(self, revision_ids: Iterable[int]) -> None:
         with self._database.transaction(write=True) as connection:
             gone = delete(revisions).returning(revisions.c.content_hash)
-            note_unused(connection, [connection.scalar(gone.where(revisions.c.id == each)) for each in revision_ids])
+            note_unused(
+                connection, [connection.scalar(gone.where(revisions.c.id == number)) for number in revision_ids]
+            )
             connection.execute(delete(documents).where(documents.c.id.not_in(select(revisions.c.document_id))))
 
     def record_vectors(self, embedder: str, batch: Sequence[StoredPassage]) -> None:
@@ -234,11 +236,11 @@ def _register_graph(connection: Connection, pending: Pending, parsed: Parsed) ->
     for position, chunk in enumerate(parsed.chunks):
         places.setdefault(chunk.provision, []).append(position)
     found = [
-        {**each._asdict(), "revision_id": pending.revision, "start": at[0], "stop": at[-1] + 1}
-        for each in parsed.outline.provisions
-        if (at := places.get(each.number))
+        {**provision._asdict(), "revision_id": pending.revision, "start": at[0], "stop": at[-1] + 1}
+        for provision in parsed.outline.provisions
+        if (at := places.get(provision.number))
     ]
-    cited = [{**each._asdict(), "passage_id": pending.passages[each.passage]} for each in parsed.cited]
+    cited = [{**citation._asdict(), "passage_id": pending.passages[citation.passage]} for citation in parsed.cited]
     for table, rows in ((provisions, found), (mentions, cited)):
         if rows:
             connection.execute(insert(table), rows)

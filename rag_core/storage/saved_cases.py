@@ -26,7 +26,7 @@ class Cases:
                 select(cases.c.content).where(cases.c.owner == self._owner).order_by(cases.c.exchange_id)
             )
             every = [Case(**content) for content in found]
-        return [case for case in every if closed.isdisjoint(each.document_id for each in case.evidence)]
+        return [case for case in every if closed.isdisjoint(source.document_id for source in case.evidence)]
 
     def put(self, case: Case) -> None:
         with self._database.transaction(write=True) as connection:

@@ -86,10 +86,10 @@ class Reviews:
             query = select(review_cells.c.revision_id, review_cells.c.question).where(self._in(saved.review_id))
             done = {tuple(row) for row in connection.execute(query)}
         return [
-            (each, question)
-            for each in self._documents(saved)
+            (document, question)
+            for document in self._documents(saved)
             for question in saved.questions
-            if (each.id, question) not in done
+            if (document.id, question) not in done
         ]
 
     def put(self, review_id: str, document: LiveRevision, question: str, answer: Answer) -> None:
@@ -104,7 +104,7 @@ class Reviews:
                 connection.execute(insert(review_cells).values(**place, **values))
 
     def decide(self, saved: SavedReview, document_id: str, question: str, decision: Decision | None) -> None:
-        for document in (each for each in self._documents(saved) if f"d{each.document}" == document_id):
+        for document in (document for document in self._documents(saved) if f"d{document.document}" == document_id):
             cell = (
                 update(review_cells)
                 .where(self._in(saved.review_id))
@@ -134,7 +134,7 @@ class Reviews:
         return review_cells.c.review_id.in_(select(reviews.c.id).filter_by(id=review_id, owner=self._owner))
 
     def _documents(self, saved: SavedReview) -> list[LiveRevision]:
-        readable = {f"d{each.document}": each for each in self._readable()}
+        readable = {f"d{document.document}": document for document in self._readable()}
         return [readable[name] for name in saved.documents if name in readable]
 
     def _found(self, *tests: ColumnElement[bool]) -> list[SavedReview]:

@@ -24,7 +24,7 @@ class Sqlite(Database):
         self._folder, self._has_files = folder, has_files
         self._locks: dict[str, FileLock] = {}
         path = folder / CATALOG
-        self.is_read_only = not all(os.access(each, os.W_OK) for each in (folder, path) if each.exists())
+        self.is_read_only = not all(os.access(other, os.W_OK) for other in (folder, path) if other.exists())
         if not path.exists() and not has_files:
             self._create(path)
         if not path.exists() or not path.stat().st_size:  # before SQLite sees it, and deletes its log

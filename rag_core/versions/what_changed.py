@@ -42,17 +42,17 @@ def what_changed(pair: Pair, every: list[FoundChange], subject: frozenset[str], 
 
 
 def _on_subject(every: list[FoundChange], subject: frozenset[str]) -> list[FoundChange]:
-    def shared(each: FoundChange) -> int:
-        return len(subject & set(terms(f"{each.change.heading} {each.change.old or ''} {each.change.new or ''}")))
+    def shared(change: FoundChange) -> int:
+        return len(subject & set(terms(f"{change.change.heading} {change.change.old or ''} {change.change.new or ''}")))
 
     most = max(map(shared, every), default=0)
-    return [each for each in every if shared(each) == most > len(subject) / 2]
+    return [change for change in every if shared(change) == most > len(subject) / 2]
 
 
 def _titles(edit: Edit) -> list[str]:
     """Those of the clauses that came or went whole."""
     side = edit.new or edit.old
-    short = (each.text.rstrip(".") for each in side[:-1] if len(each.key.split()) <= _LONGEST_TITLE)
+    short = (statement.text.rstrip(".") for statement in side[:-1] if len(statement.key.split()) <= _LONGEST_TITLE)
     return [text for text in short if not text.endswith((":", ";", ","))]
 
 
@@ -60,8 +60,10 @@ def _weightiest(found: list[FoundChange]) -> list[FoundChange]:
     """A clause that came or went whole says more than a sentence does."""
     if len(found) <= _MOST_OF_A_KIND or found[0].change.kind == "changed":
         return found[:_MOST_OF_A_KIND]
-    kept = sorted(found, key=lambda each: (not _titles(each.edit), -len(each.change.new or each.change.old or "")))
-    return [each for each in found if each in kept[:_MOST_OF_A_KIND]]
+    kept = sorted(
+        found, key=lambda change: (not _titles(change.edit), -len(change.change.new or change.change.old or ""))
+    )
+    return [change for change in found if change in kept[:_MOST_OF_A_KIND]]
 
 
 def _lines(found: FoundChange, language: Language) -> list[Line]:
@@ -78,15 +80,15 @@ def _lines(found: FoundChange, language: Language) -> list[Line]:
         emphasis = (marks[0][0], marks[-1][1]) if 0 < len(marks) < 3 and len(quoted) == 1 else None
         lines += [
             Line(say(label, language)),
-            *(replace(each, layout="continuation", emphasis=emphasis) for each in quoted),
+            *(replace(line, layout="continuation", emphasis=emphasis) for line in quoted),
         ]
     return lines
 
 
 def _quoted(side: tuple[Statement, ...]) -> list[Line]:
     """A heading has no passage of its own to cite."""
-    cited = [each for each in side if each.quotes][:_MOST_SENTENCES]
-    lines = [Line(quote.text, "quoted", (quote,), "continuation") for each in cited for quote in each.quotes]
+    cited = [statement for statement in side if statement.quotes][:_MOST_SENTENCES]
+    lines = [Line(quote.text, "quoted", (quote,), "continuation") for statement in cited for quote in statement.quotes]
     if sum(bool(statement.quotes) for statement in side) > _MOST_SENTENCES:
         lines.append(Line("…", layout="continuation"))
     return [replace(lines[0], layout="paragraph"), *lines[1:]] if lines else [Line(side[0].text, "computed")]

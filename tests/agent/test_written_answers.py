@@ -271,7 +271,7 @@ def test_a_reply_that_only_says_what_is_lacking_is_a_refusal(terms):
 
 def test_a_reply_in_doubt_is_kept_beside_its_passage(terms):
     answer = terms("Employees book their paid leave through a web form. [1]").ask("How do employees get paid leave?")
-    assert [each.support for each in answer.sentences] == ["framing", "unsupported", "quoted"]
+    assert [sentence.support for sentence in answer.sentences] == ["framing", "unsupported", "quoted"]
     assert answer.certainty == "unsure"
 
 
@@ -279,7 +279,7 @@ def test_a_korean_answer_has_the_english_words_beside_it(terms):
     answer = terms("고객은 60일 전에 통지하고 해지할 수 있습니다. [1]").ask(
         "고객은 며칠 전에 통지해야 해지할 수 있나요?"
     )
-    assert [each.support for each in answer.sentences[-2:]] == ["supported", "quoted"]
+    assert [sentence.support for sentence in answer.sentences[-2:]] == ["supported", "quoted"]
     assert answer.sentences[-1].text == "The Customer may terminate on 60 days' notice."
 
 
@@ -287,6 +287,6 @@ def test_a_sentence_is_checked_while_the_model_still_writes(scripted):
     go_on = threading.Event()
     assistant = scripted(Say([f"{RIGHT} [1]", " It excludes", go_on, " lightning damage. [1]"]))
     events = assistant.stream(QUESTION, checked=True)
-    assert next(each.text for each in events if each.type == "checked") == f"{RIGHT} [1]"
+    assert next(event.text for event in events if event.type == "checked") == f"{RIGHT} [1]"
     go_on.set()
-    assert [each.support for each in list(events)[-1].answer.sentences] == ["supported", "supported"]
+    assert [sentence.support for sentence in list(events)[-1].answer.sentences] == ["supported", "supported"]

@@ -159,15 +159,20 @@ def test_the_exception_comes_too_and_the_answering_words_are_bold(staff):
 
 def test_a_procedure_comes_whole(staff):
     answer = staff.ask("Where do I choose Forgot password?")
-    assert [each.prefix for each in answer.sentences if each.layout == "item"] == ["1. ", "2. ", "3. ", "4. "]
+    assert [sentence.prefix for sentence in answer.sentences if sentence.layout == "item"] == [
+        "1. ",
+        "2. ",
+        "3. ",
+        "4. ",
+    ]
 
 
 def test_an_unsure_answer_says_so_and_offers_places_under_their_headings(staff):
     verdicts = (Assistant(staff.library.with_settings(caution=n)).ask("Who gets paid leave?") for n in range(20))
-    answer = next(each for each in verdicts if each.certainty != "sure")
+    answer = next(verdict for verdict in verdicts if verdict.certainty != "sure")
     assert (answer.certainty, answer.refused) == ("unsure", False)
     assert answer.answer.startswith("I'm not sure.")
-    headings = [each.text for each in answer.sentences if each.layout == "heading"]
+    headings = [sentence.text for sentence in answer.sentences if sentence.layout == "heading"]
     assert {"Handbook > Employees", "Handbook > Contractors"} <= set(headings) and len(headings) <= 3
     assert_accounted_for(answer)
 

@@ -27,7 +27,7 @@ def test_each_stage_of_search(office):
         "reading": "served on the roof",
         "scope": "on the ship",
         "search": "Glaciers carve",
-        "duplicate": next(each.passage_id for each in candidates if each.duplicate_of),
+        "duplicate": next(candidate.passage_id for candidate in candidates if candidate.duplicate_of),
         "fusion": candidates[10].passage_id,
     }
     assert {stage: office.why_not(answer, phrase).stage for stage, phrase in wanted.items()} == {
@@ -78,7 +78,7 @@ def test_after_a_replacement_it_goes_by_the_trace(add, assistant):
 
 def test_the_order_follows_from_the_trace(office):
     answer = office.ask("What is the price of the soup?")
-    places = [answer.place_of(each.passage_id)[1] for each in answer.passages]
+    places = [answer.place_of(passage.passage_id)[1] for passage in answer.passages]
     rule = {
         "best_sentence": lambda _: (0, 0),
         "chance": lambda c: (1, -c.chance),

@@ -92,7 +92,7 @@ def test_behind_a_tls_proxy(visit, serve, library, proxy, provider, tmp_path):
         with page.expect_download() as download:
             page.get_by_role("link", name="Original").click()
         assert (download.value.suggested_filename, download.value.path().read_bytes()) == (file.name, file.read_bytes())
-        assert [each["secure"] for each in page.context.cookies() if each["name"] == COOKIE] == [True]
+        assert [cooky["secure"] for cooky in page.context.cookies() if cooky["name"] == COOKIE] == [True]
 
 
 def test_a_provider_gives_an_account_of_its_own_and_its_groups(serve, library, add, provider):

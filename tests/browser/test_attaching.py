@@ -73,7 +73,7 @@ def test_a_question_waits_for_its_file(page, library):
     line.go_on()
     expect(page.locator(".fn-answer")).to_have_count(3)
     assert "level three" in page.locator(".fn-answer").last.inner_text()
-    assert [each.source for each in library.documents()] == ["a.txt", "bikes.txt", "cars.txt"]
+    assert [document.source for document in library.documents()] == ["a.txt", "bikes.txt", "cars.txt"]
 
 
 def test_a_waiting_question_can_be_taken_back_and_a_refused_file_blocks_nothing(page):

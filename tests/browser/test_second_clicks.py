@@ -93,7 +93,7 @@ def test_a_batch_waits_for_a_choice_and_many_are_moved_and_removed(visit, serve,
     page.get_by_role("option", name="law").click()
     press(page, "Move them")
     expect(page.get_by_text("2 documents were changed.")).to_be_visible()
-    assert {each.source for each in library.documents() if each.collection == "law"} == {"b.txt", "c.txt"}
+    assert {document.source for document in library.documents() if document.collection == "law"} == {"b.txt", "c.txt"}
     page.keyboard.press("Escape")
     page.get_by_label("Select all 4").check()
     expect(page.get_by_text("4 selected")).to_be_visible()

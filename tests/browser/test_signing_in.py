@@ -40,7 +40,7 @@ def test_two_people_see_only_their_own_and_a_visitor_gets_nothing(visit, serve, 
     bo.goto(f"{address}/inspector?e=1")
     expect(bo.get_by_role("row").filter(has_text="As asked")).to_contain_text("Where do visitors park?")
 
-    cookie = next(each["value"] for each in bo.context.cookies() if each["name"] == COOKIE)
+    cookie = next(cooky["value"] for cooky in bo.context.cookies() if cooky["name"] == COOKIE)
     (second := bo.context.new_page()).goto(f"{address}/documents")
     expect(second.get_by_role("button", name="a.txt")).to_be_visible()
     bo.get_by_role("button", name="Sign out").click()
@@ -89,7 +89,7 @@ def test_an_open_page_follows_a_change_of_access_and_the_end_of_its_session(visi
     expect(ask(bo, "When is the picnic?")).to_contain_text("Friday")
     assert library.documents()[-1].collection == "~bo"
 
-    tokens, [cookie] = Tokens(library), [each for each in bo.context.cookies() if each["name"] == COOKIE]
+    tokens, [cookie] = Tokens(library), [cooky for cooky in bo.context.cookies() if cooky["name"] == COOKIE]
     claims = tokens.claims("app", cookie["value"])
     bo.context.add_cookies([cookie | {"value": tokens.sign("app", claims, 10)}])
     bo.reload()

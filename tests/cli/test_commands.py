@@ -61,7 +61,9 @@ def test_a_batch_row_names_the_documents_to_search(footnote, lease, tmp_path):
     batch = tmp_path / "batch.jsonl"
 
     def ask(*scopes, flags=()):
-        batch.write_text("\n".join(json.dumps({"question": "What is the rent?", "documents": each}) for each in scopes))
+        batch.write_text(
+            "\n".join(json.dumps({"question": "What is the rent?", "documents": scope}) for scope in scopes)
+        )
         return footnote("ask", "--batch", batch, *flags)
 
     def searched(out):

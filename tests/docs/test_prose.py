@@ -36,7 +36,7 @@ def test_commands_in_the_text_have_those_options(page):
     for words in map(str.split, re.findall(r"`footnote ([^`]+)`", prose_of(page))):
         command = cli.footnote.commands[words[0]]
         command = command.commands[words[1]] if hasattr(command, "commands") else command
-        options = {name for each in command.params for name in [*each.opts, *each.secondary_opts]}
+        options = {name for param in command.params for name in [*param.opts, *param.secondary_opts]}
         assert set(re.findall(r"--[a-z-]+", " ".join(words))) <= options, words
 
 

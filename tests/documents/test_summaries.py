@@ -125,7 +125,10 @@ def test_a_summary_of_the_conversation_is_its_questions_with_their_cited_answers
     history += [{"role": "user", "content": "And in words?"}]
     history += [{"role": "assistant", "content": "Full-time staff get 99 days of paid leave a year. [1]"}]
     answer = samples.ask(request_, history)
-    assert [each.text for each in answer.sentences if each.layout == "heading"] == [*questions[::2], "And in words?"]
+    assert [sentence.text for sentence in answer.sentences if sentence.layout == "heading"] == [
+        *questions[::2],
+        "And in words?",
+    ]
     assert "25 days" in answer.citations[0].quote and "rain gauge" in answer.answer and "99" not in answer.answer
     assert samples.ask(request_).citations == []
 
@@ -135,4 +138,4 @@ def test_a_pdfs_summary_has_whole_sentences(add, assistant):
     pages = [[f"# {name}", "", "General Terms Of The Lease", "", text] for name, text in parts.items()]
     add({"lease.pdf": pdf(*pages, ["# Signed", "", "Name and Date"])})
     answer = assistant.ask("Summarise lease.pdf")
-    assert [each.text for each in answer.sentences if each.support == "quoted"] == list(parts.values())
+    assert [sentence.text for sentence in answer.sentences if sentence.support == "quoted"] == list(parts.values())

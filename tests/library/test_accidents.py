@@ -51,7 +51,7 @@ def on_disk(folder, text):
 
 def sources(data):
     library = Library(Settings(data=data))
-    found = {each.source: library.original(each.source).decode() for each in library.documents()}
+    found = {document.source: library.original(document.source).decode() for document in library.documents()}
     library.store.database.engine.dispose()
     return found
 
@@ -170,7 +170,7 @@ def test_the_next_start_clears_up_after_a_backup(add, tmp_path):
 def test_the_next_start_finishes_a_removal(library, add, data_folder, step):
     add(FILES, quick=True)
     assert dies("Library().remove('b.txt')", f"rag_core.storage.{step}") and on_disk(data_folder, b"Visitors")
-    assert [each.source for each in Library().documents()] == ["a.txt"]
+    assert [document.source for document in Library().documents()] == ["a.txt"]
     assert on_disk(data_folder, b"isitor") == []
 
 

@@ -62,7 +62,7 @@ def stored(library):
 def test_the_private_method_that_we_patch_is_still_the_one_that_starts_the_dashboard():
     """It reads Ray's source and starts nothing, so it fails before a Ray that has changed could call out."""
     source = (Path(find_spec("ray").origin).parent / "_private" / "node.py").read_text()
-    methods = {each.partition("(")[0]: each for each in source.split("\n    def ")}
+    methods = {word.partition("(")[0]: word for word in source.split("\n    def ")}
     assert [name for name in methods if "services.start_api_server(" in methods[name]] == ["start_api_server"]
     assert "self.start_api_server(" in methods["start_head_processes"]
 

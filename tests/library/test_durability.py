@@ -45,11 +45,11 @@ def test_ten_kills(tmp_path):
 def test_two_writers_and_a_reader(library, add):
     add({f"{name}.md": checking.content(name, 1) for name in ("ash", "birch")}, quick=True)
     assistant, writers = Assistant(library.with_settings(rerank_depth=0)), [writer(100), writer(200)]
-    while any(each.poll() is None for each in writers):
+    while any(writer.poll() is None for writer in writers):
         found = assistant.search("ash", k=20)
         assert len({passage.text.split()[3] for passage in found}) <= 1
         assert len({passage.text for passage in found}) == len(found) in (0, checking.SECTIONS)
-    assert [each.returncode for each in writers] == [0, 0]
+    assert [writer.returncode for writer in writers] == [0, 0]
     assert len(library.documents()) == 2 and checking.version_in(library, "ash") in (110, 210)
 
 

@@ -50,7 +50,7 @@ def test_new_changed_renamed_and_deleted_files(library, assistant, folder, monke
     (folder / "hr" / "leave.md").unlink()
     assert changes(library, folder) == {"hr/leave.md": "removed"}
     assert changes(library, folder) == {}
-    assert [each.source for each in library.documents()] == ["hr/transport.txt"]
+    assert [document.source for document in library.documents()] == ["hr/transport.txt"]
 
 
 def test_a_half_written_file_waits_and_its_last_version_stays(library, folder, monkeypatch):

@@ -21,7 +21,7 @@ def folder(tmp_path, library, monkeypatch):
 def after_a_restart(folder):
     """Where pay.txt, under any name, is and what it says."""
     (library := Library()).sync(folder, quick=True)
-    found = (each for each in library.documents() if each.source != "menu.txt")
+    found = (document for document in library.documents() if document.source != "menu.txt")
     return [(each.source, each.collection, library.original(each.document_id).decode()) for each in found]
 
 
@@ -61,7 +61,7 @@ def test_a_replaced_document_keeps_its_text_class_and_details_until_its_file_is_
     library.describe("pay.txt", document_class="primary", author="Kim")
     upload(library, "Pay is 150.")
     assert after_a_restart(folder) == [("pay.txt", "office", "Pay is 150.")]
-    [document] = [each for each in library.documents() if each.source == "pay.txt"]
+    [document] = [document for document in library.documents() if document.source == "pay.txt"]
     assert (document.document_class, document.author) == ("primary", "Kim")
     (folder / "pay.txt").rename(folder / "wages.txt")
     assert after_a_restart(folder) == [("wages.txt", "office", "Pay is 150.")]
@@ -90,7 +90,7 @@ def test_a_decision_made_while_the_file_is_being_read_holds(library, folder, to)
     (folder / "pay.txt").write_text("Pay is 200.")
     assert [each.status for each in library.sync(folder, quick=True, on_progress=decide)] == ["skipped"]
     library.sync(folder, quick=True)
-    assert [library.original("pay.txt") for each in library.documents() if each.collection == to] == [
+    assert [library.original("pay.txt") for document in library.documents() if document.collection == to] == [
         b"Pay is 200."
     ] * bool(to)
     assert after_a_restart(folder) == [("pay.txt", "hr", "Pay is 200.")] * bool(to)

@@ -50,11 +50,11 @@ def test_the_korean_is_korean():
 def test_every_key_in_the_source_exists_and_is_given_its_values():
     for place, call in CALLS:
         if name_of(call) in ("say", "t") and isinstance(key := call.args[0], ast.Constant):
-            given = {each.arg for each in call.keywords}
+            given = {keyword.arg for keyword in call.keywords}
             assert has(key.value) and (None in given or given == placeholders(ENTRIES[key.value]["en"])), place
     named = [(place, node.value) for place, node in NODES if isinstance(node, ast.Constant)]
     keys = [(place, key) for place, key in named if isinstance(key, str) and KEY.fullmatch(key)]
-    assert [place for place, key in keys if not any(each.startswith(key) for each in ENTRIES)] == []
+    assert [place for place, key in keys if not any(entry.startswith(key) for entry in ENTRIES)] == []
 
 
 def test_no_key_is_left_unused():
@@ -79,7 +79,7 @@ def test_no_error_notice_or_page_has_wording_of_its_own():
             place.startswith("pages")
             and name_of(call) not in ("tag", "button", "Html", "component", "joined", "show_text")
         )
-        if any(map(is_wording, [*call.args, *(each.value for each in call.keywords if each.arg != "css")]))
+        if any(map(is_wording, [*call.args, *(keyword.value for keyword in call.keywords if keyword.arg != "css")]))
     ]
     assert own == []
 

@@ -144,7 +144,11 @@ def test_a_model_that_spends_its_tokens_on_thought_gets_room_for_it(server, prov
     server.replies = [Say([thought], finish="length"), Say([thought, "</think>" * isinstance(thought, str), "Hi"])]
     model = ChatModel(Settings(**server.settings(provider)))
     assert [model.complete(HELLO, 50).text for _ in range(2)] == ["Hi", "Hi"]
-    assert [each.get("max_tokens") or each["options"]["num_predict"] for each in server.requests] == [50, 4050, 4050]
+    assert [request.get("max_tokens") or request["options"]["num_predict"] for request in server.requests] == [
+        50,
+        4050,
+        4050,
+    ]
     server.replies = [Say([thought], finish="length")]
     with pytest.raises(ChatError, match="on thinking"):
         model.complete(HELLO, 50)

@@ -23,7 +23,7 @@ def page(app, add, library, monkeypatch):
 
 
 def labelled(widgets, label):
-    return next(each for each in widgets if each.label == label)
+    return next(widget for widget in widgets if widget.label == label)
 
 
 def test_access_is_given_and_taken_back(page, library):

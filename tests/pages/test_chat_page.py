@@ -141,6 +141,6 @@ def test_dropped_files_hold_for_a_question_asked_again_and_for_one_asked_meanwhi
     saved.set_scope(conversation.conversation_id, Scope())
     app.click("again", 1)
     for answer in (saved.exchange(n).answer for n in (1, 2)):
-        assert {each.source for each in answer.passages} == {"new.txt"}
+        assert {passage.source for passage in answer.passages} == {"new.txt"}
         assert "bad.pdf was not added" in answer.notices[0].message
     assert "not searched: new.txt, bad.pdf" in saved.exchange(3).answer.notices[0].message

@@ -35,7 +35,7 @@ def test_an_existing_name_asks_whether_to_replace_or_keep_both(app, library, tmp
     upload(app.click("replace"), {"a.txt": b"Three."}).click("keep_both")
     upload(app, {"a.txt": b"Four."}).click("cancel")
     assert "already has" not in app.shown
-    assert {each.source: library.original(each.document_id) for each in library.documents()} == {
+    assert {document.source: library.original(document.document_id) for document in library.documents()} == {
         "a.txt": b"Two.",
         "a (2).txt": b"Three.",
     }
@@ -100,7 +100,7 @@ def test_a_namesake_elsewhere_gets_a_hint_and_a_dot_file_a_reason(app, add, libr
     shown = app.open("documents.py").file_uploader[0].set_value(files).run().shown
     assert "The collection law also has a.txt" in shown and "hidden or temporary file: .notes.txt" in shown
     app.settled()
-    assert [each.collection for each in library.documents()] == ["law", "default"]
+    assert [document.collection for document in library.documents()] == ["law", "default"]
 
 
 def test_a_year_that_is_none_is_named_and_the_other_edits_wait(app, add, library):
@@ -117,7 +117,7 @@ def test_an_erasure_spares_a_document_that_was_replaced_while_it_waited(add, lib
     add({"a.txt": "Three."}, quick=True)
     monkeypatch.setattr(erasures, "SECONDS_TO_UNDO", 0)
     assert erasures.start(library, "", chosen).is_done.wait(60)
-    assert [each.source for each in library.documents()] == ["a.txt"]
+    assert [document.source for document in library.documents()] == ["a.txt"]
 
 
 def test_the_chosen_collection_is_remembered_while_a_document_is_open(app, add, library):

@@ -147,7 +147,7 @@ def test_damaged_files_give_only_our_own_errors(name):
 def test_an_archive_names_what_it_could_not_read():
     reading = read_flat("a.zip", zipped({"b/terms.txt": "Pay in May.", "x.pdf": b"%PDF-broken", "__MACOSX/._x": "x"}))
     assert [block.text for block in reading.blocks] == ["b/terms.txt", "Pay in May."]
-    assert [each.message[:34] for each in reading.notices] == ["x.pdf in the archive was not read:"]
+    assert [notice.message[:34] for notice in reading.notices] == ["x.pdf in the archive was not read:"]
 
 
 def test_an_oversized_picture_is_refused_as_such():

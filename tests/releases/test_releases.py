@@ -31,7 +31,7 @@ def test_what_a_release_stored_opens_whole(saved, data_folder):
         shutil.unpack_archive(saved, data_folder)
     library = Library(Settings())
     assert not repair_index(library.store) and not damaged_originals(library.store)
-    assert [each.source for each in library.documents() if each.collection == "office"] == list(FILES)
+    assert [document.source for document in library.documents() if document.collection == "office"] == list(FILES)
 
     assistant = Assistant(library)
     assert "In the words of Kim (lease.pdf, 2024)" in assistant.ask("How much is the rent?").answer

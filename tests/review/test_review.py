@@ -97,7 +97,7 @@ def test_chat_gives_a_small_table(contracts, question, said):
 
 def test_a_list_goes_through_the_whole_document_in_order(contracts):
     answer = contracts.ask("List all deadlines", documents=["supply.md"])
-    marked = [each.around_emphasis()[1] for each in answer.sentences if each.emphasis]
+    marked = [sentence.around_emphasis()[1] for sentence in answer.sentences if sentence.emphasis]
     assert marked == ["36 months", "one year", "48 hours", "14 days", "45 days", "18 months", "90 days"]
     assert answer.answer.startswith("I went through all of supply.md in order.")
 
@@ -177,7 +177,7 @@ def test_a_saved_review_waits_for_vectors_and_for_models(add, library, monkeypat
         name = run_until_it_waits("At what time of day are the premises tidied?")
         library.fill_vectors()
         cell = cell_once_done(name)
-        assert "weekday evening" in cell.answer and "vectors_incomplete" not in [each.code for each in cell.notices]
+        assert "weekday evening" in cell.answer and "vectors_incomplete" not in [notice.code for notice in cell.notices]
 
         with monkeypatch.context() as patch:
             patch.setitem(model_files._on_their_way, "slow/one", 0)

@@ -48,7 +48,7 @@ class Sheet:
 
     def saved(self):
         writer = csv.writer(text := StringIO())
-        writer.writerow(each[0] for each in self.columns.values())
+        writer.writerow(column[0] for column in self.columns.values())
         for row in map(vars, self.rows):
             forms = {key: [*each, "{}"][2] for key, each in self.columns.items()}
             writer.writerow("" if row[key] is None else form.format(row[key]) for key, form in forms.items())

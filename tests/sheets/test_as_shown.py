@@ -140,4 +140,6 @@ def test_what_is_struck_out_or_raised(add, assistant, suffix):
     add({f"plans.{suffix}": data}, quick=True)
     assert ": 4." in assistant.ask("How many plans are there?").answer
     total = assistant.ask("What is the total fee?")
-    assert ": 70." in total.answer and "Struck-out rows were left out: 1." in [each.message for each in total.notices]
+    assert ": 70." in total.answer and "Struck-out rows were left out: 1." in [
+        notice.message for notice in total.notices
+    ]

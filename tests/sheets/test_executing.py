@@ -93,7 +93,9 @@ def test_it_agrees_with_a_plain_loop(seed):
             filter=test,
             groups=[Group(column=group, period="month" if group == "Day" else None)] if group else [],
         )
-        found = {tuple(each.group): round(each.value, 9) for each in execute(table, query).figures if each.value}
+        found = {
+            tuple(figure.group): round(figure.value, 9) for figure in execute(table, query).figures if figure.value
+        }
         assert found == {key: value for key, value in by_loop(kept, operation, group).items() if value}, query
 
         share = TableQuery(filter=test, comparison=Comparison(kind="share", first=Side(filter=part)))
@@ -105,7 +107,7 @@ def test_it_agrees_with_a_plain_loop(seed):
         top = TableQuery(operation="list", column="Amount", filter=test, order="descending", limit=3)
         amounts = sorted((row["Amount"] for row in kept if row["Amount"] is not None), reverse=True)
         listed = [rows[n]["Amount"] for n in execute(table, top).rows.to_pylist()]
-        assert listed == [each for each in amounts if each >= amounts[:3][-1]]
+        assert listed == [amount for amount in amounts if amount >= amounts[:3][-1]]
 
 
 @pytest.mark.parametrize(

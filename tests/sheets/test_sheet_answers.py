@@ -62,7 +62,7 @@ def by(rows, group, field=None):
 
 
 def figures(answer):
-    said = [each for each in answer.sentences if each.support == "computed"]
+    said = [sentence for sentence in answer.sentences if sentence.support == "computed"]
     if said[0].layout == "row":
         cells = (each.text.strip("| ").split(" | ") for each in said if each.layout == "row")
         return {name: Decimal(figure.replace(",", "").strip("₩")) for name, figure in cells}
@@ -137,7 +137,7 @@ QUESTIONS = {
 @pytest.mark.parametrize("question", QUESTIONS)
 def test_exact_results(office, question):
     answer = office.ask(question)
-    assert [each for each in answer.sentences if each.support == "computed"], answer.answer
+    assert [sentence for sentence in answer.sentences if sentence.support == "computed"], answer.answer
     assert figures(answer) == QUESTIONS[question]
     assert_accounted_for(answer)
 
@@ -174,7 +174,7 @@ def test_a_verb_that_has_no_column_makes_the_figure_unsure(office):
 def test_two_readings_are_offered_as_questions(add, assistant):
     add({"trips.csv": "Origin,Destination,Fare\nAyr,Ely,5\nEly,Ayr,7\nAyr,Rye,9\n"}, quick=True)
     asked = assistant.ask("What is the total fare for Ely?")
-    assert asked.refused and [figures(assistant.ask(each)) for each in asked.choices] == [7, 5]
+    assert asked.refused and [figures(assistant.ask(choice)) for choice in asked.choices] == [7, 5]
     assert figures(assistant.ask("What is the total fare to Ely?")) == 5
 
 

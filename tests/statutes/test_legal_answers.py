@@ -49,7 +49,7 @@ def test_the_right_act_and_number(law, question, said, not_said):
 
 def test_several_references_and_a_number_with_no_act(law):
     both = law.ask("Compare Section 30 IHC with Section 320 NFPA.")
-    assert [each.provision for each in both.citations if each.group == "provision"][-1] == "320"
+    assert [citation.provision for citation in both.citations if citation.group == "provision"][-1] == "320"
     assert "ten days" in both.answer and "Goats" in both.answer and "light a fire" not in both.answer
     bare = law.ask("What does section 302 say?")
     assert "twelve years" in bare.answer and "an oak" in bare.answer and "Each is shown" in bare.answer
@@ -75,15 +75,15 @@ def test_what_does_not_exist_is_said_not_to(law, question, cause):
 
 def test_a_cross_reference_is_followed_one_hop(law):
     answer = law.ask("What does section 4 of the Harbour Code say?")
-    assert [each.provision for each in answer.citations] == ["4", "9"]
-    edges = [(each.start, each.relation, each.end) for each in answer.trace.references.edges]
+    assert [citation.provision for citation in answer.citations] == ["4", "9"]
+    edges = [(edge.start, edge.relation, edge.end) for edge in answer.trace.references.edges]
     assert ("Section 4, Island Harbour Code, 1911", "cites", "Section 9, Island Harbour Code, 1911") in edges
 
 
 def test_the_cases_that_cite_a_provision(law):
     answer = law.ask("Which cases cite Section 302 of the Harbour Code?")
     assert "2 of the 3" in answer.sentences[0].text and answer.sentences[0].support == "computed"
-    assert [(each.source, each.paragraph, each.group) for each in answer.citations] == [
+    assert [(citation.source, citation.paragraph, citation.group) for citation in answer.citations] == [
         ("Moss_v_State.txt", "2", "case"),
         ("Reed_v_State.txt", "3", "case"),
     ]
@@ -120,7 +120,7 @@ def test_the_counterpart_in_another_act_is_found_by_wording_and_not_by_number(ad
     )
     add({"forests.txt": LAWS["forests.txt"], "woodland.txt": newer})
     answer = assistant.ask("What is the Woodland Act equivalent of section 302 NFPA?")
-    assert [(each.source, each.provision) for each in answer.citations] == [
+    assert [(citation.source, citation.provision) for citation in answer.citations] == [
         ("woodland.txt", "7"),
         ("forests.txt", "302"),
     ]
@@ -195,7 +195,7 @@ def test_a_models_answer_has_its_parts_and_no_empty_one(law, scripted):
     answer = scripted(f"Summary:\n\n{rule} [1]\n\nCases:\n\n{case} [2]", data=data).ask(
         "Who ran a trawler on the rocks under s. 302 IHC?"
     )
-    assert [each.text for each in answer.sentences] == ["Summary", rule, "Relevant cases", case]
+    assert [sentence.text for sentence in answer.sentences] == ["Summary", rule, "Relevant cases", case]
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,9 @@ def index(tmp_path, monkeypatch):
 
 def store(index, start, stop):
     passages = [SimpleNamespace(id=n, revision=n // ROWS_A_REVISION, digest=n) for n in range(start, stop)]
-    index.add_keywords([(each.id, each.revision, ["ash"] * (1 + each.id % 7) + [f"w{each.id}"]) for each in passages])
+    index.add_keywords(
+        [(passage.id, passage.revision, ["ash"] * (1 + passage.id % 7) + [f"w{passage.id}"]) for passage in passages]
+    )
     index.add_vectors("model", passages, VECTORS[start:stop])
     index.tidy()
     index.tidy("model")
@@ -45,7 +47,7 @@ def test_the_vectors_get_an_index_and_a_new_one_when_they_have_doubled(index, tm
     names = []
     for start, stop in ((0, 400), (400, 1000), (1000, 1500), (1500, 3000)):
         store(index, start, stop)
-        names.append([each.name for each in tables(tmp_path)[1].list_indices() if each.columns == ["vector"]])
+        names.append([index.name for index in tables(tmp_path)[1].list_indices() if index.columns == ["vector"]])
     assert names == [[], ["nearest_1000"], ["nearest_1000"], ["nearest_3000"]]
 
 

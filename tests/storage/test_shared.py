@@ -177,5 +177,5 @@ def test_a_restore_that_is_cut_off_leaves_one_library_and_nothing_of_the_other(s
     library.add_uploads([("later.txt", b"Tea is at four.")], quick=True)
     assert dies(f"Library.restore({str(file)!r}, replace=True)", f"rag_core.{step}", 1 + step.endswith("clear"))
     library = Library()
-    assert [each.source for each in library.documents()] == [left] and library.original(left)
+    assert [document.source for document in library.documents()] == [left] and library.original(left)
     assert len(library.store.originals.stored()) == 1

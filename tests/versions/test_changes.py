@@ -63,7 +63,7 @@ def test_what_matters_comes_first_with_its_words_marked(add, library):
         new = new.replace(was, now)
     add({"a.md": old, "b.md": new}, quick=True)
     changes = library.diff("a.md", "b.md").changes
-    assert [each.matters for each in changes] == [["date"], ["figure"], ["negation"], ["party"], []]
+    assert [change.matters for change in changes] == [["date"], ["figure"], ["negation"], ["party"], []]
     assert [changes[1].old[slice(*mark)] for mark in changes[1].old_marks] == ["45"]
 
 
@@ -76,7 +76,7 @@ def test_the_file_that_a_document_replaced_is_kept_for_this_until_the_next(add, 
     for rent in (900, 950):
         add({"a.md": f"Rent is {rent} a month."}, quick=True)
         upkeep.sweep(library.store, replaced=True)
-    assert [(each.old, each.new) for each in library.diff("a.md").changes] == [
+    assert [(change.old, change.new) for change in library.diff("a.md").changes] == [
         ("Rent is 900 a month.", "Rent is 950 a month.")
     ]
     assert library.evidence(first) is None

@@ -38,7 +38,7 @@ def test_the_newest_leads_and_a_named_version_answers_alone(add, assistant):
 
 def test_an_unknown_order_is_said_and_a_person_may_give_it(add, assistant, library):
     add({"from Ann.md": OLD, "scan 7.md": NEW})
-    assert [each.is_ordered for each in library.versions()] == [False]
+    assert [version.is_ordered for version in library.versions()] == [False]
     both = assistant.ask(PAYMENT)
     said = both.answer + str(both.notices)
     assert "45 days" in said and "60 days" in said and ("cannot tell which" in said or "older or a newer" in said)
@@ -62,7 +62,7 @@ def test_yearly_reports_are_no_versions(add, library):
 @pytest.mark.parametrize("question", ["What changed between v1 and v2?", "v1과 v2에서 바뀐 점은?"])
 def test_what_changed(add, assistant, question):
     add({"supply v1.md": OLD, "supply v2.md": NEW}, quick=True)
-    assert [each.quote[-30:] for each in assistant.ask(question).citations] == [
+    assert [citation.quote[-30:] for citation in assistant.ask(question).citations] == [
         text[-30:]
         for text in (
             "pay each invoice within 45 days.",

@@ -40,11 +40,11 @@ def show(exchange: Exchange, computation: Computation) -> None:
 
 
 def _show_chart(computation: Computation) -> None:
-    query, figures = computation.query, [each for each in computation.figures if each.value is not None]
-    if not (query.groups and 1 < len(figures) <= _MOST_BARS) or len({each.unit for each in figures}) > 1:
+    query, figures = computation.query, [figure for figure in computation.figures if figure.value is not None]
+    if not (query.groups and 1 < len(figures) <= _MOST_BARS) or len({figure.unit for figure in figures}) > 1:
         return
     scale = 3600 if figures[0].unit == ":" else 1
-    points = [{"group": " · ".join(each.group), "value": float(each.value or 0) / scale} for each in figures]
+    points = [{"group": " · ".join(figure.group), "value": float(figure.value or 0) / scale} for figure in figures]
     group = {"field": "group", "type": "nominal", "sort": None, "title": query.groups[0].column}
     value = {"field": "value", "type": "quantitative", "title": measure_of(query, language())}
     encoding = {"x": group, "y": value} if query.groups[0].period else {"y": group, "x": value}
@@ -64,9 +64,9 @@ def _edited(computation: Computation) -> TableQuery:
     )
     column = right.selectbox(t("chat_page.of_column"), names, _place(query.column, names), placeholder=nothing)
     groups = [
-        Group(column=each.name, period=period)
-        for each in computation.columns
-        for period in (None, *get_args(Period) * (each.kind == "date"))
+        Group(column=column.name, period=period)
+        for column in computation.columns
+        for period in (None, *get_args(Period) * (column.kind == "date"))
     ]
     by = st.multiselect(
         t("chat_page.grouped_by"),

@@ -48,13 +48,13 @@ def show_list(current: Conversation | None) -> None:
         button(
             "open",
             0,
-            each.title,
-            detail=each.conversation_id,
+            conversation.title,
+            detail=conversation.conversation_id,
             css="fn-entry",
-            title=each.title,
-            **{"aria-current": "true" * (each == current)},
+            title=conversation.title,
+            **{"aria-current": "true" * (conversation == current)},
         )
-        for each in found[:_LISTED]
+        for conversation in found[:_LISTED]
     )
     remark = t("chat_page.older_hint") if len(found) > _LISTED else ""
     remark = t("chat_page.none_matches") if words and not found else remark

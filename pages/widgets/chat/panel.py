@@ -33,7 +33,9 @@ def show(conversation: Conversation | None, latest: int | None) -> None:
     answer = exchange.answer if exchange else None
     places: dict[str, Citation | Passage] = {}
     if answer:
-        places = {each.passage_id: each for each in answer.passages} | {str(each.n): each for each in answer.citations}
+        places = {passage.passage_id: passage for passage in answer.passages} | {
+            str(citation.n): citation for citation in answer.citations
+        }
     if looking.opened in places:
         opened_passage.show(looking.exchange, places[looking.opened], looking.page)
     elif exchange and answer and answer.passages:

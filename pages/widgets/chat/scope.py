@@ -31,9 +31,9 @@ def choose(now: Scope, name: str, names: dict[str, str], store: Callable[[Scope]
         )
 
     documents = session.current().library.documents()
-    one_of("collection", t("every_page.collection"), (each.collection for each in documents), sharing.label)
-    within = [each for each in documents if scope.collection in (None, each.collection)]
-    uses = Counter(each.source for each in within)
+    one_of("collection", t("every_page.collection"), (document.collection for document in documents), sharing.label)
+    within = [document for document in documents if scope.collection in (None, document.collection)]
+    uses = Counter(document.source for document in within)
     labels = {each: f"{names.get(each, each)} {t('chat_page.not_here')}" for each in fields["documents"]}
     labels |= {d.document_id: d.source if uses[d.source] == 1 else f"{d.source} ({d.document_id})" for d in within}
     st.multiselect(
@@ -44,9 +44,14 @@ def choose(now: Scope, name: str, names: dict[str, str], store: Callable[[Scope]
         placeholder=t("chat_page.any"),
         key=fields.key("documents"),
     )
-    one_of("document_class", t("every_page.class"), (each.document_class for each in within), class_names().__getitem__)
-    one_of("author", t("every_page.author"), (each.author for each in within))
-    one_of("year", t("every_page.year"), (each.year for each in within))
+    one_of(
+        "document_class",
+        t("every_page.class"),
+        (document.document_class for document in within),
+        class_names().__getitem__,
+    )
+    one_of("author", t("every_page.author"), (document.author for document in within))
+    one_of("year", t("every_page.year"), (document.year for document in within))
     return scope
 
 

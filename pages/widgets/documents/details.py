@@ -43,7 +43,7 @@ def show(document: Document) -> None:
 
 def _show_details(document: Document) -> None:
     library, name = session.current().library, document.document_id
-    act = next((each for each in library.acts() if each.document_id == name), None) if document.kind == "act" else None
+    act = next((act for act in library.acts() if act.document_id == name), None) if document.kind == "act" else None
     stored: dict[str, Any] = {"collection": document.collection, "document_class": document.document_class}
     stored |= {field: str(getattr(document, field) or "") for field in ("title", "author", "year")}
     fields = Fields(name, stored | {"aliases": act.aliases if act else []})
@@ -103,7 +103,9 @@ def _show_actions(document: Document) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(download("document", name, t("every_page.original")), width="content")
         if st.button(t("review_page.compare"), icon=":material/difference:"):
-            family = next((each.documents for each in shared.library.versions() if name in each.documents), [name])
+            family = next(
+                (version.documents for version in shared.library.versions() if name in version.documents), [name]
+            )
             at = max(1, family.index(name))
             pair = dict(zip(("new", "old"), reversed(family[at - 1 : at + 1]), strict=False))
             st.switch_page("review.py", query_params=pair)
@@ -127,6 +129,6 @@ def _show_actions(document: Document) -> None:
 
 
 def _leave(*outcomes: str) -> None:
-    st.session_state["outcomes"] = [(each, "success") for each in outcomes]
+    st.session_state["outcomes"] = [(outcome, "success") for outcome in outcomes]
     st.query_params.clear()
     st.rerun()

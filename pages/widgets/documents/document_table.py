@@ -20,11 +20,11 @@ def show() -> None:
     if click := clicks.listen():
         _act(click)
     troubles = [localised(trouble) for of_folder in library.watched().values() for trouble in of_folder]
-    unsynced = tag("ul", *(tag("li", markup.notice(each)) for each in troubles), css="fn-queue", tabindex="0")
+    unsynced = tag("ul", *(tag("li", markup.notice(trouble)) for trouble in troubles), css="fn-queue", tabindex="0")
     st.html(tag("div", upload_queue.html(), unsynced if troubles else "", many.erasure_html()))
     upload_queue.show_bin()
-    going = {each.document_id for each in many.being_erased()}
-    documents = [each for each in library.documents() if each.document_id not in going]
+    going = {document.document_id for document in many.being_erased()}
+    documents = [document for document in library.documents() if document.document_id not in going]
     if not documents:
         st.info(t("documents_page.no_documents"))
         sample.offer()
@@ -35,20 +35,20 @@ def show() -> None:
     wanted = fold(
         right.text_input(hint, placeholder=hint, icon=":material/search:", label_visibility="collapsed", key="find")
     ).split()
-    found = [each for each in reversed(documents) if not wanted or _matches(each, wanted)]
+    found = [document for document in reversed(documents) if not wanted or _matches(document, wanted)]
     ticked = set(clicks.ticked())
-    many.show([each for each in found if each.document_id in ticked])
+    many.show([document for document in found if document.document_id in ticked])
     table, pages = st.empty(), -(-len(found) // _PAGE_SIZE)
     page = st.pagination(pages) if pages > 1 else 1
     header = [
-        tick_box((each.document_id for each in found), t("documents_page.select_all", count=len(found))),
+        tick_box((document.document_id for document in found), t("documents_page.select_all", count=len(found))),
         t("every_page.name"),
         t("every_page.collection"),
         t("every_page.class"),
         t("documents_page.size"),
         t("documents_page.status"),
     ]
-    rows = [_row(each) for each in found[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]]
+    rows = [_row(document) for document in found[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]]
     table.html(
         markup.table(header, rows, "fn-documents")
         if rows

@@ -55,7 +55,7 @@ def erasure_html() -> Html:
 
 
 def _names(documents: list[Document]) -> str:
-    return listed([each.source for each in documents], language(), 3)
+    return listed([document.source for document in documents], language(), 3)
 
 
 def _show_move(chosen: list[Document]) -> None:

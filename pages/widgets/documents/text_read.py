@@ -24,10 +24,10 @@ def show(document: Document) -> None:
     if evidence and evidence.pages:
         _show_page(document, passages, evidence.pages)
         return
-    found = [each for each in passages if not wanted or wanted in fold(f"{each.heading} {each.text}")]
+    found = [passage for passage in passages if not wanted or wanted in fold(f"{passage.heading} {passage.text}")]
     pages = -(-len(found) // _PAGE_SIZE)
     page = st.pagination(pages) if pages > 1 else 1
-    cards = [_card(each) for each in found[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]]
+    cards = [_card(passage) for passage in found[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]]
     st.html(joined(cards) or tag("div", t("documents_page.no_passage_matches"), css="fn-quiet"))
 
 
@@ -48,8 +48,8 @@ def _show_page(document: Document, passages: list[Passage], pages: int) -> None:
         picture = page_html(shared.library.page_image(passages[0].passage_id, page), page)
     except FootnoteError as error:
         picture = markup.notice(localised(error), "error")
-    doubts = (markup.notice(localised(each.message)) for each in report.warnings({page}))
-    text = joined(_card(each) for each in passages if each.page == page)
+    doubts = (markup.notice(localised(warning.message)) for warning in report.warnings({page}))
+    text = joined(_card(passage) for passage in passages if passage.page == page)
     beside = tag("div", *doubts, text or tag("div", t("documents_page.nothing_on_page"), css="fn-quiet"))
     st.html(tag("div", picture, beside, css="fn-beside"))
 

@@ -66,7 +66,7 @@ def _troubles(run: Run, previous: Run | None, cases: list[Case]) -> list[tuple[s
     """What has changed comes first. A kept answer was right when it was kept, so it can break in its first run."""
     changed = {(result.id, name) for result, name, _ in run.changes_since(previous)}
     kept = {case.id: case.kept_answer for case in cases if case.kept_answer}
-    before = {each.id: each.answer for each in (previous.results if previous else [])} | kept
+    before = {result.id: result.answer for result in (previous.results if previous else [])} | kept
     rows = []
     for result in run.results:
         for name, passed in result.verdicts.items():
@@ -83,7 +83,7 @@ def _show_cases(cases: list[Case]) -> None:
         rows = [
             (
                 case.question,
-                ", ".join(dict.fromkeys(each.source for each in case.evidence)) if case.answerable else declines,
+                ", ".join(dict.fromkeys(source.source for source in case.evidence)) if case.answerable else declines,
             )
             for case in cases
         ]

@@ -14,7 +14,7 @@ def show(answer: Answer) -> None:
     searches = answer.trace.searches
     # The search that stood is the one whose order the answer has.
     first = [passage.passage_id for passage in answer.passages[:2]]
-    stood = sorted(searches, key=lambda search: [each.passage_id for each in search.candidates[:2]] == first)
+    stood = sorted(searches, key=lambda search: [candidate.passage_id for candidate in search.candidates[:2]] == first)
     st.subheader(t("every_page.passages"), anchor=False)
     if stood:
         left, right = st.columns(2, gap="large")
@@ -22,7 +22,7 @@ def show(answer: Answer) -> None:
             _show_ranks(answer, stood[-1])
         with right:
             _show_scores(answer, stood[-1])
-    final = [(each.passage_id, answer.place_of(each.passage_id)[1]) for each in answer.passages]
+    final = [(passage.passage_id, answer.place_of(passage.passage_id)[1]) for passage in answer.passages]
     st.html(_table(answer, final, "fn-final"))
     st.caption(t("inspector_page.table_hint"))
     for n, search in enumerate(searches, 1):
@@ -31,46 +31,49 @@ def show(answer: Answer) -> None:
             tag(
                 "details",
                 tag("summary", title),
-                _table(answer, [(each.passage_id, each) for each in search.candidates]),
+                _table(answer, [(candidate.passage_id, candidate) for candidate in search.candidates]),
             )
         )
 
 
 def _rerank_ranks(candidates: list[CandidateTrace]) -> dict[str, int]:
     scored = sorted(
-        (each for each in candidates if each.rerank_score is not None), key=lambda each: -(each.rerank_score or 0)
+        (candidate for candidate in candidates if candidate.rerank_score is not None),
+        key=lambda candidate: -(candidate.rerank_score or 0),
     )
-    return {each.passage_id: rank for rank, each in enumerate(scored, 1)}
+    return {candidate.passage_id: rank for rank, candidate in enumerate(scored, 1)}
 
 
 def _table(answer: Answer, entries: list[tuple[str, CandidateTrace | None]], css: str = "") -> Html:
     passages, reranked = (
-        {each.passage_id: each for each in answer.passages},
-        _rerank_ranks([each for _, each in entries if each]),
+        {passage.passage_id: passage for passage in answer.passages},
+        _rerank_ranks([candidate for _, candidate in entries if candidate]),
     )
     rows = []
-    for n, (name, each) in enumerate(entries, 1):
+    for n, (name, candidate) in enumerate(entries, 1):
         pairs = (
             [
-                (each.keyword_score, each.keyword_rank),
-                (each.vector_score, each.vector_rank),
-                (each.fused_score, each.fused_rank),
-                (each.rerank_score, reranked.get(name)),
+                (candidate.keyword_score, candidate.keyword_rank),
+                (candidate.vector_score, candidate.vector_rank),
+                (candidate.fused_score, candidate.fused_rank),
+                (candidate.rerank_score, reranked.get(name)),
             ]
-            if each
+            if candidate
             else [(None, None)] * 4
         )
         cited = "".join(f"[{citation.n}]" for citation in answer.citations if citation.passage_id == name)
         use = (
             f"{t('inspector_page.cited')} {cited}"
             if cited
-            else f"= {each.duplicate_of}"
-            if each and each.duplicate_of
+            else f"= {candidate.duplicate_of}"
+            if candidate and candidate.duplicate_of
             else ""
         )
-        chance = f"{each.chance:.3f}" if each and each.chance else "–"
+        chance = f"{candidate.chance:.3f}" if candidate and candidate.chance else "–"
         scores = (_scored(*pair) for pair in pairs)
-        rows.append([n, _named(name, each, passages.get(name)), *scores, chance, _placed_by(answer, each), use])
+        rows.append(
+            [n, _named(name, candidate, passages.get(name)), *scores, chance, _placed_by(answer, candidate), use]
+        )
     stages = [f"{stage} ({t('inspector_page.rank_in_brackets')})" for stage in _stages()]
     return markup.table(
         [
@@ -90,7 +93,7 @@ def _placed_by(answer: Answer, candidate: CandidateTrace | None) -> str:
     if candidate is None or candidate.placed_by is None:
         return "–"
     searches = answer.trace.searches
-    n = next(n for n, search in enumerate(searches, 1) if any(each is candidate for each in search.candidates))
+    n = next(n for n, search in enumerate(searches, 1) if any(other is candidate for other in search.candidates))
     return term(candidate.placed_by, "placing") + f" ({t('inspector_page.in_search', n=n)})" * (len(searches) > 1)
 
 
@@ -118,13 +121,13 @@ def _colour() -> dict[str, object]:
 
 
 def _show_ranks(answer: Answer, search: SearchTrace) -> None:
-    cited, reranked = {each.passage_id for each in answer.citations}, _rerank_ranks(search.candidates)
+    cited, reranked = {citation.passage_id for citation in answer.citations}, _rerank_ranks(search.candidates)
     points = [
-        {"passage": each.passage_id, "stage": stage, "rank": rank, "cited": each.passage_id in cited}
-        for each in search.candidates[:_CHARTED]
+        {"passage": candidate.passage_id, "stage": stage, "rank": rank, "cited": candidate.passage_id in cited}
+        for candidate in search.candidates[:_CHARTED]
         for stage, rank in zip(
             _stages(),
-            (each.keyword_rank, each.vector_rank, each.fused_rank, reranked.get(each.passage_id)),
+            (candidate.keyword_rank, candidate.vector_rank, candidate.fused_rank, reranked.get(candidate.passage_id)),
             strict=True,
         )
         if rank
@@ -153,11 +156,11 @@ def _show_ranks(answer: Answer, search: SearchTrace) -> None:
 
 
 def _show_scores(answer: Answer, search: SearchTrace) -> None:
-    cited = {each.passage_id for each in answer.citations}
+    cited = {citation.passage_id for citation in answer.citations}
     bars = [
-        {"passage": each.passage_id, "score": each.rerank_score, "cited": each.passage_id in cited}
-        for each in search.candidates
-        if each.rerank_score is not None
+        {"passage": candidate.passage_id, "score": candidate.rerank_score, "cited": candidate.passage_id in cited}
+        for candidate in search.candidates
+        if candidate.rerank_score is not None
     ]
     across = {"type": "quantitative", "scale": {"domain": [0, 1]}}
     encoding = {

@@ -39,8 +39,8 @@ def show(exchange: Exchange, answer: Answer) -> None:
     for column, own, other in zip(st.columns(2, gap="large"), answers, answers[::-1], strict=True):
         theirs = {passage.passage_id: rank for rank, passage in enumerate(other.passages, 1)}
         rows = [
-            (rank, each.place_in(language()), theirs.get(each.passage_id, "–"))
-            for rank, each in enumerate(own.passages[:8], 1)
+            (rank, passage.place_in(language()), theirs.get(passage.passage_id, "–"))
+            for rank, passage in enumerate(own.passages[:8], 1)
         ]
         header = [
             "#",

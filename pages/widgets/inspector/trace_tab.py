@@ -159,7 +159,12 @@ def _show_guardrails(answer: Answer) -> None:
     rows: list[tuple[str, str, str]] = [
         (check.text, term(check.support), localised(check.reason)) for check in answer.trace.checks
     ]
-    rows = rows or [(each.text, term(each.support), "") for each in answer.sentences if each.layout != "heading"][:30]
+    rows = (
+        rows
+        or [
+            (sentence.text, term(sentence.support), "") for sentence in answer.sentences if sentence.layout != "heading"
+        ][:30]
+    )
     st.subheader(t("inspector_page.guardrails"), anchor=False)
     st.html(markup.table([t("inspector_page.sentence"), t("inspector_page.verdict"), t("inspector_page.why")], rows))
     if answer.notices:

@@ -38,10 +38,10 @@ def show() -> None:
 def _show_kinship(old: str | None, new: str, families: list[Versions]) -> None:
     shared = session.current()
     if old in (None, new) or not all(
-        shared.rights.may_write(each.collection) for each in shared.library.scope(documents=[str(old), new])
+        shared.rights.may_write(document.collection) for document in shared.library.scope(documents=[str(old), new])
     ):
         return
-    family = next((each for each in families if {old, new} <= set(each.documents)), None)
+    family = next((family for family in families if {old, new} <= set(family.documents)), None)
     members = family.documents if family else []
     is_so = bool(family and family.is_ordered and members.index(str(old)) < members.index(new))
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -56,7 +56,7 @@ def _show_kinship(old: str | None, new: str, families: list[Versions]) -> None:
             width="content",
         )
         if not is_so and st.button(t("review_page.mark_versions")):
-            known = members or next((each.documents for each in families if old in each.documents), [str(old)])
+            known = members or next((family.documents for family in families if old in family.documents), [str(old)])
             rest = [each for each in known if each != new]
             shared.library.set_versions([*rest[: rest.index(str(old)) + 1], new, *rest[rest.index(str(old)) + 1 :]])
             st.rerun()
@@ -69,7 +69,7 @@ def _show_changes(changes: list[Change]) -> None:
     if not changes:
         markup.show_notice(t("review_page.no_changes"), "success")
         return
-    counts = Counter(each.kind for each in changes)
+    counts = Counter(change.kind for change in changes)
     markup.show_figures({t(f"versions.{kind}"): str(counts[kind]) for kind in ("changed", "added", "removed", "moved")})
     listed, pages = st.empty(), -(-len(changes) // _A_PAGE)
     page = st.pagination(pages) if pages > 1 else 1
@@ -77,7 +77,7 @@ def _show_changes(changes: list[Change]) -> None:
 
 
 def _card(change: Change) -> Html:
-    matters = (tag("span", t(f"versions.matter_{each}"), css="fn-flag") for each in change.matters)
+    matters = (tag("span", t(f"versions.matter_{matter}"), css="fn-flag") for matter in change.matters)
     head = tag(
         "div",
         tag("strong", t(f"versions.{change.kind}")),
@@ -93,7 +93,7 @@ def _card(change: Change) -> Html:
         "moved": [as_written(new)],
     }[change.kind]
     return tag(
-        "article", head, tag("div", *(tag("div", each) for each in sides), css="fn-beside"), css="fn-passage fn-change"
+        "article", head, tag("div", *(tag("div", side) for side in sides), css="fn-beside"), css="fn-passage fn-change"
     )
 
 

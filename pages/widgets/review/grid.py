@@ -41,7 +41,7 @@ def _show_editing(saved: SavedReview) -> None:
         st.form(f"edit-{hash(saved.model_dump_json())}", border=False),
     ):
         title = st.text_input(t("review_page.title"), saved.title)
-        known = [each for each in saved.documents if each in names]
+        known = [document for document in saved.documents if document in names]
         documents = st.multiselect(t("every_page.documents"), list(names), known, names.__getitem__)
         typed = st.text_area(t("review_page.questions"), "\n".join(saved.questions), height=220)
         if st.form_submit_button(t("every_page.save"), type="primary"):
@@ -62,7 +62,7 @@ def _show_table(review_id: str, was_at_work: bool) -> None:
     if not (saved := reviews.get(review_id)):
         st.rerun()
     missing, readable = len(reviews.missing(saved)), document_names()
-    documents = [each for each in saved.documents if each in readable]
+    documents = [document for document in saved.documents if document in readable]
     if was_at_work != bool(missing and saved.is_running):
         st.rerun()  # so that it starts or stops looking for new cells
     if missing:

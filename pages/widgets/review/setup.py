@@ -30,10 +30,10 @@ def show() -> None:
         st.subheader(t("review_page.earlier"), anchor=False)
         rows = [
             [
-                button("open", 0, each.title, detail=each.review_id, css="fn-link fn-name"),
-                t("review_page.size", documents=len(each.documents), questions=len(each.questions)),
+                button("open", 0, review.title, detail=review.review_id, css="fn-link fn-name"),
+                t("review_page.size", documents=len(review.documents), questions=len(review.questions)),
             ]
-            for each in earlier
+            for review in earlier
         ]
         st.html(markup.table([], rows) if rows else markup.tag("div", t("review_page.none_yet"), css="fn-quiet"))
 
@@ -52,8 +52,11 @@ def go_to(review_id: str) -> None:
 def document_names() -> dict[str, str]:
     """By id. Namesakes are told apart by it."""
     scope = session.current().library.scope()
-    uses = Counter(each.source for each in scope)
-    return {f"d{each.document}": each.source + f" (d{each.document})" * (uses[each.source] > 1) for each in scope}
+    uses = Counter(document.source for document in scope)
+    return {
+        f"d{document.document}": document.source + f" (d{document.document})" * (uses[document.source] > 1)
+        for document in scope
+    }
 
 
 def _show_form(earlier: list[SavedReview]) -> None:
@@ -64,11 +67,11 @@ def _show_form(earlier: list[SavedReview]) -> None:
         if len(collections) > 1
         else None
     )
-    within = [f"d{each.document}" for each in library.scope(collection=collection)]
+    within = [f"d{document.document}" for document in library.scope(collection=collection)]
     everything = t("review_page.all_documents", count=len(within))
     chosen = st.multiselect(t("every_page.documents"), within, format_func=names.__getitem__, placeholder=everything)
     lists = {name: (t(f"review_page.list_{name}"), questions_for(name, language())) for name in LISTS}
-    lists |= {each.review_id: (each.title, each.questions) for each in earlier}
+    lists |= {review.review_id: (review.title, review.questions) for review in earlier}
 
     def fill() -> None:
         if name := st.session_state["question_list"]:

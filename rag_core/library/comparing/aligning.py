@@ -31,7 +31,7 @@ def edits_between(old: list[Statement], new: list[Statement]) -> list[Edit]:
     gone: dict[int, int] = {}
     come: dict[int, int] = {}  # each with the place, in the new document, of the gap that it is in
     gap = 0
-    for step in Indel.opcodes([each.key for each in old], [each.key for each in new]):
+    for step in Indel.opcodes([statement.key for statement in old], [statement.key for statement in new]):
         if step.tag == "equal":
             same += zip(range(step.src_start, step.src_end), range(step.dest_start, step.dest_end), strict=True)
             gap = step.dest_end
@@ -82,7 +82,7 @@ def _opening_alike(
 
 
 def _figures(statements: list[Statement]) -> list[str]:
-    return [word for each in statements for word in each.key.split() if word.isdigit()]
+    return [word for statement in statements for word in statement.key.split() if word.isdigit()]
 
 
 def _take_moved(

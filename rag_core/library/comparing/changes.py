@@ -31,15 +31,21 @@ def changes_between(catalog: Catalog, old: int, new: int) -> list[FoundChange]:
     )
     found = [FoundChange(_change(edit), edit) for edit in edits]
     return sorted(
-        found, key=lambda each: (not each.change.matters, each.change.matters == ["party"], each.change.kind == "moved")
+        found,
+        key=lambda change: (
+            not change.change.matters,
+            change.change.matters == ["party"],
+            change.change.kind == "moved",
+        ),
     )
 
 
 def _change(edit: Edit) -> Change:
-    old, new = (" ".join(each.text for each in side) or None for side in (edit.old, edit.new))
+    old, new = (" ".join(statement.text for statement in side) or None for side in (edit.old, edit.new))
     old_marks, new_marks = _marks(old, new) if old and new and edit.kind == "changed" else ([], [])
     old_passage, new_passage = (
-        next((f"p{quote.passage.id}" for each in side for quote in each.quotes), None) for side in (edit.old, edit.new)
+        next((f"p{quote.passage.id}" for statement in side for quote in statement.quotes), None)
+        for side in (edit.old, edit.new)
     )
     return Change(
         kind=edit.kind,

@@ -29,26 +29,26 @@ class Family:
 def families_in(documents: list[LiveRevision], catalog: Catalog) -> list[Family]:
     decided: dict[str, list[LiveRevision]] = {}
     by_stem: dict[str, list[LiveRevision]] = {}
-    for each in documents:
-        if each.lineage:
-            decided.setdefault(each.lineage[0], []).append(each)
-        elif not each.sheets and each.kind != "case":
-            by_stem.setdefault(_stem(each.source), []).append(each)
+    for document in documents:
+        if document.lineage:
+            decided.setdefault(document.lineage[0], []).append(document)
+        elif not document.sheets and document.kind != "case":
+            by_stem.setdefault(_stem(document.source), []).append(document)
     families = [_as_decided(members, catalog) for members in decided.values() if len(members) > 1]
     groups = [
         group for same in by_stem.values() if len(same) > 1 for group in _alike(same, catalog, are_namesakes=True)
     ]
-    taken = {each.id for group in groups for each in group}
-    rest = [each for same in by_stem.values() for each in same if each.id not in taken]
+    taken = {document.id for group in groups for document in group}
+    rest = [document for same in by_stem.values() for document in same if document.id not in taken]
     if len(rest) <= MOST_COMPARED:
         groups += [group for group in _alike(rest, catalog, are_namesakes=False) if len(group) <= _MOST_STRANGERS]
     return families + [_in_order(group, catalog) for group in groups]
 
 
 def _alike(documents: list[LiveRevision], catalog: Catalog, *, are_namesakes: bool) -> list[list[LiveRevision]]:
-    groups = {each.id: [each] for each in documents}
+    groups = {document.id: [document] for document in documents}
     for one, other in _pairs_to_compare(documents, catalog):
-        is_numbered = are_namesakes and any(_label(each, catalog).number for each in (one, other))
+        is_numbered = are_namesakes and any(_label(document, catalog).number for document in (one, other))
         least = _NUMBERED if is_numbered else _NAMESAKES if are_namesakes else _STRANGERS
         if _shared(catalog, one.id, other.id) >= least and groups[one.id] is not groups[other.id]:
             joining = groups[other.id]
@@ -66,12 +66,12 @@ def _pairs_to_compare(documents: list[LiveRevision], catalog: Catalog) -> list[t
 
 
 def _as_decided(members: list[LiveRevision], catalog: Catalog) -> Family:
-    members = sorted(members, key=lambda each: each.lineage or [])
-    return Family(members, [_label(each, catalog) for each in members], True)
+    members = sorted(members, key=lambda document: document.lineage or [])
+    return Family(members, [_label(member, catalog) for member in members], True)
 
 
 def _in_order(members: list[LiveRevision], catalog: Catalog) -> Family:
-    labels = [_label(each, catalog) for each in members]
+    labels = [_label(member, catalog) for member in members]
     ranks = ranks_of(labels)
     order = sorted(range(len(members)), key=lambda n: ranks[n] if ranks else (members[n].document,))
     return Family([members[n] for n in order], [labels[n] for n in order], ranks is not None)

@@ -57,10 +57,10 @@ def number_in(match: re.Match[str]) -> tuple[int, ...]:
 
 def ranks_of(labels: list[Label]) -> list[tuple[int, ...]] | None:
     """By the first kind of statement that tells them all apart. One with no number came before those with one."""
-    numbers, dates = [each.number for each in labels], [each.date for each in labels]
-    stages: list[tuple[int, ...]] = [(each.stage,) for each in labels]
+    numbers, dates = [label.number for label in labels], [label.date for label in labels]
+    stages: list[tuple[int, ...]] = [(label.stage,) for label in labels]
     is_plainly_first = all(
-        each.number > (1, 0, 0) or (not each.number and each.stage <= _UNSTATED_STAGE) for each in labels
+        label.number > (1, 0, 0) or (not label.number and label.stage <= _UNSTATED_STAGE) for label in labels
     )
     for ranks, are_stated in ((numbers, all(numbers) or is_plainly_first), (dates, all(dates)), (stages, True)):
         if are_stated and len(set(ranks)) == len(ranks):

@@ -35,27 +35,29 @@ class Statement:
 
 def statements_of(passages: list[StoredPassage]) -> list[Statement]:
     found: list[Statement] = []
-    for each in _pieces(passages):
+    for piece in _pieces(passages):
         last = found[-1] if found else None
         # A page or a passage may end within a sentence.
         if (
             last
             and last.quotes
-            and each.quotes
-            and each.text[0].islower()
+            and piece.quotes
+            and piece.text[0].islower()
             and re.search(r"[\w,]$", last.text)
-            and not _NUMBERING.match(each.text)
+            and not _NUMBERING.match(piece.text)
         ):
-            found[-1] = _statement(f"{last.text} {each.text}", last.quotes + each.quotes, last.heading, last.provision)
-        elif each.key:
-            found.append(each)
+            found[-1] = _statement(
+                f"{last.text} {piece.text}", last.quotes + piece.quotes, last.heading, last.provision
+            )
+        elif piece.key:
+            found.append(piece)
     # A provision's heading repeats the title that opens its text.
     repeats = {
         n
-        for n, each in enumerate(found[:-1])
-        if not each.quotes and " ".join(later.key for later in found[n + 1 : n + 5]).startswith(each.key)
+        for n, statement in enumerate(found[:-1])
+        if not statement.quotes and " ".join(later.key for later in found[n + 1 : n + 5]).startswith(statement.key)
     }
-    return [each for n, each in enumerate(found) if n not in repeats]
+    return [statement for n, statement in enumerate(found) if n not in repeats]
 
 
 def without_numbering(text: str) -> str:
@@ -97,5 +99,7 @@ def _pieces(passages: list[StoredPassage]) -> Iterator[Statement]:
 
 def _statement(text: str, quotes: tuple[Quote, ...], heading: str, provision: str) -> Statement:
     key = " ".join(WORD.findall(fold(without_numbering(without_raised(standing(text))))))
-    references = tuple(each.number for each in find_mentions(text) if each.act in ("", "this") and each.start > 12)
+    references = tuple(
+        mention.number for mention in find_mentions(text) if mention.act in ("", "this") and mention.start > 12
+    )
     return Statement(text.strip(), key, quotes, heading, provision, references)

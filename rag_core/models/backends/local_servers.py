@@ -53,7 +53,7 @@ def pull(address: str, model: str) -> Iterator[float]:
                 if part.get("total"):
                     layers[part.get("digest", "")] = part
                     done, total = (
-                        sum(each.get(name, 0) for each in layers.values()) for name in ("completed", "total")
+                        sum(layer.get(name, 0) for layer in layers.values()) for name in ("completed", "total")
                     )
                     yield done / total
     except (httpx.HTTPError, ValueError) as error:

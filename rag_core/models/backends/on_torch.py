@@ -70,7 +70,7 @@ class Labelling(Scoring):
     def chances(self, premises: Sequence[str], claim: str) -> list[dict[str, float]]:
         with self._lock:
             rows = self._model.predict(
-                [(each, claim) for each in premises], apply_softmax=True, show_progress_bar=False
+                [(premise, claim) for premise in premises], apply_softmax=True, show_progress_bar=False
             )
         return [{label.lower(): float(row[int(n)]) for n, label in self._model.config.id2label.items()} for row in rows]
 

@@ -61,7 +61,7 @@ class OpenAICompatible:
         try:
             models = self._model.root_client.models.list(timeout=5).data
             # llama.cpp serves its one model under any name.
-            for listed in [each for each in models if each.id == self._settings.model_name or len(models) == 1]:
+            for listed in [model for model in models if model.id == self._settings.model_name or len(models) == 1]:
                 facts = listed.model_dump()
                 stated = (
                     facts.get("max_model_len") or facts.get("context_length") or (facts.get("meta") or {}).get("n_ctx")
@@ -80,7 +80,7 @@ class OpenAICompatible:
         except openai.APIStatusError as error:
             raise refusal(error.status_code, error.response.text, error.response.headers) from error
         except Exception as error:  # a stream that breaks raises whatever the HTTP library or the parser does
-            if any("Timeout" in type(each).__name__ for each in (error, error.__cause__)):
+            if any("Timeout" in type(exception).__name__ for exception in (error, error.__cause__)):
                 raise ChatError("timeout", say("models.silent", seconds=self._settings.llm_timeout)) from error
             if "Connect" in type(error.__cause__).__name__:
                 raise ChatError("unreachable", say("models.unreachable", address=self._settings.address)) from error

@@ -24,6 +24,6 @@ def read(data: bytes, depth: int) -> Reading:
 def _names(archive: zipfile.ZipFile) -> list[str]:
     """Windows writes names in its own code page, which Python takes for that of DOS."""
     return [
-        each.filename if each.flag_bits & _NAMED_IN_UTF_8 else decode(each.filename.encode("cp437"))
-        for each in archive.infolist()
+        member.filename if member.flag_bits & _NAMED_IN_UTF_8 else decode(member.filename.encode("cp437"))
+        for member in archive.infolist()
     ]

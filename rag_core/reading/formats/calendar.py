@@ -14,7 +14,9 @@ from rag_core.reading.looks import struck
 
 def read(data: bytes) -> Reading:
     calendars = Calendar.from_ical(decode(data), multiple=True)
-    events = ((event, each.get("METHOD") == "CANCEL") for each in calendars for event in each.walk("VEVENT"))
+    events = (
+        (event, calendar.get("METHOD") == "CANCEL") for calendar in calendars for event in calendar.walk("VEVENT")
+    )
     return Reading([block for event, is_cancelled in events for block in _event(event, is_cancelled)])
 
 

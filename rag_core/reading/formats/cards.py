@@ -30,7 +30,7 @@ def with_cards_joined(shapes: list[Shape]) -> list[Block]:
         if id(shape) not in homes:
             blocks += shape.blocks
         elif shape is homes[id(shape)][0]:
-            blocks += _card([block for each in homes[id(shape)] for block in each.blocks])
+            blocks += _card([block for other in homes[id(shape)] for block in other.blocks])
     return blocks
 
 

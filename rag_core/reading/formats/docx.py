@@ -36,7 +36,7 @@ def read(data: bytes, depth: int = 0) -> Reading:
         file = _File(archive, depth)
         # Pictures are left unopened: they hold no text that this reader can use.
         html = mammoth.convert_to_html(file.prepared(), style_map=_STYLES, convert_image=lambda image: []).value
-    blocks = [each for block in blocks_of(_LINK_BACK_FROM_NOTE.sub("", html)) for each in file.with_inserts(block)]
+    blocks = [insert for block in blocks_of(_LINK_BACK_FROM_NOTE.sub("", html)) for insert in file.with_inserts(block)]
     whole = Reading([], report=ReadingReport(hidden=file.runs.hidden)).then(*file.inserts)
     return replace(whole, blocks=[*blocks, *dict.fromkeys(file.asides)])
 
@@ -62,7 +62,7 @@ class _File:
 
     def with_inserts(self, block: Block) -> list[Block]:
         inserts = [self.inserts[int(n)] for n in _INSERT.findall(block.text) if int(n) < len(self.inserts)]
-        return [replace(block, text=_INSERT.sub("", block.text)), *(b for each in inserts for b in each.blocks)]
+        return [replace(block, text=_INSERT.sub("", block.text)), *(b for insert in inserts for b in insert.blocks)]
 
     def _rewritten(self, name: str, kind: str) -> bytes:
         root = xml_of(self._archive.read(name))

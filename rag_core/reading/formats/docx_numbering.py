@@ -33,7 +33,7 @@ def _value(parent: Element | None, path: str, default: str = "") -> str:
 
 
 def _by(root: Element | None, name: str, key: str) -> dict[str, Element]:
-    return {} if root is None else {attribute(each, key): each for each in root.iterfind(f"{{*}}{name}")}
+    return {} if root is None else {attribute(element, key): element for element in root.iterfind(f"{{*}}{name}")}
 
 
 class Numbering:

@@ -11,7 +11,7 @@ _WRAPPERS = ("fldSimple", "dir", "bdo", "moveTo")
 
 class Runs:
     def __init__(self, styles: Element | None) -> None:
-        self._styles = {attribute(each, "styleId"): each for each in ([] if styles is None else styles)}
+        self._styles = {attribute(element, "styleId"): element for element in ([] if styles is None else styles)}
         self.hidden = 0
 
     def rewrite(self, part: Element) -> None:

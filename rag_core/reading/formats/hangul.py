@@ -46,7 +46,7 @@ def _converted(data: bytes) -> tuple[zipfile.ZipFile, list[Notice]]:
     try:
         with warnings.catch_warnings(record=True, action="always") as caught:
             archive = zipfile.ZipFile(BytesIO(HwpxDocument.open(data).to_bytes()))
-        lost = [str(each.message) for each in caught if each.category is Hwp5ConversionWarning]
+        lost = [str(message.message) for message in caught if message.category is Hwp5ConversionWarning]
         return archive, [Notice(code="part_unread", message=message) for message in lost]
     except Hwp5Error as error:
         if "distribution" in str(error):
@@ -66,11 +66,11 @@ def _look(style: Element) -> Look:
 
 class _Writer:
     def __init__(self, header: Element) -> None:
-        self._shapes = {attribute(each, "id"): each.find(".//{*}heading") for each in header.iter("{*}paraPr")}
+        self._shapes = {attribute(element, "id"): element.find(".//{*}heading") for element in header.iter("{*}paraPr")}
         self._numberings = {
-            attribute(each, "id"): list(each.iter("{*}paraHead")) for each in header.iter("{*}numbering")
+            attribute(element, "id"): list(element.iter("{*}paraHead")) for element in header.iter("{*}numbering")
         }
-        self._looks = {attribute(each, "id"): _look(each) for each in header.iter("{*}charPr")}
+        self._looks = {attribute(element, "id"): _look(element) for element in header.iter("{*}charPr")}
         self._counters: dict[str, Counters] = {}
         self._outline = "1"
         self._is_deleted = False

@@ -52,7 +52,9 @@ def _blocks(value: Any, path: tuple[str, ...]) -> Iterator[Block]:
 
 
 def _columns(records: list[Any]) -> list[str]:
-    if len(records) < 2 or not all(isinstance(each, dict) and all(map(_is_simple, each.values())) for each in records):
+    if len(records) < 2 or not all(
+        isinstance(record, dict) and all(map(_is_simple, record.values())) for record in records
+    ):
         return []
     names = list(dict.fromkeys(name for record in records for name in record))
     return names if len(names) <= _MOST_COLUMNS else []

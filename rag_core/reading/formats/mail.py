@@ -21,8 +21,8 @@ def read(data: bytes, depth: int) -> Reading:
     data = data.removeprefix(b"\xef\xbb\xbf")
     if not _NEXT_MESSAGE.match(data):
         return _message(data, depth)
-    messages = (re.sub(rb"(?m)^>(>*From )", rb"\1", each) for each in _NEXT_MESSAGE.split(data)[1:])
-    return Reading([]).then(*(inner_file(f"{n}.eml", each, depth) for n, each in enumerate(messages, 1)))
+    messages = (re.sub(rb"(?m)^>(>*From )", rb"\1", word) for word in _NEXT_MESSAGE.split(data)[1:])
+    return Reading([]).then(*(inner_file(f"{n}.eml", message, depth) for n, message in enumerate(messages, 1)))
 
 
 def heading_of(subject: str, headers: dict[str, str]) -> Reading:
@@ -69,11 +69,11 @@ def _leaves(part: Message) -> list[Message]:
     """Alternatives say the same, so only the richest is read, and an invitation."""
     if part.get_content_maintype() != "multipart" or not part.is_multipart():
         return [part]
-    parts = [each for each in part.get_payload() if isinstance(each, Message)]
+    parts = [message for message in part.get_payload() if isinstance(message, Message)]
     if part.get_content_subtype() == "alternative":
-        bodies = [each for each in parts if each.is_multipart() or each.get_content_subtype() in ("plain", "html")]
-        parts = bodies[-1:] + [each for each in parts if each.get_content_subtype() == "calendar"]
-    return [leaf for each in parts for leaf in _leaves(each)]
+        bodies = [part for part in parts if part.is_multipart() or part.get_content_subtype() in ("plain", "html")]
+        parts = bodies[-1:] + [part for part in parts if part.get_content_subtype() == "calendar"]
+    return [leaf for part in parts for leaf in _leaves(part)]
 
 
 def _content(part: Message) -> bytes:

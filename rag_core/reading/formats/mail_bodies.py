@@ -42,7 +42,7 @@ def from_html(html: str) -> Reading:
         earlier += quote.html or ""
         quote.decompose()
     return _apart(
-        *(read_page(each, with_title=False) for each in (page, LexborHTMLParser(styles + earlier + html[cut:])))
+        *(read_page(parser, with_title=False) for parser in (page, LexborHTMLParser(styles + earlier + html[cut:])))
     )
 
 

@@ -22,7 +22,9 @@ def read(data: bytes) -> Reading:
 def _slide(page: Element, writer: OdtToHtml) -> Slide:
     if writer.styles.of(page).get("visibility") == "hidden":
         return Slide([], hidden=1)
-    notes = (block for each in page.iterfind("{*}notes") for shape in _shapes(each, writer) for block in shape.blocks)
+    notes = (
+        block for element in page.iterfind("{*}notes") for shape in _shapes(element, writer) for block in shape.blocks
+    )
     spoken = " ".join(block.text for block in notes)
     return Slide(list(_shapes(page, writer)), spoken, page.find(".//{*}image") is not None)
 

@@ -43,7 +43,7 @@ class OdtToHtml:
         parts = [xml_of(archive.read(name)) for name in ("styles.xml", "content.xml") if name in archive.namelist()]
         self._archive, self.content, self.styles, self._look = archive, parts[-1], Styles(parts), Look()
         controls = self.content.iter("{*}checkbox", "{*}radio")
-        self._boxes = {attribute(each, "id"): each for each in controls}
+        self._boxes = {attribute(control, "id"): control for control in controls}
         self.hidden = 0
         styles = (style for part in parts for style in part.iter("{*}list-style", "{*}outline-style"))
         self._styles = {attribute(style, "name") if name_of(style) == "list-style" else "": style for style in styles}
@@ -55,7 +55,7 @@ class OdtToHtml:
     def html(self, element: Element) -> str:
         around, self._look = self._look, self.styles.look(element, self._look)
         is_hidden = self._look.is_hidden or any(
-            attribute(each, "is-hidden") == "true" for each in element.iterfind("{*}hidden-paragraph")
+            attribute(other, "is-hidden") == "true" for other in element.iterfind("{*}hidden-paragraph")
         )
         self.hidden += is_hidden
         html = "" if is_hidden else self._html(element)
@@ -91,11 +91,11 @@ class OdtToHtml:
             )
             return escape(f" {box(is_ticked)} {attribute(control, 'label')} ")
         if attribute(element, "type").endswith("FORMCHECKBOX"):
-            states = (attribute(each, "value") for each in element if attribute(each, "name") == "Checkbox_Checked")
+            states = (attribute(other, "value") for other in element if attribute(other, "name") == "Checkbox_Checked")
             return f" {box('true' in states)} "
         path = posixpath.normpath(posixpath.join(attribute(element, "href"), "content.xml"))
         if not attribute(element, "href") or path not in self._archive.namelist():
-            return "".join(escape(_equation(each)) for each in element.iterfind("{*}math"))
+            return "".join(escape(_equation(other)) for other in element.iterfind("{*}math"))
         root = xml_of(self._archive.read(path))
         return escape(_equation(root)) if name_of(root) == "math" else "".join(map(self.html, root.iter("{*}table")))
 

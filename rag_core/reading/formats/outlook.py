@@ -14,14 +14,14 @@ def read(data: bytes, depth: int) -> Reading:
     message = Message.load(data)
     if message.message_class.upper() == "IPM.NOTE.SMIME":
         raise UnreadableFileError(say("files.mail_encrypted"))
-    to = ", ".join(each.name or each.email_address for each in message.recipients)
+    to = ", ".join(recipient.name or recipient.email_address for recipient in message.recipients)
     head = heading_of(message.subject, {"From": message.sender or "", "To": to, "Date": str(message.sent_date or "")})
     body = mail_bodies.from_html(message.html_body) if message.html_body else mail_bodies.from_text(message.body or "")
     files = (
-        attachment(each.file_name or "unnamed", each.file_bytes or b"", depth)
-        if each.attached_by_value
-        else Reading([], notices=[_not_by_value(each.file_name or "unnamed")])
-        for each in message.attachments
+        attachment(other.file_name or "unnamed", other.file_bytes or b"", depth)
+        if other.attached_by_value
+        else Reading([], notices=[_not_by_value(other.file_name or "unnamed")])
+        for other in message.attachments
     )
     return head.then(body, *files)
 

@@ -111,7 +111,7 @@ def as_seen(text: str, breaks: str) -> tuple[str, int]:
         state = ord(code) - _FIRST_CODE
         look = Look(bool(state & _STRUCK), bool(state & _HIDDEN), bool(state & _RAISED) - bool(state & _LOWERED))
         hidden += look.is_hidden and bool(stretch.strip())
-        pieces += [each if n % 2 else look.of(each) for n, each in enumerate(re.split(f"([{breaks}])", stretch))]
+        pieces += [word if n % 2 else look.of(word) for n, word in enumerate(re.split(f"([{breaks}])", stretch))]
     return "".join(pieces), hidden
 
 

@@ -57,7 +57,7 @@ def _slide(slide: Any, width: int | None, height: int | None) -> Slide:
         shape = Shape(list(_blocks(element, slide.part)), *_place(element))
         is_beyond = width and height and (shape.left > width or shape.top > height)
         is_off = is_beyond or min(shape.left + shape.width, shape.top + shape.height) < 0
-        names = (each.find("*/{*}cNvPr") for each in [element, *element.iterancestors("{*}grpSp")])
+        names = (other.find("*/{*}cNvPr") for other in [element, *element.iterancestors("{*}grpSp")])
         if is_off or any(attribute(name, "hidden") in ("1", "true") for name in names):
             hidden += bool(shape.blocks)
         else:
@@ -71,7 +71,7 @@ def _leaves(parent: Element) -> Iterator[Element]:
     """In stored order, which is a screen reader's. Of alternatives, the first that has text: the rest are pictures."""
     for element in parent:
         if name_of(element) == "AlternateContent":
-            yield from next((_leaves(each) for each in element if each.find(".//{*}t") is not None), ())
+            yield from next((_leaves(other) for other in element if other.find(".//{*}t") is not None), ())
         elif name_of(element) in ("cSld", "spTree", "grpSp"):
             yield from _leaves(element)
         elif name_of(element) in ("sp", "graphicFrame"):

@@ -73,9 +73,9 @@ def best_sequence(blocks: list[Block]) -> list[ProvisionStart]:
     styles: dict[str | None, list[ProvisionStart]] = {}
     for opening in possible_openings(blocks):
         styles.setdefault(opening.unit, []).append(opening)
-    styles["lettered"] = sorted(_lettered(blocks, styles.get(None, [])), key=lambda each: each.index)
-    sequences = [_rising(_with_bodies(each, blocks)) for each in styles.values() if 0 < len(each) <= _MOST_OPENINGS]
-    return max(sequences, key=lambda found: sum(each.worth + bool(each.unit) for each in found), default=[])
+    styles["lettered"] = sorted(_lettered(blocks, styles.get(None, [])), key=lambda start: start.index)
+    sequences = [_rising(_with_bodies(style, blocks)) for style in styles.values() if 0 < len(style) <= _MOST_OPENINGS]
+    return max(sequences, key=lambda found: sum(start.worth + bool(start.unit) for start in found), default=[])
 
 
 def possible_openings(blocks: list[Block]) -> Iterator[ProvisionStart]:
@@ -106,7 +106,7 @@ def possible_openings(blocks: list[Block]) -> Iterator[ProvisionStart]:
 
 def _lettered(blocks: list[Block], bare: list[ProvisionStart]) -> Iterator[ProvisionStart]:
     """B.2 is written so, or is a "2." under a heading "B." where the numbers begin again under each letter."""
-    numbered, letter = {each.index: each for each in bare if each.number.isdigit() and len(each.number) < 3}, ""
+    numbered, letter = {start.index: start for start in bare if start.number.isdigit() and len(start.number) < 3}, ""
     under: list[ProvisionStart] = []
     for index, block in enumerate(blocks):
         if block.kind in ("heading", "label") and (match := _LETTER.match(block.text)):
@@ -115,7 +115,7 @@ def _lettered(blocks: list[Block], bare: list[ProvisionStart]) -> Iterator[Provi
             yield _titled(ProvisionStart(index, None, match[1], "", match[2]), blocks)
         elif letter and index in numbered and block.kind != "item":
             under.append(replace(numbered[index], number=f"{letter}.{numbered[index].number}"))
-    if len({each.number for each in under if each.number.endswith(".1")}) > 1:
+    if len({start.number for start in under if start.number.endswith(".1")}) > 1:
         yield from under
 
 

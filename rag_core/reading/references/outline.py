@@ -78,7 +78,7 @@ def outline(blocks: list[Block], source: str, stated_title: str = "") -> tuple[O
     ):
         return Outline(), blocks
     unit = openings[0].unit or _unit(blocks, "clause" if is_contract else "section")
-    provisions = [Provision(each.number, without_marks(each.title), each.last) for each in openings]
+    provisions = [Provision(opening.number, without_marks(opening.title), opening.last) for opening in openings]
     return Outline("act", title, unit, provisions), with_provisions(blocks, openings, title, unit)
 
 

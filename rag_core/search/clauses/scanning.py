@@ -52,32 +52,36 @@ def search_for_clause(
 ) -> Results:
     """Its words narrow the document to a few sentences, whose meaning is then compared. Raises `ModelError`."""
     document = _read(text)
-    by_words = [(each, _by_words(each, kind, document.rarity)) for each in document.sentences]
+    by_words = [(sentence, _by_words(sentence, kind, document.rarity)) for sentence in document.sentences]
     by_words.sort(key=lambda pair: -pair[1]["wording"] - pair[1]["own_words"] - 0.1 * pair[1]["title_words"])
     shortlist = by_words[:_SHORTLIST]
     hits: dict[int, Hit] = {}
     found = []
-    for (each, signals), meaning in zip(
-        shortlist, _by_meaning([each for each, _ in shortlist], kind, embedder), strict=True
+    for (candidate, signals), meaning in zip(
+        shortlist, _by_meaning([sentence for sentence, _ in shortlist], kind, embedder), strict=True
     ):
-        hit = hits.setdefault(each.unit.passage.id, unscored_hit(each.unit.passage))
-        found.append(Candidate(each.unit, hit, {**signals, **meaning}))
+        hit = hits.setdefault(candidate.unit.passage.id, unscored_hit(candidate.unit.passage))
+        found.append(Candidate(candidate.unit, hit, {**signals, **meaning}))
     ranked = with_chances(found, weights)
-    rest = {each.unit.passage.id: each.unit.passage for each, _ in by_words if each.unit.passage.id not in hits}
-    in_order = [*dict.fromkeys(each.hit for each in ranked), *map(unscored_hit, list(rest.values())[:20])]
+    rest = {
+        sentence.unit.passage.id: sentence.unit.passage
+        for sentence, _ in by_words
+        if sentence.unit.passage.id not in hits
+    }
+    in_order = [*dict.fromkeys(sentence.hit for sentence in ranked), *map(unscored_hit, list(rest.values())[:20])]
     for hit in in_order:
-        hit.chance = sum(each.chance for each in ranked if each.hit is hit) or None
+        hit.chance = sum(sentence.chance for sentence in ranked if sentence.hit is hit) or None
     return Results(query, in_order, [], {}, embedder, ranked)
 
 
 def with_chances(found: list[Candidate], weights: Signals) -> list[Candidate]:
-    scores = [linear_score(each.signals, weights) for each in found]
+    scores = [linear_score(sentence.signals, weights) for sentence in found]
     odds = [math.exp(score - max(scores)) for score in scores]
     ranked = (
-        Candidate(each.unit, each.hit, {**each.signals, "score": score}, own / sum(odds))
-        for each, score, own in zip(found, scores, odds, strict=True)
+        Candidate(sentence.unit, sentence.hit, {**sentence.signals, "score": score}, own / sum(odds))
+        for sentence, score, own in zip(found, scores, odds, strict=True)
     )
-    return sorted(ranked, key=lambda each: -each.chance)
+    return sorted(ranked, key=lambda sentence: -sentence.chance)
 
 
 @lru_cache(maxsize=64)
@@ -92,7 +96,7 @@ def _read(text: DocumentText) -> _Document:
         if weight(unit.text) >= _SHORTEST or not found:
             title = run_in or heading.rpartition(" > ")[2]
             sentences.append(_Sentence(unit, title, _features(unit.standing_alone + unit.standing[600:])))
-    counts = Counter(feature for each in sentences for feature in each.features)
+    counts = Counter(feature for sentence in sentences for feature in sentence.features)
     return _Document(sentences, {feature: math.log((len(sentences) + 20) / count) for feature, count in counts.items()})
 
 
@@ -113,7 +117,7 @@ def _specificity() -> dict[str, float]:
 
 @cache
 def _worth_of(model: str) -> float:
-    return sum(_specificity()[each] for each in _features(model))
+    return sum(_specificity()[feature] for feature in _features(model))
 
 
 def _by_words(sentence: _Sentence, kind: ClauseKind, rarity: dict[str, float]) -> dict[str, float]:
@@ -137,13 +141,13 @@ def _by_words(sentence: _Sentence, kind: ClauseKind, rarity: dict[str, float]) -
 def _by_meaning(sentences: list[_Sentence], kind: ClauseKind, embedder: Embedder) -> list[dict[str, float]]:
     if not sentences:
         return []
-    texts = [each.unit.standing_alone for each in sentences]
+    texts = [sentence.unit.standing_alone for sentence in sentences]
     vectors = embedder.embed_sentences([text.capitalize() if text.isupper() else text for text in texts])
-    titles = embedder.embed_sentences([each.title.capitalize() or "-" for each in sentences])
+    titles = embedder.embed_sentences([sentence.title.capitalize() or "-" for sentence in sentences])
 
     def nearest(these: Vectors, texts: Sequence[str]) -> list[float]:
         cosines = (these @ embedder.embed_sentences(texts).T).max(1) if texts else np.zeros(len(these))
-        return [max(0, embedder.closeness(float(each))) for each in cosines]
+        return [max(0, embedder.closeness(float(cosine))) for cosine in cosines]
 
     centre = embedder.embed_sentences(kind.clauses).mean(0)
     like, unlike = nearest(vectors, kind.clauses), nearest(vectors, kind.unlike)

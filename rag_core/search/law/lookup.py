@@ -63,7 +63,9 @@ class Lookup:
         """If the graph knows nothing of it, search may still have found it in a document that has no provisions."""
         is_named = any(reference.act_name for reference in self.inquiry.asked.references)
         is_known_missing = is_named and any(entry.is_missing for entry in self.entries)
-        could_be_elsewhere = any(not each.kind for each in self.inquiry.corpus.documents) and not is_known_missing
+        could_be_elsewhere = (
+            any(not document.kind for document in self.inquiry.corpus.documents) and not is_known_missing
+        )
         return bool(self.revisions) or not (could_be_elsewhere and search_found_any)
 
 
@@ -116,10 +118,12 @@ def citing_documents(entry: Entry, scope: list[LiveRevision]) -> list[tuple[Live
     """One mention from each, by name. One that names the act is preferred. Provisions that cite it are left out."""
     best = {
         mention.revision: mention
-        for mention in sorted(entry.citing, key=lambda each: (not each.is_guess, -each.passage))
+        for mention in sorted(entry.citing, key=lambda mention: (not mention.is_guess, -mention.passage))
         if not mention.within
     }
-    return sorted(((each, best[each.id]) for each in scope if each.id in best), key=lambda pair: pair[0].source)
+    return sorted(
+        ((document, best[document.id]) for document in scope if document.id in best), key=lambda pair: pair[0].source
+    )
 
 
 def name_of(document: LiveRevision) -> str:

@@ -74,7 +74,9 @@ def parse_references(question: str, acts: Acts, earlier: str = "", *, keeps_acts
 
 def _in_acts(references: list[Reference], named: list[Named]) -> list[Reference]:
     return list(
-        dict.fromkeys(replace(each, act_name=name.name, acts=name.acts) for each in references for name in named)
+        dict.fromkeys(
+            replace(reference, act_name=name.name, acts=name.acts) for reference in references for name in named
+        )
     )
 
 
@@ -137,13 +139,13 @@ def _with_unknown_acts(named: list[Named], mentions: list[Mention], question: st
         start = question.find(name)
         if not name or name == OWN or is_generic(name) or start < 0:
             continue
-        inside = [each for each in named if each.start < start + len(name) and each.end > start]
-        covered = name_key(" ".join(each.name for each in inside))
+        inside = [other for other in named if other.start < start + len(name) and other.end > start]
+        covered = name_key(" ".join(name.name for name in inside))
         is_longer = len(
             name_key(re.sub(r"(?i)^(?:\w+ )?(?:the|is|of) |^(?:explain|compare|summari.e|under|list) ", "", name))
         ) > len(covered)
         if not inside or (is_longer and name != name.lower()) or (year_of(name) and not covered):
-            named = [*(each for each in named if each not in inside), Named(start, start + len(name), name, ())]
+            named = [*(name for name in named if name not in inside), Named(start, start + len(name), name, ())]
     return sorted(set(named))
 
 
@@ -166,9 +168,9 @@ def _bare_numbers(question: str, named: list[Named], mentions: list[Mention]) ->
         is_new = listed and not any(other.start <= listed[-1].start < other.end for other in [*mentions, *found])
         if is_new and not re.match(r" ?(?:days?|hours?|years?|months?|%|[시일년개명])", question[listed[-1].end :]):
             found += [
-                replace(each, list_span=(listed[0].start, listed[-1].end))
-                for each in listed
-                if len(each.number) < 4 or not each.number.isdigit()
+                replace(mention, list_span=(listed[0].start, listed[-1].end))
+                for mention in listed
+                if len(mention.number) < 4 or not mention.number.isdigit()
             ]
     return found
 

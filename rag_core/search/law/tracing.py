@@ -51,9 +51,9 @@ def reference_trace(
 def _targets(passages: list[StoredPassage], inquiry: Inquiry | None) -> list[Target]:
     acts = inquiry.corpus.graph.acts.by_revision if inquiry else {}
     return [
-        Target(act, act.unit, each.provision)
-        for each in passages
-        if (act := acts.get(each.revision)) and each.provision
+        Target(act, act.unit, passage.provision)
+        for passage in passages
+        if (act := acts.get(passage.revision)) and passage.provision
     ]
 
 
@@ -65,7 +65,9 @@ def _edges(inquiry: Inquiry, lookup: Lookup | None, cited: list[StoredPassage]) 
         targets += [entry.target for entry in lookup.found]
         links += [(entry.target, other.target) for entry, other in lookup.followed]
         for entry in lookup.entries:
-            links += [(name_of(each), entry.target) for each, _ in citing_documents(entry, inquiry.corpus.documents)]
+            links += [
+                (name_of(document), entry.target) for document, _ in citing_documents(entry, inquiry.corpus.documents)
+            ]
     else:
         names = {revision.id: name_of(revision) for revision in inquiry.corpus.documents}
         own = {passage.id: target for passage in cited for target in _targets([passage], inquiry)}

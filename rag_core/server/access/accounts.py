@@ -97,7 +97,7 @@ class Accounts:
         """For one whom a provider vouches for. They never get an account that is there, whatever name they bring."""
         with self._library.store.database.lock("accounts"):
             known = self._rows.all()
-            if not (account := next((each for each in known.values() if each.identity == identity), None)):
+            if not (account := next((account for account in known.values() if account.identity == identity), None)):
                 stem = re.sub(r"^\W+|[^\w.@-]", "", fold(name))[:58] or "user"
                 name = next(each for each in chain([stem], (f"{stem}-{n}" for n in count(2))) if each not in known)
                 self._rows.add(account := Account(name, "", False, secrets.token_hex(16), identity=identity))

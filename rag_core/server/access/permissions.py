@@ -37,7 +37,7 @@ class Permissions:
         accounts = self._rows.all()
         if not accounts and not name:
             return EVERYTHING
-        private: dict[str, Level] = {each.private_collection: "none" for each in accounts.values()}
+        private: dict[str, Level] = {account.private_collection: "none" for account in accounts.values()}
         if name is None:
             return Rights(private, "write", is_admin=True)
         if not (account := accounts.get(fold(name.strip()))):
@@ -58,7 +58,7 @@ class Permissions:
 
     def listing(self) -> dict[str, dict[str, Level]]:
         """Each shared collection, with who besides the administrators may use it."""
-        given, private = self._given(), {each.private_collection for each in self._rows.all().values()}
+        given, private = self._given(), {account.private_collection for account in self._rows.all().values()}
         used = set(self._library.collections())
         # A removed account's collection stays closed, and is of no interest while it is empty.
         names = used | {name for name in given if not (name.startswith("~") and given[name] == {EVERYONE: "none"})}
@@ -78,11 +78,11 @@ class Permissions:
     def grant(self, collection: str, people: Sequence[str], level: Level) -> str:
         """Gives the collection's name as it is stored."""
         collection = self._shared(collection)
-        self._library.store.collections.permit(collection, [self._who(each) for each in people], level)
+        self._library.store.collections.permit(collection, [self._who(person) for person in people], level)
         return collection
 
     def revoke(self, collection: str, people: Sequence[str]) -> str:
-        collection, people = self._shared(collection), [self._who(each) for each in people]
+        collection, people = self._shared(collection), [self._who(person) for person in people]
         given = self.of(collection)
         if others := [who for who in people if who not in given]:
             through = ", ".join(given) or "administrators"

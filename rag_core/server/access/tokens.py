@@ -77,8 +77,8 @@ class Tokens:
 
     def withdraw(self, id_or_name: str) -> TokenRecord:
         listed = self.listed()
-        found = [each for each in listed if each.id == id_or_name.strip().lower()]
-        found = found or [each for each in listed if each.name and fold(each.name) == fold(id_or_name.strip())]
+        found = [record for record in listed if record.id == id_or_name.strip().lower()]
+        found = found or [record for record in listed if record.name and fold(record.name) == fold(id_or_name.strip())]
         if len(found) != 1:
             key = "access.token_ambiguous" if found else "access.no_such_token"
             raise InputError(say(key, name=id_or_name, count=len(found)))

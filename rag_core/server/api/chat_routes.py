@@ -52,7 +52,10 @@ class SearchRequest(BaseModel):
 @router.post("/chat", response_model=Answer)
 def chat(request: ChatRequest, grant: Granted, shared: Shared) -> Answer | StreamingResponse:
     """With `stream`, server-sent events: `step`, `text` (not yet checked), and last `answer` or `error`."""
-    history, scope = [Turn(**each.model_dump()) for each in request.history or []], within(grant, request.collection)
+    history, scope = (
+        [Turn(**message.model_dump()) for message in request.history or []],
+        within(grant, request.collection),
+    )
     scope["documents"] = request.documents
     if not request.stream:
         return answer(shared, request.question, history, scope)

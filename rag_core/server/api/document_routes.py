@@ -44,9 +44,9 @@ def upload(
     """
     collection = collection or (grant.collections[0] if grant.collections else None)
     within(grant, collection)
-    if any((each.size or 0) > shared.library.settings.max_file_mb * 2**20 for each in file):
+    if any((other.size or 0) > shared.library.settings.max_file_mb * 2**20 for other in file):
         raise HTTPException(413, say("api.file_too_large", most=shared.library.settings.max_file_mb))
-    files = [((each.filename or "")[-500:], each.file.read()) for each in file]
+    files = [((other.filename or "")[-500:], other.file.read()) for other in file]
     jobs = shared.library.uploads.add(
         files,
         collection=collection,

@@ -24,5 +24,7 @@ def prometheus_metrics(shared: Shared) -> Response:
     if not shared.rights.is_admin:
         raise HTTPException(403, say("api.metrics_need_everything"))
     metrics.QUEUE.labels("reading").set(sum(not job.is_finished for job in shared.library.uploads.jobs()))
-    metrics.QUEUE.labels("embedding").set(sum(each.passages - each.embedded for each in shared.library.documents()))
+    metrics.QUEUE.labels("embedding").set(
+        sum(document.passages - document.embedded for document in shared.library.documents())
+    )
     return Response(generate_latest(metrics.REGISTRY), media_type=CONTENT_TYPE_LATEST)

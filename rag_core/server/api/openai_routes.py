@@ -81,7 +81,7 @@ def complete(request: Completion, grant: Granted, shared: Shared) -> dict[str, A
     if request.stream:
         return event_stream(_chunks(head | {"object": "chat.completion.chunk"}, pieces, request))
     *_, last = every = list(pieces)
-    text = last.whole or "".join(each.text for each in every)
+    text = last.whole or "".join(piece.text for piece in every)
     choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": "stop"}
     return head | {"object": "chat.completion", "choices": [choice], "usage": _usage(request, text)} | last.extras
 
@@ -104,11 +104,11 @@ def _answered(question: str, history: list[Turn], scope: Within, shared: Visit) 
 def _history(messages: list[OpenAIMessage]) -> list[Turn]:
     return [
         Turn(
-            role="user" if each.role == "user" else "assistant",
-            content=each.text.partition("\n\n---\n")[0][:LONGEST_TURN],
+            role="user" if message.role == "user" else "assistant",
+            content=message.text.partition("\n\n---\n")[0][:LONGEST_TURN],
         )
-        for each in messages[-MOST_TURNS:]
-        if each.role in ("user", "assistant")
+        for message in messages[-MOST_TURNS:]
+        if message.role in ("user", "assistant")
     ]
 
 
@@ -120,7 +120,7 @@ def _collection(name: str, shared: Visit) -> str | None:
 
 def _usage(request: Completion, reply: str) -> dict[str, int]:
     """Estimates, of what the client sent and got."""
-    asked, said = sum(estimate(each.text) for each in request.messages), estimate(reply)
+    asked, said = sum(estimate(message.text) for message in request.messages), estimate(reply)
     return {"prompt_tokens": asked, "completion_tokens": said, "total_tokens": asked + said}
 
 

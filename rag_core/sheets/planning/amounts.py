@@ -81,7 +81,7 @@ class Bound(NamedTuple):
 
     @property
     def unit(self) -> str:
-        return next((each.unit for each in (self.high, self.low) if each and each.unit), "")
+        return next((amount.unit for amount in (self.high, self.low) if amount and amount.unit), "")
 
     @property
     def is_money(self) -> bool:
@@ -116,7 +116,7 @@ def as_filter(bound: Bound, column: Column) -> Filter | None:
     scale = _scale(bound, column)
     if scale is None:
         return None
-    low, high = (each and _written(each.value * scale[0] / scale[1], column) for each in (bound.low, bound.high))
+    low, high = (amount and _written(amount.value * scale[0] / scale[1], column) for amount in (bound.low, bound.high))
     if low == high:
         return Filter(op="is", column=column.name, values=[str(low)])
     strict = {
@@ -166,7 +166,7 @@ def _scale(bound: Bound, column: Column) -> tuple[int, int] | None:
     if column.unit == ":":
         return 3600, 1
     # The column does not say what it is in, so the number must at least be of its size.
-    is_of_its_size = all(least <= each.value <= most for each in (bound.low, bound.high) if each)
+    is_of_its_size = all(least <= amount.value <= most for amount in (bound.low, bound.high) if amount)
     return (1, 1) if not asked or asked[0] == "won" or is_of_its_size or vocabulary.is_a("level", column.name) else None
 
 

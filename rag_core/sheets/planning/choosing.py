@@ -34,9 +34,9 @@ class Parse:
         if not scores:
             raise UnplacedError(token)
         tied = [column for column, score in scores.items() if score > max(scores.values()) - _A_TIE]
-        totals = [each for each in tied if _is_total(each) and not spells(token, each)]
+        totals = [column for column in tied if _is_total(column) and not spells(token, column)]
         if len(tied := self.used_before(tied) or tied) > 1 and len(totals) == 1 and token.kind != "value":
-            self.assumed.append((token, [*totals, *(each for each in tied if each not in totals)]))
+            self.assumed.append((token, [*totals, *(column for column in tied if column not in totals)]))
             return totals[0]
         if len(tied) > 1:
             raise TwoReadingsError(token, tied)
@@ -49,12 +49,14 @@ class Parse:
 
     def amount(self, token: Token, columns: list[Column]) -> Column:
         """For a question that names no measure: the only one, or the one that is plainly the row's total."""
-        totals = [each for each in columns if _is_total(each)]
-        money = [each for each in columns if vocabulary.is_a("money", each.name) and token.kind in ("sum", "how_much")]
-        summable = [each for each in columns if adds_up(each) and token.kind in ("sum", "how_much")]
+        totals = [column for column in columns if _is_total(column)]
+        money = [
+            column for column in columns if vocabulary.is_a("money", column.name) and token.kind in ("sum", "how_much")
+        ]
+        summable = [column for column in columns if adds_up(column) and token.kind in ("sum", "how_much")]
         column = self.best_of(token, dict.fromkeys(totals or money or summable or columns, 1))
         if len(columns) > 1:
-            self.assumed.append((token, [column, *(each for each in columns if each is not column)]))
+            self.assumed.append((token, [column, *(other for other in columns if other is not column)]))
         return column
 
     def date(self, token: Token, columns: list[Column]) -> Column:

@@ -20,16 +20,16 @@ def take_difference(parse: Parse) -> Comparison | None:
     pairs = [
         (a, b) for n, a in enumerate(conditions) for b in conditions[n + 1 :] if a.values.keys() == b.values.keys()
     ]
-    names = (each for each in of_kind(tokens, "name") if not each.subject or is_verb(each))
-    amounts = [each for each in names if parse.lexicon.scores(each, "number")]
+    names = (token for token in of_kind(tokens, "name") if not token.subject or is_verb(token))
+    amounts = [name for name in names if parse.lexicon.scores(name, "number")]
     if of_kind(tokens, "share") or len(pairs) > 1 or not (pairs or len(amounts) == 2):
         raise UnplacedError(cues[0])
     pair = list(pairs[0]) if pairs else amounts
     if cues[0].kind == "than" and cues[0].start < pair[1].start:  # B보다 A가
         pair.reverse()
-    if any(LESS.search(each.text) for each in of_kind(tokens, "difference", "more")):
+    if any(LESS.search(token.text) for token in of_kind(tokens, "difference", "more")):
         pair.reverse()
-    sides = [Side(filter=each.filter) if pairs else Side(column=parse.best(each, "number").name) for each in pair]
+    sides = [Side(filter=token.filter) if pairs else Side(column=parse.best(token, "number").name) for token in pair]
     for used in [*pair[not pairs :], *of_kind(tokens, "than", "more")]:
         used.kind = "fill"
     return Comparison(kind="difference", first=sides[0], second=sides[1])
@@ -53,24 +53,31 @@ def _part(parse: Parse, cue: Token, conditions: list[Token]) -> list[Token]:
     tokens = parse.tokens
     if parse.is_korean:
         marks = [
-            each.start
-            for each in tokens
-            if each.kind == "among" or (each.kind == "fill" and each.text.startswith("에서"))
+            token.start
+            for token in tokens
+            if token.kind == "among" or (token.kind == "fill" and token.text.startswith("에서"))
         ]
-        part = [each for each in conditions if marks and each.start > marks[-1]]
+        part = [condition for condition in conditions if marks and condition.start > marks[-1]]
     else:
-        verbs = (each for each in tokens if each.kind in ("be", "have") or (each.is_light and not each.subject))
-        verb = next((each.start for each in verbs if each.start > cue.start), None)
-        setting = next((each.start for each in of_kind(tokens, "among") if verb and each.start > verb), 10**6)
-        part = [each for each in conditions if verb and verb < each.start < setting]
+        verbs = (token for token in tokens if token.kind in ("be", "have") or (token.is_light and not token.subject))
+        verb = next((verb.start for verb in verbs if verb.start > cue.start), None)
+        setting = next((token.start for token in of_kind(tokens, "among") if verb and token.start > verb), 10**6)
+        part = [condition for condition in conditions if verb and verb < condition.start < setting]
     # A time that comes after another condition is the setting of both.
-    part = [each for n, each in enumerate(part) if n == 0 or not any(c.kind == "date" for c in each.values)]
+    part = [token for n, token in enumerate(part) if n == 0 or not any(c.kind == "date" for c in token.values)]
     if (
         not part
-        and len(others := [each for each in conditions if not any(c.kind == "date" for c in each.values)] or conditions)
+        and len(
+            others := [condition for condition in conditions if not any(c.kind == "date" for c in condition.values)]
+            or conditions
+        )
         == 1
     ):
         return others
-    if not part and not parse.is_korean and len(after := [each for each in conditions if each.start > cue.start]) != 1:
+    if (
+        not part
+        and not parse.is_korean
+        and len(after := [condition for condition in conditions if condition.start > cue.start]) != 1
+    ):
         raise UnplacedError(cue)
     return part or (conditions[-1:] if parse.is_korean else after)

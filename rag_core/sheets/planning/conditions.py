@@ -39,7 +39,7 @@ def place_conditions(parse: Parse) -> None:
 def as_present(token: Token, parse: Parse) -> None:
     """ "With a discount", "are paid", "have no owner": the cell says yes, is not zero, or is filled in."""
     scores = parse.lexicon.scores(token)
-    column = parse.best_of(token, {each: score + 0.1 * (each.kind == "flag") for each, score in scores.items()})
+    column = parse.best_of(token, {column: score + 0.1 * (column.kind == "flag") for column, score in scores.items()})
     filled = Filter(op="not", parts=[Filter(op="blank", column=column.name)])
     if column.kind == "flag" or (column.yes_of_two and token.detail != "blank" and not column.labels.null_count):
         filled = Filter(op="is", column=column.name, values=column.yes_of_two or column.yes or ["Yes"])
@@ -64,8 +64,8 @@ def _drop_included(token: Token, tokens: list[Token]) -> None:
     """Rows count unless a filter keeps them out, so "including X" adds nothing, or else another value."""
     included = beside(tokens, token, 1)
     if included.kind in ("value", "number", "blank") and beside(tokens, token, -1).kind != "not":
-        others = (each for each in of_kind(tokens, "value") if each is not included)
-        is_another = any(included.values.keys() & each.values.keys() for each in others)
+        others = (token for token in of_kind(tokens, "value") if token is not included)
+        is_another = any(included.values.keys() & token.values.keys() for token in others)
         token.kind, included.kind = ("or", included.kind) if is_another else ("fill", "fill")
     elif beside(tokens, token, -1).kind == "not":
         token.kind = "fill"
@@ -84,7 +84,9 @@ def _anchor(token: Token, parse: Parse, columns: list[Column], *, reach: int = 2
         before.append(beside(tokens, before[-1], -1, _NEAR))
     for name in [*before[:1], after, *before[1:]] if parse.is_korean else [after, *before]:
         fitting = (
-            {each: score for each, score in scores(name).items() if each in columns} if name.kind == "name" else {}
+            {column: score for column, score in scores(name).items() if column in columns}
+            if name.kind == "name"
+            else {}
         )
         is_rows = (
             name.subject and not is_verb(name) and (token.kind != "bound" or max(fitting.values(), default=0) < 0.9)
@@ -117,9 +119,11 @@ def _value(token: Token, parse: Parse) -> None:
     if column is None:
         following = beside(parse.tokens, token, 1, GLUE | {"and", "or", "nor", "than"})
         hinted = [[*preposition.names] if preposition else [], _chained(token, parse), [*following.values]]
-        narrowed = next((found for hint in hinted if (found := [each for each in columns if each in hint])), columns)
+        narrowed = next(
+            (found for hint in hinted if (found := [column for column in columns if column in hint])), columns
+        )
         column = parse.best_of(
-            token, {each: 1 - 0.5 * (each.variety > 0.8 and len(each.cells) > 9) for each in narrowed}
+            token, {column: 1 - 0.5 * (column.variety > 0.8 and len(column.cells) > 9) for column in narrowed}
         )
     test = token.values[column]
     if len(test.values) > _LISTED and all(token.text.casefold() in cell.casefold() for cell in test.values):
@@ -129,16 +133,16 @@ def _value(token: Token, parse: Parse) -> None:
 
 def _time(token: Token, parse: Parse) -> None:
     stretch, dates = token.detail, parse.columns("date")
-    years = [each.detail.last.year for each in parse.tokens if isinstance(each.detail, periods.Stretch)]
+    years = [token.detail.last.year for token in parse.tokens if isinstance(token.detail, periods.Stretch)]
     year = next(filter(None, [*years, _year_before(parse)]), None)
     fitting = [column for column in dates if stretch.needs <= column.date_parts]
-    by_part = [next((each for each in dates if each.date_parts == {part}), None) for part in ("year", "month")]
+    by_part = [next((date for date in dates if date.date_parts == {part}), None) for part in ("year", "month")]
     if not fitting and by_part[0] and by_part[1] and stretch.first.year == stretch.last.year and not stretch.side:
         whole_year = periods.Stretch(periods.Point(stretch.last.year), periods.Point(stretch.last.year))
         parts = [periods.as_filter(whole_year, by_part[0], None), periods.as_filter(stretch, by_part[1], None)]
         _become(token, Filter.all_of([*filter(None, parts)]) if all(parts) else None, by_part[1])
         return
-    chained = [each for each in _chained(token, parse) if each in fitting]
+    chained = [column for column in _chained(token, parse) if column in fitting]
     column = chained[0] if chained else _anchor(token, parse, fitting) or parse.date(token, fitting)
     _become(token, periods.as_filter(stretch, column, year), column)
     token.detail = stretch
@@ -163,19 +167,21 @@ def _year_before(parse: Parse) -> int | None:
 def _bound(token: Token, parse: Parse) -> None:
     bound, numbers = token.detail, parse.columns("number")
     if bound.is_bare:
-        numbers += [each for each in parse.columns("identifier") if each.distinct.get(token.text)]
+        numbers += [column for column in parse.columns("identifier") if column.distinct.get(token.text)]
     after = beside(parse.tokens, token, 1, ())
     counts_rows = after.subject and not parse.is_korean and not parse.lexicon.scores(after, "number")
     is_anchored = _chained(token, parse) or beside(parse.tokens, token, -1, _NEAR).names.keys() & set(numbers)
     if after.kind == "name" and counts_rows and not (bound.unit or is_anchored):
         raise UnplacedError(token, after)  # "more than 5 orders" is about groups
     hint = parse.lexicon.name(word) if (word := bound.hint or "age" * _is_an_age(token, parse)) else None
-    hinted = {each: score for each, score in (parse.lexicon.scores(hint) if hint else {}).items() if each in numbers}
-    alike = [each for each in numbers if amounts.shares_family(bound, each)]
+    hinted = {
+        column: score for column, score in (parse.lexicon.scores(hint) if hint else {}).items() if column in numbers
+    }
+    alike = [number for number in numbers if amounts.shares_family(bound, number)]
     if bound.is_money:
-        alike = [each for each in numbers if vocabulary.is_a("money", each.name) or each.is_in_currency]
-        alike = [each for each in alike if each.unit != "%"]
-    chained = [each for each in _chained(token, parse) if each in numbers and not after.names]
+        alike = [number for number in numbers if vocabulary.is_a("money", number.name) or number.is_in_currency]
+        alike = [column for column in alike if column.unit != "%"]
+    chained = [column for column in _chained(token, parse) if column in numbers and not after.names]
     column = _anchor(token, parse, alike or numbers) or next(iter(chained), None)
     if column is None and hinted and not bound.is_money:
         column = parse.best_of(token, hinted)
@@ -184,9 +190,9 @@ def _bound(token: Token, parse: Parse) -> None:
             bound.hint.isalpha() and bound.hint.isascii() and not alike
         ):
             raise UnplacedError(token)
-        named = [each for name in of_kind(parse.tokens, "name") if not name.subject for each in name.names]
+        named = [column for name in of_kind(parse.tokens, "name") if not name.subject for column in name.names]
         options = alike or parse.used_before(numbers) or numbers
-        column = parse.amount(token, [each for each in options if each in named] or options)
+        column = parse.amount(token, [column for column in options if column in named] or options)
     _become(token, amounts.as_filter(bound, column), column)
 
 
@@ -194,7 +200,7 @@ def _is_an_age(token: Token, parse: Parse) -> bool:
     """As in "men over 50" and "drivers under 25"."""
     before, amounts = beside(parse.tokens, token, -1, ("fill", "be", "who")), filter(None, token.detail[:2])
     are_people = vocabulary.is_a("person", before.text) or {"male", "female"} & vocabulary.meanings_in(before.text)
-    return bool(are_people) and all(each.value <= _OLDEST for each in amounts)
+    return bool(are_people) and all(amount.value <= _OLDEST for amount in amounts)
 
 
 def _between_columns(token: Token, parse: Parse) -> None:
@@ -212,7 +218,7 @@ def _between_columns(token: Token, parse: Parse) -> None:
         return
     for kind in ("number", "date"):
         if parse.lexicon.scores(first, kind) and parse.lexicon.scores(second, kind):
-            high, low = (parse.best(each, kind) for each in ((second, first) if is_less else (first, second)))
+            high, low = (parse.best(token, kind) for token in ((second, first) if is_less else (first, second)))
             first.kind = second.kind = link.kind = "fill"
             _become(token, Filter(op="exceeds", column=high.name, values=[low.name]), high)
             return

@@ -39,7 +39,7 @@ class Lexicon:
         passage = table.header.passage
         titles = [re.sub(r"\.\w+$", "", passage.source), passage.title or "", *passage.heading.split(" – ")]
         self.titles = [vocabulary.spaced(title) for title in titles if title]
-        keyed = [vocabulary.spaced(each.name) for n, each in enumerate(table.columns[:2]) if _names_rows(each, n)]
+        keyed = [vocabulary.spaced(column.name) for n, column in enumerate(table.columns[:2]) if _names_rows(column, n)]
         pieces = (piece for title in [*self.titles, *keyed] for piece in pieces_of(title))
         keys = {
             key
@@ -53,7 +53,7 @@ class Lexicon:
         """A token with no place yet."""
         key = key_of(words)
         token = Token("name", 0, 0, is_light=vocabulary.is_listed("light", key))
-        for looked_for, strength in [*((f"={each}", BY_MEANING) for each in meanings_of(key)), (key, 1)]:
+        for looked_for, strength in [*((f"={meaning}", BY_MEANING) for meaning in meanings_of(key)), (key, 1)]:
             for column, places in self._names.get(looked_for, {}).items():
                 if column.kind != "text" or looked_for[1:] not in vocabulary.of_kind("measure"):
                     token.names.setdefault(column, {}).update(dict.fromkeys(places, strength))
@@ -135,8 +135,8 @@ class Lexicon:
             if key in ("unit", "item") and is_price_of_one(column):
                 continue  # "units" are never the Unit Cost
             labels |= set(range(start, end)) if vocabulary.is_listed("labels", key) else set()
-            for each in _with_meanings(key) if name[start:end].lower() not in STOP_WORDS else ():
-                self._names[each][column] |= set(range(start, end))
+            for meaning in _with_meanings(key) if name[start:end].lower() not in STOP_WORDS else ():
+                self._names[meaning][column] |= set(range(start, end))
         self._core[column] = spelt - labels or spelt or {0}
         if column.kind == "date":
             self._names["=date"][column] |= {-1}

@@ -24,7 +24,7 @@ def conjunction(conditions: list[Token]) -> Filter | None:
     tests: list[Filter] = []
     for test in (part for token in conditions if token.filter for part in token.filter.conjuncts()):
         same = next(
-            (n for n, each in enumerate(tests) if each.op == test.op == "is" and each.column == test.column), None
+            (n for n, other in enumerate(tests) if other.op == test.op == "is" and other.column == test.column), None
         )
         if same is None:
             tests.append(test)

@@ -30,7 +30,7 @@ class Measure(NamedTuple):
 
 def take_measure(parse: Parse, extreme: Token | None) -> Measure:
     tokens = parse.tokens
-    cue = next((each for kind in ("average", "median", "count", "sum") for each in of_kind(tokens, kind)), None)
+    cue = next((token for kind in ("average", "median", "count", "sum") for token in of_kind(tokens, kind)), None)
     operation = _OPERATIONS.get(cue.kind) if cue else None
     counts = [] if operation in ("average", "median") else of_kind(tokens, "count", "share", "difference")
     if counts and (count := _as_count(counts[0], parse)):
@@ -58,7 +58,9 @@ def take_measure(parse: Parse, extreme: Token | None) -> Measure:
 
 def _rows_or_people(cue: Token, parse: Parse) -> Measure:
     """몇 명 counts each person once, however many rows they have."""
-    people = [each for each in parse.columns("text") if _A_PERSON.fullmatch(each.name) and not nouns.names_rows(each)]
+    people = [
+        column for column in parse.columns("text") if _A_PERSON.fullmatch(column.name) and not nouns.names_rows(column)
+    ]
     return Measure("distinct", people[0]) if people and cue.text.endswith("명") else Measure("count")
 
 
@@ -69,9 +71,9 @@ def _check_that_it_is_all(name: Token, column: Column, parse: Parse) -> None:
     if is_price_of_one(column) and of_kind(parse.tokens, "sum"):
         raise UnplacedError(name)  # the value of a stock is not the sum of its prices
     is_loose = parse.lexicon.scores(name)[column] < _A_PART
-    money = [each for each in parse.columns("number") if vocabulary.is_a("money", each.name)]
+    money = [column for column in parse.columns("number") if vocabulary.is_a("money", column.name)]
     if is_loose and column in money and len(money) > 1 and not parse.used_before([column]):
-        raise TwoReadingsError(name, sorted(money, key=lambda each: each is not column))
+        raise TwoReadingsError(name, sorted(money, key=lambda other: other is not column))
 
 
 def _as_count(cue: Token, parse: Parse) -> Measure | None:
@@ -83,7 +85,7 @@ def _as_count(cue: Token, parse: Parse) -> Measure | None:
         as_present(name, parse)
         return Measure("count")
     name.kind, is_distinct = "fill", bool(of_kind(parse.tokens, "distinct"))
-    has_amount = any(not each.subject for each in _amounts(parse))
+    has_amount = any(not amount.subject for amount in _amounts(parse))
     if parse.is_korean and name.subject and has_amount and not _COUNTS_ROWS.search(cue.text):
         return None
     # The "payments" of a column called Payment Method are rows.
@@ -104,8 +106,8 @@ def _counted(cue: Token, parse: Parse) -> Token | None:
     while token.kind in ("name", "condition", "not", "or", "and") or _was_part_of_phrase(token):
         names += [token] * (token.kind == "name" and bool(token.names or token.subject))
         token = beside(parse.tokens, token, 1, ())
-    heads = [each for each in names if not is_verb(each) or is_plural(each)]
-    heads = heads or [each for each in names if each.subject and not each.text.endswith("ed")]
+    heads = [name for name in names if not is_verb(name) or is_plural(name)]
+    heads = heads or [name for name in names if name.subject and not name.text.endswith("ed")]
     return next(filter(is_plural, heads), heads[-1] if heads else None)
 
 
@@ -131,9 +133,9 @@ def _is_summed(name: Token, cue: Token, parse: Parse) -> bool:
 
 def _amounts(parse: Parse) -> list[Token]:
     """Best first. A word that also names the table, or is a mere verb, is a measure only if it must be."""
-    names = [each for each in of_kind(parse.tokens, "name") if nouns.is_amount(each, parse)]
-    names = [each for each in names if not is_verb(each) or nouns.as_amount(each, parse) > nouns.SPELLS_IT]
-    return sorted(names, key=lambda each: (bool(each.subject), is_verb(each), -nouns.as_amount(each, parse)))
+    names = [token for token in of_kind(parse.tokens, "name") if nouns.is_amount(token, parse)]
+    names = [name for name in names if not is_verb(name) or nouns.as_amount(name, parse) > nouns.SPELLS_IT]
+    return sorted(names, key=lambda token: (bool(token.subject), is_verb(token), -nouns.as_amount(token, parse)))
 
 
 def _unnamed(cue: Token, parse: Parse) -> Measure:
@@ -142,7 +144,7 @@ def _unnamed(cue: Token, parse: Parse) -> Measure:
     for name in of_kind(parse.tokens, "name"):
         if vocabulary.is_a("measure", name.text) and not name.subject and not vocabulary.is_a("vague", name.text):
             raise UnplacedError(name)  # "what did it cost?", of a sheet with no costs
-    if anchors := [each for each in parse.tokens if each.detail == "anchor" and nouns.as_amount(each, parse)]:
+    if anchors := [token for token in parse.tokens if token.detail == "anchor" and nouns.as_amount(token, parse)]:
         return Measure(operation, parse.best(anchors[0], "number"))
     if cue.kind == "sum" and not numbers:
         return Measure("count")
@@ -154,7 +156,7 @@ def _unnamed(cue: Token, parse: Parse) -> Measure:
 def _quantity(cue: Token, parse: Parse) -> Column | None:
     """Chairs are counted by the quantities of the rows for chairs, not by those rows."""
     thing = beside(parse.tokens, cue, -1, ("fill",)) if parse.is_korean else beside(parse.tokens, cue, 1, ())
-    quantities = [each for each in parse.columns("number") if "quantity" in vocabulary.meanings_in(each.name)]
+    quantities = [column for column in parse.columns("number") if "quantity" in vocabulary.meanings_in(column.name)]
     is_product = any("product" in vocabulary.meanings_in(column.name) for column in thing.values)
     if thing.kind != "condition" or not is_product or not quantities or _COUNTS_ROWS.search(cue.text):
         return None

@@ -51,5 +51,7 @@ def take(name: Token, parse: Parse, *kinds: str) -> Column:
 
 def take_date(cue: Token, parse: Parse, dates: list[Column]) -> Column:
     """The one that the question names anywhere, or else the table's first."""
-    named = (each for each in of_kind(parse.tokens, "name") if parse.lexicon.scores(each, "date") and not each.subject)
+    named = (
+        token for token in of_kind(parse.tokens, "name") if parse.lexicon.scores(token, "date") and not token.subject
+    )
     return take(name, parse, "date") if (name := next(named, None)) else parse.date(cue, dates)

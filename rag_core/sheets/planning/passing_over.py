@@ -33,7 +33,7 @@ def _is_the_rows(token: Token, tokens: list[Token], is_korean: bool) -> bool:
 
 def _is_verb(token: Token, tokens: list[Token]) -> bool:
     before, after = beside(tokens, token, -1, ()), beside(tokens, token, 1, GLUE | {"by"})
-    is_asked = any(each.text.lower() in ("do", "does", "did") and each.start < token.start for each in tokens)
+    is_asked = any(other.text.lower() in ("do", "does", "did") and other.start < token.start for other in tokens)
     if before.kind in ("value", "name", "fill") and is_asked and after.kind in ("end", "sum", *_COMPLEMENTS):
         return before.kind != "fill" or before.text.lower() in ("we", "i", "they")
     has_subject = before.kind in ("be", "have", "who", "name") or before.text.lower() in ("that", "we")

@@ -123,7 +123,7 @@ def as_filter(stretch: Stretch, column: Column, year: int | None) -> Filter | No
 
 
 def _point_at(text: str, at: int) -> tuple[Point, int] | None:
-    match = max(filter(None, (pattern.match(text, at) for pattern in _POINTS)), key=lambda each: each.end())
+    match = max(filter(None, (pattern.match(text, at) for pattern in _POINTS)), key=lambda match: match.end())
     if not match[0] or (
         match[0].lower() in ("may", "mar")
         and not re.search(r"(?i)\b(?:in|of|for|to|and|or|from|about|since|after|before|between|until) $", text[:at])
@@ -160,7 +160,9 @@ def weekdays_at(text: str, at: int) -> tuple[list[str], int] | None:
     """As a `weekday` filter numbers them, and where they end."""
     if match := _DAYS.match(text, at):
         named = [
-            _ENGLISH.index(each.lower()) if each.isascii() else _KOREAN.index(each) for each in match.groups() if each
+            _ENGLISH.index(group.lower()) if group.isascii() else _KOREAN.index(group)
+            for group in match.groups()
+            if group
         ]
         first, last = named[0], named[-1]
     elif match := _WEEKEND.match(text, at):

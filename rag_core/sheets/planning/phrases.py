@@ -51,7 +51,7 @@ def _settle(token: Token, tokens: list[Token], lexicon: Lexicon) -> None:
             and (is_verb(after) or not after.names)
         ):
             # "Which appeal", where one of the campaigns is the Winter Appeal.
-            token.kind, token.names = "name", {each: lexicon.whole_name(each) for each in token.values}
+            token.kind, token.names = "name", {column: lexicon.whole_name(column) for column in token.values}
     elif token.detail == "fast":  # the least time, or else the greatest speed
         has_speed = any("speed" in vocabulary.meanings_in(column.name) for column in lexicon.table.columns)
         token.kind, token.detail = (_OPPOSITE[token.kind], "speed") if has_speed else (token.kind, "long")
@@ -60,7 +60,7 @@ def _settle(token: Token, tokens: list[Token], lexicon: Lexicon) -> None:
     elif token.kind == "share" and (token.names or of_kind(tokens, "average")):
         is_of = beside(tokens, token, 1, ()).kind == "of"  # "percentage of hours" is no Hourly Rate
         own = {column for column in token.names if not is_of or column.unit == "%" or "%" in column.name}
-        joins = any(own & each.names.keys() for each in (before, after) if each.kind == "name")
+        joins = any(own & token.names.keys() for token in (before, after) if token.kind == "name")
         token.kind = "name" if joins else "fill" if of_kind(tokens, "average") else "share"
     elif token.kind == "period":
         groups = before.kind in ("by", "which", "top", "bottom", "number") or after.kind in ("by_after", "which_after")
@@ -122,7 +122,7 @@ def _join(token: Token, tokens: list[Token], lexicon: Lexicon) -> None:
                 if column in after.names
             }
             joined = Token("name", 0, 0, names=both)
-            best = [max(lexicon.scores(each).values(), default=0) for each in (joined, token, after)]
+            best = [max(lexicon.scores(other).values(), default=0) for other in (joined, token, after)]
             is_next = after is beside(tokens, token, 1, ())
             # Joined, they must say more than either did, or else be two words for one thing.
             if not both or best[0] < max(best[1:]) or (best[0] == max(best[1:]) and (not is_next or is_verb(after))):

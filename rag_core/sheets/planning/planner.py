@@ -56,9 +56,13 @@ def plan(question: str, table: Table, embedder: Embedder | None, earlier: TableQ
     parse = Parse(tokens, lexicon, is_korean, earlier)
     fit, asks = _fit(tokens, lexicon), bool(of_kind(tokens, *OPERATIONS, "by_after", "how_much") or earlier)
     guessed = [
-        (each, [*each.names, *each.values][:1]) for each in tokens if each.is_guess and (each.names or each.values)
+        (token, [*token.names, *token.values][:1])
+        for token in tokens
+        if token.is_guess and (token.names or token.values)
     ]
-    spelt = sum(is_spelt(each) or (each.kind == "value" and not each.detail) for each in tokens if not each.is_light)
+    spelt = sum(
+        is_spelt(token) or (token.kind == "value" and not token.detail) for token in tokens if not token.is_light
+    )
     try:
         query = _query(parse)
     except (UnplacedError, TwoReadingsError) as error:
@@ -90,16 +94,18 @@ def _fit(tokens: list[Token], lexicon: Lexicon) -> float:
 def _leans(tokens: list[Token]) -> bool:
     """It points back, or it lacks either half of a question: what to compute, or of what."""
     opens_on = bool(of_kind(tokens, "carry_on")) or any(
-        each.kind == "and" or each.text.lower() in ("only", "just") for each in tokens[:1]
+        token.kind == "and" or token.text.lower() in ("only", "just") for token in tokens[:1]
     )
-    is_whole = bool(of_kind(tokens, *OPERATIONS, "list", "which", "who")) and any(each.subject for each in tokens)
+    is_whole = bool(of_kind(tokens, *OPERATIONS, "list", "which", "who")) and any(token.subject for token in tokens)
     valued = {column for token in tokens for column in token.values}
     names = [
-        each for each in of_kind(tokens, "name") if each.names and not each.subject and not valued & each.names.keys()
+        token
+        for token in of_kind(tokens, "name")
+        if token.names and not token.subject and not valued & token.names.keys()
     ]
-    has_rows = any(each.subject for each in tokens) or bool(of_kind(tokens, "value", "time", "bound"))
+    has_rows = any(token.subject for token in tokens) or bool(of_kind(tokens, "value", "time", "bound"))
     is_scrap = not names and not (has_rows and of_kind(tokens, *OPERATIONS, "list", "which", "who"))
-    is_theirs = any(each.text.lower() in ("their", "they") for each in tokens) and not has_rows
+    is_theirs = any(token.text.lower() in ("their", "they") for token in tokens) and not has_rows
     return bool(of_kind(tokens, "refer")) or is_theirs or (opens_on and not is_whole) or is_scrap
 
 
@@ -139,7 +145,7 @@ def _place_strays(parse: Parse) -> None:
         ):
             continue
         may_be_many = is_plural(token) or (parse.is_korean and vocabulary.is_a("person", token.text))
-        if may_be_many and all(each.kind in ("text", "date") and not each.labels.null_count for each in token.names):
+        if may_be_many and all(name.kind in ("text", "date") and not name.labels.null_count for name in token.names):
             continue  # "of all products"
         if not (before.kind in ("be", "not") or after.subject or is_verb(token)):
             raise UnplacedError(token)
@@ -156,9 +162,9 @@ def _edited(earlier: TableQuery, new: TableQuery | None) -> TableQuery:
 
 def _merged(earlier: Filter | None, new: Filter | None) -> Filter | None:
     """A new condition takes the place of the earlier one on its column. Days of the week only narrow a time."""
-    old, fresh = (each.conjuncts() if each else [] for each in (earlier, new))
+    old, fresh = (test.conjuncts() if test else [] for test in (earlier, new))
 
     def replaces(one: Filter, other: Filter) -> bool:
         return bool(one.columns() & other.columns()) and (one.op == "weekday") == (other.op == "weekday")
 
-    return Filter.all_of([test for test in old if not any(replaces(each, test) for each in fresh)] + fresh)
+    return Filter.all_of([test for test in old if not any(replaces(other, test) for other in fresh)] + fresh)

@@ -81,12 +81,12 @@ def _as_group(name: Token, parse: Parse) -> Group | None:
     """None for "top three by amount" and "average per order"."""
     if name.kind == "period":
         name.kind, needed = "fill", {"year": "year", "weekday": "day"}.get(name.detail, "month")
-        dates = [each for each in parse.columns("date") if needed in each.date_parts]
+        dates = [column for column in parse.columns("date") if needed in column.date_parts]
         return Group(column=nouns.take_date(name, parse, dates).name, period=name.detail)
     scores = parse.lexicon.scores(name) if name.kind == "name" else {}
     if not scores or (name.is_light and not name.subject and max(scores.values()) < 1):
         return None
-    best = max(scores, key=lambda each: (scores[each], each.kind != "number"))
+    best = max(scores, key=lambda column: (scores[column], column.kind != "number"))
     is_measure = best.kind == "number" and (of_kind(parse.tokens, "top", "bottom") or len(best.distinct) > _FEW_NUMBERS)
     if is_measure or (name.subject and nouns.entity(name, parse) is None):
         return None
@@ -124,21 +124,21 @@ def _asked(parse: Parse, extreme: Token | None) -> _Asked | None:
 def _places_asked_about(parse: Parse, extreme: Token | None) -> list[Token]:
     """Beside the question word. A ranking may do without one: "top three customers"."""
     tokens, over = parse.tokens, GLUE | {"top", "bottom", "distinct", "list", "condition"}
-    places = [beside(tokens, each, 1, over) for each in of_kind(tokens, "which", "who", "list")]
-    places += [beside(tokens, each, -1) for each in of_kind(tokens, "which_after", "who") if parse.is_korean]
-    others = [each for each in of_kind(tokens, "name", "period") if extreme and (not is_verb(each) or each.subject)]
-    return places + sorted(others, key=lambda each: bool(each.subject))
+    places = [beside(tokens, token, 1, over) for token in of_kind(tokens, "which", "who", "list")]
+    places += [beside(tokens, token, -1) for token in of_kind(tokens, "which_after", "who") if parse.is_korean]
+    others = [token for token in of_kind(tokens, "name", "period") if extreme and (not is_verb(token) or token.subject)]
+    return places + sorted(others, key=lambda token: bool(token.subject))
 
 
 def _person(who: Token, parse: Parse) -> Column:
     texts, verbs = parse.columns("text"), filter(is_verb, of_kind(parse.tokens, "name"))
-    people = [each for each in texts if vocabulary.is_a("person", each.name)]
-    named = [each for each in texts if all(map(_A_PERSONS_NAME.fullmatch, list(each.distinct.values())[:30]))]
+    people = [text for text in texts if vocabulary.is_a("person", text.name)]
+    named = [text for text in texts if all(map(_A_PERSONS_NAME.fullmatch, list(text.distinct.values())[:30]))]
     options = (
         [column for verb in verbs for column in parse.lexicon.scores(verb, "text")]
-        or [each for each in people if "name" in vocabulary.meanings_in(each.name) and nouns.names_rows(each)]
-        or [each for each in people if each in named]
-        or people + [each for each in named if not vocabulary.meanings_in(each.name)]
+        or [person for person in people if "name" in vocabulary.meanings_in(person.name) and nouns.names_rows(person)]
+        or [person for person in people if person in named]
+        or people + [column for column in named if not vocabulary.meanings_in(column.name)]
         or named
     )
     return parse.best_of(who, dict.fromkeys(options, 1))
@@ -157,7 +157,7 @@ def _ranked(
     of_one = TableQuery(operation="highest" if is_top else "lowest", column=column and column.name, groups=groups)
     if groups and not (asked and asked.column) and column and not operation and not limit:  # "highest fee by vet"
         return of_one
-    is_overall = column is not None and adds_up(column) and any(each.text == "overall" for each in parse.tokens)
+    is_overall = column is not None and adds_up(column) and any(token.text == "overall" for token in parse.tokens)
     is_one_row = column is not None and operation is None and _ranks_rows(column, extreme) and not is_overall
     if groups := [*(asked.groups if asked and not is_one_row else []), *groups]:
         how = operation or ("sum" if column else "count")
@@ -178,15 +178,15 @@ def _ranks_rows(column: Column, extreme: Token) -> bool:
 
 
 def _other_names(parse: Parse) -> list[Token]:
-    names = (each for each in of_kind(parse.tokens, "name") if not each.subject and parse.lexicon.scores(each))
-    return [each for each in names if not (each.is_light and is_verb(each))]
+    names = (token for token in of_kind(parse.tokens, "name") if not token.subject and parse.lexicon.scores(token))
+    return [name for name in names if not (name.is_light and is_verb(name))]
 
 
 def _shown(parse: Parse, asked: _Asked | None, measure: Column | None) -> list[str]:
     """Nothing, for whole rows."""
-    wanted = [*(nouns.take(each, parse) for each in _other_names(parse)), *filter(None, [measure])]
+    wanted = [*(nouns.take(name, parse) for name in _other_names(parse)), *filter(None, [measure])]
     if asked and asked.column and asked.groups:
-        return list(dict.fromkeys(each.name for each in [asked.column, *wanted]))
-    labels = [each for each in parse.columns("text", "identifier")[:4] if each.variety > 0.5][:2]
+        return list(dict.fromkeys(column.name for column in [asked.column, *wanted]))
+    labels = [column for column in parse.columns("text", "identifier")[:4] if column.variety > 0.5][:2]
     first = [*filter(None, [asked and asked.column]), *(labels or parse.columns("text")[:1])]
-    return list(dict.fromkeys(each.name for each in [*first, *wanted])) if wanted else []
+    return list(dict.fromkeys(column.name for column in [*first, *wanted])) if wanted else []

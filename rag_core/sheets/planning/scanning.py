@@ -90,7 +90,7 @@ def _readings(text: str, at: int, lexicon: Lexicon) -> Iterator[Token]:
     cells = {end: lexicon.value(text[at:end]) for end in ends}
     # "Annual leave" means leave, but where the Leave Type may be Annual, it says which.
     held = {column: end for end in reversed(ends) for column in cells[end]}
-    names = {e: n for e, n in names.items() if is_spelt(n) or all(held.get(each, e) >= e for each in n.names)}
+    names = {e: n for e, n in names.items() if is_spelt(n) or all(held.get(name, e) >= e for name in n.names)}
     cues = [Token(kind, at, match.end()) for kind, cue in CUES.items() if (match := cue.match(text, at))]
     bound = amounts.bound_at(text, at)
     is_number = bound is not None and bound[0].is_bare and not bound[0].unit

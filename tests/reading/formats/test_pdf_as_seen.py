@@ -90,7 +90,7 @@ def test_a_picture_of_text_on_a_page_of_text_is_read(tesseract):
 
 def test_or_else_the_page_is_doubted(monkeypatch):
     monkeypatch.setenv("PATH", "")
-    assert [(each.page, each.sign) for each in drawn(with_a_picture).report.doubts] == [(1, "picture_unread")]
+    assert [(doubt.page, doubt.sign) for doubt in drawn(with_a_picture).report.doubts] == [(1, "picture_unread")]
 
 
 def test_a_scanned_tables_rows_stay_rows(tesseract):
@@ -108,8 +108,8 @@ def test_a_scanned_tables_rows_stay_rows(tesseract):
 def test_an_answer_from_a_doubtful_page_says_so(add, assistant):
     spaced = ["T h e r o o f i s", "m e n d e d i n s p r i n g b y t h e o w n e r", "The rent is 900 a month."]
     [result] = add({"flat.pdf": pdf(["Pets need the written consent of the owner."], spaced)})
-    assert [(each.page, each.sign) for each in result.report.doubts] == [(2, "broken_words")]
-    assert [each.code for each in assistant.ask("How much is the rent?").notices] == ["reading_doubtful"]
+    assert [(doubt.page, doubt.sign) for doubt in result.report.doubts] == [(2, "broken_words")]
+    assert [notice.code for notice in assistant.ask("How much is the rent?").notices] == ["reading_doubtful"]
     assert not assistant.ask("Do pets need consent?").notices
 
 
@@ -119,5 +119,5 @@ def test_a_page_is_read_again_by_ocr_when_asked(tesseract, add, library):
         library.read_again("flat.pdf", by_ocr=[3])
     library.read_again("flat.pdf", by_ocr=[2])
     library.uploads.work(lambda progress: None, threading.Event())
-    assert [(each.text, each.by_ocr) for each in library.passages("flat.pdf")][1] == (RENT, True)
+    assert [(passage.text, passage.by_ocr) for passage in library.passages("flat.pdf")][1] == (RENT, True)
     assert library.documents()[0].report.by_ocr == [2]

@@ -22,7 +22,7 @@ from rag_core.reading.references.mentions import find_mentions
     ],
 )
 def test_the_ways_people_write_them(text, expected):
-    assert "; ".join(f"{each.number} {each.act}".strip() for each in find_mentions(text)) == expected
+    assert "; ".join(f"{mention.number} {mention.act}".strip() for mention in find_mentions(text)) == expected
 
 
 def test_the_act_comes_from_a_defined_alias_or_from_the_same_number_elsewhere():

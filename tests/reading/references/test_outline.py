@@ -8,14 +8,14 @@ from tests.reading.references.laws import CONTRACT, HARBOUR, LIBRARY_ACT
 
 def provisions(name, data):
     return [
-        (each.number, each.title)
-        for each in parse(name, data if isinstance(data, bytes) else data.encode()).outline.provisions
+        (provision.number, provision.title)
+        for provision in parse(name, data if isinstance(data, bytes) else data.encode()).outline.provisions
     ]
 
 
 def test_the_contents_and_a_wrapped_line_are_not_headings():
     parsed = parse("harbour.pdf", HARBOUR)
-    assert [each.number for each in parsed.outline.provisions] == ["1", "4", "9", "30", "302", "302A", "320"]
+    assert [provision.number for provision in parsed.outline.provisions] == ["1", "4", "9", "30", "302", "302A", "320"]
     assert {chunk.page for chunk in parsed.chunks if chunk.provision} == {2}
     [nine] = [chunk for chunk in parsed.chunks if chunk.provision == "9"]
     assert nine.heading == "Island Harbour Code, 1911 > Section 9. Lights"

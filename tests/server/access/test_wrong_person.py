@@ -44,7 +44,7 @@ def test_every_route(api, kept):  # noqa: F811
         return {"model": "footnote", "messages": [{"role": "user", "content": question}]}
 
     tried = {
-        "post /api/chat": [{"json": {"question": each, "stream": n % 2}} for n, each in enumerate(QUESTIONS)]
+        "post /api/chat": [{"json": {"question": question, "stream": n % 2}} for n, question in enumerate(QUESTIONS)]
         + [{"json": {"question": question}} for question in ABOUT_EARLIER_FILES]
         + [{"json": {"question": "Pay?", "collection": "no such"}}],
         "post /api/review": [

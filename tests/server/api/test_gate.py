@@ -104,7 +104,7 @@ def test_signing_in_is_throttled_and_ends_with_a_new_password(api, library):
         client.post("/sign-in", data={"name": "ann", "password": password})
         for password in [PASSWORD] * 5 + [PASSWORD[::-1]]
     ]
-    assert [each.status_code for each in attempts] == [401] * 5 + [429]
+    assert [attempt.status_code for attempt in attempts] == [401] * 5 + [429]
 
 
 def test_accounts_and_their_saved_work(library, data_folder):

@@ -115,11 +115,11 @@ def test_an_error_and_the_log_show_no_internals_text_or_secrets(api, lunch, monk
     failed = client.post("/api/chat", json={"question": "When is lunch?"})
     assert failed.status_code == 500 and "noon" not in failed.text
     entries = [json.loads(line) for line in lines]
-    assert [each["event"] for each in entries if each["request_id"] == answered.headers["x-request-id"]] == [
+    assert [entry["event"] for entry in entries if entry["request_id"] == answered.headers["x-request-id"]] == [
         "answer",
         "request",
     ]
-    assert "KeyError" in [each.get("error") for each in entries if each["request_id"] == failed.json()["request_id"]]
+    assert "KeyError" in [entry.get("error") for entry in entries if entry["request_id"] == failed.json()["request_id"]]
     assert not [word for word in ("lunch", "noon", client.headers["authorization"][-20:]) if word in "".join(lines)]
 
 

@@ -35,7 +35,7 @@ def annotations_of(page: pdfium.PdfPage) -> Annotations:
         note = raw.FPDFPage_GetAnnot(page, index)
         kind = None if raw.FPDFAnnot_GetFlags(note) & _UNSEEN else raw.FPDFAnnot_GetSubtype(note)
         if kind == raw.FPDF_ANNOT_WIDGET:
-            found.fields += [each for each in [_field(note, page.formenv)] if each.value]
+            found.fields += [field for field in [_field(note, page.formenv)] if field.value]
         if kind in _NOTES and (text := _text(raw.FPDFAnnot_GetStringValue, note, b"Contents")):
             found.notes.append(f"Comment: {text}")
         if kind == raw.FPDF_ANNOT_STRIKEOUT:

@@ -65,7 +65,9 @@ class _Reader:
         elif shade is not None and count <= 5 and (shade < 40 or (shade == 255 and self._has_text)):
             self.drawn.covers.append(rect)
         elif count <= _MOST_SEGMENTS and stroked.value:
-            self.drawn.lines += [each for each in _segments(item, matrix) if min(each.width, each.height) < 0.5]
+            self.drawn.lines += [
+                segment for segment in _segments(item, matrix) if min(segment.width, segment.height) < 0.5
+            ]
 
 
 def drawn_on(page: pdfium.PdfPage) -> Drawn:
@@ -84,7 +86,7 @@ def _shade(item: Any) -> int | None:
     """From 0 for black to 255 for white. None if what is under it shows through."""
     *colour, opacity = parts = [ctypes.c_uint() for _ in range(4)]
     raw.FPDFPageObj_GetFillColor(item, *parts)
-    values = [each.value for each in colour]
+    values = [uint.value for uint in colour]
     return None if opacity.value < 255 else 255 if min(values) == 255 else min(254, max(values))
 
 

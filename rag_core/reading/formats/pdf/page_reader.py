@@ -111,7 +111,7 @@ def _page(text: PageText, drawn: Drawn, notes: Annotations, by_ocr: bool) -> Pag
         return page
     if not ocr.languages():
         return replace(page, wants_ocr=True, has_unread_picture=True)
-    is_scan = sum(each.area for each in pasted) > text.area / 2
+    is_scan = sum(rect.area for rect in pasted) > text.area / 2
     read = scanned(lambda: pictures.recognised(text, pasted, stored, is_scan=is_scan), Page())
     if not read.lines:
         return replace(page, has_unread_picture=is_scan, ocr_failure=read.ocr_failure)
@@ -124,7 +124,7 @@ def _is_only_a_picture(text: PageText, drawn: Drawn) -> bool:
     """A scan may carry a stamp or a page number as real text, so a few words do not prove that it was read."""
     if not text.text.strip():
         return bool(drawn.pictures) or drawn.paths > 50
-    return len(text.text.strip()) <= 100 and sum(each.area for each in drawn.pictures) > 0.3 * text.area
+    return len(text.text.strip()) <= 100 and sum(picture.area for picture in drawn.pictures) > 0.3 * text.area
 
 
 def _report(pages: list[Page], blocks: list[Block]) -> ReadingReport:

@@ -120,7 +120,7 @@ class PageText:
             raw.FPDFText_GetFillColor(layer, word.index, *parts)
             if word.height <= 1 or opacity.value < 10 or not page.holds((word.right, word.y)):
                 return True
-            if colour[0].value > 240 and min(each.value for each in colour) > 240:
+            if colour[0].value > 240 and min(uint.value for uint in colour) > 240:
                 return True
             mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(layer, word.index))
             return bool(mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE)

@@ -16,17 +16,17 @@ _FEWEST_STROKES = 400
 
 def with_text(text: PageText, pictures: list[Rect], words: list[Word]) -> list[Rect]:
     """Those that are mostly one shade, with rows of fine strokes in another. A photograph is not."""
-    if sum(each.area for each in pictures) < _SMALLEST * text.area:
+    if sum(picture.area for picture in pictures) < _SMALLEST * text.area:
         return []
-    large = [each for each in map(text.upright, pictures) if each.width > 100 and each.height > 8]
+    large = [rect for rect in map(text.upright, pictures) if rect.width > 100 and rect.height > 8]
     stored = [word.rect for word in words]
-    bare = [each for each in large if sum(w.area for w in stored if each.holds(w.middle)) < _EXPLAINED * each.area]
-    if sum(each.area for each in bare) < _SMALLEST * text.area:
+    bare = [rect for rect in large if sum(w.area for w in stored if rect.holds(w.middle)) < _EXPLAINED * rect.area]
+    if sum(rect.area for rect in bare) < _SMALLEST * text.area:
         return []
     alone = _alone(text, bare, words, 100)
-    parts = [(each, np.asarray(alone.crop(text.pixels(each, alone.size)), np.int16)) for each in bare]
-    strokes = {each: _strokes(pixels) for each, pixels in parts if pixels.size}
-    return [each for each in strokes if strokes[each]] if sum(strokes.values()) >= _FEWEST_STROKES else []
+    parts = [(rect, np.asarray(alone.crop(text.pixels(rect, alone.size)), np.int16)) for rect in bare]
+    strokes = {rect: _strokes(pixels) for rect, pixels in parts if pixels.size}
+    return [stroke for stroke in strokes if strokes[stroke]] if sum(strokes.values()) >= _FEWEST_STROKES else []
 
 
 def recognised(text: PageText, pictures: list[Rect], words: list[Word], *, is_scan: bool) -> list[ocr.Seen]:
@@ -38,16 +38,16 @@ def recognised(text: PageText, pictures: list[Rect], words: list[Word], *, is_sc
     first = text.shown_at(found[0].box)
     across, up = first.left - found[0].word.left, first.bottom - found[0].word.y
     return [
-        each._replace(word=word._replace(left=word.left + across, right=word.right + across, y=word.y + up))
-        for each in found
-        for word in [each.word]
+        other._replace(word=word._replace(left=word.left + across, right=word.right + across, y=word.y + up))
+        for other in found
+        for word in [other.word]
     ]
 
 
 def _alone(text: PageText, pictures: list[Rect], words: list[Word], dots_an_inch: int) -> Image.Image:
     page = text.picture(dots_an_inch).convert("L")
     alone = Image.new("L", page.size, 255)
-    for place in (text.pixels(each, page.size) for each in pictures):
+    for place in (text.pixels(picture, page.size) for picture in pictures):
         alone.paste(page.crop(place), place)
     pen = ImageDraw.Draw(alone)
     for word in words:

@@ -20,7 +20,7 @@ def visible(words: list[Word], text: PageText, drawn: Drawn) -> tuple[list[Word]
 
     That spares white text on a dark ground, and a scan's layer of text. Only a page that gives cause is drawn.
     """
-    covers = [text.upright(each) for each in drawn.covers]
+    covers = [text.upright(cover) for cover in drawn.covers]
     suspects = text.faint(words) | {word for cover in covers for word in words if cover.holds(word.rect.middle)}
     if not suspects:
         return words, 0
@@ -43,7 +43,7 @@ def with_strikes(words: list[Word], text: PageText, drawn: Drawn, notes: Annotat
         return words
     by_height, spans = sorted(words, key=lambda word: word.y), dict[Word, list[Rect]]()
     heights = [word.y for word in by_height]
-    for line, is_drawn in [*((each, True) for each in lines), *((text.upright(each), False) for each in notes.struck)]:
+    for line, is_drawn in [*((line, True) for line in lines), *((text.upright(rect), False) for rect in notes.struck)]:
         y = line.middle[1]
         crossed = [
             word
@@ -75,30 +75,30 @@ def _struck(word: Word, lines: list[Rect], text: PageText) -> list[Word]:
 
     runs = ((is_struck, list(run)) for is_struck, run in groupby(text.letters(word), key=is_under))
     return [
-        run[-1]._replace(text="".join(each.text for each in run), left=run[0].left, is_struck=is_struck)
+        run[-1]._replace(text="".join(word.text for word in run), left=run[0].left, is_struck=is_struck)
         for is_struck, run in runs
     ]
 
 
 def field_words(words: list[Word], text: PageText, drawn: Drawn, notes: Annotations) -> tuple[list[Word], list[str]]:
     """The words with each field's value on the line of its label, and the values that have no label beside them."""
-    fields = [each._replace(rect=text.upright(each.rect)) for each in notes.fields]
-    ticks = [text.upright(each).middle for each in [*drawn.small, *drawn.lines]] if drawn.squares else []
+    fields = [field._replace(rect=text.upright(field.rect)) for field in notes.fields]
+    ticks = [text.upright(rect).middle for rect in [*drawn.small, *drawn.lines]] if drawn.squares else []
     for square in dict.fromkeys(map(text.upright, drawn.squares)):
         inside = [word for word in words if square.holds(word.rect.middle)]
-        is_field = any(each.rect.holds(square.middle) for each in fields)
+        is_field = any(field.rect.holds(square.middle) for field in fields)
         if not is_field and all(word.text in "xX✓✔✗✘4" for word in inside) and _is_before_words(square, words):
             inner = Rect(square.left + 2, square.bottom + 2, square.right - 2, square.top - 2)
             fields.append(Field(square, box(bool(inside) or any(map(inner.holds, ticks)))))
             words = [word for word in words if word not in inside]
     placed, apart = [], []
-    for each in fields:
-        if label := _label(each, words):
-            left = each.rect.left
-            right = min(each.rect.right, left + len(each.value) * label.height * 0.6)
-            placed.append(Word(each.value, left, right, label.y, label.height, True, NOT_STORED))
+    for field in fields:
+        if label := _label(field, words):
+            left = field.rect.left
+            right = min(field.rect.right, left + len(field.value) * label.height * 0.6)
+            placed.append(Word(field.value, left, right, label.y, label.height, True, NOT_STORED))
         else:
-            apart.append(f"{each.name}: {each.value}".removeprefix(": "))
+            apart.append(f"{field.name}: {field.value}".removeprefix(": "))
     return words + placed, apart
 
 

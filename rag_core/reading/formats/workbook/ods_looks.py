@@ -45,7 +45,9 @@ class _Styles:
         self._of_text = Styles([])
 
     def add(self, holder: Element) -> None:
-        self._named |= {attribute(each, "name"): each for each in holder.iter() if name_of(each).endswith("style")}
+        self._named |= {
+            attribute(element, "name"): element for element in holder.iter() if name_of(element).endswith("style")
+        }
         self._holders.append(holder)
         self._of_text = Styles(self._holders)
 
@@ -131,7 +133,7 @@ class _Sheet:
             as_in_excel = re.sub(r"^\w*:?=|\[\.|(?<=:)\.|\]", "", formula).replace(";", ",")
             self.looks.totals.update([y] * sums_above(as_in_excel, place))
         if (note := cell.find("{*}annotation")) is not None:
-            self.looks.notes[place] = " ".join("".join(map(str, each.itertext())) for each in note.iter("{*}p"))
+            self.looks.notes[place] = " ".join("".join(map(str, element.itertext())) for element in note.iter("{*}p"))
         down, across = (_count(cell, f"number-{each}-spanned", MOST_ROWS) for each in ("rows", "columns"))
         if down * across > 1:
             self.looks.merged.append((place, (y + down - 1, x + across - 1)))

@@ -35,15 +35,19 @@ def looks_of(archive: zipfile.ZipFile) -> dict[str, Looks]:
 
 
 def _codes(styles: Element) -> dict[str | None, str]:
-    own = {attribute(each, "numFmtId"): attribute(each, "formatCode") for each in styles.iterfind("{*}numFmts/*")}
+    own = {
+        attribute(element, "numFmtId"): attribute(element, "formatCode") for element in styles.iterfind("{*}numFmts/*")
+    }
     known = {str(number): code for number, code in BUILT_IN.items()} | own
-    used = (known.get(attribute(each, "numFmtId")) for each in styles.iterfind("{*}cellXfs/*"))
+    used = (known.get(attribute(element, "numFmtId")) for element in styles.iterfind("{*}cellXfs/*"))
     return {str(n): code for n, code in enumerate(used) if code}
 
 
 def _struck(styles: Element) -> set[str | None]:
     fonts = {str(n) for n, font in enumerate(styles.iterfind("{*}fonts/*")) if _look(font).is_struck}
-    return {str(n) for n, each in enumerate(styles.iterfind("{*}cellXfs/*")) if attribute(each, "fontId") in fonts}
+    return {
+        str(n) for n, element in enumerate(styles.iterfind("{*}cellXfs/*")) if attribute(element, "fontId") in fonts
+    }
 
 
 def _texts(archive: zipfile.ZipFile) -> dict[str | None, Runs]:
