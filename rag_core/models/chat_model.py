@@ -142,7 +142,7 @@ class ChatModel:
         key = self._settings.key or ""
         if len(key) >= 8:  # a shorter one is a placeholder, such as "ollama"
             text = text.replace(key, "[key]")
-        return clean(text)[:300]
+        return clean(text)
 
 
 def _strict(schema: dict[str, Any]) -> dict[str, Any]:

@@ -42,8 +42,12 @@ def _documents_meant(names: list[str], corpus: Corpus) -> list[LiveRevision]:
     return list({document.id: document for found in named for document in found.likeliest}.values())
 
 
-def answer(request: Survey, evidence: Evidence, corpus: Corpus) -> Draft:
-    return replace(surveyed(request, corpus), kind="each_document")
+def answer(request: Survey, evidence: Evidence, corpus: Corpus) -> Draft | None:
+    """A longer phrase that occurs nowhere was probably a description, and is left to the search."""
+    draft = surveyed(request, corpus)
+    if draft.refused and request.question.label == "mentions" and len(request.subject.split()) > 2:
+        return None
+    return replace(draft, kind="each_document")
 
 
 def amend(draft: Draft, request: Request, evidence: Evidence, corpus: Corpus) -> Draft:

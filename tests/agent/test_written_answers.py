@@ -185,7 +185,7 @@ def test_the_model_makes_small_talk_but_no_claims_in_it(scripted):
 
 
 def test_the_model_classifies_only_when_the_classifier_is_unsure(scripted, server, monkeypatch):
-    monkeypatch.setattr("rag_core.answering.planning.planner._UNSURE", 1.01)
+    monkeypatch.setattr("rag_core.answering.classifying._UNSURE", 1.01)
     answer = scripted('{"type": "question"}', f"{RIGHT} [1]").ask("warranty")
     assert server.requests[0]["response_format"]["type"] == "json_schema"
     assert (answer.route.type, "language model" in answer.route.reason) == ("question", True)

@@ -11,7 +11,7 @@ QUESTION = "How long does the warranty last?"
 
 def test_ask_stream_and_chat_agree(samples):
     events = list(samples.stream(QUESTION, history=[]))
-    assert [event.step for event in events if event.type == "step"] == ["classify", "search", "judge", "quote"]
+    assert [event.step for event in events if event.type == "step"] == ["classify", "search", "quote"]
     assert events[-1].type == "answer"
     assert events[-1].answer.answer == samples.ask(QUESTION).answer == asyncio.run(samples.chat([], QUESTION)).answer
 

@@ -172,3 +172,15 @@ def test_a_question_that_names_a_company_and_a_year_is_put_to_that_report(add, a
         "Acme_2023_annual.pdf",
     ]
     assert "30" not in answer.answer
+
+
+def test_a_saved_turn_carries_its_citations_so_nothing_is_found_again_by_its_words(add, library, assistant):
+    add({"a.md": "# Kayaks\n\nA kayak costs 9 pounds an hour.\n\nEveryone must wear a life jacket on the water."})
+    add({"b.md": "# Bicycles\n\nA bicycle costs 5 pounds an hour.\n\nHelmets are free."})
+    saved, question = library.conversations(), "What does a kayak cost?"
+    conversation = saved.start("Hire").conversation_id
+    saved.set_answer(saved.add_question(conversation, question), assistant.ask(question))
+    asked, answered = saved.history(conversation, before=99)
+    history = [asked, answered.model_copy(update={"content": "Nine. [1]"})]
+    assert "life jacket" in assistant.ask("Tell me a bit more", history).answer
+    assert "9 pounds an hour" in assistant.ask("Sum up our conversation", history).answer

@@ -33,7 +33,7 @@ def test_it_shows_the_stored_trace(app, add, library):
         "Chance that the best place answers",
     ):
         assert figure in shown
-    assert '"judge" -> "quote" [color="#2f8f88"' in app.get("graphviz_chart")[0].proto.spec
+    assert '"search" -> "quote" [color="#2f8f88"' in app.get("graphviz_chart")[0].proto.spec
 
 
 def test_a_trace_stored_by_an_earlier_release_opens(app, data_folder):

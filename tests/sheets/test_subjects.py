@@ -2,6 +2,7 @@
 
 import re
 from importlib import import_module
+from itertools import takewhile
 
 import pytest
 
@@ -9,15 +10,18 @@ from rag_core.sheets.feature import figures
 from rag_core.sheets.fitting import fit_of
 from rag_core.text.language import question_language
 
-FIGURE = re.compile(r"(?<![\w.])(-?)[$€£₩]?(\d[\d,]*(?:\.\d+)?)")
-
 
 def states(draft, value):
-    """A number must be the very figure that was worked out, sign and all, to the two places that are shown."""
-    result = re.split("Filter:|No filter|조건", " ".join(line.text for line in draft.lines))[0]
+    """A number must be the very figure that was worked out or looked up, sign and all, to two places."""
+    result = [
+        line.text for line in takewhile(lambda line: not re.match("Filter:|No filter|조건", line.text), draft.lines)
+    ]
     if isinstance(value, list | str):
-        return all(words in result for words in ([value] if isinstance(value, str) else value))
-    return [float(figure.value) for figure in draft.computation.figures[:1]] == [pytest.approx(value, abs=0.006)]
+        return all(words in " ".join(result) for words in ([value] if isinstance(value, str) else value))
+    if draft.computation.figures:
+        return float(draft.computation.figures[0].value) == pytest.approx(value, abs=0.006)
+    last_cell = re.split(r": | \| ", result[-1].rstrip(" |."))[-1]
+    return float(re.sub(r"[^\d.-]", "", last_cell)) == value
 
 
 @pytest.mark.parametrize("number", range(1, 13))

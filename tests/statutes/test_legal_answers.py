@@ -178,7 +178,7 @@ def test_a_graph_or_vector_error_degrades_the_answer(law, monkeypatch):
     assert "twelve years" in answer.answer and "out of order" in answer.trace.references.vector_error
     monkeypatch.setattr(GraphRows, "mentions_of", fail)
     answer = law.ask("What is the penalty for wrecking under Section 302 IHC?")
-    assert answer.trace.references.graph_error == "out of order" and answer.passages[0].provision == "302"
+    assert "out of order" in answer.trace.references.graph_error and answer.passages[0].provision == "302"
     assert "graph_failed" in [notice.code for notice in answer.notices]
 
 

@@ -20,7 +20,7 @@ from tests.server.api.conftest import api  # noqa: F401
 
 
 @pytest.fixture(scope="module")
-def load_or_build(tmp_path_factory):
+def kept(tmp_path_factory):
     secrets = fill(
         Library(Settings(data=(data := tmp_path_factory.mktemp("secrets")))), tmp_path_factory.mktemp("inbox")
     )
