@@ -135,7 +135,9 @@ class ChatModel:
             return Retrying(retry=retry_if_exception(is_worth_it), wait=_pause, stop=stop, reraise=True)(call)
         except ChatError as error:  # not chained: the client's own error may hold the key
             raise ChatError(
-                error.fault, with_values_changed(str(error), self._fit_to_show), window=error.window
+                error.fault,
+                with_values_changed(str(error), lambda detail: self._fit_to_show(detail)[:300]),
+                window=error.window,
             ) from None
 
     def _fit_to_show(self, text: str) -> str:
