@@ -134,6 +134,13 @@ def missing():
     return pytest.fail if os.environ.get("FOOTNOTE_TEST_EVERYTHING") else pytest.skip
 
 
+@pytest.fixture(scope="session")
+def only_in_ci():
+    """For the slowest tests: the quality floor, parity with torch, real servers and a built wheel."""
+    if not os.environ.get("FOOTNOTE_TEST_EVERYTHING"):
+        pytest.skip("`.ci/run` runs it, as does FOOTNOTE_TEST_EVERYTHING=1")
+
+
 @pytest.fixture
 def tesseract(missing):
     if ocr.languages() != ("eng", "kor"):

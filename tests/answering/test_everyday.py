@@ -191,6 +191,7 @@ def test_small_talk_has_no_certainty(shop):
 @pytest.mark.parametrize(
     "settings", [{"reranker": "cross-encoder/ms-marco-MiniLM-L6-v2"}, {"embedder": "intfloat/e5-small-v2"}], ids=str
 )
+@pytest.mark.usefixtures("only_in_ci")
 def test_a_model_with_another_scale_gives_sensible_verdicts(tmp_path, settings):
     library = Library(Settings(data=tmp_path, **settings))
     library.add_uploads((name, text.encode()) for name, text in SHOP.items())

@@ -14,6 +14,7 @@ pytestmark = pytest.mark.slow
 COLLECTIONS = sorted(path.parent for path in (Path(__file__).parents[1] / "everyday").glob("*/questions.jsonl"))
 
 
+@pytest.mark.usefixtures("only_in_ci")
 def test_everyday_questions_are_helped_and_seldom_misled(tmp_path):
     asked = []
     for folder in COLLECTIONS:

@@ -34,7 +34,7 @@ https://{host}:{port} {{
 
 
 @pytest.fixture
-def proxy(tmp_path, missing):
+def proxy(only_in_ci, tmp_path, missing):
     if not shutil.which("caddy"):
         missing("Caddy is not on PATH")
     port, (certificate, key) = free_port(), self_signed(tmp_path, HOST)
@@ -52,7 +52,7 @@ def proxy(tmp_path, missing):
 
 
 @pytest.fixture
-def provider(tmp_path, missing):
+def provider(only_in_ci, tmp_path, missing):
     finds = ["node", "-e", "require.resolve('oidc-provider')"]
     if not shutil.which("node") or subprocess.run(finds, capture_output=True).returncode:
         missing("Node.js is not on PATH, or oidc-provider is not in NODE_PATH")

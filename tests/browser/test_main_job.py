@@ -121,6 +121,7 @@ def test_a_click_while_an_answer_streams_loses_nothing_and_it_can_be_stopped(vis
     assert library.conversations().exchange(3).answer is None
 
 
+@pytest.mark.usefixtures("only_in_ci")
 def test_installed_from_a_wheel_it_adds_asks_and_serves(visit, tmp_path):
     """The wheel gets an environment of its own, which borrows only the dependencies of this one."""
     source, venv = tmp_path / "source", tmp_path / "venv"

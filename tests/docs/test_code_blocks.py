@@ -79,14 +79,14 @@ class Reader:
             self.changed = shutil.copytree(ROOT / "rag_core", Path("rag_core").absolute())
         changes = re.findall(r"(?m)^--- (.*)\n((?:(?!--- ).*\n)*)", block)
         folders = [Path(name).parts[1] for name, _ in changes]
-        elsewhere = [lines for (_, lines), folder in zip(changes, folders, strict=True) if folder != folders[0]]
-        assert len(re.findall(r"(?m)^\+", "".join(elsewhere))) <= 1
+        assert sum(folder != folders[0] for folder in folders) <= 1
         for name, lines in changes:
             old, new = (
                 "".join(line[1:] for line in lines.splitlines(True) if line[0] in kept) for kept in (" -", " +")
             )
             text = Path(name).read_text("utf-8") if Path(name).exists() else ""
             assert old in text
+            Path(name).parent.mkdir(exist_ok=True)
             Path(name).write_text(text.replace(old, new) if old else text + new, "utf-8")
 
     def _line(self, words):
@@ -148,7 +148,9 @@ def run(page, reader):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks_of(page) and page.name != "CONTRIBUTING.md"], ids=lambda page: page.name
 )
-def test_a_page_can_be_followed(page, reader):
+def test_a_page_can_be_followed(page, reader, request):
+    if page.name in ("quality.md", "deployment.md"):  # one measures a whole set, and the other starts servers
+        request.getfixturevalue("only_in_ci")
     run(page, reader)
 
 
@@ -156,6 +158,6 @@ def test_the_three_examples_of_a_change_work(reader, process):
     run(ROOT / "CONTRIBUTING.md", reader)
     Path("film.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nGood morning.\n")
     assert process("read", "film.srt", PYTHONPATH=str(Path.cwd())).stdout == "Good morning.\n"
-    Library().add("orders.csv", quick=True)
-    assert process("ask", "What is the midpoint of the amount?").stdout.startswith("Median of Amount: ")
+    Library().add(["diary.txt", "orders.csv"], quick=True)
+    assert process("ask", "p1").stdout.startswith("The harbour froze in January. [1]")
     assert "문서 1개를 지웠습니다." in process("remove", "orders.csv", LC_ALL="ko_KR.UTF-8").stderr

@@ -67,6 +67,7 @@ def test_the_private_method_that_we_patch_is_still_the_one_that_starts_the_dashb
     assert "self.start_api_server(" in methods["start_head_processes"]
 
 
+@pytest.mark.usefixtures("only_in_ci")
 def test_with_a_worker_killed_it_gives_what_a_plain_add_does(library, folder, tmp_path):
     for n in range(9):
         (folder / f"log {n}.md").write_text(
@@ -98,6 +99,7 @@ def test_with_a_worker_killed_it_gives_what_a_plain_add_does(library, folder, tm
         assert ours.citations and (ours.answer, ours.citations) == (theirs.answer, theirs.citations)
 
 
+@pytest.mark.usefixtures("only_in_ci")
 def test_the_command_resumes_and_reports_a_bad_file(library, folder, process):
     library.add(folder / "lease.pdf", quick=True)
     done = process("add", "--ray", "local", folder)

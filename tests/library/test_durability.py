@@ -38,6 +38,7 @@ def said(answer):
     return answer.answer, [citation.place for citation in answer.citations]
 
 
+@pytest.mark.usefixtures("only_in_ci")
 def test_ten_kills(tmp_path):
     assert killing.run(tmp_path, 10, seed=7).total() == 10
 

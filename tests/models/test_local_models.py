@@ -37,6 +37,7 @@ def test_a_model_that_needs_prefixes_gets_them():
     assert usual.embed_query("rent") @ none.embed_query("rent") < 0.999
 
 
+@pytest.mark.usefixtures("only_in_ci")
 def test_a_download_reports_its_progress(tmp_path, monkeypatch):
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
     seen = []
@@ -48,6 +49,7 @@ def test_a_download_reports_its_progress(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("name", [Settings.model_fields["embedder"].default, SMALL], ids=["pinned", "another"])
+@pytest.mark.usefixtures("only_in_ci")
 def test_a_partial_download_is_refused_offline_and_finished_online(name, tmp_path, monkeypatch):
     whole = model_folder(name)
     repository = shutil.copytree(whole.parents[1], tmp_path / whole.parents[1].name, symlinks=True)
@@ -67,6 +69,7 @@ def test_every_default_model_is_pinned():
     assert PINS.keys() == {getattr(Settings(), job) for job in ("embedder", "reranker", "answer_finder", "checker")}
 
 
+@pytest.mark.usefixtures("only_in_ci")
 def test_a_device_that_cannot_compute_gives_way_to_the_processor():
     assert usable("meta") == "cpu"  # it has shapes and no numbers
 
@@ -86,6 +89,7 @@ TEXTS = [
 
 
 @pytest.mark.parametrize("name", [Settings.model_fields["embedder"].default, SMALL])
+@pytest.mark.usefixtures("only_in_ci")
 def test_compiled_vectors_can_share_a_table_with_those_of_torch(name):
     quick, exact = (Embedder(name, runtime=runtime).embed_passages(TEXTS) for runtime in ("onnx", "torch"))
     assert 0.995 < (quick * exact).sum(axis=1).min() < 0.999999
@@ -104,12 +108,14 @@ def test_a_vector_does_not_depend_on_its_batch():
 
 
 @pytest.mark.parametrize("name", [Settings.model_fields["reranker"].default, "cross-encoder/ms-marco-MiniLM-L6-v2"])
+@pytest.mark.usefixtures("only_in_ci")
 def test_the_compiled_reranker_scores_as_torch_does(name):
     quick, exact = (Reranker(name, runtime).logits("How much leave do I get?", TEXTS) for runtime in ("onnx", "torch"))
     assert quick == pytest.approx(exact, abs=0.5)
     assert quick != exact
 
 
+@pytest.mark.usefixtures("only_in_ci")
 def test_the_compiled_answer_finder_points_where_torch_does():
     finders = [AnswerFinder(Settings().answer_finder, runtime) for runtime in ("onnx", "torch")]
     quick, exact = (finder.find("How much paid leave do staff get?", TEXTS[0]) for finder in finders)
@@ -117,6 +123,7 @@ def test_the_compiled_answer_finder_points_where_torch_does():
     assert quick.margin == pytest.approx(exact.margin, abs=1.5)
 
 
+@pytest.mark.usefixtures("only_in_ci")
 def test_a_model_of_another_kind_runs_on_torch(tmp_path):
     folder = shutil.copytree(model_folder(SMALL), tmp_path / "pooled-by-maximum")
     (folder / "1_Pooling" / "config.json").write_text('{"embedding_dimension": 384, "pooling_mode": "max"}')

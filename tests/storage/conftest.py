@@ -10,7 +10,7 @@ from tests.storage import backends
 
 
 @pytest.fixture(scope="session")
-def ports(missing):
+def ports(only_in_ci, missing):
     if not (all(map(shutil.which, backends.PROGRAMS)) and find_spec("pg8000")):
         missing("PostgreSQL, SeaweedFS or the cluster extra is not installed")
     with pytest.MonkeyPatch.context() as patch:

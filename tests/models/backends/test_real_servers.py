@@ -21,12 +21,12 @@ CHATML = "{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
+def folder(only_in_ci, tmp_path_factory):
     return tmp_path_factory.mktemp("ollama")
 
 
 @pytest.fixture(scope="module")
-def ollama(missing, folder):
+def ollama(only_in_ci, missing, folder):
     if not shutil.which("ollama"):
         missing("Ollama is not on PATH")
     host = f"127.0.0.1:{free_port()}"
@@ -51,7 +51,7 @@ def ollama(missing, folder):
 
 
 @pytest.fixture(scope="module")
-def llama_cpp(missing, ollama, folder):
+def llama_cpp(only_in_ci, missing, ollama, folder):
     """It serves the GGUF file that Ollama made."""
     if not shutil.which("llama-server"):
         missing("llama.cpp is not on PATH")

@@ -206,6 +206,7 @@ def test_mcp_ignores_the_env_file_of_the_folder_that_starts_it(lunch, server, tm
     assert not asyncio.run(ask("--env-file", ".env")).is_error and server.requests
 
 
+@pytest.mark.usefixtures("only_in_ci")
 def test_schemathesis_finds_no_server_error(api, lunch, monkeypatch, tmp_path):
     monkeypatch.setenv("FOOTNOTE_REQUESTS_A_MINUTE", "100000")
     options = [
