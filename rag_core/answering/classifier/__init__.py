@@ -35,8 +35,8 @@ _PLAINEST: dict[RouteType, Label] = {
     "chitchat": "chat",
     "unknown": "unknown",
 }
-_FOR_A_PASSAGE = 2.0
-"""A question that is taken for anything else may lose its answer, so another label must be twice as likely to win."""
+_FOR_A_PASSAGE = 3.0
+"""A question that is taken for anything else may lose its answer, so another label must be far likelier to win."""
 _SHORTEST = 3
 _SURE_OF_A_SHORT_WORD = 0.8
 _LONGEST_READ = 600
