@@ -1,1 +1,1 @@
-"""One module a format, each with `read(data) -> Reading`. `file_types` says which reads what."""
+"""Each format has a module with `read(data) -> Reading`. `file_types` says which module reads which file."""

@@ -22,7 +22,7 @@ def read(data: bytes, depth: int) -> Reading:
 
 
 def _names(archive: zipfile.ZipFile) -> list[str]:
-    """Windows writes names in its own code page, which Python takes for that of DOS."""
+    """Returns the members' names. Windows writes them in its own code page, which Python mistakes for that of DOS."""
     return [
         member.filename if member.flag_bits & _NAMED_IN_UTF_8 else decode(member.filename.encode("cp437"))
         for member in archive.infolist()

@@ -21,7 +21,8 @@ def read(data: bytes) -> Reading:
 
 
 def _event(event: Any, is_cancelled: bool) -> Iterator[Block]:
-    title, guests = str(event.get("SUMMARY", "Event")), event.get("ATTENDEE", [])
+    title = str(event.get("SUMMARY", "Event"))
+    guests = event.get("ATTENDEE", [])
     facts = {
         "When": _span(event.start, event.end) if "DTSTART" in event else "",
         "Repeats": event["RRULE"].to_ical().decode() if hasattr(event.get("RRULE"), "to_ical") else "",
@@ -38,9 +39,10 @@ def _event(event: Any, is_cancelled: bool) -> Iterator[Block]:
 
 
 def _span(start: date, end: date) -> str:
-    """An event of whole days ends on the day before its stated end."""
+    """Writes out when an event takes place. An event of whole days ends on the day before its stated end."""
     if not isinstance(start, datetime):
-        return " to ".join(dict.fromkeys(f"{day:%A %Y-%m-%d}" for day in (start, max(start, end - timedelta(1)))))
+        last_day = max(start, end - timedelta(1))
+        return " to ".join(dict.fromkeys(f"{day:%A %Y-%m-%d}" for day in (start, last_day)))
     until = f"{end:%H:%M}" if f"{end:%Y%m%d}" == f"{start:%Y%m%d}" else f"{end:%A %Y-%m-%d %H:%M}"
     return f"{start:%A %Y-%m-%d %H:%M} to {until} {start.tzinfo or ''}"
 

@@ -17,24 +17,35 @@ class Shape(NamedTuple):
 
 
 def with_cards_joined(shapes: list[Shape]) -> list[Block]:
-    """A card is one block, so that its price is never quoted without its name. Other shapes keep their order."""
-    stacks: list[list[Shape]] = []
-    for shape in sorted(filter(_is_text_box, shapes), key=lambda shape: shape.top):
-        stack = next((stack for stack in reversed(stacks) if _is_under(stack[-1], shape)), None)
-        stack.append(shape) if stack else stacks.append([shape])
-    stacks = [stack for stack in stacks if _has_title(stack)]
-    cards = [one for one in stacks if any(one is not other and _is_level(one[0], other[0]) for other in stacks)]
-    homes = {id(shape): card for card in cards for shape in card}
+    """Returns the blocks of a slide's shapes, with those of each card put together.
+
+    A card becomes one block, so that its price is never quoted without its name. Other shapes keep their order.
+    """
+    card_by_shape = {id(shape): card for card in _cards(shapes) for shape in card}
     blocks: list[Block] = []
     for shape in shapes:
-        if id(shape) not in homes:
+        card = card_by_shape.get(id(shape))
+        if card is None:
             blocks += shape.blocks
-        elif shape is homes[id(shape)][0]:
-            blocks += _card([block for other in homes[id(shape)] for block in other.blocks])
+        elif shape is card[0]:
+            blocks += _joined([block for box in card for block in box.blocks])
     return blocks
 
 
-def _card(blocks: list[Block]) -> list[Block]:
+def _cards(shapes: list[Shape]) -> list[list[Shape]]:
+    """Finds the stacks of text boxes that have a title and stand level with another such stack."""
+    stacks: list[list[Shape]] = []
+    for shape in sorted(filter(_is_text_box, shapes), key=lambda shape: shape.top):
+        if stack_above := next((stack for stack in reversed(stacks) if _is_under(stack[-1], shape)), None):
+            stack_above.append(shape)
+        else:
+            stacks.append([shape])
+    titled = [stack for stack in stacks if _has_title(stack)]
+    return [stack for stack in titled if any(stack is not other and _is_level(stack[0], other[0]) for other in titled)]
+
+
+def _joined(blocks: list[Block]) -> list[Block]:
+    """Joins a card's blocks into one. A long card, or one of several sentences, only gets its title as a label."""
     title, *rest = blocks
     if sum(len(block.text) for block in rest) > _LONGEST_CARD or any(block.text.endswith(".") for block in rest[:-1]):
         return [Block(title.text, "label"), *rest]
@@ -46,7 +57,7 @@ def _is_text_box(shape: Shape) -> bool:
 
 
 def _has_title(stack: list[Shape]) -> bool:
-    """A box of its own, or a name above figures."""
+    """A title is a short name that has a box of its own, or that stands above figures."""
     title, *rest = (block for shape in stack for block in shape.blocks)
     has_figures = [any(map(str.isdigit, block.text)) for block in (title, *rest) if block.kind == "paragraph"]
     stands_apart = len(stack[0].blocks) == 1 or (any(has_figures) and not has_figures[0])
@@ -55,10 +66,10 @@ def _has_title(stack: list[Shape]) -> bool:
 
 
 def _is_under(above: Shape, shape: Shape) -> bool:
-    shared = min(above.left + above.width, shape.left + shape.width) - max(above.left, shape.left)
+    overlap = min(above.left + above.width, shape.left + shape.width) - max(above.left, shape.left)
     gap = shape.top - above.top - above.height
     narrow, wide = sorted([above.width, shape.width])  # a box may have shrunk to fit its text
-    return shared > max(0.6 * narrow, 0.3 * wide) and gap < 2 * max(above.height, shape.height)
+    return overlap > max(0.6 * narrow, 0.3 * wide) and gap < 2 * max(above.height, shape.height)
 
 
 def _is_level(one: Shape, other: Shape) -> bool:

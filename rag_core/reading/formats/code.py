@@ -12,6 +12,7 @@ _WORTH_A_BLOCK = 200
 def read(data: bytes, language: str) -> Reading:
     pieces = [""]
     for piece in re.split(r"(?<=\n\n)(?=[^\s})\]])", clean(decode(data))):
-        pieces += [""] * (len(pieces[-1]) > _WORTH_A_BLOCK)
+        if len(pieces[-1]) > _WORTH_A_BLOCK:
+            pieces.append("")
         pieces[-1] += piece
     return Reading([Block(piece, "code", language=language) for piece in pieces])

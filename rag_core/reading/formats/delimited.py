@@ -21,16 +21,17 @@ def read(data: bytes) -> Reading:
     text = re.sub(r"\r\n?", "\n", decode(data)).rstrip("\x1a")
     text = re.sub(r"(?s)\A\s*```\w*\n(.*)\n```\s*\Z", r"\1", text)  # as pasted from a chat
     csv.field_size_limit(2**30)
-    stated = re.match(r'"?sep=(.)"?\n', text, re.I)
-    text = text[stated.end() :] if stated else text
-    separator = stated[1] if stated else max(_SEPARATORS, key=lambda each: _regularity(text[:200_000], each))
+    if stated := re.match(r'"?sep=(.)"?\n', text, re.I):
+        separator = stated[1]
+        text = text[stated.end() :]
+    else:
+        separator = max(_SEPARATORS, key=lambda candidate: _regularity(text[:200_000], candidate))
     rows = [[cell.strip() for cell in row] for row in _rows(text, separator)]
     width = max(map(len, rows), default=0)
     limits.check(width * len(rows), limits.MOST_CELLS, "cells")
     notices = _ragged(rows, separator)
-    return Reading(
-        list(blocks_of_sheet([row + [""] * (width - len(row)) for row in rows])), notices=notices, is_data=True
-    )
+    padded = [row + [""] * (width - len(row)) for row in rows]
+    return Reading(list(blocks_of_sheet(padded)), notices=notices, is_data=True)
 
 
 def _rows(text: str, separator: str) -> list[list[str]]:
@@ -43,7 +44,10 @@ def _rows(text: str, separator: str) -> list[list[str]]:
 
 
 def _regularity(text: str, separator: str) -> tuple[float, int]:
-    """The share of rows that it parts into the same number of cells. Decimal commas do not part the header."""
+    """Scores a separator by the share of rows that it splits into the same number of cells, with a tie-breaker.
+
+    Decimal commas do not split the header, so they score less than the true separator.
+    """
     rows = islice(csv.reader(StringIO(text), delimiter=separator, skipinitialspace=True), 200)
     widths = Counter(len(row) for row in rows if row)
     count, width = max(((count, width) for width, count in widths.items() if width > 1), default=(0, 0))
@@ -51,10 +55,11 @@ def _regularity(text: str, separator: str) -> tuple[float, int]:
 
 
 def _ragged(rows: list[list[str]], separator: str) -> list[Notice]:
+    """Warns of rows with more cells than is usual, unless over a third of the rows have more."""
     widths = Counter(len(row) for row in rows if len(row) > 1)
-    usual = widths.most_common(1)[0][0] if widths else 1
-    long = [str(n) for n, row in enumerate(rows, 1) if any(row[usual:])]
-    if not long or len(long) > len(rows) / 3:
+    usual_width = widths.most_common(1)[0][0] if widths else 1
+    long_rows = [str(n) for n, row in enumerate(rows, 1) if any(row[usual_width:])]
+    if not long_rows or len(long_rows) > len(rows) / 3:
         return []
-    message = say("files.rows_uneven", separator=separator, rows=listed(long, "en", 10))
+    message = say("files.rows_uneven", separator=separator, rows=listed(long_rows, "en", 10))
     return [Notice(code="rows_uneven", message=message)]

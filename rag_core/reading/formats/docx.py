@@ -50,19 +50,25 @@ class _File:
         )
         self._numbering, self.runs = Numbering(numbers, styles), Runs(styles)
         self.inserts: list[Reading] = []
-        """Charts, SmartArt and embedded documents. A marker with its index keeps each one's place."""
+        """The charts, SmartArt and embedded documents. A marker in the text, with its index, keeps each one's place."""
         self.asides: list[Block] = []
 
     def prepared(self) -> BytesIO:
-        with zipfile.ZipFile(copy := BytesIO(), "w") as prepared:
+        """Returns a copy of the file's XML parts for mammoth to read, with those that hold text rewritten."""
+        copy = BytesIO()
+        with zipfile.ZipFile(copy, "w") as prepared:
             for name in sorted(name for name in self._archive.namelist() if name.endswith((".xml", ".rels"))):
                 content = self._archive.read(name)
-                prepared.writestr(name, self._rewritten(name, part[1]) if (part := _PART.fullmatch(name)) else content)
+                if part := _PART.fullmatch(name):
+                    content = self._rewritten(name, part[1])
+                prepared.writestr(name, content)
         return copy
 
     def with_inserts(self, block: Block) -> list[Block]:
+        """Returns the block without its markers, followed by the blocks that they stand for."""
         inserts = [self.inserts[int(n)] for n in _INSERT.findall(block.text) if int(n) < len(self.inserts)]
-        return [replace(block, text=_INSERT.sub("", block.text)), *(b for insert in inserts for b in insert.blocks)]
+        inserted_blocks = [inserted for insert in inserts for inserted in insert.blocks]
+        return [replace(block, text=_INSERT.sub("", block.text)), *inserted_blocks]
 
     def _rewritten(self, name: str, kind: str) -> bytes:
         root = xml_of(self._archive.read(name))
@@ -75,27 +81,28 @@ class _File:
         return etree.tostring(root)
 
     def _mark_inserts(self, body: Element, name: str) -> None:
-        word = body.tag.rpartition("}")[0] + "}"
+        namespace = body.tag.rpartition("}")[0] + "}"
         for element in list(body.iter("{*}chart", "{*}relIds", "{*}altChunk")):
             path = related(self._archive, name).get(attribute(element, "id") or attribute(element, "dm"))
             if not path:
                 continue
-            marker, content = f"\ufdd2{len(self.inserts)}\ufdd2", self._archive.read(path)
+            marker = f"\ufdd2{len(self.inserts)}\ufdd2"
+            content = self._archive.read(path)
             if name_of(element) == "altChunk":
                 self.inserts.append(inner_file(path, content, self._depth))
                 element.clear()
-                element.tag = f"{word}p"
-                as_text(etree.SubElement(element, "run"), marker, word, in_run=True)
-            elif (holder := next(element.iterancestors(f"{word}drawing"), None)) is not None:
+                element.tag = f"{namespace}p"
+                as_text(etree.SubElement(element, "run"), marker, namespace, in_run=True)
+            elif (holder := next(element.iterancestors(f"{namespace}drawing"), None)) is not None:
                 blocks_in = drawings.chart if name_of(element) == "chart" else drawings.paragraphs
                 self.inserts.append(Reading(list(blocks_in(xml_of(content)))))
-                as_text(holder, marker, word)
+                as_text(holder, marker, namespace)
 
 
 def _asides(root: Element, kind: str) -> Iterator[Block]:
-    """A watermark is WordArt in a header."""
+    """Yields a note for a header, a footer or each comment. It reads WordArt too, which is what a watermark is."""
     for part in root if kind == "comments" else [root]:
-        pieces = ["".join(run.text or "" for run in p.iter("{*}t")) for p in part.iter("{*}p")]
+        pieces = ["".join(run.text or "" for run in paragraph.iter("{*}t")) for paragraph in part.iter("{*}p")]
         text = " ".join([*pieces, *(attribute(art, "string") for art in part.iter("{*}textpath"))])
         by = f" by {author}" if (author := attribute(part, "author")) else ""
         if re.search(r"[^\W\d]", re.sub(r"(?i)\b(?:page|of)\b", "", text)):

@@ -23,16 +23,19 @@ class Level(NamedTuple):
     pattern: str
     start: int
     is_legal: bool
-    """It shows the levels above it in digits."""
+    """Whether this level shows the numbers of the levels above it in digits, whatever their own style."""
 
 
 def _value(parent: Element | None, path: str, default: str = "") -> str:
-    return attribute(
-        None if parent is None else parent.find("/".join(f"{{*}}{step}" for step in path.split("/"))), "val", default
-    )
+    """Returns the `val` attribute of the element at a path such as "numPr/numId", in any namespace."""
+    if parent is None:
+        return default
+    element = parent.find("/".join(f"{{*}}{step}" for step in path.split("/")))
+    return attribute(element, "val", default)
 
 
 def _by(root: Element | None, name: str, key: str) -> dict[str, Element]:
+    """Returns the root's children of this name, by the value of their attribute `key`."""
     return {} if root is None else {attribute(element, key): element for element in root.iterfind(f"{{*}}{name}")}
 
 
@@ -45,48 +48,47 @@ class Numbering:
 
     def write_out(self, body: Element) -> None:
         """Each numbered paragraph gets its number as text, and stops being a list item."""
-        word = body.tag.rpartition("}")[0] + "}"
+        namespace = body.tag.rpartition("}")[0] + "}"
         for paragraph in body.iter("{*}p"):
             properties = paragraph.find("{*}pPr")
             if properties is None or properties.find("{*}rPr/{*}del") is not None:
                 continue
             if (number := self._next(*self._place(properties))) is None:
                 continue
-            for own in properties.findall("{*}numPr"):
-                properties.remove(own)
-            none = etree.SubElement(properties, f"{word}numPr")
+            for numbering in properties.findall("{*}numPr"):
+                properties.remove(numbering)
+            no_list = etree.SubElement(properties, f"{namespace}numPr")
             for name in ("ilvl", "numId"):
-                etree.SubElement(none, word + name).set(f"{word}val", "0")
+                etree.SubElement(no_list, namespace + name).set(f"{namespace}val", "0")
             if any(run.text for run in paragraph.iter("{*}t")):
-                properties.addnext(run := etree.Element(f"{word}r"))
-                etree.SubElement(run, f"{word}t").text = f"{number} "
+                run = etree.Element(f"{namespace}r")
+                properties.addnext(run)
+                etree.SubElement(run, f"{namespace}t").text = f"{number} "
 
     def _place(self, properties: Element) -> tuple[str, int]:
-        """Its list and level, which it may have from its style or from the style that that is based on."""
-        name, level = _value(properties, "numPr/numId"), _value(properties, "numPr/ilvl")
+        """Returns a paragraph's list and level, which it may inherit from its style or that style's base styles."""
+        list_id, level = _value(properties, "numPr/numId"), _value(properties, "numPr/ilvl")
         style = _value(properties, "pStyle")
         for _ in range(10):
-            if name or style not in self._styles:
+            if list_id or style not in self._styles:
                 break
-            name, level = (
-                _value(self._styles[style], "pPr/numPr/numId"),
-                level or _value(self._styles[style], "pPr/numPr/ilvl"),
-            )
+            list_id = _value(self._styles[style], "pPr/numPr/numId")
+            level = level or _value(self._styles[style], "pPr/numPr/ilvl")
             style = _value(self._styles[style], "basedOn")
-        return name, int(level or 0)
+        return list_id, int(level or 0)
 
-    def _rule(self, name: str) -> Element | None:
-        rule = self._rules.get(_value(self._lists.get(name), "abstractNumId"))
-        linked = self._styles.get(_value(rule, "numStyleLink"))
-        return (
-            rule
-            if linked is None
-            else self._rules.get(_value(self._lists.get(_value(linked, "pPr/numPr/numId")), "abstractNumId"))
-        )
+    def _rule(self, list_id: str) -> Element | None:
+        """Returns a list's abstract numbering. If that links to a style, the numbering of the style's list counts."""
+        rule = self._rules.get(_value(self._lists.get(list_id), "abstractNumId"))
+        linked_style = self._styles.get(_value(rule, "numStyleLink"))
+        if linked_style is None:
+            return rule
+        linked_list = self._lists.get(_value(linked_style, "pPr/numPr/numId"))
+        return self._rules.get(_value(linked_list, "abstractNumId"))
 
-    def _level(self, name: str, depth: int) -> Level:
-        override = _by(self._lists.get(name), "lvlOverride", "ilvl").get(str(depth))
-        level = (_by(self._rule(name), "lvl", "ilvl") | _by(override, "lvl", "ilvl")).get(str(depth))
+    def _level(self, list_id: str, depth: int) -> Level:
+        override = _by(self._lists.get(list_id), "lvlOverride", "ilvl").get(str(depth))
+        level = (_by(self._rule(list_id), "lvl", "ilvl") | _by(override, "lvl", "ilvl")).get(str(depth))
         start = _value(override, "startOverride") or _value(level, "start", "1")
         is_legal = level is not None and level.find("{*}isLgl") is not None
         return Level(
@@ -96,20 +98,24 @@ class Numbering:
             is_legal,
         )
 
-    def _next(self, name: str, depth: int) -> str | None:
-        level = self._level(name, depth)
+    def _next(self, list_id: str, depth: int) -> str | None:
+        """Counts one more item of a list and returns its number as Word shows it, or None for a bullet."""
+        level = self._level(list_id, depth)
         if level.style == "bullet":
             return None
-        counters = self._counters.setdefault(self._rule(name), Counters())
-        override = _by(self._lists.get(name), "lvlOverride", "ilvl").get(str(depth))
-        if _value(override, "startOverride") and (name, depth) not in self._restarted:
-            self._restarted.add((name, depth))
+        counters = self._counters.setdefault(self._rule(list_id), Counters())
+        override = _by(self._lists.get(list_id), "lvlOverride", "ilvl").get(str(depth))
+        if _value(override, "startOverride") and (list_id, depth) not in self._restarted:
+            self._restarted.add((list_id, depth))
             counters.values.pop(depth, None)
         counters.advance(depth, level.start)
 
         def number(match: re.Match[str]) -> str:
-            other = self._level(name, at := int(match[1]) - 1)
-            style = "" if level.is_legal else _STYLES.get(other.style, other.style)
-            return "" if other.style == "none" else shown(counters.values.setdefault(at, other.start), style)
+            shown_depth = int(match[1]) - 1
+            shown_level = self._level(list_id, shown_depth)
+            if shown_level.style == "none":
+                return ""
+            style = "" if level.is_legal else _STYLES.get(shown_level.style, shown_level.style)
+            return shown(counters.values.setdefault(shown_depth, shown_level.start), style)
 
         return re.sub(r"%(\d)", number, level.pattern)

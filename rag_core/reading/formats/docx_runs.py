@@ -15,75 +15,90 @@ class Runs:
         self.hidden = 0
 
     def rewrite(self, part: Element) -> None:
-        word = part.tag.rpartition("}")[0] + "}"
+        namespace = part.tag.rpartition("}")[0] + "}"
         etree.strip_elements(part, "{*}moveFrom", "{*}Choice", with_tail=False)
-        etree.strip_tags(part, *(word + name for name in _WRAPPERS))
-        for element in part.iter(f"{word}ptab", f"{word}cr"):
-            element.tag = f"{word}tab"
+        etree.strip_tags(part, *(namespace + name for name in _WRAPPERS))
+        for element in part.iter(f"{namespace}ptab", f"{namespace}cr"):
+            element.tag = f"{namespace}tab"
         for element in list(part.iter("{*}oMathPara", "{*}oMath")):
             text = from_office(element)
-            as_text(element, struck(text) if element.find(f".//{word}strike") is not None else text, word, in_run=True)
-        for element in list(part.iter(f"{word}ruby", f"{word}sym", f"{word}ddList")):
-            _spell_out(element, word)
-        for row in part.iter(f"{word}tr"):
+            if element.find(f".//{namespace}strike") is not None:
+                text = struck(text)
+            as_text(element, text, namespace, in_run=True)
+        for element in list(part.iter(f"{namespace}ruby", f"{namespace}sym", f"{namespace}ddList")):
+            _spell_out(element, namespace)
+        for row in part.iter(f"{namespace}tr"):
             for _ in range(min(int(attribute(row.find("{*}trPr/{*}gridBefore"), "val", "0")), 63)):
-                row.insert(0, row.makeelement(f"{word}tc"))
-        for paragraph in part.iter(f"{word}p"):
-            self._apply_looks(paragraph, word)
+                row.insert(0, row.makeelement(f"{namespace}tc"))
+        for paragraph in part.iter(f"{namespace}p"):
+            self._apply_looks(paragraph, namespace)
 
-    def _apply_looks(self, paragraph: Element, word: str) -> None:
+    def _apply_looks(self, paragraph: Element, namespace: str) -> None:
         was_hidden = False
-        for run in [run for run in paragraph.iter(f"{word}r") if next(run.iterancestors(f"{word}p")) is paragraph]:
+        # A text box holds paragraphs of its own, whose runs are left for their turn.
+        runs = [run for run in paragraph.iter(f"{namespace}r") if next(run.iterancestors(f"{namespace}p")) is paragraph]
+        for run in runs:
             look = self._look(run, paragraph)
-            if texts := run.findall(f"{word}t"):
-                self.hidden += look.is_hidden and not was_hidden
+            if texts := run.findall(f"{namespace}t"):
+                if look.is_hidden and not was_hidden:
+                    self.hidden += 1
                 was_hidden = look.is_hidden
             for text in texts:
                 text.text = look.of(text.text or "")
-            for done in [*run.findall("{*}rPr/{*}strike"), *run.findall("{*}rPr/{*}vertAlign")]:
-                done.set(f"{word}val", "false")
+            for applied in [*run.findall("{*}rPr/{*}strike"), *run.findall("{*}rPr/{*}vertAlign")]:
+                applied.set(f"{namespace}val", "false")
             if look.is_hidden:
                 etree.strip_elements(run, "{*}footnoteReference", "{*}drawing", "{*}pict", "{*}AlternateContent")
 
     def _look(self, run: Element, paragraph: Element) -> Look:
-        """A run's own setting wins over its style's, and that over its paragraph's style's."""
+        """A run's own setting wins over that of its style, which wins over that of its paragraph's style."""
         holders = [run, *self._chain(run.find("{*}rPr/{*}rStyle")), *self._chain(paragraph.find("{*}pPr/{*}pStyle"))]
-        given = {
+        settings = {
             name_of(setting): attribute(setting, "val", "1")
             for holder in reversed(holders)
             for setting in holder.iterfind("{*}rPr/*")
         }
-        on = {name for name, value in given.items() if value in ("1", "true", "on")}
-        return Look(bool(on & {"strike", "dstrike"}), "vanish" in on, OFFICE_SHIFTS.get(given.get("vertAlign", ""), 0))
+        switched_on = {name for name, value in settings.items() if value in ("1", "true", "on")}
+        return Look(
+            is_struck=bool(switched_on & {"strike", "dstrike"}),
+            is_hidden="vanish" in switched_on,
+            shift=OFFICE_SHIFTS.get(settings.get("vertAlign", ""), 0),
+        )
 
-    def _chain(self, named: Element | None) -> list[Element]:
+    def _chain(self, reference: Element | None) -> list[Element]:
+        """Returns the style that is referred to, followed by the styles that it is based on."""
         chain: list[Element] = []
-        while named is not None and (style := self._styles.get(attribute(named, "val"))) is not None:
+        while reference is not None and (style := self._styles.get(attribute(reference, "val"))) is not None:
             if style in chain:
                 break
             chain.append(style)
-            named = style.find("{*}basedOn")
+            reference = style.find("{*}basedOn")
         return chain
 
 
-def as_text(element: Element, text: str, word: str, *, in_run: bool = False) -> None:
+def as_text(element: Element, text: str, namespace: str, *, in_run: bool = False) -> None:
+    """Turns the element into a text element or, with `in_run`, into a run that holds one."""
     element.clear()
-    element.tag = word + ("r" if in_run else "t")
-    (etree.SubElement(element, f"{word}t") if in_run else element).text = text
+    if in_run:
+        element.tag = f"{namespace}r"
+        etree.SubElement(element, f"{namespace}t").text = text
+    else:
+        element.tag = f"{namespace}t"
+        element.text = text
 
 
-def _spell_out(element: Element, word: str) -> None:
+def _spell_out(element: Element, namespace: str) -> None:
+    """Writes a ruby annotation, a tick box in a symbol font, or the choice of a drop-down list as plain text."""
     if name_of(element) == "ruby":
         base, above = (
             "".join(text.text or "" for text in element.iterfind(f"{{*}}{name}//{{*}}t")) for name in ("rubyBase", "rt")
         )
-        as_text(element, f"{base}({above})", word)
+        as_text(element, f"{base}({above})", namespace)
     elif name_of(element) == "sym":
         if box := box_in_font(attribute(element, "font"), int(attribute(element, "char", "0"), 16)):
-            as_text(element, box, word)
-    else:  # a list to choose from, which has no run for its choice
+            as_text(element, box, namespace)
+    else:  # A drop-down list has no run for its choice.
         chosen = int(attribute(element.find("{*}result"), "val") or attribute(element.find("{*}default"), "val", "0"))
-        for run in element.iterancestors(f"{word}r"):
+        if (run := next(element.iterancestors(f"{namespace}r"), None)) is not None:
             for entry in element.findall("{*}listEntry")[chosen : chosen + 1]:
-                etree.SubElement(run, f"{word}t").text = attribute(entry, "val")
-            break
+                etree.SubElement(run, f"{namespace}t").text = attribute(entry, "val")

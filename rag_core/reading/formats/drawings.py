@@ -27,7 +27,8 @@ def paragraphs(element: Element) -> Iterator[Block]:
 def _piece(piece: Element) -> str:
     if name_of(piece) not in ("r", "fld"):
         return " " if name_of(piece) == "br" else from_office(piece)
-    style, text = piece.find("{*}rPr"), piece.findtext("{*}t") or ""
+    style = piece.find("{*}rPr")
+    text = piece.findtext("{*}t") or ""
     if len(text.strip()) == 1 and "\uf000" < text.strip() < "\uf100":
         text = box_in_font(attribute(piece.find("*/{*}sym"), "typeface"), ord(text.strip())) or text
     shift = float(attribute(style, "baseline", "0").rstrip("%"))
@@ -36,41 +37,52 @@ def _piece(piece: Element) -> str:
 
 def _marker(paragraph: Element, level: int, counters: Counters) -> str:
     if (rule := paragraph.find("{*}pPr/{*}buAutoNum")) is None:
-        return "-" * bool(level)
+        return "-" if level else ""
     counters.advance(level, int(attribute(rule, "startAt", "1")))
     style = attribute(rule, "type")
     return shown(counters.values[level], _NUMBERS.get(style[:7], "1")) + (")" if "Paren" in style else ".")
 
 
 def table(element: Element) -> Iterator[Block]:
-    rows, above = element.findall("{*}tr"), list[str]()
+    rows = element.findall("{*}tr")
+    texts: list[str] = []
     for n, row in enumerate(rows):
-        above = [
-            (over or "") if _is_on(cell, "vMerge") else "" if _is_on(cell, "hMerge") else _text(cell)
-            for cell, over in zip_longest(row.findall("{*}tc"), above)
-            if cell is not None
-        ]
-        yield table_row(above, header=n == 0 and len(rows) > 1)
+        cells = zip_longest(row.findall("{*}tc"), texts)
+        texts = [_cell_text(cell, text_above) for cell, text_above in cells if cell is not None]
+        yield table_row(texts, header=n == 0 and len(rows) > 1)
+
+
+def _cell_text(cell: Element, text_above: str | None) -> str:
+    """A cell that is merged with the one above repeats its text. One that is merged sideways is empty."""
+    if _is_on(cell, "vMerge"):
+        return text_above or ""
+    return "" if _is_on(cell, "hMerge") else _text(cell)
 
 
 def chart(root: Element) -> Iterator[Block]:
-    """As its titles, and the table of its figures."""
+    """Yields a chart's titles, and then its figures as a table."""
     yield from paragraphs(root)
-    every = list(root.iter("{*}ser"))
-    yield table_row(["", *(" ".join(_points(series, "tx").values()) for series in every)], header=True)
-    values = [_points(series, "val", "yVal") for series in every]
-    names = {index: name for series in every for index, name in _points(series, "cat", "xVal").items()}
+    all_series = list(root.iter("{*}ser"))
+    yield table_row(["", *(" ".join(_points(series, "tx").values()) for series in all_series)], header=True)
+    values = [_points(series, "val", "yVal") for series in all_series]
+    names = {index: name for series in all_series for index, name in _points(series, "cat", "xVal").items()}
     for index in sorted({index for column in values for index in column}):
         yield table_row([names.get(index, str(index + 1)), *(column.get(index, "") for column in values)])
 
 
 def _points(series: Element, *names: str) -> dict[int, str]:
-    """Categories may have levels, the innermost first. An outer name holds until the next."""
-    holder = next((found for name in names if (found := series.find(f"{{*}}{name}")) is not None), None)
+    """Returns a series' points by index, from the first of the named children that it has.
+
+    Categories may have levels, with the innermost first. An outer level's name applies until its next name.
+    """
+    children = (series.find(f"{{*}}{name}") for name in names)
+    holder = next((child for child in children if child is not None), None)
     if holder is None:
         return {}
-    codes = [attribute(series.find("{*}dLbls/{*}numFmt"), "formatCode")] * ("val" in names)
-    code = next((each for each in [holder.findtext(".//{*}formatCode"), *codes] if each and each != "General"), "")
+    codes = [holder.findtext(".//{*}formatCode")]
+    if "val" in names:
+        codes.append(attribute(series.find("{*}dLbls/{*}numFmt"), "formatCode"))
+    code = next((candidate for candidate in codes if candidate and candidate != "General"), "")
     inner, *outer = [
         {int(attribute(point, "idx")): _value(point.findtext("{*}v") or "", code) for point in level.iter("{*}pt")}
         for level in holder.findall(".//{*}lvl") or [holder]
@@ -80,13 +92,17 @@ def _points(series: Element, *names: str) -> dict[int, str]:
         for index in sorted(inner):
             name = level.get(index, name)
             inner[index] = f"{name} {inner[index]}"
-    return inner or {0: holder.findtext("{*}v") or ""} if "tx" in names else inner
+    if "tx" in names and not inner:  # A series' name may be a bare value, with no points.
+        return {0: holder.findtext("{*}v") or ""}
+    return inner
 
 
 def _value(text: str, code: str) -> str:
     try:
         number = float(text)
-        return str(_DAY_ZERO + timedelta(number)) if "yy" in code else in_format(number, code) if code else text
+        if "yy" in code:
+            return str(_DAY_ZERO + timedelta(number))
+        return in_format(number, code) if code else text
     except (ValueError, ArithmeticError):
         return text
 

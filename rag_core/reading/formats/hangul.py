@@ -36,9 +36,8 @@ def read(data: bytes) -> Reading:
     with archive:
         names = [name for name in archive.namelist() if re.fullmatch(r"Contents/section\d+\.xml", name)]
         writer = _Writer(xml_of(archive.read("Contents/header.xml")))
-        html = "".join(
-            writer.html(xml_of(archive.read(name))) for name in sorted(names, key=lambda name: (len(name), name))
-        )
+        names.sort(key=lambda name: (len(name), name))  # This puts section10 after section9.
+        html = "".join(writer.html(xml_of(archive.read(name))) for name in names)
     return Reading([*blocks_of(html), *dict.fromkeys(writer.notes)], notices=notices)
 
 
@@ -46,7 +45,7 @@ def _converted(data: bytes) -> tuple[zipfile.ZipFile, list[Notice]]:
     try:
         with warnings.catch_warnings(record=True, action="always") as caught:
             archive = zipfile.ZipFile(BytesIO(HwpxDocument.open(data).to_bytes()))
-        lost = [str(message.message) for message in caught if message.category is Hwp5ConversionWarning]
+        lost = [str(warning.message) for warning in caught if warning.category is Hwp5ConversionWarning]
         return archive, [Notice(code="part_unread", message=message) for message in lost]
     except Hwp5Error as error:
         if "distribution" in str(error):
@@ -87,7 +86,7 @@ class _Writer:
         if name == "script":
             return "" if self._is_deleted else escape(f" {from_hangul(element.text or '')} ")
         if name in _ASIDES:
-            label = "Comment: " * (name == "hiddenComment")
+            label = "Comment: " if name == "hiddenComment" else ""
             self.notes += [Block(label + block.text, "note") for block in blocks_of(self._inside(element))]
             return ""
         if name == "p":
@@ -104,28 +103,33 @@ class _Writer:
         return " " if name in ("tab", "lineBreak", "fwSpace", "nbSpace") else self._inside(element)
 
     def _inside(self, element: Element) -> str:
-        """Only these elements hold the document's text. Others hold a field's commands."""
+        """Returns the HTML of an element's content.
+
+        Only `t`, `mainText` and `subText` hold the document's text. The text of other elements is a field's commands.
+        """
         is_text = name_of(element) in ("t", "mainText", "subText")
         look = self._looks.get(attribute(next(element.iterancestors("{*}run"), None), "charPrIDRef"), Look())
 
-        def kept(text: str | None) -> str:
+        def visible(text: str | None) -> str:
             return escape(look.of(text or "")) if is_text and not self._is_deleted else ""
 
-        return kept(element.text) + "".join(self.html(child) + kept(child.tail) for child in element)
+        return visible(element.text) + "".join(self.html(child) + visible(child.tail) for child in element)
 
     def _opening(self, shape: Element | None) -> tuple[str, str]:
-        kind, level = attribute(shape, "type"), int(attribute(shape, "level", "0"))
+        """Returns the HTML tag for a paragraph of this shape, and the number or bullet that it begins with."""
+        kind = attribute(shape, "type")
+        level = int(attribute(shape, "level", "0"))
         name = self._outline if kind == "OUTLINE" else attribute(shape, "idRef")
         rules = self._numberings.get(name, []) if kind in ("OUTLINE", "NUMBER") else []
         if level >= len(rules):
-            return "div", "-" * (kind == "BULLET")
+            return "div", "-" if kind == "BULLET" else ""
         counters = self._counters.setdefault(name, Counters())
         counters.advance(level, max(1, int(attribute(rules[level], "start", "1"))))
 
         def number(match: re.Match[str]) -> str:
-            at = min(int(match[1]), len(rules)) - 1
-            return shown(counters.values.get(at, 1), _NUMBER_STYLES.get(attribute(rules[at], "numFormat"), ""))
+            shown_level = min(int(match[1]), len(rules)) - 1
+            style = _NUMBER_STYLES.get(attribute(rules[shown_level], "numFormat"), "")
+            return shown(counters.values.get(shown_level, 1), style)
 
-        return f"h{level + 1}" if kind == "OUTLINE" and level < 2 else "div", re.sub(
-            r"\^([1-9])", number, rules[level].text or ""
-        )
+        tag = f"h{level + 1}" if kind == "OUTLINE" and level < 2 else "div"
+        return tag, re.sub(r"\^([1-9])", number, rules[level].text or "")

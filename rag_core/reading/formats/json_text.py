@@ -44,31 +44,34 @@ def _blocks(value: Any, path: tuple[str, ...]) -> Iterator[Block]:
         yield from (table_row(_text(record.get(name)) for name in columns) for record in value)
     else:
         pairs = list(value.items() if isinstance(value, dict) else enumerate(value, 1))
-        simple = [Block(f"{name}: {_text(each)}") for name, each in pairs if _is_simple(each)]
-        yield from [heading, *simple] if simple else []
+        if simple := [Block(f"{name}: {_text(child)}") for name, child in pairs if _is_simple(child)]:
+            yield heading
+            yield from simple
         yield from (
-            block for name, each in pairs if not _is_simple(each) for block in _blocks(each, (*path, str(name)))
+            block for name, child in pairs if not _is_simple(child) for block in _blocks(child, (*path, str(name)))
         )
 
 
 def _columns(records: list[Any]) -> list[str]:
-    if len(records) < 2 or not all(
-        isinstance(record, dict) and all(map(_is_simple, record.values())) for record in records
-    ):
+    """Returns the names of the columns, or an empty list if the records do not make a table."""
+    if len(records) < 2:
+        return []
+    if not all(isinstance(record, dict) and all(map(_is_simple, record.values())) for record in records):
         return []
     names = list(dict.fromkeys(name for record in records for name in record))
     return names if len(names) <= _MOST_COLUMNS else []
 
 
 def _is_simple(value: Any) -> bool:
-    return (
-        not any(isinstance(each, dict | list) for each in value)
-        if isinstance(value, list)
-        else not isinstance(value, dict)
-    )
+    """A simple value is a scalar or a list of scalars."""
+    if isinstance(value, list):
+        return not any(isinstance(item, dict | list) for item in value)
+    return not isinstance(value, dict)
 
 
 def _text(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(map(_text, value))
-    return "" if value is None else value if isinstance(value, str) else json.dumps(value)
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else json.dumps(value)

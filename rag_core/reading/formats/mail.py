@@ -17,11 +17,11 @@ _NEXT_MESSAGE = re.compile(rb"(?:\A|(?<=\n\n)|(?<=\n\r\n))From \S.*\n(?=[\w-]+:)
 
 
 def read(data: bytes, depth: int) -> Reading:
-    """An mbox file is messages in a row, each after a line that begins with "From "."""
+    """Reads a message or an mbox file. In an mbox file, a line that begins with "From " comes before each message."""
     data = data.removeprefix(b"\xef\xbb\xbf")
     if not _NEXT_MESSAGE.match(data):
         return _message(data, depth)
-    messages = (re.sub(rb"(?m)^>(>*From )", rb"\1", word) for word in _NEXT_MESSAGE.split(data)[1:])
+    messages = (re.sub(rb"(?m)^>(>*From )", rb"\1", escaped) for escaped in _NEXT_MESSAGE.split(data)[1:])
     return Reading([]).then(*(inner_file(f"{n}.eml", message, depth) for n, message in enumerate(messages, 1)))
 
 
@@ -46,7 +46,7 @@ def _message(data: bytes, depth: int) -> Reading:
 
 
 def _headers(message: Message) -> Message:
-    """Older Korean mail programs write headers in raw CP949."""
+    """Parses the headers that are shown, after decoding them: older Korean mail programs write them in raw CP949."""
     raw = "".join(f"{name}: {value}\n" for name, value in message.raw_items() if name.title() in ("Subject", *_HEADERS))
     return email.message_from_string(decode(raw.encode("utf-8", "surrogateescape")), policy=email.policy.default)
 
@@ -66,19 +66,22 @@ def _part(part: Message, depth: int) -> Reading:
 
 
 def _leaves(part: Message) -> list[Message]:
-    """Alternatives say the same, so only the richest is read, and an invitation."""
+    """Returns the parts to read. Alternatives say the same, so only the richest is kept, along with any invitation."""
     if part.get_content_maintype() != "multipart" or not part.is_multipart():
         return [part]
-    parts = [message for message in part.get_payload() if isinstance(message, Message)]
+    parts = [child for child in part.get_payload() if isinstance(child, Message)]
     if part.get_content_subtype() == "alternative":
-        bodies = [part for part in parts if part.is_multipart() or part.get_content_subtype() in ("plain", "html")]
-        parts = bodies[-1:] + [part for part in parts if part.get_content_subtype() == "calendar"]
-    return [leaf for part in parts for leaf in _leaves(part)]
+        bodies = [child for child in parts if child.is_multipart() or child.get_content_subtype() in ("plain", "html")]
+        invitations = [child for child in parts if child.get_content_subtype() == "calendar"]
+        parts = bodies[-1:] + invitations
+    return [leaf for child in parts for leaf in _leaves(child)]
 
 
 def _content(part: Message) -> bytes:
     inner = part.get_payload(0) if part.is_multipart() else part.get_payload(decode=True)
-    return inner.as_bytes() if isinstance(inner, Message) else inner if isinstance(inner, bytes) else b""
+    if isinstance(inner, Message):
+        return inner.as_bytes()
+    return inner if isinstance(inner, bytes) else b""
 
 
 def _is_decoration(part: Message) -> bool:

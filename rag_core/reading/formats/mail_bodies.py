@@ -1,4 +1,4 @@
-"""A message's own words first, and after them, under a heading, what it quotes from earlier messages."""
+"""Reads a message's body: first its own words and then, under a heading, what it quotes from earlier messages."""
 
 import re
 from dataclasses import replace
@@ -22,7 +22,7 @@ _OUTLOOK_RULE = re.compile(r"<div[^<>]*\bid=\W?(?:divRplyFwdMsg|appendonsend)", 
 
 def from_text(text: str) -> Reading:
     text = text.replace("\r\n", "\n")
-    cut = found.start() if (found := _ALL_BELOW_IS_EARLIER.search(text)) else len(text)
+    cut = divider.start() if (divider := _ALL_BELOW_IS_EARLIER.search(text)) else len(text)
     own: list[str] = []
     earlier: list[str] = []
     for is_quoted, lines in groupby(text[:cut].split("\n"), key=lambda line: line.startswith(">")):
@@ -30,38 +30,44 @@ def from_text(text: str) -> Reading:
         if is_quoted and own and _ATTRIBUTION.search(own[-1][-20:]):
             own[-1], _, attribution = own[-1].rpartition("\n")
             earlier.append(attribution)
-        (earlier if is_quoted else own).append(run)
-    return _apart(*(plain.read("\n\n".join(each).encode()) for each in (own, [*earlier, text[cut:]])))
+        if is_quoted:
+            earlier.append(run)
+        else:
+            own.append(run)
+    earlier.append(text[cut:])
+    return _apart(plain.read("\n\n".join(own).encode()), plain.read("\n\n".join(earlier).encode()))
 
 
 def from_html(html: str) -> Reading:
-    cut = found.start() if (found := _OUTLOOK_RULE.search(html)) else len(html)
-    page, earlier = LexborHTMLParser(html[:cut]), ""
+    cut = divider.start() if (divider := _OUTLOOK_RULE.search(html)) else len(html)
+    page = LexborHTMLParser(html[:cut])
     styles = "".join(sheet.html or "" for sheet in page.css("style"))
+    earlier = ""
     while quote := page.css_first(_QUOTES):
         earlier += quote.html or ""
         quote.decompose()
-    return _apart(
-        *(read_page(parser, with_title=False) for parser in (page, LexborHTMLParser(styles + earlier + html[cut:])))
-    )
+    earlier_page = LexborHTMLParser(styles + earlier + html[cut:])
+    return _apart(read_page(page, with_title=False), read_page(earlier_page, with_title=False))
 
 
 def unflowed(text: str, *, drops_space: bool) -> str:
-    """By RFC 3676, a line that ends in a space goes on in the next, if that is quoted as deeply."""
+    """Joins flowed lines. By RFC 3676, a line that ends in a space goes on in the next, if that is quoted as deeply."""
     lines: list[list[str]] = []
     goes_on = False
     for line in text.splitlines():
         body = line.lstrip(">")
-        marks, body = line[: len(line) - len(body)], body.removeprefix(" ")
-        if not (goes_on and lines[-1][0] == marks):
-            lines.append([marks, " " * (body[:1] == ">" and not marks)])
+        quote_marks = line[: len(line) - len(body)]
+        body = body.removeprefix(" ")
+        if not (goes_on and lines[-1][0] == quote_marks):
+            looks_quoted = body.startswith(">") and not quote_marks
+            lines.append([quote_marks, " " if looks_quoted else ""])
         goes_on = body.endswith(" ") and body != "-- "
         lines[-1].append(body[:-1] if goes_on and drops_space else body)
     return "\n".join(map("".join, lines))
 
 
 def _apart(own: Reading, earlier: Reading) -> Reading:
-    """A message that only passes another on has nothing to set above it."""
+    """Puts the quoted text under a heading, unless the message only passes another on and has no words of its own."""
     quoted = [
         replace(block, kind="label" if block.kind == "heading" else block.kind, callout=EARLIER)
         for block in earlier.blocks

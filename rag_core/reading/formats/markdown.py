@@ -46,7 +46,8 @@ def read(data: bytes) -> Reading:
     for token in tokens:
         _keep_as_typed(token)
     html = _TASK.sub(lambda task: task[1] + box(task[2] != " "), parser.renderer.render(tokens, parser.options, {}))
-    hidden = show_as_seen(page := LexborHTMLParser(html))
+    page = LexborHTMLParser(html)
+    hidden = show_as_seen(page)
     blocks = list(_with_callouts(blocks_of(page.html or "")))
     if "title" in details and not any(block.kind == "heading" and block.depth == 1 for block in blocks):
         blocks.insert(0, Block(str(details["title"]), "heading", 1))
@@ -55,13 +56,14 @@ def read(data: bytes) -> Reading:
 
 def _details(front_matter: str) -> dict[str, str | int]:
     try:
-        given = yaml.load(front_matter, yaml.BaseLoader)  # which makes only strings, lists and mappings
+        fields = yaml.load(front_matter, yaml.BaseLoader)  # This loader makes only strings, lists and mappings.
     except yaml.YAMLError:
         return {}
-    texts = {key: one_line(value) for key, value in given.items() if isinstance(value, str) and value.strip()}
+    texts = {key: one_line(value) for key, value in fields.items() if isinstance(value, str) and value.strip()}
     details: dict[str, str | int] = {key: texts[key] for key in ("title", "author") if key in texts}
-    year = re.search(r"\b\d{4}\b", texts.get("date", ""))
-    return details | ({"year": int(year[0])} if year else {})
+    if year := re.search(r"\b\d{4}\b", texts.get("date", "")):
+        details["year"] = int(year[0])
+    return details
 
 
 def _with_fenced_callouts(text: str) -> str:
@@ -84,7 +86,9 @@ def _keep_as_typed(token: Token) -> None:
     elif token.type == "image":
         address = str(token.attrGet("src"))
         typed = token.content if address.startswith("data:") else f"![{token.content}]({address})"
-        token.type, token.content, token.children = "html_inline", escape(typed), None
+        token.type = "html_inline"
+        token.content = escape(typed)
+        token.children = None
     for child in token.children or []:
         _keep_as_typed(child)
 
@@ -102,5 +106,5 @@ def _with_callouts(blocks: list[Block]) -> Iterator[Block]:
         elif is_prose and (alert := _QUOTED_CALLOUT.fullmatch(block.text)):
             yield Block(alert[1].capitalize(), "label", callout=alert[1].lower())
             yield replace(block, text=alert[2], callout=alert[1].lower())
-        elif not (is_prose and _INCLUDE.fullmatch(block.text)):  # what it includes is not in this file
+        elif not (is_prose and _INCLUDE.fullmatch(block.text)):  # What an include names is not in this file.
             yield replace(block, callout=callout)

@@ -12,11 +12,10 @@ from rag_core.reading.html_blocks import blocks_of
 def read(data: bytes) -> Reading:
     notebook = json.loads(decode(data))
     language = str(notebook.get("metadata", {}).get("language_info", {}).get("name", ""))
-    cells = (
-        notebook["cells"]
-        if "cells" in notebook
-        else [cell for sheet in notebook["worksheets"] for cell in sheet["cells"]]
-    )
+    if "cells" in notebook:
+        cells = notebook["cells"]
+    else:  # Notebooks in format 3 keep their cells in worksheets.
+        cells = [cell for sheet in notebook["worksheets"] for cell in sheet["cells"]]
     blocks: list[Block] = []
     for cell in cells:
         source = "".join(cell.get("source", cell.get("input", "")))
@@ -33,4 +32,5 @@ def _output(output: dict[str, Any]) -> list[Block]:
     if "<table" in (html := "".join(forms.get("text/html", ""))):
         return blocks_of(html)
     error = f"{output['ename']}: {output.get('evalue', '')}" if "ename" in output else ""
-    return [Block("".join(output.get("text", forms.get("text/plain", error))), "code", language="output")]
+    printed = output.get("text", forms.get("text/plain", error))
+    return [Block("".join(printed), "code", language="output")]

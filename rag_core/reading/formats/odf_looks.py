@@ -12,10 +12,11 @@ class Styles:
         self._known: dict[str, dict[str, str]] = {}
 
     def of(self, element: Element) -> dict[str, str]:
-        """Its style's settings, with those that the style inherits."""
+        """Returns the settings of the element's style, with those that the style inherits."""
         name = attribute(element, "style-name")
         if name not in self._known:
-            chain, style = list[Element](), self._styles.get(name)
+            chain: list[Element] = []
+            style = self._styles.get(name)
             while style is not None and style not in chain:
                 chain.append(style)
                 style = self._styles.get(attribute(style, "parent-style-name"))
@@ -24,10 +25,10 @@ class Styles:
         return self._known[name]
 
     def look(self, element: Element, around: Look) -> Look:
-        given = self.of(element)
-        line = given.get("text-line-through-style", given.get("text-line-through-type"))
-        height = given.get("text-position", "").partition(" ")[0].rstrip("%")
-        is_hidden = "none" in (given.get("display"), attribute(element, "display")) and name_of(element) in _MAY_HIDE
+        settings = self.of(element)
+        line = settings.get("text-line-through-style", settings.get("text-line-through-type"))
+        height = settings.get("text-position", "").partition(" ")[0].rstrip("%")
+        is_hidden = "none" in (settings.get("display"), attribute(element, "display")) and name_of(element) in _MAY_HIDE
         return Look(
             around.is_struck if line is None else line != "none",
             around.is_hidden or is_hidden or attribute(element, "is-hidden") == "true",

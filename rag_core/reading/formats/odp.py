@@ -25,8 +25,8 @@ def _slide(page: Element, writer: OdtToHtml) -> Slide:
     notes = (
         block for element in page.iterfind("{*}notes") for shape in _shapes(element, writer) for block in shape.blocks
     )
-    spoken = " ".join(block.text for block in notes)
-    return Slide(list(_shapes(page, writer)), spoken, page.find(".//{*}image") is not None)
+    speaker_notes = " ".join(block.text for block in notes)
+    return Slide(list(_shapes(page, writer)), speaker_notes, page.find(".//{*}image") is not None)
 
 
 def _shapes(parent: Element, writer: OdtToHtml) -> Iterator[Shape]:

@@ -41,7 +41,10 @@ def read(data: bytes) -> Reading:
 class OdtToHtml:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         parts = [xml_of(archive.read(name)) for name in ("styles.xml", "content.xml") if name in archive.namelist()]
-        self._archive, self.content, self.styles, self._look = archive, parts[-1], Styles(parts), Look()
+        self._archive = archive
+        self.content = parts[-1]
+        self.styles = Styles(parts)
+        self._look = Look()
         controls = self.content.iter("{*}checkbox", "{*}radio")
         self._boxes = {attribute(control, "id"): control for control in controls}
         self.hidden = 0
@@ -49,13 +52,14 @@ class OdtToHtml:
         self._styles = {attribute(style, "name") if name_of(style) == "list-style" else "": style for style in styles}
         self._counters: dict[str, Counters] = {}
         self._number = ""
-        """Of the list item whose first paragraph comes next."""
+        """The number of the list item whose first paragraph comes next."""
         self.notes: list[Block] = []
 
     def html(self, element: Element) -> str:
-        around, self._look = self._look, self.styles.look(element, self._look)
+        around = self._look
+        self._look = self.styles.look(element, around)
         is_hidden = self._look.is_hidden or any(
-            attribute(other, "is-hidden") == "true" for other in element.iterfind("{*}hidden-paragraph")
+            attribute(field, "is-hidden") == "true" for field in element.iterfind("{*}hidden-paragraph")
         )
         self.hidden += is_hidden
         html = "" if is_hidden else self._html(element)
@@ -72,11 +76,12 @@ class OdtToHtml:
             return " "
         if name in ("note", "annotation"):
             mark = element.findtext("{*}note-citation") or ""
-            number, self._number = self._number, ""
+            number = self._number
+            self._number = ""  # The note's paragraphs must not take the list item's number.
             text = " ".join(block.text for block in blocks_of(self._inside(element)))
             self._number = number
             self.notes.append(Block(f"[{mark}] {text}" if name == "note" else f"Comment: {text}", "note"))
-            return f"[{escape(mark)}]" * bool(mark)
+            return f"[{escape(mark)}]" if mark else ""
         if name == "list-item":
             return self._item(element)
         if name == "list" and not self._lists_around(element) and not _continues(element):
@@ -84,18 +89,18 @@ class OdtToHtml:
         return self._tagged(name, element)
 
     def _drawn(self, element: Element) -> str:
-        """A tick box, or an embedded equation or chart, whose figures are in a table."""
+        """Returns the HTML of a tick box, an embedded equation, or the table that holds an embedded chart's figures."""
         if (control := self._boxes.get(attribute(element, "control"))) is not None:
             is_ticked = (
                 attribute(control, "current-state") == "checked" or attribute(control, "current-selected") == "true"
             )
             return escape(f" {box(is_ticked)} {attribute(control, 'label')} ")
         if attribute(element, "type").endswith("FORMCHECKBOX"):
-            states = (attribute(other, "value") for other in element if attribute(other, "name") == "Checkbox_Checked")
+            states = (attribute(child, "value") for child in element if attribute(child, "name") == "Checkbox_Checked")
             return f" {box('true' in states)} "
         path = posixpath.normpath(posixpath.join(attribute(element, "href"), "content.xml"))
         if not attribute(element, "href") or path not in self._archive.namelist():
-            return "".join(escape(_equation(other)) for other in element.iterfind("{*}math"))
+            return "".join(escape(_equation(child)) for child in element.iterfind("{*}math"))
         root = xml_of(self._archive.read(path))
         return escape(_equation(root)) if name_of(root) == "math" else "".join(map(self.html, root.iter("{*}table")))
 
@@ -103,14 +108,19 @@ class OdtToHtml:
         level = int(attribute(element, "outline-level", "1"))
         number = ""
         if name in ("p", "h"):
-            number, self._number = self._number or (self._next("", level) if name == "h" else ""), ""
-        inner = escape(f"{number} " * bool(number)) + self._inside(element)
+            number = self._number
+            self._number = ""
+        if name == "h" and not number:
+            number = self._next("", level)
+        prefix = escape(f"{number} ") if number else ""
+        inner = prefix + self._inside(element)
         if name == "table-cell":
             spans = (
                 f'colspan="{int(attribute(element, "number-columns-spanned", "1"))}" '
                 f'rowspan="{int(attribute(element, "number-rows-spanned", "1"))}"'
             )
-            return f"<td {spans}>{inner}</td>" * min(int(attribute(element, "number-columns-repeated", "1")), 100)
+            repeats = min(int(attribute(element, "number-columns-repeated", "1")), 100)
+            return f"<td {spans}>{inner}</td>" * repeats
         tag = f"h{min(level, 6)}" if name == "h" else _TAGS.get(name)
         return f"<{tag}>{inner}</{tag}>" if tag else inner
 
@@ -123,18 +133,19 @@ class OdtToHtml:
     def _item(self, item: Element) -> str:
         lists = self._lists_around(item)
         if len(item) and name_of(item[0]) != "list":
-            self._number = (
-                self._next(attribute(lists[-1], "style-name", "?"), len(lists), attribute(item, "start-value")) or "-"
-            )
+            style_name = attribute(lists[-1], "style-name", "?")
+            self._number = self._next(style_name, len(lists), attribute(item, "start-value")) or "-"
         return self._inside(item)
 
     def _lists_around(self, element: Element) -> list[Element]:
         return list(element.iterancestors("{*}list"))
 
     def _next(self, name: str, level: int, restart: str = "") -> str:
+        """Counts one more item in the named list style and returns its number. The empty name stands for headings."""
         style = self._styles.get(name)
         rules = {} if style is None else {int(attribute(rule, "level", "1")): rule for rule in style}
-        rule, counters = rules.get(level), self._counters.setdefault(name, Counters())
+        rule = rules.get(level)
+        counters = self._counters.setdefault(name, Counters())
         if not attribute(rule, "num-format"):
             return ""
         if restart:
@@ -145,8 +156,8 @@ class OdtToHtml:
         return attribute(rule, "num-prefix") + number + attribute(rule, "num-suffix")
 
 
-def _continues(listed: Element) -> bool:
-    return attribute(listed, "continue-numbering") == "true" or bool(attribute(listed, "continue-list"))
+def _continues(list_element: Element) -> bool:
+    return attribute(list_element, "continue-numbering") == "true" or bool(attribute(list_element, "continue-list"))
 
 
 def _equation(element: Element) -> str:

@@ -21,10 +21,11 @@ _NO_LINKS_OR_MACROS = """<items xmlns="http://openoffice.org/2001/registry" xmln
 
 
 def program() -> str | None:
-    """Its installers for Windows and macOS leave PATH as it is."""
-    usual = ["/Applications/LibreOffice.app/Contents/MacOS"]
-    usual += [str(Path(root, "LibreOffice", "program")) for root in filter(None, [os.environ.get("PROGRAMFILES")])]
-    return shutil.which("soffice", path=os.pathsep.join([*os.get_exec_path(), *usual]))
+    """Finds LibreOffice. Its installers for Windows and macOS do not add it to PATH, so their folders are tried too."""
+    usual_folders = ["/Applications/LibreOffice.app/Contents/MacOS"]
+    if program_files := os.environ.get("PROGRAMFILES"):
+        usual_folders.append(str(Path(program_files, "LibreOffice", "program")))
+    return shutil.which("soffice", path=os.pathsep.join([*os.get_exec_path(), *usual_folders]))
 
 
 def read(data: bytes, depth: int) -> Reading:
@@ -32,15 +33,17 @@ def read(data: bytes, depth: int) -> Reading:
     if not (office := program()):
         raise UnreadableFileError(say("files.needs_libreoffice", old=old, new=new))
     with TemporaryDirectory() as folder:
-        given, made, profile = Path(folder, f"file.{old}"), Path(folder, f"file.{new}"), Path(folder, "profile")
-        given.write_bytes(data)
-        # A profile of its own also keeps it apart from a LibreOffice that is open.
+        original = Path(folder, f"file.{old}")
+        converted = Path(folder, f"file.{new}")
+        profile = Path(folder, "profile")
+        original.write_bytes(data)
+        # A profile of its own also keeps the conversion apart from a LibreOffice that the user has open.
         (profile / "user").mkdir(parents=True)
         (profile / "user" / "registrymodifications.xcu").write_text(_NO_LINKS_OR_MACROS, "utf-8")
         options = [f"-env:UserInstallation={profile.as_uri()}", "--headless", "--convert-to", new, "--outdir", folder]
         with suppress(subprocess.TimeoutExpired):
             quiet = subprocess.DEVNULL
-            subprocess.run([office, *options, given], stdin=quiet, stdout=quiet, stderr=quiet, timeout=_SECONDS)
-        if not made.exists():
+            subprocess.run([office, *options, original], stdin=quiet, stdout=quiet, stderr=quiet, timeout=_SECONDS)
+        if not converted.exists():
             raise UnreadableFileError(say("files.not_converted", new=new))
-        return read_flat(made.name, made.read_bytes(), depth=depth)
+        return read_flat(converted.name, converted.read_bytes(), depth=depth)

@@ -18,10 +18,10 @@ def read(data: bytes, depth: int) -> Reading:
     head = heading_of(message.subject, {"From": message.sender or "", "To": to, "Date": str(message.sent_date or "")})
     body = mail_bodies.from_html(message.html_body) if message.html_body else mail_bodies.from_text(message.body or "")
     files = (
-        attachment(other.file_name or "unnamed", other.file_bytes or b"", depth)
-        if other.attached_by_value
-        else Reading([], notices=[_not_by_value(other.file_name or "unnamed")])
-        for other in message.attachments
+        attachment(attached.file_name or "unnamed", attached.file_bytes or b"", depth)
+        if attached.attached_by_value
+        else Reading([], notices=[_not_by_value(attached.file_name or "unnamed")])
+        for attached in message.attachments
     )
     return head.then(body, *files)
 

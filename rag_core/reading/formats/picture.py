@@ -16,7 +16,8 @@ _SMALLEST_SIDE, _LARGEST_SIDE = 1600, 5000
 
 
 def read(data: bytes) -> Reading:
-    unread, can_read = Page(fault=SCAN, wants_ocr=True), bool(ocr.languages())
+    unread = Page(fault=SCAN, wants_ocr=True)
+    can_read = bool(ocr.languages())
     count = page_count(data)
     limits.check(count, limits.MOST_PAGES, "pages")
     if not can_read:
@@ -30,13 +31,15 @@ def page_count(data: bytes) -> int:
 
 
 def page(data: bytes, index: int) -> Image.Image:
-    """Upright, on white, and of a size at which Tesseract reads well."""
+    """Returns the page upright, on white, and at a size at which Tesseract reads well."""
     with _opened(data) as image:
         image.seek(index)
         limits.check(image.width * image.height // 10**6, limits.MOST_MEGAPIXELS, "megapixels")
         upright = ImageOps.exif_transpose(image).convert("RGBA")
     flat = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB")
-    side = min(max(*flat.size, min(_SMALLEST_SIDE, 3 * max(flat.size))), _LARGEST_SIDE)
+    longer_side = max(flat.size)
+    enlarged_side = min(_SMALLEST_SIDE, 3 * longer_side)
+    side = min(max(longer_side, enlarged_side), _LARGEST_SIDE)
     return ImageOps.contain(flat, (side, side), Image.Resampling.LANCZOS)
 
 

@@ -48,6 +48,5 @@ def _is_wrapped(previous: str, line: str, width: int) -> bool:
 
 
 def _is_unfinished(previous: str, line: str) -> bool:
-    return re.search(
-        r"(?:,|\b(?:the|of|and|under|with|to|in|by|Sections?|Articles?))$", previous
-    ) is not None and not LIST_MARKER.match(line)
+    ends_open = re.search(r"(?:,|\b(?:the|of|and|under|with|to|in|by|Sections?|Articles?))$", previous)
+    return ends_open is not None and not LIST_MARKER.match(line)

@@ -25,23 +25,21 @@ _BOX = re.compile(r"\{\\field\b(?:(?!\\field\b).){0,600}?FORMCHECKBOX((?:(?!\\fi
 
 def read(data: bytes) -> Reading:
     source = data.decode("latin-1")
-    page = re.search(r"\\ansicpg(\d+)", source)
-    encoding = (
-        "cp949" if "\\fcharset129" in source and not page else f"cp{page[1] if page and page[1] != '0' else 1252}"
-    )
+    encoding = _encoding(source)
     source = re.sub("[\x80-\xff]", lambda byte: f"\\'{ord(byte[0]):02x}", source)
     source = re.sub(r"(?<!\\)\\(?:nest)?(cell|row)(?![a-z]) ?", lambda end: _CELL if end[1] == "cell" else _ROW, source)
     # The library drops footnotes, text boxes and lists' numbers, and keeps tracked deletions.
     source = re.sub(r"\{\\(?:listtext|pntext)\b", "{", source)
     source = with_codes(_without_deletions(source))
-    asides = [
-        "{"
-        + "Comment: " * found[0].endswith("annotation")
-        + source[found.end() : _group_end(source, found.start())].lstrip()
-        for found in _ASIDE.finditer(source)
-    ]
-    (text, hidden), *notes = (as_seen(_text(each, encoding), f"\n{_CELL}{_ROW}") for each in [source, *asides])
-    faults = ["end_missing"] * (_group_end(source, 0) > len(source)) + ["equations_unread"] * ("\\moMath" in source)
+    asides = [_aside(source, opening) for opening in _ASIDE.finditer(source)]
+    breaks = f"\n{_CELL}{_ROW}"
+    text, hidden = as_seen(_text(source, encoding), breaks)
+    notes = [as_seen(_text(aside, encoding), breaks) for aside in asides]
+    faults: list[str] = []
+    if _group_end(source, 0) > len(source):
+        faults.append("end_missing")
+    if "\\moMath" in source:
+        faults.append("equations_unread")
     return Reading(
         [*_blocks(text), *(Block(note, "note") for note, _ in dict.fromkeys(notes))],
         notices=[Notice(code="part_unread", message=say(f"files.{fault}")) for fault in faults],
@@ -49,12 +47,25 @@ def read(data: bytes) -> Reading:
     )
 
 
+def _encoding(source: str) -> str:
+    code_page = re.search(r"\\ansicpg(\d+)", source)
+    if not code_page:
+        return "cp949" if "\\fcharset129" in source else "cp1252"  # Character set 129 is Korean.
+    return "cp1252" if code_page[1] == "0" else f"cp{code_page[1]}"
+
+
+def _aside(source: str, opening: re.Match[str]) -> str:
+    """Returns a footnote, a text box or a comment as a plain group, which the library does not drop."""
+    label = "Comment: " if opening[0].endswith("annotation") else ""
+    return "{" + label + source[opening.end() : _group_end(source, opening.start())].lstrip()
+
+
 def _without_deletions(source: str) -> str:
-    kept, done = [], 0
-    while deleted := _DELETED.search(source, done):
-        kept.append(source[done : deleted.start()])
-        done = _group_end(source, deleted.start())
-    return "".join([*kept, source[done:]])
+    pieces, position = [], 0
+    while deleted := _DELETED.search(source, position):
+        pieces.append(source[position : deleted.start()])
+        position = _group_end(source, deleted.start())
+    return "".join([*pieces, source[position:]])
 
 
 def _text(source: str, encoding: str) -> str:
@@ -63,6 +74,7 @@ def _text(source: str, encoding: str) -> str:
 
 
 def _group_end(source: str, start: int) -> int:
+    """Returns where the group that opens at `start` ends. If it is never closed, that is beyond the source's end."""
     depth = 0
     for token in _ESCAPE_OR_BRACE.finditer(source, start):
         depth += {"{": 1, "}": -1}.get(token[0], 0)
@@ -75,17 +87,21 @@ def _blocks(text: str) -> Iterator[Block]:
     in_table = False
     for piece in text.split(_ROW):
         first, *cells = piece.split(_CELL)
-        *before, opening = first.split("\n") if cells else [*first.split("\n"), ""]
-        paragraphs = [prose(line.strip()) for line in before if line.strip()]
+        lines = first.split("\n")
+        first_cell = lines.pop() if cells else ""
+        paragraphs = [prose(line.strip()) for line in lines if line.strip()]
         yield from paragraphs
         if cells:
-            yield table_row([opening, *cells[:-1]], header=bool(paragraphs) or not in_table)
+            yield table_row([first_cell, *cells[:-1]], header=bool(paragraphs) or not in_table)
             yield prose(cells[-1].strip())
         in_table = bool(cells)
 
 
 def with_codes(source: str) -> str:
-    states, pieces, done = [0], [], 0
+    """Writes out tick boxes, and puts a code character wherever the text's look changes, for `as_seen` to apply."""
+    states = [0]  # Each open group has a state, whose bits are the looks that are switched on.
+    pieces: list[str] = []
+    position = 0
     source = _BOX.sub(lambda field: f"{box(_is_ticked(field[1]))} {field[0]}", source)
     for token in _TOKEN.finditer(source):
         before = states[-1]
@@ -98,24 +114,30 @@ def with_codes(source: str) -> str:
         elif token[1] in _CLEARS:
             states[-1] = before & ~_CLEARS[token[1]]
         if states[-1] != before:
-            pieces += [source[done : token.end()], chr(_FIRST_CODE + states[-1])]
-            done = token.end()
-    return "".join([*pieces, source[done:]])
+            pieces += [source[position : token.end()], chr(_FIRST_CODE + states[-1])]
+            position = token.end()
+    return "".join([*pieces, source[position:]])
 
 
 def as_seen(text: str, breaks: str) -> tuple[str, int]:
-    """With the number of hidden stretches. The characters in `breaks` end a block, and stay as they are."""
+    """Applies the codes that `with_codes` put in, and returns the text with the number of hidden stretches.
+
+    The characters in `breaks` end a block, and stay as they are.
+    """
     first, *rest = _CODE.split(text)
     pieces, hidden = [first], 0
     for code, stretch in zip(rest[::2], rest[1::2], strict=True):
         state = ord(code) - _FIRST_CODE
-        look = Look(bool(state & _STRUCK), bool(state & _HIDDEN), bool(state & _RAISED) - bool(state & _LOWERED))
-        hidden += look.is_hidden and bool(stretch.strip())
-        pieces += [word if n % 2 else look.of(word) for n, word in enumerate(re.split(f"([{breaks}])", stretch))]
+        shift = bool(state & _RAISED) - bool(state & _LOWERED)
+        look = Look(bool(state & _STRUCK), bool(state & _HIDDEN), shift)
+        if look.is_hidden and stretch.strip():
+            hidden += 1
+        pieces += [part if n % 2 else look.of(part) for n, part in enumerate(re.split(f"([{breaks}])", stretch))]
     return "".join(pieces), hidden
 
 
 def _is_ticked(field: str) -> bool:
     """A result of 25 means that the default holds."""
-    given = dict(re.findall(r"\\(ffres|ffdefres)(\d+)", field))
-    return (given.get("ffdefres") if given.get("ffres", "25") == "25" else given["ffres"]) == "1"
+    settings = dict(re.findall(r"\\(ffres|ffdefres)(\d+)", field))
+    result = settings.get("ffres", "25")
+    return (settings.get("ffdefres") if result == "25" else result) == "1"

@@ -33,19 +33,23 @@ def read(data: bytes) -> Reading:
 def reading_of(slides: list[Slide]) -> Reading:
     blocks: list[Block] = []
     for number, slide in enumerate(slides, 1):
-        own = with_cards_joined(slide.shapes)
-        title = next((block for block in own if block.kind == "heading"), Block(f"Slide {number}", "heading", 1))
+        on_slide = with_cards_joined(slide.shapes)
+        title = next((block for block in on_slide if block.kind == "heading"), Block(f"Slide {number}", "heading", 1))
         body = [
             replace(block, kind="paragraph", depth=0) if block.kind == "heading" else block
-            for block in own
+            for block in on_slide
             if block is not title
         ]
-        body += [Block(f"Speaker notes: {slide.notes}", "note")] * bool(slide.notes.strip())
-        blocks += [replace(block, page=number) for block in [title, *body] if own or body]
-    unread = [n for n, slide in enumerate(slides, 1) if slide.has_pictures and not any(s.blocks for s in slide.shapes)]
+        if slide.notes.strip():
+            body.append(Block(f"Speaker notes: {slide.notes}", "note"))
+        if on_slide or body:
+            blocks += [replace(block, page=number) for block in [title, *body]]
+    unread = [
+        n for n, slide in enumerate(slides, 1) if slide.has_pictures and not any(shape.blocks for shape in slide.shapes)
+    ]
     notice = Notice(code="pages_unread", message=say("files.slides_unread", slides=", ".join(map(str, unread))))
     report = ReadingReport(unread=unread, hidden=sum(slide.hidden for slide in slides))
-    return Reading(blocks, len(slides), [notice] * bool(unread), report=report)
+    return Reading(blocks, len(slides), [notice] if unread else [], report=report)
 
 
 def _slide(slide: Any, width: int | None, height: int | None) -> Slide:
@@ -57,21 +61,24 @@ def _slide(slide: Any, width: int | None, height: int | None) -> Slide:
         shape = Shape(list(_blocks(element, slide.part)), *_place(element))
         is_beyond = width and height and (shape.left > width or shape.top > height)
         is_off = is_beyond or min(shape.left + shape.width, shape.top + shape.height) < 0
-        names = (other.find("*/{*}cNvPr") for other in [element, *element.iterancestors("{*}grpSp")])
+        names = (holder.find("*/{*}cNvPr") for holder in [element, *element.iterancestors("{*}grpSp")])
         if is_off or any(attribute(name, "hidden") in ("1", "true") for name in names):
             hidden += bool(shape.blocks)
         else:
             shapes.append(shape)
     notes = _leaves(xml_of(slide.notes_slide.part.blob)) if slide.has_notes_slide else ()
-    spoken = " ".join(block.text for element in notes for block in _blocks(element, slide.part))
-    return Slide(shapes, spoken, root.find(".//{*}pic") is not None, hidden)
+    speaker_notes = " ".join(block.text for element in notes for block in _blocks(element, slide.part))
+    return Slide(shapes, speaker_notes, root.find(".//{*}pic") is not None, hidden)
 
 
 def _leaves(parent: Element) -> Iterator[Element]:
-    """In stored order, which is a screen reader's. Of alternatives, the first that has text: the rest are pictures."""
+    """Yields the shapes in stored order, which is the order that a screen reader follows.
+
+    Of several alternatives it takes the first that has text, since the rest are pictures.
+    """
     for element in parent:
         if name_of(element) == "AlternateContent":
-            yield from next((_leaves(other) for other in element if other.find(".//{*}t") is not None), ())
+            yield from next((_leaves(choice) for choice in element if choice.find(".//{*}t") is not None), ())
         elif name_of(element) in ("cSld", "spTree", "grpSp"):
             yield from _leaves(element)
         elif name_of(element) in ("sp", "graphicFrame"):
@@ -94,15 +101,20 @@ def _blocks(shape: Element, part: Any) -> Iterator[Block]:
 
 
 def _place(shape: Element) -> tuple[float, float, float, float]:
-    """On the slide. A group scales and moves the shapes within it. All zero where the layout sets the place."""
+    """Returns a shape's left, top, width and height on the slide. All are zero where the layout sets the place.
 
-    def pair(of: Element, name: str) -> list[float]:
-        found = of.find(f"*/{{*}}xfrm/{{*}}{name}")
-        return [float(attribute(found, axis) or attribute(found, f"c{axis}", "0")) for axis in "xy"]
+    A group scales and moves the shapes within it.
+    """
+
+    def pair(element: Element, name: str) -> list[float]:
+        setting = element.find(f"*/{{*}}xfrm/{{*}}{name}")
+        return [float(attribute(setting, axis) or attribute(setting, f"c{axis}", "0")) for axis in "xy"]
 
     corner, size = pair(shape, "off"), pair(shape, "ext")
     for group in shape.iterancestors("{*}grpSp"):
         for n in (0, 1):
-            scale = pair(group, "ext")[n] / inner if (inner := pair(group, "chExt")[n]) else 1
-            corner[n], size[n] = pair(group, "off")[n] + (corner[n] - pair(group, "chOff")[n]) * scale, size[n] * scale
+            inner_size = pair(group, "chExt")[n]
+            scale = pair(group, "ext")[n] / inner_size if inner_size else 1
+            corner[n] = pair(group, "off")[n] + (corner[n] - pair(group, "chOff")[n]) * scale
+            size[n] *= scale
     return corner[0], corner[1], size[0], size[1]

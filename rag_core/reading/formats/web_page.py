@@ -28,7 +28,8 @@ def read_page(page: LexborHTMLParser, style_sheets: Sequence[str] = (), *, with_
         if menu.text(strip=True) == "".join(link.text(strip=True) for link in menu.css("a")):
             menu.decompose()
     report = ReadingReport(hidden=show_as_seen(page, style_sheets))
-    title, blocks = page.css_first("head > title"), blocks_of(page.html or "")
-    has_own = any(block.kind == "heading" and block.depth == 1 for block in blocks)
-    heading = [Block(title.text(), "heading", 0)] if title and with_title and not has_own else []
+    title = page.css_first("head > title")
+    blocks = blocks_of(page.html or "")
+    has_top_heading = any(block.kind == "heading" and block.depth == 1 for block in blocks)
+    heading = [Block(title.text(), "heading", 0)] if title and with_title and not has_top_heading else []
     return Reading([*heading, *blocks], report=report)
