@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from rag_core.reading.looks import Look, struck
 
 Place = tuple[int, int]
-"""Row and column, from 0."""
+"""A cell's row and column, counted from 0."""
 
 # ECMA-376 part 1, section 18.8.30. Formats 5 to 8 and 42 to 44 take the currency of whoever opens the file.
 BUILT_IN = {1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 9: "0%", 10: "0.00%"}
@@ -25,12 +25,12 @@ class Looks:
     totals: set[int] = field(default_factory=set)
     notes: dict[Place, str] = field(default_factory=dict)
     merged: list[tuple[Place, Place]] = field(default_factory=list)
-    """First and last cell, in a format of which calamine does not give them."""
+    """The first and last cell of each merged range, for the file formats in which calamine does not give them."""
     struck_cells: set[Place] = field(default_factory=set)
     _written: dict[Place, str] = field(default_factory=dict)
 
     def add_runs(self, place: Place, runs: Sequence[tuple[str, Look]]) -> None:
-        """The pieces of a cell's text, which may look otherwise than the cell."""
+        """Records a cell's text from its runs, if any of them looks different from the cell as a whole."""
         if any(look != Look(place in self.struck_cells) for _, look in runs):
             self._written[place] = "".join(look.of(text) for text, look in runs).strip()
 
@@ -39,12 +39,19 @@ class Looks:
 
 
 def sums_above(formula: str, place: Place) -> bool:
-    """Its own column, so not a running total, nor a figure beside the table. `formula` is as Excel writes it."""
+    """Whether a formula, as Excel writes it, totals the cells above it in its own column.
+
+    A running total does not count, nor does a figure beside the table.
+    """
     match = _DOWN_A_COLUMN.fullmatch(formula)
-    if not match or not match[1]:
-        return bool(match) and formula.startswith("SUBTOTAL")
-    first, (y, x) = place_of(match[1] + match[2]), place
-    return first is not None and first[1] == x and int(match[2]) < int(match[3]) <= y
+    if not match:
+        return False
+    column, first_row, last_row = match.groups()
+    if not column:  # The formula names a table's column, not a range of cells.
+        return formula.startswith("SUBTOTAL")
+    y, x = place
+    first = place_of(column + first_row)
+    return first is not None and first[1] == x and int(first_row) < int(last_row) <= y
 
 
 def place_of(reference: str | None) -> Place | None:

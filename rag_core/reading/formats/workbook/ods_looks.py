@@ -1,4 +1,4 @@
-"""The looks of an OpenDocument spreadsheet. Its number styles are put as Excel's format codes."""
+"""The looks of an OpenDocument spreadsheet. Its number styles are turned into Excel's format codes."""
 
 import re
 import zipfile
@@ -16,11 +16,12 @@ _READ = ("{*}automatic-styles", "{*}table-column", "{*}table-row", "{*}table")
 
 
 def looks_of(archive: zipfile.ZipFile) -> dict[str, Looks]:
-    """By the sheet's name."""
+    """Returns the looks of each sheet, by the sheet's name."""
     styles = _Styles()
     if "styles.xml" in archive.namelist():
         styles.add(xml_of(archive.read("styles.xml")))
-    found, sheet = {}, _Sheet(styles)
+    looks_by_sheet: dict[str, Looks] = {}
+    sheet = _Sheet(styles)
     for _, element in etree.iterparse(archive.open("content.xml"), tag=_READ, resolve_entities=False):
         match name_of(element):
             case "automatic-styles":
@@ -31,9 +32,10 @@ def looks_of(archive: zipfile.ZipFile) -> dict[str, Looks]:
             case "table-row":
                 sheet.add_row(element)
             case _:
-                found[attribute(element, "name")], sheet = sheet.looks, _Sheet(styles)
+                looks_by_sheet[attribute(element, "name")] = sheet.looks
+                sheet = _Sheet(styles)
         element.clear()
-    return found
+    return looks_by_sheet
 
 
 class _Styles:
@@ -64,9 +66,13 @@ class _Styles:
             yield child.tail or "", look
 
     def code_of(self, name: str) -> str:
-        """A cell's style names a number style or has a parent. One with conditions maps first to the positive."""
+        """Returns the format code of the named style.
+
+        A cell's style names a number style or has a parent. A number style with conditions maps first to the style for
+        positive numbers.
+        """
         if name not in self._codes:
-            self._codes[name] = ""  # styles may name each other in a ring
+            self._codes[name] = ""  # This ends the recursion if styles name each other in a ring.
             if (style := self._named.get(name)) is not None:
                 if name_of(style) == "style":
                     onward = attribute(style, "data-style-name") or attribute(style, "parent-style-name")
@@ -85,34 +91,42 @@ def _code(style: Element) -> str:
     pattern = f"{digits or '0'}.{'0' * min(int(places or 0), 20)}".rstrip(".")
 
     def written(part: Element) -> str:
+        if part is number:
+            return pattern
         text = (part.text or "") if name_of(part) in ("text", "currency-symbol") else ""
         is_percent = name_of(style) == "percentage-style"
-        return pattern if part is number else "".join(c if c == "%" and is_percent else f"\\{c}" for c in text)
+        return "".join(char if char == "%" and is_percent else f"\\{char}" for char in text)
 
     code = "".join(map(written, style))
-    return "" if code == "0" and not places else code  # General
+    return "" if code == "0" and not places else code  # This is Excel's "General" format, which needs no code.
 
 
 class _Sheet:
     def __init__(self, styles: _Styles) -> None:
-        self.looks, self._styles, self._y = Looks(), styles, 0
+        self.looks = Looks()
+        self._styles = styles
+        self._y = 0
         self._column_styles: list[str] = []
 
     def add_column(self, column: Element) -> None:
         x = len(self._column_styles)
         count = _count(column, "number-columns-repeated", MOST_COLUMNS - x)
         self._column_styles += [attribute(column, "default-cell-style-name")] * count
-        self.looks.hidden_columns.update(range(x, x + count) if _is_hidden(column) else ())
+        if _is_hidden(column):
+            self.looks.hidden_columns.update(range(x, x + count))
 
     def add_row(self, row: Element) -> None:
-        ys, x = range(self._y, self._y + _count(row, "number-rows-repeated", MOST_ROWS - self._y)), 0
-        self.looks.hidden_rows.update(ys if _is_hidden(row) else ())
+        ys = range(self._y, self._y + _count(row, "number-rows-repeated", MOST_ROWS - self._y))
+        if _is_hidden(row):
+            self.looks.hidden_rows.update(ys)
+        x = 0
         for cell in row:
             xs = range(x, x + _count(cell, "number-columns-repeated", MOST_COLUMNS - x))
-            own = attribute(cell, "style-name") or attribute(row, "default-cell-style-name")
-            for place in product(ys, xs) if attribute(cell, "value-type") else ():
-                of_column = self._column_styles[place[1]] if place[1] < len(self._column_styles) else ""
-                self._add_cell(cell, place, own or of_column)
+            cell_style = attribute(cell, "style-name") or attribute(row, "default-cell-style-name")
+            if attribute(cell, "value-type"):
+                for place in product(ys, xs):
+                    column_style = self._column_styles[place[1]] if place[1] < len(self._column_styles) else ""
+                    self._add_cell(cell, place, cell_style or column_style)
             self._add_remarks(cell, (ys.start, x))
             x = xs.stop
         self._y = ys.stop
@@ -123,18 +137,19 @@ class _Sheet:
         if (look := self._styles.look_of(style)).is_struck:
             self.looks.struck_cells.add(place)
         if cell.find("{*}p/{*}span") is not None:
-            self.looks.add_runs(
-                place, [run for line in cell.iterfind("{*}p") for run in self._styles.runs_of(line, look)]
-            )
+            runs = [run for line in cell.iterfind("{*}p") for run in self._styles.runs_of(line, look)]
+            self.looks.add_runs(place, runs)
 
     def _add_remarks(self, cell: Element, place: Place) -> None:
         y, x = place
         if formula := attribute(cell, "formula"):  # such as of:=SUM([.B2:.B9])
             as_in_excel = re.sub(r"^\w*:?=|\[\.|(?<=:)\.|\]", "", formula).replace(";", ",")
-            self.looks.totals.update([y] * sums_above(as_in_excel, place))
+            if sums_above(as_in_excel, place):
+                self.looks.totals.add(y)
         if (note := cell.find("{*}annotation")) is not None:
             self.looks.notes[place] = " ".join("".join(map(str, element.itertext())) for element in note.iter("{*}p"))
-        down, across = (_count(cell, f"number-{each}-spanned", MOST_ROWS) for each in ("rows", "columns"))
+        down = _count(cell, "number-rows-spanned", MOST_ROWS)
+        across = _count(cell, "number-columns-spanned", MOST_ROWS)
         if down * across > 1:
             self.looks.merged.append((place, (y + down - 1, x + across - 1)))
 

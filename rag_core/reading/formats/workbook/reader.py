@@ -28,16 +28,21 @@ def read(data: bytes) -> Reading:
         workbook = CalamineWorkbook.from_filelike(BytesIO(data))
     except PasswordError as error:
         raise UnreadableFileError(limits.ENCRYPTED) from error
-    every_looks = _every_looks(data)
+    looks_by_sheet = _every_looks(data)
     blocks: list[Block] = []
     cells = hidden = 0
-    for facts in (facts for facts in workbook.sheets_metadata if facts.typ == SheetTypeEnum.WorkSheet):
-        sheet, looks = workbook.get_sheet_by_name(facts.name), (every_looks or {}).get(facts.name, Looks())
-        limits.check(cells := cells + sheet.height * sheet.width, limits.MOST_CELLS, "cells")
-        (top, left), rows = sheet.start or (0, 0), _rows(sheet, looks)
+    for metadata in workbook.sheets_metadata:
+        if metadata.typ != SheetTypeEnum.WorkSheet:
+            continue
+        sheet = workbook.get_sheet_by_name(metadata.name)
+        looks = (looks_by_sheet or {}).get(metadata.name, Looks())
+        cells += sheet.height * sheet.width
+        limits.check(cells, limits.MOST_CELLS, "cells")
+        top, left = sheet.start or (0, 0)
+        rows = _rows(sheet, looks)
         hidden += sum(any(row) for y, row in enumerate(rows, top) if y in looks.hidden_rows)
         hidden += sum(any(row[x - left] for row in rows) for x in looks.hidden_columns if 0 <= x - left < sheet.width)
-        seen = [
+        visible_rows = [
             [
                 Summed(cell) if y in looks.totals else cell
                 for x, cell in enumerate(row, left)
@@ -46,15 +51,19 @@ def read(data: bytes) -> Reading:
             for y, row in enumerate(rows, top)
             if y not in looks.hidden_rows
         ]
-        blocks += blocks_of_sheet(seen, facts.name + ("" if facts.visible == SheetVisibleEnum.Visible else " (hidden)"))
+        title = metadata.name if metadata.visible == SheetVisibleEnum.Visible else f"{metadata.name} (hidden)"
+        blocks += blocks_of_sheet(visible_rows, title)
         blocks += _notes(dict(enumerate(rows, top)), looks)
-    notices = [Notice(code="cells_hidden", message=say("files.hidden_cells", count=hidden))] * bool(hidden)
-    notices += [Notice(code="part_unread", message=say("files.looks_unread"))] * (every_looks is None)
-    return Reading(blocks, notices=[*_without_values(data), *notices], is_data=True)
+    notices = _without_values(data)
+    if hidden:
+        notices.append(Notice(code="cells_hidden", message=say("files.hidden_cells", count=hidden)))
+    if looks_by_sheet is None:
+        notices.append(Notice(code="part_unread", message=say("files.looks_unread")))
+    return Reading(blocks, notices=notices, is_data=True)
 
 
 def _every_looks(data: bytes) -> dict[str, Looks] | None:
-    """None for .xlsb, and for an .xls file that calamine reads and xlrd does not."""
+    """Returns each sheet's looks, or None for an .xlsb file and for an .xls file that only calamine can read."""
     if not data.startswith(b"PK"):
         try:
             return xls_looks.looks_of(data)
@@ -74,7 +83,11 @@ def _notes(rows: dict[int, Row], looks: Looks) -> Iterator[Block]:
 
 
 def _rows(sheet: CalamineSheet, looks: Looks) -> list[Row]:
-    """A merged cell is repeated downwards, so that each row stands alone. A name is repeated across, too."""
+    """Returns the text of a sheet's cells.
+
+    The text of a merged cell is repeated down and across its range, so that each row stands alone. A number is not
+    repeated, unless it is a year.
+    """
     top, left = sheet.start or (0, 0)
     values = sheet.to_python(skip_empty_area=True)
     rows = [
@@ -86,7 +99,7 @@ def _rows(sheet: CalamineSheet, looks: Looks) -> list[Row]:
             continue
         text = rows[first_y - top][first_x - left]
         if isinstance(values[first_y - top][first_x - left], float | int) and not re.fullmatch(r"(?:19|20)\d\d", text):
-            continue  # it would be added up twice
+            continue  # A repeated number would be added up twice.
         for row in rows[first_y - top : last_y - top + 1]:
             for x in range(first_x - left, min(last_x - left + 1, len(row))):
                 row[x] = text
@@ -102,13 +115,16 @@ def _text(value: object, code: str) -> str:
         return str(value.replace(microsecond=0)).removesuffix(":00").removeprefix("0")
     if isinstance(value, timedelta):
         minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
-        return f"{'-' * (value < timedelta())}{minutes // 60}:{minutes % 60:02}" + f":{seconds:02}" * bool(seconds)
+        sign = "-" if value < timedelta() else ""
+        duration = f"{sign}{minutes // 60}:{minutes % 60:02}"
+        return f"{duration}:{seconds:02}" if seconds else duration
     if isinstance(value, datetime):
         return str(value.date() if value.time() == time() else value.replace(microsecond=0))
     return str(value).strip()
 
 
 def _without_values(data: bytes) -> list[Notice]:
+    """Warns of the cells of an .xlsx file that hold an error, or a formula with no saved value."""
     if not data.startswith(b"PK"):
         return []
     with archive_of(data) as archive:

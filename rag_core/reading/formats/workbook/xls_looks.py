@@ -12,13 +12,13 @@ _SHIFTS = {1: 1, 2: -1}
 
 
 def looks_of(data: bytes) -> dict[str, Looks]:
-    """By the sheet's name."""
+    """Returns the looks of each sheet, by the sheet's name."""
     book = xlrd.open_workbook(
         file_contents=data, formatting_info=True, ragged_rows=True, ignore_workbook_corruption=True, logfile=StringIO()
     )
-    known = BUILT_IN | {each.format_key: each.format_str for each in book.format_list}
-    codes = [known.get(each.format_key, "") for each in book.xf_list]
-    fonts = [Look(bool(each.struck_out), shift=_SHIFTS.get(each.escapement, 0)) for each in book.font_list]
+    known = BUILT_IN | {number_format.format_key: number_format.format_str for number_format in book.format_list}
+    codes = [known.get(style.format_key, "") for style in book.xf_list]
+    fonts = [Look(bool(font.struck_out), shift=_SHIFTS.get(font.escapement, 0)) for font in book.font_list]
     return {sheet.name: _looks(sheet, codes, fonts) for sheet in book.sheets()}
 
 
@@ -36,6 +36,7 @@ def _looks(sheet: xlrd.sheet.Sheet, codes: list[str], fonts: list[Look]) -> Look
             if fonts[font].is_struck:
                 looks.struck_cells.add((y, x))
             if changes := sheet.rich_text_runlist_map.get((y, x)):
-                runs = pairwise([(0, font), *changes, (None, font)])
-                looks.add_runs((y, x), [(cell.value[start:end], fonts[own]) for (start, own), (end, _) in runs])
+                bounds = pairwise([(0, font), *changes, (None, font)])
+                runs = [(cell.value[start:end], fonts[run_font]) for (start, run_font), (end, _) in bounds]
+                looks.add_runs((y, x), runs)
     return looks

@@ -13,20 +13,24 @@ from rag_core.reading.looks import OFFICE_SHIFTS, Look
 _TEXTS = "xl/sharedStrings.xml"
 
 Runs = list[tuple[str, Look | None]]
-"""With no look where it is the cell's."""
+"""The pieces of a cell's text, each with its look. The look is None where the piece takes that of the cell."""
 
 
 class _Book(NamedTuple):
-    """Its formats and struck fonts by a cell's style, and its shared texts of several runs by their number."""
+    """What the sheets of a workbook share."""
 
     codes: dict[str | None, str]
+    """The format code of each cell style."""
     struck: set[str | None]
+    """The cell styles whose font is struck out."""
     texts: dict[str | None, Runs]
+    """The shared strings that are made of runs, by their number."""
 
 
 def looks_of(archive: zipfile.ZipFile) -> dict[str, Looks]:
-    """By the sheet's name."""
-    parts, names = related(archive, "xl/workbook.xml"), archive.namelist()
+    """Returns the looks of each sheet, by the sheet's name."""
+    parts = related(archive, "xl/workbook.xml")
+    names = archive.namelist()
     styles = xml_of(archive.read("xl/styles.xml") if "xl/styles.xml" in names else b"<none/>")
     book = _Book(_codes(styles), _struck(styles), _texts(archive) if _TEXTS in names else {})
     sheets = xml_of(archive.read("xl/workbook.xml")).iter("{*}sheet")
@@ -35,10 +39,10 @@ def looks_of(archive: zipfile.ZipFile) -> dict[str, Looks]:
 
 
 def _codes(styles: Element) -> dict[str | None, str]:
-    own = {
+    custom = {
         attribute(element, "numFmtId"): attribute(element, "formatCode") for element in styles.iterfind("{*}numFmts/*")
     }
-    known = {str(number): code for number, code in BUILT_IN.items()} | own
+    known = {str(number): code for number, code in BUILT_IN.items()} | custom
     used = (known.get(attribute(element, "numFmtId")) for element in styles.iterfind("{*}cellXfs/*"))
     return {str(n): code for n, code in enumerate(used) if code}
 
@@ -76,8 +80,8 @@ def _add_cell(looks: Looks, cell: Element, place: Place, book: _Book) -> None:
     if is_struck := style in book.struck:
         looks.struck_cells.add(place)
     if kind == "inlineStr" or (kind == "s" and book.texts):
-        own = cell.find("{*}is")
-        runs = book.texts.get(cell.findtext("{*}v"), []) if own is None else _runs(own)
+        inline = cell.find("{*}is")
+        runs = book.texts.get(cell.findtext("{*}v"), []) if inline is None else _runs(inline)
         looks.add_runs(place, [(text, look or Look(is_struck)) for text, look in runs])
 
 
@@ -100,7 +104,9 @@ def _looks(archive: zipfile.ZipFile, path: str, book: _Book) -> Looks:
                 looks.totals.add(y)
         element.clear()
     for part in related(archive, path).values():
-        for note in xml_of(archive.read(part)).iter("{*}comment") if re.search(r"/comments?\d*\.xml$", part) else ():
+        if not re.search(r"/comments?\d*\.xml$", part):
+            continue
+        for note in xml_of(archive.read(part)).iter("{*}comment"):
             if place := place_of(note.get("ref")):
                 looks.notes[place] = "".join(text.text or "" for text in note.iter("{*}t"))
     return looks
