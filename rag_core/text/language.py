@@ -9,13 +9,16 @@ _LATIN_WORD = re.compile(r"(?<![\w.`/-])[A-Za-z]+(?![\w`/(-])")
 
 
 def language_of(text: str) -> Language:
-    """Korean writers use English terms freely and the reverse is rare, so a quarter of the words decides."""
+    """A text is Korean if a quarter of its words are. Korean writers use English terms freely; the reverse is rare."""
     korean = len(_HANGUL_WORD.findall(text))
     return "ko" if korean and korean * 3 >= len(_LATIN_WORD.findall(text)) else "en"
 
 
 def question_language(question: str) -> Language:
-    """As `language_of`, but grammar outweighs count: "What is 전세?" is English, "CORS preflight cache는?" Korean."""
+    """Works like `language_of`, but grammar outweighs the count of words.
+
+    "What is 전세?" is English, and "CORS preflight cache는?" is Korean.
+    """
     if re.match(
         r"\W*(what|how|why|when|where|who|which|is|are|does|do|can|explain|tell|summari[sz]e) ", question, re.I
     ):

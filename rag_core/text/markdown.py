@@ -14,11 +14,12 @@ _LINK_OR_TAG = re.compile(r"<|\]\(")
 def as_markdown(sentences: Sequence[Sentence], language: Language) -> str:
     text = ""
     for previous, sentence, cited in zip([None, *sentences], sentences, markers_shown(sentences), strict=False):
-        mark = (
-            say("answers.contradicted" if sentence.finding == "contradicted" else "answers.unsupported", language)
-            if sentence.support == "unsupported"
-            else "".join(f"[{n}]" for n in cited)
-        )
+        if sentence.support != "unsupported":
+            mark = "".join(f"[{n}]" for n in cited)
+        elif sentence.finding == "contradicted":
+            mark = say("answers.contradicted", language)
+        else:
+            mark = say("answers.unsupported", language)
         text += _gap(previous, sentence) + _written(sentence, mark)
     return text
 
@@ -29,7 +30,8 @@ def _gap(previous: Sentence | None, sentence: Sentence) -> str:
     if sentence.layout == "continuation" and previous.layout != "code":  # a fence closes only on a line of its own
         return " "
     in_list = sentence.layout == "item" and previous.layout in ("item", "continuation")
-    return "\n" if in_list or (sentence.layout == "row" and previous.layout.endswith("row")) else "\n\n"
+    in_table = sentence.layout == "row" and previous.layout.endswith("row")
+    return "\n" if in_list or in_table else "\n\n"
 
 
 def _written(sentence: Sentence, markers: str) -> str:
@@ -38,7 +40,8 @@ def _written(sentence: Sentence, markers: str) -> str:
         return f"{fence}{sentence.prefix}\n{sentence.text}\n{fence}\n{markers}".rstrip()
     if sentence.layout.endswith("row"):
         row = f"{sentence.text.removesuffix('|')}{markers} |" if markers else sentence.text
-        rule = "\n|" + " --- |" * (len(re.findall(r"(?<!\\)\|", sentence.text)) - 1)
+        columns = len(re.findall(r"(?<!\\)\|", sentence.text)) - 1
+        rule = "\n|" + " --- |" * columns
         return row + rule if sentence.layout == "header_row" else row
     text = f"**{sentence.text}**" if sentence.layout == "heading" else sentence.prefix + sentence.text
     return f"{text} {markers}".rstrip()

@@ -10,12 +10,12 @@ _LABEL_THEN_BOX = re.compile(r"(?:^|(?<=[☐☒☑])|(?<=[.?:] ))(?:[^☐☒☑.
 
 
 def standing(text: str) -> str:
-    """Without what is struck out."""
+    """Returns the text without what is struck out."""
     return re.sub(r"(?<=\S) {2,}", " ", STRUCK.sub("", text)) if "~~" in text else text
 
 
 def unticked(text: str) -> list[str]:
-    """The options that were not chosen, each with its box."""
+    """Returns the options that were not chosen, each with its box."""
     lines = _WITH_BOXES.findall(text) if EMPTY_BOX in text else []
     return [option for line in lines for option in _options(line).findall(line)]
 
@@ -25,5 +25,5 @@ def without_unticked(text: str) -> str:
 
 
 def _options(line: str) -> re.Pattern[str]:
-    """Boxes follow their labels in a line that ends in one: "Yes ☐ No ☒"."""
+    """Returns the pattern of an unticked option. In a line that ends in a box, boxes follow labels: "Yes ☐ No ☒"."""
     return _LABEL_THEN_BOX if line.rstrip(" |")[-1] in "☐☒☑" else _BOX_THEN_LABEL

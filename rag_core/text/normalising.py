@@ -12,18 +12,18 @@ _WIDE = re.compile("[\u1100-\u11ff\u3040-\u30ff\u3130-\u318f\u3400-\u9fff\uac00-
 
 
 def clean(text: str) -> str:
-    """The text as it looks, composed, without invisible characters. `①` and `m²` stay as written."""
+    """Returns the text as it looks: composed (NFC), and without invisible characters. `①` and `m²` stay as written."""
     text = _INVISIBLE.sub("", _LINE_END.sub("\n", text)).replace("\u00a0", " ")
     return unicodedata.normalize("NFC", _LIGATURE.sub(lambda match: plain_forms(match[0]), text))
 
 
 def plain_forms(text: str) -> str:
-    """Full-width and other compatibility forms as their plain letters, case kept."""
+    """Turns full-width and other compatibility forms into their plain letters, and keeps their case."""
     return unicodedata.normalize("NFKC", text)
 
 
 def without_raised(text: str) -> str:
-    """A footnote's number would otherwise join the year before it."""
+    """Replaces superscript digits with a space. A footnote's number would otherwise join the year before it."""
     return re.sub("[⁰¹²³⁴-⁹]+", " ", text)
 
 
@@ -36,28 +36,29 @@ def one_line(text: str) -> str:
 
 
 def letters(text: str) -> str:
-    """Letters and digits alone, so that spacing and punctuation never decide a comparison."""
+    """Keeps only the letters and digits, folded, so that spacing and punctuation never decide a comparison."""
     return "".join(filter(str.isalnum, fold(text)))
 
 
 def weight(text: str) -> int:
-    """A length that means about the same in every script: a Korean or Chinese character counts as two."""
+    """Returns a length that means about the same in every script: a Korean or Chinese character counts as two."""
     return len(text) + len(_WIDE.findall(text))
 
 
 def numbers(text: str) -> set[str]:
-    """The numbers written in digits, without thousands separators."""
-    found = re.findall(r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)*", plain_forms(without_raised(text)))
-    return {number.replace(",", "") for number in found}
+    """Returns the numbers that are written in digits, without thousands separators."""
+    written = re.findall(r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)*", plain_forms(without_raised(text)))
+    return {number.replace(",", "") for number in written}
 
 
 def as_csv(rows: list[list[str]]) -> bytes:
-    """Gives CSV with the mark by which Excel knows UTF-8, and with no cell that it would run as a formula."""
-    csv.writer(text := StringIO()).writerows([map(inert_in_spreadsheet, row) for row in rows])
+    """Returns CSV with the byte order mark by which Excel knows UTF-8, and no cell that it would run as a formula."""
+    text = StringIO()
+    csv.writer(text).writerows([map(inert_in_spreadsheet, row) for row in rows])
     return text.getvalue().encode("utf-8-sig")
 
 
 def inert_in_spreadsheet(text: str) -> str:
-    """A cell that begins like a formula would be run as one, unless it is just a signed figure."""
+    """Puts an apostrophe before a cell that would be run as a formula. A signed figure is left as it is."""
     is_figure = re.fullmatch(r"[-+] ?[$€£₩¥]? ?\d[\d.,: ]*[%$€£원]?", text)
     return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) and not is_figure else text

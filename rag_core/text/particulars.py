@@ -50,16 +50,17 @@ _SENTENCE_START = re.compile(r"(?:^|[.!?:]\s|\n)[\W\d]*$")
 
 
 def names(text: str) -> list[str]:
-    """A lone capitalised word that opens a sentence is not taken for one."""
-    found = []
+    """Returns the names in a text, each once. A lone capitalised word that opens a sentence is not taken for a name."""
+    all_names = []
     for match in _NAME.finditer(text):
         opens_sentence = _SENTENCE_START.search(text[max(0, match.start() - 12) : match.start()])
         for n, run in enumerate(re.split(r"(?<=[a-z]{3})\. ", match[0])):
             words = run.split()
-            if (opens_sentence or n) and (
+            # Every run after the first follows a full stop, so it opens a sentence too.
+            if (opens_sentence or n > 0) and (
                 words[0].lower() in STOP_WORDS or (len(words) == 1 and words[0][1:].islower())
             ):
                 words = words[1:]
             if len("".join(words)) > 1:
-                found.append(" ".join(words))
-    return list(dict.fromkeys(found))
+                all_names.append(" ".join(words))
+    return list(dict.fromkeys(all_names))

@@ -32,23 +32,23 @@ _ALSO_MEANS = (
 
 
 def quantities(text: str) -> set[str]:
-    """What the text plainly states. A bare "one" is left out, being more often a pronoun."""
+    """Returns the values that the text plainly states. A bare "one" is left out, since it is more often a pronoun."""
     # The digits of a name such as IL-2 or H1N1 are checked with the name.
     matches = _QUANTITY.finditer(fold(re.sub(r"\b[A-Z][A-Za-z]*\d\w*", " ", without_raised(text))))
     return {_value(match) for match in matches if match[0] != "one" and match["count"] != "한"}
 
 
 def possible_quantities(text: str) -> set[str]:
-    """Also what it may be taken to state: "March" as 3, "twice" as 2."""
+    """Returns the values that the text states or may be taken to state, such as 3 for "March" and 2 for "twice"."""
     folded = fold(without_raised(text))
-    found = {_value(match) for match in _QUANTITY.finditer(folded)}
-    found |= {str(_ALSO_MEANS[word]) for word in re.findall("[a-z]+", folded) if word in _ALSO_MEANS}
+    values = {_value(match) for match in _QUANTITY.finditer(folded)}
+    values |= {str(_ALSO_MEANS[word]) for word in re.findall("[a-z]+", folded) if word in _ALSO_MEANS}
     dates = re.findall(r"\b\d{1,4}\.\d{1,2}\.\d{1,4}\b", folded)
-    return found | {str(int(part)) for date in dates for part in date.split(".")}
+    return values | {str(int(part)) for date in dates for part in date.split(".")}
 
 
 def quantity_at(text: str, at: int) -> tuple[Decimal, int] | None:
-    """The one that begins there, and where it ends."""
+    """Returns the quantity that begins at this offset and the offset at which it ends, or None if there is none."""
     match = _QUANTITY.match(text.lower(), at)
     if not match or match[0].count(".") > 1 or len(match[0]) > 24:
         return None
@@ -62,23 +62,27 @@ def _value(match: re.Match[str]) -> str:
         return match[0]
     if match["korean"]:
         return f"{_korean_value(match['korean']):.15g}"
-    value = (
-        float(match["digits"].replace(",", ""))
-        if match["digits"]
-        else sum(map(_WORDS.__getitem__, re.split("[- ]", match["words"])))
-    )
+    if match["digits"]:
+        value = float(match["digits"].replace(",", ""))
+    else:
+        value = sum(_WORDS[word] for word in re.split("[- ]", match["words"]))
     for scale in match["scales"].split():
         value *= _SCALES[scale]
     return f"{value:.15g}"
 
 
 def _korean_value(text: str) -> float:
+    """Works out a number such as 1억 5천만. The scales 십, 백 and 천 build up a group, which 만 or 억 multiplies."""
     total = group = number = 0.0
     for token in re.findall(r"[\d.]+|\w", text.replace(",", "")):
         if token not in _KOREAN_SCALES:
             number = float(token)
         elif token in "만억":
-            total, group, number = total + (group + number or 1) * _KOREAN_SCALES[token], 0, 0
+            multiple = (group + number) or 1
+            total += multiple * _KOREAN_SCALES[token]
+            group = number = 0
         else:
-            group, number = group + (number or 1) * _KOREAN_SCALES[token], 0
+            multiple = number or 1
+            group += multiple * _KOREAN_SCALES[token]
+            number = 0
     return total + group + number

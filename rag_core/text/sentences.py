@@ -26,7 +26,7 @@ _BEFORE_NUMBERS = frozenset(
 
 
 def sentence_spans(text: str) -> list[Span]:
-    """Every character that is not white space lies in exactly one span."""
+    """Returns each sentence's start and end. Every character that is not white space lies in exactly one span."""
     # Inline code is masked, since a dot in it ends nothing.
     masked = _CODE.sub(lambda code: "X" * len(code[0]), text)
     spans, start = [], 0
@@ -50,7 +50,8 @@ def _ends_sentence(text: str, start: int, match: re.Match[str]) -> bool:
     if match[0] != ".":
         return True
     before = text[max(start, match.start() - 30) : match.start()]
-    word = last[0] if (last := _LAST_WORD.search(before)) else ""
+    last_word = _LAST_WORD.search(before)
+    word = last_word[0] if last_word else ""
     if word.lower() in _TITLES or _INITIALS.fullmatch(word):
         return False
     if word.lower() in _BEFORE_NUMBERS and re.match(r"[\d(]", following):

@@ -40,21 +40,25 @@ _stemmers = threading.local()  # a stemmer holds state
 
 
 def terms(text: str) -> list[str]:
-    """Short runs between spaces recur, and are remembered. Chinese has runs a page long, which would fill memory."""
-    found: list[str] = []
+    """Returns the search terms of a text, in order.
+
+    Short runs between spaces recur, so their terms are cached. Long ones are not: Chinese has runs a page long, which
+    would fill memory.
+    """
+    all_terms: list[str] = []
     for run in text.split():
-        found += _remembered(run) if len(run) <= _LONGEST_REMEMBERED else _terms_of(run)
-    return found
+        all_terms += _remembered(run) if len(run) <= _LONGEST_REMEMBERED else _terms_of(run)
+    return all_terms
 
 
 def words(text: str) -> list[str]:
-    """Words and identifiers as written, split where the script changes."""
+    """Returns the words and identifiers as they are written, split where the script changes."""
     return _WORD.findall(plain_forms(without_raised(text)))
 
 
 @lru_cache(maxsize=50_000)
 def word_terms(word: str) -> tuple[str, ...]:
-    """None for a word that carries no subject, such as "the" or "무엇인가"."""
+    """Returns the search terms of one word. A word that carries no subject, such as "the" or "무엇인가", has none."""
     if "\uac00" <= word[0] <= "\ud7a3":
         bare = without_particle(word)
         return () if word in STOP_WORDS or bare in STOP_WORDS else _pairs(bare)
@@ -69,7 +73,7 @@ def without_particle(word: str) -> str:
 
 
 def is_identifier(word: str) -> bool:
-    """An error code, a version, a name from code, a file's name: something typed exactly, not a word of prose."""
+    """Whether the word is typed exactly, unlike prose: an error code, a version, a name from code, a file's name."""
     return bool(re.search(r"_|[a-z][A-Z]|[A-Za-z][-.]?\d|\d[-.]?[A-Z]|\d\.\d+\.\d|\w\w\.[a-z]{2,4}$", word))
 
 
@@ -81,7 +85,8 @@ _remembered = lru_cache(maxsize=50_000)(_terms_of)
 
 
 def _alphabetic_terms(word: str) -> Iterator[str]:
-    word = "".join(c for c in unicodedata.normalize("NFD", word) if not "\u0300" <= c <= "\u036f").replace(",", "")
+    unaccented = "".join(char for char in unicodedata.normalize("NFD", word) if not "\u0300" <= char <= "\u036f")
+    word = unaccented.replace(",", "")
     parts = _PART.findall(word) if word.isascii() else re.split(r"[-‐‑–_./:'’]+", word)
     if len(parts) > 1 or word.endswith(("+", "#")):
         yield stem(re.sub(r"(?<!\d)[-‐‑–_./:'’]|[-‐‑–_./:'’](?!\d)", "", word).casefold())

@@ -23,7 +23,7 @@ PRONOUN = re.compile(
     r"\b(?:[Ii]ts?|[Tt]hey|them|[Hh]e|[Ss]he|him|[Tt]h[eo]se|[Tt]his|[Tt]hat|ones?|the other|the same)\b"
     r"|(?:^|\s)(?:그거|그것|그건|그게|그걸|거기|이거|이건|그는|그녀|그의|그때|그|해당|아까)(?:[은는이가을를에서도]*)(?=\s|\W|$)"
 )
-"""It minds letter case, since "IT" is no pronoun."""
+"""This pattern is case-sensitive, since "IT" is not a pronoun."""
 GREETING = re.compile(
     r"(?:(?:hi|hey|hello|hiya|good (?:morning|afternoon|evening))(?: there| again)?\b"
     r"|(?:thanks(?: a lot)?|thank you(?: so much)?|thx|ok|okay|great|cool|sorry|got it|quick question)(?=\s*[,.!:])"
