@@ -21,17 +21,23 @@ _PERIODS = {
 
 
 def worked_out(figure: str, claim: str, cited: str) -> str | None:
-    """The sum, as in "25 + 8 = 33". Some pair of figures gives almost any small number, so the claim must say that
-    it combines them."""
-    stated = _values(cited)
-    shown = stated & _values(claim)
+    """Returns the calculation that gives the figure, such as "25 + 8 = 33", or None if there is none.
+
+    Some pair of figures gives almost any small number, so the claim must say that it combines them.
+    """
+    in_cited = _values(cited)
+    in_both = in_cited & _values(claim)
     if figure.count(".") > 1 or not _COMBINES.search(claim):
         return None
-    pairs = [pair for pair in permutations(sorted(stated), 2) if len(shown) < 2 or set(pair) <= shown]
-    sums = [(f"{a:g} {sign} {b:g}", value) for a, b in pairs for sign, value in _results(a, b, claim)]
-    times = [count for period, counts in _PERIODS.items() if re.search(period, claim, re.I) for count in counts]
-    sums += [(f"{value:.15g} × {count}", value * count) for value in sorted(shown or stated) for count in times]
-    return next((f"{how} = {figure}" for how, value in sums if math.isclose(value, float(figure), abs_tol=0.005)), None)
+    pairs = [pair for pair in permutations(sorted(in_cited), 2) if len(in_both) < 2 or set(pair) <= in_both]
+    candidates = [(f"{a:g} {sign} {b:g}", value) for a, b in pairs for sign, value in _results(a, b, claim)]
+    factors = [count for period, counts in _PERIODS.items() if re.search(period, claim, re.I) for count in counts]
+    for value in sorted(in_both or in_cited):
+        candidates += [(f"{value:.15g} × {factor}", value * factor) for factor in factors]
+    for calculation, value in candidates:
+        if math.isclose(value, float(figure), abs_tol=0.005):
+            return f"{calculation} = {figure}"
+    return None
 
 
 def _results(a: float, b: float, claim: str) -> Iterator[tuple[str, float]]:

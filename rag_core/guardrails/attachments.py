@@ -45,26 +45,35 @@ _PARTY = re.compile(r"\b[Tt]he ([A-Z][a-z]+)\b(?! [A-Z])")
 
 
 def dropped_condition(claim: str, sentence: str, given: str) -> str | None:
-    """`given` is the question and the answer so far. A question often describes the case in its own words ("I lost
-    my receipt"), so after one only a condition on what is allowed counts."""
+    """Returns a reason to reject a claim that restates the sentence without its condition, or None.
+
+    `given` is the question and the answer so far. A question often describes the case in its own words ("I lost my
+    receipt"), so after a question only a condition on what is allowed counts.
+    """
     if _HEDGED.search(claim):
         return None
-    said, known = set(terms(claim)), set(terms(f"{claim} {given}"))
-    for found in _CONDITION.finditer(sentence):
-        rest = set(terms(sentence.replace(found[0], " ")))
-        own = set(terms(found["en"] or found["ko"])) - rest
-        restates_it = len(rest & said) >= max(2, _RESTATED * len(rest))
-        if own and len(own & known) < len(own) / 4 and restates_it and (not given or _ALLOWS.search(sentence)):
-            return say("checks.condition_dropped", condition=found[0].strip())
+    claim_terms = set(terms(claim))
+    known_terms = set(terms(f"{claim} {given}"))
+    for condition in _CONDITION.finditer(sentence):
+        main_terms = set(terms(sentence.replace(condition[0], " ")))
+        condition_terms = set(terms(condition["en"] or condition["ko"])) - main_terms
+        is_left_out = len(condition_terms & known_terms) < len(condition_terms) / 4
+        is_restated = len(main_terms & claim_terms) >= max(2, _RESTATED * len(main_terms))
+        if is_left_out and is_restated and (not given or _ALLOWS.search(sentence)):
+            return say("checks.condition_dropped", condition=condition[0].strip())
     return None
 
 
 def misplaced(claim: str, sentence: str, evidence: str) -> str | None:
-    """Why what the claim says belongs to something else. `sentence` is the one that is most like it."""
+    """Returns a reason to reject a claim whose figure, period or party belongs to something else, or None.
+
+    `sentence` is the sentence of the evidence that is most like the claim.
+    """
     if figure := _figure_of_another(claim, evidence) or _mixed_figure(claim, sentence):
         return say("checks.figure_of_another", number=figure)
-    ours, theirs = _periods(claim), _periods(sentence)
-    if ours and theirs and not ours & theirs and quantities(claim) & quantities(sentence):
+    claim_periods, sentence_periods = _periods(claim), _periods(sentence)
+    periods_differ = claim_periods and sentence_periods and not claim_periods & sentence_periods
+    if periods_differ and quantities(claim) & quantities(sentence):
         return say("checks.other_period")
     if swap := _actor_of_another(claim, sentence, evidence):
         return say("checks.party_swapped", meant=swap[1], said=swap[0])
@@ -75,31 +84,40 @@ def misplaced(claim: str, sentence: str, evidence: str) -> str | None:
 
 
 def _figure_of_another(claim: str, evidence: str) -> str | None:
-    """A clause with another figure of the same unit is more like the claim than any clause with this one."""
-    if len(figures := quantities(claim)) != 1 or not (units := _units(claim)):
+    """Returns the claim's only figure if it seems to belong to something else.
+
+    It does if a clause with another figure of the same unit is more like the claim than any clause with this figure.
+    """
+    figures = quantities(claim)
+    if len(figures) != 1 or not (units := _units(claim)):
         return None
-    wanted, likeness = _subjects(claim), {True: -1, False: -1}
+    wanted = _subjects(claim)
+    best_with_figure = best_with_other_figure = -1
     for start, end in spans_of(evidence):
-        subject, *_ = clauses = _CLAUSE_END.split(evidence[start:end])
+        clauses = _CLAUSE_END.split(evidence[start:end])
+        subject = clauses[0]
         for clause in clauses:
-            if (is_its_own := figures <= quantities(clause)) or units & _units(clause):
-                is_row = ": " in subject and ": " in clause
-                shared = len(wanted & _subjects(f"{subject} {clause}" if is_row else clause))
-                likeness[is_its_own] = max(
-                    likeness[is_its_own], shared + is_its_own * _inherited(wanted, subject, clause)
-                )
-    return min(figures) if 0 <= likeness[True] < likeness[False] else None
+            has_figure = figures <= quantities(clause)
+            if not (has_figure or units & _units(clause)):
+                continue
+            is_row = ": " in subject and ": " in clause
+            shared = len(wanted & _subjects(f"{subject} {clause}" if is_row else clause))
+            if has_figure:
+                best_with_figure = max(best_with_figure, shared + _inherited(wanted, subject, clause))
+            else:
+                best_with_other_figure = max(best_with_other_figure, shared)
+    return min(figures) if 0 <= best_with_figure < best_with_other_figure else None
 
 
 def _mixed_figure(claim: str, sentence: str) -> str | None:
-    """In "if this, then that", the figure of one case stands with the figure of another."""
-    ours, theirs = quantities(claim), quantities(sentence)
-    is_one_case = len(ours) == len(theirs) == 2 and _CONDITION.search(claim) and _units(claim) == _units(sentence)
-    return min(ours - theirs) if is_one_case and len(ours & theirs) == 1 else None
+    """Returns the stray figure of an "if this, then that" claim that pairs one case's figure with another's."""
+    claimed, stated = quantities(claim), quantities(sentence)
+    is_one_case = len(claimed) == len(stated) == 2 and _CONDITION.search(claim) and _units(claim) == _units(sentence)
+    return min(claimed - stated) if is_one_case and len(claimed & stated) == 1 else None
 
 
 def _inherited(wanted: set[str], subject: str, clause: str) -> int:
-    """A later clause often leaves its subject to the first."""
+    """Returns 1 if the clause takes a wanted term from the first clause, to which it often leaves its subject."""
     return int(": " not in clause and not _units(subject) and bool(wanted & _subjects(subject) - _subjects(clause)))
 
 
@@ -108,24 +126,39 @@ def _subjects(text: str) -> set[str]:
 
 
 def _units(text: str) -> set[str]:
-    return {found["before"] or found["after"].lower() for found in _UNIT.finditer(text)}
+    return {match["before"] or match["after"].lower() for match in _UNIT.finditer(text)}
 
 
 def _actor_of_another(claim: str, sentence: str, evidence: str) -> tuple[str, str] | None:
-    """The claim lacks the one who acts in the sentence, and has one who acts only in another."""
-    own, near, meant = set(terms(claim)), set(terms(sentence)), _actor(sentence)
-    if not meant or own & _head(meant) or len(own & near) < 2:
+    """Returns the claim's actor and the sentence's, if the claim has put the one in place of the other.
+
+    That is so when the claim lacks the party who acts in the sentence, and has one who acts only in another sentence.
+    """
+    claim_terms = set(terms(claim))
+    sentence_terms = set(terms(sentence))
+    meant = _actor(sentence)
+    shared = len(claim_terms & sentence_terms)
+    if not meant or claim_terms & _head(meant) or shared < 2:
         return None
-    others = [other for span in spans_of(evidence) if (other := evidence[slice(*span)]) != sentence]
-    rivals = [(actor, other) for other in others if (actor := _actor(other)) and _head(actor) <= own - near]
-    if any(len(own & set(terms(other)) - _head(actor)) >= len(own & near) for actor, other in rivals):
-        return None
-    return (rivals[0][0], meant) if rivals else None
+    rivals: list[str] = []
+    for start, end in spans_of(evidence):
+        other_sentence = evidence[start:end]
+        if other_sentence == sentence:
+            continue
+        actor = _actor(other_sentence)
+        if actor and _head(actor) <= claim_terms - sentence_terms:
+            if len((claim_terms & set(terms(other_sentence))) - _head(actor)) >= shared:
+                return None  # The claim may just as well restate this other sentence.
+            rivals.append(actor)
+    return (rivals[0], meant) if rivals else None
 
 
 def _actor(sentence: str) -> str | None:
-    found = _ACTOR.search(sentence)
-    return name if found and word_terms(name := found["en"] or found["ko"]) else None
+    match = _ACTOR.search(sentence)
+    if not match:
+        return None
+    name = match["en"] or match["ko"]
+    return name if word_terms(name) else None
 
 
 def _head(actor: str) -> set[str]:

@@ -22,17 +22,23 @@ _FILLER = re.compile(r"^(?:(?:yes|no|네|예|아니[요오])\s*[,.!—–-]|the 
 
 
 def as_words(name: str) -> str:
-    """ "Lease_v2.1.pdf" as "Lease version 2.1"."""
-    bare = re.sub(r"_|(?<=[^\W\d])-(?=\w)", " ", re.sub(r"\.[a-z]\w{1,4}$", "", name.rpartition("/")[2], flags=re.I))
-    return re.sub(r"\b[vV](?=\d)", "version ", bare)
+    """Writes a file's name as words: "Lease_v2.1.pdf" becomes "Lease version 2.1"."""
+    stem = re.sub(r"\.[a-z]\w{1,4}$", "", name.rpartition("/")[2], flags=re.I)
+    spaced = re.sub(r"_|(?<=[^\W\d])-(?=\w)", " ", stem)
+    return re.sub(r"\b[vV](?=\d)", "version ", spaced)
 
 
 def without_attribution(claim: str, about: str, evidence: str) -> str:
-    """Only a lead that names nothing but this source goes: "Under the 2019 lease" stays, against that of 2024."""
+    """Removes a lead such as "According to the lease," from a claim, but only if it names nothing but this source.
+
+    "Under the 2019 lease" stays when the claim is checked against the lease of 2024.
+    """
     claim = _FILLER.sub("", re.sub(r"\b[vV](?=\d+(?:\.\d+)*(?![\w.]\w))", "version ", claim))
     if lead := _LEAD.match(claim):
-        named, known = next(filter(None, lead.groups())), _ANY_SOURCE | set(terms(about))
-        own = [word_terms(word) for word in words(re.sub(r"[\d.]+", " ", named)) if word_terms(word)]
-        if own and all(known & set(each) for each in own) and numbers(named) <= numbers(f"{about}\n{evidence}"):
+        named = next(filter(None, lead.groups()))
+        source_terms = _ANY_SOURCE | set(terms(about))
+        content_words = [word for word in words(re.sub(r"[\d.]+", " ", named)) if word_terms(word)]
+        names_this_source = content_words and all(source_terms & set(word_terms(word)) for word in content_words)
+        if names_this_source and numbers(named) <= numbers(f"{about}\n{evidence}"):
             claim = claim[lead.end() :]
     return claim[:1].upper() + claim[1:]

@@ -32,12 +32,12 @@ class Checked:
     reason: str
     quotes: tuple[Quote, ...] = ()
     as_cited: bool = False
-    """The model's own marker was right."""
+    """Whether the model's own citation marker was right."""
     finding: Finding | None = None
     in_doubt: Quote | None = None
-    """What it cites, where no fault was found and only the entailment model is unconvinced."""
+    """The quote that the claim cites, if no fault was found and only the entailment model is unconvinced."""
     is_remark: bool = False
-    """On what the documents lack."""
+    """Whether the claim is only a remark on what the documents lack."""
 
 
 @dataclass
@@ -53,9 +53,11 @@ class Checker:
         return claims_of(reply, [passage.text for passage in self.sources.values()])
 
     def checked(self, claims: Sequence[Claim]) -> Iterator[Checked]:
-        header, given = "", self.question
+        header = ""
+        given = self.question
         for claim in claims:
-            header = claim.text if claim.layout == "header_row" else header
+            if claim.layout == "header_row":
+                header = claim.text
             if (claim, header) not in self._done:
                 self._done[claim, header] = self._cite(claim, header, given)
             yield self._done[claim, header]
@@ -67,22 +69,27 @@ class Checker:
         others = [passage for passage in self.sources.values() if passage not in cited]
         if claim.layout == "code":
             return _cite_code(claim, cited, others)
-        statement, everything = _statement(claim, header), "\n".join(map(_evidence, self.sources.values()))
-        if claim.text.endswith("?") and not missing(claim.text, everything):  # unlike "Did you know it is 90 days?"
+        statement = _statement(claim, header)
+        all_evidence = "\n".join(map(_evidence, self.sources.values()))
+        # A question claims nothing, unless it brings a fact of its own: "Did you know it is 90 days?"
+        if claim.text.endswith("?") and not missing(claim.text, all_evidence):
             return Checked(claim, "framing", say("checks.only_framing"))
         names = " ".join(map(_about, self.sources.values()))
-        if is_remark(statement, f"{given} {names}") and not is_sentence_of(statement, everything):
+        if is_remark(statement, f"{given} {names}") and not is_sentence_of(statement, all_evidence):
             return Checked(claim, "framing", say("checks.only_framing"), is_remark=True)
-        only_introduces = _introduces(claim) and not (missing(statement, everything) or opposed(statement, everything))
+        only_introduces = _introduces(claim) and not (
+            missing(statement, all_evidence) or opposed(statement, all_evidence)
+        )
         failed = Checked(claim, "unsupported", say("checks.no_passage"), finding="unconfirmed")
         for group in _groups(statement, cited, [] if only_introduces else others):
-            text, about = "\n".join(passage.text for passage in group), "\n".join(dict.fromkeys(map(_about, group)))
+            text = "\n".join(passage.text for passage in group)
+            about = "\n".join(dict.fromkeys(map(_about, group)))
             verdict = check(statement, text, self.entailer, about=about, given=given)
             if verdict.supported:
                 return self._passed(claim, statement, group, verdict, group[0] in cited)
             if group == cited:
-                is_open = verdict.signals is not None and verdict.finding == "unconfirmed"
-                in_doubt = self._quote(statement, group[0]) if is_open else None
+                is_in_doubt = verdict.signals is not None and verdict.finding == "unconfirmed"
+                in_doubt = self._quote(statement, group[0]) if is_in_doubt else None
                 failed = replace(failed, reason=verdict.reason, finding=verdict.finding, in_doubt=in_doubt)
         return Checked(claim, "framing", say("checks.only_introduces")) if only_introduces else failed
 
@@ -92,38 +99,49 @@ class Checker:
         if is_reversed(statement, self.question, self.entailer):
             return Checked(claim, "unsupported", say("checks.verdict_reversed"), finding="contradicted")
         quotes = tuple(self._quote(statement, passage) for passage in group)
-        is_quote = is_sentence_of(claim.text, quotes[0].text) and claim.text in quotes[0].text
-        support: Support = "quoted" if is_quote else "computed" if verdict.is_computed else "supported"
+        support: Support
+        if is_sentence_of(claim.text, quotes[0].text) and claim.text in quotes[0].text:
+            support = "quoted"
+        elif verdict.is_computed:
+            support = "computed"
+        else:
+            support = "supported"
         return Checked(claim, support, verdict.reason, quotes, as_cited)
 
     def _quote(self, statement: str, passage: StoredPassage) -> Quote:
-        """Across languages no words are shared, so the entailment model picks the sentence."""
+        """Picks what to quote. Across languages no words are shared, so the entailment model picks the sentence."""
         if language_of(passage.text) == language_of(statement):
             return _quote(statement, passage)
-        every = [Quote(passage, *span) for span in spans_of(passage.text)]
-        likely = [quote for quote in every if quantities(quote.text) & quantities(statement)] or every
+        sentences = [Quote(passage, *span) for span in spans_of(passage.text)]
+        likely = [quote for quote in sentences if quantities(quote.text) & quantities(statement)] or sentences
         judged = self.entailer.judge([quote.text for quote in likely[:_SENTENCES_TRIED]], statement)
-        follows, best = max(
-            zip((entailment.follows for entailment in judged), likely, strict=False), key=lambda pair: pair[0]
-        )
+        chances = [entailment.follows for entailment in judged]
+        follows, best = max(zip(chances, likely, strict=False), key=lambda pair: pair[0])
         return best if follows >= 0.5 or len(likely) == 1 else Quote(passage, 0, len(passage.text))
 
 
 def _groups(statement: str, cited: list[StoredPassage], others: list[StoredPassage]) -> list[list[StoredPassage]]:
-    """Each cited passage alone, then together, then the likeliest others, alone and as a pair."""
+    """Returns the groups of passages to check the statement against, in the order in which to try them.
 
-    is_translated = all(language_of(passage.text) != language_of(statement) for passage in [*cited, *others][:1])
+    First comes each cited passage alone, then the cited ones together, then the likeliest others, alone and as a pair.
+    """
+    rivals = [*cited, *others]
+    is_translated = bool(rivals) and language_of(rivals[0].text) != language_of(statement)
 
     def likeness(passage: StoredPassage) -> float:
         is_foreign = language_of(passage.text) != language_of(statement) and (passage in cited or is_translated)
-        return max(overlap(statement, _evidence(passage)), _LEAST_OVERLAP * is_foreign)
+        return max(overlap(statement, _evidence(passage)), _LEAST_OVERLAP if is_foreign else 0.0)
 
-    rivals = [*cited, *others]
-    together = [cited] * (len(cited) > 1)
-    cited, others = ([p for p in group if not _is_about_another(statement, p, rivals)] for group in (cited, others))
+    all_cited = cited
+    # From here on, `cited` is the narrowed list, inside `likeness` too.
+    cited = [passage for passage in cited if not _is_about_another(statement, passage, rivals)]
+    others = [passage for passage in others if not _is_about_another(statement, passage, rivals)]
     cited = sorted(cited, key=likeness, reverse=True)[:3]
     likely = [passage for passage in sorted(others, key=likeness, reverse=True) if likeness(passage) >= _LEAST_OVERLAP]
-    groups = [[passage] for passage in cited] + together + [[p] for p in likely[:_OTHERS_TRIED]]
+    groups = [[passage] for passage in cited]
+    if len(all_cited) > 1:
+        groups.append(all_cited)
+    groups += [[passage] for passage in likely[:_OTHERS_TRIED]]
     pair = [*cited[:1], *likely][:2]
     if len(pair) == 2 and overlap(statement, " ".join(map(_evidence, pair))) > max(map(likeness, pair)) + 0.15:
         groups.append(pair)
@@ -131,7 +149,7 @@ def _groups(statement: str, cited: list[StoredPassage], others: list[StoredPassa
 
 
 def _is_about_another(statement: str, passage: StoredPassage, rivals: list[StoredPassage]) -> bool:
-    """It lacks the statement's subject, and a rival has that and all else that it has.
+    """Whether the passage lacks the statement's subject, while a rival has it and every term that the passage matches.
 
     The entailment model can pass "the warranty is two years" on "the notice period is two years".
     """
@@ -146,13 +164,14 @@ def _cite_code(claim: Claim, cited: list[StoredPassage], others: list[StoredPass
     """Code has no paraphrase: it is in a passage, spacing aside, or it is unsupported."""
     pattern = re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, claim.text.split())) + r"(?!\w)")
     for passage in [*cited, *others]:
-        if found := pattern.search(passage.text):
-            support: Support = "quoted" if claim.text in found[0] else "supported"
-            return Checked(claim, support, say("checks.code_found"), (Quote(passage, *found.span()),), passage in cited)
+        if match := pattern.search(passage.text):
+            support: Support = "quoted" if claim.text in match[0] else "supported"
+            return Checked(claim, support, say("checks.code_found"), (Quote(passage, *match.span()),), passage in cited)
     return Checked(claim, "unsupported", say("checks.code_missing"), finding="unconfirmed")
 
 
 def _statement(claim: Claim, header: str) -> str:
+    """Returns the text to check for a claim. In a table's row, each cell is given its column's name."""
     if claim.layout == "row":
         cells = zip(header.strip("| ").split("|"), claim.text.strip("| ").split("|"), strict=False)
         return ", ".join(f"{name.strip()}: {cell.strip()}" for name, cell in cells) or claim.text
@@ -160,7 +179,7 @@ def _statement(claim: Claim, header: str) -> str:
 
 
 def _about(passage: StoredPassage) -> str:
-    """What the model was told of it, and so may rightly name."""
+    """Describes a passage's source as the model was told of it. The model may rightly name any of this."""
     page = passage.page and f"page {passage.page}"
     parts = (as_words(passage.source), passage.title, passage.author, passage.year, passage.heading, page)
     return ", ".join(dict.fromkeys(str(part) for part in parts if part))
@@ -171,15 +190,14 @@ def _evidence(passage: StoredPassage) -> str:
 
 
 def _quote(statement: str, passage: StoredPassage) -> Quote:
-    """The sentences that carry the statement or, where no words are shared, the whole passage."""
+    """Quotes the sentences that carry the statement or, where no words are shared, the whole passage."""
     spans = bearing_on(statement, passage.text)
     if not spans:
         return Quote(passage, 0, len(passage.text))
-    best, whole = spans[0], overlap(statement, passage.text)
-    if (
-        letters(statement) == letters(passage.text[slice(*best)])
-        or overlap(statement, passage.text[slice(*best)]) > whole - 0.2
-    ):
+    best = spans[0]
+    sentence = passage.text[slice(*best)]
+    passage_overlap = overlap(statement, passage.text)
+    if letters(statement) == letters(sentence) or overlap(statement, sentence) > passage_overlap - 0.2:
         return Quote(passage, *best)
     return Quote(passage, min(start for start, _ in spans[:2]), max(end for _, end in spans[:2]))
 

@@ -28,7 +28,7 @@ _VERDICT_ALONE = re.compile(r"\W*(?:yes|no|네|예|아니[요오])\W*", re.I)
 
 
 def marker_spans(text: str, sources: Sequence[str]) -> list[tuple[int, int, list[int]]]:
-    """Where each marker lies, and the numbers that it cites."""
+    """Returns the start and end of each citation marker, with the numbers that it cites."""
     return [
         (match.start(), match.end(), _expanded(listed))
         for match in _MARKER.finditer(text)
@@ -37,7 +37,7 @@ def marker_spans(text: str, sources: Sequence[str]) -> list[tuple[int, int, list
 
 
 def _is_plain_text(match: re.Match[str], text: str, sources: Sequence[str]) -> bool:
-    """`items[0]`, or a source's own reference mark, copied along with the words before it."""
+    """Whether a match is no marker, but an index (`items[0]`) or a source's reference mark, copied with its word."""
     before = text[: match.start()]
     if match[0].startswith("[") and (match[0] == "[0]" or re.search(r"\w[_.]\w+$", before)):
         return True
@@ -51,8 +51,12 @@ def _is_plain_text(match: re.Match[str], text: str, sources: Sequence[str]) -> b
 def _expanded(listed: str) -> list[int]:
     cited: list[int] = []
     for first, last in re.findall(r"(\d+)(?:\s*[–-]\s*(\d+))?", listed):
-        is_range = last and 0 < int(last) - int(first) <= _LONGEST_RANGE
-        cited += range(int(first), int(last) + 1) if is_range else map(int, filter(None, (first, last)))
+        if not last:
+            cited.append(int(first))
+        elif 0 < int(last) - int(first) <= _LONGEST_RANGE:
+            cited += range(int(first), int(last) + 1)
+        else:
+            cited += [int(first), int(last)]
     return cited
 
 
@@ -65,18 +69,20 @@ class Claim:
 
 
 def claims_of(reply: str, sources: Sequence[str]) -> list[Claim]:
-    """Labels echoed from the prompt, and the model's own list of sources, are left out."""
+    """Splits a reply into claims. Labels echoed from the prompt, and the model's own list of sources, are left out."""
     claims: list[Claim] = []
-    done = 0
-    for code in [*_CODE.finditer(reply), None]:
-        for claim in _prose(reply[done : code.start() if code else None], sources):
+    position = 0
+    for code in [*_CODE.finditer(reply), None]:  # None stands for the end of the reply.
+        prose_end = code.start() if code else len(reply)
+        for claim in _prose(reply[position:prose_end], sources):
             if letters(claim.text):
                 claims.append(claim)
             elif claims:  # markers on a line of their own
                 claims[-1] = replace(claims[-1], markers=claims[-1].markers + claim.markers)
         if code and code[3].strip():
             claims.append(Claim(code[3].rstrip(), layout="code", prefix=code[2]))
-        done = code.end() if code else done
+        if code:
+            position = code.end()
     return claims
 
 
@@ -102,30 +108,39 @@ def _prose(text: str, sources: Sequence[str]) -> Iterator[Claim]:
         elif heading := re.match(r"#{1,6} +(.*)|\*\*([^*.]+)\*\*:?$", line):
             yield Claim(*_without_markers(heading[1] or heading[2] or "", sources), "heading")
         elif item := _ITEM.match(line):
-            prefix = "  " * written.startswith("  ") + (f"{item[2]}. " if item[2] else "- ")
-            yield from _sentences(line[item.end() :], sources, "item", prefix)
+            indent = "  " if written.startswith("  ") else ""
+            bullet = f"{item[2]}. " if item[2] else "- "
+            yield from _sentences(line[item.end() :], sources, "item", indent + bullet)
         else:
             yield from _sentences(line, sources, "paragraph", "")
         in_table = line.startswith("|")
 
 
 def _sentences(line: str, sources: Sequence[str], layout: Layout, prefix: str) -> Iterator[Claim]:
-    """A marker belongs to the sentence that it is in, or has just followed."""
-    text, places, done = "", [], 0
+    """Yields a claim for each sentence. A marker belongs to the sentence that it is in, or has just followed."""
+    text = ""
+    places: list[tuple[int, list[int]]] = []
+    position = 0
     for start, end, cited in marker_spans(line, sources):
-        text += line[done:start]
+        text += line[position:start]
         places.append((len(text), cited))
-        done = end
-    text += line[done:]
+        position = end
+    text += line[position:]
     spans = sentence_spans(text) or [(0, 0)]
-    if len(spans) > 1 and _VERDICT_ALONE.fullmatch(
-        text[slice(*spans[0])]
-    ):  # "Yes." can be checked only with its reason
+    # "Yes." can be checked only with its reason, so the two count as one sentence.
+    if len(spans) > 1 and _VERDICT_ALONE.fullmatch(text[slice(*spans[0])]):
         spans[:2] = [(spans[0][0], spans[1][1])]
     for n, (start, end) in enumerate(spans):
         limit = spans[n + 1][0] if n + 1 < len(spans) else len(text)
-        markers = [number for place, cited in places if (place > start or not n) and place <= limit for number in cited]
-        yield Claim(_mended(text[start:end]), tuple(markers), *(("continuation", "") if n else (layout, prefix)))
+        markers: list[int] = []
+        for place, cited in places:
+            if (n == 0 or place > start) and place <= limit:
+                markers += cited
+        sentence = _mended(text[start:end])
+        if n == 0:
+            yield Claim(sentence, tuple(markers), layout, prefix)
+        else:
+            yield Claim(sentence, tuple(markers), "continuation")
 
 
 def _without_markers(line: str, sources: Sequence[str]) -> tuple[str, tuple[int, ...]]:

@@ -19,7 +19,7 @@ _ABBREVIATION_DEFINED = re.compile(r"(?<=[a-z]) \([A-Z]{2,}s?\)")
 
 
 def missing(claim: str, evidence: str) -> str | None:
-    """Which number, date or name of the claim the evidence lacks."""
+    """Returns a reason that says which number, date or name of the claim the evidence lacks, or None."""
     if figures := missing_figures(claim, evidence):
         return say("checks.number_missing", number=figures[0])
     if month := _missing_month(claim, evidence, possible_quantities(evidence)):
@@ -34,7 +34,7 @@ def missing_figures(claim: str, evidence: str) -> list[str]:
 
 
 def opposed(claim: str, evidence: str) -> str | None:
-    """How the evidence says nearly the same, but of another party or with the other negation."""
+    """Returns a reason if the evidence says nearly the same, but of another party or with the opposite negation."""
     if swap := _swapped(claim, evidence):
         return say("checks.party_swapped", meant=swap[1], said=swap[0])
     return say("checks.negation_reversed") if _is_reversed(claim, evidence) else None
@@ -65,43 +65,54 @@ def _missing_month(claim: str, evidence: str, stated: set[str]) -> str | None:
 
 
 def _missing_name(claim: str, evidence: str) -> str | None:
-    """A name may be shortened or lengthened by a title, so it is missing only if its last word is."""
+    """Returns a name that the evidence lacks.
+
+    A name may be shortened, or lengthened by a title, so it is missing only if its last word is.
+    """
     if language_of(claim) == "en" and language_of(evidence) == "ko":  # names are transliterated
         return None
-    held, spelled = set(terms(evidence)), letters(evidence)
+    evidence_terms = set(terms(evidence))
+    evidence_letters = letters(evidence)
     initials = "".join(word[0] for word in re.findall(r"\w+", fold(evidence)) if word not in ("of", "and", "the"))
     for name in names(_ABBREVIATION_DEFINED.sub("", claim)):
         # Of "HIV-positive" the name is HIV, and of "Duke of Sussex" either end will do.
         ends = [re.findall(r"[A-ZÀ-Þ]\w*", half)[-1] for half in name.split(" of ") if re.search("[A-ZÀ-Þ]", half)]
-        if ends and not any(_is_held(word, held, spelled, initials) for word in ends):
+        if ends and not any(_is_held(word, evidence_terms, evidence_letters, initials) for word in ends):
             return name
     return None
 
 
-def _is_held(word: str, held: set[str], spelled: str, initials: str) -> bool:
+def _is_held(word: str, evidence_terms: set[str], evidence_letters: str, initials: str) -> bool:
     plain = letters(word)
-    if set(word_terms(word)[:1]) <= held or plain in MONTHS:
+    if set(word_terms(word)[:1]) <= evidence_terms or plain in MONTHS:
         return True
     if re.fullmatch("[A-Z]{2,}s?", word):  # an abbreviation of words that the evidence spells out
-        return letters(word.removesuffix("s")) in initials or letters(word.removesuffix("s")) in held
-    return len(plain) > 3 and (plain[:5] if plain.isalpha() else plain) in spelled
+        abbreviation = letters(word.removesuffix("s"))
+        return abbreviation in initials or abbreviation in evidence_terms
+    return len(plain) > 3 and (plain[:5] if plain.isalpha() else plain) in evidence_letters
 
 
 def _swapped(claim: str, evidence: str) -> tuple[str, str] | None:
-    """The claim is a sentence of the evidence with one party put for another: "tenant" for "landlord".
+    """Finds a claim that is a sentence of the evidence with one party put for another: "tenant" for "landlord".
 
-    The new word is no synonym, since the evidence uses it too, for something else.
+    Returns the claim's word and the sentence's. The claim's word is no synonym, since the evidence uses it too, for
+    something else.
     """
-    ours, held = _content_words(claim), set(map(word_terms, _content_words(evidence)))
-    found = None
-    for span in spans_of(evidence) if len(ours) >= 3 else []:
-        theirs = _content_words(evidence[slice(*span)])
-        if set(map(word_terms, ours)) <= set(map(word_terms, theirs)):
+    claim_words = _content_words(claim)
+    if len(claim_words) < 3:
+        return None
+    evidence_terms = set(map(word_terms, _content_words(evidence)))
+    swap = None
+    for start, end in spans_of(evidence):
+        sentence_words = _content_words(evidence[start:end])
+        if set(map(word_terms, claim_words)) <= set(map(word_terms, sentence_words)):
             return None
-        differing = [pair for pair in zip(ours, theirs, strict=False) if word_terms(pair[0]) != word_terms(pair[1])]
-        if len(theirs) >= len(ours) and len(differing) == 1 and word_terms(differing[0][0]) in held:
-            found = differing[0]
-    return found
+        pairs = zip(claim_words, sentence_words, strict=False)
+        differing = [(claimed, stated) for claimed, stated in pairs if word_terms(claimed) != word_terms(stated)]
+        differs_in_one_word = len(sentence_words) >= len(claim_words) and len(differing) == 1
+        if differs_in_one_word and word_terms(differing[0][0]) in evidence_terms:
+            swap = differing[0]
+    return swap
 
 
 def _content_words(text: str) -> list[str]:
@@ -109,8 +120,11 @@ def _content_words(text: str) -> list[str]:
 
 
 def _is_reversed(claim: str, evidence: str) -> bool:
-    """Only where one clause has nearly the claim's own words: otherwise a "not" may belong to something else."""
-    wanted = set(terms(NEGATION.sub(" ", claim)))
+    """Whether the evidence says the same with the opposite negation.
+
+    Only clauses with nearly the claim's own words count, since elsewhere a "not" may belong to something else.
+    """
+    claim_terms = set(terms(NEGATION.sub(" ", claim)))
     clauses = [
         clause
         for span in spans_of(evidence)
@@ -118,12 +132,13 @@ def _is_reversed(claim: str, evidence: str) -> bool:
     ]
     alike = []
     for clause in clauses:
-        held = set(terms(NEGATION.sub(" ", clause)))
-        if len(wanted & held) >= max(2, 0.8 * len(wanted), 0.6 * len(held)):
+        clause_terms = set(terms(NEGATION.sub(" ", clause)))
+        if len(claim_terms & clause_terms) >= max(2, 0.8 * len(claim_terms), 0.6 * len(clause_terms)):
             alike.append(clause)
     return bool(alike) and all(_are_opposed(claim, clause) for clause in alike)
 
 
 def _are_opposed(one: str, other: str) -> bool:
+    """Whether just one of the texts is negated, and the other has no word that implies a negation."""
     negated = [text for text in (one, other) if NEGATION.search(text)]
     return len(negated) == 1 and not IMPLIED_NEGATION.search(other if negated[0] is one else one)

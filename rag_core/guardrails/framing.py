@@ -22,7 +22,10 @@ _ASSUMES = re.compile(r"I (?:assume|am assuming|take it) (?:that )?you[^,;]*", r
 
 
 def is_remark(text: str, given: str) -> bool:
-    """Not if it goes on to state something, states a rule ("must not mention"), or brings a figure of its own."""
+    """Whether a sentence only remarks on what the documents lack, or on what the writer assumes.
+
+    It does not if it goes on to state something, states a rule ("must not mention"), or brings a figure of its own.
+    """
     text = _OPENING.sub("", text)
     lacks = _LACKING.search(text) or (is_negated(text) and _OF_SAYING.search(text))
     opening = re.split(r"\b(?:whether|if|how|what|when|who|which)\b|[는을]지", text)[0]

@@ -21,7 +21,7 @@ class CheckedReply:
     """Every sentence that was checked, dropped ones too."""
     kept: list[Checked] = field(default_factory=list)
     mended: list[GuardrailError] = field(default_factory=list)
-    """Breaches that were put right, and which the user is told of."""
+    """The breaches of the policy that were put right. The user is told of them."""
     fatal: GuardrailError | None = None
     """Why the reply cannot be used at all."""
 
@@ -42,9 +42,13 @@ class Policy:
     def review(
         self, reply: str, checker: Checker, language: Language, *, was_cut_off: bool = False, is_partial: bool = False
     ) -> CheckedReply:
-        """Of a partial reply the last sentence is left out: its end or its marker may be yet to come."""
-        review, sources, claims = CheckedReply(), checker.sources, checker.claims(reply)
-        claims = self._within_length(claims[:-1] if is_partial else claims, was_cut_off, review)
+        """The last sentence of a partial reply is left out, since its end or its marker may be yet to come."""
+        review = CheckedReply()
+        sources = checker.sources
+        claims = checker.claims(reply)
+        if is_partial:
+            claims = claims[:-1]
+        claims = self._within_length(claims, was_cut_off, review)
         if _is_in_wrong_language(claims, sources, language):
             review.fatal = violations.WrongLanguageError(say("checks.wrong_language"))
             return review
@@ -58,20 +62,20 @@ class Policy:
         return review
 
     def _within_length(self, claims: list[Claim], was_cut_off: bool, review: CheckedReply) -> list[Claim]:
-        """Small models also loop, so a sentence counts once."""
+        """Returns the claims that fit the length limit. Small models loop, so a repeated sentence is kept once."""
         if was_cut_off and claims and not claims[-1].text.endswith((".", "!", "?")):
             claims = claims[:-1]
         distinct: dict[str, Claim] = {}
         for claim in claims:
             distinct.setdefault("".join(claim.text.split()), claim)
-        kept, size = [], 0
+        fitting, size = [], 0
         for claim in distinct.values():
             size += len(claim.text)
             if size <= self.max_answer_chars:
-                kept.append(claim)
+                fitting.append(claim)
         if was_cut_off or size > self.max_answer_chars:
             review.mended.append(violations.AnswerTooLongError(say("checks.answer_cut_short")))
-        return kept
+        return fitting
 
     def _without_unsupported(self, review: CheckedReply) -> list[Checked]:
         if count := sum(checked.support == "unsupported" for checked in review.checked):
@@ -82,8 +86,8 @@ class Policy:
     def _within_citations(self, checked: list[Checked], review: CheckedReply) -> list[Checked]:
         """The answer ends before the sentence that would pass the cap: a claim is never kept without its citation."""
         quotes: set[Quote] = set()
-        for n, other in enumerate(checked):
-            quotes.update(other.quotes)
+        for n, sentence in enumerate(checked):
+            quotes.update(sentence.quotes)
             if len(quotes) > self.max_citations:
                 message = say("checks.too_many_citations", count=self.max_citations)
                 review.mended.append(violations.TooManyCitationsError(message))
@@ -94,6 +98,10 @@ class Policy:
 def _is_in_wrong_language(claims: list[Claim], sources: Mapping[int, StoredPassage], language: Language) -> bool:
     """Quotes and code stay as written, so only the model's own words count."""
     quotable = letters(" ".join(passage.text for passage in sources.values()))
-    own = " ".join(claim.text for claim in claims if claim.layout != "code" and letters(claim.text) not in quotable)
-    in_other_script = sum("\u3040" <= c <= "\u9fff" or "\u0400" <= c <= "\u06ff" for c in own) > len(own) / 2
-    return len(letters(own)) > 10 and (in_other_script or language_of(own) != language)
+    own_words = " ".join(
+        claim.text for claim in claims if claim.layout != "code" and letters(claim.text) not in quotable
+    )
+    # The first range covers Japanese and Chinese, and the second runs from Cyrillic to Arabic.
+    foreign_chars = sum("\u3040" <= char <= "\u9fff" or "\u0400" <= char <= "\u06ff" for char in own_words)
+    in_other_script = foreign_chars > len(own_words) / 2
+    return len(letters(own_words)) > 10 and (in_other_script or language_of(own_words) != language)

@@ -14,35 +14,48 @@ _LONGEST_SENTENCE = 500
 
 
 def spans_of(text: str) -> list[Span]:
-    return [
-        (line.start() + start + piece.start(), line.start() + start + piece.end())
-        for line in re.finditer(r"[^\n]+", text)
-        for start, end in sentence_spans(line[0])
-        for piece in re.finditer(rf"\S.{{0,{_LONGEST_SENTENCE}}}(?!\S)|\S+", line[0][start:end])
-    ]
+    """Returns the spans of a text's sentences. A line break ends one, and a very long one is cut between words."""
+    spans: list[Span] = []
+    for line in re.finditer(r"[^\n]+", text):
+        for start, end in sentence_spans(line[0]):
+            offset = line.start() + start
+            for piece in re.finditer(rf"\S.{{0,{_LONGEST_SENTENCE}}}(?!\S)|\S+", line[0][start:end]):
+                spans.append((offset + piece.start(), offset + piece.end()))
+    return spans
 
 
 def bearing_on(claim: str, text: str) -> list[Span]:
-    """Best first: each sentence is the one that adds most of the claim's terms to those before it."""
-    held = {span: set(terms(text[slice(*span)])) for span in spans_of(text)}
-    spread = Counter(term for of_span in held.values() for term in of_span)
-    worth = {term: math.log(1 + len(held) / spread[term]) for term in terms(claim) if term in spread}
+    """Returns the spans of the sentences that bear on the claim, best first.
+
+    Each sentence is the one that adds most of the claim's terms to those before it.
+    """
+    terms_by_span = {span: set(terms(text[slice(*span)])) for span in spans_of(text)}
+    sentence_counts = Counter(term for span_terms in terms_by_span.values() for term in span_terms)
+    worth = {
+        term: math.log(1 + len(terms_by_span) / sentence_counts[term])
+        for term in terms(claim)
+        if term in sentence_counts
+    }
     chosen: list[Span] = []
     room = _ROOM
-    while held and len(chosen) < 6:
-        best = max(held, key=lambda span: math.fsum(worth.get(term, 0) for term in held[span]))
-        of_best, size = held.pop(best), weight(text[slice(*best)])
-        if not of_best & worth.keys():
+    while terms_by_span and len(chosen) < 6:
+        best = max(terms_by_span, key=lambda span: math.fsum(worth.get(term, 0) for term in terms_by_span[span]))
+        best_terms = terms_by_span.pop(best)
+        size = weight(text[slice(*best)])
+        if not best_terms & worth.keys():
             break
         if size <= room or not chosen:
             chosen.append(best)
             room -= size
-            worth |= {term: worth[term] / 4 for term in of_best & worth.keys()}
+            worth |= {term: worth[term] / 4 for term in best_terms & worth.keys()}
     return chosen
 
 
 def premise(claim: str, text: str) -> str:
-    """The entailment model was trained on a few sentences at a time, and its cost grows with more."""
+    """Returns the part of the text that the entailment model should read.
+
+    The model was trained on a few sentences at a time, and its cost grows with more.
+    """
     if weight(text) <= _SHORT:
         return text
     return " ".join(text[start:end] for start, end in sorted(bearing_on(claim, text))) or text[: 2 * _ROOM]
@@ -50,7 +63,8 @@ def premise(claim: str, text: str) -> str:
 
 def rows_as_sentences(text: str) -> str:
     """A table's row means nothing without its header, so each cell is given its column's name."""
-    lines, header = [], list[str]()
+    lines: list[str] = []
+    header: list[str] = []
     for line in text.split("\n"):
         cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip().strip("|"))]
         if not line.startswith("|"):

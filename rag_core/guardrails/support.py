@@ -27,10 +27,10 @@ _SURELY_CONTRADICTED = 0.8
 class SupportVerdict:
     reason: str
     finding: Finding | None = None
-    """Why it is not supported."""
+    """Why the claim is not supported. It is None for a supported claim."""
     is_computed: bool = False
     signals: weights.Signals | None = None
-    """Where the entailment model was asked."""
+    """The signals that the verdict rests on, if the entailment model was asked."""
 
     @property
     def supported(self) -> bool:
@@ -42,27 +42,32 @@ def check(claim: str, evidence: str, entailer: Entailer, *, about: str = "", giv
     claim, evidence = standing(clean(claim)).strip(), standing(clean(evidence)).strip()
     if any(_denies(claim, option) for option in unticked(evidence)):
         return SupportVerdict(say("checks.not_ticked"))
-    evidence = evidence if EMPTY_BOX in claim else without_unticked(evidence)
+    if EMPTY_BOX not in claim:
+        evidence = without_unticked(evidence)
     if not letters(claim) or not letters(evidence):
         return SupportVerdict(say("checks.evidence_empty" if letters(claim) else "checks.claim_empty"), "unconfirmed")
     if is_sentence_of(claim, evidence):
         return SupportVerdict(say("checks.same_sentence"))
-    claim, evidence = without_attribution(claim, about, evidence), rows_as_sentences(evidence)
-    whole, spans = f"{about}\n{evidence}", bearing_on(claim, evidence)
+    claim = without_attribution(claim, about, evidence)
+    evidence = rows_as_sentences(evidence)
+    whole = f"{about}\n{evidence}"
+    spans = bearing_on(claim, evidence)
     nearest = [evidence[start:end] for start, end in spans[:2]] or [premise(claim, evidence)]
     sums = [worked_out(figure, claim, " ".join(nearest)) for figure in missing_figures(claim, whole)]
-    worked = ", ".join(filter(None, sums))
-    if reason := missing(claim, f"{whole}\n{worked}"):
+    calculations = ", ".join(filter(None, sums))
+    if reason := missing(claim, f"{whole}\n{calculations}"):
         has_rival = bool(sums and numbers(nearest[0])) and overlap(claim, nearest[0]) >= _CLOSE_WORDING
         return SupportVerdict(reason, "contradicted" if has_rival else "unconfirmed")
-    if reason := opposed(claim, evidence) or (None if worked else misplaced(claim, nearest[0], evidence)):
+    if reason := opposed(claim, evidence):
+        return SupportVerdict(reason, "contradicted")
+    if not calculations and (reason := misplaced(claim, nearest[0], evidence)):
         return SupportVerdict(reason, "contradicted")
     if reason := dropped_condition(claim, nearest[0], given):
         return SupportVerdict(reason, "unconfirmed")
     if any(_is_short_answer(claim, evidence[start:end]) for start, end in spans_of(evidence)):
         return SupportVerdict(say("checks.its_words"))
-    if worked and overlap(claim, whole) >= _CLOSE_WORDING:  # the entailment model cannot add
-        return SupportVerdict(say("checks.recomputed", sum=worked), is_computed=True)
+    if calculations and overlap(claim, whole) >= _CLOSE_WORDING:  # the entailment model cannot add
+        return SupportVerdict(say("checks.recomputed", sum=calculations), is_computed=True)
     return judge_signals(_signals(claim, evidence, nearest[0], about, entailer), weights.shipped().supported)
 
 
@@ -76,36 +81,48 @@ def judge_signals(signals: weights.Signals, fitted: weights.Signals) -> SupportV
 
 
 def _signals(claim: str, evidence: str, nearest: str, about: str, entailer: Entailer) -> weights.Signals:
-    """Over several sentences the model grows unsure, and mixes up their subjects. So it reads the nearest alone too."""
+    """Asks the entailment model, and returns the signals that `judge_signals` weighs.
+
+    Over several sentences the model grows unsure, and mixes up their subjects. So it also reads the nearest sentence
+    alone.
+    """
     names_source = set(terms(claim)) & set(terms(about)) - set(terms(nearest))
     lead = f"{' '.join(about.split())}: " if names_source else ""
     is_foreign = language_of(claim) != language_of(evidence)
     relevant = evidence[:1500] if is_foreign else premise(claim, evidence)
-    several, one = entailer.judge([lead + relevant, lead + (relevant if is_foreign else nearest)], claim)
-    near, is_long = overlap(claim, f"{about} {nearest}"), len(evidence) > 2 * len(relevant)
-    held = _CLOSE_WORDING if is_foreign else overlap(claim, f"{about} {evidence}")
-    follows, is_several = _log_odds(max(several.follows, one.follows)), relevant != nearest
-    doubted = 0 if _both_deny(claim, nearest) else one.contradicts
+    from_relevant, from_nearest = entailer.judge([lead + relevant, lead + (relevant if is_foreign else nearest)], claim)
+    nearest_overlap = overlap(claim, f"{about} {nearest}")
+    evidence_overlap = _CLOSE_WORDING if is_foreign else overlap(claim, f"{about} {evidence}")
+    is_long = len(evidence) > 2 * len(relevant)
+    is_several = relevant != nearest
+    follows = _log_odds(max(from_relevant.follows, from_nearest.follows))
+    nearest_contradicts = 0 if _both_deny(claim, nearest) else from_nearest.contradicts
     return {
         "follows": follows,
         "doubt": min(follows, 0),
-        "contradicts": min(several.contradicts, doubted),
+        "contradicts": min(from_relevant.contradicts, nearest_contradicts),
         "is_several": is_several,
-        "close_and_contradicts": is_several * near * doubted,
-        "overlap": is_several * held,
+        "close_and_contradicts": nearest_overlap * nearest_contradicts if is_several else 0.0,
+        "overlap": evidence_overlap if is_several else 0.0,
         "is_long": is_long,
-        "long_follows": is_long * follows,
+        "long_follows": follows if is_long else 0.0,
     }
 
 
 def _is_short_answer(claim: str, sentence: str) -> bool:
-    """A phrase, such as "within 14 days", in the sentence's own words. The model can judge only whole statements."""
+    """Whether the claim is a phrase in the sentence's own words, such as "within 14 days".
+
+    The entailment model can judge only whole statements.
+    """
     is_phrase = not claim.endswith((".", "!", "?")) and ": " not in claim
     return is_phrase and letters(claim) in letters(sentence) and is_negated(claim) == is_negated(sentence)
 
 
 def _both_deny(one: str, other: str) -> bool:
-    """As in "excludes" and "does not cover". The model takes a "not" on one side alone for a contradiction."""
+    """Whether one text denies with a negation and the other without one, as in "does not cover" and "excludes".
+
+    The entailment model takes a "not" on one side alone for a contradiction.
+    """
     negated, plain = sorted((one, other), key=is_negated, reverse=True)
     return is_negated(negated) and not is_negated(plain) and is_restricted(plain)
 
@@ -116,18 +133,22 @@ def _log_odds(chance: float) -> float:
 
 
 def _denies(claim: str, option: str) -> bool:
-    """The claim says no more than that the option does not hold."""
+    """Whether the claim says no more than that the option does not hold."""
     return is_negated(claim) and not is_negated(option) and overlap(without_negation(claim), option) >= 0.75
 
 
 def is_sentence_of(claim: str, evidence: str) -> bool:
-    """A whole one. A part may drop the words that reverse it, and "1.5" has the letters of "15"."""
+    """Whether the claim is a whole sentence of the evidence.
+
+    A part will not do, since it may drop the words that reverse it. Numbers are compared too, since "1.5" has the same
+    letters as "15".
+    """
     claim = _PARAGRAPH_NUMBER.sub("", claim)
-    found = (_PARAGRAPH_NUMBER.sub("", evidence[start:end]) for start, end in spans_of(evidence))
-    return any(letters(claim) == letters(sentence) and numbers(claim) == numbers(sentence) for sentence in found)
+    sentences = (_PARAGRAPH_NUMBER.sub("", evidence[start:end]) for start, end in spans_of(evidence))
+    return any(letters(claim) == letters(sentence) and numbers(claim) == numbers(sentence) for sentence in sentences)
 
 
 def overlap(claim: str, evidence: str) -> float:
-    """The share of the claim's terms that the evidence holds."""
+    """Returns the share of the claim's terms that the evidence holds."""
     wanted = set(terms(claim))
     return len(wanted & set(terms(evidence))) / len(wanted) if wanted else 0.0

@@ -16,8 +16,12 @@ _SURE = 0.8
 
 
 def is_reversed(sentence: str, question: str, entailer: Entailer) -> bool:
-    """To a negative question the two languages answer in opposite ways, so that is left alone."""
-    lead, asked = _LEAD.match(sentence), _as_statement(question.strip())
+    """Whether a sentence's leading "Yes" or "No" is the opposite of what its reason says about the question.
+
+    English and Korean answer a negative question in opposite ways, so such a question is left alone.
+    """
+    lead = _LEAD.match(sentence)
+    asked = _as_statement(question.strip())
     if not lead or not asked or is_negated(question):
         return False
     [judged] = entailer.judge([lead["reason"]], asked)
@@ -27,6 +31,6 @@ def is_reversed(sentence: str, question: str, entailer: Entailer) -> bool:
 
 
 def _as_statement(question: str) -> str | None:
-    if found := _ASKS.search(question):
-        return " ".join(filter(None, found.group("subject", "verb", "rest"))) + "."
+    if match := _ASKS.search(question):
+        return " ".join(filter(None, match.group("subject", "verb", "rest"))) + "."
     return _KOREAN_ENDING.sub("다.", question) if _KOREAN_ENDING.search(question) else None
