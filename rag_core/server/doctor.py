@@ -28,7 +28,7 @@ class Diagnosis(NamedTuple):
 
 def examine(settings: Settings) -> Iterator[Diagnosis]:
     try:
-        yield from _store(Library(settings))
+        yield from _examine_store(Library(settings))
     except FootnoteError as error:
         yield Diagnosis("store", "failed", say("doctor.store_failed", cause=error))
     models: dict[str, LocalModel] = {
@@ -36,13 +36,13 @@ def examine(settings: Settings) -> Iterator[Diagnosis]:
         "reranker": Reranker(settings.reranker, settings.runtime),
         "answer_finder": AnswerFinder(settings.answer_finder, settings.runtime),
     }
-    models |= {"checker": Entailer(settings.checker, settings.runtime)} if settings.llm else {}
-    yield from (_model(job, model) for job, model in models.items())
-    yield (
-        Diagnosis("ocr", "warning", say("doctor.ocr_missing", remedy=remedy))
-        if (remedy := ocr.remedy())
-        else Diagnosis("ocr", "ok", say("doctor.ocr_ready"))
-    )
+    if settings.llm:
+        models["checker"] = Entailer(settings.checker, settings.runtime)
+    yield from (_examine_model(job, model) for job, model in models.items())
+    if remedy := ocr.remedy():
+        yield Diagnosis("ocr", "warning", say("doctor.ocr_missing", remedy=remedy))
+    else:
+        yield Diagnosis("ocr", "ok", say("doctor.ocr_ready"))
     if not settings.llm:
         yield Diagnosis("language model", "ok", say("doctor.no_model"))
         return
@@ -53,7 +53,7 @@ def examine(settings: Settings) -> Iterator[Diagnosis]:
         yield Diagnosis("language model", "failed", joined([message, say("doctor.check_model")]))
 
 
-def _store(library: Library) -> Iterator[Diagnosis]:
+def _examine_store(library: Library) -> Iterator[Diagnosis]:
     store, documents = library.store, library.documents()
     if problems := store.database.problems():
         yield Diagnosis("catalog", "failed", say("doctor.catalog_damaged", cause=problems[0]))
@@ -68,17 +68,17 @@ def _store(library: Library) -> Iterator[Diagnosis]:
     if library.is_read_only:
         yield Diagnosis("disk", "warning", say("doctor.read_only", folder=store.folder))
         return
-    index = say("doctor.index_rebuilt" if repair_index(store) else "doctor.index_whole")
+    index_message = say("doctor.index_rebuilt" if repair_index(store) else "doctor.index_whole")
     if waiting := sum(document.passages - document.embedded for document in library.documents()):
-        index = joined([index, say("doctor.vectors_waiting", count=waiting)])
-    yield Diagnosis("index", "warning" if waiting else "ok", index)
-    if (free := shutil.disk_usage(store.folder).free // 2**20) >= _LEAST_FREE_MB:
-        yield Diagnosis("disk", "ok", say("doctor.disk_free", free=free))
+        index_message = joined([index_message, say("doctor.vectors_waiting", count=waiting)])
+    yield Diagnosis("index", "warning" if waiting else "ok", index_message)
+    if (free_mb := shutil.disk_usage(store.folder).free // 2**20) >= _LEAST_FREE_MB:
+        yield Diagnosis("disk", "ok", say("doctor.disk_free", free=free_mb))
     else:
-        yield Diagnosis("disk", "warning", say("doctor.disk_low", free=free))
+        yield Diagnosis("disk", "warning", say("doctor.disk_low", free=free_mb))
 
 
-def _model(job: str, model: LocalModel) -> Diagnosis:
+def _examine_model(job: str, model: LocalModel) -> Diagnosis:
     if not (folder := local_folder(model.name)):
         return Diagnosis(
             job,

@@ -24,12 +24,14 @@ _waiting: dict[str, tuple[Erasure, threading.Timer]] = {}
 
 
 def start(library: Library, owner: str, documents: list[Document]) -> Erasure:
-    """A person has one at a time, so this ends the wait of their last."""
+    """Starts the countdown. A person has one erasure at a time, so any earlier one is carried out at once."""
     for document in documents:
         library.rights.check_write(document.collection)
     finish(owner)
-    erasure, timer = Erasure(library, documents), threading.Timer(SECONDS_TO_UNDO, finish, [owner])
-    _waiting[owner], timer.daemon = (erasure, timer), True
+    erasure = Erasure(library, documents)
+    timer = threading.Timer(SECONDS_TO_UNDO, finish, [owner])
+    timer.daemon = True
+    _waiting[owner] = (erasure, timer)
     timer.start()
     return erasure
 
@@ -39,21 +41,22 @@ def of(owner: str) -> Erasure | None:
 
 
 def undo(owner: str) -> Erasure | None:
-    """None if it is too late."""
+    """Cancels the person's waiting erasure and returns it. Returns None if it is too late."""
     if not (waiting := _waiting.pop(owner, None)):
         return None
-    waiting[1].cancel()
-    return waiting[0]
+    erasure, timer = waiting
+    timer.cancel()
+    return erasure
 
 
 def finish(owner: str) -> None:
-    """A document that was replaced meanwhile is not the one that the person chose, and stays."""
+    """Carries out the erasure. A document that was replaced meanwhile is not the one that was chosen, so it stays."""
     if not (erasure := undo(owner)):
         return
     try:
-        there = {(document.document_id, document.added) for document in erasure.library.documents()}
+        present = {(document.document_id, document.added) for document in erasure.library.documents()}
         chosen = [
-            document.document_id for document in erasure.documents if (document.document_id, document.added) in there
+            document.document_id for document in erasure.documents if (document.document_id, document.added) in present
         ]
         erasure.documents = erasure.library.remove(chosen)
     except FootnoteError as error:

@@ -1,4 +1,4 @@
-"""Answers in the making. Each has a thread of its own, so no click, reload or closed tab loses it."""
+"""Answers that are being made. Each runs in its own thread, so no click, reload or closed tab loses it."""
 
 import logging
 import secrets
@@ -34,7 +34,10 @@ _replies: dict[tuple[str, int], Reply] = {}
 
 
 def of(conversation_id: str) -> dict[int, Reply]:
-    """By exchange. Ask before reading the exchanges, or one that ends in between would seem to have been stopped."""
+    """Returns the conversation's unsaved replies, by exchange id.
+
+    Call it before reading the exchanges, or a reply that ends in between would seem to have been stopped.
+    """
     return {exchange: reply for (name, exchange), reply in dict(_replies).items() if name == conversation_id}
 
 
@@ -47,12 +50,16 @@ def start(
     jobs: list[int] | None = None,
     again: int | None = None,
 ) -> Reply:
-    """With `jobs`, it waits for those uploads and asks about them alone. `again` is an exchange that got no answer."""
-    saved = visit.library.conversations(owner)
-    dropped = saved.uploads(conversation.conversation_id)
-    jobs = jobs or dropped.get(again or 0) or _still_being_read(visit, dropped)
-    reply = Reply(again or saved.add_question(conversation.conversation_id, question, jobs))
-    saved.set_answer(reply.exchange_id, "")
+    """Starts answering the question in a new thread.
+
+    With `jobs`, it waits for those uploads and asks about them alone. `again` is the id of an exchange that got no
+    answer and is to be retried.
+    """
+    conversations = visit.library.conversations(owner)
+    jobs_by_exchange = conversations.uploads(conversation.conversation_id)
+    jobs = jobs or jobs_by_exchange.get(again or 0) or _still_being_read(visit, jobs_by_exchange)
+    reply = Reply(again or conversations.add_question(conversation.conversation_id, question, jobs))
+    conversations.set_answer(reply.exchange_id, "")
     _replies[conversation.conversation_id, reply.exchange_id] = reply
     arguments = (reply, visit, owner, conversation, question, jobs)
     threading.Thread(target=_run, args=arguments, name="footnote-reply", daemon=True).start()
@@ -67,13 +74,17 @@ def stop(visit: Visit, owner: str, conversation_id: str, exchange_id: int) -> No
 
 def _run(reply: Reply, visit: Visit, owner: str, conversation: Conversation, question: str, jobs: list[int]) -> None:
     logs.request_id.set(secrets.token_hex(8))
-    saved, key = visit.library.conversations(owner), (conversation.conversation_id, reply.exchange_id)
+    conversations = visit.library.conversations(owner)
+    key = (conversation.conversation_id, reply.exchange_id)
     outcome: Answer | str
     try:
-        scope, notices = _once_read(visit, reply, jobs) if jobs else _what_is_left(visit, saved, conversation)
-        if jobs:  # even if it was stopped meanwhile: the next question is about these files too
-            saved.set_scope(conversation.conversation_id, scope)
-        outcome = _answer(reply, visit, question, [] if jobs else saved.history(*key), scope)
+        if jobs:
+            scope, notices = _wait_for_uploads(visit, reply, jobs)
+            # The scope is saved even if the reply was stopped, since the next question is about these files too.
+            conversations.set_scope(conversation.conversation_id, scope)
+        else:
+            scope, notices = _remaining_scope(visit, conversations, conversation)
+        outcome = _answer(reply, visit, question, [] if jobs else conversations.history(*key), scope)
         if isinstance(outcome, Answer):
             outcome = _with_notices(outcome, notices)
     except FootnoteError as error:
@@ -84,54 +95,57 @@ def _run(reply: Reply, visit: Visit, owner: str, conversation: Conversation, que
     if not reply.is_stopped.is_set():
         reply.unsaved = outcome if isinstance(outcome, Answer) else None
         with suppress(FootnoteError):  # on a full disk the answer is still shown
-            saved.set_answer(reply.exchange_id, outcome)
+            conversations.set_answer(reply.exchange_id, outcome)
             _replies.pop(key, None)
     reply.is_done.set()
 
 
-def _still_being_read(visit: Visit, dropped: dict[int, list[int]]) -> list[int]:
-    latest = dropped[max(dropped)] if dropped else []
+def _still_being_read(visit: Visit, jobs_by_exchange: dict[int, list[int]]) -> list[int]:
+    """Returns the jobs of the conversation's latest upload, unless all of them have finished."""
+    latest = jobs_by_exchange[max(jobs_by_exchange)] if jobs_by_exchange else []
     return [] if all(job.is_finished for job in visit.library.uploads.jobs(latest)) else latest
 
 
-def _once_read(visit: Visit, reply: Reply, ids: list[int]) -> tuple[Scope, list[Notice]]:
+def _wait_for_uploads(visit: Visit, reply: Reply, job_ids: list[int]) -> tuple[Scope, list[Notice]]:
+    """Waits for the files to be read. Returns them as a scope, with a notice for each one that failed."""
     reply.steps.append("read_files")
     visit.wake()
-    while not all(job.is_finished for job in visit.library.uploads.jobs(ids)):
+    while not all(job.is_finished for job in visit.library.uploads.jobs(job_ids)):
         if error := visit.background_error(in_reading=True):
             raise FootnoteError(error)
         time.sleep(0.2)
-    jobs = visit.library.uploads.jobs(ids)
-    failed = [say("library.not_added", source=job.source, cause=job.cause) for job in jobs if job.cause]
-    if not (read := [job.document_id for job in jobs if job.document_id and not job.cause]):
-        raise FootnoteError(joined(failed) or say("answers.dropped_files_gone"))
-    return Scope(documents=read), [Notice(code="file_not_added", message=each) for each in failed]
+    jobs = visit.library.uploads.jobs(job_ids)
+    failures = [say("library.not_added", source=job.source, cause=job.cause) for job in jobs if job.cause]
+    if not (document_ids := [job.document_id for job in jobs if job.document_id and not job.cause]):
+        raise FootnoteError(joined(failures) or say("answers.dropped_files_gone"))
+    return Scope(documents=document_ids), [Notice(code="file_not_added", message=failure) for failure in failures]
 
 
-def _what_is_left(visit: Visit, saved: Conversations, conversation: Conversation) -> tuple[Scope, list[Notice]]:
-    """The scope without the documents that have gone. It never widens by itself."""
+def _remaining_scope(
+    visit: Visit, conversations: Conversations, conversation: Conversation
+) -> tuple[Scope, list[Notice]]:
+    """Returns the conversation's scope without the documents that have gone. A scope never widens by itself."""
     scope, live = conversation.scope, visit.library.scope()
     if not scope.documents:
-        coming = [job for job in visit.library.uploads.jobs() if not job.is_finished]
-        names = [job.source for job in coming if scope.collection in (None, job.collection)]
-        return scope, [
-            Notice(code="still_reading", message=say("answers.still_reading", names=listed(names, "en")))
-        ] * bool(names)
-    there = {f"d{document.document}" for document in live} | {document.source for document in live}
-    if not (gone := [name for name in scope.documents if name not in there]):
+        unfinished = [job for job in visit.library.uploads.jobs() if not job.is_finished]
+        names = [job.source for job in unfinished if scope.collection in (None, job.collection)]
+        notice = Notice(code="still_reading", message=say("answers.still_reading", names=listed(names, "en")))
+        return scope, [notice] if names else []
+    present = {f"d{document.document}" for document in live} | {document.source for document in live}
+    if not (gone := [name for name in scope.documents if name not in present]):
         return scope, []
-    stored = saved.names_in_scope(conversation.conversation_id)
-    named = listed([stored[each] for each in gone if each in stored], "en")
-    message = say("answers.left_the_scope", names=named) if named else say("answers.one_left_the_scope")
-    if not (left := [name for name in scope.documents if name in there]):
+    saved_names = conversations.names_in_scope(conversation.conversation_id)
+    gone_names = listed([saved_names[name] for name in gone if name in saved_names], "en")
+    message = say("answers.left_the_scope", names=gone_names) if gone_names else say("answers.one_left_the_scope")
+    if not (remaining := [name for name in scope.documents if name in present]):
         raise FootnoteError(message)
-    return scope.model_copy(update={"documents": left}), [Notice(code="document_removed", message=message)]
+    return scope.model_copy(update={"documents": remaining}), [Notice(code="document_removed", message=message)]
 
 
 def _with_notices(answer: Answer, notices: list[Notice]) -> Answer:
     language = known(answer.trace.language)
-    told = [notice.in_language(language) for notice in notices]
-    return answer.model_copy(update={"notices": [*told, *answer.notices]})
+    localised = [notice.in_language(language) for notice in notices]
+    return answer.model_copy(update={"notices": [*localised, *answer.notices]})
 
 
 def _answer(reply: Reply, visit: Visit, question: str, history: list[Turn], scope: Scope) -> Answer | str:
@@ -146,5 +160,8 @@ def _answer(reply: Reply, visit: Visit, question: str, history: list[Turn], scop
                 return event.answer or STOPPED
             if event.step:
                 reply.steps.append(event.step)
-            reply.text = reply.text + (event.text or "") if event.step in (None, "guard") else ""
+            if event.step in (None, "guard"):
+                reply.text += event.text or ""
+            else:
+                reply.text = ""
     return STOPPED

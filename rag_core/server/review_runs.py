@@ -1,4 +1,4 @@
-"""Reviews in the making. A thread fills in whatever cells are missing, so any run can be taken up again."""
+"""Reviews that are running. A thread fills in whatever cells are missing, so any run can be resumed."""
 
 import logging
 import secrets
@@ -39,31 +39,38 @@ def failure_of(review_id: str) -> str | None:
 
 
 def is_waiting(review_id: str) -> bool:
-    """For a model, or for a document's vectors."""
+    """Says whether the review is waiting for a model, or for a document's vectors."""
     return review_id in _waiting
 
 
-def _run(visit: Callable[[], Visit], owner: str, review_id: str) -> None:
+def _run(new_visit: Callable[[], Visit], owner: str, review_id: str) -> None:
     logs.request_id.set(secrets.token_hex(8))
     try:
-        while _fill_a_row(visit(), owner, review_id):  # with the person's rights as they stand
+        while _fill_a_row(new_visit(), owner, review_id):  # each row uses the person's current rights
             pass
     except Exception as error:
-        if not isinstance(error, FootnoteError):
+        if isinstance(error, FootnoteError):
+            _failures[review_id] = str(error)
+        else:
             logger.exception("review failed")
-        is_ours = isinstance(error, FootnoteError)
-        _failures[review_id] = str(error) if is_ours else say("answers.unexpected", request=logs.request_id.get())
+            _failures[review_id] = say("answers.unexpected", request=logs.request_id.get())
         with suppress(FootnoteError):
-            visit().library.reviews(owner).change(review_id, is_running=False)
+            new_visit().library.reviews(owner).change(review_id, is_running=False)
     finally:
         _waiting.discard(review_id)
 
 
 def _fill_a_row(visit: Visit, owner: str, review_id: str) -> bool:
-    """False when there is nothing more to do."""
+    """Fills in the missing cells of the first document that has any. Returns False when there is no more to do."""
     reviews = visit.library.reviews(owner)
-    missing = reviews.missing(saved) if (saved := reviews.get(review_id)) else []
-    for document, question in (each for each in missing if each[0] == missing[0][0]):
+    saved = reviews.get(review_id)
+    missing = reviews.missing(saved) if saved else []
+    if not missing:
+        return False
+    first_document, _ = missing[0]
+    for document, question in missing:
+        if document != first_document:
+            continue
         if not ((saved := reviews.get(review_id)) and saved.is_running):
             return False
         with suppress(DocumentNotFoundError):  # it was removed meanwhile
@@ -73,11 +80,14 @@ def _fill_a_row(visit: Visit, owner: str, review_id: str) -> bool:
                 return True
             _waiting.discard(review_id)
             reviews.put(review_id, document, question, slimmed(answer))
-    return bool(missing)
+    return True
 
 
 def _lasting_answer(visit: Visit, question: str, document_id: str) -> Answer | None:
-    """None while a better one is to be had by waiting: a cell is worked out once, and people act on "not found"."""
+    """Returns the answer for a cell, or None if waiting would give a better one.
+
+    The wait is worth it because a cell is worked out only once, and people act on "not found".
+    """
     if any_on_its_way():
         return None
     with ANSWERS_AT_ONCE:

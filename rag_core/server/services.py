@@ -29,7 +29,7 @@ class Services:
 
     @property
     def assistant(self) -> "rag_core.Assistant":
-        """Made on first use, so that the first page paints without waiting for its imports."""
+        """The assistant is made on first use, so that the first page paints without waiting for its imports."""
         with self._making:
             return self._assistant
 
@@ -68,15 +68,16 @@ class Visit:
 
     @property
     def progress(self) -> Progress | None:
-        """The work behind the pages is for everyone, so among several people it has no name and no count."""
+        """Background work is shared by everyone, so where there are accounts it is shown without names or counts."""
         progress = self._services.background.progress
         if progress is None or self.rights == EVERYTHING or progress.stage == "downloading":
             return progress
         return Progress(stage=progress.stage, done=0, total=0)
 
     def is_open_to_all(self, collection: str) -> bool:
-        given = self._services.permissions.of(collection := self.library.access.spelt(collection))
-        return self.rights.may_read(collection) and collection != self.rights.private_collection and EVERYONE in given
+        collection = self.library.access.spelt(collection)
+        grants = self._services.permissions.of(collection)
+        return self.rights.may_read(collection) and collection != self.rights.private_collection and EVERYONE in grants
 
     def background_error(self, *, in_reading: bool = False) -> str | None:
         error = self._services.background.error_in_reading if in_reading else self._services.background.error
@@ -91,7 +92,7 @@ _changing = threading.Lock()
 
 
 def current() -> Services:
-    """Made anew when a setting changes. The local models stay loaded."""
+    """Returns the running services, which are made anew when a setting changes. The local models stay loaded."""
     settings = Settings()
     with _changing:
         if not _running or _running[0].library.settings.model_dump() != settings.model_dump():

@@ -1,6 +1,6 @@
 """Who may read or write each collection, and the rights that follow for a person or a token.
 
-A shared collection is for the administrators and those who were granted it, which its maker is. A private collection
+A shared collection is for the administrators and those who were granted it, including its maker. A private collection
 is its owner's alone.
 """
 
@@ -19,7 +19,7 @@ from rag_core.text.normalising import clean, fold, one_line
 __all__ = ["EVERYONE", "GROUP", "Permissions", "group_name"]
 
 GROUP = "group:"
-"""Before a group's name. No account's name has a colon."""
+"""This prefix marks a group's name. It cannot be mistaken for an account, since no account's name has a colon."""
 
 
 def group_name(name: str) -> str:
@@ -33,7 +33,7 @@ class Permissions:
         self._library, self._rows = library, AccountRows(library.store.database)
 
     def rights_of(self, name: str | None) -> Rights:
-        """Of an account. With none, they reach every shared collection and no private one."""
+        """Returns an account's rights. With no name, they reach every shared collection and no private one."""
         accounts = self._rows.all()
         if not accounts and not name:
             return EVERYTHING
@@ -42,78 +42,84 @@ class Permissions:
             return Rights(private, "write", is_admin=True)
         if not (account := accounts.get(fold(name.strip()))):
             raise AccessError(say("access.no_such_account", name=name))
-        own = account.private_collection
+        own_collection = account.private_collection
         if account.is_admin:
-            return Rights({**private, own: "write"}, "write", is_admin=True, private_collection=own)
-        as_whom = {account.name, EVERYONE, *(GROUP + group for group in _groups(account))}
+            return Rights(
+                {**private, own_collection: "write"}, "write", is_admin=True, private_collection=own_collection
+            )
+        grantees = {account.name, EVERYONE, *(GROUP + group for group in _groups(account))}
         granted: dict[str, Level] = {}
-        for collection, given in self._given().items():
-            levels = [level for who, level in given.items() if who in as_whom and level != "none"]
+        for collection, grants in self._grants().items():
+            levels = [level for who, level in grants.items() if who in grantees and level != "none"]
             if levels and collection not in private:
                 granted[collection] = max(levels, key=LEVELS.index)
-        return Rights({**granted, own: "write"}, private_collection=own, maker=account.name)
+        return Rights({**granted, own_collection: "write"}, private_collection=own_collection, maker=account.name)
 
     def rights_of_token(self, grant: Grant) -> Rights:
         return self.rights_of(grant.account).limited(grant.scope, grant.collections)
 
     def listing(self) -> dict[str, dict[str, Level]]:
-        """Each shared collection, with who besides the administrators may use it."""
-        given, private = self._given(), {account.private_collection for account in self._rows.all().values()}
+        """Returns each shared collection, with who besides the administrators may use it."""
+        grants = self._grants()
+        private = {account.private_collection for account in self._rows.all().values()}
         used = set(self._library.collections())
         # A removed account's collection stays closed, and is of no interest while it is empty.
-        names = used | {name for name in given if not (name.startswith("~") and given[name] == {EVERYONE: "none"})}
+        closed = {name for name in grants if name.startswith("~") and grants[name] == {EVERYONE: "none"}}
+        names = used | (grants.keys() - closed)
         return {
-            name: {who: level for who, level in given.get(name, {}).items() if level != "none"}
+            name: {who: level for who, level in grants.get(name, {}).items() if level != "none"}
             for name in sorted(names - private)
         }
 
     def of(self, collection: str) -> dict[str, Level]:
-        """As in `listing`, also for one that does not exist yet."""
+        """Returns one collection's entry in `listing`. The collection need not exist yet."""
         return self.listing().get(collection, {})
 
     def opened_by_upgrade(self) -> list[str]:
-        """The collections that are open to everyone only because they had no grant when the library was upgraded."""
+        """Returns the collections that are open to all only because they had no grant when the library was upgraded."""
         return self._library.store.collections.opened_by_upgrade()
 
     def grant(self, collection: str, people: Sequence[str], level: Level) -> str:
-        """Gives the collection's name as it is stored."""
-        collection = self._shared(collection)
-        self._library.store.collections.permit(collection, [self._who(person) for person in people], level)
+        """Gives the people this level of access, and returns the collection's name as it is stored."""
+        collection = self._shared_collection(collection)
+        self._library.store.collections.permit(collection, [self._grantee(person) for person in people], level)
         return collection
 
     def revoke(self, collection: str, people: Sequence[str]) -> str:
-        collection, people = self._shared(collection), [self._who(person) for person in people]
-        given = self.of(collection)
-        if others := [who for who in people if who not in given]:
-            through = ", ".join(given) or "administrators"
-            raise InputError(say("access.no_own_access", name=others[0], collection=collection, names=through))
+        collection = self._shared_collection(collection)
+        people = [self._grantee(person) for person in people]
+        grants = self.of(collection)
+        if without_grant := [who for who in people if who not in grants]:
+            through = ", ".join(grants) or "administrators"
+            raise InputError(say("access.no_own_access", name=without_grant[0], collection=collection, names=through))
         self._library.store.collections.permit(collection, people, "none")
         return collection
 
     def groups(self) -> dict[str, list[str]]:
-        """Each account's, whether an administrator or its provider gave them."""
+        """Returns each account's groups, whether an administrator or its provider gave them."""
         return {name: _groups(account) for name, account in self._rows.all().items()}
 
     def change_groups(self, name: str, *, join: Iterable[str] = (), leave: Iterable[str] = ()) -> list[str]:
-        account, left = self._rows.named(name), set(map(group_name, leave))
-        if claimed := left & set(account.claimed_groups):
+        account = self._rows.named(name)
+        leaving = set(map(group_name, leave))
+        if claimed := leaving & set(account.claimed_groups):
             raise InputError(say("access.group_from_provider", name=account.name, group=min(claimed)))
-        self._rows.change(account.name, groups=sorted({*account.groups, *map(group_name, join)} - left))
+        self._rows.change(account.name, groups=sorted({*account.groups, *map(group_name, join)} - leaving))
         return self.groups()[account.name]
 
-    def _given(self) -> dict[str, dict[str, Level]]:
+    def _grants(self) -> dict[str, dict[str, Level]]:
         return cast(dict[str, dict[str, Level]], self._library.store.collections.grants())
 
-    def _shared(self, typed: str) -> str:
+    def _shared_collection(self, typed: str) -> str:
         name = self._library.access.spelt(typed)
         if name in {account.private_collection for account in self._rows.all().values()}:
             raise InputError(say("access.collection_is_private", name=name))
         return name
 
-    def _who(self, typed: str) -> str:
-        return (
-            GROUP + group_name(typed.removeprefix(GROUP)) if typed.startswith(GROUP) else self._rows.named(typed).name
-        )
+    def _grantee(self, typed: str) -> str:
+        if typed.startswith(GROUP):
+            return GROUP + group_name(typed.removeprefix(GROUP))
+        return self._rows.named(typed).name
 
 
 def _groups(account: Account) -> list[str]:

@@ -14,7 +14,7 @@ _SHORTEST = 32
 
 
 class InFile:
-    """Only its owner can read it."""
+    """Keeps the secret in a file that only its owner can read."""
 
     def __init__(self, folder: Path) -> None:
         self._path = folder / "secret.key"
@@ -41,7 +41,7 @@ class InFile:
 
 
 class InCatalog:
-    """So that a token from one replica is good on the others."""
+    """Keeps the secret in the catalog, so that a token from one replica is good on the others."""
 
     def __init__(self, values: SharedValues) -> None:
         self._values = values

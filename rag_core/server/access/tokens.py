@@ -49,7 +49,7 @@ class Tokens:
         name: str = "",
         account: str | None = None,
     ) -> str:
-        """With an `account`, it never reaches further than that person does at the time."""
+        """Makes an API token. With an `account`, the token never allows more than that person's current rights."""
         account = None if account is None else self._accounts.named(account).name
         only = tuple(map(self._collections.spelt, collections)) if collections else None
         grant = Grant(jti=secrets.token_hex(8), scope=scope, collections=only, account=account)
@@ -57,7 +57,7 @@ class Tokens:
         return self.sign("api", grant.model_dump(), seconds)
 
     def grant(self, token: str) -> Grant:
-        """Counts as a use."""
+        """Checks an API token and returns what it allows. The call counts as a use of the token."""
         try:
             grant = Grant(**self.claims("api", token))
         except ValidationError as error:
@@ -72,18 +72,20 @@ class Tokens:
         return grant
 
     def listed(self) -> list[TokenRecord]:
-        """Those that still work."""
+        """Returns the tokens that still work."""
         return [record for record in self._rows.all() if not record.is_withdrawn]
 
     def withdraw(self, id_or_name: str) -> TokenRecord:
         listed = self.listed()
-        found = [record for record in listed if record.id == id_or_name.strip().lower()]
-        found = found or [record for record in listed if record.name and fold(record.name) == fold(id_or_name.strip())]
-        if len(found) != 1:
-            key = "access.token_ambiguous" if found else "access.no_such_token"
-            raise InputError(say(key, name=id_or_name, count=len(found)))
-        self._rows.withdraw(found[0].id)
-        return found[0]
+        matches = [record for record in listed if record.id == id_or_name.strip().lower()]
+        matches = matches or [
+            record for record in listed if record.name and fold(record.name) == fold(id_or_name.strip())
+        ]
+        if len(matches) != 1:
+            key = "access.token_ambiguous" if matches else "access.no_such_token"
+            raise InputError(say(key, name=id_or_name, count=len(matches)))
+        self._rows.withdraw(matches[0].id)
+        return matches[0]
 
     def sign(self, audience: str, claims: dict[str, Any], seconds: float) -> str:
         """The audience keeps a sign-in's cookie from passing for an API token, and the reverse."""

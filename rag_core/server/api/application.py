@@ -22,14 +22,14 @@ logger = logging.getLogger(__name__)
 
 
 class OtherOrigins:
-    """The settings are not yet read when the application is made."""
+    """Applies CORS. It reads the origins for each request, since the settings are not yet read when the app is made."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         listed = services.current().library.settings.cors_origins.replace(",", " ").split()
-        origins = [each.rstrip("/").lower() for each in listed]
+        origins = [origin.rstrip("/").lower() for origin in listed]
         await CORSMiddleware(self._app, origins, ("GET", "POST", "DELETE"), ("*",))(scope, receive, send)
 
 

@@ -24,7 +24,7 @@ MOST_TURNS = 100
 LONGEST_TURN = 20_000
 Question = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
 DocumentName = Annotated[str, StringConstraints(min_length=1, max_length=1000)]
-"""An id or a source."""
+"""A document is named by its id or its source."""
 
 router = APIRouter(tags=["asking"])
 logger = logging.getLogger(__name__)
@@ -52,10 +52,8 @@ class SearchRequest(BaseModel):
 @router.post("/chat", response_model=Answer)
 def chat(request: ChatRequest, grant: Granted, shared: Shared) -> Answer | StreamingResponse:
     """With `stream`, server-sent events: `step`, `text` (not yet checked), and last `answer` or `error`."""
-    history, scope = (
-        [Turn(**message.model_dump()) for message in request.history or []],
-        within(grant, request.collection),
-    )
+    history = [Turn(**message.model_dump()) for message in request.history or []]
+    scope = within(grant, request.collection)
     scope["documents"] = request.documents
     if not request.stream:
         return answer(shared, request.question, history, scope)
@@ -82,14 +80,14 @@ def answer(shared: Visit, question: str, history: Sequence[Turn], scope: Within)
 def _events(shared: Visit, question: str, history: Sequence[Turn], scope: Within) -> Generator[str, None, None]:
     try:
         with ANSWERS_AT_ONCE, closing(shared.assistant.stream(question, history, **scope)) as events:
-            yield from map(_as_sent, events)
+            yield from map(_server_sent_event, events)
     except Exception:  # the status line has gone, so the stream itself must say it
         logger.exception("stream failed")
         why = say("api.unfinished", question_language(question))
         yield f"event: error\ndata: {json.dumps({'type': 'error', 'detail': why})}\n\n"
 
 
-def _as_sent(event: Event) -> str:
+def _server_sent_event(event: Event) -> str:
     unset = {name for name, value in event if value is None}
     return f"event: {event.type}\ndata: {json.dumps(event.model_dump(mode='json', exclude=unset))}\n\n"
 
@@ -104,11 +102,12 @@ def event_stream(events: Generator[str, None, None]) -> StreamingResponse:
 
 async def _pumped(events: Generator[str, None, None]) -> AsyncIterator[str]:
     """A thread runs the answer at its own pace, so a client that reads slowly holds nobody else up."""
-    loop, has_left = asyncio.get_running_loop(), threading.Event()
+    loop = asyncio.get_running_loop()
+    client_has_left = threading.Event()
     pieces: asyncio.Queue[str | None] = asyncio.Queue()
 
     def pump() -> None:
-        for piece in takewhile(lambda _: not has_left.is_set(), events):
+        for piece in takewhile(lambda _: not client_has_left.is_set(), events):
             loop.call_soon_threadsafe(pieces.put_nowait, piece)
         events.close()
         loop.call_soon_threadsafe(pieces.put_nowait, None)
@@ -118,4 +117,4 @@ async def _pumped(events: Generator[str, None, None]) -> AsyncIterator[str]:
         while (piece := await pieces.get()) is not None:
             yield piece
     finally:
-        has_left.set()
+        client_has_left.set()

@@ -22,8 +22,8 @@ def list_documents(
 ) -> list[Document]:
     within(grant, collection)
     wanted = None if collection is None else shared.library.access.spelt(collection)
-    found = [document for document in shared.library.documents() if wanted in (None, document.collection)]
-    return found[offset : offset + limit]
+    documents = [document for document in shared.library.documents() if wanted in (None, document.collection)]
+    return documents[offset : offset + limit]
 
 
 @router.post("/documents", status_code=202)
@@ -44,9 +44,9 @@ def upload(
     """
     collection = collection or (grant.collections[0] if grant.collections else None)
     within(grant, collection)
-    if any((other.size or 0) > shared.library.settings.max_file_mb * 2**20 for other in file):
+    if any((uploaded.size or 0) > shared.library.settings.max_file_mb * 2**20 for uploaded in file):
         raise HTTPException(413, say("api.file_too_large", most=shared.library.settings.max_file_mb))
-    files = [((other.filename or "")[-500:], other.file.read()) for other in file]
+    files = [((uploaded.filename or "")[-500:], uploaded.file.read()) for uploaded in file]
     jobs = shared.library.uploads.add(
         files,
         collection=collection,

@@ -30,45 +30,48 @@ def _download(request: Request) -> Response:
     shared = services.current()
     try:
         person = shared.accounts.person(request.cookies.get(COOKIE))
-        found = person and _file(shared.visit_by(person.name).library, person.name, **request.path_params)
+        file = person and _file(shared.visit_by(person.name).library, person.name, **request.path_params)
     except (DocumentNotFoundError, InputError):
-        found = None
+        file = None
     except StorageError:
         return plain_refusal(request.scope, 503, say("api.original_unreadable"))
-    if not found:
+    if not file:
         return plain_refusal(request.scope, 404, say("api.no_such_file"))
-    disposition = f"attachment; filename*=UTF-8''{quote(PurePosixPath(found[0]).name, safe='')}"
+    source, contents = file
+    disposition = f"attachment; filename*=UTF-8''{quote(PurePosixPath(source).name, safe='')}"
     headers = {"Content-Disposition": disposition, "Cache-Control": "no-store"}
-    return Response(found[1], headers=headers, media_type="application/octet-stream")
+    return Response(contents, headers=headers, media_type="application/octet-stream")
 
 
 def _file(library: Library, owner: str, kind: str, name: str) -> tuple[str, bytes] | None:
-    saved = library.conversations(owner)
+    """Returns the name and the contents of the file to send, or None if there is no such file."""
+    conversations = library.conversations(owner)
     if kind == "document":
         return library.scope(documents=[name])[0].source, library.original(name)
     if kind == "passage" and (evidence := library.evidence(name)):
         return evidence.passage.source, library.original_of(name)
-    if kind == "rows" and name.isdecimal() and len(name) < 16 and (exchange := saved.exchange(int(name))):
+    if kind == "rows" and name.isdecimal() and len(name) < 16 and (exchange := conversations.exchange(int(name))):
         computation = exchange.answer and exchange.answer.computation
         return ("rows.csv", as_csv(matching_rows(computation, library.corpus()))) if computation else None
-    if kind == "conversation" and (conversation := saved.get(name)):
-        text = transcript(conversation.title, saved.exchanges(name))
-        return f"{_as_name(conversation.title) or 'conversation'}.md", text.encode()
+    if kind == "conversation" and (conversation := conversations.get(name)):
+        text = transcript(conversation.title, conversations.exchanges(name))
+        return f"{_file_stem(conversation.title) or 'conversation'}.md", text.encode()
     return _review(library.reviews(owner), PurePosixPath(name)) if kind == "review" else None
 
 
 def _review(reviews: Reviews, name: PurePosixPath) -> tuple[str, bytes] | None:
-    """It is named by its id, its language and its format: 5f3a.ko.xlsx."""
+    """Exports a review. `name` holds the review's id, the language and the format, as in 5f3a.ko.xlsx."""
     review_id, _, language = name.stem.partition(".")
     if not (saved := reviews.get(review_id)):
         return None
-    return f"{_as_name(saved.title) or 'review'}{name.suffix}", exporter_for(name.suffix)(
-        reviews.grid(saved), known(language)
-    )
+    file_name = f"{_file_stem(saved.title) or 'review'}{name.suffix}"
+    export = exporter_for(name.suffix)
+    return file_name, export(reviews.grid(saved), known(language))
 
 
-def _as_name(title: str) -> str:
-    return "-".join("".join(each if each.isalnum() else " " for each in title).split())[:60]
+def _file_stem(title: str) -> str:
+    words = "".join(character if character.isalnum() else " " for character in title).split()
+    return "-".join(words)[:60]
 
 
 ROUTE = Route("/download/{kind}/{name}", _download)

@@ -22,14 +22,16 @@ _NO_ADMINISTRATOR = say("access.provider_needs_administrator")
 
 
 def additions(address: Callable[[], str | None]) -> dict[str, Any]:
-    """Arguments for `st.App`. `address` gives the one that it is about to listen on."""
+    """Returns the arguments for `st.App`. `address` gives the address that the app is about to listen on."""
 
     @asynccontextmanager
     async def lifespan(app: object) -> AsyncIterator[None]:
         logs.to_standard_error()
         try:
             shared = services.current()
-            check_address(address(), has_accounts := bool(shared.accounts.people()))
+            host = address()
+            has_accounts = bool(shared.accounts.people())
+            check_address(host, has_accounts)
             if shared.library.settings.oidc_issuer and not has_accounts:
                 raise SettingsError(_NO_ADMINISTRATOR)
             open_id.check_who_may_sign_in(shared.library.settings)

@@ -37,7 +37,10 @@ class ToolFinding(BaseModel):
 
 
 def create(assistant: Assistant, only: list[str] | None, account: str | None = None) -> MCPServer:
-    """It has the rights of the `account` as they stand at each call. With none, it has no private collection."""
+    """Makes the server, whose tools have the rights of `account` as they stand at each call.
+
+    With no account, they reach no private collection. `only`, if given, names the collections that they may use.
+    """
 
     def allowed() -> Assistant:
         # No tool writes. The right to write is left in, since it is what lets a person see earlier revisions.
@@ -62,9 +65,9 @@ def create(assistant: Assistant, only: list[str] | None, account: str | None = N
         Where `certainty` is `unsure`, the quotes are only the nearest that the documents come.
         """
         with _as_tool_error():
-            found = allowed().ask(question, collection=collection)
+            answer = allowed().ask(question, collection=collection)
         return ToolAnswer(
-            answer=with_sources(found), refused=found.refused, certainty=found.certainty, citations=found.citations
+            answer=with_sources(answer), refused=answer.refused, certainty=answer.certainty, citations=answer.citations
         )
 
     @server.tool(annotations=_READS)
@@ -73,13 +76,18 @@ def create(assistant: Assistant, only: list[str] | None, account: str | None = N
     ) -> list[ToolFinding]:
         """Puts each question to each document by itself. Documents are named by id or by file name."""
         with _as_tool_error():
-            found = allowed().review(questions, most_cells=MOST_CELLS, collection=collection, documents=documents)
+            table = allowed().review(questions, most_cells=MOST_CELLS, collection=collection, documents=documents)
         return [
             ToolFinding(
-                source=row.source, question=question, answer=c.answer, certainty=c.status, quote=c.quote, page=c.page
+                source=row.source,
+                question=question,
+                answer=cell.answer,
+                certainty=cell.status,
+                quote=cell.quote,
+                page=cell.page,
             )
-            for row in found.rows
-            for question, c in zip(found.questions, cells_of(row, "en"), strict=True)
+            for row in table.rows
+            for question, cell in zip(table.questions, cells_of(row, "en"), strict=True)
         ]
 
     @server.tool(annotations=_READS)

@@ -13,7 +13,7 @@ from rag_core.messages import say
 from rag_core.server.access.permissions import group_name
 from rag_core.settings import Settings, is_loopback
 
-_SECONDS = 20
+_TIMEOUT_SECONDS = 20
 _GOOGLE = ("https://accounts.google.com", "accounts.google.com")
 logger = logging.getLogger(__name__)
 
@@ -23,13 +23,13 @@ class Vouched(NamedTuple):
     name: str
     groups: list[str]
     domain: str | None
-    """Of their organisation or their address, if the provider has verified it."""
+    """The domain of the person's organisation or email address, if the provider has verified it."""
     lacks_groups: bool
-    """The provider has more groups for them than it would list."""
+    """True if the person has more groups than the provider would list."""
 
 
 def check_who_may_sign_in(settings: Settings) -> None:
-    """A provider may know the whole world, as Google does."""
+    """Requires the settings to say who may sign in, since a provider may know the whole world, as Google does."""
     if settings.oidc_issuer and not (
         settings.oidc_required_group or settings.oidc_required_domain or settings.oidc_anyone
     ):
@@ -48,13 +48,13 @@ def why_not_admitted(
 
 
 async def begin(settings: Settings, callback: str) -> tuple[str, dict[str, str]]:
-    """The provider's address, and what the browser must bring back."""
+    """Returns the provider's sign-in address, and the values that the browser must bring back."""
     attempt = await _client(settings).create_authorization_url(callback)
     return attempt.pop("url"), attempt | {"callback": callback}
 
 
 async def finish(settings: Settings, attempt: dict[str, str], reply: dict[str, str]) -> Vouched:
-    """Authlib checks the signature, issuer, audience, nonce and times of the provider's word."""
+    """Completes a sign-in. Authlib checks the signature, issuer, audience, nonce and times of the ID token."""
     if "code" not in reply or not secrets.compare_digest(reply.get("state", "").encode(), attempt["state"].encode()):
         raise ValueError("the reply is not to this browser's request")
     client = _client(settings)
@@ -76,20 +76,26 @@ async def finish(settings: Settings, attempt: dict[str, str], reply: dict[str, s
 
 
 def domain_of(claims: Mapping[str, Any]) -> str | None:
-    """Google also verifies a private account's address, which its owner keeps after leaving. So only `hd` counts."""
+    """Returns the person's verified domain, or None.
+
+    For Google only `hd` counts: it also verifies a private account's address, which its owner keeps after leaving.
+    """
     if claims["iss"] in _GOOGLE:
         return str(claims.get("hd", "")).lower() or None
     return _verified_address(claims).rpartition("@")[2].lower() or None
 
 
 def _verified_address(claims: Mapping[str, Any]) -> str:
-    """Entra has `xms_edov` in place of the standard claim. Some providers send either as text."""
+    """Returns the email address if the provider has verified it, and otherwise an empty string.
+
+    Entra has `xms_edov` in place of the standard claim. Some providers send either as text.
+    """
     is_verified = any(str(claims.get(name)).lower() in ("true", "1") for name in ("email_verified", "xms_edov"))
     return str(claims.get("email") or "") if is_verified else ""
 
 
 async def _groups_from_graph(client: Any, token: dict[str, Any]) -> list[str]:
-    """Past 200 groups Entra lists none, and they must be asked of Microsoft Graph, where its user info is too."""
+    """Fetches the groups from Microsoft Graph, which also serves the user info. Past 200 groups, Entra lists none."""
     address = urljoin(client.server_metadata.get("userinfo_endpoint", ""), "/v1.0/me/getMemberObjects")
     try:
         reply = await client.post(address, token=token, json={"securityEnabledOnly": False})
@@ -101,7 +107,7 @@ async def _groups_from_graph(client: Any, token: dict[str, Any]) -> list[str]:
 
 @lru_cache(maxsize=1)
 def _client(settings: Settings) -> Any:
-    """Kept, since it remembers the provider's addresses and keys."""
+    """The client is cached, since it remembers the provider's addresses and keys."""
     from authlib.integrations.starlette_client import OAuth
 
     issuer, secret = settings.oidc_issuer or "", settings.oidc_client_secret
@@ -114,7 +120,7 @@ def _client(settings: Settings) -> Any:
         client_kwargs={
             "scope": " ".join(scopes),
             "code_challenge_method": "S256",
-            "timeout": _SECONDS,
+            "timeout": _TIMEOUT_SECONDS,
             "trust_env": not is_loopback(urlsplit(issuer).hostname or ""),
         },
     )

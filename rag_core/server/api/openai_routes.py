@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 
 class ReplyPiece(NamedTuple):
-    """Of a reply. The last has the whole of it too."""
+    """One piece of a reply. The last piece of an answer also holds the whole text."""
 
     text: str
     extras: dict[str, Any]
@@ -73,20 +73,21 @@ def model(name: str, shared: Shared) -> dict[str, Any]:
 def complete(request: Completion, grant: Granted, shared: Shared) -> dict[str, Any] | StreamingResponse:
     """The protocol cannot take text back, so a stream holds each sentence only once it is checked."""
     scope = within(grant, _collection(request.model, shared))
-    if chore := housekeeping.reply_to(housekeeping.question_in(request.messages[-1].text)):
-        pieces: Iterable[ReplyPiece] = [ReplyPiece(chore, {})]
+    if housekeeping_reply := housekeeping.reply_to(housekeeping.question_in(request.messages[-1].text)):
+        pieces: Iterable[ReplyPiece] = [ReplyPiece(housekeeping_reply, {})]
     else:
-        pieces = _answered(_question(request.messages[-1]), _history(request.messages[:-1]), scope, shared)
+        pieces = _answer_pieces(_question(request.messages[-1]), _history(request.messages[:-1]), scope, shared)
     head = {"id": f"chatcmpl-{secrets.token_hex(12)}", "created": int(time.time()), "model": request.model}
     if request.stream:
         return event_stream(_chunks(head | {"object": "chat.completion.chunk"}, pieces, request))
-    *_, last = every = list(pieces)
-    text = last.whole or "".join(piece.text for piece in every)
+    all_pieces = list(pieces)
+    *_, last = all_pieces
+    text = last.whole or "".join(piece.text for piece in all_pieces)
     choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": "stop"}
     return head | {"object": "chat.completion", "choices": [choice], "usage": _usage(request, text)} | last.extras
 
 
-def _answered(question: str, history: list[Turn], scope: Within, shared: Visit) -> Iterator[ReplyPiece]:
+def _answer_pieces(question: str, history: list[Turn], scope: Within, shared: Visit) -> Iterator[ReplyPiece]:
     sent = ""
     with ANSWERS_AT_ONCE, closing(shared.assistant.stream(question, history, checked=True, **scope)) as events:
         for event in events:
@@ -96,9 +97,8 @@ def _answered(question: str, history: list[Turn], scope: Within, shared: Visit) 
             elif event.answer:
                 whole = with_sources(event.answer)
                 withdrawn = f"\n\n{say('api.withdrawn', known(event.answer.trace.language))}\n\n{whole}"
-                yield ReplyPiece(
-                    whole[len(sent) :] if whole.startswith(sent) else withdrawn, _extras(event.answer), whole
-                )
+                rest = whole[len(sent) :] if whole.startswith(sent) else withdrawn
+                yield ReplyPiece(rest, _extras(event.answer), whole)
 
 
 def _history(messages: list[OpenAIMessage]) -> list[Turn]:
@@ -119,9 +119,10 @@ def _collection(name: str, shared: Visit) -> str | None:
 
 
 def _usage(request: Completion, reply: str) -> dict[str, int]:
-    """Estimates, of what the client sent and got."""
-    asked, said = sum(estimate(message.text) for message in request.messages), estimate(reply)
-    return {"prompt_tokens": asked, "completion_tokens": said, "total_tokens": asked + said}
+    """Estimates the tokens that the client sent and received."""
+    sent = sum(estimate(message.text) for message in request.messages)
+    received = estimate(reply)
+    return {"prompt_tokens": sent, "completion_tokens": received, "total_tokens": sent + received}
 
 
 def _models(shared: Visit) -> dict[str, str | None]:
@@ -129,9 +130,8 @@ def _models(shared: Visit) -> dict[str, str | None]:
 
 
 def _question(message: OpenAIMessage) -> str:
-    if message.role != "user" or (
-        isinstance(message.content, list) and any(part.type != "text" for part in message.content)
-    ):
+    has_non_text = isinstance(message.content, list) and any(part.type != "text" for part in message.content)
+    if message.role != "user" or has_non_text:
         raise HTTPException(422, say("api.last_message_not_a_question"))
     try:
         return str(TypeAdapter(Question).validate_python(housekeeping.question_in(message.text)))
@@ -139,8 +139,8 @@ def _question(message: OpenAIMessage) -> str:
         raise HTTPException(422, say("api.question_not_valid", cause=error.errors()[0]["msg"])) from error
 
 
-def _extras(found: Answer) -> dict[str, Any]:
-    return found.model_dump(mode="json", include={"citations", "refused", "certainty", "notices"})
+def _extras(answer: Answer) -> dict[str, Any]:
+    return answer.model_dump(mode="json", include={"citations", "refused", "certainty", "notices"})
 
 
 def _chunks(head: dict[str, Any], pieces: Iterable[ReplyPiece], request: Completion) -> Generator[str, None, None]:
@@ -152,7 +152,8 @@ def _chunks(head: dict[str, Any], pieces: Iterable[ReplyPiece], request: Complet
     try:
         for piece in pieces:
             yield line({"content": piece.text} | ({} if text else {"role": "assistant"}))
-            text, extras = text + piece.text, piece.extras
+            text += piece.text
+            extras = piece.extras
     except Exception:  # the status line has gone, so the stream itself must say it
         logger.exception("stream failed")
         yield f"data: {json.dumps({'error': {'message': say('api.unfinished')}})}\n\n"

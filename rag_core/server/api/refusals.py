@@ -1,4 +1,4 @@
-"""A request that is turned down, in the language that its client asks for."""
+"""Responses that turn a request down, in the language that its client asks for."""
 
 import json
 import math
@@ -31,4 +31,5 @@ def plain_refusal(scope: Scope, status: int, message: str) -> Response:
 
 
 def retry_after(limiter: RateLimiter, limit: RateLimitItem, *key: str) -> dict[str, str]:
-    return {"Retry-After": str(max(1, math.ceil(limiter.get_window_stats(limit, *key).reset_time - time.time())))}
+    seconds = limiter.get_window_stats(limit, *key).reset_time - time.time()
+    return {"Retry-After": str(max(1, math.ceil(seconds)))}

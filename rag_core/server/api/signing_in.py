@@ -26,25 +26,34 @@ from rag_core.server.api.token_guard import limited
 from rag_core.settings import Settings
 from rag_core.text.normalising import fold
 
-SIGN_IN, TO_PROVIDER, FROM_PROVIDER = OPEN = "/sign-in", "/sign-in/provider", "/sign-in/callback"
+SIGN_IN = "/sign-in"
+TO_PROVIDER = "/sign-in/provider"
+FROM_PROVIDER = "/sign-in/callback"
 SIGN_OUT = "/sign-out"
+OPEN = (SIGN_IN, TO_PROVIDER, FROM_PROVIDER)
+"""These paths can be reached without signing in."""
 PATHS = (*OPEN, SIGN_OUT)
 
-_ATTEMPT_COOKIE, _ATTEMPT_SECONDS = "footnote_attempt", 600
-_FOR_A_NAME, _FOR_AN_ADDRESS = RateLimitItemPerMinute(5, 5), RateLimitItemPerMinute(30, 5)
-"""Wrong attempts in five minutes."""
+_ATTEMPT_COOKIE = "footnote_attempt"
+_ATTEMPT_SECONDS = 600
+# These limit the wrong attempts in five minutes.
+_FOR_A_NAME = RateLimitItemPerMinute(5, 5)
+_FOR_AN_ADDRESS = RateLimitItemPerMinute(30, 5)
 
 logger = logging.getLogger(__name__)
 
 
 def address_for(connection: HTTPConnection) -> str:
-    query = connection.url.query
-    return f"{SIGN_IN}?{urlencode({'next': connection.scope['path'] + (f'?{query}' if query else '')})}"
+    """Returns the address of the sign-in page, which afterwards leads back to the page that was asked for."""
+    onward = connection.scope["path"]
+    if query := connection.url.query:
+        onward += f"?{query}"
+    return f"{SIGN_IN}?{urlencode({'next': onward})}"
 
 
 class SigningIn:
     def __init__(self) -> None:
-        self._wrong = MovingWindowRateLimiter(MemoryStorage())
+        self._wrong_attempts = MovingWindowRateLimiter(MemoryStorage())
         self._turn = asyncio.Lock()
 
     async def respond(self, request: Request) -> Response:
@@ -65,13 +74,13 @@ class SigningIn:
         name = fold(form.get("name", "").strip())
         limits = {_FOR_AN_ADDRESS: request.client.host if request.client else "", _FOR_A_NAME: name}
         for limit, key in limits.items():
-            if not self._wrong.test(limit, key):
-                return _page(request, "wait", 429, retry_after(self._wrong, limit, key))
+            if not self._wrong_attempts.test(limit, key):
+                return _page(request, "wait", 429, retry_after(self._wrong_attempts, limit, key))
         try:
             session = services.current().accounts.sign_in(name, form.get("password", ""))
         except AccessError:
             for limit, key in limits.items():
-                self._wrong.hit(limit, key)
+                self._wrong_attempts.hit(limit, key)
             return _page(request, "wrong", 401)
         return _signed_in(session, request.query_params.get("next", ""), _is_secure(request))
 
@@ -87,9 +96,11 @@ async def _through_provider(request: Request) -> Response:
             is_secure = _is_secure(request)
             callback = f"{'https' if is_secure else 'http'}://{request.headers['host']}{FROM_PROVIDER}"
             address, attempt = await open_id.begin(settings, callback)
-            kept = tokens.sign("provider", attempt | {"next": request.query_params.get("next", "")}, _ATTEMPT_SECONDS)
+            cookie = tokens.sign("provider", attempt | {"next": request.query_params.get("next", "")}, _ATTEMPT_SECONDS)
             response: Response = RedirectResponse(address, 303)
-            response.set_cookie(_ATTEMPT_COOKIE, kept, _ATTEMPT_SECONDS, path=SIGN_IN, httponly=True, secure=is_secure)
+            response.set_cookie(
+                _ATTEMPT_COOKIE, cookie, _ATTEMPT_SECONDS, path=SIGN_IN, httponly=True, secure=is_secure
+            )
             return response
         attempt = tokens.claims("provider", request.cookies.get(_ATTEMPT_COOKIE, ""))
         vouched = await open_id.finish(settings, attempt, dict(request.query_params))
@@ -111,7 +122,7 @@ def _signed_in(session: str, onward: str, is_secure: bool) -> Response:
 
 
 def _is_secure(request: Request) -> bool:
-    """Behind a proxy, only the browser or the proxy can say."""
+    """Says whether the browser uses HTTPS. Behind a proxy, only the browser's or the proxy's headers can tell."""
     return any(request.headers.get(name, "").startswith("https") for name in ("origin", "referer", "x-forwarded-proto"))
 
 

@@ -26,15 +26,17 @@ from rag_core.text.normalising import clean, fold, one_line
 _OPEN = re.compile(r"/(?:health|docs|openapi\.json|static-offline-docs/[\w.-]+)")
 _MOST_JSON_BYTES = 2**20
 _MOST_AT_WORK = 32
-"""Below the size of the thread pool, so that the pages and the health check still get a thread."""
+"""This is below the size of the thread pool, so that the pages and the health check still get a thread."""
 _MOST_IN_PROGRESS = 128
-"""With those that wait their turn, which takes no thread."""
+"""This also counts the requests that wait their turn, which take no thread."""
 logger = logging.getLogger(__name__)
 
 
 class TokenGuard:
     def __init__(self, app: ASGIApp) -> None:
-        self._app, self._rate, self._in_progress = app, MovingWindowRateLimiter(MemoryStorage()), 0
+        self._app = app
+        self._rate = MovingWindowRateLimiter(MemoryStorage())
+        self._in_progress = 0
         self._turns = asyncio.Semaphore(_MOST_AT_WORK)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -43,7 +45,7 @@ class TokenGuard:
             await self._app(scope, receive, send)
             return
         try:
-            most = await run_in_threadpool(self._admit, scope, path)
+            most_bytes = await run_in_threadpool(self._admit, scope, path)
             if self._in_progress >= _MOST_IN_PROGRESS:
                 raise HTTPException(429, say("api.busy"), {"Retry-After": "2"})
         except HTTPException as error:
@@ -52,19 +54,20 @@ class TokenGuard:
         self._in_progress += 1
         try:
             async with self._turns:
-                await self._app(scope, limited(receive, most), send)
-        except Exception:  # here, or the framework would print it with its message
+                await self._app(scope, limited(receive, most_bytes), send)
+        except Exception:  # it is caught here, or the framework would print it with its message
             logger.exception("request failed")
             await refusal(scope, 500, say("api.unexpected"))(scope, receive, send)
         finally:
             self._in_progress -= 1
 
     def _admit(self, scope: Scope, path: str) -> int:
-        """The most bytes that its body may have."""
-        shared, headers = services.current(), Headers(scope=scope)
-        kind, _, token = headers.get("authorization", "").partition(" ")
+        """Checks the token, its scope, the rate and the stated size. Returns the most bytes that the body may have."""
+        shared = services.current()
+        headers = Headers(scope=scope)
+        scheme, _, token = headers.get("authorization", "").partition(" ")
         try:
-            if kind.lower() != "bearer":
+            if scheme.lower() != "bearer":
                 raise AccessError(say("api.token_missing"))
             grant = scope["grant"] = shared.tokens.grant(token.strip())
             scope["visit"] = Visit(shared, shared.permissions.rights_of_token(grant))
@@ -74,13 +77,16 @@ class TokenGuard:
         if is_writing and grant.scope != "write":
             raise HTTPException(403, say("api.token_reads_only"))
         settings = shared.library.settings
-        if not self._rate.hit(limit := RateLimitItemPerMinute(settings.requests_a_minute), grant.jti):
+        limit = RateLimitItemPerMinute(settings.requests_a_minute)
+        if not self._rate.hit(limit, grant.jti):
             why = say("api.too_many_requests", count=limit.amount)
             raise HTTPException(429, why, retry_after(self._rate, limit, grant.jti))
-        most = _MOST_JSON_BYTES + is_writing * settings.max_file_mb * 2**20
-        if (length := headers.get("content-length", "")).isdecimal() and int(length) > most:
-            raise _too_large(most)
-        return most
+        most_bytes = _MOST_JSON_BYTES
+        if is_writing:
+            most_bytes += settings.max_file_mb * 2**20
+        if (length := headers.get("content-length", "")).isdecimal() and int(length) > most_bytes:
+            raise _too_large(most_bytes)
+        return most_bytes
 
 
 def _too_large(most: int) -> HTTPException:
@@ -88,13 +94,14 @@ def _too_large(most: int) -> HTTPException:
 
 
 def limited(receive: Receive, most: int) -> Receive:
-    """A body need not state its length."""
+    """Wraps `receive` to refuse a body of more than `most` bytes, since a body need not state its length."""
     received = 0
 
     async def counting() -> Message:
         nonlocal received
         message = await receive()
-        if (received := received + len(message.get("body", b""))) > most:
+        received += len(message.get("body", b""))
+        if received > most:
             raise _too_large(most)
         return message
 
