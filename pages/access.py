@@ -1,6 +1,6 @@
 """Access: who may read or write each collection, who is in which group, and the API's tokens."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import streamlit as st
 
@@ -24,20 +24,26 @@ def change(make: Callable[[], object]) -> None:
     st.rerun()
 
 
+def collection_row(name: str, grants: Mapping[str, str]) -> list[str]:
+    """Returns the collection's name, those who may read it, and those who may also write to it."""
+    if not grants:
+        return [name, "", t("access_page.administrators_only")]
+    readers = [sharing.named(who) for who, level in grants.items() if level == "read"]
+    writers = [sharing.named(who) for who, level in grants.items() if level == "write"]
+    return [name, ", ".join(readers), ", ".join(writers)]
+
+
 def show_collections() -> None:
     permissions = session.current().permissions
-    listing, groups = permissions.listing(), permissions.groups()
+    listing = permissions.listing()
+    groups = permissions.groups()
     st.caption(t("access_page.who_has_access"))
     if opened := permissions.opened_by_upgrade():
         markup.show_notice(t("access_page.opened_by_upgrade", names=", ".join(opened)))
-    rows = [
-        [name, *(", ".join(sharing.named(who) for who in given if given[who] == each) for each in ("read", "write"))]
-        if given
-        else [name, "", t("access_page.administrators_only")]
-        for name, given in listing.items()
-    ]
+    rows = [collection_row(name, grants) for name, grants in listing.items()]
     st.html(markup.table([t("every_page.collection"), levels()["read"], levels()["write"]], rows))
-    known_groups = {GROUP + group for own in groups.values() for group in own}.union(*listing.values()) - groups.keys()
+    with_members = {GROUP + group for memberships in groups.values() for group in memberships}
+    known_groups = with_members.union(*listing.values()) - groups.keys()
     everybody = [EVERYONE, *sorted(known_groups - {EVERYONE}), *groups]
     with st.form("permit", clear_on_submit=True):
         hint = t("access_page.collection_hint")
@@ -67,20 +73,24 @@ def show_collections() -> None:
 def show_groups() -> None:
     permissions = session.current().permissions
     groups = permissions.groups()
-    st.html(
-        markup.table(
-            [t("access_page.account"), t("access_page.groups")], [(n, ", ".join(own)) for n, own in groups.items()]
-        )
-    )
+    rows = [(account, ", ".join(memberships)) for account, memberships in groups.items()]
+    st.html(markup.table([t("access_page.account"), t("access_page.groups")], rows))
     name = st.selectbox(t("access_page.account"), list(groups))
     with st.form("groups"):
-        every, own = sorted({group for each in groups.values() for group in each}), groups[name]
+        all_groups = sorted({group for memberships in groups.values() for group in memberships})
+        current = groups[name]
         hint = t("access_page.group_hint")
         chosen = st.multiselect(
-            t("access_page.groups"), every, own, placeholder=hint, accept_new_options=True, key=f"groups-{name}-{own}"
+            t("access_page.groups"),
+            all_groups,
+            current,
+            placeholder=hint,
+            accept_new_options=True,
+            key=f"groups-{name}-{current}",
         )
         if st.form_submit_button(t("access_page.save_groups"), type="primary"):
-            change(lambda: permissions.change_groups(name, join=set(chosen) - set(own), leave=set(own) - set(chosen)))
+            added, removed = set(chosen) - set(current), set(current) - set(chosen)
+            change(lambda: permissions.change_groups(name, join=added, leave=removed))
 
 
 def show_tokens() -> None:

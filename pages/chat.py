@@ -29,7 +29,9 @@ def suggest(scope: Scope, has_samples: bool) -> None:
     st.caption(t("chat_page.opening_hint"))
     if session.current().rights.private_collection:
         st.caption(t("chat_page.dropped_is_private"))
-    for question in sample.QUESTIONS if has_samples else ():
+    if not has_samples:
+        return
+    for question in sample.QUESTIONS:
         if st.button(question):
             ask(None, scope, question, [])
 
@@ -50,18 +52,18 @@ def ask(conversation: Conversation | None, scope: Scope, question: str, files: S
 
 
 def show_thread(conversation: Conversation, scope: Scope) -> int | None:
-    """Gives the latest exchange that has an answer."""
-    name, last = conversation.conversation_id, st.session_state.get("shown", panel.PAGE_OF_EXCHANGES)
-    if (hidden := session.conversations().count(name) - last) > 0:
+    """Shows the conversation, and returns the id of the latest exchange shown that has an answer."""
+    conversation_id = conversation.conversation_id
+    most_shown = st.session_state.get("shown", panel.PAGE_OF_EXCHANGES)
+    if (hidden := session.conversations().count(conversation_id) - most_shown) > 0:
         st.html(button("earlier", 0, t("chat_page.show_earlier", count=hidden)))
-    exchanges = thread.show(name, last, scope != Scope())
+    exchanges = thread.show(conversation_id, most_shown, scope != Scope())
     return next((exchange.exchange_id for exchange in reversed(exchanges) if exchange.answer), None)
 
 
 def answer_unsaved() -> None:
-    """In a read-only data folder there can be no conversation."""
-    why = t("chat_page.read_only")
-    markup.show_notice(why)
+    """Answers one question without saving it, since a read-only data folder can hold no conversation."""
+    markup.show_notice(t("chat_page.read_only"))
     if question := st.chat_input(t("chat_page.question_box")):
         markup.show_text(question, "fn-question fn-text")
         with st.spinner(t("every_page.asking")), ANSWERS_AT_ONCE:
@@ -69,7 +71,8 @@ def answer_unsaved() -> None:
 
 
 def main() -> None:
-    library, conversation = session.current().library, conversation_list.opened()
+    library = session.current().library
+    conversation = conversation_list.opened()
     collections = library.collections()
     with st.sidebar:
         conversation_list.show_list(conversation)
@@ -85,11 +88,11 @@ def main() -> None:
                 suggest(scope, sample.COLLECTION in collections)
             else:
                 welcome()
-        said = question_box.show()
+        submitted = question_box.show()
     with right, st.container(height=640, border=False, key="passages"):
         panel.show(conversation, latest)
-    if said and (said.text.strip() or said.files):
-        ask(conversation, scope, said.text, said.files)
+    if submitted and (submitted.text.strip() or submitted.files):
+        ask(conversation, scope, submitted.text, submitted.files)
 
 
 if session.current().library.is_read_only:

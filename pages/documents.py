@@ -15,7 +15,8 @@ def main() -> None:
         return
     st.title(t("every_page.documents"), anchor=False)
     uploader.show()
-    st.html(tag("div", *(markup.notice(*each) for each in st.session_state.pop("outcomes", []))))
+    outcomes = st.session_state.pop("outcomes", [])
+    st.html(tag("div", *(markup.notice(message, tone) for message, tone in outcomes)))
     document_table.show()
 
 

@@ -23,7 +23,7 @@ def pages_for(person: Person) -> list["st.Page"]:
 
 
 def note_rights() -> None:
-    """Answers that the session itself keeps go when they change."""
+    """Records the visitor's rights. When they change, the side-by-side answers that the session holds are dropped."""
     if (rights := session.current().rights) != st.session_state.get("rights"):
         st.session_state.pop("compared", None)
         st.session_state["rights"] = rights
@@ -46,12 +46,9 @@ def show_foot(person: Person) -> None:
         label_visibility="collapsed",
     )
     if person.name:
-        leave = tag("button", t("every_page.sign_out"), css="fn-action")
-        st.html(
-            tag(
-                "form", tag("span", person.name, css="fn-quiet"), leave, css="fn-row", method="post", action="/sign-out"
-            )
-        )
+        name = tag("span", person.name, css="fn-quiet")
+        sign_out = tag("button", t("every_page.sign_out"), css="fn-action")
+        st.html(tag("form", name, sign_out, css="fn-row", method="post", action="/sign-out"))
 
 
 st.set_page_config(page_title="Footnote", page_icon=str(session.ASSETS / "icon.svg"), layout="wide")

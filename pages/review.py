@@ -21,4 +21,7 @@ else:
         label_visibility="collapsed",
         key="review_view",
     )
-    (compare if view == "compare" else setup).show()
+    if view == "compare":
+        compare.show()
+    else:
+        setup.show()

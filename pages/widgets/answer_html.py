@@ -11,42 +11,46 @@ from rag_core.reading.blocks import cells_of
 from rag_core.schemas import Answer, Citation, Sentence, markers_shown
 
 _Marked = tuple[Sentence, Html]
+"""A sentence, with the verdict and the citation markers that follow it."""
 _MOST_MARKERS = 6
 
 
 def answer_html(answer: Answer, exchange_id: int | None) -> Html:
-    """The markers of a saved answer open their evidence."""
+    """Renders an answer. If it is saved, and so has an `exchange_id`, its markers open their evidence."""
     by_number = {citation.n: citation for citation in answer.citations}
     marked = [
         (sentence, joined([_verdict(sentence, numbers), markers([by_number[n] for n in numbers], exchange_id)]))
         for sentence, numbers in zip(answer.sentences, markers_shown(answer.sentences), strict=True)
     ]
     searched = answer.trace.standalone_question
+    acts = [tag("span", act, css="fn-act") for act in answer.acts]
     css = "fn-answer fn-unsure" if answer.certainty == "unsure" else "fn-answer"
     return joined(
         [
             tag("div", f"{t('every_page.searched_for')}: {searched}", css="fn-quiet") if searched else "",
-            tag("div", *(tag("span", act, css="fn-act") for act in answer.acts), css="fn-row fn-acts")
-            if answer.acts
-            else "",
+            tag("div", *acts, css="fn-row fn-acts") if acts else "",
             tag("div", *_body(answer, _blocks(marked), exchange_id), css=css, lang=answer.trace.language),
             _choices(answer, exchange_id),
             _sources(answer, exchange_id),
-            *(notice(localised(other.message)) for other in answer.notices),
+            *(notice(localised(answer_notice.message)) for answer_notice in answer.notices),
         ]
     )
 
 
 def _choices(answer: Answer, exchange_id: int | None) -> Html:
     buttons = [button("choose", exchange_id, choice, detail=choice, css="fn-button") for choice in answer.choices]
-    buttons += [button("review", exchange_id, t("chat_page.open_in_review"), css="fn-button")] * bool(answer.surveyed)
+    if answer.surveyed:
+        buttons.append(button("review", exchange_id, t("chat_page.open_in_review"), css="fn-button"))
     return tag("div", *buttons, css="fn-row fn-choices") if buttons and exchange_id is not None else Html()
 
 
 def _body(answer: Answer, blocks: list[list[_Marked]], exchange_id: int | None) -> list[Html]:
-    """In an unsure answer, each heading opens the place that it stands over."""
+    """Renders the blocks. In a saved answer that is unsure, each heading opens the first citation below it."""
     shown = [_block(block) for block in blocks]
-    for n, ((first, _), *_) in enumerate(blocks if answer.certainty == "unsure" and exchange_id is not None else []):
+    if answer.certainty != "unsure" or exchange_id is None:
+        return shown
+    for n in range(len(blocks)):
+        first, _ = blocks[n][0]
         below = [number for block in blocks[n:] for sentence, _ in block for number in sentence.citations]
         if first.layout == "heading" and not first.citations and below:
             link = button("cite", exchange_id, first.text, detail=below[0], css="fn-link")
@@ -55,7 +59,7 @@ def _body(answer: Answer, blocks: list[list[_Marked]], exchange_id: int | None) 
 
 
 def markers(citations: Sequence[Citation], exchange_id: int | None) -> Html:
-    """A count may cite a hundred rows, so past a few the rest stand behind a +."""
+    """Renders the citation markers. A count may cite a hundred rows, so all but the first few stand behind a +."""
 
     def marker(citation: Citation, label: object) -> Html:
         if exchange_id is None:
@@ -64,13 +68,14 @@ def markers(citations: Sequence[Citation], exchange_id: int | None) -> Html:
             "cite", exchange_id, label, detail=citation.n, css="fn-marker", title=citation.place_in(language())
         )
 
-    shown, rest = citations[:_MOST_MARKERS], len(citations) - _MOST_MARKERS
-    more = button("cite", exchange_id, f"+{rest}", css="fn-marker") if rest > 0 else ""
+    shown = citations[:_MOST_MARKERS]
+    hidden_count = len(citations) - _MOST_MARKERS
+    more = button("cite", exchange_id, f"+{hidden_count}", css="fn-marker") if hidden_count > 0 else ""
     return joined([*(marker(citation, citation.n) for citation in shown), more])
 
 
 def _verdict(sentence: Sentence, numbers: list[int]) -> Html:
-    """Each has a shape or a word of its own, so that none relies on colour."""
+    """Renders a sentence's verdict. Each verdict has a shape or a word of its own, so that none relies on colour."""
     if sentence.finding == "contradicted":
         return tag("span", t("every_page.contradicted"), css="fn-flag fn-contradicted")
     if sentence.finding == "unconfirmed":
@@ -78,18 +83,17 @@ def _verdict(sentence: Sentence, numbers: list[int]) -> Html:
     if sentence.support == "unsupported":
         return tag("span", t("every_page.unsupported"), css="fn-flag")
     words = {
-        "quoted": t("every_page.quoted") * bool(numbers),
+        "quoted": t("every_page.quoted") if numbers else "",
         "supported": t("every_page.supported"),
         "computed": t("every_page.computed"),
     }.get(sentence.support, "")
-    return (
-        tag("span", css=f"fn-verdict fn-is-{sentence.support}", role="img", title=words, **{"aria-label": words})
-        if words
-        else Html()
-    )
+    if not words:
+        return Html()
+    return tag("span", css=f"fn-verdict fn-is-{sentence.support}", role="img", title=words, **{"aria-label": words})
 
 
 def _blocks(marked: list[_Marked]) -> list[list[_Marked]]:
+    """Groups the sentences into blocks. A continuation joins the block before it, and a row joins its table."""
     blocks: list[list[_Marked]] = []
     for sentence, marks in marked:
         in_table = sentence.layout == "row" and blocks and blocks[-1][0][0].layout.endswith("row")
@@ -127,7 +131,8 @@ def _sentence(sentence: Sentence) -> Html:
     """Bold is honoured in a model's sentence. A quote is shown as typed, with the words that answer in bold."""
     is_quote = sentence.support == "quoted"
     pieces = sentence.around_emphasis() if is_quote else re.split(r"\*\*(\S[^*]*)\*\*", sentence.text)
-    pieces = [sentence.text] if any(piece.count("~~") % 2 for piece in pieces) else pieces
+    if any(piece.count("~~") % 2 for piece in pieces):  # the bold would cut through struck-out text
+        pieces = [sentence.text]
     shown = (tag("strong", _with_code(piece)) if n % 2 else _with_code(piece) for n, piece in enumerate(pieces))
     return tag("span", *shown, css=f"fn-{sentence.support}")
 
@@ -140,9 +145,10 @@ def _with_code(text: str) -> Html:
 def _sources(answer: Answer, exchange_id: int | None) -> Html:
     lines: list[Html] = []
     for group, citations in answer.grouped_citations().items():
-        lines += [tag("div", t(f"answers.group_{group}"), css="fn-name")] if group else []
+        if group:
+            lines.append(tag("div", t(f"answers.group_{group}"), css="fn-name"))
         places = groupby(citations, key=lambda citation: citation.place_in(language()))
-        lines += [tag("div", markers(list(same), exchange_id), place) for place, same in places]
+        lines += [tag("div", markers(list(at_place), exchange_id), place) for place, at_place in places]
     if len(lines) > _MOST_MARKERS:
         return tag("details", tag("summary", t("answers.sources")), *lines, css="fn-sources fn-quiet")
     return tag("div", *lines, css="fn-sources fn-quiet")

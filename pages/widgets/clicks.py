@@ -19,7 +19,7 @@ P = ParamSpec("P")
 class Click(NamedTuple):
     action: str
     on: int
-    """An exchange, a job or a document, by number."""
+    """The number of the exchange, job or document that was clicked, or 0 for none."""
     detail: str
 
 
@@ -44,7 +44,7 @@ def clear_ticks() -> None:
 
 
 def download(kind: Kind, name: str, label: str) -> Html:
-    """Not `st.download_button`, whose address works for anyone who is signed in."""
+    """Makes a download link. `st.download_button` will not do, since its address works for anyone who is signed in."""
     return tag("a", "↓ ", label, css="fn-action", href=address_of(kind, name), download="download")
 
 
@@ -54,20 +54,21 @@ def listen() -> Click | None:
     series, _ = st.session_state.setdefault("ticked", (secrets.token_hex(4), []))
     with st.container(key="clicks"):
         data = {"language": language(), "series": series}
-        heard = listener(key="listener", data=data, on_click_change=lambda: None, on_ticked_change=lambda: None)
-    if isinstance(ticks := heard.get("ticked"), list) and ticks[:1] == [series]:
+        events = listener(key="listener", data=data, on_click_change=lambda: None, on_ticked_change=lambda: None)
+    # The browser sends the series first, so that ticks from before the last `clear_ticks` are ignored.
+    ticks = events.get("ticked")
+    if isinstance(ticks, list) and ticks[:1] == [series]:
         st.session_state["ticked"] = series, list(map(str, ticks[1:]))
-    sent = st.session_state.pop("click", heard.click)
+    sent = st.session_state.pop("click", events.click)
     if not isinstance(sent, dict):
         return None
     on = str(sent.get("on"))
-    return Click(
-        str(sent.get("action")), int(on) if on.isdecimal() and len(on) < 16 else 0, str(sent.get("detail", ""))
-    )
+    number = int(on) if on.isdecimal() and len(on) < 16 else 0
+    return Click(str(sent.get("action")), number, str(sent.get("detail", "")))
 
 
 def part(function: Callable[P, None]) -> Callable[P, None]:
-    """For a fragment, which reruns without the entry script: it gets the same check of sign-in, and the same errors."""
+    """Wraps a fragment, which reruns without the entry script, in the same sign-in check and error handling."""
 
     @wraps(function)
     def checked(*args: P.args, **kwargs: P.kwargs) -> None:
@@ -75,7 +76,7 @@ def part(function: Callable[P, None]) -> Callable[P, None]:
             session.visitor()
             function(*args, **kwargs)
         except SignedOutError:
-            st.rerun()  # the whole page, which the entry script then leaves
+            st.rerun()  # this reruns the whole page, and the entry script then sends the visitor to sign in
         except FootnoteError as error:
             markup.show_notice(localised(error), "error")
 

@@ -32,14 +32,11 @@ def _surroundings(evidence: PassageInContext, spans: list[tuple[int, int]]) -> H
     for passage in [*evidence.before, evidence.passage, *evidence.after]:
         if passage.heading != heading:
             pieces.append(tag("div", passage.heading.rpartition(" > ")[2], css="fn-name"))
-        is_it, heading = passage is evidence.passage, passage.heading
-        pieces.append(
-            tag(
-                "div",
-                passage_text(passage.text, (spans or [(0, len(passage.text))]) * is_it),
-                css="" if is_it else "fn-around",
-            )
-        )
+        heading = passage.heading
+        if passage is evidence.passage:
+            pieces.append(tag("div", passage_text(passage.text, spans or [(0, len(passage.text))])))
+        else:
+            pieces.append(tag("div", passage_text(passage.text, []), css="fn-around"))
     return tag("div", *pieces, css="fn-sheet")
 
 

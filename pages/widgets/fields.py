@@ -16,7 +16,7 @@ class _Seen(NamedTuple):
 
 
 class Fields:
-    """Make it before its widgets, and give each `key(field)`, with `fields[field]` as its value."""
+    """A set of fields. Make it before its widgets, and give each widget `key(field)` and the value `fields[field]`."""
 
     def __init__(self, name: str, stored: Mapping[str, Any]) -> None:
         self._name, self._stored = name, stored
@@ -30,30 +30,34 @@ class Fields:
             shown = st.session_state.get(self.key(field), self._proposed.get(field, before.value))
             self._proposed.pop(field, None)
             if shown in (value, before.value):
-                self._seen[field] = _Seen(value, before.generation + (shown != value))
+                # There is no edit. If the widget shows an outdated value, a new generation gives it a new key.
+                generation = before.generation + 1 if shown != value else before.generation
+                self._seen[field] = _Seen(value, generation)
             else:
                 self.edits[field] = shown
-                self.clashes |= {field: value} if value != before.value else {}
+                if value != before.value:
+                    self.clashes[field] = value
 
     def __getitem__(self, field: str) -> Any:
         return self.edits.get(field, self._stored[field])
 
     def key(self, field: str) -> str:
         generation = self._seen[field].generation
-        return f"{field}-{self._name}" + f"-{generation}" * bool(generation)
+        key = f"{field}-{self._name}"
+        return f"{key}-{generation}" if generation else key
 
     def propose(self, values: Mapping[str, Any]) -> None:
-        """As if the person had typed them, from the next run on."""
+        """Fills the values in from the next run on, as if the person had typed them."""
         self._proposed |= values
         self._seen |= {field: _Seen(self._seen[field].value, self._seen[field].generation + 1) for field in values}
 
     def settle(self) -> None:
-        """The edits have been stored, or given up. From the next run on, the widgets follow the store again."""
-        self._note(self.edits)
+        """Marks the edits as stored or given up. From the next run on, the widgets follow the store again."""
+        self._mark_seen(self.edits)
 
     def pass_clashes(self) -> None:
-        """The person has been told of them."""
-        self._note(self.clashes)
+        """Marks the clashes as shown to the person, so that they are not reported again."""
+        self._mark_seen(self.clashes)
 
-    def _note(self, values: Mapping[str, Any]) -> None:
+    def _mark_seen(self, values: Mapping[str, Any]) -> None:
         self._seen |= {field: self._seen[field]._replace(value=value) for field, value in values.items()}

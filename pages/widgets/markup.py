@@ -31,7 +31,7 @@ def joined(children: Iterable[object]) -> Html:
 
 
 def as_written(text: str) -> Html:
-    """A document's text, with a line through what it has struck out."""
+    """Renders a document's text, with a line through what the document has struck out."""
     return joined(tag("del", piece) if n % 2 else piece for n, piece in enumerate(STRUCK.split(text)))
 
 

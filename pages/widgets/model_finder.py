@@ -11,17 +11,17 @@ from rag_core.errors import ChatError
 from rag_core.models.backends.local_servers import LocalServer, look_for, pull
 from rag_core.settings import Settings
 
-_FOUND = "local_servers"
+_SERVERS_KEY = "local_servers"
 
 
 def show(fields: Fields, settings: Settings) -> None:
-    """It stands above the fields, so that a model which has just arrived can be put in them."""
+    """Shows the finder. It stands above the fields, so that a model which has just arrived can be put in them."""
     look = partial(look_for, settings.local_servers.replace(",", " ").split())
     if st.button(t("settings_page.look"), icon=":material/search:"):
-        st.session_state[_FOUND] = look()
-    if st.session_state.get(_FOUND) == []:
+        st.session_state[_SERVERS_KEY] = look()
+    if st.session_state.get(_SERVERS_KEY) == []:
         markup.show_notice(t("settings_page.none_found"))
-    for n, server in enumerate(st.session_state.get(_FOUND, [])):
+    for n, server in enumerate(st.session_state.get(_SERVERS_KEY, [])):
         with st.container(border=True):
             st.text(server.name if server.models else t("settings_page.no_models", name=server.name))
             if server.models:
@@ -29,12 +29,13 @@ def show(fields: Fields, settings: Settings) -> None:
                     model = st.selectbox(t("settings_page.its_models"), server.models, key=f"found-{n}")
                     if st.button(t("settings_page.use_this"), key=f"use-{n}"):
                         _fill_in(fields, server, model)
-            if server.provider == "ollama" and (pulled := _pulled(server, n)):
-                st.session_state[_FOUND] = look()
+            if server.provider == "ollama" and (pulled := _offer_pull(server, n)):
+                st.session_state[_SERVERS_KEY] = look()
                 _fill_in(fields, server, pulled)
 
 
-def _pulled(server: LocalServer, n: int) -> str | None:
+def _offer_pull(server: LocalServer, n: int) -> str | None:
+    """Shows the form that downloads a model into Ollama. Returns the model's name once it has arrived."""
     with st.form(f"pull-{n}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input(t("settings_page.model_to_pull"), placeholder="gemma3:4b").strip()
         if not (st.form_submit_button(t("settings_page.pull")) and name):

@@ -16,7 +16,7 @@ _TABLE = re.compile(r"(?m)^\| .*\|$(?:\n\| .*\|$)+")
 
 
 def passages_html(answer: Answer, exchange_id: int) -> Html:
-    """In the order that search ranked them."""
+    """Renders the answer's passages in the order that search ranked them."""
     return joined(
         _card(
             passage,
@@ -31,7 +31,7 @@ def _card(passage: Passage, citations: list[Citation], exchange_id: int) -> Html
     name = button("cite", exchange_id, passage.source, detail=passage.passage_id, css="fn-link fn-name")
     facts = [
         t("answers.page", page=passage.page) if passage.page else "",
-        "OCR" * passage.by_ocr,
+        "OCR" if passage.by_ocr else "",
         "" if passage.score is None else f"{t('every_page.score')} {passage.score:.2f}",
     ]
     return tag(
@@ -49,7 +49,7 @@ def _card(passage: Passage, citations: list[Citation], exchange_id: int) -> Html
 
 
 def passage_text(text: str, spans: Sequence[Span]) -> Html:
-    """As typed, except that rows are set out as a table."""
+    """Renders the text as typed, with `spans` highlighted, except that rows are set out as a table."""
     pieces: list[Html] = []
     done = 0
     for table in _TABLE.finditer(text):
@@ -67,9 +67,11 @@ def passage_text(text: str, spans: Sequence[Span]) -> Html:
 
 
 def _highlighted(text: str, done: int, stop: int, spans: Sequence[Span]) -> Html:
+    """Renders `text[done:stop]`, highlighting the parts of `spans` that lie within it."""
     pieces: list[str] = []
-    for start, end in sorted(spans):
-        if (end := min(end, stop)) > max(start, done):
-            pieces += [as_written(text[done : max(start, done)]), tag("mark", as_written(text[max(start, done) : end]))]
+    for span_start, span_end in sorted(spans):
+        start, end = max(span_start, done), min(span_end, stop)
+        if end > start:
+            pieces += [as_written(text[done:start]), tag("mark", as_written(text[start:end]))]
             done = end
     return joined([*pieces, as_written(text[done:stop])])

@@ -10,7 +10,7 @@ LANGUAGE_COOKIE = "footnote_language"
 
 
 def language() -> Language:
-    """The one chosen here before, else the browser's."""
+    """Returns the language that was chosen in this browser before, or else the browser's own."""
     if "language" not in st.session_state:
         st.session_state["language"] = st.context.cookies.get(LANGUAGE_COOKIE) or st.context.locale
     return known(str(st.session_state["language"]))
@@ -21,13 +21,14 @@ def t(key: str, /, **values: object) -> str:
 
 
 def localised(message: object) -> str:
-    """An error, a notice or a reason that `rag_core` gave in English."""
+    """Translates an error, a notice or a reason that `rag_core` gave in English."""
     return translated(str(message), language())
 
 
 def term(name: str, kind: str = "term") -> str:
-    """A name in a trace. The finer signals have no wording, and stand under their own names."""
-    return t(key) if has(key := f"inspector_page.{kind}_{name}") else name.replace("_", " ")
+    """Returns the wording for a name in a trace. The finer signals have none, and are shown under their own names."""
+    key = f"inspector_page.{kind}_{name}"
+    return t(key) if has(key) else name.replace("_", " ")
 
 
 def class_names() -> dict[DocumentClass, str]:

@@ -10,9 +10,9 @@ QUESTIONS = ("How many days of leave do I get?", "What does error E-204 mean?", 
 
 
 def offer() -> None:
-    if current().library.access.may_add_to(COLLECTION) and st.button(
-        t("every_page.load_samples"), type="primary", icon=":material/auto_stories:"
-    ):
+    if not current().library.access.may_add_to(COLLECTION):
+        return
+    if st.button(t("every_page.load_samples"), type="primary", icon=":material/auto_stories:"):
         with st.spinner(t("every_page.reading_the_samples")):
             files = [(path.name, path.read_bytes()) for path in sorted((ASSETS / "sample").iterdir())]
             current().library.add_uploads(files, collection=COLLECTION, quick=True)

@@ -16,18 +16,22 @@ def writable() -> list[str]:
         *visit.library.collections(),
         *rights.levels,
     ]
-    names += visit.permissions.listing() if rights.is_admin else []
+    if rights.is_admin:
+        names += visit.permissions.listing()
     return [name for name in dict.fromkeys(names) if name and rights.may_write(name)]
 
 
 def label(collection: str) -> str:
-    """Only a name like its own is looked up, since a list calls this for each row."""
+    """Returns the name to show for a collection. The visitor's own is shown as private.
+
+    Rights are looked up only for a name that could be a private collection's, since a list calls this for each row.
+    """
     is_own = collection.startswith("~") and collection == session.current().rights.private_collection
     return t("every_page.private") if is_own else collection
 
 
 def who_sees(collection: str) -> str:
-    """Nothing, where nobody signs in."""
+    """Says who can see the collection. Returns an empty string where nobody signs in."""
     visit = session.current()
     if visit.rights.private_collection is None:
         return ""

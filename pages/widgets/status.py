@@ -35,7 +35,11 @@ def show_progress(progress: Progress) -> None:
 
 
 def in_full(settings: Settings) -> str:
-    """A server on this machine may be a gateway or a tunnel, and nothing that it says can prove that it is not."""
+    """Says where the documents' text goes.
+
+    Even a server on this machine is named. It may be a gateway or a tunnel, and nothing that it says can prove that
+    it is not.
+    """
     if not settings.llm:
         return t("every_page.text_stays")
     if host := recipient(settings):

@@ -14,7 +14,8 @@ from rag_core.server.services import ANSWERS_AT_ONCE
 from rag_core.sheets.describing import filter_in_words, group_name, measure_of
 from rag_core.sheets.matching_rows import matching_rows
 
-_MOST_ROWS, _MOST_BARS = 100, 60
+_MOST_ROWS = 100
+_MOST_BARS = 60
 _TESTS = ("=", "≠", "≥", "≤", "contains", "blank")
 
 
@@ -29,7 +30,7 @@ def show(exchange: Exchange, computation: Computation) -> None:
         st.expander(t("chat_page.change_query"), icon=":material/tune:"),
         st.form(f"query-{exchange.exchange_id}", border=False),
     ):
-        query = _edited(computation)
+        query = _edit_query(computation)
         if st.form_submit_button(t("chat_page.compute"), type="primary"):
             _ask(exchange, computation, query)
     with st.expander(t("chat_page.matching_rows"), icon=":material/table_rows:"):
@@ -40,10 +41,11 @@ def show(exchange: Exchange, computation: Computation) -> None:
 
 
 def _show_chart(computation: Computation) -> None:
-    query, figures = computation.query, [figure for figure in computation.figures if figure.value is not None]
+    query = computation.query
+    figures = [figure for figure in computation.figures if figure.value is not None]
     if not (query.groups and 1 < len(figures) <= _MOST_BARS) or len({figure.unit for figure in figures}) > 1:
         return
-    scale = 3600 if figures[0].unit == ":" else 1
+    scale = 3600 if figures[0].unit == ":" else 1  # times are charted in hours
     points = [{"group": " · ".join(figure.group), "value": float(figure.value or 0) / scale} for figure in figures]
     group = {"field": "group", "type": "nominal", "sort": None, "title": query.groups[0].column}
     value = {"field": "value", "type": "quantitative", "title": measure_of(query, language())}
@@ -52,57 +54,65 @@ def _show_chart(computation: Computation) -> None:
     st.vega_lite_chart({"data": {"values": points}, "mark": mark, "encoding": encoding}, width="stretch")
 
 
-def _edited(computation: Computation) -> TableQuery:
-    query, names = computation.query, [column.name for column in computation.columns]
-    operations, nothing = get_args(Operation), t("chat_page.nothing")
+def _edit_query(computation: Computation) -> TableQuery:
+    """Shows the controls for the query, and returns the query that they describe."""
+    query = computation.query
+    names = [column.name for column in computation.columns]
+    operations = get_args(Operation)
+    nothing = t("chat_page.nothing")
     left, right = st.columns(2)
     operation = left.selectbox(
         t("chat_page.operation"),
         operations,
         operations.index(query.operation),
-        lambda each: t(f"sheets.operation_{each}"),
+        lambda name: t(f"sheets.operation_{name}"),
     )
-    column = right.selectbox(t("chat_page.of_column"), names, _place(query.column, names), placeholder=nothing)
+    index = names.index(query.column) if query.column in names else None
+    column = right.selectbox(t("chat_page.of_column"), names, index, placeholder=nothing)
     groups = [
         Group(column=column.name, period=period)
         for column in computation.columns
-        for period in (None, *get_args(Period) * (column.kind == "date"))
+        for period in ((None, *get_args(Period)) if column.kind == "date" else (None,))
     ]
-    by = st.multiselect(
+    grouped_by = st.multiselect(
         t("chat_page.grouped_by"),
         groups,
         query.groups,
-        lambda each: group_name(each.column, each.period, language()),
+        lambda group: group_name(group.column, group.period, language()),
         placeholder=nothing,
     )
-    tests = query.filter.conjuncts() if query.filter else []
-    places = range(len(tests))
-    kept = st.multiselect(
+    conditions = query.filter.conjuncts() if query.filter else []
+    indexes = range(len(conditions))
+    kept_indexes = st.multiselect(
         t("chat_page.conditions"),
-        places,
-        list(places),
-        lambda n: filter_in_words(tests[n], language()),
+        indexes,
+        list(indexes),
+        lambda n: filter_in_words(conditions[n], language()),
         placeholder=nothing,
     )
-    changes = {"operation": operation, "column": column, "groups": by}
-    return query.model_copy(update=changes | {"filter": Filter.all_of([*(tests[n] for n in kept), *_added(names)])})
+    changes = {"operation": operation, "column": column, "groups": grouped_by}
+    new_filter = Filter.all_of([*(conditions[n] for n in kept_indexes), *_add_condition(names)])
+    return query.model_copy(update=changes | {"filter": new_filter})
 
 
-def _added(names: list[str]) -> list[Filter]:
+def _add_condition(names: list[str]) -> list[Filter]:
+    """Shows the controls for one more condition. Returns it in a list, which is empty if no column is chosen."""
     left, middle, right = st.columns([3, 2, 3])
     column = left.selectbox(t("chat_page.add_condition"), names, None, placeholder=t("chat_page.nothing"))
     words = {"contains": t("chat_page.contains"), "blank": t("sheets.empty")}
-    sign = middle.selectbox(t("chat_page.test"), _TESTS, format_func=lambda each: words.get(each, each))
+    sign = middle.selectbox(t("chat_page.test"), _TESTS, format_func=lambda option: words.get(option, option))
     value = right.text_input(t("chat_page.value")).strip()
-    ways: dict[str, dict[str, Any]] = {"≥": {"op": "range", "low": value}, "≤": {"op": "range", "high": value}}
-    test = Filter(
-        column=column, **ways.get(sign, {"op": sign if sign in words else "is", "values": [value] * bool(value)})
-    )
-    return [Filter(op="not", parts=[test]) if sign == "≠" else test] * bool(column)
-
-
-def _place(name: str | None, names: list[str]) -> int | None:
-    return names.index(name) if name in names else None
+    arguments: dict[str, Any]
+    if sign == "≥":
+        arguments = {"op": "range", "low": value}
+    elif sign == "≤":
+        arguments = {"op": "range", "high": value}
+    else:
+        arguments = {"op": sign if sign in words else "is", "values": [value] if value else []}
+    condition = Filter(column=column, **arguments)
+    if sign == "≠":
+        condition = Filter(op="not", parts=[condition])
+    return [condition] if column else []
 
 
 def _ask(exchange: Exchange, computation: Computation, query: TableQuery) -> None:

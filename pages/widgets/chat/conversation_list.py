@@ -14,10 +14,10 @@ _LISTED = 30
 
 
 def opened() -> Conversation | None:
-    """The one in the address; with none there, the one that was open before a visit to another page."""
-    name = st.query_params.get("c") or st.session_state.get("conversation")
-    conversation = session.conversations().get(name) if name else None
-    if name and not conversation:
+    """Returns the conversation in the address or, failing that, the one open before a visit to another page."""
+    conversation_id = st.query_params.get("c") or st.session_state.get("conversation")
+    conversation = session.conversations().get(conversation_id) if conversation_id else None
+    if conversation_id and not conversation:
         st.toast(t("chat_page.no_such_conversation"))
     go_to(conversation.conversation_id if conversation else None)
     return conversation
@@ -43,7 +43,7 @@ def show_list(current: Conversation | None) -> None:
     words = st.text_input(
         label, placeholder=label, icon=":material/search:", label_visibility="collapsed", key="find_conversation"
     )
-    found = session.conversations().find(words, _LISTED + 1)
+    conversations = session.conversations().find(words, _LISTED + 1)
     entries = (
         button(
             "open",
@@ -52,54 +52,57 @@ def show_list(current: Conversation | None) -> None:
             detail=conversation.conversation_id,
             css="fn-entry",
             title=conversation.title,
-            **{"aria-current": "true" * (conversation == current)},
+            **{"aria-current": "true" if conversation == current else ""},
         )
-        for conversation in found[:_LISTED]
+        for conversation in conversations[:_LISTED]
     )
-    remark = t("chat_page.older_hint") if len(found) > _LISTED else ""
-    remark = t("chat_page.none_matches") if words and not found else remark
+    remark = ""
+    if len(conversations) > _LISTED:
+        remark = t("chat_page.older_hint")
+    elif words and not conversations:
+        remark = t("chat_page.none_matches")
     st.html(tag("nav", *entries, tag("div", remark, css="fn-quiet"), css="fn-entries"))
 
 
 def show_bar(conversation: Conversation | None) -> Scope:
-    saved, name = session.conversations(), conversation.conversation_id if conversation else ""
-    now: Scope = conversation.scope if conversation else st.session_state.get("next_scope", Scope())
+    saved = session.conversations()
+    conversation_id = conversation.conversation_id if conversation else ""
+    current_scope: Scope = conversation.scope if conversation else st.session_state.get("next_scope", Scope())
 
     def store(chosen: Scope) -> None:
         if conversation:
-            saved.set_scope(name, chosen)
+            saved.set_scope(conversation_id, chosen)
         else:
             st.session_state["next_scope"] = chosen
 
     with st.container(horizontal=True, vertical_alignment="center", key="bar", wrap=False):
         title = st.empty()
         with st.popover(t("chat_page.scope"), icon=":material/filter_list:", type="tertiary"):
-            chosen = scope.choose(now, name, saved.names_in_scope(name), store)
+            chosen = scope.choose(current_scope, conversation_id, saved.names_in_scope(conversation_id), store)
         if conversation:
             with st.popover(t("chat_page.more"), icon=":material/more_horiz:", type="tertiary"):
                 _show_actions(conversation)
-    name = conversation.title if conversation else t("chat_page.new_conversation")
-    title.html(
-        tag("div", tag("div", name, css="fn-name"), tag("div", scope.described(chosen), css="fn-quiet"), css="fn-title")
-    )
+    heading = tag("div", conversation.title if conversation else t("chat_page.new_conversation"), css="fn-name")
+    title.html(tag("div", heading, tag("div", scope.described(chosen), css="fn-quiet"), css="fn-title"))
     return chosen
 
 
 def _show_actions(conversation: Conversation) -> None:
-    saved, name = session.conversations(), conversation.conversation_id
-    fields = Fields(name, {"title": conversation.title})
+    saved = session.conversations()
+    conversation_id = conversation.conversation_id
+    fields = Fields(conversation_id, {"title": conversation.title})
     st.text_input(t("every_page.title"), fields["title"], key=fields.key("title"))
     if fields.edits:
-        saved.rename(name, fields["title"].strip() or conversation.title)
+        saved.rename(conversation_id, fields["title"].strip() or conversation.title)
         fields.settle()
         st.rerun()
-    st.html(download("conversation", name, t("chat_page.export_as_markdown")))
+    st.html(download("conversation", conversation_id, t("chat_page.export_as_markdown")))
     with st.expander(t("chat_page.delete"), icon=":material/delete:"):
         markup.show_text(
             t("chat_page.delete_warning"),
             "fn-quiet",
         )
         if st.button(t("chat_page.delete_this_conversation"), type="primary"):
-            saved.delete(name)
+            saved.delete(conversation_id)
             go_to(None)
             st.rerun()

@@ -11,7 +11,8 @@ from rag_core.schemas import Citation, Passage
 
 
 def show(exchange_id: int, opened: Citation | Passage, page: int | None) -> None:
-    library, quote = session.current().library, opened.quote if isinstance(opened, Citation) else opened.text
+    library = session.current().library
+    quote = opened.quote if isinstance(opened, Citation) else opened.text
     evidence = library.evidence(opened.passage_id)
     page = page or opened.page or 1
     with st.container(key="evidence-head", gap="xsmall"):
@@ -28,14 +29,15 @@ def show(exchange_id: int, opened: Citation | Passage, page: int | None) -> None
         return
     replaced = t("chat_page.document_replaced")
     body = evidence_html(evidence, quote, [opened.span] if isinstance(opened, Citation) else [], page)
-    wrong = button(
+    right_source_button = button(
         "correct",
         exchange_id,
         t("every_page.right_source"),
         detail=opened.passage_id,
     )
     view = {"data-of": f"{opened.passage_id} {page} {hash(quote)}"}
-    st.html(tag("div", markup.notice(replaced) if evidence.is_replaced else "", body, wrong, css="fn-evidence", **view))
+    warning = markup.notice(replaced) if evidence.is_replaced else ""
+    st.html(tag("div", warning, body, right_source_button, css="fn-evidence", **view))
 
 
 def _title(opened: Citation | Passage) -> Html:
@@ -45,14 +47,14 @@ def _title(opened: Citation | Passage) -> Html:
 
 
 def _pager(exchange_id: int, page: int, pages: int) -> Html:
-    def to(other: int, label: str) -> Html:
-        return button("page", exchange_id, label, detail=other, disabled="" if 1 <= other <= pages else "disabled")
+    def link_to(target: int, label: str) -> Html:
+        return button("page", exchange_id, label, detail=target, disabled="" if 1 <= target <= pages else "disabled")
 
     where = tag("span", t("chat_page.page_of", page=page, pages=pages), css="fn-quiet")
     return tag(
         "div",
-        to(page - 1, t("chat_page.previous_page")),
+        link_to(page - 1, t("chat_page.previous_page")),
         where,
-        to(page + 1, t("chat_page.next_page")),
+        link_to(page + 1, t("chat_page.next_page")),
         css="fn-row fn-pager",
     )

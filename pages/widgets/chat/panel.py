@@ -33,9 +33,8 @@ def show(conversation: Conversation | None, latest: int | None) -> None:
     answer = exchange.answer if exchange else None
     places: dict[str, Citation | Passage] = {}
     if answer:
-        places = {passage.passage_id: passage for passage in answer.passages} | {
-            str(citation.n): citation for citation in answer.citations
-        }
+        places |= {passage.passage_id: passage for passage in answer.passages}
+        places |= {str(citation.n): citation for citation in answer.citations}
     if looking.opened in places:
         opened_passage.show(looking.exchange, places[looking.opened], looking.page)
     elif exchange and answer and answer.passages:
@@ -69,10 +68,9 @@ def _act(click: Click, conversation: Conversation | None) -> None:
             replies.start(session.current(), session.visitor().name, conversation, click.detail)
             st.session_state.pop("looking_at", None)
             st.rerun()
-        elif click.action == "review" and exchange.answer and (asked := exchange.answer.surveyed):
-            st.switch_page(
-                "review.py", query_params={"r": setup.start([asked.question], asked.documents, exchange.question)}
-            )
+        elif click.action == "review" and exchange.answer and (surveyed := exchange.answer.surveyed):
+            review_id = setup.start([surveyed.question], surveyed.documents, exchange.question)
+            st.switch_page("review.py", query_params={"r": review_id})
         elif click.action == "everywhere":
             session.conversations().set_scope(conversation.conversation_id, Scope())
             unscoped = conversation.model_copy(update={"scope": Scope()})
@@ -83,8 +81,8 @@ def _act(click: Click, conversation: Conversation | None) -> None:
             session.cases().delete(str(click.on))
             st.toast(t("chat_page.case_dropped"))
         elif click.action in ("approve", "correct") and exchange.answer:
-            found = session.current().library.evidence(click.detail)
-            keep_as_case(exchange, found.passage if found else None)
+            evidence = session.current().library.evidence(click.detail)
+            keep_as_case(exchange, evidence.passage if evidence else None)
 
 
 def keep_as_case(exchange: Exchange, right_source: Passage | None) -> None:

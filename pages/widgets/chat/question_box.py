@@ -8,7 +8,7 @@ from pages.widgets.phrases import t
 
 
 def show() -> ChatInputValue | None:
-    """Its script keeps a question back until the files that were attached to it have arrived."""
+    """Shows the box. Its script holds a question back until the files that were attached to it have arrived."""
     script = st.components.v2.component(
         "footnote_question_box", js=(session.ASSETS / "question_box.js").read_text("utf-8")
     )

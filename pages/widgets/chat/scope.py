@@ -15,7 +15,10 @@ _ANY = ""
 
 
 def choose(now: Scope, name: str, names: dict[str, str], store: Callable[[Scope], None]) -> Scope:
-    """What is chosen stays on offer even if no document has it any more, so that the scope never widens by itself."""
+    """Shows the controls for the scope, stores any edit, and returns the scope.
+
+    What is chosen stays on offer even if no document has it any more, so that the scope never widens by itself.
+    """
     shown = {field: value or _ANY for field, value in now.model_dump().items()} | {"documents": now.documents or []}
     fields = Fields(f"scope-{name}", shown)
     scope = Scope(**{field: fields[field] or None for field in shown})
@@ -27,31 +30,33 @@ def choose(now: Scope, name: str, names: dict[str, str], store: Callable[[Scope]
         options = [_ANY, *sorted({*values, fields[field]} - {None, _ANY})]
         labels = {option: named(option) if option else t("chat_page.any") for option in options}
         st.selectbox(
-            label, options, options.index(fields[field]), lambda each: labels.get(each, ""), key=fields.key(field)
+            label, options, options.index(fields[field]), lambda option: labels.get(option, ""), key=fields.key(field)
         )
 
     documents = session.current().library.documents()
     one_of("collection", t("every_page.collection"), (document.collection for document in documents), sharing.label)
-    within = [document for document in documents if scope.collection in (None, document.collection)]
-    uses = Counter(document.source for document in within)
-    labels = {each: f"{names.get(each, each)} {t('chat_page.not_here')}" for each in fields["documents"]}
-    labels |= {d.document_id: d.source if uses[d.source] == 1 else f"{d.source} ({d.document_id})" for d in within}
+    in_collection = [document for document in documents if scope.collection in (None, document.collection)]
+    source_counts = Counter(document.source for document in in_collection)
+    labels = {chosen: f"{names.get(chosen, chosen)} {t('chat_page.not_here')}" for chosen in fields["documents"]}
+    for document in in_collection:
+        is_unique = source_counts[document.source] == 1
+        labels[document.document_id] = document.source if is_unique else f"{document.source} ({document.document_id})"
     st.multiselect(
         t("every_page.documents"),
         list(labels),
         fields["documents"],
-        lambda each: labels.get(each, each),
+        lambda document_id: labels.get(document_id, document_id),
         placeholder=t("chat_page.any"),
         key=fields.key("documents"),
     )
     one_of(
         "document_class",
         t("every_page.class"),
-        (document.document_class for document in within),
+        (document.document_class for document in in_collection),
         class_names().__getitem__,
     )
-    one_of("author", t("every_page.author"), (document.author for document in within))
-    one_of("year", t("every_page.year"), (document.year for document in within))
+    one_of("author", t("every_page.author"), (document.author for document in in_collection))
+    one_of("year", t("every_page.year"), (document.year for document in in_collection))
     return scope
 
 

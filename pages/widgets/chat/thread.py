@@ -15,7 +15,7 @@ from rag_core.server.replies import Reply
 
 
 def show(conversation_id: str, last: int, is_scoped: bool) -> list[Exchange]:
-    """Gives those that it showed."""
+    """Shows the conversation's `last` exchanges, and returns them."""
     unsaved = replies.of(conversation_id)
     at_work = {exchange for exchange, reply in unsaved.items() if not reply.is_done.is_set()}
     exchanges = session.conversations().exchanges(conversation_id, last)
@@ -29,14 +29,13 @@ def show(conversation_id: str, last: int, is_scoped: bool) -> list[Exchange]:
                 _show_progress(exchange, reply)
             else:
                 outcome = _outcome(exchange, reply, str(exchange.exchange_id) in approved)
-                st.html(
-                    joined([question, outcome, _way_on(exchange) if is_scoped and exchange is exchanges[-1] else ""])
-                )
+                offer = _offer_to_search_everything(exchange) if is_scoped and exchange is exchanges[-1] else ""
+                st.html(joined([question, outcome, offer]))
                 st.empty()  # takes the place of the progress, which would otherwise linger, faded
     return exchanges
 
 
-def _way_on(exchange: Exchange) -> Html:
+def _offer_to_search_everything(exchange: Exchange) -> Html:
     if exchange.answer and exchange.answer.certainty in ("sure", None):
         return Html()
     return tag("div", button("everywhere", exchange.exchange_id, t("chat_page.search_everything"), css="fn-button"))
@@ -67,25 +66,15 @@ def _outcome(exchange: Exchange, reply: Reply | None, is_approved: bool) -> Html
     )
 
 
-def _actions(on: int, answer: Answer, is_approved: bool) -> Html:
-    keeps = t("chat_page.keep_as_case")
-    return tag(
-        "div",
-        button("copy", on, t("chat_page.copy"), detail=with_sources(answer, with_quotes=True)),
-        button(
-            "approve",
-            on,
-            tag("span", css="fn-thumb"),
-            t("chat_page.right"),
-            title=keeps,
-            **{"aria-pressed": str(is_approved).lower()},
-        )
-        if answer.passages
-        else "",
-        button("cite", on, t("every_page.passages")) if answer.passages else "",
-        button("inspect", on, t("chat_page.inspect")),
-        css="fn-row",
-    )
+def _actions(exchange_id: int, answer: Answer, is_approved: bool) -> Html:
+    buttons = [button("copy", exchange_id, t("chat_page.copy"), detail=with_sources(answer, with_quotes=True))]
+    if answer.passages:
+        thumb = tag("span", css="fn-thumb")
+        attributes = {"title": t("chat_page.keep_as_case"), "aria-pressed": str(is_approved).lower()}
+        buttons.append(button("approve", exchange_id, thumb, t("chat_page.right"), **attributes))
+        buttons.append(button("cite", exchange_id, t("every_page.passages")))
+    buttons.append(button("inspect", exchange_id, t("chat_page.inspect")))
+    return tag("div", *buttons, css="fn-row")
 
 
 @st.fragment(run_every=0.3)
@@ -93,7 +82,8 @@ def _actions(on: int, answer: Answer, is_approved: bool) -> Html:
 def _show_progress(exchange: Exchange, reply: Reply) -> None:
     if reply.is_done.is_set() or reply.is_stopped.is_set():
         st.rerun()
-    steps = [t(key) for step in reply.steps if has(key := f"chat_page.step_{step}")]
+    keys = [f"chat_page.step_{step}" for step in reply.steps]
+    steps = [t(key) for key in keys if has(key)]
     st.html(
         joined(
             [

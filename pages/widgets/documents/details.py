@@ -14,7 +14,7 @@ from pages.widgets.markup import joined, tag
 from pages.widgets.phrases import class_names, localised, t
 from rag_core.errors import InputError
 from rag_core.messages import say
-from rag_core.schemas import Document
+from rag_core.schemas import Document, Versions
 
 
 def show(document: Document) -> None:
@@ -42,19 +42,30 @@ def show(document: Document) -> None:
 
 
 def _show_details(document: Document) -> None:
-    library, name = session.current().library, document.document_id
-    act = next((act for act in library.acts() if act.document_id == name), None) if document.kind == "act" else None
+    library = session.current().library
+    document_id = document.document_id
+    acts = library.acts() if document.kind == "act" else []
+    act = next((act for act in acts if act.document_id == document_id), None)
     stored: dict[str, Any] = {"collection": document.collection, "document_class": document.document_class}
     stored |= {field: str(getattr(document, field) or "") for field in ("title", "author", "year")}
-    fields = Fields(name, stored | {"aliases": act.aliases if act else []})
+    fields = Fields(document_id, stored | {"aliases": act.aliases if act else []})
     labels = {field: t(f"every_page.{field.removeprefix('document_')}") for field in stored}
-    known, classes = list(dict.fromkeys([*sharing.writable(), fields["collection"]])), class_names()
+    collections = list(dict.fromkeys([*sharing.writable(), fields["collection"]]))
+    classes = class_names()
     with st.container(border=True):
-        place, kind = known.index(fields["collection"]), list(classes).index(fields["document_class"])
+        collection_index = collections.index(fields["collection"])
+        class_index = list(classes).index(fields["document_class"])
         st.selectbox(
-            labels["collection"], known, place, sharing.label, fields.key("collection"), accept_new_options=True
+            labels["collection"],
+            collections,
+            collection_index,
+            sharing.label,
+            fields.key("collection"),
+            accept_new_options=True,
         )
-        st.selectbox(labels["document_class"], list(classes), kind, classes.__getitem__, fields.key("document_class"))
+        st.selectbox(
+            labels["document_class"], list(classes), class_index, classes.__getitem__, fields.key("document_class")
+        )
         for field in ("title", "author", "year"):
             st.text_input(labels[field], fields[field], key=fields.key(field))
         if act:
@@ -64,26 +75,27 @@ def _show_details(document: Document) -> None:
                 labels["aliases"], names, fields["aliases"], key=fields.key("aliases"), accept_new_options=True
             )
         if st.button(t("every_page.save"), type="primary"):
-            _save(name, fields, labels, act.aliases if act else [])
+            _save(document_id, fields, labels, act.aliases if act else [])
         if st.session_state.pop("details_saved", False):
             markup.show_notice(t("documents_page.saved"), "success")
 
 
-def _save(name: str, fields: Fields, labels: dict[str, str], aliases: list[str]) -> None:
+def _save(document_id: str, fields: Fields, labels: dict[str, str], aliases: list[str]) -> None:
     """Only what was edited is written, so another tab's changes to other fields stay."""
-    for field, theirs in fields.clashes.items():
-        shown = ", ".join(theirs) if isinstance(theirs, list) else theirs
+    for field, stored in fields.clashes.items():
+        shown = ", ".join(stored) if isinstance(stored, list) else stored
         markup.show_notice(t("documents_page.clash", field=labels[field], value=shown))
     if fields.clashes:
         fields.pass_clashes()
         return
-    library, edits = session.current().library, dict(fields.edits)
-    wanted = set(edits.pop("aliases", aliases))
+    library = session.current().library
+    edits = dict(fields.edits)
+    wanted_aliases = set(edits.pop("aliases", aliases))
     try:
         year = _year(edits.pop("year")) if "year" in edits else None
-        library.describe(name, year=year, **edits)
-        if wanted != set(aliases):
-            library.edit_aliases(name, add=wanted - set(aliases), remove=set(aliases) - wanted)
+        library.describe(document_id, year=year, **edits)
+        if wanted_aliases != set(aliases):
+            library.edit_aliases(document_id, add=wanted_aliases - set(aliases), remove=set(aliases) - wanted_aliases)
     except InputError as error:
         markup.show_notice(localised(error), "error")
         return
@@ -99,33 +111,38 @@ def _year(typed: str) -> int:
 
 
 def _show_actions(document: Document) -> None:
-    shared, name = session.current(), document.document_id
+    shared = session.current()
+    document_id = document.document_id
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.html(download("document", name, t("every_page.original")), width="content")
+        st.html(download("document", document_id, t("every_page.original")), width="content")
         if st.button(t("review_page.compare"), icon=":material/difference:"):
-            family = next(
-                (version.documents for version in shared.library.versions() if name in version.documents), [name]
-            )
-            at = max(1, family.index(name))
-            pair = dict(zip(("new", "old"), reversed(family[at - 1 : at + 1]), strict=False))
-            st.switch_page("review.py", query_params=pair)
+            st.switch_page("review.py", query_params=_pair_to_compare(shared.library.versions(), document_id))
         if not shared.rights.may_write(document.collection):
             return
         if st.button(t("documents_page.read_again"), icon=":material/refresh:"):
-            shared.library.read_again(name)
+            shared.library.read_again(document_id)
             shared.wake()
             _leave(t("documents_page.being_read_again", source=document.source))
-        if shared.library.revision_before(shared.library.scope(documents=[name])[0]):
+        if shared.library.revision_before(shared.library.scope(documents=[document_id])[0]):
             with st.popover(t("documents_page.earlier_files"), icon=":material/history:"):
                 markup.show_text(t("documents_page.earlier_warning"))
                 if st.button(t("documents_page.erase_earlier"), type="primary"):
-                    shared.library.erase_earlier(name)
+                    shared.library.erase_earlier(document_id)
                     _leave(t("documents_page.earlier_erased", source=document.source))
         with st.popover(t("documents_page.remove"), icon=":material/delete:"):
             markup.show_text(t("documents_page.erase_warning", source=document.source))
             if st.button(t("documents_page.erase"), type="primary"):
                 many.erase([document])
                 _leave()
+
+
+def _pair_to_compare(families: list[Versions], document_id: str) -> dict[str, str]:
+    """Pairs a document with the version before it, or the oldest with the next. One with no versions stands alone."""
+    versions = next((family.documents for family in families if document_id in family.documents), [document_id])
+    if len(versions) == 1:
+        return {"new": document_id}
+    newer = max(1, versions.index(document_id))
+    return {"new": versions[newer], "old": versions[newer - 1]}
 
 
 def _leave(*outcomes: str) -> None:

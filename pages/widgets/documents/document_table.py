@@ -1,5 +1,7 @@
 """The table of documents."""
 
+import math
+
 import streamlit as st
 
 from pages.widgets import clicks, markup, sample, session, sharing
@@ -19,12 +21,12 @@ def show() -> None:
     library = session.current().library
     if click := clicks.listen():
         _act(click)
-    troubles = [localised(trouble) for of_folder in library.watched().values() for trouble in of_folder]
+    troubles = [localised(trouble) for folder_troubles in library.watched().values() for trouble in folder_troubles]
     unsynced = tag("ul", *(tag("li", markup.notice(trouble)) for trouble in troubles), css="fn-queue", tabindex="0")
     st.html(tag("div", upload_queue.html(), unsynced if troubles else "", many.erasure_html()))
     upload_queue.show_bin()
-    going = {document.document_id for document in many.being_erased()}
-    documents = [document for document in library.documents() if document.document_id not in going]
+    being_erased = {document.document_id for document in many.being_erased()}
+    documents = [document for document in library.documents() if document.document_id not in being_erased]
     if not documents:
         st.info(t("documents_page.no_documents"))
         sample.offer()
@@ -32,23 +34,23 @@ def show() -> None:
     left, right = st.columns([3, 2], vertical_alignment="center")
     left.subheader(t("every_page.document_count", count=len(documents)), anchor=False)
     hint = t("documents_page.find_document")
-    wanted = fold(
-        right.text_input(hint, placeholder=hint, icon=":material/search:", label_visibility="collapsed", key="find")
-    ).split()
-    found = [document for document in reversed(documents) if not wanted or _matches(document, wanted)]
+    typed = right.text_input(hint, placeholder=hint, icon=":material/search:", label_visibility="collapsed", key="find")
+    words = fold(typed).split()
+    matching = [document for document in reversed(documents) if not words or _matches(document, words)]
     ticked = set(clicks.ticked())
-    many.show([document for document in found if document.document_id in ticked])
-    table, pages = st.empty(), -(-len(found) // _PAGE_SIZE)
+    many.show([document for document in matching if document.document_id in ticked])
+    table = st.empty()
+    pages = math.ceil(len(matching) / _PAGE_SIZE)
     page = st.pagination(pages) if pages > 1 else 1
     header = [
-        tick_box((document.document_id for document in found), t("documents_page.select_all", count=len(found))),
+        tick_box((document.document_id for document in matching), t("documents_page.select_all", count=len(matching))),
         t("every_page.name"),
         t("every_page.collection"),
         t("every_page.class"),
         t("documents_page.size"),
         t("documents_page.status"),
     ]
-    rows = [_row(document) for document in found[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]]
+    rows = [_row(document) for document in matching[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]]
     table.html(
         markup.table(header, rows, "fn-documents")
         if rows
@@ -56,15 +58,10 @@ def show() -> None:
     )
 
 
-def _matches(document: Document, wanted: list[str]) -> bool:
-    facts = fold(
-        " ".join(
-            str(each)
-            for each in (document.source, document.title, document.author, document.year, document.collection)
-            if each
-        )
-    )
-    return all(word in facts for word in wanted)
+def _matches(document: Document, words: list[str]) -> bool:
+    details = (document.source, document.title, document.author, document.year, document.collection)
+    facts = fold(" ".join(str(detail) for detail in details if detail))
+    return all(word in facts for word in words)
 
 
 def _act(click: Click) -> None:
@@ -79,7 +76,7 @@ def _act(click: Click) -> None:
 
 def _row(document: Document) -> list[object]:
     name = button("open", document.document_id[1:], document.source, css="fn-link fn-name")
-    credit = ", ".join(str(each) for each in (document.title, document.author, document.year) if each)
+    credit = ", ".join(str(detail) for detail in (document.title, document.author, document.year) if detail)
     return [
         tick_box([document.document_id], t("documents_page.select", source=document.source)),
         joined([name, tag("div", credit, css="fn-quiet"), report_html(document)]),

@@ -41,8 +41,8 @@ def being_erased() -> list[Document]:
 
 
 def erasure_html() -> Html:
-    if going := being_erased():
-        words = t("documents_page.about_to_erase", names=_names(going), seconds=erasures.SECONDS_TO_UNDO)
+    if documents := being_erased():
+        words = t("documents_page.about_to_erase", names=_names(documents), seconds=erasures.SECONDS_TO_UNDO)
         return tag(
             "div", markup.notice(words), button("undo", 0, t("documents_page.undo"), css="fn-button"), css="fn-row"
         )
@@ -61,26 +61,28 @@ def _names(documents: list[Document]) -> str:
 def _show_move(chosen: list[Document]) -> None:
     with st.form("move", border=False):
         label = t("documents_page.to_collection")
-        place = st.selectbox(label, sharing.writable(), 0, sharing.label, accept_new_options=True, key="move-to")
+        collection = st.selectbox(label, sharing.writable(), 0, sharing.label, accept_new_options=True, key="move-to")
         if st.form_submit_button(t("documents_page.move_them"), type="primary"):
-            _describe(chosen, collection=place)
+            _describe(chosen, collection=collection)
 
 
 def _show_labels(chosen: list[Document]) -> None:
     with st.form("label", border=False, clear_on_submit=True):
-        same, classes = t("documents_page.unchanged"), class_names()
+        unchanged = t("documents_page.unchanged")
+        classes = class_names()
         kind = st.selectbox(
-            t("every_page.class"), list(classes), None, classes.__getitem__, placeholder=same, key="kind"
+            t("every_page.class"), list(classes), None, classes.__getitem__, placeholder=unchanged, key="kind"
         )
-        author = st.text_input(t("every_page.author"), placeholder=same, key="author")
-        year = st.number_input(t("every_page.year"), -9999, 9999, None, placeholder=same, key="year")
+        author = st.text_input(t("every_page.author"), placeholder=unchanged, key="author")
+        year = st.number_input(t("every_page.year"), -9999, 9999, None, placeholder=unchanged, key="year")
         if st.form_submit_button(t("documents_page.label_them"), type="primary"):
             _describe(chosen, document_class=kind, author=author or None, year=year)
 
 
 def _describe(chosen: list[Document], **details: Any) -> None:
-    """One that cannot be changed does not stop the rest."""
-    library, refusals = session.current().library, []
+    """Changes the details of each document. One that cannot be changed does not stop the rest."""
+    library = session.current().library
+    refusals = []
     for document in chosen:
         try:
             library.describe(document.document_id, **details)

@@ -1,5 +1,7 @@
 """The text that was read from a document: passage by passage, or each page beside its picture."""
 
+import math
+
 import streamlit as st
 
 from pages.widgets import markup, session
@@ -16,25 +18,28 @@ _PAGE_SIZE = 20
 
 def show(document: Document) -> None:
     hint = t("documents_page.find_in_text")
-    wanted = fold(
-        st.text_input(hint, placeholder=hint, icon=":material/search:", label_visibility="collapsed", key="find_text")
-    ).strip()
+    typed = st.text_input(
+        hint, placeholder=hint, icon=":material/search:", label_visibility="collapsed", key="find_text"
+    )
+    wanted = fold(typed).strip()
     passages = session.current().library.passages(document.document_id)
     evidence = session.current().library.evidence(passages[0].passage_id) if passages and not wanted else None
     if evidence and evidence.pages:
         _show_page(document, passages, evidence.pages)
         return
-    found = [passage for passage in passages if not wanted or wanted in fold(f"{passage.heading} {passage.text}")]
-    pages = -(-len(found) // _PAGE_SIZE)
+    matching = [passage for passage in passages if not wanted or wanted in fold(f"{passage.heading} {passage.text}")]
+    pages = math.ceil(len(matching) / _PAGE_SIZE)
     page = st.pagination(pages) if pages > 1 else 1
-    cards = [_card(passage) for passage in found[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]]
+    cards = [_card(passage) for passage in matching[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]]
     st.html(joined(cards) or tag("div", t("documents_page.no_passage_matches"), css="fn-quiet"))
 
 
 def _show_page(document: Document, passages: list[Passage], pages: int) -> None:
-    """It opens at the first page that needs a look."""
-    shared, report = session.current(), document.report or ReadingReport()
-    first = min([*report.unread, *filter(None, (doubt.page for doubt in report.doubts))], default=1)
+    """Shows one page's picture beside its text, starting at the first page that is unread or in doubt."""
+    shared = session.current()
+    report = document.report or ReadingReport()
+    doubtful = [doubt.page for doubt in report.doubts if doubt.page]
+    first = min([*report.unread, *doubtful], default=1)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         label = t("documents_page.page_of", pages=pages)
         page = st.number_input(label, 1, pages, first, key=f"page_of_{document.document_id}", width=160)
@@ -58,7 +63,7 @@ def _card(passage: Passage) -> Html:
     facts = [
         passage.passage_id,
         t("answers.page", page=passage.page) if passage.page else "",
-        "OCR" * passage.by_ocr,
+        "OCR" if passage.by_ocr else "",
         passage.heading,
     ]
     return tag(

@@ -11,11 +11,11 @@ from rag_core.messages import listed
 from rag_core.schemas import Job
 
 _WAITING_SHOWN = 8
-_WAYS_IN = ("replace", "replace_and_erase", "keep_both")
+_CLASH_CHOICES = ("replace", "replace_and_erase", "keep_both")
 
 
 def act(click: Click) -> None:
-    """A click that names no job is on all those of its kind."""
+    """Carries out a click on the queue. A click that names no job applies to all the failed jobs, or all the held."""
     visit = session.current()
     uploads = visit.library.uploads
     state = "failed" if click.action in ("retry", "dismiss") else "held"
@@ -24,7 +24,7 @@ def act(click: Click) -> None:
         uploads.retry(click.on)
     elif click.action in ("dismiss", "cancel"):
         uploads.dismiss(jobs)
-    elif click.action in _WAYS_IN:
+    elif click.action in _CLASH_CHOICES:
         uploads.decide(jobs, keep_both=click.action == "keep_both", erase_earlier=click.action == "replace_and_erase")
     visit.wake()
 
@@ -32,11 +32,14 @@ def act(click: Click) -> None:
 def html() -> Html:
     jobs = session.current().library.uploads.jobs()
     waiting = sorted((job for job in jobs if not job.is_finished), key=lambda job: job.state != "reading")
-    failed, held = [job for job in jobs if job.cause], [job for job in jobs if job.state == "held"]
-    rows = [_choice(held, 0)] * (len(held) > 1) + [_choice([job], job.job_id) for job in held]
+    failed = [job for job in jobs if job.cause]
+    held = [job for job in jobs if job.state == "held"]
+    rows = [_choice(held, 0)] if len(held) > 1 else []
+    rows += [_choice([job], job.job_id) for job in held]
     if waiting or failed:
         summary = tag("span", t("documents_page.queue", waiting=len(waiting), failed=len(failed)), css="fn-quiet")
-        rows.append(tag("li", summary, button("dismiss", 0, t("documents_page.dismiss_all")) if failed[1:] else ""))
+        dismiss_all = button("dismiss", 0, t("documents_page.dismiss_all")) if len(failed) > 1 else ""
+        rows.append(tag("li", summary, dismiss_all))
     states = {"waiting": t("documents_page.waiting"), "reading": t("documents_page.reading")}
     rows += [
         tag("li", tag("span", job.source), tag("span", states[job.state], css="fn-quiet"))
@@ -47,9 +50,10 @@ def html() -> Html:
 
 
 def _choice(jobs: list[Job], on: int) -> Html:
+    """Asks what to do with files whose names are taken. `on` is the job's id, or 0 for all the held jobs."""
     names = listed([job.source for job in jobs], language())
     question = t("documents_page.name_clash", names=names) if on else t("documents_page.for_all", count=len(jobs))
-    buttons = (button(name, on, t(f"documents_page.{name}")) for name in (*_WAYS_IN, "cancel"))
+    buttons = (button(name, on, t(f"documents_page.{name}")) for name in (*_CLASH_CHOICES, "cancel"))
     return tag("li", markup.notice(question), tag("span", *buttons, css="fn-row"))
 
 

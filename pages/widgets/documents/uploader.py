@@ -17,7 +17,8 @@ from rag_core.server import erasures
 
 def show() -> None:
     ways = {"files": t("documents_page.files"), "folder": t("documents_page.a_folder")}
-    ways |= {"watch": t("documents_page.a_watched_folder")} if session.visitor().is_admin else {}
+    if session.visitor().is_admin:
+        ways["watch"] = t("documents_page.a_watched_folder")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         way = st.segmented_control(
             t("documents_page.add"), list(ways), default="files", required=True, format_func=ways.__getitem__, key="way"
@@ -63,7 +64,7 @@ def _chosen_collection() -> str:
     return chosen
 
 
-def _show_uploader(takes_folder: bool, place: dict[str, Any]) -> None:
+def _show_uploader(takes_folder: bool, destination: dict[str, Any]) -> None:
     library = session.current().library
     files = st.file_uploader(
         t("documents_page.formats"),
@@ -76,19 +77,21 @@ def _show_uploader(takes_folder: bool, place: dict[str, Any]) -> None:
     hidden = [file.name for file in files if any(map(is_hidden, file.name.split("/")))]
     contents = [(file.name, file.getvalue()) for file in files if file.name not in hidden]
     erasures.finish(session.visitor().name)
-    jobs = library.uploads.add(contents, on_clash="hold", **place)
+    jobs = library.uploads.add(contents, on_clash="hold", **destination)
     session.current().wake()
     left_out = [t("documents_page.hidden_files", names=listed(hidden, language()))] if hidden else []
-    st.session_state["outcomes"] = [(each, "warning") for each in [*left_out, *_namesakes(jobs)]]
+    st.session_state["outcomes"] = [(message, "warning") for message in [*left_out, *_namesakes(jobs)]]
     # A new key empties the uploader, so that no later click hands over the same files again.
     st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
     st.rerun()
 
 
 def _namesakes(jobs: list[Job]) -> list[str]:
-    places, elsewhere = {job.source: job.collection for job in jobs}, defaultdict(list)
+    """Returns a warning for each other collection that has a document with the name of an uploaded file."""
+    uploaded_to = {job.source: job.collection for job in jobs}
+    elsewhere = defaultdict(list)
     for document in session.current().library.documents():
-        if places.get(document.source, document.collection) != document.collection:
+        if uploaded_to.get(document.source, document.collection) != document.collection:
             elsewhere[document.collection].append(document.source)
     return [
         t("documents_page.also_in", collection=sharing.label(collection), names=listed(names, language()))

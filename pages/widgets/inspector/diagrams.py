@@ -14,18 +14,17 @@ _MOST_EDGES = 40
 
 
 def _quoted(text: str) -> str:
-    """Backslashes, quotes and ampersands all mean something to Graphviz."""
+    """Wraps and quotes a label. Backslashes, quotes and ampersands are escaped, since Graphviz interprets them."""
     lines = textwrap.wrap(text, 30, max_lines=3, placeholder="…") or [""]
-    return (
-        '"' + "\\n".join(line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in lines) + '"'
-    )
+    escaped = [line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in lines]
+    return '"' + "\\n".join(escaped) + '"'
 
 
 def _draw(lines: list[str], direction: str, description: str) -> None:
-    look = f'fontname="sans-serif" fontsize=10 color="{_FAINT}" fontcolor="{_FAINT}"'
+    style = f'fontname="sans-serif" fontsize=10 color="{_FAINT}" fontcolor="{_FAINT}"'
     head = (
         f"rankdir={direction} bgcolor=transparent nodesep=0.14 ranksep=0.22 node[shape=box style=rounded "
-        f"height=0.26 {look}] edge[arrowsize=0.6 {look}]"
+        f"height=0.26 {style}] edge[arrowsize=0.6 {style}]"
     )
     st.graphviz_chart("digraph{" + "\n".join([head, *lines]) + "}", alt=description)
 
@@ -35,20 +34,21 @@ def show_workflow(steps: list[str]) -> None:
 
     path = ["question", *steps, "answer"]
     taken = list(pairwise(path))
-    known = list(dict.fromkeys([*((edge.start, edge.end) for edge in edges()), *taken]))
-    steps = list(dict.fromkeys([*path, *(step for edge in known for step in edge)]))
-    lines = [f"{_quoted(step)} [label={_quoted(term(step))} {_FILLED * (step in path)}]" for step in steps]
-    for start, end in known:
-        look = f'color="{_ACCENT}" penwidth=2.2 weight=5' if (start, end) in taken else f'color="{_FAINT}55"'
-        lines.append(f"{_quoted(start)} -> {_quoted(end)} [{look}]")
+    all_edges = list(dict.fromkeys([*((edge.start, edge.end) for edge in edges()), *taken]))
+    nodes = list(dict.fromkeys([*path, *(step for edge in all_edges for step in edge)]))
+    lines = [f"{_quoted(step)} [label={_quoted(term(step))} {_FILLED if step in path else ''}]" for step in nodes]
+    for start, end in all_edges:
+        style = f'color="{_ACCENT}" penwidth=2.2 weight=5' if (start, end) in taken else f'color="{_FAINT}55"'
+        lines.append(f"{_quoted(start)} -> {_quoted(end)} [{style}]")
     _draw(lines, "TB", " → ".join(map(term, path)))
 
 
 def show_neighbourhood(edges: list[GraphEdge]) -> None:
     shown = sorted(edges, key=lambda edge: edge.relation != "in")[:_MOST_EDGES]
-    ids = {name: n for n, name in enumerate(dict.fromkeys(name for edge in shown for name in (edge.start, edge.end)))}
+    names = dict.fromkeys(name for edge in shown for name in (edge.start, edge.end))
+    ids = {name: n for n, name in enumerate(names)}
     provisions = {edge.start for edge in shown if edge.relation == "in"}
-    lines = [f"{n} [label={_quoted(name)} {_FILLED * (name in provisions)}]" for name, n in ids.items()]
+    lines = [f"{n} [label={_quoted(name)} {_FILLED if name in provisions else ''}]" for name, n in ids.items()]
     lines += [f"{ids[edge.start]} -> {ids[edge.end]} [label={_quoted(term(edge.relation, 'edge'))}]" for edge in shown]
     _draw(lines, "LR", t("inspector_page.graph_description"))
     if len(edges) > len(shown):

@@ -21,7 +21,8 @@ def show() -> None:
         ["jsonl"],
         key="questions",
     )
-    name, cases = (file.name, evaluation.parse_cases(file.getvalue(), file.name)) if file else ("", saved.all())
+    name = file.name if file else ""
+    cases = evaluation.parse_cases(file.getvalue(), file.name) if file else saved.all()
     if not cases:
         st.info(t("inspector_page.no_cases"))
         return
@@ -55,25 +56,38 @@ def _show_run(run: Run, previous: Run | None, cases: list[Case]) -> None:
         {term(name, "figure"): shown(name, value) for name, value in run.figures.items()},
         [before.get(name, "") for name in run.figures],
     )
-    if rows := _troubles(run, previous, cases):
+    if rows := _changed_or_failing(run, previous, cases):
         names = ("changed_or_failing", "verdict", "now", "answer_before", "answer_now")
         st.html(markup.table([t(f"inspector_page.{name}") for name in names], rows, "fn-results"))
     else:
         markup.show_notice(t("inspector_page.every_case_passes"), "success")
 
 
-def _troubles(run: Run, previous: Run | None, cases: list[Case]) -> list[tuple[str, ...]]:
-    """What has changed comes first. A kept answer was right when it was kept, so it can break in its first run."""
+def _changed_or_failing(run: Run, previous: Run | None, cases: list[Case]) -> list[tuple[str, ...]]:
+    """Returns a row for each verdict that has changed or fails, with the mended and broken ones first.
+
+    An answer that was saved with its case was right at the time, so it can count as broken in its first run.
+    """
     changed = {(result.id, name) for result, name, _ in run.changes_since(previous)}
-    kept = {case.id: case.kept_answer for case in cases if case.kept_answer}
-    before = {result.id: result.answer for result in (previous.results if previous else [])} | kept
+    saved_answers = {case.id: case.kept_answer for case in cases if case.kept_answer}
+    answers_before = {result.id: result.answer for result in (previous.results if previous else [])} | saved_answers
     rows = []
     for result in run.results:
         for name, passed in result.verdicts.items():
-            if (is_new := (result.id, name) in changed) or not passed:
-                state = "mended" if passed else "broken" if is_new or result.id in kept else "fails"
-                answers = before.get(result.id, ""), localised(result.error) if result.error else result.answer
-                rows.append((result.question, term(name, "figure"), t(f"inspector_page.{state}"), *answers))
+            has_changed = (result.id, name) in changed
+            if passed and not has_changed:
+                continue
+            if passed:
+                state = "mended"
+            elif has_changed or result.id in saved_answers:
+                state = "broken"
+            else:
+                state = "fails"
+            answer_before = answers_before.get(result.id, "")
+            answer_now = localised(result.error) if result.error else result.answer
+            rows.append(
+                (result.question, term(name, "figure"), t(f"inspector_page.{state}"), answer_before, answer_now)
+            )
     return sorted(rows, key=lambda row: row[2] == t("inspector_page.fails"))
 
 

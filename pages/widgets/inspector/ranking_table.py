@@ -12,16 +12,18 @@ _CHARTED = 10
 
 def show(answer: Answer) -> None:
     searches = answer.trace.searches
-    # The search that stood is the one whose order the answer has.
-    first = [passage.passage_id for passage in answer.passages[:2]]
-    stood = sorted(searches, key=lambda search: [candidate.passage_id for candidate in search.candidates[:2]] == first)
+    # The charts show the last search that begins with the answer's first two passages, or else the last of all.
+    first_two = [passage.passage_id for passage in answer.passages[:2]]
+    best_match_last = sorted(
+        searches, key=lambda search: [candidate.passage_id for candidate in search.candidates[:2]] == first_two
+    )
     st.subheader(t("every_page.passages"), anchor=False)
-    if stood:
+    if best_match_last:
         left, right = st.columns(2, gap="large")
         with left:
-            _show_ranks(answer, stood[-1])
+            _show_ranks(answer, best_match_last[-1])
         with right:
-            _show_scores(answer, stood[-1])
+            _show_scores(answer, best_match_last[-1])
     final = [(passage.passage_id, answer.place_of(passage.passage_id)[1]) for passage in answer.passages]
     st.html(_table(answer, final, "fn-final"))
     st.caption(t("inspector_page.table_hint"))
@@ -45,34 +47,35 @@ def _rerank_ranks(candidates: list[CandidateTrace]) -> dict[str, int]:
 
 
 def _table(answer: Answer, entries: list[tuple[str, CandidateTrace | None]], css: str = "") -> Html:
-    passages, reranked = (
-        {passage.passage_id: passage for passage in answer.passages},
-        _rerank_ranks([candidate for _, candidate in entries if candidate]),
-    )
+    passages = {passage.passage_id: passage for passage in answer.passages}
+    reranked = _rerank_ranks([candidate for _, candidate in entries if candidate])
     rows = []
-    for n, (name, candidate) in enumerate(entries, 1):
-        pairs = (
-            [
-                (candidate.keyword_score, candidate.keyword_rank),
-                (candidate.vector_score, candidate.vector_rank),
-                (candidate.fused_score, candidate.fused_rank),
-                (candidate.rerank_score, reranked.get(name)),
+    for n, (passage_id, candidate) in enumerate(entries, 1):
+        if candidate:
+            scores = [
+                _score_cell(candidate.keyword_score, candidate.keyword_rank),
+                _score_cell(candidate.vector_score, candidate.vector_rank),
+                _score_cell(candidate.fused_score, candidate.fused_rank),
+                _score_cell(candidate.rerank_score, reranked.get(passage_id)),
             ]
-            if candidate
-            else [(None, None)] * 4
-        )
-        cited = "".join(f"[{citation.n}]" for citation in answer.citations if citation.passage_id == name)
-        use = (
-            f"{t('inspector_page.cited')} {cited}"
-            if cited
-            else f"= {candidate.duplicate_of}"
-            if candidate and candidate.duplicate_of
-            else ""
-        )
+        else:
+            scores = ["–"] * 4
+        cited = "".join(f"[{citation.n}]" for citation in answer.citations if citation.passage_id == passage_id)
+        use = ""
+        if cited:
+            use = f"{t('inspector_page.cited')} {cited}"
+        elif candidate and candidate.duplicate_of:
+            use = f"= {candidate.duplicate_of}"
         chance = f"{candidate.chance:.3f}" if candidate and candidate.chance else "–"
-        scores = (_scored(*pair) for pair in pairs)
         rows.append(
-            [n, _named(name, candidate, passages.get(name)), *scores, chance, _placed_by(answer, candidate), use]
+            [
+                n,
+                _passage_cell(passage_id, candidate, passages.get(passage_id)),
+                *scores,
+                chance,
+                _placed_by(answer, candidate),
+                use,
+            ]
         )
     stages = [f"{stage} ({t('inspector_page.rank_in_brackets')})" for stage in _stages()]
     return markup.table(
@@ -94,7 +97,8 @@ def _placed_by(answer: Answer, candidate: CandidateTrace | None) -> str:
         return "–"
     searches = answer.trace.searches
     n = next(n for n, search in enumerate(searches, 1) if any(other is candidate for other in search.candidates))
-    return term(candidate.placed_by, "placing") + f" ({t('inspector_page.in_search', n=n)})" * (len(searches) > 1)
+    placing = term(candidate.placed_by, "placing")
+    return f"{placing} ({t('inspector_page.in_search', n=n)})" if len(searches) > 1 else placing
 
 
 def _stages() -> list[str]:
@@ -106,14 +110,22 @@ def _stages() -> list[str]:
     ]
 
 
-def _named(name: str, candidate: CandidateTrace | None, passage: Passage | None) -> Html:
-    source = passage.source if passage else candidate.source if candidate else ""
-    opening = " ".join(passage.text.split())[:110] if passage else ""
-    return joined([tag("span", f"{source} ({name})", **{"data-passage": name}), tag("div", opening, css="fn-quiet")])
+def _passage_cell(passage_id: str, candidate: CandidateTrace | None, passage: Passage | None) -> Html:
+    source = opening = ""
+    if passage:
+        source = passage.source
+        opening = " ".join(passage.text.split())[:110]
+    elif candidate:
+        source = candidate.source
+    return joined(
+        [tag("span", f"{source} ({passage_id})", **{"data-passage": passage_id}), tag("div", opening, css="fn-quiet")]
+    )
 
 
-def _scored(score: float | None, rank: int | None) -> str:
-    return "–" if score is None else f"{score:.2f} ({rank})" if rank else f"{score:.2f}"
+def _score_cell(score: float | None, rank: int | None) -> str:
+    if score is None:
+        return "–"
+    return f"{score:.2f} ({rank})" if rank else f"{score:.2f}"
 
 
 def _colour() -> dict[str, object]:
@@ -121,7 +133,8 @@ def _colour() -> dict[str, object]:
 
 
 def _show_ranks(answer: Answer, search: SearchTrace) -> None:
-    cited, reranked = {citation.passage_id for citation in answer.citations}, _rerank_ranks(search.candidates)
+    cited = {citation.passage_id for citation in answer.citations}
+    reranked = _rerank_ranks(search.candidates)
     points = [
         {"passage": candidate.passage_id, "stage": stage, "rank": rank, "cited": candidate.passage_id in cited}
         for candidate in search.candidates[:_CHARTED]

@@ -16,42 +16,45 @@ from rag_core.server.services import ANSWERS_AT_ONCE
 @st.fragment
 @part
 def show(exchange: Exchange, answer: Answer) -> None:
-    now = session.current().library.settings
+    settings = session.current().library.settings
     with st.form("compare", border=False):
         question = st.text_input(
             t("inspector_page.question"), exchange.question, key=f"compared-{exchange.exchange_id}"
         )
-        sides = [_choose(column, now, side) for column, side in zip(st.columns(2, gap="large"), "AB", strict=True)]
+        sides = [_choose(column, settings, side) for column, side in zip(st.columns(2, gap="large"), "AB", strict=True)]
         if st.form_submit_button(t("inspector_page.run_both"), type="primary"):
             with st.spinner(t("every_page.asking")):
                 st.session_state["compared"] = (
                     exchange.exchange_id,
                     [_ask(exchange, question, values) for values in sides],
                 )
-    of, answers = st.session_state.get("compared", (None, []))
-    if of != exchange.exchange_id:
+    compared_id, answers = st.session_state.get("compared", (None, []))
+    if compared_id != exchange.exchange_id:
         return
     differs = answers[0].answer != answers[1].answer
     markup.show_notice(
         t("inspector_page.the_answers_differ") if differs else t("inspector_page.answers_are_the_same"),
         "warning" if differs else "success",
     )
-    for column, own, other in zip(st.columns(2, gap="large"), answers, answers[::-1], strict=True):
-        theirs = {passage.passage_id: rank for rank, passage in enumerate(other.passages, 1)}
+    for column, this_side, other_side in zip(st.columns(2, gap="large"), answers, answers[::-1], strict=True):
+        other_ranks = {passage.passage_id: rank for rank, passage in enumerate(other_side.passages, 1)}
         rows = [
-            (rank, passage.place_in(language()), theirs.get(passage.passage_id, "–"))
-            for rank, passage in enumerate(own.passages[:8], 1)
+            (rank, passage.place_in(language()), other_ranks.get(passage.passage_id, "–"))
+            for rank, passage in enumerate(this_side.passages[:8], 1)
         ]
         header = [
             "#",
-            f"{t('inspector_page.passage')} ({t('inspector_page.seconds', seconds=own.seconds)})",
+            f"{t('inspector_page.passage')} ({t('inspector_page.seconds', seconds=this_side.seconds)})",
             t("inspector_page.rank_on_other_side"),
         ]
-        column.html(markup.joined([answer_html(own, None), markup.table(header, rows)]))
+        column.html(markup.joined([answer_html(this_side, None), markup.table(header, rows)]))
 
 
-def _choose(column: Any, now: "rag_core.Settings", side: str) -> dict[str, Any]:
-    """The model's address is not among these, since only an administrator may change it."""
+def _choose(column: Any, settings: "rag_core.Settings", side: str) -> dict[str, Any]:
+    """Shows one side's controls, and returns the settings chosen.
+
+    The model's address is not among them, since only an administrator may change it.
+    """
     ways = {
         "hybrid": t("inspector_page.keywords_and_meaning"),
         "keyword": t("inspector_page.keywords_alone"),
@@ -62,34 +65,33 @@ def _choose(column: Any, now: "rag_core.Settings", side: str) -> dict[str, Any]:
             "search": st.selectbox(
                 f"{side}: {t('inspector_page.search')}",
                 list(ways),
-                list(ways).index(now.search),
+                list(ways).index(settings.search),
                 ways.__getitem__,
                 key=f"search-{side}",
             ),
             "rerank_depth": st.slider(
-                t("inspector_page.most_passages_reranked"), 0, 50, now.rerank_depth, key=f"depth-{side}"
+                t("inspector_page.most_passages_reranked"), 0, 50, settings.rerank_depth, key=f"depth-{side}"
             ),
             "caution": st.slider(
                 t("inspector_page.caution"),
                 -20.0,
                 20.0,
-                float(now.caution),
+                float(settings.caution),
                 0.5,
                 key=f"caution-{side}",
             ),
         }
-        if now.llm:
-            values["llm"] = (
-                now.llm if st.toggle(t("inspector_page.use_language_model"), True, key=f"llm-{side}") else None
-            )
+        if settings.llm:
+            uses_llm = st.toggle(t("inspector_page.use_language_model"), True, key=f"llm-{side}")
+            values["llm"] = settings.llm if uses_llm else None
             values["strict"] = st.toggle(
-                t("inspector_page.drop_unsupported_sentences"), now.strict, key=f"strict-{side}"
+                t("inspector_page.drop_unsupported_sentences"), settings.strict, key=f"strict-{side}"
             )
             values["passages_per_search"] = st.slider(
                 t("inspector_page.passages_in_prompt"),
                 1,
                 20,
-                now.passages_per_search,
+                settings.passages_per_search,
                 key=f"count-{side}",
             )
     return values
@@ -97,10 +99,8 @@ def _choose(column: Any, now: "rag_core.Settings", side: str) -> dict[str, Any]:
 
 def _ask(exchange: Exchange, question: str, values: dict[str, Any]) -> Answer:
     saved = session.conversations()
-    conversation, history = (
-        saved.get(exchange.conversation_id),
-        saved.history(exchange.conversation_id, exchange.exchange_id),
-    )
+    conversation = saved.get(exchange.conversation_id)
+    history = saved.history(exchange.conversation_id, exchange.exchange_id)
     assistant = rag_core.Assistant(session.current().library.with_settings(**values))
     assistant.warm_up()
     with ANSWERS_AT_ONCE:

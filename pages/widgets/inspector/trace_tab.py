@@ -54,7 +54,7 @@ def _show_understanding(answer: Answer) -> None:
     st.subheader(t("every_page.class"), anchor=False)
     markup.show_text(localised(answer.route.reason), "fn-quiet")
     chances = sorted(trace.route_probabilities.items(), key=lambda pair: -pair[1])
-    st.html(markup.table([], [(t(f"routes.name_{name}"), f"{p:.2f}", _bar(p)) for name, p in chances]))
+    st.html(markup.table([], [(t(f"routes.name_{name}"), f"{chance:.2f}", _bar(chance)) for name, chance in chances]))
     if trace.evidence:
         st.subheader(t("inspector_page.evidence"), anchor=False)
         st.html(markup.table([], [(term(name, "signal"), f"{value:.2f}") for name, value in trace.evidence.items()]))
@@ -65,26 +65,20 @@ def _show_time(answer: Answer) -> None:
     stages: Counter[str] = Counter()
     for search in answer.trace.searches:
         stages.update(search.seconds)
-    timed, clock = [], 0.0
+    timed = []
+    clock = 0.0
     for step in answer.trace.steps:
         timed.append((term(step.name), clock, step.seconds))
         start = clock
         clock += step.seconds
-        if step.name == "search" and sum(stages.values()) <= step.seconds:  # or later steps searched too
+        # If the stages add up to more than this step, later steps searched too, so they are not shown under it.
+        if step.name == "search" and sum(stages.values()) <= step.seconds:
             for stage, seconds in stages.items():
                 timed.append((f"\u2003↳ {term(stage)}", start, seconds))
                 start += seconds
     total = max((start + seconds for _, start, seconds in timed), default=0) or 1
-    st.html(
-        markup.table(
-            [],
-            [
-                (name, f"{seconds * 1000:,.0f} ms", _bar(seconds / total, start / total))
-                for name, start, seconds in timed
-            ],
-            "fn-waterfall",
-        )
-    )
+    rows = [(name, f"{seconds * 1000:,.0f} ms", _bar(seconds / total, start / total)) for name, start, seconds in timed]
+    st.html(markup.table([], rows, "fn-waterfall"))
 
 
 def _show_tools(answer: Answer) -> None:
@@ -122,49 +116,35 @@ def _show_references(trace: ReferenceTrace) -> None:
 def _show_model(answer: Answer) -> None:
     st.subheader(t("inspector_page.agent_s_steps"), anchor=False)
     places = {passage.passage_id: passage.place_in(language()) for passage in answer.passages}
-    rows = [
-        (
-            f"{n}. {term(call.purpose)}",
-            markup.joined(
-                tag("div", f"[{number}] {places.get(passage, passage)}")
-                for number, passage in sorted(call.sources.items())
-            ),
-            markup.joined(
-                [
-                    *(tag("div", places.get(each, each)) for each in call.trimmed),
-                    t("inspector_page.messages", count=call.turns_trimmed) * bool(call.turns_trimmed),
-                ]
-            )
-            or "–",
-            f"{call.prompt_tokens:,}",
-            tag("div", call.reply, css="fn-text"),
+    rows = []
+    for n, call in enumerate(answer.trace.model_calls, 1):
+        in_prompt = markup.joined(
+            tag("div", f"[{number}] {places.get(passage_id, passage_id)}")
+            for number, passage_id in sorted(call.sources.items())
         )
-        for n, call in enumerate(answer.trace.model_calls, 1)
+        trimmed: list[str] = [tag("div", places.get(passage_id, passage_id)) for passage_id in call.trimmed]
+        if call.turns_trimmed:
+            trimmed.append(t("inspector_page.messages", count=call.turns_trimmed))
+        step = f"{n}. {term(call.purpose)}"
+        reply = tag("div", call.reply, css="fn-text")
+        rows.append((step, in_prompt, markup.joined(trimmed) or "–", f"{call.prompt_tokens:,}", reply))
+    header = [
+        t("inspector_page.step"),
+        t("inspector_page.in_the_prompt"),
+        t("inspector_page.trimmed"),
+        t("every_page.tokens"),
+        t("inspector_page.reply"),
     ]
-    st.html(
-        markup.table(
-            [
-                t("inspector_page.step"),
-                t("inspector_page.in_the_prompt"),
-                t("inspector_page.trimmed"),
-                t("every_page.tokens"),
-                t("inspector_page.reply"),
-            ],
-            rows,
-        )
-    )
+    st.html(markup.table(header, rows))
 
 
 def _show_guardrails(answer: Answer) -> None:
     rows: list[tuple[str, str, str]] = [
         (check.text, term(check.support), localised(check.reason)) for check in answer.trace.checks
     ]
-    rows = (
-        rows
-        or [
-            (sentence.text, term(sentence.support), "") for sentence in answer.sentences if sentence.layout != "heading"
-        ][:30]
-    )
+    if not rows:
+        sentences = [sentence for sentence in answer.sentences if sentence.layout != "heading"]
+        rows = [(sentence.text, term(sentence.support), "") for sentence in sentences[:30]]
     st.subheader(t("inspector_page.guardrails"), anchor=False)
     st.html(markup.table([t("inspector_page.sentence"), t("inspector_page.verdict"), t("inspector_page.why")], rows))
     if answer.notices:

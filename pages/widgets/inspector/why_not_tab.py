@@ -1,4 +1,4 @@
-"""Why not this passage?"""
+"""The tab that says at which stage a passage was lost on the way to an answer."""
 
 from typing import get_args
 
@@ -25,7 +25,7 @@ def show(exchange: Exchange, answer: Answer) -> None:
         return
     loss = session.current().assistant.why_not(answer, wanted, language=language())
     stages = (
-        tag("li", term(stage, "stage"), **{"aria-current": "step" * (stage == loss.stage)})
+        tag("li", term(stage, "stage"), **{"aria-current": "step" if stage == loss.stage else ""})
         for stage in get_args(Stage)
         if stage != "unknown"
     )

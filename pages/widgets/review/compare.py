@@ -1,5 +1,6 @@
 """What changed between two documents, side by side, and which documents are versions of one another."""
 
+import math
 from collections import Counter
 from itertools import pairwise
 
@@ -12,22 +13,22 @@ from pages.widgets.review.setup import document_names
 from rag_core.library.comparing.families import MOST_COMPARED
 from rag_core.schemas import Change, Versions
 
-_A_PAGE = 50
+_PAGE_SIZE = 50
 
 
 def show() -> None:
-    library, names = session.current().library, document_names()
+    library = session.current().library
+    names = document_names()
     families = library.versions()
     usual = families[0].documents[-2:] if families else [None, None]
     asked = [st.query_params.get("old"), st.query_params.get("new")] if "new" in st.query_params else usual
     left, right = st.columns(2)
-    ids, hints = list(names), (t("review_page.its_earlier_file"), t("review_page.choose"))
-    old, new = (
-        side.selectbox(label, ids, ids.index(given) if given in names else None, names.__getitem__, placeholder=hint)
-        for side, label, given, hint in zip(
-            (left, right), (t("review_page.older"), t("review_page.newer")), asked, hints, strict=True
-        )
-    )
+    ids = list(names)
+    old_index, new_index = (ids.index(document_id) if document_id in names else None for document_id in asked)
+    hint = t("review_page.its_earlier_file")
+    old = left.selectbox(t("review_page.older"), ids, old_index, names.__getitem__, placeholder=hint)
+    hint = t("review_page.choose")
+    new = right.selectbox(t("review_page.newer"), ids, new_index, names.__getitem__, placeholder=hint)
     if len(names) > MOST_COMPARED:
         st.caption(t("review_page.only_namesakes", count=MOST_COMPARED))
     if new:
@@ -36,29 +37,28 @@ def show() -> None:
 
 
 def _show_kinship(old: str | None, new: str, families: list[Versions]) -> None:
+    """Says whether the two are versions of one another, and lets a person who may write to both change that."""
     shared = session.current()
-    if old in (None, new) or not all(
-        shared.rights.may_write(document.collection) for document in shared.library.scope(documents=[str(old), new])
-    ):
+    if old is None or old == new:
+        return
+    if not all(shared.rights.may_write(document.collection) for document in shared.library.scope(documents=[old, new])):
         return
     family = next((family for family in families if {old, new} <= set(family.documents)), None)
     members = family.documents if family else []
-    is_so = bool(family and family.is_ordered and members.index(str(old)) < members.index(new))
+    is_in_order = bool(family and family.is_ordered and members.index(old) < members.index(new))
+    if is_in_order:
+        caption = t("review_page.are_versions")
+    elif family:
+        caption = t("review_page.not_in_this_order")
+    else:
+        caption = t("review_page.not_versions")
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(
-            t(
-                "review_page.are_versions"
-                if is_so
-                else "review_page.not_in_this_order"
-                if family
-                else "review_page.not_versions"
-            ),
-            width="content",
-        )
-        if not is_so and st.button(t("review_page.mark_versions")):
-            known = members or next((family.documents for family in families if old in family.documents), [str(old)])
-            rest = [each for each in known if each != new]
-            shared.library.set_versions([*rest[: rest.index(str(old)) + 1], new, *rest[rest.index(str(old)) + 1 :]])
+        st.caption(caption, width="content")
+        if not is_in_order and st.button(t("review_page.mark_versions")):
+            known = members or next((family.documents for family in families if old in family.documents), [old])
+            versions = [document_id for document_id in known if document_id != new]
+            versions.insert(versions.index(old) + 1, new)
+            shared.library.set_versions(versions)
             st.rerun()
         if family and st.button(t("review_page.mark_unrelated")):
             shared.library.set_versions([new])
@@ -71,9 +71,10 @@ def _show_changes(changes: list[Change]) -> None:
         return
     counts = Counter(change.kind for change in changes)
     markup.show_figures({t(f"versions.{kind}"): str(counts[kind]) for kind in ("changed", "added", "removed", "moved")})
-    listed, pages = st.empty(), -(-len(changes) // _A_PAGE)
+    listed = st.empty()
+    pages = math.ceil(len(changes) / _PAGE_SIZE)
     page = st.pagination(pages) if pages > 1 else 1
-    listed.html(joined(map(_card, changes[(page - 1) * _A_PAGE : page * _A_PAGE])))
+    listed.html(joined(map(_card, changes[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE])))
 
 
 def _card(change: Change) -> Html:
@@ -98,5 +99,8 @@ def _card(change: Change) -> Html:
 
 
 def _marked(text: str, marks: list[tuple[int, int]], name: str) -> Html:
+    """Wraps each marked span of the text in the tag `name`."""
     cuts = [0, *(place for mark in marks for place in mark), len(text)]
-    return joined(tag(name, text[a:b]) if n % 2 else text[a:b] for n, (a, b) in enumerate(pairwise(cuts)))
+    return joined(
+        tag(name, text[start:end]) if n % 2 else text[start:end] for n, (start, end) in enumerate(pairwise(cuts))
+    )

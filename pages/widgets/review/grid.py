@@ -1,5 +1,7 @@
 """A saved review: its table, which fills in as it goes, and what can be done with it."""
 
+import math
+
 import streamlit as st
 
 from pages.widgets import clicks, markup, session
@@ -35,14 +37,15 @@ def show(saved: SavedReview) -> None:
 
 
 def _show_editing(saved: SavedReview) -> None:
-    names, reviews = document_names(), session.reviews()
+    names = document_names()
+    reviews = session.reviews()
     with (
         st.popover(t("review_page.edit"), icon=":material/edit:"),
         st.form(f"edit-{hash(saved.model_dump_json())}", border=False),
     ):
         title = st.text_input(t("review_page.title"), saved.title)
-        known = [document for document in saved.documents if document in names]
-        documents = st.multiselect(t("every_page.documents"), list(names), known, names.__getitem__)
+        readable = [document for document in saved.documents if document in names]
+        documents = st.multiselect(t("every_page.documents"), list(names), readable, names.__getitem__)
         typed = st.text_area(t("review_page.questions"), "\n".join(saved.questions), height=220)
         if st.form_submit_button(t("every_page.save"), type="primary"):
             if questions := checked_questions(typed.splitlines()):
@@ -61,21 +64,22 @@ def _show_table(review_id: str, was_at_work: bool) -> None:
     reviews = session.reviews()
     if not (saved := reviews.get(review_id)):
         st.rerun()
-    missing, readable = len(reviews.missing(saved)), document_names()
+    missing = len(reviews.missing(saved))
+    readable = document_names()
     documents = [document for document in saved.documents if document in readable]
     if was_at_work != bool(missing and saved.is_running):
         st.rerun()  # so that it starts or stops looking for new cells
     if missing:
         _show_progress(saved, len(documents) * len(saved.questions), missing)
-    table, pages = st.empty(), -(-len(documents) // _ROWS_A_PAGE)
+    table = st.empty()
+    pages = math.ceil(len(documents) / _ROWS_A_PAGE)
     page = st.pagination(pages) if pages > 1 else 1
-    grid = reviews.grid(
-        saved.model_copy(update={"documents": documents[(page - 1) * _ROWS_A_PAGE : page * _ROWS_A_PAGE]})
-    )
+    on_page = documents[(page - 1) * _ROWS_A_PAGE : page * _ROWS_A_PAGE]
+    grid = reviews.grid(saved.model_copy(update={"documents": on_page}))
     rows = [
         [
             tag("span", row.source, css="fn-name"),
-            *(_cell(c, row.document_id, n) for n, c in enumerate(cells_of(row, language()))),
+            *(_cell(cell, row.document_id, column) for column, cell in enumerate(cells_of(row, language()))),
         ]
         for row in grid.rows
     ]

@@ -16,11 +16,8 @@ _MOST_OFFERED = 30
 
 
 def show(saved: SavedReview, document_id: str, column: int) -> None:
-    rows = (
-        session.reviews()
-        .grid(saved.model_copy(update={"documents": [document_id] * (document_id in saved.documents)}))
-        .rows
-    )
+    documents = [document_id] if document_id in saved.documents else []
+    rows = session.reviews().grid(saved.model_copy(update={"documents": documents})).rows
     if rows and column < len(saved.questions) and (answer := rows[0].cells[column]):
         dialog = st.dialog(t("review_page.check_cell"), width="large", on_dismiss=_close)
         dialog(part(_show))(saved, document_id, column, rows[0].source, answer, rows[0].decisions[column])
@@ -35,8 +32,8 @@ def _close() -> None:
 def _show(
     saved: SavedReview, document_id: str, column: int, source: str, answer: Answer, decision: Decision | None
 ) -> None:
-    def decide(said: Decision | None) -> None:
-        session.reviews().decide(saved, document_id, saved.questions[column], said)
+    def decide(new_decision: Decision | None) -> None:
+        session.reviews().decide(saved, document_id, saved.questions[column], new_decision)
         _close()
         st.rerun()
 
@@ -49,10 +46,9 @@ def _show(
     with left:
         st.html(tag("div", tag("div", source, css="fn-name"), tag("div", saved.questions[column], css="fn-text")))
         if decision:
-            said = " · ".join(
-                filter(None, [cell.status_in(language()), decision.by, f"{decision.at:%Y-%m-%d}", cell.answer])
-            )
-            markup.show_notice(said, "warning" if decision.is_outdated or decision.asked_as else "success")
+            facts = [cell.status_in(language()), decision.by, f"{decision.at:%Y-%m-%d}", cell.answer]
+            summary = " · ".join(filter(None, facts))
+            markup.show_notice(summary, "warning" if decision.is_outdated or decision.asked_as else "success")
             if decision.asked_as:
                 markup.show_text(t("review_page.asked_as", question=decision.asked_as), "fn-quiet")
         with st.container(height=240, border=False):
@@ -68,12 +64,12 @@ def _show(
             passage = _chosen_passage(document_id, answer, shown)
             is_absent = not shown.passage_id and shown.answer == t("reviews.none")
             typed = one_line(st.text_input(t("reviews.answer"), "" if is_absent else shown.answer))
-            is_same = passage is not None and passage.passage_id == shown.passage_id
+            is_same_passage = passage is not None and passage.passage_id == shown.passage_id
             if st.button(t("review_page.save_correction")):
-                said = typed or ("" if passage else t("reviews.none"))
-                decide(correction(said, passage, name, shown.quote if is_same else ""))
+                corrected = typed or ("" if passage else t("reviews.none"))
+                decide(correction(corrected, passage, name, shown.quote if is_same_passage else ""))
     with right:
-        if passage and not is_same:
+        if passage and not is_same_passage:
             _show_evidence(passage.passage_id, passage.text)
         else:
             _show_evidence(shown.passage_id, shown.quote)
@@ -93,20 +89,27 @@ def _chosen_passage(document_id: str, answer: Answer, shown: Cell) -> Passage | 
     library = session.current().library
     wanted = fold(st.text_input(t("documents_page.find_in_text"), key="find_for_cell")).strip()
     if wanted:
-        offered = [one for one in library.passages(document_id) if wanted in fold(f"{one.heading} {one.text}")]
+        offered = [
+            passage for passage in library.passages(document_id) if wanted in fold(f"{passage.heading} {passage.text}")
+        ]
     else:
-        own = library.evidence(shown.passage_id or "")
-        offered = [own.passage, *answer.passages] if own else answer.passages
+        evidence = library.evidence(shown.passage_id or "")
+        offered = [evidence.passage, *answer.passages] if evidence else answer.passages
     passages = {passage.passage_id: passage for passage in offered}
-    names = [*list(passages)[:_MOST_OFFERED], ""]
+    passage_ids = [*list(passages)[:_MOST_OFFERED], ""]
     if len(passages) > _MOST_OFFERED:
         st.caption(t("sheets.shown", count=_MOST_OFFERED, total=len(passages)))
 
-    def label(name: str) -> str:
-        return one_line(passages[name].text)[:110] if name else t("review_page.no_passage")
+    def label(passage_id: str) -> str:
+        return one_line(passages[passage_id].text)[:110] if passage_id else t("review_page.no_passage")
 
-    usual = shown.passage_id if shown.passage_id in names else names[0] if wanted else ""
-    return passages.get(st.selectbox(t("review_page.passage"), names, names.index(usual or ""), label))
+    if shown.passage_id in passage_ids:
+        index = passage_ids.index(shown.passage_id or "")
+    elif wanted:
+        index = 0
+    else:
+        index = passage_ids.index("")
+    return passages.get(st.selectbox(t("review_page.passage"), passage_ids, index, label))
 
 
 def _show_evidence(passage_id: str | None, quote: str) -> None:
@@ -114,7 +117,8 @@ def _show_evidence(passage_id: str | None, quote: str) -> None:
         markup.show_text(t("review_page.nothing_to_show"), "fn-quiet")
         return
     start = evidence.passage.text.find(quote)
-    body = evidence_html(evidence, quote, [(start, start + len(quote))] * (start >= 0), evidence.passage.page or 1)
+    spans = [(start, start + len(quote))] if start >= 0 else []
+    body = evidence_html(evidence, quote, spans, evidence.passage.page or 1)
     st.html(
         tag("div", body, css="fn-evidence fn-in-dialog", tabindex="0", **{"data-of": f"{passage_id} {hash(quote)}"})
     )

@@ -50,26 +50,31 @@ def go_to(review_id: str) -> None:
 
 
 def document_names() -> dict[str, str]:
-    """By id. Namesakes are told apart by it."""
+    """Returns the name of each document, by its id. Documents with the same name have their id added."""
     scope = session.current().library.scope()
-    uses = Counter(document.source for document in scope)
-    return {
-        f"d{document.document}": document.source + f" (d{document.document})" * (uses[document.source] > 1)
-        for document in scope
-    }
+    source_counts = Counter(document.source for document in scope)
+    names = {}
+    for document in scope:
+        document_id = f"d{document.document}"
+        is_unique = source_counts[document.source] == 1
+        names[document_id] = document.source if is_unique else f"{document.source} ({document_id})"
+    return names
 
 
 def _show_form(earlier: list[SavedReview]) -> None:
-    library, names = session.current().library, document_names()
+    library = session.current().library
+    names = document_names()
     collections = library.collections()
     collection = (
         st.selectbox(t("every_page.collection"), collections, format_func=sharing.label)
         if len(collections) > 1
         else None
     )
-    within = [f"d{document.document}" for document in library.scope(collection=collection)]
-    everything = t("review_page.all_documents", count=len(within))
-    chosen = st.multiselect(t("every_page.documents"), within, format_func=names.__getitem__, placeholder=everything)
+    in_collection = [f"d{document.document}" for document in library.scope(collection=collection)]
+    everything = t("review_page.all_documents", count=len(in_collection))
+    chosen = st.multiselect(
+        t("every_page.documents"), in_collection, format_func=names.__getitem__, placeholder=everything
+    )
     lists = {name: (t(f"review_page.list_{name}"), questions_for(name, language())) for name in LISTS}
     lists |= {review.review_id: (review.title, review.questions) for review in earlier}
 
@@ -78,7 +83,7 @@ def _show_form(earlier: list[SavedReview]) -> None:
             st.session_state["review_questions"] = "\n".join(lists[name][1])
 
     hint = t("review_page.own_questions")
-    listed = st.selectbox(
+    chosen_list = st.selectbox(
         t("review_page.start_from"),
         lists,
         None,
@@ -91,5 +96,7 @@ def _show_form(earlier: list[SavedReview]) -> None:
     title = st.text_input(t("review_page.title"))
     if st.button(t("review_page.start"), type="primary"):
         if typed.strip():
-            go_to(start(typed.splitlines(), chosen or within, title or (lists[listed][0] if listed else "")))
+            if chosen_list and not title:
+                title, _ = lists[chosen_list]
+            go_to(start(typed.splitlines(), chosen or in_collection, title))
         markup.show_notice(t("reviews.no_questions"), "error")
