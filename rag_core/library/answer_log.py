@@ -26,10 +26,10 @@ class AnswerLog:
     model_calls: list[ModelCall] = field(default_factory=list)
     checks: list[CheckTrace] = field(default_factory=list)
     has_lost_model: bool = False
-    """After one failure the rest of the answer does without the language model, and does not wait for it again."""
+    """The language model has failed once, so the rest of the answer does without it and does not wait for it again."""
     has_lost_feature: bool = False
     stop: threading.Event = field(default_factory=threading.Event)
-    """It is set when the caller no longer listens."""
+    """This event is set when the caller has stopped listening."""
 
     def notice(self, code: str, message: str) -> None:
         self.notices.append(Notice(code=code, message=message))
@@ -39,7 +39,10 @@ class AnswerLog:
             raise StoppedError
 
     def lose_model(self, error: FootnoteError, code: str = "check_failed") -> None:
-        """`code` is for an error other than the server's, such as a reply that could not be checked."""
+        """Gives up on the language model for this answer, and adds a notice that says why.
+
+        `code` is the notice's code if the error is not the model server's, such as a reply that could not be checked.
+        """
         self.has_lost_model = True
         if isinstance(error, ChatError):
             self.notice("model_failed", say("answers.model_failed", cause=error))

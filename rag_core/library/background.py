@@ -16,7 +16,7 @@ Work = Callable[[OnProgress, threading.Event], None]
 
 
 class Background:
-    """Runs each piece of work every few seconds, in a thread of its own. `progress` and `error` say how they stand."""
+    """Runs each piece of work every few seconds, in a thread of its own. `progress` and `error` report on them."""
 
     def __init__(self, *works: Work) -> None:
         self._workers = [_Worker(work) for work in works]
@@ -31,7 +31,7 @@ class Background:
 
     @property
     def error_in_reading(self) -> str | None:
-        """The first piece of work is the reading of files."""
+        """The error, if any, of the first piece of work, which is the one that reads files."""
         return self._workers[0].error
 
     def wake(self) -> None:
@@ -39,7 +39,7 @@ class Background:
             worker.wake()
 
     def stop(self) -> None:
-        """Returns once the batches in hand are stored."""
+        """Stops the threads, and waits until they have stored the batches that they are working on."""
         for worker in self._workers:
             worker.stop()
 
@@ -49,7 +49,8 @@ class _Worker:
         self.progress: Progress | None = None
         self.error: str | None = None
         self._work = work
-        self._wake, self._stop = threading.Event(), threading.Event()
+        self._wake = threading.Event()
+        self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="footnote-background", daemon=True)
         self._thread.start()
 

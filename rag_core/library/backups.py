@@ -1,4 +1,4 @@
-"""Writes a whole library to one zip file. It has the embedded form, wherever the library is kept."""
+"""Writes a whole library to one zip file. The file holds an embedded library, even if this one is shared."""
 
 import json
 import os
@@ -28,11 +28,14 @@ MEMBER = re.compile(r"catalog\.sqlite3|settings\.json|originals/[0-9a-f]{64}|ind
 
 
 def back_up(store: Store, target: Path, *, despite_damage: bool = False) -> list[str]:
-    """Gives what is damaged. Writers wait meanwhile, and questions go on. No secret or key is included."""
+    """Writes the backup, and returns a message for each damaged original that it left out.
+
+    Writers wait meanwhile, but questions are still answered. No secret or key is included.
+    """
     if target.exists() and not _is_backup(target):
         raise InputError(say("backups.not_a_backup", target=target))
     with _unchanging(store):
-        try:  # within the lock, or a failure here would be put down to the library's own disk
+        try:  # Errors are caught inside the lock, which would otherwise blame them on the library's own disk.
             return _write(store, target, despite_damage=despite_damage)
         except (OSError, sqlite3.Error, zipfile.BadZipFile) as error:
             raise StorageError(say("backups.not_written", target=target, cause=cause_of(error))) from error
@@ -40,8 +43,9 @@ def back_up(store: Store, target: Path, *, despite_damage: bool = False) -> list
 
 def _write(store: Store, target: Path, *, despite_damage: bool) -> list[str]:
     with scratch_beside(target, store.folder) as scratch:
-        with zipfile.ZipFile(partial := scratch / "backup", "w") as archive:
-            damage = _fill(archive, store, scratch)
+        partial = scratch / "backup"
+        with zipfile.ZipFile(partial, "w") as archive:
+            damage = _fill_archive(archive, store, scratch)
         if damage and not despite_damage:
             raise StorageError(say("backups.originals_damaged", damage=in_brief(damage)))
         if damage and target.exists():
@@ -53,7 +57,7 @@ def _write(store: Store, target: Path, *, despite_damage: bool) -> list[str]:
 
 def damaged_originals(store: Store) -> list[str]:
     return [
-        _lost(revision.source)
+        _lost_message(revision.source)
         for revision in store.catalog.live_revisions()
         if content_hash(store.originals.find(revision.content_hash) or b"") != revision.content_hash
     ]
@@ -66,21 +70,23 @@ def in_brief(damage: list[str]) -> str:
     return joined(named, "; ")
 
 
-def _lost(name: str) -> str:
+def _lost_message(name: str) -> str:
     return say("backups.original_lost", cause=name)
 
 
 @contextmanager
 def _unchanging(store: Store) -> Iterator[None]:
+    """Keeps other writers out, so that the backup shows the library as of one moment."""
     if store.database.is_read_only:
         yield
         return
     with store.writing():
-        sweep(store, replaced=False)  # or the backup would have the text of a removal that was cut off
+        sweep(store, replaced=False)  # Otherwise the backup could hold text whose removal was interrupted.
         yield
 
 
-def _fill(archive: zipfile.ZipFile, store: Store, scratch: Path) -> list[str]:
+def _fill_archive(archive: zipfile.ZipFile, store: Store, scratch: Path) -> list[str]:
+    """Writes the catalog, originals, index and settings, and returns a message for each damaged original."""
     archive.write(_catalog_file(store, scratch), CATALOG, zipfile.ZIP_DEFLATED)
     damage = []
     for digest, name in store.unused_originals.needed().items():
@@ -92,7 +98,7 @@ def _fill(archive: zipfile.ZipFile, store: Store, scratch: Path) -> list[str]:
         if data is not None and content_hash(data) == digest:
             archive.writestr(f"{ORIGINALS}/{digest}", data)
         else:
-            damage.append(_lost(name))
+            damage.append(_lost_message(name))
     for name in filter(MEMBER.fullmatch, store.files.names("index")):
         _add_file(store, name, archive)
     saved = {name: value for name, value in load_saved(store.folder).items() if name not in SECRETS}
@@ -102,6 +108,7 @@ def _fill(archive: zipfile.ZipFile, store: Store, scratch: Path) -> list[str]:
 
 
 def _verify(path: Path) -> None:
+    """Makes the file private, flushes it to disk, and checks that it reads back intact."""
     path.chmod(0o600)
     with path.open("r+b") as file:
         os.fsync(file.fileno())
@@ -121,7 +128,7 @@ def _catalog_file(store: Store, scratch: Path) -> Path:
         if problems := copy.problems():
             raise StorageError(say("backups.catalog_damaged", cause=one_line(problems[0])))
     finally:
-        copy.engine.dispose()  # which folds its log into the one file
+        copy.engine.dispose()  # This folds SQLite's write-ahead log into the catalog file.
     return scratch / CATALOG
 
 

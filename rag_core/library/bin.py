@@ -1,4 +1,4 @@
-"""The bin: documents whose files have gone from a synced folder. One comes back, as it was, if its file does."""
+"""The bin: documents whose files have gone from a synced folder. If a file returns, its document is restored."""
 
 import time
 from datetime import UTC, datetime
@@ -21,9 +21,10 @@ def as_binned(revision: LiveRevision) -> BinnedDocument:
 
 
 def take_from_bin(store: Store, origin: str) -> None:
-    if theirs := [revision.id for revision in store.catalog.binned_revisions() if revision.origin == origin]:
+    revision_ids = [revision.id for revision in store.catalog.binned_revisions() if revision.origin == origin]
+    if revision_ids:
         with store.writing() as ledger:
-            ledger.take_from_bin(theirs)
+            ledger.take_from_bin(revision_ids)
 
 
 def expired_documents(store: Store) -> list[int]:

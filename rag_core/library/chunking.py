@@ -1,4 +1,7 @@
-"""Blocks to passages. A passage never crosses a heading, provision or page, and breaks a sentence only when it must."""
+"""Packs a document's blocks into passages.
+
+A passage never crosses a heading, provision or page, and breaks a sentence only when it must.
+"""
 
 import math
 import re
@@ -15,7 +18,7 @@ from rag_core.text.sentences import Span, sentence_spans
 # Raise this when passages or their search terms change: `add` then reads stored files again.
 CHUNKER_VERSION = 2
 
-# Sizes are in `weight`. The reranker's cost grows with them, and its judgement blurs.
+# Sizes are measured by `weight`. Longer passages make the reranker slower and less accurate.
 TARGET = 700
 LONGEST_PROSE = 900
 LONGEST_CODE = 1600
@@ -27,6 +30,7 @@ def chunk(blocks: list[Block]) -> list[Chunk]:
 
 
 def _pack(section: list[Block]) -> Iterator[list[Block]]:
+    """Groups a section's blocks into passages. A table that runs on into another passage repeats its header there."""
     group: list[Block] = []
     size = 0
     header: list[Block] = []
@@ -37,7 +41,7 @@ def _pack(section: list[Block]) -> Iterator[list[Block]]:
             group = carried or (list(header) if piece.kind == "row" else [])
             size = sum(weight(block.text) for block in group)
         if piece.kind == "header_row":
-            header = [*(block for block in group[-1:] if _is_caption(block)), piece]
+            header = [group[-1], piece] if group and _is_caption(group[-1]) else [piece]
         elif not piece.kind.endswith("row"):
             header = []
         group.append(piece)
@@ -47,7 +51,7 @@ def _pack(section: list[Block]) -> Iterator[list[Block]]:
 
 
 def _carried(group: list[Block], piece: Block, header: list[Block]) -> list[Block]:
-    """What ends the passage but belongs with the next block."""
+    """Returns the blocks at the end of a passage that belong with the next piece, such as a header or a label."""
     if header and group[-1] is header[-1]:
         return header if len(group) > len(header) else []
     return group[-1:] if len(group) > 1 and _introduces(group[-1], piece) else []
@@ -58,9 +62,10 @@ def _is_caption(block: Block) -> bool:
 
 
 def _room(group: list[Block], size: int, piece: Block, header: list[Block]) -> float:
+    """Returns the largest size that the passage may have once `piece` is added to it."""
     if group == header or (len(group) == 1 and _introduces(group[0], piece)):
         return math.inf if piece.kind == "row" else TARGET + LONGEST_CODE
-    if piece.kind == "row":  # a wide header must not leave room for one row alone
+    if piece.kind == "row":  # Even a wide header must leave room for more than one row.
         return max(LONGEST_PROSE, TARGET / 2 + sum(weight(block.text) for block in header))
     return LONGEST_PROSE if size < TARGET / 4 or weight(piece.text) < TARGET / 7 else TARGET
 
@@ -72,20 +77,23 @@ def _introduces(block: Block, following: Block) -> bool:
 
 
 def _pieces(block: Block) -> list[Block]:
-    """The block, or if it is too long, pieces of about equal size."""
-    size, is_code = weight(block.text), block.kind == "code"
+    """Splits a block that is too long into pieces of about equal size. Any other block is returned whole."""
+    size = weight(block.text)
+    is_code = block.kind == "code"
     longest = LONGEST_CODE if block.kind in ("code", "row") else LONGEST_PROSE
     if size <= longest or block.kind == "header_row":
         return [block]
-    units = (
-        [line.span() for line in re.finditer(r"[^\n]*\S[^\n]*", block.text)] if is_code else sentence_spans(block.text)
-    )
-    share = size / math.ceil(size / (longest if is_code else TARGET))
+    if is_code:
+        units = [line.span() for line in re.finditer(r"[^\n]*\S[^\n]*", block.text)]
+    else:
+        units = sentence_spans(block.text)
+    piece_count = math.ceil(size / (longest if is_code else TARGET))
+    even_size = size / piece_count
     spans: list[Span] = []
     for start, end in (cut for unit in units for cut in _cut(block.text, unit, longest)):
         # A unit goes where most of it belongs, which keeps the last piece from being a scrap.
-        joined = weight(block.text[spans[-1][0] : end]) if spans else math.inf
-        if joined <= longest and joined - weight(block.text[start:end]) / 2 <= share:
+        joined_size = weight(block.text[spans[-1][0] : end]) if spans else math.inf
+        if joined_size <= longest and joined_size - weight(block.text[start:end]) / 2 <= even_size:
             spans[-1] = (spans[-1][0], end)
         else:
             spans.append((start, end))
@@ -97,29 +105,35 @@ def _pieces(block: Block) -> list[Block]:
 
 
 def _cut(text: str, span: Span, longest: int) -> Iterator[Span]:
-    """A sentence or line that is too long breaks after a clause, else a word, else anywhere."""
+    """Splits a sentence or line that is too long: after a clause if possible, else after a word, else anywhere."""
     start, end = span
     while weight(window := text[start : min(end, start + longest + 1)]) > longest:
         window = window[: longest * len(window) // weight(window) * 3 // 4]
+        # Struck-out text is masked, so that no break is found inside it.
         window = STRUCK.sub(lambda struck: "~" * len(struck[0]), text[start : start + 2 * longest])[: len(window)]
         breaks = (window.rfind(mark, len(window) // 3) for mark in ("; ", ": ", ", ", " "))
         stop = start + next((place + 1 for place in breaks if place > 0), len(window))
         yield start, stop
-        start = stop + (text[stop] == " ")
+        start = stop + 1 if text[stop] == " " else stop
     if start < end:
         yield start, end
 
 
 def _render(group: list[Block]) -> Chunk:
-    text, parts = "", []
+    """Joins a passage's blocks into one Markdown text, and records where each block lies in it."""
+    text = ""
+    parts = []
     for previous, block in zip([None, *group], group, strict=False):
         if previous:
             is_run = block.kind == "row" or block.kind == previous.kind == "item"
             text += "\n" if is_run else "\n\n"
-        opening, closing = (
-            _fences(block) if block.kind == "code" else ("  " * (block.depth - (block.kind == "item")), "")
-        )
-        text += opening if text or block.kind == "code" else ""
+        if block.kind == "code":
+            opening, closing = _fences(block)
+        else:
+            indent = block.depth - 1 if block.kind == "item" else block.depth
+            opening = "  " * indent if text else ""
+            closing = ""
+        text += opening
         parts.append(
             Part(
                 block.kind,

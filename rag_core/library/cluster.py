@@ -24,28 +24,34 @@ from rag_core.models.embedder import Embedder
 from rag_core.models.vectors import Vectors
 
 # A round is what is sent off at once: enough to keep every worker busy, and all that a crash can cost.
-_FILES_A_WORKER, _BYTES_A_ROUND = 200, 512 * 2**20
-_PASSAGES_A_WORKER, _PASSAGES_A_ROUND = 2048, 30_000
-_FILES_A_TASK, _BYTES_A_TASK = 20, 256 * 2**10
-_TEXTS_A_TASK = 64
+_FILES_PER_WORKER = 200
+_BYTES_PER_ROUND = 512 * 2**20
+_PASSAGES_PER_WORKER = 2048
+_PASSAGES_PER_ROUND = 30_000
+_FILES_PER_TASK = 20
+_BYTES_PER_TASK = 256 * 2**10
+_TEXTS_PER_TASK = 64
 _TOKEN = secrets.token_hex(32)
-"""For every local cluster of this process, since Ray remembers the first."""
+"""Every local cluster of this process uses this one token, since Ray remembers the first that it is given."""
 
 
 class Cluster:
-    """`with Cluster("local") as cluster: library.add(paths, cluster=cluster)`
+    """A Ray cluster to add documents on: `with Cluster("local") as cluster: library.add(paths, cluster=cluster)`.
 
-    The address is `local`, which starts one on this machine with `workers` processes, or any that Ray takes.
+    The address `local` starts a cluster on this machine with `workers` processes. Any other is passed to Ray.
     """
 
     def __init__(self, address: str, *, workers: int | None = None) -> None:
-        self._address, self._workers, self._undo = address, workers, ExitStack()
+        self._address = address
+        self._workers = workers
+        self._undo = ExitStack()
 
     def __enter__(self) -> Self:
-        self._set("RAY_USAGE_STATS_ENABLED", "0")
+        self._set_default_env("RAY_USAGE_STATS_ENABLED", "0")
         if self._address == "local":
-            self._set("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # despite its name: listen on loopback only
-            self._set("RAY_AUTH_TOKEN", _TOKEN)  # or Ray leaves one in the home folder
+            # Despite its name, this variable makes Ray listen on loopback only.
+            self._set_default_env("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+            self._set_default_env("RAY_AUTH_TOKEN", _TOKEN)  # Otherwise Ray leaves a token in the home folder.
         try:
             import ray
             import ray.data
@@ -68,20 +74,21 @@ class Cluster:
 
     @property
     def passages_at_once(self) -> int:
-        return min(_PASSAGES_A_ROUND, _PASSAGES_A_WORKER * self._cores())
+        return min(_PASSAGES_PER_ROUND, _PASSAGES_PER_WORKER * self._cores())
 
     def parse(self, files: Iterable[File], seconds: float) -> Iterator[tuple[File, Outcome]]:
-        for sent in _groups(files, _FILES_A_WORKER * self._cores(), _BYTES_A_ROUND):
-            tasks = list(_groups(sent, _FILES_A_TASK, _BYTES_A_TASK))
-            for task, outcomes in zip(tasks, self._map(partial(_parse, seconds, workers.VERSION), tasks), strict=True):
+        for round_files in _groups(files, _FILES_PER_WORKER * self._cores(), _BYTES_PER_ROUND):
+            tasks = list(_groups(round_files, _FILES_PER_TASK, _BYTES_PER_TASK))
+            outcomes_by_task = self._map(partial(_parse, seconds, workers.VERSION), tasks)
+            for task, outcomes in zip(tasks, outcomes_by_task, strict=True):
                 yield from zip(task, outcomes, strict=True)
 
     def embed(self, embedder: Embedder, texts: Sequence[str]) -> Iterator[Vectors]:
-        tasks = [texts[start : start + _TEXTS_A_TASK] for start in range(0, len(texts), _TEXTS_A_TASK)]
+        tasks = [texts[start : start + _TEXTS_PER_TASK] for start in range(0, len(texts), _TEXTS_PER_TASK)]
         has_gpus = bool(self._ray.cluster_resources().get("GPU"))
         return self._map(partial(_embed, embedder.key, embedder.runtime), tasks, num_gpus=int(has_gpus))
 
-    def _set(self, variable: str, value: str) -> None:
+    def _set_default_env(self, variable: str, value: str) -> None:
         if variable not in os.environ:
             os.environ[variable] = value
             self._undo.callback(os.environ.pop, variable, None)
@@ -90,7 +97,7 @@ class Cluster:
         quietly = {"log_to_driver": False, "logging_level": logging.ERROR}
         with warnings.catch_warnings(action="ignore"), redirect_stdout(None):
             if self._address != "local":
-                _knock(self._address)
+                _check_reachable(self._address)
                 self._ray.init(self._address, **quietly)
                 return
             # With no dashboard, this server's one job is usage statistics. Even with those off, it calls the
@@ -102,7 +109,7 @@ class Cluster:
         return max(1, int(self._ray.cluster_resources().get("CPU", 1)))
 
     def _map(self, work: Callable[[Any], Any], tasks: Sequence[Any], **needs: int) -> Iterator[Any]:
-        """Ray runs a task again if its worker dies."""
+        """Runs `work` on each task, and yields the results in order. Ray runs a task again if its worker dies."""
         try:
             rows = self._ray.data.from_items(
                 [{"task": pickle.dumps(task)} for task in tasks], override_num_blocks=len(tasks)
@@ -135,7 +142,7 @@ def _parse(seconds: float, version: str, files: list[File]) -> list[Outcome] | C
 
 
 def _embed(key: str, runtime: Any, texts: list[str]) -> Vectors:
-    """A worker has one core, and keeps its model from task to task."""
+    """Embeds texts on a worker, which has one core and keeps its model from task to task."""
     embedder = Embedder.from_key(key, runtime)
     if device() != "cpu":
         return embedder.embed_passages(texts)
@@ -155,8 +162,8 @@ def _groups(files: Iterable[File], most_files: int, most_bytes: int) -> Iterator
         yield group
 
 
-def _knock(address: str) -> None:
-    """Ray itself goes on trying a dead address for many minutes."""
+def _check_reachable(address: str) -> None:
+    """Fails quickly if the address cannot be used. Ray itself goes on trying a dead address for many minutes."""
     if address.startswith("ray://"):
         raise ValueError(say("library.ray_client"))
     if address != "auto":

@@ -1,4 +1,4 @@
-"""The collections as one person or token has them: how a typed name is spelt, and who gets a new one."""
+"""One person's or token's access to collections: which one a typed name means, and who owns a new one."""
 
 from dataclasses import replace
 
@@ -15,28 +15,28 @@ class CollectionAccess:
     def __init__(self, store: Store, rights: Rights) -> None:
         self._rows = store.collections
         self.rights = rights
-        """They grow by each collection that is started here."""
+        """The rights gain write access to each collection that is started through this object."""
 
     @property
     def usual(self) -> str:
-        """Where an upload goes if no collection is named."""
+        """The collection that an upload goes to if none is named."""
         if self.rights.may_write(DEFAULT_COLLECTION):
             return DEFAULT_COLLECTION
         return self.rights.private_collection or DEFAULT_COLLECTION
 
     def spelt(self, typed: str) -> str:
-        """`HR` is the collection `hr`, if the rights reach one."""
+        """Returns the stored spelling of a typed name: `HR` becomes `hr`, if the rights can read such a collection."""
         known = [name for name in self._rows.names() | {DEFAULT_COLLECTION} if self.rights.may_read(name)]
         return spelt_as_in(known, checked_collection(typed))
 
     def may_add_to(self, typed: str) -> bool:
         name = self.spelt(typed)
-        return self.rights.may_write(name) or (
-            self._may_start(name) and fold(name) not in map(fold, self._rows.names())
-        )
+        if self.rights.may_write(name):
+            return True
+        return self._may_start(name) and fold(name) not in map(fold, self._rows.names())
 
     def for_writing(self, typed: str | None) -> str:
-        """Gives the collection's name as it is stored. A new collection goes to the person who starts it."""
+        """Checks write access, and returns the collection's stored name. Whoever starts a new collection owns it."""
         name = self.usual if typed is None else self.spelt(typed)
         if self.rights.may_write(name):
             return name
@@ -46,5 +46,5 @@ class CollectionAccess:
         return name
 
     def _may_start(self, name: str) -> bool:
-        """Whoever owned `default` would see all that is added on the server with no collection named."""
+        """Nobody may start `default`: its owner would see all that is added on the server with no collection named."""
         return self.rights.may_start(name) and fold(name) != DEFAULT_COLLECTION

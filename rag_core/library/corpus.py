@@ -31,13 +31,13 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class DocumentText:
-    """One revision's passages. A revision never changes, so what is worked out from it may be cached under this."""
+    """One revision's passages. A revision never changes, so this object can serve as a cache key."""
 
     _catalog: Catalog
     revision: int
 
     def passages(self, start: int = 0, stop: int | None = None) -> list[StoredPassage]:
-        """Gives them in reading order, by position."""
+        """Returns the passages from position `start` up to `stop`, in reading order."""
         return self._catalog.passages_of(self.revision, start, stop)
 
 
@@ -52,17 +52,18 @@ class Corpus:
     documents: list[LiveRevision]
     """The documents in scope."""
     is_selection: bool = False
-    """The asker chose the documents in scope one by one."""
+    """True if the asker chose the documents in scope one by one."""
     chat_model: ChatModel | None = None
     log: AnswerLog = field(default_factory=AnswerLog)
 
     def only(self, revisions: Iterable[int]) -> "Corpus":
         """Gives a view with these documents in scope. Those that the asker may not read are left out."""
-        return replace(self, documents=[self.readable[n] for n in dict.fromkeys(revisions) if n in self.readable])
+        documents = [self.readable[revision] for revision in dict.fromkeys(revisions) if revision in self.readable]
+        return replace(self, documents=documents)
 
     def without(self, revisions: Collection[int]) -> "Corpus":
         """Gives a view in which these documents do not exist."""
-        readable = {n: document for n, document in self.readable.items() if n not in revisions}
+        readable = {revision: document for revision, document in self.readable.items() if revision not in revisions}
         return replace(self, readable=readable).only(self.revisions) if revisions else self
 
     @cached_property
@@ -71,12 +72,12 @@ class Corpus:
 
     @cached_property
     def kinds(self) -> set[str]:
-        """Has `act` if a document in scope has numbered provisions, and `case` if one is a judgment."""
+        """The kinds of document in scope: `act` if one has numbered provisions, and `case` if one is a judgment."""
         return {document.kind for document in self.documents if document.kind}
 
     @property
     def query_embedder(self) -> Embedder | None:
-        """It is None where the settings ask for keywords alone."""
+        """The embedder for questions, or None if the settings ask for keyword search alone."""
         return None if self.settings.search == "keyword" else self.models.embedder
 
     def text_of(self, revision: int) -> DocumentText:
@@ -88,7 +89,7 @@ class Corpus:
         return [passage for passage in self._store.catalog.passages(ids) if passage.revision in self.readable]
 
     def passages_near(self, passage: StoredPassage, before: int, after: int) -> list[StoredPassage]:
-        """Gives the passage with so many of its neighbours on each side."""
+        """Gives the passage together with up to `before` passages before it and `after` passages after it."""
         return self.text_of(passage.revision).passages(passage.position - before, passage.position + after + 1)
 
     @cached_property
@@ -140,16 +141,18 @@ class Corpus:
         counts, total = catalog.vector_counts()
         if counts.get(embedder or "", 0) >= total:
             return 0, 0
-        done, every = catalog.passage_counts(embedder) if embedder else {}, catalog.passage_counts(None)
-        in_scope = sum(every.get(revision, 0) for revision in self.revisions)
-        return in_scope - sum(done.get(revision, 0) for revision in self.revisions), in_scope
+        embedded_counts = catalog.passage_counts(embedder) if embedder else {}
+        passage_counts = catalog.passage_counts(None)
+        in_scope = sum(passage_counts.get(revision, 0) for revision in self.revisions)
+        embedded = sum(embedded_counts.get(revision, 0) for revision in self.revisions)
+        return in_scope - embedded, in_scope
 
     def check_reachable(self) -> None:
         self._store.files.check_reachable()
 
     def _from_vectors(self, embedder: str, read: Callable[[], T]) -> T:
         def checked() -> T:
-            if not self._store.index.has_vectors(embedder):  # a repair has just dropped them
+            if not self._store.index.has_vectors(embedder):  # A repair has just dropped the vectors.
                 raise StorageError(say("answers.vectors_damaged"))
             return read()
 

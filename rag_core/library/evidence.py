@@ -12,35 +12,33 @@ from rag_core.storage.catalog import CitedPassage, EarlierRevision
 from rag_core.storage.records import LiveRevision
 from rag_core.storage.store import Store
 
-_SECONDS = 60
+_PAGE_IMAGE_SECONDS = 60
 
 
 def around(store: Store, rights: Rights, passage_id: str) -> PassageInContext | None:
     if not (cited := _cited(store, rights, passage_id)):
         return None
-    is_drawn = cited.pages and has_pictures_of_pages(store.originals.get(cited.content_hash, 1024))
+    has_page_images = cited.pages and has_pictures_of_pages(store.originals.get(cited.content_hash, 1024))
     return PassageInContext(
         passage=cited.passage.public(),
         before=[passage.public() for passage in cited.nearby if passage.position < cited.passage.position],
         after=[passage.public() for passage in cited.nearby if passage.position > cited.passage.position],
         is_replaced=cited.state != "live",
-        pages=cited.pages if is_drawn else None,
+        pages=cited.pages if has_page_images else None,
     )
 
 
 def page_image(store: Store, rights: Rights, passage_id: str, page: int, quote: str) -> PageImage:
     cited = _required(store, rights, passage_id)
+    passage = cited.passage
+    text_before_quote = passage.text[: max(0, passage.text.find(quote))]
     # A quote is on its passage's page, and may run over to the next.
-    lead = cited.passage.text[: max(0, cited.passage.text.find(quote))]
-    wanted = (
-        quote if page - (cited.passage.page or 1) in (0, 1) else "",
-        lead,
-        page != cited.passage.page,
-        cited.passage.by_ocr,
-    )
+    quote_to_mark = quote if page - (passage.page or 1) in (0, 1) else ""
+    is_sequel = page != passage.page
     data = store.originals.get(cited.content_hash)
+    arguments = (data, page, quote_to_mark, text_before_quote, is_sequel, passage.by_ocr)
     image: PageImage = call_in_subprocess(
-        "rag_core.reading.formats.pdf.page_images:show", (data, page, *wanted), _SECONDS
+        "rag_core.reading.formats.pdf.page_images:show", arguments, _PAGE_IMAGE_SECONDS
     )
     return image
 
@@ -50,9 +48,10 @@ def original(store: Store, rights: Rights, passage_id: str) -> bytes:
 
 
 def earlier(store: Store, rights: Rights, live: LiveRevision) -> list[EarlierRevision]:
-    """A replacement may have taken text out on purpose, so what came before is for writers alone. The latest is first.
+    """Returns the earlier revisions of a document that these rights may see, latest first.
 
-    They must be writers both where the document is, and where it was when the revision was replaced.
+    A replacement may have taken text out on purpose, so only writers see what came before. They must be writers both
+    in the document's collection, and in the one where it was when the revision was replaced.
     """
     if not rights.may_write(live.collection):
         return []
@@ -60,14 +59,18 @@ def earlier(store: Store, rights: Rights, live: LiveRevision) -> list[EarlierRev
 
 
 def _cited(store: Store, rights: Rights, passage_id: str) -> CitedPassage | None:
+    """Looks up a passage by its id. Returns None if there is no such passage, or these rights may not see it."""
     cited = store.catalog.cited(int(passage_id[1:])) if re.fullmatch(r"p[0-9]{1,15}", passage_id) else None
-    live = next(
-        (one for one in store.catalog.live_revisions() if cited and one.document == cited.passage.document), None
-    )
-    if cited is None or live is None or not rights.may_read(live.collection):
+    revisions = store.catalog.live_revisions()
+    if cited is None:
         return None
-    is_current = cited.content_hash == live.content_hash
-    return cited if is_current or cited.passage.revision in (old.id for old in earlier(store, rights, live)) else None
+    live = next((revision for revision in revisions if revision.document == cited.passage.document), None)
+    if live is None or not rights.may_read(live.collection):
+        return None
+    if cited.content_hash == live.content_hash:
+        return cited
+    visible_ids = [revision.id for revision in earlier(store, rights, live)]
+    return cited if cited.passage.revision in visible_ids else None
 
 
 def _required(store: Store, rights: Rights, passage_id: str) -> CitedPassage:

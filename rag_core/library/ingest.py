@@ -28,6 +28,8 @@ _BATCH_BYTES = 64 * 2**20
 
 
 class _Place(NamedTuple):
+    """The document that a file will be stored as. These are the first fields of `NewRevision`, in its order."""
+
     origin: str
     collection: str
     source: str
@@ -36,13 +38,15 @@ class _Place(NamedTuple):
 
 @dataclass(frozen=True)
 class _Ready:
+    """A parsed file that is waiting to be stored. `slot` is its position among the results."""
+
     slot: int
     data: bytes
     revision: NewRevision
 
 
 class Ingest:
-    """One call of `Library.add`."""
+    """Does the work of one call of `Library.add`, one sync, or one batch of uploads."""
 
     def __init__(
         self,
@@ -54,12 +58,16 @@ class Ingest:
         again: Container[str] = (),
         by: Literal["add", "upload", "sync"] = "add",
     ) -> None:
-        """With no `collection`, a file is updated wherever it is. Those in `again` are read even if unchanged."""
-        self._again, self._by = again, by
-        self._store, self._settings, self._collection, self._details = store, settings, collection, details
+        """With no `collection`, a file is updated wherever it is. Origins in `again` are read even if unchanged."""
+        self._store = store
+        self._settings = settings
+        self._collection = collection
+        self._details = details
+        self._again = again
+        self._by = by
         self._results: dict[int, AddResult] = {}
         self._places: dict[int, list[_Place]] = {}
-        """Where each file that is being parsed will go."""
+        """This maps the slot of each file that is being parsed to the places where it will be stored."""
         self._batch: list[_Ready] = []
 
     def run(
@@ -68,7 +76,7 @@ class Ingest:
         changed = self._changed(sources, on_progress)
         for file, outcome in (workers or ThisMachine()).parse(changed, self._settings.max_file_seconds):
             on_progress(Progress(stage="reading", done=file.slot, total=len(sources), name=file.name))
-            self._take(file, outcome)
+            self._add_to_batch(file, outcome)
             passages = sum(len(ready.revision.parsed.chunks) for ready in self._batch)
             if passages >= _BATCH_PASSAGES or sum(len(ready.data) for ready in self._batch) >= _BATCH_BYTES:
                 self._commit()
@@ -79,7 +87,7 @@ class Ingest:
         return [self._results[slot] for slot in sorted(self._results)]
 
     def _changed(self, sources: Sequence[IncomingFile | AddResult], on_progress: OnProgress) -> Iterator[File]:
-        """The files that need parsing. The others get their results here."""
+        """Yields the files that need parsing, and records the results of the others."""
         for slot, source in enumerate(sources):
             if isinstance(source, AddResult):
                 self._results[slot] = source
@@ -97,20 +105,22 @@ class Ingest:
             take_from_bin(self._store, source.origin)
             if places := self._outdated_places(slot, source, data):
                 self._places[slot] = places
-                asked = (follower.by_ocr or {} for follower in self._followers(source.origin))
-                by_ocr = {page for pages in asked for page in pages.get(places[0].content_hash, [])}
+                ocr_requests = (follower.by_ocr or {} for follower in self._followers(source.origin))
+                by_ocr = {page for request in ocr_requests for page in request.get(places[0].content_hash, [])}
                 yield File(slot, source.name, data, tuple(by_ocr))
 
     def _outdated_places(self, slot: int, source: IncomingFile, data: bytes) -> list[_Place]:
-        known, digest = self._followers(source.origin), content_hash(data)
+        """Returns the places where a file must be stored. Its up-to-date documents are recorded as unchanged."""
+        known = self._followers(source.origin)
+        digest = content_hash(data)
         current = [old for old in known if self._is_current(old, digest)]
         for old in current:
-            self._keep(slot, old, data)
+            self._record_unchanged(slot, old, data)
         if not known:
             return [_Place(source.origin, self._collection or source.collection, source.name, digest)]
         return [_Place(source.origin, old.collection, old.source, digest) for old in known if old not in current]
 
-    def _take(self, file: File, outcome: Outcome) -> None:
+    def _add_to_batch(self, file: File, outcome: Outcome) -> None:
         places = self._places.pop(file.slot)
         if isinstance(outcome, UnreadableFileError):
             self._results[file.slot] = AddResult(source=file.name, status="failed", cause=str(outcome))
@@ -120,17 +130,20 @@ class Ingest:
             self._batch.append(_Ready(file.slot, file.data, revision))
 
     def _followers(self, origin: str) -> list[LiveRevision]:
-        documents = followers(self._store.catalog.live_revisions(origin=origin), self._decided(origin))
+        """Returns the documents that this ingest would update from the file at `origin`."""
+        documents = followers(self._store.catalog.live_revisions(origin=origin), self._sync_decisions(origin))
         return [document for document in documents if self._collection in (None, document.collection)]
 
     def _why_left_out(self, origin: str) -> str | None:
-        decided = self._decided(origin)
+        decided = self._sync_decisions(origin)
         return why_left_out(self._store.catalog.live_revisions(origin=origin), decided) if decided else None
 
-    def _decided(self, origin: str) -> list[SyncDecision]:
-        return next(iter(self._store.decisions.by_file(origin).values()), []) if self._by == "sync" else []
+    def _sync_decisions(self, origin: str) -> list[SyncDecision]:
+        if self._by != "sync":
+            return []
+        return next(iter(self._store.decisions.by_file(origin).values()), [])
 
-    def _keep(self, slot: int, old: LiveRevision, data: bytes) -> None:
+    def _record_unchanged(self, slot: int, old: LiveRevision, data: bytes) -> None:
         if self._details or not self._store.originals.has(data):
             with self._store.writing() as ledger:
                 self._store.originals.put(data)
@@ -176,19 +189,23 @@ class Ingest:
                 ledger.make_live(registered, self._details, uploaded)
 
     def _still_new(self, batch: list[_Ready]) -> tuple[list[_Ready], set[int]]:
-        """While a file was being parsed, another writer may have added it, or a person erased or moved it."""
-        fresh, replacing = [], set()
+        """Returns the files that still need storing, and the slots of those that replace a document.
+
+        While a file was being parsed, another writer may have added it, or a person may have erased or moved it.
+        """
+        fresh = []
+        replacing = set()
         for ready in batch:
             origin = ready.revision.origin
             take_from_bin(self._store, origin)
             anywhere = self._followers(origin)
             known = [old for old in anywhere if old.collection == ready.revision.collection]
-            if not known and (anywhere or self._decided(origin)):
+            if not known and (anywhere or self._sync_decisions(origin)):
                 cause = self._why_left_out(origin) or MOVED_MEANWHILE
                 self._results[ready.slot] = AddResult(source=ready.revision.source, status="skipped", cause=cause)
                 continue
             if known and self._is_current(known[0], ready.revision.content_hash):
-                self._keep(ready.slot, known[0], ready.data)
+                self._record_unchanged(ready.slot, known[0], ready.data)
                 continue
             fresh.append(ready)
             if known:

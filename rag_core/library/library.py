@@ -64,7 +64,7 @@ PathLike = str | os.PathLike[str]
 
 
 class Library:
-    """Safe to share between threads, and to open from several processes at once.
+    """The documents in one store. It is safe to share between threads, and to open from several processes at once.
 
     It shows everything, unless it came from `seen_by`. Rights are enforced here and nowhere else: the pages, the API
     and MCP are each handed such a view.
@@ -88,7 +88,7 @@ class Library:
         return self.access.rights
 
     def seen_by(self, rights: Rights) -> "Library":
-        """The same library, in which a collection that these rights do not reach does not exist."""
+        """Returns a view of this library in which a collection that these rights do not reach does not exist."""
         self.rights.check_unlimited()
         view = copy.copy(self)
         view.access = CollectionAccess(self.store, rights)
@@ -96,7 +96,7 @@ class Library:
         return view
 
     def with_settings(self, **values: Any) -> "Library":
-        """The same documents, to be asked under other settings."""
+        """Returns a library with the same documents and rights, but other settings."""
         return Library(self.settings.changed(**values)).seen_by(self.rights)
 
     def conversations(self, owner: str = "") -> Conversations:
@@ -125,14 +125,17 @@ class Library:
         embedding, if one is given.
         """
         self.rights.check_unlimited()
-        given = [Path(path).expanduser() for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-        found, collection = sources.from_paths(given, self.settings.data), self._spelt(collection)
-        self.store.decisions.take_back([file.origin for file in found if isinstance(file, sources.IncomingFile)])
+        if isinstance(paths, str | os.PathLike):
+            paths = [paths]
+        given = [Path(path).expanduser() for path in paths]
+        files = sources.from_paths(given, self.settings.data)
+        collection = self._spelt(collection)
+        self.store.decisions.take_back([file.origin for file in files if isinstance(file, sources.IncomingFile)])
         for folder in filter(Path.is_dir, given):
             self._watching.remember(folder, collection)
         if collection is None:
-            found = Placing(self.store).placed(found)
-        return self._add(found, collection, document_class, quick, on_progress, cluster)
+            files = Placing(self.store).placed(files)
+        return self._add(files, collection, document_class, quick, on_progress, cluster)
 
     def add_uploads(
         self,
@@ -143,8 +146,9 @@ class Library:
         quick: bool = False,
         on_progress: OnProgress | None = None,
     ) -> list[AddResult]:
-        """As `add`, for names and contents. An upload replaces an earlier one of the same name."""
-        if collection is not None or self.rights != EVERYTHING:  # with none, it replaces its namesake in any
+        """Adds files given by name and content, as `add` does. An upload replaces an earlier one of the same name."""
+        # With full rights and no collection named, an upload replaces its namesake in whichever collection that is.
+        if collection is not None or self.rights != EVERYTHING:
             collection = self.access.for_writing(collection)
         return self._add(sources.from_uploads(files), collection, document_class, quick, on_progress)
 
@@ -156,7 +160,7 @@ class Library:
         quick: bool = False,
         on_progress: OnProgress | None = None,
     ) -> list[AddResult]:
-        """As `add` for one folder, but renames and deletions are followed too. A second call reports only changes.
+        """Adds a folder as `add` does, and also follows renames and deletions. A second call reports only changes.
 
         A deleted file's document goes to the bin. A document that someone erased, replaced or moved stays so.
         """
@@ -167,7 +171,7 @@ class Library:
         return results
 
     def watch(self, folder: PathLike, *, collection: str | None = None) -> None:
-        """Has `start_background`, and so the app, keep a folder in sync from now on."""
+        """Marks a folder as watched, so that `start_background`, and with it the app, keeps it in sync."""
         self.rights.check_admin()
         if not str(folder).strip() or not Path(folder).expanduser().is_dir():
             raise InputError(say("library.not_a_folder", folder=folder))
@@ -177,21 +181,21 @@ class Library:
         )
 
     def unwatch(self, folder: PathLike) -> None:
-        """Its documents stay."""
+        """Stops watching a folder. Its documents stay in the library."""
         self.rights.check_admin()
         self._watching.unwatch(Path(folder).expanduser())
 
     def watched(self) -> dict[str, list[str]]:
-        """Each watched folder, with what could not be synced."""
+        """Returns each watched folder, with what could not be synced."""
         return self._watching.status() if self.rights.is_admin else {}
 
     def left_out(self, folder: PathLike) -> dict[str, str]:
-        """The files of a synced folder that it does not follow, each with the reason."""
+        """Returns the files that a folder's sync does not follow, each with the reason."""
         self.rights.check_admin()
         return self._watching.left_out(Path(folder).expanduser())
 
     def follow_again(self, file: PathLike) -> None:
-        """Has the next look at its folder read a file that was left out."""
+        """Makes the next sync of its folder read a file that was left out."""
         self.rights.check_admin()
         self.store.decisions.take_back([sources.origin_of(Path(file).expanduser())])
 
@@ -205,7 +209,7 @@ class Library:
         author: str | None = None,
         year: int | None = None,
     ) -> None:
-        """Sets a document's details. None keeps one, and "" (for the year, 0) clears it."""
+        """Sets a document's details. None leaves a detail as it is, and "" (for the year, 0) clears it."""
         if year is not None and not -9999 <= year <= 9999:
             raise InputError(say("library.not_a_year", year=year))
         texts = {
@@ -217,8 +221,8 @@ class Library:
         with self.store.writing() as ledger:
             [revision] = self._changeable([document])
             collection = self.access.for_writing(revision.collection if collection is None else collection)
-            others = self.store.catalog.live_revisions(origin=revision.origin)
-            if any(other.collection == collection and other.id != revision.id for other in others):
+            same_file = self.store.catalog.live_revisions(origin=revision.origin)
+            if any(twin.collection == collection and twin.id != revision.id for twin in same_file):
                 raise InputError(say("library.already_in_collection", collection=collection, source=revision.source))
             if collection == revision.collection:
                 ledger.describe(revision.document, details)
@@ -234,26 +238,29 @@ class Library:
         if by_ocr is not None:
             with self.store.writing() as ledger:
                 [revision] = self._changeable([document])
-                if pages := _for_ocr(by_ocr, revision):
+                if pages := _checked_ocr_pages(by_ocr, revision):
                     pages = sorted({*pages, *(revision.by_ocr or {}).get(revision.content_hash, [])})
                 ledger.describe(revision.document, {"by_ocr": {revision.content_hash: pages}})
         self.uploads.again(self._find([document])[0])
 
     def versions(self) -> list[Versions]:
-        """The groups of documents that are versions of one another."""
-        families = families_in(self.scope(), self.store.catalog)
-        return [Versions(documents=[f"d{m.document}" for m in f.members], is_ordered=f.is_ordered) for f in families]
+        """Returns the groups of documents that are versions of one another."""
+        return [
+            Versions(documents=[f"d{member.document}" for member in family.members], is_ordered=family.is_ordered)
+            for family in families_in(self.scope(), self.store.catalog)
+        ]
 
     def set_versions(self, documents: Iterable[str]) -> None:
-        """Says that these are versions of one another, oldest first. One alone is a version of nothing."""
+        """Records that documents are versions of one another, oldest first. A single one is taken out of any group."""
         with self.store.writing() as ledger:
             family = secrets.token_hex(8)
             for place, revision in enumerate(self._changeable(documents)):
                 ledger.describe(revision.document, {"lineage": [family, place]})
 
     def diff(self, old: str, new: str | None = None) -> Diff:
-        """What changed from one document to another or, given only one, since the file that it replaced."""
-        [earlier], [later] = self._find([old]), self._find([new or old])
+        """Returns what changed from one document to another or, given only one, since the file that it replaced."""
+        [earlier] = self._find([old])
+        [later] = self._find([new or old])
         if earlier == later and not self.rights.may_write(later.collection):
             raise AccessError(say("access.earlier_for_writers"))
         before = earlier.id if earlier != later else self.revision_before(later)
@@ -263,7 +270,7 @@ class Library:
         return Diff(old=earlier.source, new=later.source, changes=changes)
 
     def revision_before(self, live: LiveRevision) -> int | None:
-        """The revision of the file that a document replaced, if these rights reach it."""
+        """Returns the revision of the file that a document replaced, if these rights reach it."""
         return next((revision.id for revision in evidence.earlier(self.store, self.rights, live)), None)
 
     def erase_earlier(self, document: str) -> int:
@@ -275,19 +282,19 @@ class Library:
         return len(earlier)
 
     def evidence(self, passage_id: str) -> PassageInContext | None:
-        """A passage in its surroundings, or None if it was removed. Only writers get one that has been replaced."""
+        """Returns a passage in its surroundings, or None if it was removed. Only writers get a replaced passage."""
         return evidence.around(self.store, self.rights, passage_id)
 
     def page_image(self, passage_id: str, page: int, quote: str = "") -> PageImage:
-        """A page of the PDF or picture that a passage is from, with the places of a quote on it."""
+        """Returns a page of the PDF or picture that a passage is from, with the places of a quote on it."""
         return evidence.page_image(self.store, self.rights, passage_id, page, quote)
 
     def original_of(self, passage_id: str) -> bytes:
-        """The file as it was when the passage was read from it."""
+        """Returns the file as it was when the passage was read from it."""
         return evidence.original(self.store, self.rights, passage_id)
 
     def acts(self) -> list[Act]:
-        """The documents that have numbered provisions."""
+        """Returns the documents that have numbered provisions."""
         graph = self._graph()
         return [graph.public(act) for act in graph.acts.all]
 
@@ -326,26 +333,28 @@ class Library:
                 fill_vectors(self.store, self.embedder, on_progress, stop)
             if failures:
                 raise failures.get(self.settings.embedder) or next(iter(failures.values()))
-            if then and not stop.is_set() and self.store.catalog.vector_counts()[1]:
-                then()
+            if then and not stop.is_set():
+                _, passage_count = self.store.catalog.vector_counts()
+                if passage_count:
+                    then()
 
         def read(on_progress: OnProgress, stop: threading.Event) -> None:
             if not self.is_read_only:
                 self.uploads.work(on_progress, stop)
                 self._watching.sync_watched(on_progress)
-                finish_interrupted(self.store)  # which also erases what has been too long in the bin
+                finish_interrupted(self.store)  # This also erases what has been too long in the bin.
 
         return Background(read, work)
 
     def documents(self) -> list[Document]:
-        every = self.store.catalog.documents(self.embedder.key)
-        return [document for document in every if self.rights.may_read(document.collection)]
+        documents = self.store.catalog.documents(self.embedder.key)
+        return [document for document in documents if self.rights.may_read(document.collection)]
 
     def collections(self) -> list[str]:
         return sorted({revision.collection for revision in self.scope()})
 
     def passages(self, document: str) -> list[Passage]:
-        """A document's passages in reading order. Here and below, a document is named by its id or its source."""
+        """Returns a document's passages in reading order. Here and elsewhere, give a document's id or its source."""
         return [passage.public() for passage in self.store.catalog.passages_of(self._find([document])[0].id)]
 
     def original(self, document: str) -> bytes:
@@ -361,7 +370,7 @@ class Library:
         return removed
 
     def bin(self) -> list[BinnedDocument]:
-        """The documents whose files have gone from a synced folder, in the collections that may be changed."""
+        """Returns the documents whose files have gone from a synced folder, in the collections that may be changed."""
         return [as_binned(revision) for revision in self._binned()]
 
     def empty_bin(self, documents: Iterable[str] | None = None) -> list[BinnedDocument]:
@@ -399,7 +408,7 @@ class Library:
 
     @property
     def is_read_only(self) -> bool:
-        """Its data folder is. It answers, and nothing can be added or saved."""
+        """True if the data folder is read-only. Questions are still answered, but nothing can be added or saved."""
         return self.store.database.is_read_only
 
     def in_use(self) -> AbstractContextManager[object]:
@@ -426,9 +435,11 @@ class Library:
         return self.scope(documents=list(documents))
 
     def _changeable(self, documents: Iterable[str]) -> list[LiveRevision]:
-        for revision in (found := self._find(documents)):
+        """Finds documents by name, and raises `AccessError` unless all of them may be changed."""
+        revisions = self._find(documents)
+        for revision in revisions:
             self.rights.check_write(revision.collection)
-        return found
+        return revisions
 
     def _binned(self) -> list[LiveRevision]:
         return [binned for binned in self.store.catalog.binned_revisions() if self.rights.may_write(binned.collection)]
@@ -440,7 +451,9 @@ class Library:
         return Graph(self.store, {revision.id for revision in self.scope()})
 
     def _closed(self) -> Closed:
-        catalog, may_read = self.store.catalog, self.rights.may_read
+        """Returns the documents that saved work must not show: those that may not be read, and those in the bin."""
+        catalog = self.store.catalog
+        may_read = self.rights.may_read
         closed = {f"d{document}" for document, name in catalog.collections_of_documents().items() if not may_read(name)}
         binned = {f"d{revision.document}" for revision in catalog.binned_revisions()} - closed
         names = {live.id: live.source for live in catalog.live_revisions() if not may_read(live.collection)}
@@ -448,7 +461,7 @@ class Library:
 
     def _add(
         self,
-        found: Sequence[sources.IncomingFile | AddResult],
+        files: Sequence[sources.IncomingFile | AddResult],
         collection: str | None,
         document_class: str | None,
         quick: bool,
@@ -456,7 +469,7 @@ class Library:
         cluster: Workers | None = None,
     ) -> list[AddResult]:
         ingest = Ingest(self.store, self.settings, collection, _details(document_class))
-        results = ingest.run(found, on_progress or _ignore, cluster)
+        results = ingest.run(files, on_progress or _ignore, cluster)
         if not quick:
             self.fill_vectors(on_progress, cluster=cluster)
         return results
@@ -466,8 +479,9 @@ def _details(document_class: str | None) -> Details:
     return {"document_class": document_class} if checked_class(document_class) else {}
 
 
-def _for_ocr(pages: Iterable[int], revision: LiveRevision) -> list[int]:
-    for page in (wanted := sorted(set(pages))):
+def _checked_ocr_pages(pages: Iterable[int], revision: LiveRevision) -> list[int]:
+    wanted = sorted(set(pages))
+    for page in wanted:
         if not 1 <= page <= (revision.pages or 0):
             raise InputError(say("files.no_such_page", number=page))
     if wanted and not ocr.languages():

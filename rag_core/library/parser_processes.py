@@ -21,8 +21,8 @@ from rag_core.reading import limits
 from rag_core.storage.records import Parsed
 
 READERS = min(4, os.cpu_count() or 1)
-_KEPT_BELOW_BYTES = 20 * 2**20
-"""A process that has read a larger file ends, to give its memory back."""
+_REUSE_BELOW_BYTES = 20 * 2**20
+"""A process that has read a larger file than this is ended, to give its memory back."""
 _idle: "queue.SimpleQueue[subprocess.Popen[bytes]]" = queue.SimpleQueue()
 
 
@@ -32,7 +32,7 @@ def parse_in_subprocess(name: str, data: bytes, seconds: float, by_ocr: tuple[in
 
 
 def call_in_subprocess(function: str, arguments: tuple[object, ...], seconds: float) -> Any:
-    """The function is named as `module:name`, so that only the child imports the parsers."""
+    """Calls a function in a child process. It is named as `module:name`, so that only the child imports the parsers."""
     reader = _reader()
     assert reader.stdin and reader.stdout
     try:
@@ -44,10 +44,8 @@ def call_in_subprocess(function: str, arguments: tuple[object, ...], seconds: fl
     except BaseException:
         reader.kill()
         raise
-    if (
-        sum(len(argument) for argument in arguments if isinstance(argument, bytes)) < _KEPT_BELOW_BYTES
-        and _idle.qsize() < READERS
-    ):
+    bytes_sent = sum(len(argument) for argument in arguments if isinstance(argument, bytes))
+    if bytes_sent < _REUSE_BELOW_BYTES and _idle.qsize() < READERS:
         _idle.put(reader)
     else:
         _end(reader)
@@ -57,6 +55,7 @@ def call_in_subprocess(function: str, arguments: tuple[object, ...], seconds: fl
 
 
 def _reader() -> "subprocess.Popen[bytes]":
+    """Returns an idle child process that is still alive, or else starts a new one."""
     with suppress(queue.Empty):
         while (reader := _idle.get_nowait()).poll() is not None:
             _end(reader)
@@ -71,7 +70,7 @@ def _reader() -> "subprocess.Popen[bytes]":
 
 
 def _end(reader: "subprocess.Popen[bytes]") -> int:
-    with suppress(OSError), reader:  # closing its input ends it
+    with suppress(OSError), reader:  # Leaving the block closes the child's input, which ends it.
         pass
     return reader.wait()
 
@@ -89,15 +88,16 @@ def _end_all() -> None:
 
 
 def serve() -> None:
-    """The child's side."""
+    """Runs in the child: reads calls from standard input and writes their results, until the input is closed."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a parser prints must not reach the replies
     _limit_memory()
     if hasattr(os, "nice"):
-        os.nice(10)  # questions come first
+        os.nice(10)  # Answering questions has priority over parsing.
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-        function, arguments, seconds, os.environ["PATH"] = pickle.load(sys.stdin.buffer)
+        function, arguments, seconds, search_path = pickle.load(sys.stdin.buffer)
+        os.environ["PATH"] = search_path
         limits.deadline.start(seconds)
         try:
             reply = pickle.dumps(pkgutil.resolve_name(function)(*arguments))

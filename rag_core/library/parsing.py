@@ -1,4 +1,4 @@
-"""A file's bytes to all that the catalog keeps of it."""
+"""Turns a file's bytes into all that the catalog keeps of it."""
 
 from rag_core.library.chunking import chunk
 from rag_core.reading import read_flat
@@ -11,14 +11,17 @@ from rag_core.storage.records import Chunk, Parsed, Sheet
 def parse(name: str, data: bytes, by_ocr: tuple[int, ...] = ()) -> Parsed:
     reading = read_flat(name, data, by_ocr=by_ocr)
     title = str(reading.details.get("title", ""))
-    found, blocks = (Outline(), reading.blocks) if reading.is_data else outline(reading.blocks, name, title)
+    if reading.is_data:
+        structure, blocks = Outline(), reading.blocks
+    else:
+        structure, blocks = outline(reading.blocks, name, title)
     chunks = chunk(under_headings(blocks))
-    # An act's footnotes and contents cite the acts that amended it, and itself.
-    texts = ["" if found.unit and not piece.provision else piece.text for piece in chunks]
+    # Only an act's provisions are searched for citations: its footnotes and contents cite amending acts and itself.
+    texts = ["" if structure.unit and not piece.provision else piece.text for piece in chunks]
     aliases = defined_aliases(texts)
     cited = [
         citation
-        for citation in cited_in(texts, aliases, found.unit)
+        for citation in cited_in(texts, aliases, structure.unit)
         if citation.number != chunks[citation.passage].provision or citation.acts != ("this",)
     ]
     sheets = _sheets(chunks) if reading.is_data else []
@@ -27,7 +30,7 @@ def parse(name: str, data: bytes, by_ocr: tuple[int, ...] = ()) -> Parsed:
         reading.pages,
         reading.notices,
         reading.wants_ocr,
-        found,
+        structure,
         aliases,
         cited,
         sheets,
@@ -37,7 +40,7 @@ def parse(name: str, data: bytes, by_ocr: tuple[int, ...] = ()) -> Parsed:
 
 
 def _sheets(chunks: list[Chunk]) -> list[Sheet]:
-    """Each table of a spreadsheet has a heading of its own, so no passage holds two."""
+    """Finds the passages of each table in a spreadsheet. Each table has its own heading, so no passage holds two."""
     sheets: list[Sheet] = []
     for position, piece in enumerate(chunks):
         header = next((part for part in piece.parts if part.kind == "header_row"), None)

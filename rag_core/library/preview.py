@@ -9,14 +9,16 @@ from rag_core.settings import Settings
 
 
 def preview(path: Path, settings: Settings) -> tuple[str, list[Notice], ReadingReport]:
-    """The passages in order, with each heading where it first applies."""
+    """Returns a file's text, notices and report. The text is its passages, with each heading where it first applies."""
     source = from_file(path)
     parsed = parse_in_subprocess(source.name, source.read(settings.max_file_mb), settings.max_file_seconds)
     pieces: list[str] = []
-    above: list[str] = []
+    previous_headings: list[str] = []
     for passage in parsed.chunks:
         headings = passage.heading.split(" > ") if passage.heading else []
-        pieces += [f"{'#' * n} {title}" for n, title in enumerate(headings, 1) if headings[:n] != above[:n]]
+        for level, title in enumerate(headings, 1):
+            if headings[:level] != previous_headings[:level]:
+                pieces.append(f"{'#' * level} {title}")
         pieces.append(passage.text)
-        above = headings
+        previous_headings = headings
     return "\n\n".join(pieces), parsed.notices, parsed.report

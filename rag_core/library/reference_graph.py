@@ -19,16 +19,16 @@ from rag_core.storage.store import Store
 from rag_core.text.normalising import inert_in_spreadsheet
 from rag_core.whole_files import write_export
 
-_NODES = ("id:ID", "name", "number", "title", "source", ":LABEL")
-_EDGES = (":START_ID", ":END_ID", "mentions:int", ":TYPE")
+_NODE_COLUMNS = ("id:ID", "name", "number", "title", "source", ":LABEL")
+_EDGE_COLUMNS = (":START_ID", ":END_ID", "mentions:int", ":TYPE")
 
 
 @dataclass(frozen=True)
 class Target:
-    """A number in an act, whether or not the act has it."""
+    """What a mention points to: a provision number in an act, whether or not the act has such a provision."""
 
     act: KnownAct | str
-    """Just its name, if it is not in the library."""
+    """This is only the act's name if the act is not in the library."""
     unit: str
     number: str
 
@@ -41,25 +41,25 @@ class Target:
         return label(self.unit, self.number)
 
     def __str__(self) -> str:
-        return (
-            f"{self.act_name} {self.label}".strip()
-            if self.unit == "조"
-            else ", ".join(filter(None, [self.label, self.act_name]))
-        )
+        if self.unit == "조":
+            return f"{self.act_name} {self.label}".strip()
+        return ", ".join(filter(None, [self.label, self.act_name]))
 
 
 class Graph:
-    """As the library stands now. It is made for one question or one export."""
+    """The acts, provisions and mentions in the library. It caches them, so it is made for one question or export."""
 
     def __init__(self, store: Store, visible: Container[int] | None = None) -> None:
-        """Revisions that are not `visible` lend it no act, no name and no mention."""
-        self._store, self._visible = store, visible
-        self.acts = Acts([naming for naming in store.graph.namings() if self._shows(naming.revision)])
+        """If `visible` is given, the graph has no act, name or mention from any other revision."""
+        self._store = store
+        self._visible = visible
+        self.acts = Acts([naming for naming in store.graph.namings() if self._is_visible(naming.revision)])
         self._provisions: dict[int, dict[str, StoredProvision]] = {}
         self._mentions: dict[str, list[StoredMention]] = {}
 
     def public(self, act: KnownAct) -> Act:
-        numbers, aliases = list(self.provisions(act)), self.acts.aliases(act)
+        numbers = list(self.provisions(act))
+        aliases = self.acts.aliases(act)
         return Act(
             document_id=f"d{act.document}",
             source=act.source,
@@ -77,13 +77,14 @@ class Graph:
         return self._provisions[act.revision]
 
     def provision(self, act: KnownAct, number: str) -> StoredProvision | None:
-        every = self.provisions(act)
+        """Returns the provision with this number, or else the one whose range of numbers includes it."""
+        by_number = self.provisions(act)
         ranges = (
             provision
-            for provision in every.values()
+            for provision in by_number.values()
             if provision.last and key(provision.number) < key(number) <= key(provision.last)
         )
-        return every.get(number) or next(ranges, None)
+        return by_number.get(number) or next(ranges, None)
 
     def passages(self, provision: StoredProvision) -> list[StoredPassage]:
         stretch = self._store.catalog.passages_of(provision.revision, provision.start, provision.stop)
@@ -93,10 +94,10 @@ class Graph:
         return [act for act in self.acts.all if may_be(unit, act.unit) and self.provision(act, number)]
 
     def targets(self, mention: StoredMention) -> list[Target]:
-        """None where nothing says which act is meant; several for two editions of one act."""
+        """Returns what a mention points to: nothing if its act cannot be told, and several if the act has editions."""
         for name in self._likeliest_first(mention):
-            own = self.acts.by_revision.get(mention.revision)
-            acts = [own] if name == OWN and own else self.acts.resolve(name)
+            own_act = self.acts.by_revision.get(mention.revision)
+            acts = [own_act] if name == OWN and own_act else self.acts.resolve(name)
             if not acts:
                 return [Target(name, mention.unit, mention.number)]
             fitting = [
@@ -106,59 +107,64 @@ class Graph:
             ]
             if fitting:
                 return fitting
-        only = self.having(mention.unit, mention.number) if mention.is_guess else []
-        return [Target(only[0], only[0].unit, mention.number)] if len(only) == 1 else []
+        candidates = self.having(mention.unit, mention.number) if mention.is_guess else []
+        return [Target(candidates[0], candidates[0].unit, mention.number)] if len(candidates) == 1 else []
 
     def _likeliest_first(self, mention: StoredMention) -> list[str]:
-        """Between acts that a document cites, the rest of the library says which one this number usually belongs to."""
+        """Returns the names of the acts that a mention may mean, likeliest first.
+
+        If the act is a guess, those that other passages cite by name with this number come first.
+        """
         names = mention.acts
         if not mention.is_guess or len(names) < 2 or not self.acts.resolve(names[0]):
             return names
-        sure = (other for other in self._mentions_of(mention.number) if not other.is_guess and not other.within)
-        cited = {act for mention in sure for act in self.acts.resolve(mention.acts[0])}
+        sure_mentions = (
+            other for other in self._mentions_of(mention.number) if not other.is_guess and not other.within
+        )
+        cited = {act for sure_mention in sure_mentions for act in self.acts.resolve(sure_mention.acts[0])}
         return sorted(names, key=lambda name: cited.isdisjoint(self.acts.resolve(name)))
 
     def _mentions_of(self, number: str) -> list[StoredMention]:
         if number not in self._mentions:
-            every = self._store.graph.mentions_of(number)
-            self._mentions[number] = [mention for mention in every if self._shows(mention.revision)]
+            mentions = self._store.graph.mentions_of(number)
+            self._mentions[number] = [mention for mention in mentions if self._is_visible(mention.revision)]
         return self._mentions[number]
 
-    def _shows(self, revision: int) -> bool:
+    def _is_visible(self, revision: int) -> bool:
         return self._visible is None or revision in self._visible
 
     def citing(self, target: Target) -> tuple[list[StoredMention], list[StoredMention]]:
-        """The mentions of it, and those of its number whose act could not be told."""
+        """Returns the mentions of a target, and the mentions of its number whose act could not be told."""
         sure, unsure = [], []
         for mention in self._mentions_of(target.number):
             meant = self.targets(mention)
-            if any(self._is(other, target) for other in meant):
+            if any(self._is_same_target(candidate, target) for candidate in meant):
                 sure.append(mention)
             elif not meant and may_be(mention.unit, target.unit) and mention.is_guess:
                 unsure.append(mention)
         return sure, unsure
 
     def cited_by(self, passages: list[StoredPassage]) -> list[tuple[StoredMention, Target]]:
-        found = self._store.graph.mentions_in(passage.id for passage in passages)
-        return [(mention, target) for mention in found for target in self.targets(mention)]
+        mentions = self._store.graph.mentions_in(passage.id for passage in passages)
+        return [(mention, target) for mention in mentions for target in self.targets(mention)]
 
     def cited_with_number(self, unit: str, number: str) -> list[Target]:
-        found = (
+        targets = (
             target
             for mention in self._mentions_of(number)
             if may_be(unit, mention.unit)
             for target in self.targets(mention)
         )
         distinct: list[Target] = []
-        for target in found:
-            if not any(self._is(target, other) for other in distinct):
+        for target in targets:
+            if not any(self._is_same_target(target, seen) for seen in distinct):
                 distinct.append(target)
         return distinct
 
-    def _is(self, one: Target, other: Target) -> bool:
-        if isinstance(one.act, str) and isinstance(other.act, str):
-            return may_be(other.unit, one.unit) and self.acts.are_the_same(one.act, other.act)
-        return one.act == other.act
+    def _is_same_target(self, first: Target, second: Target) -> bool:
+        if isinstance(first.act, str) and isinstance(second.act, str):
+            return may_be(second.unit, first.unit) and self.acts.are_the_same(first.act, second.act)
+        return first.act == second.act
 
 
 def export(store: Store, folder: Path) -> tuple[int, int]:
@@ -166,16 +172,12 @@ def export(store: Store, folder: Path) -> tuple[int, int]:
     nodes: dict[str, tuple[str, ...]] = {}
     edges: Counter[tuple[str, str, str]] = Counter()
     for act in graph.acts.all:
-        nodes[f"d{act.document}"] = (act.title, "", act.title, act.source, "Act")
+        act_id = f"d{act.document}"
+        nodes[act_id] = (act.title, "", act.title, act.source, "Act")
         for number, provision in graph.provisions(act).items():
-            nodes[f"d{act.document}-{number}"] = (
-                label(act.unit, number),
-                number,
-                provision.title,
-                act.source,
-                "Provision",
-            )
-            edges[f"d{act.document}-{number}", f"d{act.document}", "IN"] = 0
+            provision_id = f"{act_id}-{number}"
+            nodes[provision_id] = (label(act.unit, number), number, provision.title, act.source, "Provision")
+            edges[provision_id, act_id, "IN"] = 0
     for revision in store.catalog.live_revisions():
         document = f"d{revision.document}"
         for mention in store.graph.mentions_by(revision.id):
@@ -185,15 +187,17 @@ def export(store: Store, folder: Path) -> tuple[int, int]:
                     nodes.setdefault(document, (revision.title or revision.source, "", "", revision.source, kind))
                     start = f"{document}-{mention.within}" if mention.within else document
                     edges[start, f"d{target.act.document}-{cited.number}", "CITES"] += 1
-    _write(folder / "nodes.csv", [_NODES, *((name, *facts) for name, facts in nodes.items())])
-    _write(folder / "edges.csv", [_EDGES, *((a, b, str(count or ""), kind) for (a, b, kind), count in edges.items())])
+    _write(folder / "nodes.csv", [_NODE_COLUMNS, *((name, *facts) for name, facts in nodes.items())])
+    edge_rows = [(start_id, end_id, str(count or ""), kind) for (start_id, end_id, kind), count in edges.items()]
+    _write(folder / "edges.csv", [_EDGE_COLUMNS, *edge_rows])
     return len(nodes), len(edges)
 
 
 def _write(path: Path, rows: list[tuple[str, ...]]) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        csv.writer(text := StringIO()).writerows(map(inert_in_spreadsheet, row) for row in rows)
+        text = StringIO()
+        csv.writer(text).writerows(map(inert_in_spreadsheet, row) for row in rows)
         write_export(path, text.getvalue().encode())
     except OSError as error:
         raise InputError(say("library.cannot_write", path=path, cause=cause_of(error))) from error

@@ -23,12 +23,13 @@ def erase_revisions(store: Store, revisions: Iterable[EarlierRevision]) -> None:
 
 
 def _erase_private_documents(store: Store, account: Account) -> None:
-    """Those in its bin too, and the earlier revisions of those that were moved out."""
-    catalog, own = store.catalog, account.private_collection
+    """Erases an account's private documents, even in the bin, and the earlier revisions of those moved out."""
+    catalog = store.catalog
+    private = account.private_collection
     with store.writing():
         documents = [*catalog.live_revisions(), *catalog.binned_revisions()]
-        erase_documents(store, [document.document for document in documents if document.collection == own])
-        erase_revisions(store, catalog.revisions_left_in(own))
+        erase_documents(store, [document.document for document in documents if document.collection == private])
+        erase_revisions(store, catalog.revisions_left_in(private))
 
 
 def erase_account(store: Store, account: Account) -> None:
@@ -39,7 +40,7 @@ def erase_account(store: Store, account: Account) -> None:
 
 
 def _finish(store: Store) -> None:
-    """Erasing rewrites the index, which needs room on the disk."""
+    """Erases what is marked as removed. This can fail on a full disk, since it rewrites the index."""
     try:
         sweep(store, replaced=False)
     except StorageError as error:

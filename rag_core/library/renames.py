@@ -16,14 +16,22 @@ from rag_core.storage.store import Store
 from rag_core.text.normalising import fold
 
 _LEAST_SHARED = 0.5
-"""Of the shorter text's pairs of words. Unrelated texts share few, and an edited one most."""
+"""A file counts as an edited document if the two share this fraction of the shorter text's word pairs.
+
+Unrelated texts share few word pairs, and an edited text keeps most of them.
+"""
 
 
 class Renames:
-    """One look at a folder. `gone` are the documents whose files this look missed, and `here` the files it found."""
+    """Finds the renames in one sync of a folder.
+
+    `gone` are the documents whose files this sync did not find, and `here` are the origins of the files that it found.
+    """
 
     def __init__(self, store: Store, settings: Settings, folder: str, gone: list[LiveRevision], here: Set[str]) -> None:
-        self._store, self._settings, self._folder = store, settings, folder
+        self._store = store
+        self._settings = settings
+        self._folder = folder
         self._just_gone = gone
         self._missing = gone + [
             binned
@@ -31,15 +39,16 @@ class Renames:
             if PurePath(binned.origin).is_relative_to(folder) and binned.origin not in here
         ]
         decided = store.decisions.by_file()
+        absent_hashes = decided.keys() - set(map(origin_hash, here))
         self._left_out: list[SyncDecision] = [
             decision
-            for file in decided.keys() - set(map(origin_hash, here))
-            for decision in decided[file]
+            for absent_hash in absent_hashes
+            for decision in decided[absent_hash]
             if decision.folder == folder and decision.kind != "moved"
         ]
 
     def follow(self, files: list[IncomingFile]) -> set[str]:
-        """Gives the origins of the files that were renamed. Their documents now have the new names."""
+        """Gives the documents of renamed files their new names, and returns the origins of those files."""
         if not self._missing and not self._left_out:
             return set()
         new = [file for file in files if self._is_new(file)]
@@ -53,7 +62,7 @@ class Renames:
         return renamed
 
     def still_gone(self, unread: Iterable[IncomingFile] = ()) -> list[LiveRevision]:
-        """The documents whose files went at this look, and which no new file accounts for or may yet."""
+        """Returns the documents whose files went in this sync, except those that a new or `unread` file may be."""
         gone = [document for document in self._just_gone if document in self._missing]
         undecided = [document for file in unread if self._is_new(file) for document in _could_be(file, gone)]
         return [document for document in gone if document not in undecided]
@@ -76,39 +85,44 @@ class Renames:
         return False
 
     def _follow_edit(self, file: IncomingFile, candidates: list[LiveRevision]) -> bool:
-        """A second file that is like a document which has been found again is held."""
-        if not (candidates := _could_be(file, candidates)):
+        """Follows a file that was both renamed and edited, and says whether this is one.
+
+        If the document that it resembles has already been matched with another file, this file is held.
+        """
+        candidates = _could_be(file, candidates)
+        if not candidates:
             return False
         try:
             data = file.read(self._settings.max_file_mb)
-            words = _word_pairs(parse_in_subprocess(file.name, data, self._settings.max_file_seconds).chunks)
+            word_pairs = _word_pairs(parse_in_subprocess(file.name, data, self._settings.max_file_seconds).chunks)
         except UnreadableFileError:
             return False
-        likeness, likest = max((self._likeness(words, old), old) for old in candidates)
-        if likeness >= _LEAST_SHARED and likest in self._missing:
-            self._rename(origin_hash(likest.origin), file)
+        likeness, closest = max((self._likeness(word_pairs, old), old) for old in candidates)
+        if likeness >= _LEAST_SHARED and closest in self._missing:
+            self._rename(origin_hash(closest.origin), file)
             return True
         if likeness >= _LEAST_SHARED:
             self._hold(file)
         return False
 
-    def _likeness(self, words: set[tuple[str, str]], old: LiveRevision) -> float:
-        theirs = _word_pairs(self._store.catalog.passages_in_any_state(old.id))
-        return len(words & theirs) / max(1, min(len(words), len(theirs)))
+    def _likeness(self, word_pairs: set[tuple[str, str]], old: LiveRevision) -> float:
+        old_pairs = _word_pairs(self._store.catalog.passages_in_any_state(old.id))
+        return len(word_pairs & old_pairs) / max(1, min(len(word_pairs), len(old_pairs)))
 
     def _rename(self, former_hash: str, file: IncomingFile) -> None:
-        same = [old for old in self._missing if origin_hash(old.origin) == former_hash]
-        uploaded = [
-            left.document_id for left in self._left_out if (left.origin_hash, left.kind) == (former_hash, "replaced")
-        ]
+        documents = [old for old in self._missing if origin_hash(old.origin) == former_hash]
+        document_ids = [old.document for old in documents]
+        # A document that was replaced by an upload takes the new name too.
+        for decision in self._left_out:
+            if decision.origin_hash == former_hash and decision.kind == "replaced" and decision.document_id:
+                document_ids.append(decision.document_id)
         with self._store.writing() as ledger:
-            ledger.rename(
-                former_hash, file.origin, file.name, [*(old.document for old in same), *filter(None, uploaded)]
-            )
-        self._missing = [old for old in self._missing if old not in same]
+            ledger.rename(former_hash, file.origin, file.name, document_ids)
+        self._missing = [old for old in self._missing if old not in documents]
         self._left_out = [decision for decision in self._left_out if decision.origin_hash != former_hash]
 
     def _hold(self, file: IncomingFile) -> None:
+        """Leaves a new file out of the sync until someone asks for it to be followed."""
         with suppress(UnreadableFileError):
             if self._is_new(file):
                 digest = content_hash(file.read(self._settings.max_file_mb))
@@ -116,7 +130,7 @@ class Renames:
 
 
 def _could_be(file: IncomingFile, documents: list[LiveRevision]) -> list[LiveRevision]:
-    """Those of its type that are not in the collection where it would go."""
+    """Returns the documents that have the file's type, and are not in the collection where the file would go."""
     suffix = fold(PurePath(file.origin).suffix)
     return [
         old for old in documents if old.collection != file.collection and fold(PurePath(old.origin).suffix) == suffix

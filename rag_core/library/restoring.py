@@ -38,7 +38,7 @@ from rag_core.storage.store import LIBRARY_ID, Store
 from rag_core.text.normalising import one_line
 
 _PARTS = (CATALOG, f"{CATALOG}-wal", f"{CATALOG}-shm", "originals", "index", "settings.json", LIBRARY_ID)
-_SPOILT = (zipfile.BadZipFile, zlib.error, EOFError)
+_CORRUPTION_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError)
 _THE_REST = say("backups.the_rest")
 NO_ACCESS = AccessCopy([], [], [])
 _MOST_NAMED = 50
@@ -53,7 +53,7 @@ class Restore:
     on_notice: Callable[[Notice], None]
 
     def run(self, settings: Settings) -> Path | None:
-        """Gives the folder where the old library now is."""
+        """Restores the backup. Returns the folder that the old library was put in, or None if there was none."""
         folder = settings.data
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -66,7 +66,10 @@ class Restore:
             ) from error
 
     def _into_folder(self, folder: Path) -> Path | None:
-        """The old library may be too damaged to open, so nothing but its access is asked of it."""
+        """Restores an embedded library.
+
+        The old library may be too damaged to open, so only its accounts, grants and tokens are read from it.
+        """
         with out_of_use(folder):
             finish_swap(folder)
             is_occupied = _folder_holds_anything(folder)
@@ -83,7 +86,11 @@ class Restore:
         return aside if is_occupied else None
 
     def _into_store(self, store: Store) -> Path | None:
-        """Stopped at any step, it leaves the old catalog or the new, with all its originals and no other's index."""
+        """Restores a shared library.
+
+        If it is stopped at any step, it leaves either the old catalog or the new one, with all of that catalog's
+        originals, and never with the other's index.
+        """
         with store.database.out_of_use(), store.writing():
             is_occupied = holds_anything(store.database)
             if is_occupied and not self.replace:
@@ -118,40 +125,43 @@ class Restore:
 
     def _extract(self, staging: Path) -> None:
         source = self.source
-        source.stat()
+        source.stat()  # This raises if the file is missing.
         try:
             with zipfile.ZipFile(source) as archive:
                 if json.loads(archive.read(MANIFEST))["format"] > FORMAT:
                     raise InputError(say("backups.too_new", source=source))
                 members = [member for member in archive.infolist() if MEMBER.fullmatch(member.filename)]
-                if (size := sum(member.file_size for member in members)) > shutil.disk_usage(staging).free:
+                size = sum(member.file_size for member in members)
+                if size > shutil.disk_usage(staging).free:
                     raise StorageError(say("backups.no_room", source=source, size=size // 2**20))
                 archive.extract(CATALOG, staging)
-                spoilt = [member.filename for member in members if not _is_extracted(archive, member, staging)]
-        except (*_SPOILT, KeyError, TypeError, ValueError, NotImplementedError) as error:
+                corrupt = [member.filename for member in members if not _try_extract(archive, member, staging)]
+        except (*_CORRUPTION_ERRORS, KeyError, TypeError, ValueError, NotImplementedError) as error:
             raise InputError(say("backups.unreadable", source=source, cause=cause_of(error))) from error
-        if spoilt and not self.despite_damage:
-            raise InputError(say("backups.parts_unreadable", source=source, damage=in_brief(spoilt), remedy=_THE_REST))
-        if any(name.startswith("index/") for name in spoilt):
+        if corrupt and not self.despite_damage:
+            raise InputError(say("backups.parts_unreadable", source=source, damage=in_brief(corrupt), remedy=_THE_REST))
+        if any(name.startswith("index/") for name in corrupt):
             shutil.rmtree(staging / "index", ignore_errors=True)
 
 
-def _is_extracted(archive: zipfile.ZipFile, member: zipfile.ZipInfo, staging: Path) -> bool:
+def _try_extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, staging: Path) -> bool:
     try:
         if member.filename != CATALOG:
             archive.extract(member, staging)
-    except _SPOILT:
+    except _CORRUPTION_ERRORS:
         (staging / member.filename).unlink(missing_ok=True)
         return False
     return True
 
 
 def _copy(backup: Store, store: Store) -> None:
-    """Whichever catalog stands in the end knows that the other's originals may go."""
+    """Copies an unpacked backup into a shared store."""
+    # Each catalog notes the other's originals, so that whichever stands in the end knows that they may be deleted.
     store.unused_originals.note(backup.originals.stored())
     backup.unused_originals.note(store.unused_originals.needed())
     for digest in backup.originals.stored():
-        if content_hash(data := backup.originals.get(digest)) == digest:
+        data = backup.originals.get(digest)
+        if content_hash(data) == digest:
             store.originals.put(data)
     store.files.delete_folder("index")
     copy_catalog(backup.database, store.database)
@@ -164,7 +174,7 @@ def _copy(backup: Store, store: Store) -> None:
 
 
 def _access_in(folder: Path) -> AccessCopy | None:
-    """None if the catalog cannot be read."""
+    """Returns the accounts, grants and tokens of the library in a folder, or None if its catalog cannot be read."""
     try:
         database = Sqlite(folder, has_files=True)
     except StorageError:
@@ -182,7 +192,7 @@ def _folder_aside(folder: Path) -> Path:
 
 
 def _folder_holds_anything(folder: Path) -> bool:
-    """Any command makes an empty catalog, which is no loss."""
+    """Says whether a restore would replace anything. An empty catalog does not count, since any command makes one."""
     path = folder / CATALOG
     if not path.exists() or not path.stat().st_size or load_saved(folder) or (folder / LIBRARY_ID).exists():
         return any((folder / name).exists() for name in _PARTS)
@@ -196,19 +206,23 @@ def _folder_holds_anything(folder: Path) -> bool:
 
 
 def settle_access(backup: Store, current: AccessCopy | None) -> list[Notice]:
-    """Changes the unpacked backup, and says what was done. `current` is None if the old catalog cannot be read."""
-    rows, notices = AccountRows(backup.database), []
-    saved = rows.all()
+    """Sets who has access in the unpacked backup, and returns notices that say what was done.
+
+    `current` is the access in the library that is being replaced, or None if its catalog cannot be read.
+    """
+    rows = AccountRows(backup.database)
+    notices = []
+    backup_accounts = rows.all()
     if current is None:
         # Nothing says which tokens were withdrawn since, and the secret that signed them is still there.
         TokenRows(backup.database).withdraw()
-        for name in saved:
+        for name in backup_accounts:
             rows.change(name, stamp=secrets.token_hex(16))
         notices.append(Notice(code="tokens_ended", message=say("backups.tokens_ended")))
     elif current.accounts:
         # A private collection's name is never used twice, so it tells a person from a later one of the same name.
         still_here = {account["private_collection"] for account in current.accounts}
-        removed = [account for account in saved.values() if account.private_collection not in still_here]
+        removed = [account for account in backup_accounts.values() if account.private_collection not in still_here]
         for account in removed:
             erase_account(backup, account)
         notices.append(Notice(code="access_kept", message=say("backups.access_kept")))
@@ -217,7 +231,7 @@ def settle_access(backup: Store, current: AccessCopy | None) -> list[Notice]:
             notices.append(Notice(code="accounts_left_out", message=say("backups.accounts_left_out", names=names)))
     if current:
         write_access(backup.database, current)
-    if saved and not (current and current.accounts):
-        names = listed(list(saved), "en", _MOST_NAMED)
+    if backup_accounts and not (current and current.accounts):
+        names = listed(list(backup_accounts), "en", _MOST_NAMED)
         notices.append(Notice(code="accounts_restored", message=say("backups.accounts_restored", names=names)))
     return notices

@@ -15,11 +15,11 @@ LEVELS: tuple[Level, ...] = ("none", "read", "write")
 class Rights:
     levels: Mapping[str, Level]
     otherwise: Level = "none"
-    """For a collection that `levels` does not name."""
+    """This level applies to every collection that `levels` does not name."""
     is_admin: bool = False
     private_collection: str | None = None
     maker: str | None = None
-    """The account that gets a collection which these rights start. None if they may start none."""
+    """This account owns any collection that is started with these rights. If it is None, none may be started."""
     only: frozenset[str] | None = None
     """The collections that a token is limited to."""
 
@@ -30,7 +30,7 @@ class Rights:
         return self.levels.get(collection, self.otherwise) == "write"
 
     def may_start(self, collection: str) -> bool:
-        """Whether they may start a collection of this name, provided that there is none."""
+        """Says whether these rights may start a collection of this name, provided that it does not exist yet."""
         return self.maker is not None and (self.only is None or collection in self.only)
 
     def check_write(self, collection: str) -> None:
@@ -46,7 +46,7 @@ class Rights:
             raise AccessError(say("access.on_the_server_only"))
 
     def limited(self, most: Level, collections: Sequence[str] | None = None) -> "Rights":
-        """As a token narrows them."""
+        """Returns these rights as a token narrows them: capped at the level `most`, and to `collections` if given."""
 
         def capped(level: Level) -> Level:
             return min(level, most, key=LEVELS.index)
@@ -65,4 +65,4 @@ class Rights:
 
 
 EVERYTHING = Rights({}, "write", is_admin=True)
-"""Of whoever can open the data folder."""
+"""These are the rights of whoever can open the data folder."""

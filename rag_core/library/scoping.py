@@ -16,7 +16,10 @@ def checked_collection(typed: str) -> str:
 
 
 def spelt_as_in(collections: Collection[str], name: str) -> str:
-    """Letter case does not tell two collections apart, except where a library already has both."""
+    """Returns a name as it is spelt in `collections`, or unchanged if it is not among them.
+
+    Letter case does not tell two collections apart, except where a library already has both.
+    """
     alike = sorted(collection for collection in collections if fold(collection) == fold(name))
     if name in alike or not alike:
         return name
@@ -32,6 +35,7 @@ def checked_class(name: str | None) -> str | None:
 
 
 def narrowed(live: list[LiveRevision], within: Within) -> list[LiveRevision]:
+    """Returns the documents that pass every filter in `within`."""
     if unknown := within.keys() - Within.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     if (visible := within.get("collections")) is not None:
@@ -44,24 +48,27 @@ def narrowed(live: list[LiveRevision], within: Within) -> list[LiveRevision]:
             raise InputError(say("library.no_such_collection", collection=collection, names=", ".join(names) or "none"))
     if (documents := within.get("documents")) is not None:
         by_id = {f"d{revision.document}": revision for revision in live}
-        live = list({found.id: found for found in (by_id.get(name) or _one(name, live) for name in documents)}.values())
-    kind, author, year = within.get("document_class"), within.get("author"), within.get("year")
+        named = [by_id.get(name) or _find_by_source(name, live) for name in documents]
+        live = list({revision.id: revision for revision in named}.values())  # A document named twice is listed once.
+    document_class = within.get("document_class")
+    author = within.get("author")
+    year = within.get("year")
     return [
         revision
         for revision in live
-        if kind in (None, revision.document_class)
+        if document_class in (None, revision.document_class)
         and year in (None, revision.year)
         and (author is None or fold(author) == fold(revision.author or ""))
     ]
 
 
-def _one(name: str, live: list[LiveRevision]) -> LiveRevision:
-    found = [revision for revision in live if revision.source == clean(name)] or [
-        revision for revision in live if fold(revision.source) == fold(name)
-    ]
-    if not found:
+def _find_by_source(name: str, live: list[LiveRevision]) -> LiveRevision:
+    matches = [revision for revision in live if revision.source == clean(name)]
+    if not matches:
+        matches = [revision for revision in live if fold(revision.source) == fold(name)]
+    if not matches:
         raise DocumentNotFoundError(say("library.no_such_document", name=name))
-    if len(found) > 1:
-        ids = ", ".join(f"d{revision.document}" for revision in found)
-        raise DocumentNotFoundError(say("library.document_ambiguous", name=name, count=len(found), ids=ids))
-    return found[0]
+    if len(matches) > 1:
+        ids = ", ".join(f"d{revision.document}" for revision in matches)
+        raise DocumentNotFoundError(say("library.document_ambiguous", name=name, count=len(matches), ids=ids))
+    return matches[0]

@@ -18,12 +18,12 @@ from rag_core.text.normalising import clean, fold
 class IncomingFile:
     name: str
     origin: str
-    """What makes it the same document when it is added again."""
+    """A file that is added again with the same origin is the same document."""
     content: Path | bytes | Callable[[], bytes]
     folder: str | None = None
-    """The folder that it was found under, as an origin."""
+    """This is the origin of the added folder that the file was found under, if any."""
     collection: str = DEFAULT_COLLECTION
-    """Where it goes if it is new, and no collection is named."""
+    """The file goes to this collection if it is new and no collection is named."""
 
     def read(self, limit_mb: int) -> bytes:
         if not isinstance(self.content, Path):
@@ -41,10 +41,11 @@ class IncomingFile:
 
 
 def from_uploads(files: Iterable[tuple[str, bytes]], taken: Container[str] = ()) -> list[IncomingFile]:
-    """A file is numbered if its name is `taken`, or is that of a different file that came with it."""
+    """Names uploads. A name gets a number if it is `taken`, or belongs to a different file in the same call."""
     uploads: dict[str, bytes] = {}
     for given, data in files:
-        stem, suffix = posixpath.splitext(name := shown(given))
+        name = shown(given)
+        stem, suffix = posixpath.splitext(name)
         copy = 1
         while name in taken or uploads.setdefault(name, data) != data:
             copy += 1
@@ -57,16 +58,21 @@ def from_file(path: Path) -> IncomingFile:
 
 
 def origin_of(path: Path) -> str:
-    """Bytes that are not UTF-8 are escaped, so that two such names stay two documents."""
+    """Returns the real path as text. Bytes that are not UTF-8 are escaped, so two such names stay two documents."""
     return os.fsencode(os.path.realpath(path)).decode("utf-8", "backslashreplace")
 
 
 def from_paths(paths: Iterable[str | os.PathLike[str]], data_folder: Path) -> list[IncomingFile | AddResult]:
-    """A result stands for what will not be read. A file reached twice is listed once."""
+    """Lists the files under these paths, each once. What will not be read is listed as an `AddResult`."""
     found: dict[object, IncomingFile | AddResult] = {}
     for path in (Path(path).expanduser() for path in paths):
-        for item in _in_folder(path, data_folder) if path.is_dir() else [from_file(path)]:
-            found.setdefault(item.origin if isinstance(item, IncomingFile) else len(found), item)
+        items: Iterable[IncomingFile | AddResult] = (
+            _in_folder(path, data_folder) if path.is_dir() else [from_file(path)]
+        )
+        for item in items:
+            # A result has no origin, so its position serves as a unique key.
+            key = item.origin if isinstance(item, IncomingFile) else len(found)
+            found.setdefault(key, item)
     return list(found.values())
 
 
@@ -87,8 +93,13 @@ def _in_folder(folder: Path, data_folder: Path) -> Iterator[IncomingFile | AddRe
 
 
 def _found_in(folder: Path, path: Path, data_folder: Path) -> IncomingFile | AddResult:
-    """Whoever can write to a shared folder could otherwise have any file of this machine read, by a link to it."""
-    name, target = shown(path.relative_to(folder).as_posix()), Path(os.path.realpath(path))
+    """Returns a file that was found in a folder, or the reason for skipping it.
+
+    A link is skipped if it leads out of the folder or into the data folder. Whoever can write to a shared folder could
+    otherwise have any file of this machine read.
+    """
+    name = shown(path.relative_to(folder).as_posix())
+    target = Path(os.path.realpath(path))
     if path.is_symlink() and (
         not target.is_relative_to(folder.resolve()) or target.is_relative_to(data_folder.resolve())
     ):
@@ -99,13 +110,14 @@ def _found_in(folder: Path, path: Path, data_folder: Path) -> IncomingFile | Add
 
 
 def is_hidden(name: str) -> bool:
-    """Or it is a lock file, or one that an editor or a download has not finished."""
+    """Says whether a file is hidden, is a lock file, or is one that an editor or a download has not finished."""
     return name.startswith((".", "~$")) or fold(name).endswith(
         ("~", ".tmp", ".part", ".partial", ".crdownload", ".swp")
     )
 
 
 def shown(name: str) -> str:
+    """Makes a file's name safe to show: it is put on one line, and undecodable bytes are replaced."""
     return clean(re.sub(r"[\n\r\t]", " ", re.sub("[\ud800-\udfff]", "\ufffd", name))) or "unnamed"
 
 

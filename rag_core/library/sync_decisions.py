@@ -1,4 +1,4 @@
-"""Which documents a file in a synced folder stands for, once people have had their say."""
+"""Tells which documents a synced file updates, given that people may have erased, replaced or moved them."""
 
 from collections.abc import Sequence
 
@@ -15,13 +15,16 @@ MOVED_MEANWHILE = say("library.moved_meanwhile")
 
 
 def followers(documents: Sequence[LiveRevision], decided: Sequence[SyncDecision]) -> list[LiveRevision]:
-    """Of one file's documents, those that the folder keeps up to date, in whichever collection they are."""
+    """Returns those of one file's documents that the sync keeps up to date, in whichever collection they are."""
     replaced = {decision.document_id for decision in decided if decision.kind == "replaced"}
     return [document for document in documents if document.document not in replaced]
 
 
 def why_left_out(documents: Sequence[LiveRevision], decided: Sequence[SyncDecision]) -> str | None:
-    """The folder makes no new document of a file about which anything was decided."""
+    """Returns the reason why the sync leaves a file out, or None if it follows the file.
+
+    The sync makes no new document of a file about which anything was decided.
+    """
     if any(decision.kind == "held" for decision in decided):
         return HELD
     if not decided or followers(documents, decided):

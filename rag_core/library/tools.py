@@ -1,4 +1,4 @@
-"""What makes a function of a `Corpus` a tool."""
+"""The `tool` decorator for functions of a `Corpus`, and the protocol that their results follow."""
 
 import time
 from collections.abc import Callable, Sequence

@@ -27,15 +27,16 @@ def passage_terms(source: str, passage: Chunk) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _name_terms(source: str) -> tuple[str, ...]:
-    """The file's name is searchable, but not its extension alone, which would match every file of the type."""
+    """Returns the search terms of a file's name. Its extension alone is left out: it would match every such file."""
     stem, extension = posixpath.splitext(source)
     whole_name = [term for term in terms(posixpath.basename(source)) if term not in terms(extension)]
     return tuple(dict.fromkeys(terms(stem) + whole_name))
 
 
 def restore_index(store: Store) -> None:
-    """Makes the keyword table if it is missing, and has lost vectors computed again."""
-    lost = [embedder for embedder in store.catalog.vector_counts()[0] if not store.index.has_vectors(embedder)]
+    """Builds the keyword table if it is missing, and marks lost vectors to be computed again."""
+    vector_counts, _ = store.catalog.vector_counts()
+    lost = [embedder for embedder in vector_counts if not store.index.has_vectors(embedder)]
     if store.index.has_keywords() and not lost:
         return
     with store.writing() as ledger:
@@ -50,15 +51,19 @@ def restore_index(store: Store) -> None:
 
 
 def tidy_index(store: Store, embedder: str | None = None) -> None:
-    """After the last of many batches."""
+    """Tidies the keyword table, or an embedder's vectors. Call it after the last of many batches."""
     with store.writing():
         mending(store, lambda: store.index.tidy(embedder))
 
 
 def repair_index(store: Store, *, also: str | None = None) -> bool:
-    """Says whether anything was damaged. `also` is an embedder that may have no vector on record yet."""
+    """Drops the damaged tables of the index, restores it, and says whether any was damaged.
+
+    `also` is one more embedder to check, which may have no vector on record yet.
+    """
     with store.writing():
-        embedders = dict.fromkeys([None, also, *store.catalog.vector_counts()[0]])
+        vector_counts, _ = store.catalog.vector_counts()
+        embedders = dict.fromkeys([None, also, *vector_counts])  # None stands for the keyword table.
         damaged = [
             store.index.drop_if_damaged(embedder, store.catalog.passage_counts(embedder)) for embedder in embedders
         ]
@@ -67,7 +72,7 @@ def repair_index(store: Store, *, also: str | None = None) -> bool:
 
 
 def mending(store: Store, use_index: Callable[[], T], embedder: str | None = None) -> T:
-    """A fault of the index gets one repair and one more try."""
+    """Calls `use_index`. If it fails because the index is damaged, repairs the index and tries once more."""
     try:
         return use_index()
     except Exception as error:  # LanceDB raises errors of every kind
@@ -85,19 +90,22 @@ def sweep(store: Store, *, replaced: bool) -> None:
         if expired := expired_documents(store):
             ledger.mark_removed(expired, by_folder=True)
         if dead := ledger.dead_revisions(time.time() - GRACE_SECONDS if replaced else 0):
-            kept = [revision.id for revision in dead if revision.is_needed and revision.state == "replaced"]
+            still_needed = [revision.id for revision in dead if revision.is_needed and revision.state == "replaced"]
             mending(store, lambda: store.index.delete([revision.id for revision in dead]))
             if any(revision.state in ("removed", "pending") for revision in dead):
                 mending(store, store.index.erase_deleted)
             if erased := {revision.document for revision in dead if revision.state == "removed"}:
                 erase_from_saved_work(store.database, erased)
-            ledger.keep(kept)
-            ledger.delete_revisions(revision.id for revision in dead if revision.id not in kept)
+            ledger.keep(still_needed)
+            ledger.delete_revisions(revision.id for revision in dead if revision.id not in still_needed)
         store.unused_originals.clear()
 
 
 def finish_interrupted(store: Store) -> None:
-    """At a start. It waits for no writer, and a full disk must not keep the library from opening."""
+    """Finishes an interrupted sweep, as when the library is opened.
+
+    It waits for no writer, and it ignores storage errors, since a full disk must not keep the library from opening.
+    """
     database = store.database
     is_unfinished = store.unused_originals.any() or store.catalog.has_leftovers() or expired_documents(store)
     if is_unfinished and not database.is_read_only and not database.is_held(WRITER):

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Iterable, Sequence
 from functools import partial
-from itertools import islice, takewhile
 from typing import Any, Literal
 
 from rag_core.errors import InputError, NameTakenError, UnreadableFileError
@@ -20,7 +19,7 @@ from rag_core.storage.originals import content_hash
 from rag_core.storage.records import LiveRevision
 from rag_core.storage.store import Store
 
-_BATCH = 12
+_BATCH_SIZE = 12
 
 
 OnClash = Literal["replace", "hold", "refuse"]
@@ -28,7 +27,10 @@ OnClash = Literal["replace", "hold", "refuse"]
 
 class Uploads:
     def __init__(self, store: Store, settings: Settings, access: CollectionAccess) -> None:
-        self._store, self._settings, self._access, self._jobs = store, settings, access, Jobs(store.database)
+        self._store = store
+        self._settings = settings
+        self._access = access
+        self._jobs = Jobs(store.database)
 
     def add(
         self,
@@ -40,11 +42,12 @@ class Uploads:
         on_clash: OnClash = "replace",
         erase_earlier: bool = False,
     ) -> list[Job]:
-        """With `keep_both`, a file whose name is taken gets a numbered one.
+        """Stores files and queues them for reading.
 
-        Otherwise it replaces its namesake, is held for `decide`, or has the whole call refused, as `on_clash` says.
+        With `keep_both`, a file whose name is taken gets a numbered one. Otherwise `on_clash` says whether it replaces
+        its namesake, is held for `decide`, or has the whole call refused.
         """
-        kind = checked_class(document_class)
+        checked_class(document_class)
         for name, data in files:
             try:
                 sources.check_size(len(data), self._settings.max_file_mb)
@@ -57,20 +60,21 @@ class Uploads:
             clashes = {name for name, digest in digests if name in known and known[name][1] != digest}
             if clashes and on_clash == "refuse" and not keep_both:
                 raise NameTakenError(say("library.name_taken", names=listed(sorted(clashes), "en")))
-            same = {name for name, _ in digests} - clashes
+            not_clashing = {name for name, _ in digests} - clashes
             rows = []
             self._store.unused_originals.note(digest for _, digest in digests)
-            for source in sources.from_uploads(files, known.keys() - same if keep_both else ()):
+            taken = known.keys() - not_clashing if keep_both else set()
+            for source in sources.from_uploads(files, taken):
                 data = source.read(self._settings.max_file_mb)
                 self._store.originals.put(data)
-                origin = known.get(source.name, (source.origin,))[0]
+                origin = known[source.name][0] if source.name in known else source.origin
                 rows.append(
                     {
                         "source": source.name,
                         "origin": origin,
                         "content_hash": content_hash(data),
                         "collection": collection,
-                        "document_class": kind,
+                        "document_class": document_class,
                         "state": "held" if on_clash == "hold" and source.name in clashes else "waiting",
                         "erases_earlier": erase_earlier,
                     }
@@ -80,7 +84,7 @@ class Uploads:
             return self.jobs(added)
 
     def decide(self, ids: Iterable[int], *, keep_both: bool, erase_earlier: bool = False) -> None:
-        """Lets held uploads in."""
+        """Queues uploads that were held because their names were taken. See `add` for the options."""
         for job in self._jobs.all(job.job_id for job in self._changeable(ids) if job.state == "held"):
             file = job.source, self._stored(job.content_hash)
             self.add(
@@ -94,8 +98,8 @@ class Uploads:
 
     def again(self, revision: LiveRevision) -> None:
         self._access.rights.check_write(revision.collection)
-        facts = {name: getattr(revision, name) for name in ("source", "origin", "content_hash", "collection")}
-        self._jobs.add([facts | {"document_id": revision.document}])
+        fields = {name: getattr(revision, name) for name in ("source", "origin", "content_hash", "collection")}
+        self._jobs.add([fields | {"document_id": revision.document}])
 
     def jobs(self, ids: Iterable[int] | None = None) -> list[Job]:
         return [
@@ -146,14 +150,17 @@ class Uploads:
             self._jobs.change(job.id, state=result.status, cause=result.cause, **outcome)
 
     def _source(self, job: Any) -> sources.IncomingFile | AddResult:
-        """A request to read a file again must not bring it back once its document has been replaced or has gone."""
+        """Returns a job's file, or its result if there is nothing to read.
+
+        A request to read a file again must not bring it back once its document has been replaced or has gone.
+        """
         current = [(live.document, live.content_hash) for live in self._store.catalog.live_revisions(origin=job.origin)]
         if job.document_id and (job.document_id, job.content_hash) not in current:
             return AddResult(source=job.source, status="unchanged", document_id=f"d{job.document_id}")
         return sources.IncomingFile(job.source, job.origin, partial(self._stored, job.content_hash))
 
     def _erase_earlier(self, origin: str, collection: str) -> None:
-        """What was left behind in another collection is not this uploader's to erase."""
+        """Erases a document's earlier revisions. Those left in another collection are not this uploader's to erase."""
         catalog = self._store.catalog
         documents = [live for live in catalog.live_revisions(origin=origin) if live.collection == collection]
         earlier = [revision for live in documents for revision in catalog.earlier_revisions(live)]
@@ -170,20 +177,19 @@ class Uploads:
             on_progress(Progress(stage="reading", done=done + progress.done, total=done + left))
 
     def _by_name(self, collection: str) -> dict[str, tuple[str, str]]:
-        """The origin and hash of each document and waiting upload."""
+        """Returns the origin and content hash of each document and waiting upload in a collection, by its name."""
         rows: list[Any] = [*self._store.catalog.live_revisions(), *self._jobs.unfinished()]
         return {row.source: (row.origin, row.content_hash) for row in rows if row.collection == collection}
 
 
 def _batch_of(waiting: list[Any]) -> list[Any]:
-    """The first few that go to one place. Two versions of one file must not be in the same batch."""
-    first, origins = waiting[0], [job.origin for job in waiting[:_BATCH]]
-
-    def fits(n: int) -> bool:
-        job = waiting[n]
-        return (job.collection, job.document_class) == (
-            first.collection,
-            first.document_class,
-        ) and job.origin not in origins[:n]
-
-    return [waiting[n] for n in islice(takewhile(fits, range(len(waiting))), _BATCH)]
+    """Returns the first few jobs that share a collection and class. Two versions of a file never share a batch."""
+    first = waiting[0]
+    batch = []
+    origins = set()
+    for job in waiting[:_BATCH_SIZE]:
+        if job.collection != first.collection or job.document_class != first.document_class or job.origin in origins:
+            break
+        batch.append(job)
+        origins.add(job.origin)
+    return batch

@@ -17,25 +17,29 @@ from rag_core.storage.store import Store
 
 class Watching:
     def __init__(self, store: Store, settings: Settings) -> None:
-        self._store, self._settings = store, settings
+        self._store = store
+        self._settings = settings
         self._syncs: dict[str, FolderSync] = {}
         self._troubles: dict[str, dict[str, str]] = {}
+        """This holds each folder's problems by file name. A problem with the whole folder is under the empty name."""
         self._lock = threading.Lock()
 
     def sync(self, folder: Path, collection: str | None, on_progress: OnProgress) -> list[AddResult]:
         with self._lock:
             fresh = FolderSync(self._store, self._settings, folder)
             if collection or not self._store.folders.get(fresh.path).is_synced:
-                fresh.listing()  # a folder that cannot be read changes nothing
+                fresh.listing()  # This raises if the folder cannot be read, before anything is changed.
                 self._follow(fresh.path, collection)
             return self._syncs.setdefault(fresh.path, fresh).run(on_progress)
 
     def watch(self, folder: Path, collection: str | None) -> None:
-        self._follow(path := origin_of(folder), collection)
+        path = origin_of(folder)
+        self._follow(path, collection)
         self._store.folders.put(self._store.folders.get(path)._replace(is_watched=True))
 
     def unwatch(self, folder: Path) -> None:
-        if (stored := self._store.folders.get(origin_of(folder))).is_watched:
+        stored = self._store.folders.get(origin_of(folder))
+        if stored.is_watched:
             self._store.folders.put(stored._replace(is_watched=False))
 
     def remember(self, folder: Path, collection: str | None) -> None:
@@ -55,7 +59,7 @@ class Watching:
         return {path: list(self._troubles.get(path, {}).values()) for path in watched}
 
     def sync_watched(self, on_progress: OnProgress) -> None:
-        """A file's trouble is reported once, so it is remembered until the file changes or goes."""
+        """Syncs every watched folder. A sync reports a problem once, so it is kept until the file changes or goes."""
         for path in self.status():
             troubles = {
                 name: cause
@@ -65,18 +69,17 @@ class Watching:
             try:
                 for result in self.sync(Path(path), None, on_progress):
                     troubles.pop(result.source, None)
-                    is_trouble = result.cause and result.cause not in LEFT_OUT.values()
-                    troubles |= (
-                        {result.source: say("library.file_trouble", source=result.source, cause=result.cause)}
-                        if is_trouble
-                        else {}
-                    )
+                    if result.cause and result.cause not in LEFT_OUT.values():
+                        troubles[result.source] = say("library.file_trouble", source=result.source, cause=result.cause)
             except InputError as error:
                 troubles[""] = str(error)
             self._troubles[path] = troubles
 
     def _follow(self, path: str, collection: str | None) -> None:
-        """A folder that is given another collection takes its documents along, apart from those that people moved."""
+        """Marks a folder as synced.
+
+        If it is given another collection, its documents go along, apart from those that people moved.
+        """
         with self._store.writing() as ledger:
             former = Placing(self._store).collection_of_folder(path)
             stored = self._store.folders.get(path)
@@ -85,7 +88,8 @@ class Watching:
                 ledger.move_folder(path, collection, self._documents_to_move(path, former, collection))
 
     def _documents_to_move(self, path: str, former: str, collection: str) -> list[int]:
-        catalog, decided = self._store.catalog, self._store.decisions.by_file()
+        catalog = self._store.catalog
+        decided = self._store.decisions.by_file()
         documents = [*catalog.live_revisions(), *catalog.binned_revisions()]
         there_already = {document.origin for document in documents if document.collection == collection}
         return [

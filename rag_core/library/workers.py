@@ -15,12 +15,13 @@ from rag_core.reading import READER_VERSION, ocr
 from rag_core.storage.records import Parsed
 
 VERSION = f"{READER_VERSION}.{CHUNKER_VERSION}"
-_MOST_AHEAD, _MOST_BYTES_AHEAD = 64, 16 * 2**20
+_MOST_FILES_AHEAD = 64
+_MOST_BYTES_AHEAD = 16 * 2**20
 
 
 class File(NamedTuple):
     slot: int
-    """Its place among the results."""
+    """This is the file's position among the results."""
     name: str
     data: bytes
     by_ocr: tuple[int, ...] = ()
@@ -40,10 +41,10 @@ class Workers(Protocol):
     def passages_at_once(self) -> int: ...
 
     def parse(self, files: Iterable[File], seconds: float) -> Iterator[tuple[File, Outcome]]:
-        """In order. It takes from `files` only as it has room."""
+        """Yields each file with its outcome, in order. It takes from `files` only as it has room."""
 
     def embed(self, embedder: Embedder, texts: Sequence[str]) -> Iterator[Vectors]:
-        """In order, some at a time."""
+        """Yields the vectors of the texts in order, a batch at a time."""
 
 
 class ThisMachine:
@@ -69,8 +70,8 @@ class ThisMachine:
 
 
 def _is_full(waiting: list[File]) -> bool:
-    """While one reader has a long file, the others need many short ones."""
-    return len(waiting) > _MOST_AHEAD or sum(len(file.data) for file in waiting) > _MOST_BYTES_AHEAD
+    """Says whether enough files are queued. While one reader has a long file, the others need many short ones."""
+    return len(waiting) > _MOST_FILES_AHEAD or sum(len(file.data) for file in waiting) > _MOST_BYTES_AHEAD
 
 
 def read(file: File, seconds: float) -> Outcome:
@@ -84,5 +85,5 @@ def read(file: File, seconds: float) -> Outcome:
 
 
 def version_with_ocr() -> str:
-    """A file that needs OCR is read again once Tesseract has more languages than it had."""
+    """Returns the version with Tesseract's languages, so a file that needs OCR is read again once there are more."""
     return f"{VERSION}+{'+'.join(ocr.languages())}"

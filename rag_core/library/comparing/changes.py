@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 
 from rag_core.library.comparing.aligning import Edit, edits_between
-from rag_core.library.comparing.statements import WORD, statements_of, without_numbering
+from rag_core.library.comparing.statements import WORD, Statement, statements_of, without_numbering
 from rag_core.schemas import Change
 from rag_core.schemas.reviews import Matter
 from rag_core.storage.catalog import Catalog
@@ -26,27 +26,27 @@ class FoundChange(NamedTuple):
 
 @lru_cache(maxsize=16)
 def changes_between(catalog: Catalog, old: int, new: int) -> list[FoundChange]:
-    edits = edits_between(
-        *(statements_of(catalog.passages_of(revision, even_if_replaced=True)) for revision in (old, new))
-    )
-    found = [FoundChange(_change(edit), edit) for edit in edits]
-    return sorted(
-        found,
-        key=lambda change: (
-            not change.change.matters,
-            change.change.matters == ["party"],
-            change.change.kind == "moved",
-        ),
-    )
+    old_statements = statements_of(catalog.passages_of(old, even_if_replaced=True))
+    new_statements = statements_of(catalog.passages_of(new, even_if_replaced=True))
+    changes = [FoundChange(_change(edit), edit) for edit in edits_between(old_statements, new_statements)]
+    return sorted(changes, key=_importance)
+
+
+def _importance(found: FoundChange) -> tuple[bool, bool, bool]:
+    """Sorts changes of a figure, date or negation first, then those of a party alone, then the rest, and moves last."""
+    change = found.change
+    return not change.matters, change.matters == ["party"], change.kind == "moved"
 
 
 def _change(edit: Edit) -> Change:
-    old, new = (" ".join(statement.text for statement in side) or None for side in (edit.old, edit.new))
-    old_marks, new_marks = _marks(old, new) if old and new and edit.kind == "changed" else ([], [])
-    old_passage, new_passage = (
-        next((f"p{quote.passage.id}" for statement in side for quote in statement.quotes), None)
-        for side in (edit.old, edit.new)
-    )
+    old = " ".join(statement.text for statement in edit.old) or None
+    new = " ".join(statement.text for statement in edit.new) or None
+    old_marks: list[Span] = []
+    new_marks: list[Span] = []
+    matters: list[Matter] = []
+    if old and new and edit.kind == "changed":
+        old_marks, new_marks = _marks(old, new)
+        matters = _matters(old, new, old_marks, new_marks)
     return Change(
         kind=edit.kind,
         heading=(edit.new or edit.old)[0].heading,
@@ -54,48 +54,56 @@ def _change(edit: Edit) -> Change:
         new=new,
         old_marks=old_marks,
         new_marks=new_marks,
-        matters=_matters(old, new, old_marks, new_marks) if old and new and edit.kind == "changed" else [],
-        old_passage_id=old_passage,
-        new_passage_id=new_passage,
+        matters=matters,
+        old_passage_id=_first_passage_id(edit.old),
+        new_passage_id=_first_passage_id(edit.new),
     )
+
+
+def _first_passage_id(statements: tuple[Statement, ...]) -> str | None:
+    return next((f"p{quote.passage.id}" for statement in statements for quote in statement.quotes), None)
 
 
 def _marks(old: str, new: str) -> tuple[list[Span], list[Span]]:
-    """Numbering is marked only where nothing else differs."""
-    for read in (without_numbering, str):
-        ours, theirs = list(WORD.finditer(read(old))), list(WORD.finditer(read(new)))
-        steps = [
-            step
-            for step in Indel.opcodes(*([fold(w[0]) for w in side] for side in (ours, theirs)))
-            if step.tag != "equal"
-        ]
+    """Returns the spans of the words that differ, in each text. Numbering is marked only if nothing else differs."""
+    for prepare in (without_numbering, str):
+        old_words = list(WORD.finditer(prepare(old)))
+        new_words = list(WORD.finditer(prepare(new)))
+        opcodes = Indel.opcodes([fold(word[0]) for word in old_words], [fold(word[0]) for word in new_words])
+        steps = [step for step in opcodes if step.tag != "equal"]
         if steps:
             break
-    return (
-        [(ours[step.src_start].start(), ours[step.src_end - 1].end()) for step in steps if step.tag != "insert"],
-        [(theirs[step.dest_start].start(), theirs[step.dest_end - 1].end()) for step in steps if step.tag != "delete"],
-    )
+    old_marks = []
+    new_marks = []
+    for step in steps:
+        if step.tag != "insert":
+            old_marks.append((old_words[step.src_start].start(), old_words[step.src_end - 1].end()))
+        if step.tag != "delete":
+            new_marks.append((new_words[step.dest_start].start(), new_words[step.dest_end - 1].end()))
+    return old_marks, new_marks
 
 
 def _matters(old: str, new: str, old_marks: list[Span], new_marks: list[Span]) -> list[Matter]:
+    """Returns which of a figure, a date, a party and a negation differ between the two texts."""
     sides = without_numbering(old), without_numbering(new)
     dates = [set(PATTERNS["date"].findall(text)) for text in sides]
     figures = [quantities(PATTERNS["date"].sub(" ", text)) for text in sides]
-    names = [
-        {
-            word
-            for start, end in marks
-            for word in re.findall(r"\b[A-Z]\w+|\b[갑을병](?=[은이의을과에])", text[start:end])
-        }
-        for text, marks in ((PATTERNS["date"].sub(lambda m: " " * len(m[0]), old), old_marks), (new, new_marks))
-    ]
+    old_without_dates = PATTERNS["date"].sub(lambda date: " " * len(date[0]), old)
+    names = [_marked_names(old_without_dates, old_marks), _marked_names(new, new_marks)]
     differs: dict[Matter, bool] = {
         "figure": figures[0] != figures[1],
         "date": dates[0] != dates[1],
         "party": all(names) and names[0] != names[1],
         "negation": _negations(old) != _negations(new),
     }
-    return [matter for matter, is_so in differs.items() if is_so]
+    return [matter for matter, is_different in differs.items() if is_different]
+
+
+def _marked_names(text: str, marks: list[Span]) -> set[str]:
+    """Returns the marked words that may name a party: capitalised words, and 갑, 을 or 병 in a Korean contract."""
+    return {
+        word for start, end in marks for word in re.findall(r"\b[A-Z]\w+|\b[갑을병](?=[은이의을과에])", text[start:end])
+    }
 
 
 def _negations(text: str) -> int:

@@ -31,7 +31,7 @@ _UNSTATED_STAGE = 1
 
 class Label(NamedTuple):
     stem: str
-    """The name without it."""
+    """This is the file's name without its version number, date and stage."""
     number: tuple[int, ...]
     date: tuple[int, ...]
     stage: int
@@ -39,7 +39,9 @@ class Label(NamedTuple):
 
 def label_of(source: str, title: str = "") -> Label:
     name = fold(posixpath.splitext(posixpath.basename(source))[0])
-    number, date, stage = NUMBERED.search(name) or NUMBERED.search(title), _DATED.search(name), _STAGE.search(name)
+    number = NUMBERED.search(name) or NUMBERED.search(title)
+    date = _DATED.search(name)
+    stage = _STAGE.search(name)
     stem = _STAGE.sub("", _DATED.sub("", NUMBERED.sub("", _NOISE.sub("", name))))
     return Label(
         letters(stem),
@@ -50,19 +52,24 @@ def label_of(source: str, title: str = "") -> Label:
 
 
 def number_in(match: re.Match[str]) -> tuple[int, ...]:
-    """Version 2 is version 2.0."""
+    """Returns a version number padded to three parts, so that version 2 equals version 2.0."""
     parts = [int(part) for part in re.split("[._]", match[1] or match[2])]
     return tuple(parts + [0] * (3 - len(parts)))
 
 
 def ranks_of(labels: list[Label]) -> list[tuple[int, ...]] | None:
-    """By the first kind of statement that tells them all apart. One with no number came before those with one."""
-    numbers, dates = [label.number for label in labels], [label.date for label in labels]
+    """Returns a sort key for each label, or None if their order cannot be told.
+
+    The keys are the numbers, the dates or the stages: the first of these that tells all the labels apart. A document
+    with no number came before those with one.
+    """
+    numbers = [label.number for label in labels]
+    dates = [label.date for label in labels]
     stages: list[tuple[int, ...]] = [(label.stage,) for label in labels]
-    is_plainly_first = all(
+    unnumbered_is_first = all(
         label.number > (1, 0, 0) or (not label.number and label.stage <= _UNSTATED_STAGE) for label in labels
     )
-    for ranks, are_stated in ((numbers, all(numbers) or is_plainly_first), (dates, all(dates)), (stages, True)):
+    for ranks, are_stated in ((numbers, all(numbers) or unnumbered_is_first), (dates, all(dates)), (stages, True)):
         if are_stated and len(set(ranks)) == len(ranks):
             return ranks
     return None

@@ -1,4 +1,4 @@
-"""A document as a row of sentences, each with a key that leaves out numbering, layout and punctuation."""
+"""Splits a document into sentences, each with a key that leaves out numbering, layout and punctuation."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ class Statement:
     text: str
     key: str
     quotes: tuple[Quote, ...]
-    """None for a heading."""
+    """A heading has no quotes."""
     heading: str
     provision: str
     references: tuple[str, ...] = ()
@@ -34,35 +34,38 @@ class Statement:
 
 
 def statements_of(passages: list[StoredPassage]) -> list[Statement]:
-    found: list[Statement] = []
+    statements: list[Statement] = []
     for piece in _pieces(passages):
-        last = found[-1] if found else None
-        # A page or a passage may end within a sentence.
-        if (
-            last
-            and last.quotes
-            and piece.quotes
-            and piece.text[0].islower()
-            and re.search(r"[\w,]$", last.text)
-            and not _NUMBERING.match(piece.text)
-        ):
-            found[-1] = _statement(
+        if statements and _continues(statements[-1], piece):
+            last = statements[-1]
+            statements[-1] = _statement(
                 f"{last.text} {piece.text}", last.quotes + piece.quotes, last.heading, last.provision
             )
         elif piece.key:
-            found.append(piece)
-    # A provision's heading repeats the title that opens its text.
+            statements.append(piece)
+    # A provision's heading repeats the title that opens its text, so such a heading is dropped.
     repeats = {
         n
-        for n, statement in enumerate(found[:-1])
-        if not statement.quotes and " ".join(later.key for later in found[n + 1 : n + 5]).startswith(statement.key)
+        for n, statement in enumerate(statements[:-1])
+        if not statement.quotes and " ".join(later.key for later in statements[n + 1 : n + 5]).startswith(statement.key)
     }
-    return [statement for n, statement in enumerate(found) if n not in repeats]
+    return [statement for n, statement in enumerate(statements) if n not in repeats]
+
+
+def _continues(last: Statement, piece: Statement) -> bool:
+    """Says whether a piece is the rest of the last sentence, since a page or a passage may end within one."""
+    return bool(
+        last.quotes
+        and piece.quotes
+        and piece.text[0].islower()
+        and re.search(r"[\w,]$", last.text)
+        and not _NUMBERING.match(piece.text)
+    )
 
 
 def without_numbering(text: str) -> str:
-    """With spaces in its place, so that every word stays where it was."""
-    start = match.end() if (match := _NUMBERING.match(text)) else 0
+    """Replaces numbering and mentions of the document's own provisions with spaces, so every word keeps its place."""
+    start = _numbering_end(text)
     text = " " * start + _INLINE_NUMBERING.sub(lambda marker: " " * len(marker[0]), text[start:])
     for mention in find_mentions(text):
         if mention.act in ("", "this"):
@@ -70,31 +73,40 @@ def without_numbering(text: str) -> str:
     return text
 
 
+def _numbering_end(text: str) -> int:
+    """Returns where the numbering that opens a text ends, or 0 if there is none."""
+    match = _NUMBERING.match(text)
+    return match.end() if match else 0
+
+
 def _pieces(passages: list[StoredPassage]) -> Iterator[Statement]:
+    """Yields each heading where it first applies, and the sentences and rows of each passage."""
     path: list[str] = []
     header = ""
     for passage in passages:
-        above, path = path, passage.heading.split(" > ")
+        previous_path = path
+        path = passage.heading.split(" > ")
         for depth, title in enumerate(path):
-            is_files_name = not depth and letters(title) == letters(PurePath(passage.source).stem)
-            if path[: depth + 1] != above[: depth + 1] and not is_files_name:
+            is_file_name = not depth and letters(title) == letters(PurePath(passage.source).stem)
+            if path[: depth + 1] != previous_path[: depth + 1] and not is_file_name:
                 yield _statement(title, (), passage.heading, passage.provision)
-        for part in (part for part in passage.parts if part.callout != "contents"):
-            text = passage.text[part.start : part.end]
-            if part.kind == "header_row" and text == header and path == above:
+        for part in passage.parts:
+            if part.callout == "contents":
                 continue
-            header = text if part.kind == "header_row" else header
-            opening = match.end() if (match := _NUMBERING.match(text)) else 0
-            spans = (
-                sentence_spans(text[opening:])
-                if part.kind in ("paragraph", "item", "note")
-                else [(0, len(text) - opening)]
-            )
+            text = passage.text[part.start : part.end]
+            if part.kind == "header_row":
+                if text == header and path == previous_path:  # A long table repeats its header in each passage.
+                    continue
+                header = text
+            opening = _numbering_end(text)
+            if part.kind in ("paragraph", "item", "note"):
+                spans = sentence_spans(text[opening:])
+            else:
+                spans = [(0, len(text) - opening)]
             for start, end in spans:
                 quote = Quote(passage, part.start + opening + start, part.start + opening + end)
-                yield from (
-                    [_statement(quote.text, (quote,), passage.heading, passage.provision)] if quote.text.strip() else []
-                )
+                if quote.text.strip():
+                    yield _statement(quote.text, (quote,), passage.heading, passage.provision)
 
 
 def _statement(text: str, quotes: tuple[Quote, ...], heading: str, provision: str) -> Statement:
