@@ -1,4 +1,4 @@
-"""`token`, `user` and `access`."""
+"""The `token`, `user` and `access` commands."""
 
 import sys
 from contextlib import suppress
@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 def _seconds(duration: str) -> float:
     with suppress(ValueError):
-        if (seconds := float(durationpy.from_str(duration.lower()).total_seconds())) > 0:
+        seconds = float(durationpy.from_str(duration.lower()).total_seconds())
+        if seconds > 0:
             return seconds
     raise click.BadParameter(t("help.duration_not_valid"))
 
@@ -66,12 +67,13 @@ def token(
         click.echo(f"withdrew {tokens.withdraw(withdraw).id}")
     if is_issuing:
         click.echo(tokens.issue(scope, expires, collections, name=name, account=account))
-    for record in tokens.listed() if is_listing else ():
-        reach = f"{record.scope} {', '.join(record.collections or ['all'])}" + f" as {record.account}" * bool(
-            record.account
-        )
-        times = f"expires {local_time(record.expires)}\tlast used {local_time(record.last_used) or 'never'}"
-        click.echo(f"{record.id}\t{record.name or '(no name)'}\t{reach}\t{times}")
+    if is_listing:
+        for record in tokens.listed():
+            reach = f"{record.scope} {', '.join(record.collections or ['all'])}"
+            if record.account:
+                reach += f" as {record.account}"
+            times = f"expires {local_time(record.expires)}\tlast used {local_time(record.last_used) or 'never'}"
+            click.echo(f"{record.id}\t{record.name or '(no name)'}\t{reach}\t{times}")
 
 
 @click.group(help=t("help.user"))
@@ -89,14 +91,16 @@ def add_user(name: str, admin: bool | None) -> None:
     else:
         password = sys.stdin.readline().rstrip("\r\n")
     person = _accounts().set(name, password, is_admin=admin)
-    click.echo(f"saved {person.name}{' (administrator)' * person.is_admin}")
+    role = " (administrator)" if person.is_admin else ""
+    click.echo(f"saved {person.name}{role}")
 
 
 @user.command("list", help=t("help.list_users"))
 def list_users() -> None:
 
     for person in _accounts().people():
-        click.echo(f"{person.name}{' (administrator)' * person.is_admin}")
+        role = " (administrator)" if person.is_admin else ""
+        click.echo(f"{person.name}{role}")
 
 
 @user.command("remove", help=t("help.remove_user"))
@@ -121,14 +125,14 @@ def access() -> None:
     pass
 
 
-_users = click.option("--user", "users", metavar="NAME", multiple=True, help=t("help.access_user"))
-_groups = click.option("--group", "groups", metavar="NAME", multiple=True, help=t("help.access_group"))
+_user_option = click.option("--user", "users", metavar="NAME", multiple=True, help=t("help.access_user"))
+_group_option = click.option("--group", "groups", metavar="NAME", multiple=True, help=t("help.access_group"))
 
 
 @access.command(help=t("help.grant"))
 @click.argument("collection")
-@_users
-@_groups
+@_user_option
+@_group_option
 @click.option("--write", is_flag=True, help=t("help.access_write"))
 def grant(collection: str, users: tuple[str, ...], groups: tuple[str, ...], write: bool) -> None:
 
@@ -138,8 +142,8 @@ def grant(collection: str, users: tuple[str, ...], groups: tuple[str, ...], writ
 
 @access.command(help=t("help.revoke"))
 @click.argument("collection")
-@_users
-@_groups
+@_user_option
+@_group_option
 def revoke(collection: str, users: tuple[str, ...], groups: tuple[str, ...]) -> None:
 
     people = _people(users, groups)
@@ -161,9 +165,9 @@ def _people(users: tuple[str, ...], groups: tuple[str, ...]) -> list[str]:
 
 
 def _show_access(only: str | None = None) -> None:
-    for collection, given in _permissions().listing().items():
+    for collection, levels in _permissions().listing().items():
         if only in (None, collection):
-            people = ", ".join(f"{who} ({level})" for who, level in given.items())
+            people = ", ".join(f"{who} ({level})" for who, level in levels.items())
             click.echo(f"{collection}: {people or 'administrators only'}")
     if only and only not in rag_core.Library().collections():
         remark(say("commands.collection_empty", name=only))

@@ -1,4 +1,4 @@
-"""`add`, `sync`, `list`, `remove`, `bin` and `read`."""
+"""The `add`, `sync`, `list`, `remove`, `bin` and `read` commands."""
 
 import json
 import sys
@@ -37,7 +37,8 @@ def add(
     **credits: Any,
 ) -> None:
 
-    library, progress = rag_core.Library(), ProgressLine()
+    library = rag_core.Library()
+    progress = ProgressLine()
     with nullcontext() if ray is None else rag_core.Cluster(ray) as cluster:
         results = library.add(
             paths,
@@ -61,15 +62,18 @@ def add(
 
 
 def say_who_sees(library: "rag_core.Library", results: list[AddResult]) -> None:
-    """Anyone with an account can start a collection, so its name does not say whose it is."""
+    """Says who can see each collection that got new documents.
+
+    Anyone with an account can start a collection, so its name does not say whose it is.
+    """
     from rag_core.server.access.permissions import Permissions
 
-    permissions, added = Permissions(library), {result.document_id for result in results if result.status == "added"}
+    permissions = Permissions(library)
+    added = {result.document_id for result in results if result.status == "added"}
     if not added or not permissions.groups():
         return
-    for collection in sorted(
-        {document.collection for document in library.documents() if document.document_id in added}
-    ):
+    collections = {document.collection for document in library.documents() if document.document_id in added}
+    for collection in sorted(collections):
         if people := permissions.of(collection):
             remark(say("commands.open_to", collection=collection, names=", ".join(people)))
 
@@ -91,8 +95,11 @@ def report(result: AddResult) -> None:
 
 
 def _remark_on(source: str, notices: list[Notice], report: ReadingReport | None) -> None:
-    warnings = [notice.message for notice in [*notices, *(report.warnings() if report else [])]]
-    for line in [*warnings, *(report.facts() if report else [])]:
+    lines = [notice.message for notice in notices]
+    if report:
+        lines += [warning.message for warning in report.warnings()]
+        lines += report.facts()
+    for line in lines:
         remark(joined([source, line], ": "))
 
 
@@ -108,7 +115,17 @@ def list_documents(as_json: bool) -> None:
         remark(say("commands.no_documents"))
         return
     rows = [("ID", "COLLECTION", "CLASS", "PASSAGES", "STATUS", "SOURCE")]
-    rows += [(d.document_id, d.collection, d.document_class, str(d.passages), d.status, d.source) for d in documents]
+    rows += [
+        (
+            document.document_id,
+            document.collection,
+            document.document_class,
+            str(document.passages),
+            document.status,
+            document.source,
+        )
+        for document in documents
+    ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         click.echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
@@ -176,19 +193,21 @@ def sync(folder: Path, collection: str | None, watch: bool, quick: bool) -> None
 
 
 def _watch(library: "rag_core.Library", folder: Path, quick: bool) -> None:
+    """Syncs a folder until it is interrupted. A problem that lasts from one sync to the next is reported once."""
     remark(say("commands.watching", folder=folder))
-    said: list[object] = []
+    last_reported: list[object] = []
     try:
         while True:
             try:
                 results = library.sync(folder, quick=quick, on_progress=ProgressLine())
-                for result in (result for result in results if result not in said or not result.cause):
-                    report(result)
-                said = [*results]
-            except FootnoteError as error:  # the folder may come back
-                if said != [str(error)]:
+                for result in results:
+                    if result not in last_reported or not result.cause:
+                        report(result)
+                last_reported = [*results]
+            except FootnoteError as error:  # The folder may come back, so the watch goes on.
+                if last_reported != [str(error)]:
                     remark(str(error))
-                said = [str(error)]
+                last_reported = [str(error)]
             time.sleep(_POLL_SECONDS)
     except KeyboardInterrupt:
         sys.exit(0)

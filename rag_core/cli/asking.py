@@ -1,4 +1,4 @@
-"""`ask` and `check`, with their batches of JSON lines."""
+"""The `ask` and `check` commands, with their batches of JSON lines."""
 
 import json
 from pathlib import Path
@@ -39,7 +39,7 @@ class BatchQuestion(Row):
     question: str
     history: list[Turn] | None = None
     documents: list[str] | None = None
-    """Ids or sources. They take the place of `--document`."""
+    """These document ids or sources take the place of `--document` for this question."""
 
 
 @click.command(help=t("help.ask"))
@@ -69,11 +69,11 @@ def ask(
     if as_json:
         _print_json(answer.model_dump(mode="json"))
     else:
-        _print(answer)
+        _print_answer(answer)
 
 
 def _answer_batch(assistant: "rag_core.Assistant", rows: list[BatchQuestion], within: Within) -> None:
-    """A question that fails gets a line that says why, and the rest go on."""
+    """Prints a JSON line for each question. One that fails gets a line that says why, and the rest go on."""
     failures = []
     for n, row in enumerate(rows, 1):
         scope = within if row.documents is None else within | {"documents": row.documents}
@@ -92,7 +92,7 @@ def _print_json(value: object) -> None:
     click.echo(json.dumps(value, ensure_ascii=False))
 
 
-def _print(answer: Answer) -> None:
+def _print_answer(answer: Answer) -> None:
     if answer.trace.standalone_question:
         remark(say("commands.searched_for", question=answer.trace.standalone_question))
     language = known(answer.trace.language)
@@ -127,13 +127,11 @@ def check(batch: Path) -> None:
     from rag_core.models.local_models import Entailer
     from rag_core.models.model_files import model_folder
 
-    rows, settings = read_rows(batch, BatchClaim), rag_core.Settings()
+    rows = read_rows(batch, BatchClaim)
+    settings = rag_core.Settings()
     entailer = Entailer(settings.checker, settings.runtime)
     model_folder(entailer.name, ProgressLine())
     for row in rows:
-        verdict = support.check(
-            row.claim, row.evidence if isinstance(row.evidence, str) else "\n".join(row.evidence), entailer
-        )
-        click.echo(
-            json.dumps({"id": row.id, "supported": verdict.supported, "reason": verdict.reason}, ensure_ascii=False)
-        )
+        evidence = row.evidence if isinstance(row.evidence, str) else "\n".join(row.evidence)
+        verdict = support.check(row.claim, evidence, entailer)
+        _print_json({"id": row.id, "supported": verdict.supported, "reason": verdict.reason})

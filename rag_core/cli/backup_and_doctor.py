@@ -1,4 +1,4 @@
-"""`backup`, `restore` and `doctor`."""
+"""The `backup`, `restore` and `doctor` commands."""
 
 from pathlib import Path
 
@@ -17,7 +17,7 @@ def backup(file: Path, despite_damage: bool) -> None:
 
     damage = rag_core.Library().backup(file, despite_damage=despite_damage)
     click.echo(f"wrote {click.format_filename(file)} ({file.stat().st_size / 2**20:,.1f} MB)")
-    _name(damage)
+    _report_damage(damage)
 
 
 @click.command(help=t("help.restore"))
@@ -29,23 +29,24 @@ def restore(file: Path, replace: bool, despite_damage: bool, old_access: bool) -
 
     from rag_core.library.backups import damaged_originals
 
-    aside = rag_core.Library.restore(
+    old_library_folder = rag_core.Library.restore(
         file,
         replace=replace,
         despite_damage=despite_damage,
         old_access=old_access,
         on_notice=lambda notice: remark(notice.message),
     )
-    if aside:
-        remark(say("commands.old_library", folder=aside))
+    if old_library_folder:
+        remark(say("commands.old_library", folder=old_library_folder))
     library = rag_core.Library()
     click.echo(f"restored {len(library.documents()):,} documents")
-    _name(damaged_originals(library.store) if despite_damage else [])
+    if despite_damage:
+        _report_damage(damaged_originals(library.store))
 
 
-def _name(damage: list[str]) -> None:
-    for each in damage:
-        remark(say("commands.left_out", cause=each))
+def _report_damage(damage: list[str]) -> None:
+    for cause in damage:
+        remark(say("commands.left_out", cause=cause))
 
 
 @click.command(help=t("help.doctor"))
@@ -56,6 +57,7 @@ def doctor() -> None:
     failed = []
     for finding in examine(rag_core.Settings()):
         click.echo(f"{finding.state:8}{finding.subject:16}{translated(finding.message, of_terminal())}")
-        failed += [finding.subject] * (finding.state == "failed")
+        if finding.state == "failed":
+            failed.append(finding.subject)
     if failed:
         raise FootnoteError(say("commands.need_mending", names=", ".join(failed)))

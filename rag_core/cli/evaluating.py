@@ -1,4 +1,4 @@
-"""`eval`."""
+"""The `eval` command."""
 
 import json
 from pathlib import Path
@@ -23,11 +23,13 @@ def evaluate(file: Path | None, need: tuple[str, ...], user: str, as_json: bool)
     from rag_core import evaluation
 
     try:
-        evaluation.shortfalls({}, need)
+        evaluation.shortfalls({}, need)  # This checks the form of `--need` before the long run.
     except InputError as error:
         raise click.UsageError(str(error)) from error
-    library, progress = rag_core.Library(), ProgressLine()
-    saved, path = library.cases(user), file / "questions.jsonl" if file and file.is_dir() else file
+    library = rag_core.Library()
+    progress = ProgressLine()
+    saved = library.cases(user)
+    path = file / "questions.jsonl" if file and file.is_dir() else file
     cases = evaluation.parse_cases(read_file(path), str(path)) if path else saved.all()
     name = click.format_filename(path.resolve()) if path else ""
     previous = next(iter(saved.runs(name)), None)
@@ -44,17 +46,21 @@ def evaluate(file: Path | None, need: tuple[str, ...], user: str, as_json: bool)
         report = {"figures": figures, "previous": previous.figures if previous else None, "changed": changed}
         click.echo(json.dumps(report | run.model_dump(mode="json"), ensure_ascii=False))
     else:
-        _print(run, previous)
+        _print_run(run, previous)
     if missed := evaluation.shortfalls(figures, need):
         raise FootnoteError("; ".join(missed))
 
 
-def _print(run: Run, previous: Run | None) -> None:
+def _print_run(run: Run, previous: Run | None) -> None:
     before = previous.figures if previous else {}
     click.echo(f"{'cases':15} {len(run.results)}")
     for name, value in run.figures.items():
-        click.echo(f"{name:15} {value:.3f}" + (f"  (was {before[name]:.3f})" if name in before else ""))
+        line = f"{name:15} {value:.3f}"
+        if name in before:
+            line += f"  (was {before[name]:.3f})"
+        click.echo(line)
     for result, verdict, passed in run.changes_since(previous):
         click.echo(f"{'mended' if passed else 'broken'} {verdict}: {result.id} {result.question}")
-    for result in (result for result in run.results if result.error):
-        remark(joined([result.id, result.error], ": "))
+    for result in run.results:
+        if result.error:
+            remark(joined([result.id, result.error], ": "))

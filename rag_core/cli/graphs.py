@@ -1,4 +1,4 @@
-"""`graph` and `acts`."""
+"""The `graph` and `acts` commands."""
 
 import json
 from pathlib import Path
@@ -33,11 +33,11 @@ def acts(document: str | None, add_alias: tuple[str, ...], remove_alias: tuple[s
     if (add_alias or remove_alias) and not document:
         raise click.UsageError(t("help.alias_needs_document"))
     library = rag_core.Library()
-    found = [library.edit_aliases(document, add=add_alias, remove=remove_alias)] if document else library.acts()
+    shown_acts = [library.edit_aliases(document, add=add_alias, remove=remove_alias)] if document else library.acts()
     if as_json:
-        click.echo(json.dumps([act.model_dump() for act in found], ensure_ascii=False))
+        click.echo(json.dumps([act.model_dump() for act in shown_acts], ensure_ascii=False))
         return
-    for act in found:
+    for act in shown_acts:
         click.echo(f"{act.document_id}  {act.title}  ({len(act.provisions)} provisions)  {'; '.join(act.aliases)}")
-    if not found:
+    if not shown_acts:
         remark(say("commands.no_acts"))

@@ -13,23 +13,25 @@ _LOG_SECONDS = 10
 
 
 def t(key: str) -> str:
+    """Returns the message with this key in the terminal's language."""
     return say(key, of_terminal())
 
 
 def remark(text: str) -> None:
+    """Prints a line to standard error in the terminal's language. On a terminal it overwrites the progress line."""
     text = translated(text, of_terminal())
     click.echo(f"\r\033[K{text}" if sys.stderr.isatty() else text, err=True)
 
 
 def described(error: Exception) -> str:
-    """One line about any error."""
+    """Returns a one-line message for any error, expected or not."""
     if isinstance(error, FootnoteError):
         return str(error)
     return say("commands.unexpected", kind=type(error).__name__, cause=cause_of(error))
 
 
 class ProgressLine:
-    """On a terminal, one line that rewrites itself; in a log, a line every few seconds."""
+    """Shows progress: on a terminal as one line that rewrites itself, and in a log as a line every few seconds."""
 
     def __init__(self) -> None:
         self._last = time.monotonic()

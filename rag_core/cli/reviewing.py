@@ -1,4 +1,4 @@
-"""`review` and `diff`."""
+"""The `review` and `diff` commands."""
 
 from pathlib import Path
 
@@ -34,25 +34,23 @@ def review(
 
     if not (asked or listed or shipped):
         raise click.UsageError(t("reviews.no_questions"))
-    questions = [
-        *map(click.format_filename, asked),
-        *_lines(listed),
-        *(questions_for(shipped, of_terminal()) if shipped else []),
-    ]
+    questions = [*map(click.format_filename, asked), *_lines(listed)]
+    if shipped:
+        questions += questions_for(shipped, of_terminal())
     export = exporter_for(out.suffix) if out else None
     if out and not out.parent.is_dir():
         raise InputError(say("library.not_a_folder", folder=out.parent))
     assistant = rag_core.Assistant(rag_core.Library())
-    found = assistant.review(questions, ProgressLine(), collection=collection, documents=documents or None)
-    cells = (cell for row in found.rows for cell in row.cells if cell)
+    table = assistant.review(questions, ProgressLine(), collection=collection, documents=documents or None)
+    cells = (cell for row in table.rows for cell in row.cells if cell)
     for message in dict.fromkeys(notice.message for cell in cells for notice in cell.notices):
         remark(message)
     if out and export:
-        _write(out, export(found, of_terminal()))
+        _write(out, export(table, of_terminal()))
     if as_json:
-        click.echo(found.model_dump_json())
+        click.echo(table.model_dump_json())
     elif not out:
-        _print(found)
+        _print_review(table)
 
 
 @click.command(help=t("help.diff"))
@@ -60,19 +58,20 @@ def review(
 @click.argument("new", required=False)
 @click.option("--json", "as_json", is_flag=True, help=t("help.as_json"))
 def diff(old: str, new: str | None, as_json: bool) -> None:
-    found = rag_core.Library().diff(old, new)
+    comparison = rag_core.Library().diff(old, new)
     if as_json:
-        click.echo(found.model_dump_json())
+        click.echo(comparison.model_dump_json())
         return
-    if not found.changes:
-        remark(say("versions.none", old=found.old, new=found.new))
-    for change in found.changes:
+    if not comparison.changes:
+        remark(say("versions.none", old=comparison.old, new=comparison.new))
+    for change in comparison.changes:
         matters = ", ".join(say(f"versions.matter_{matter}") for matter in change.matters)
         click.echo(" · ".join(filter(None, [say(f"versions.{change.kind}"), change.heading, matters])))
         if change.old and change.kind != "moved":
             click.echo(f"- {_marked(change.old, change.old_marks, '[-', '-]')}")
         if change.new:
-            click.echo(f"{' +'[change.kind != 'moved']} {_marked(change.new, change.new_marks, '{+', '+}')}")
+            sign = " " if change.kind == "moved" else "+"
+            click.echo(f"{sign} {_marked(change.new, change.new_marks, '{+', '+}')}")
         click.echo()
 
 
@@ -98,15 +97,16 @@ def _write(path: Path, content: bytes) -> None:
         raise InputError(say("reviews.not_written", path=path, cause=error.strerror)) from error
 
 
-def _print(found: Review) -> None:
+def _print_review(table: Review) -> None:
     from rag_core.review.cells import cells_of
 
-    for row in found.rows:
+    for row in table.rows:
         click.echo(row.source)
-        for question, cell in zip(found.questions, cells_of(row, "en"), strict=True):
+        for question, cell in zip(table.questions, cells_of(row, "en"), strict=True):
             page = say("answers.page", page=cell.page) if cell.page else ""
             facts = dict.fromkeys(filter(None, [cell.answer, cell.status_in("en"), page]))
-            click.echo(
-                f"  {question} {' · '.join(facts)}" + f"\n    “{' '.join(cell.quote.split())}”" * bool(cell.quote)
-            )
+            line = f"  {question} {' · '.join(facts)}"
+            if cell.quote:
+                line += f"\n    “{' '.join(cell.quote.split())}”"
+            click.echo(line)
         click.echo()

@@ -1,4 +1,4 @@
-"""`serve` and `mcp`."""
+"""The `serve` and `mcp` commands."""
 
 import os
 import socket
@@ -21,7 +21,7 @@ def serve(host: str, port: int) -> None:
 
     from rag_core.server.access.accounts import Accounts, check_address
 
-    library = rag_core.Library()  # a bad setting or data folder is named here, not on a page
+    library = rag_core.Library()  # A bad setting or data folder is reported here, not on a page.
     check_address(host, bool(Accounts(library).people()))
     _check_free(host, port)
     options = {
@@ -30,10 +30,11 @@ def serve(host: str, port: int) -> None:
         "browser.serverAddress": host,
         "server.maxUploadSize": library.settings.max_file_mb,
     }
-    command = [sys.executable, "-m", "streamlit", "run", str(_app()), *(f"--{k}={v}" for k, v in options.items())]
+    flags = [f"--{name}={value}" for name, value in options.items()]
+    command = [sys.executable, "-m", "streamlit", "run", str(_app()), *flags]
     if os.name == "nt":
         sys.exit(subprocess.call(command))
-    os.execv(sys.executable, command)  # the same process, so that a signal to it stops the app
+    os.execv(sys.executable, command)  # The app takes over this process, so that a signal to it stops the app.
 
 
 @click.command(help=t("help.mcp"))
@@ -47,12 +48,12 @@ def mcp(collections: tuple[str, ...], user: str | None, env_file: str | None) ->
 
     # A coding assistant starts this in whatever project is open, whose `.env` could name a server to send text to.
     library = rag_core.Library(rag_core.Settings(_env_file=env_file))
-    Permissions(library).rights_of(user)  # a wrong name is said here, not at each call
+    Permissions(library).rights_of(user)  # A wrong user name is reported here, not at each call.
     create(rag_core.Assistant(library), [library.access.spelt(name) for name in collections] or None, user).run()
 
 
 def _app() -> Path:
-    """A wheel puts the app in `footnote_app`; a checkout has it at the top."""
+    """Returns the path of the Streamlit app. A wheel puts it in `footnote_app`, and a checkout has it at the top."""
     top = Path(rag_core.__file__).parent.parent
     return top / "footnote_app" / "app.py" if (top / "footnote_app").is_dir() else top / "app.py"
 
