@@ -15,7 +15,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field, StringConstraints
 
 from rag_core.messages import say
-from rag_core.schemas import Answer, Event, Passage, Turn, Within
+from rag_core.schemas import Answer, Event, Passage, Turn, TurnCitation, Within
 from rag_core.server.api.token_guard import Granted, Shared, within
 from rag_core.server.services import ANSWERS_AT_ONCE, Visit
 from rag_core.text.language import question_language
@@ -33,6 +33,7 @@ logger = logging.getLogger(__name__)
 class HistoryMessage(BaseModel):
     role: Literal["user", "assistant", "system"]
     content: str = Field(max_length=LONGEST_TURN)
+    citations: list[TurnCitation] = Field([], max_length=500)
 
 
 class ChatRequest(BaseModel):
