@@ -1,1 +1,1 @@
-"""From a query to `Evidence`: the best passages and sentences, and how sure we are. `finding.py` is the way in."""
+"""Turns a query into `Evidence`: the best passages and sentences, and how sure we are. Start at `finding.py`."""

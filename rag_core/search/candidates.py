@@ -1,4 +1,4 @@
-"""The two halves of search. Either may fail, and the other still answers."""
+"""The two halves of search: by keyword and by vector. If either fails, the other still answers."""
 
 import logging
 import time
@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass
 class Report:
-    """What a search spent, and what it could not do."""
+    """Records how long each stage of a search took, and which stages failed."""
 
     seconds: dict[str, float] = field(default_factory=dict)
     notices: list[Notice] = field(default_factory=list)
@@ -29,7 +29,7 @@ class Report:
 
     @contextmanager
     def stage(self, name: str, if_failed: str | None = None) -> Iterator[None]:
-        """With `if_failed`, an error ends only this stage, and becomes a notice."""
+        """Times a stage. With `if_failed`, an error ends only this stage, and becomes a notice with that remedy."""
         start = time.perf_counter()
         try:
             yield
@@ -49,7 +49,7 @@ class Report:
 
 
 def find_candidates(corpus: Corpus, query: Query, depth: int, report: Report) -> tuple[list[Hit], Embedder]:
-    """Gives the best `depth` of each half, in no order, and the embedder whose vectors they carry."""
+    """Returns the best `depth` passages of each half, in no order, and the embedder whose vectors they carry."""
     keyword_scores: dict[int, float] = {}
     with report.stage("keyword", say("answers.keyword_failed")):
         corpus.restore_index()
@@ -62,11 +62,11 @@ def find_candidates(corpus: Corpus, query: Query, depth: int, report: Report) ->
             hits = _with_vectors(corpus, embedder, query, depth, hits)
     if "keyword" in report.failures and ("vector" in report.failures or not embedder):
         corpus.check_reachable()
-        by_meaning = report.failures.get("vector", say("answers.no_vectors"))
-        raise StorageError(say("answers.search_failed", cause=report.failures["keyword"], damage=by_meaning))
-    for rank, (passage, score) in enumerate(keyword_scores.items(), 1):
-        if passage in hits:
-            hits[passage].keyword_score, hits[passage].keyword_rank = score, rank
+        vector_failure = report.failures.get("vector", say("answers.no_vectors"))
+        raise StorageError(say("answers.search_failed", cause=report.failures["keyword"], damage=vector_failure))
+    for rank, (passage_id, score) in enumerate(keyword_scores.items(), 1):
+        if passage_id in hits:
+            hits[passage_id].keyword_score, hits[passage_id].keyword_rank = score, rank
     rarity = query.rarity([hit.terms for hit in hits.values()])
     for hit in hits.values():
         hit.coverage = coverage(rarity, hit.terms)
@@ -75,7 +75,10 @@ def find_candidates(corpus: Corpus, query: Query, depth: int, report: Report) ->
 
 
 def look_up(corpus: Corpus, terms: Collection[str], limit: int, *, edits: int = 0) -> list[tuple[StoredPassage, float]]:
-    """Is a bare keyword search, best first. It finds nothing if it fails, and leaves the real search to say so."""
+    """Runs a bare keyword search, and returns passages with their scores, best first.
+
+    If the search fails it returns nothing, and leaves the real search to report the failure.
+    """
     scores: dict[int, float] = {}
     with Report().stage("keyword", if_failed=""):
         if terms and corpus.documents:
@@ -89,24 +92,26 @@ def unscored_hit(passage: StoredPassage) -> Hit:
 
 
 def _hits(corpus: Corpus, ids: list[int]) -> dict[int, Hit]:
-    """The catalog has the last word: a passage removed since the index was asked is not returned."""
+    """Loads passages from the catalog, so one that was removed since the index was searched is left out."""
     return {passage.id: unscored_hit(passage) for passage in corpus.passages(ids)}
 
 
 def _with_vectors(corpus: Corpus, embedder: Embedder, query: Query, depth: int, hits: dict[int, Hit]) -> dict[int, Hit]:
-    target = embedder.embed_query(query.text)
-    nearest = corpus.nearest(embedder.key, target, depth)
-    hits = hits | _hits(corpus, [passage for passage in nearest if passage not in hits])
+    """Adds the passages nearest to the query, and gives each hit its vector and closeness."""
+    query_vector = embedder.embed_query(query.text)
+    nearest = corpus.nearest(embedder.key, query_vector, depth)
+    hits = hits | _hits(corpus, [passage_id for passage_id in nearest if passage_id not in hits])
     vectors = corpus.vectors_of(embedder.key, list(hits)) if hits else {}
-    for passage, vector in vectors.items():
-        hit = hits[passage]
-        hit.vector, hit.cosine = vector, float(vector @ target)
+    for passage_id, vector in vectors.items():
+        hit = hits[passage_id]
+        hit.vector, hit.cosine = vector, float(vector @ query_vector)
         hit.closeness = embedder.closeness(hit.cosine)
-        hit.vector_rank = nearest.index(passage) + 1 if passage in nearest else None
+        hit.vector_rank = nearest.index(passage_id) + 1 if passage_id in nearest else None
     return hits
 
 
 def _serving_embedder(corpus: Corpus, report: Report) -> Embedder | None:
+    """Returns the embedder whose vectors are searched, if any, and reports passages that still lack a vector."""
     key = corpus.serving_embedder()
     missing, total = corpus.missing_vectors(key)
     if missing:
@@ -114,5 +119,5 @@ def _serving_embedder(corpus: Corpus, report: Report) -> Embedder | None:
         report.notices.append(Notice(code="vectors_incomplete", message=message))
     if key is None:
         return None
-    chosen = corpus.models.embedder
-    return chosen if key == chosen.key else Embedder.from_key(key, corpus.settings.runtime)
+    configured = corpus.models.embedder
+    return configured if key == configured.key else Embedder.from_key(key, corpus.settings.runtime)

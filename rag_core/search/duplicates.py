@@ -1,4 +1,4 @@
-"""Near-identical passages, and translations of one page, count once."""
+"""Merges near-identical passages, and translations of one page, so that they count once."""
 
 from collections.abc import Callable
 from itertools import product
@@ -16,20 +16,24 @@ from rag_core.text.word_classes import NEGATION
 _SAME_LETTERS = 92
 _SURE_TRANSLATION = 0.76
 _LIKELY_TRANSLATION = 0.58
-"""Enough between two documents that already share a sure one."""
+"""This closeness is enough between two documents that already share a sure translation."""
 
 
 def collapse(hits: list[Hit], language: Language, closeness: Callable[[float], float]) -> list[Hit]:
-    """Takes hits best first. The one kept stands at the better place of the two, and lists the other."""
+    """Merges duplicates among hits that come best first.
+
+    The hit that is kept takes the better place of the two, and lists the other in its `duplicates`.
+    """
     distinct: list[Hit] = []
     # Two contracts from one template differ in a word or a figure, and that is the part that matters.
-    by_words: dict[frozenset[str], list[Hit]] = {}
+    by_terms: dict[frozenset[str], list[Hit]] = {}
     for hit in hits:
-        alike = by_words.setdefault(frozenset(terms(hit.passage.with_heading)), [])
-        if original := next((kept for kept in alike if _is_copy(hit.passage.text, kept.passage.text)), None):
+        same_terms = by_terms.setdefault(frozenset(terms(hit.passage.with_heading)), [])
+        originals = (earlier for earlier in same_terms if _is_copy(hit.passage.text, earlier.passage.text))
+        if original := next(originals, None):
             original.duplicates.append(hit)
         else:
-            alike.append(hit)
+            same_terms.append(hit)
             distinct.append(hit)
     for foreign, native in _translations(distinct, language, closeness):
         distinct = [hit for hit in distinct if hit is not foreign]
@@ -45,32 +49,42 @@ def _is_copy(text: str, other: str) -> bool:
 
 
 def _translations(hits: list[Hit], language: Language, closeness: Callable[[float], float]) -> list[tuple[Hit, Hit]]:
+    """Pairs passages in another language with their translations in `language`. Each is in at most one pair."""
     native: list[Hit] = []
     foreign: list[Hit] = []
-    for hit in (hit for hit in hits if hit.vector is not None):
-        (native if language_of(hit.passage.with_heading) == language else foreign).append(hit)
+    for hit in hits:
+        if hit.vector is None:
+            continue
+        if language_of(hit.passage.with_heading) == language:
+            native.append(hit)
+        else:
+            foreign.append(hit)
     if not (native and foreign):
         return []
-    # Not `@`: the threads of NumPy's BLAS would spin on the cores that the models need next.
-    cosines = np.einsum("fi,ni->fn", *(np.array([hit.vector for hit in side]) for side in (foreign, native)))
-    pairs = [
-        (similarity, one, other)
-        for (one, other), cosine in zip(product(foreign, native), cosines.ravel().tolist(), strict=True)
-        if (similarity := closeness(cosine)) >= _LIKELY_TRANSLATION and one.passage.document != other.passage.document
-    ]
-    twins: set[tuple[int, int]] = set()
-    paired: set[int] = set()
-    found = []
-    for similarity, one, other in sorted(pairs, key=lambda pair: -pair[0]):
-        documents, ids = (one.passage.document, other.passage.document), {one.passage.id, other.passage.id}
-        if (similarity >= _SURE_TRANSLATION or documents in twins) and not ids & paired and _figures_agree(one, other):
-            twins.add(documents)
-            paired |= ids
-            found.append((one, other))
-    return found
+    foreign_vectors = np.array([hit.vector for hit in foreign])
+    native_vectors = np.array([hit.vector for hit in native])
+    # This avoids `@`, because the threads of NumPy's BLAS would spin on the cores that the models need next.
+    cosines = np.einsum("fi,ni->fn", foreign_vectors, native_vectors)
+    close_pairs = []
+    for (foreign_hit, native_hit), cosine in zip(product(foreign, native), cosines.ravel().tolist(), strict=True):
+        similarity = closeness(cosine)
+        if similarity >= _LIKELY_TRANSLATION and foreign_hit.passage.document != native_hit.passage.document:
+            close_pairs.append((similarity, foreign_hit, native_hit))
+    paired_documents: set[tuple[int, int]] = set()
+    paired_passages: set[int] = set()
+    translations = []
+    for similarity, foreign_hit, native_hit in sorted(close_pairs, key=lambda pair: -pair[0]):
+        documents = (foreign_hit.passage.document, native_hit.passage.document)
+        passage_ids = {foreign_hit.passage.id, native_hit.passage.id}
+        is_close_enough = similarity >= _SURE_TRANSLATION or documents in paired_documents
+        if is_close_enough and not passage_ids & paired_passages and _figures_agree(foreign_hit, native_hit):
+            paired_documents.add(documents)
+            paired_passages |= passage_ids
+            translations.append((foreign_hit, native_hit))
+    return translations
 
 
 def _figures_agree(hit: Hit, other: Hit) -> bool:
     """A translation may spell a number out, but it does not give a different one."""
-    ours, theirs = numbers(hit.passage.text), numbers(other.passage.text)
-    return ours <= theirs or theirs <= ours
+    figures, other_figures = numbers(hit.passage.text), numbers(other.passage.text)
+    return figures <= other_figures or other_figures <= figures

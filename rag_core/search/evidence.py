@@ -20,23 +20,23 @@ class Evidence:
     signals: dict[str, float] = field(default_factory=dict)
     answering_words: Quote | None = None
     is_near: bool = False
-    """It is near enough for a language model to try, since that may search for what is missing."""
+    """The best sentence is near enough for a language model to try, since the model may search for what is missing."""
 
     searched: list[LiveRevision] = field(default_factory=list)
-    """The documents in scope, less the versions that the query did not mean."""
+    """The documents in scope, without the versions that the query did not mean."""
     versions: VersionsNamed = field(default_factory=VersionsNamed)
     rephrased: str | None = None
-    """The query with its spelling mended, or in a statute's terms."""
+    """The query with its spelling corrected, or in a statute's terms."""
     is_about_a_clause: bool = False
     second_hop: Results | None = None
     inquiry: Inquiry | None = None
-    """What the query asks of acts and cases. It is None where there are none."""
+    """What the query asks of acts and cases. It is None where the scope has neither."""
     lookup: Lookup | None = None
     """What the reference graph holds on the provisions that the query names by number."""
 
     @property
     def sentences(self) -> list[Candidate]:
-        """They are in order, best first."""
+        """The ranked sentences, best first."""
         return self.results.sentences
 
     @property
@@ -49,5 +49,5 @@ class Evidence:
 
     @property
     def is_by_number(self) -> bool:
-        """The reference graph has settled it: the provision is there, or it is not."""
+        """Says whether the reference graph settles the question, by showing that the provision exists or does not."""
         return self.lookup is not None and self.lookup.settles_it(search_found_any=self.certainty != "none")

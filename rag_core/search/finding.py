@@ -27,7 +27,7 @@ from rag_core.storage.records import LiveRevision
 _WEAK_RELEVANCE = 0.5
 
 InFormalTerms = Callable[[str], str | None]
-"""Puts a question into the words that a statute would use."""
+"""A function that puts a question into the words that a statute would use."""
 
 
 @tool
@@ -37,7 +37,7 @@ def search(
     documents: Sequence[LiveRevision] | None = None,
     in_formal_terms: InFormalTerms | None = None,
 ) -> Evidence:
-    """Gives the best passages, in some documents or in all that are in scope."""
+    """Finds the best passages in the given documents, or in all that are in scope."""
     within = corpus if documents is None else corpus.only(document.id for document in documents)
     return find(within, query, in_formal_terms)
 
@@ -60,13 +60,14 @@ def find(corpus: Corpus, query: Query, in_formal_terms: InFormalTerms | None = N
 
 
 def unjudged(corpus: Corpus, query: Query) -> Evidence:
-    """Only lists the likeliest passages, for an answer that does not come from them."""
+    """Lists the likeliest passages without judging them, for an answer that does not come from them."""
     results = hybrid_search(corpus, query)
     corpus.log.searches.append(results.trace())
     return Evidence(results, searched=corpus.documents)
 
 
 def _ask_the_graph(corpus: Corpus, query: Query) -> tuple[Inquiry | None, Lookup | None]:
+    """Reads what the query asks of acts and cases, and looks up any provisions that it names by number."""
     if not corpus.kinds:
         return None, None
     try:
@@ -88,7 +89,10 @@ def _find_by_number(corpus: Corpus, query: Query, lookup: Lookup) -> Evidence:
 def _find_by_subject(
     corpus: Corpus, query: Query, inquiry: Inquiry | None, in_formal_terms: InFormalTerms | None
 ) -> Evidence:
-    """A known kind of clause is looked for through all of one document. An ordinary search may still do better."""
+    """Scans the whole document if the query asks for a known kind of clause, and otherwise searches for passages.
+
+    An ordinary search may still do better than the scan, so both are run unless the scan settles the question.
+    """
     clause = None
     with corpus.log.despite_failure():
         clause = find_clause(corpus, query)
@@ -110,14 +114,19 @@ def _find_passages(
     if inquiry and _needs_formal_terms(corpus, results, inquiry):
         results, formal = _search_in_formal_terms(corpus, query, results, in_formal_terms)
         rephrased = formal or rephrased
-    hop = second_hop.search_from_names(corpus, results) if second_hop.may_take_two_steps(corpus, results) else None
+    hop = None
+    if second_hop.may_take_two_steps(corpus, results):
+        hop = second_hop.search_from_names(corpus, results)
     if hop:
         results = second_hop.merged(results, _logged(corpus, hop))
     return replace(judged(corpus, results), rephrased=rephrased, second_hop=hop)
 
 
 def _with_spelling_mended(corpus: Corpus, query: Query) -> str | None:
-    """A rare word may look like a slip, so a correction stands only if it comes closer to the documents."""
+    """Returns the query with its spelling corrected, or None if it should stay as typed.
+
+    A rare word may look like a typo, so a correction stands only if it comes closer to the documents.
+    """
     mended = corrected(corpus, query.own_words)
     if mended == query.own_words:
         return None
@@ -136,8 +145,12 @@ def _needs_formal_terms(corpus: Corpus, results: Results, inquiry: Inquiry) -> b
 def _search_in_formal_terms(
     corpus: Corpus, query: Query, first: Results, in_formal_terms: InFormalTerms | None
 ) -> tuple[Results, str | None]:
-    """Statutes do not use everyday words. A model knows theirs, and so do the cases that tell a similar story."""
-    if words := in_formal_terms(query.text) if in_formal_terms else None:
+    """Searches the acts again in a statute's words. Returns the better results, and the words that were tried.
+
+    Statutes do not use everyday words. A language model knows their words, and so do cases that tell a similar story.
+    """
+    words = in_formal_terms(query.text) if in_formal_terms else None
+    if words:
         results = ranked(corpus, by_subject.search_for_rules(corpus, query.reworded(words)))
     elif "case" in corpus.kinds and (titles := by_subject.formal_terms(corpus.graph, first)):
         words = f"{query.own_words} ({titles})"
@@ -148,7 +161,7 @@ def _search_in_formal_terms(
     _logged(corpus, results)
     # The provisions displace a manual or a handbook only by answering better.
     is_better = results.sentences and (first.hits[0].passage.kind or results.relevance > first.relevance)
-    return results if is_better else first, words
+    return (results if is_better else first), words
 
 
 def _logged(corpus: Corpus, results: Results) -> Results:

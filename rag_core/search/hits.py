@@ -1,4 +1,4 @@
-"""A passage with what each stage of search made of it."""
+"""A passage that search found, with its scores from each stage."""
 
 from dataclasses import dataclass, field
 
@@ -21,17 +21,17 @@ class Hit:
     closeness: float | None = None
     """The cosine on a scale that does not depend on the embedder."""
     coverage: float = 0.0
-    """The share of the query's terms that it holds, the rare ones counting more."""
+    """The share of the query's terms that the passage contains. Rare terms count for more."""
     exactness: float = 0.0
-    """The share of the query's identifiers and quoted phrases that it holds."""
+    """The share of the query's identifiers and quoted phrases that the passage contains."""
     fused: float = 0.0
     fused_rank: int | None = None
     logit: float | None = None
-    """The reranker's, for its best sentence."""
+    """The reranker's logit for the passage's best sentence."""
     chance: float | None = None
     placed_by: Placing = "fusion"
     duplicates: list["Hit"] = field(default_factory=list)
-    """Copies and translations of it, which count as this one."""
+    """Copies and translations of the passage, which count as this one hit."""
 
     def public(self) -> Passage:
         return self.passage.public(self._score())

@@ -14,7 +14,7 @@ from rag_core.search.sentences import Candidate
 
 TOP = 20
 _CANDIDATES = 50
-"""From each half."""
+"""Keyword search and vector search are each asked for at least this many candidates."""
 _KEYWORD_WEIGHT = 0.9
 _EXACT_WEIGHT = 0.2
 _LOOKUP_WEIGHT = 3.0
@@ -29,13 +29,13 @@ _MEANING_IN_LAW = 3.0
 class Results:
     query: Query
     hits: list[Hit]
-    """Best first, each distinct."""
+    """The distinct passages, best first."""
     notices: list[Notice]
     seconds: dict[str, float]
     embedder: Embedder | None = None
-    """The one whose vectors the hits carry. None where the settings ask for keywords alone."""
+    """The embedder whose vectors the hits carry. It is None where the settings ask for keywords alone."""
     sentences: list[Candidate] = field(default_factory=list)
-    """Best first, once they are ranked."""
+    """The sentences, best first. The list is empty until they are ranked."""
 
     @property
     def relevance(self) -> float:
@@ -46,7 +46,7 @@ class Results:
         return max((hit.coverage if hit.closeness is None else hit.closeness for hit in self.hits), default=0)
 
     def top(self, k: int = TOP) -> list[Hit]:
-        """Copies and translations come last, and only if there is room."""
+        """Returns the best `k` hits. Copies and translations come last, and only if there is room."""
         return [*self.hits, *(duplicate for hit in self.hits for duplicate in hit.duplicates)][:k]
 
     def trace(self) -> SearchTrace:
@@ -69,16 +69,18 @@ def hybrid_search(corpus: Corpus, query: Query, k: int = TOP) -> Results:
 
 
 def in_turns(lead: list[Hit], of_lead: int, second: list[Hit], of_second: int) -> list[Hit]:
-    """So many from one list, then so many from the other, and each passage once."""
+    """Interleaves two lists: `of_lead` hits from one, then `of_second` from the other. Each passage comes once."""
     distinct: dict[int, Hit] = {}
-    for n in range(max(len(lead), len(second))):
-        for hit in lead[n * of_lead : (n + 1) * of_lead] + second[n * of_second : (n + 1) * of_second]:
+    for turn in range(max(len(lead), len(second))):
+        for hit in lead[turn * of_lead : (turn + 1) * of_lead] + second[turn * of_second : (turn + 1) * of_second]:
             distinct.setdefault(hit.passage.id, hit)
     return list(distinct.values())
 
 
 def _fused(hits: list[Hit], query: Query) -> list[Hit]:
-    """Adds scores, not ranks, so that a half which found nothing good has no say.
+    """Gives each hit its fused score, and sorts the hits by it.
+
+    Scores are added, not ranks, so that a half of the search which found nothing good has no say.
 
     Keywords count for as much of the query as the best passage holds: fully for a question in the document's
     words, hardly at all for one in another language.
@@ -86,30 +88,37 @@ def _fused(hits: list[Hit], query: Query) -> list[Hit]:
     best_keyword = max((hit.keyword_score or 0 for hit in hits), default=0) or 1
     keyword_weight = _KEYWORD_WEIGHT * max((hit.coverage for hit in hits), default=0)
     # A passage still waiting for its vector is taken to be as close as the better of the others.
-    known = sorted((hit.closeness for hit in hits if hit.closeness is not None), reverse=True)
-    usual = statistics.median(known[:10]) if known else 0
+    known_closeness = sorted((hit.closeness for hit in hits if hit.closeness is not None), reverse=True)
+    usual_closeness = statistics.median(known_closeness[:10]) if known_closeness else 0
     background = {term: 1 / (1 + sum(term in hit.terms for hit in hits)) ** 0.5 for term in query.background}
-    shared = {hit: coverage(background, hit.terms) for hit in hits}
-    most_shared = max([0.3, *shared.values()])
+    background_coverage = {hit: coverage(background, hit.terms) for hit in hits}
+    best_background = max([0.3, *background_coverage.values()])
     for hit in hits:
+        closeness = usual_closeness if hit.closeness is None else hit.closeness
         hit.fused = (
-            (usual if hit.closeness is None else hit.closeness) * (_MEANING_IN_LAW if query.is_for_a_rule else 1)
+            closeness * (_MEANING_IN_LAW if query.is_for_a_rule else 1)
             + keyword_weight * (hit.keyword_score or 0) / best_keyword
             + (_LOOKUP_WEIGHT if query.is_lookup else _EXACT_WEIGHT) * hit.exactness
-            + _FOCUS_WEIGHT * (hit.passage.document in query.focus)
-            + _BACKGROUND_WEIGHT * shared[hit] / most_shared
-            + _NAMED_WEIGHT * (hit.passage.document in query.likeliest)
+            + (_FOCUS_WEIGHT if hit.passage.document in query.focus else 0)
+            + _BACKGROUND_WEIGHT * background_coverage[hit] / best_background
+            + (_NAMED_WEIGHT if hit.passage.document in query.likeliest else 0)
             + query.favoured.get(hit.passage.id, 0)
-            - (
-                0
-                if query.is_lookup
-                else _ASIDE_COST * (_is_aside(hit) + (query.is_for_a_rule and not hit.passage.provision))
-            )
+            - _penalty(hit, query)
         )
     return sorted(hits, key=lambda hit: (-hit.fused, hit.passage.id))
 
 
+def _penalty(hit: Hit, query: Query) -> float:
+    """Returns what a passage loses for being an aside and, in a search for a rule, for being in no provision."""
+    if query.is_lookup:
+        return 0
+    penalty = _ASIDE_COST if _is_aside(hit) else 0.0
+    if query.is_for_a_rule and not hit.passage.provision:
+        penalty += _ASIDE_COST
+    return penalty
+
+
 def _is_aside(hit: Hit) -> bool:
-    """An act's contents and notes on amendments share every provision's words, and state no rule."""
+    """An act's table of contents and notes on amendments share every provision's words, but state no rule."""
     passage = hit.passage
     return passage.kind == "act" and (passage.is_note or any(part.callout == "contents" for part in passage.parts))

@@ -1,4 +1,4 @@
-"""Which documents some words name. This is the one resolver, and each caller says how strong a match it needs."""
+"""Finds the documents that some words name. This is the one resolver: each caller says how strong a match it needs."""
 
 import posixpath
 import re
@@ -31,35 +31,36 @@ class Match(IntEnum):
     """How plainly some words name a document, weakest first."""
 
     SOME_WORDS = 1
-    """They have a word of its name or title: "the lease"."""
+    """The words include one from the document's name or title, as "the lease" does."""
     ALL_WORDS = 2
+    """The words include every word of the document's name and title."""
     PROPER_NAME = 3
-    """They have its file's name, a report's company (`Acme_2023_annual.pdf`) or a case's first party."""
+    """The words include its file's name, a report's company (`Acme_2023_annual.pdf`) or a case's first party."""
 
 
 class NamedDocuments(NamedTuple):
     documents: list[LiveRevision]
     likeliest: list[LiveRevision]
-    """Those of them that fit best, as by their year, or by having no other word in their name."""
+    """The documents that fit best, as by their year, or by having no other word in their name."""
     rest: str = ""
-    """For a proper name, the words without it. It is on every page of such a document, and tells none apart."""
+    """For a proper name, the other words. The name is on every page of such a document, so it tells no pages apart."""
 
 
 def named_documents(corpus: Corpus, words: str, least: Match) -> NamedDocuments | None:
-    found = _by_file_name(corpus, words) or _by_proper_name(corpus, words)
-    if not found and least == Match.SOME_WORDS:
+    by_name = _by_file_name(corpus, words) or _by_proper_name(corpus, words)
+    if not by_name and least == Match.SOME_WORDS:
         return _by_some_words(corpus, words)
-    if not found and least == Match.ALL_WORDS:
+    if not by_name and least == Match.ALL_WORDS:
         asked = set(terms(words))
-        whole = [document for document in corpus.documents if set() < name_terms(document) <= asked]
-        return NamedDocuments(whole, whole) if whole else None
-    return found
+        fully_named = [document for document in corpus.documents if set() < name_terms(document) <= asked]
+        return NamedDocuments(fully_named, fully_named) if fully_named else None
+    return by_name
 
 
 def each_named(corpus: Corpus, names: list[str]) -> list[NamedDocuments]:
     """Resolves each name by itself, also within a list such as "Acme and Brisk"."""
     pieces = (piece for name in names for piece in AND.split(name))
-    return [found for piece in pieces if (found := named_documents(corpus, piece, Match.SOME_WORDS))]
+    return [named for piece in pieces if (named := named_documents(corpus, piece, Match.SOME_WORDS))]
 
 
 def name_terms(document: LiveRevision) -> set[str]:
@@ -68,8 +69,12 @@ def name_terms(document: LiveRevision) -> set[str]:
 
 
 def _by_file_name(corpus: Corpus, words: str) -> NamedDocuments | None:
-    folded, documents, rest = fold(words), [], words
-    for document in corpus.documents if "." in words else ():
+    if "." not in words:
+        return None
+    folded = fold(words)
+    documents = []
+    rest = words
+    for document in corpus.documents:
         name = fold(posixpath.basename(document.source))
         if "." in name and name in folded and re.search(rf"(?<![\w-]){re.escape(name)}(?![a-z])", folded):
             documents.append(document)
@@ -78,29 +83,36 @@ def _by_file_name(corpus: Corpus, words: str) -> NamedDocuments | None:
 
 
 def _by_proper_name(corpus: Corpus, words: str) -> NamedDocuments | None:
-    """Gives None if there are two such names, since the words are then about neither alone."""
+    """Finds the documents of the company or party that the words name.
+
+    Returns None if there are two such names, since the words are then about neither alone.
+    """
     by_name: dict[str, list[LiveRevision]] = {}
     for document in corpus.documents:
         if name := _proper_name(document):
             by_name.setdefault(letters(name), []).append(document)
-    found: dict[str, list[LiveRevision]] = {}
-    for run in _CAPITALISED.finditer(words) if by_name else ():
+    if not by_name:
+        return None
+    mentioned: dict[str, list[LiveRevision]] = {}
+    for run in _CAPITALISED.finditer(words):
         capitalised = run[1].split()
         for count in range(len(capitalised), 0, -1):
             name = " ".join(capitalised[:count])
             if documents := by_name.get(letters(name)) or by_name.get(letters(name.replace(" and ", " "))):
-                found[name] = documents
-    if len({letters(name) for name in found}) != 1:
+                mentioned[name] = documents
+    if len({letters(name) for name in mentioned}) != 1:
         return None
-    documents = next(iter(found.values()))
+    documents = next(iter(mentioned.values()))
     fits = [_fit_of_period(document.source, words) for document in documents]
     likeliest = [document for document, fit in zip(documents, fits, strict=True) if fit == max(fits)]
-    rest = re.sub(rf"\b(?:{'|'.join(map(re.escape, found))})(?!\w)(?:['’]s?)?", " ", words)
+    rest = re.sub(rf"\b(?:{'|'.join(map(re.escape, mentioned))})(?!\w)(?:['’]s?)?", " ", words)
     return NamedDocuments(documents, likeliest, one_line(rest))
 
 
 def _proper_name(document: LiveRevision) -> str:
-    first, *rest = words = re.split(r"[\s_-]+", PurePosixPath(document.source).stem)
+    """Returns a case's first private party or a report's company, from the file's name. Other documents have none."""
+    words = re.split(r"[\s_-]+", PurePosixPath(document.source).stem)
+    first, *rest = words
     if document.kind == "case":
         parties = re.split(r"(?i) vs?\.? ", " ".join(words))
         private = [party for party in parties if not re.match(r"(?i)(?:the )?(?:state|union|people|r)\b", party)]
@@ -110,12 +122,14 @@ def _proper_name(document: LiveRevision) -> str:
 
 
 def _fit_of_period(source: str, words: str) -> float:
-    own, asked = ({period.lower() for period in _PERIOD.findall(text)} for text in (source, words))
-    return len(own & asked) - len(own - asked) / 2
+    """Scores how well the years and quarters in a file's name match those in the words."""
+    in_name = {period.lower() for period in _PERIOD.findall(source)}
+    asked = {period.lower() for period in _PERIOD.findall(words)}
+    return len(in_name & asked) - len(in_name - asked) / 2
 
 
 def _by_some_words(corpus: Corpus, words: str) -> NamedDocuments | None:
-    """Gives the documents that share the most words with them, in their name or the title that they open with."""
+    """Finds the documents that have the most of the words in their name, or in the title that they open with."""
     asked = set(terms(words)) - ANY_DOCUMENT
     titles = _opening_titles(corpus, asked)
     names = {document.id: name_terms(document) for document in corpus.documents}
@@ -125,14 +139,17 @@ def _by_some_words(corpus: Corpus, words: str) -> NamedDocuments | None:
     documents = [document for document in corpus.documents if shared[document.id] == most]
     by_name = [document for document in documents if asked & names[document.id]]
     # Of "lease.pdf" and "lease amendment.pdf", "the lease" means the first.
-    whole = [
+    fully_named = [
         document for document in by_name if {term for term in names[document.id] if len(term) < _LONGEST_WORD} <= asked
     ]
-    return NamedDocuments(documents, whole or by_name or documents)
+    return NamedDocuments(documents, fully_named or by_name or documents)
 
 
 def _opening_titles(corpus: Corpus, asked: set[str]) -> dict[int, set[str]]:
-    """Reads the first passage only of the documents that have one of the words somewhere."""
+    """Returns the terms of the title that each document opens with, by revision.
+
+    Only the documents that have one of the asked words somewhere are read, and only their first passage.
+    """
     matches = look_up(corpus, asked, max(500, 5 * len(corpus.documents)))
     titles = {}
     for revision in {passage.revision for passage, _ in matches}:

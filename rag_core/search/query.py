@@ -19,7 +19,7 @@ class Query:
     text: str
     language: Language
     terms: dict[str, float]
-    """With their weights: those from earlier turns count for less than the question's own."""
+    """The search terms with their weights. Those from earlier turns count for less than the question's own."""
     focus: frozenset[int]
     """The documents under discussion."""
     background: frozenset[str]
@@ -28,7 +28,7 @@ class Query:
     """The terms of words that are typed exactly: codes, versions, names of files."""
     phrases: tuple[str, ...]
     is_lookup: bool
-    """It is little else than identifiers or a quoted phrase, so finding those is the whole task."""
+    """The query is little else than identifiers or a quoted phrase, so finding those is the whole task."""
 
     own_words: str
     context: str
@@ -41,7 +41,7 @@ class Query:
     last_question: str = ""
     wants_every_version: bool = False
     is_for_a_rule: bool = False
-    """Statutes are searched for a provision that may share none of its words."""
+    """Statutes are searched for a provision that may share none of the query's words."""
     likeliest: frozenset[int] = frozenset()
     """The documents that the question names."""
     favoured: Mapping[int, float] = field(default_factory=dict)
@@ -59,22 +59,23 @@ class Query:
 
     @property
     def wordings(self) -> list[str]:
-        """A follow-up is read with its context and without, or the earlier question's answer would win again."""
+        """A follow-up is read with its context and without. Otherwise the earlier question's answer would win again."""
         return [self.text, self.last_turn] if self.last_turn else [self.text]
 
     def exactness(self, passage_terms: Collection[str], text: str) -> float:
-        found = [term in passage_terms for term in self.identifiers]
-        found += [phrase in letters(text) for phrase in self.phrases]
-        return sum(found) / len(found) if found else 0.0
+        """Returns the share of the query's identifiers and quoted phrases that a text contains."""
+        is_present = [term in passage_terms for term in self.identifiers]
+        is_present += [phrase in letters(text) for phrase in self.phrases]
+        return sum(is_present) / len(is_present) if is_present else 0.0
 
     def own(self, rarity: dict[str, float]) -> dict[str, float]:
-        """Without the terms of earlier turns, unless it has no others."""
+        """Returns `rarity` without the terms of earlier turns, unless it has no others."""
         return {term: worth for term, worth in rarity.items() if self.terms[term] == 1} or rarity
 
     def rarity(self, texts: Collection[frozenset[str]]) -> dict[str, float]:
-        """A weight for each term: high where few of the texts hold it."""
+        """Returns a weight for each term, which is high where few of the texts contain the term."""
         return {
-            term: weight * math.log((len(texts) + 2) / (sum(term in held for held in texts) + 1))
+            term: weight * math.log((len(texts) + 2) / (sum(term in text_terms for text_terms in texts) + 1))
             for term, weight in self.terms.items()
         }
 
@@ -93,13 +94,15 @@ def parse(
     exact = [word for word in unquoted if is_identifier(word) or (is_short and _is_code(word))]
     phrases = tuple(filter(None, (letters("".join(match)) for match in _QUOTED.findall(text))))
     # A query of nothing but small words, such as "the who", is still worth a try as it stands.
-    found = terms(text) or ([] if context else [word.casefold() for word in words(text)])
+    own_terms = terms(text)
+    if not own_terms and not context:
+        own_terms = [word.casefold() for word in words(text)]
     return Query(
         text=f"{context} {text}".strip(),
         language=language or question_language(text),
-        terms=dict.fromkeys(terms(context), _CONTEXT_WEIGHT) | dict.fromkeys(found, 1.0),
+        terms=dict.fromkeys(terms(context), _CONTEXT_WEIGHT) | dict.fromkeys(own_terms, 1.0),
         focus=focus,
-        background=frozenset(terms(conversation)) - set(found),
+        background=frozenset(terms(conversation)) - set(own_terms),
         identifiers=frozenset(word_terms(word)[0] for word in exact),
         phrases=phrases,
         own_words=text,
@@ -110,11 +113,12 @@ def parse(
 
 
 def coverage(rarity: dict[str, float], held: Collection[str]) -> float:
+    """Returns the share of the weight in `rarity` that belongs to terms in `held`."""
     return math.fsum(worth for term, worth in rarity.items() if term in held) / sum(rarity.values()) if rarity else 0.0
 
 
 def without_a_lacked_word(question: str, held: frozenset[str], most: int) -> list[str]:
-    """The question once for each of the longest words that are not among the terms held, with that word left out."""
+    """Returns up to `most` copies of the question, each without one of its longest words that `held` lacks."""
     lacked = [word for word in words(question) if word_terms(word) and held.isdisjoint(word_terms(word))]
     return [" ".join(question.replace(word, "").split()) for word in sorted(lacked, key=len)[-most:]]
 

@@ -1,8 +1,8 @@
 """Ranks the sentences of the best passages, and the passages by their sentences.
 
-Cheap signals make a shortlist, a short one first and a longer one only if none of that is clearly right. The reranker
-reads those on it that have a chance. It reads sentences and not passages, because within one language a whole
-passage's score adds nothing to theirs.
+Cheap signals make a shortlist: a short one first, and a longer one only if no sentence on the short one is clearly
+right. The reranker reads the shortlisted sentences that have a chance. It reads sentences and not passages, because
+within one language a whole passage's score adds nothing to the scores of its sentences.
 """
 
 import math
@@ -25,13 +25,17 @@ PASSAGES_READ = 24
 CLEARLY_RIGHT = 0.7
 _READ_FIRST, _READ_AT_ONCE = 6, 2
 _WORTH_READING = 0.01
-"""Of the best sentence's chance. At 0.07, two fifths fewer are read, and two answers in a hundred stop helping."""
+"""An unread sentence is reranked if it has at least this share of the best sentence's chance.
+
+At 0.07, 40% fewer sentences are reranked, and two answers in a hundred stop helping.
+"""
 _LOOKUP_WEIGHT = 20.0
-_NEAR_TIE, _PASSAGE_WORTH = 0.4, 6.0
+_NEAR_TIE = 0.4
+_PASSAGE_WORTH = 6.0
 _BEARS = 0.3
 _KEPT_IN_PLACE = 3
 _NO_CHANCE = 0.005
-"""Passages below this keep their fused order."""
+"""Passages with less chance than this keep their fused order."""
 
 
 @dataclass(frozen=True)
@@ -43,17 +47,22 @@ class Ranker:
     worth_reading: float = _WORTH_READING
 
     def __call__(self, results: Results) -> Results:
-        report, relevance = Report(), Relevance(self.reranker, results.query.wordings)
-        logits, sentences = relevance.logits, list[Candidate]()
+        report = Report()
+        relevance = Relevance(self.reranker, results.query.wordings)
+        logits = relevance.logits
+        sentences: list[Candidate] = []
         rounds = (_FIRST_PASSAGES, _FIRST_SENTENCES), (max(PASSAGES_READ, self.depth), 2 * self.depth)
-        for passages, count in rounds:
+        for passage_count, sentence_count in rounds:
             with report.stage("sentences"):
-                shortlist = self._shortlist(self.promising(results, passages), max(count, _FIRST_SENTENCES))
+                shortlist = self._shortlist(
+                    self.promising(results, passage_count), max(sentence_count, _FIRST_SENTENCES)
+                )
             sentences = self._reranked(shortlist, results, relevance, report)
             if report.failures or not sentences or sentences[0].signals["relevance"] >= CLEARLY_RIGHT:
                 break
         with report.stage("rerank"):
-            sentences = sentences if report.failures or not logits else self._tie_broken(sentences, results)
+            if logits and not report.failures:
+                sentences = self._tie_broken(sentences, results)
         for sentence in sentences:
             sentence.hit.logit = max(
                 (logits[unit] for unit in logits if unit.passage is sentence.hit.passage), default=None
@@ -67,11 +76,13 @@ class Ranker:
         )
 
     def promising(self, results: Results, passages: int) -> list[Candidate]:
-        """Every sentence of the first so many passages, the most promising first."""
+        """Returns every sentence of the first `passages` hits, the most promising first."""
         rarity = results.query.rarity([hit.terms for hit in results.hits])
-        found = candidates_in(results.hits[:passages], results.query, rarity, results.embedder)
-        found = [sentence.knowing(promise=linear_score(sentence.signals, self.weights.shortlist)) for sentence in found]
-        return sorted(found, key=lambda sentence: -sentence.signals["promise"] - _as_looked_up(sentence, results))
+        sentences = candidates_in(results.hits[:passages], results.query, rarity, results.embedder)
+        sentences = [
+            sentence.knowing(promise=linear_score(sentence.signals, self.weights.shortlist)) for sentence in sentences
+        ]
+        return sorted(sentences, key=lambda sentence: -sentence.signals["promise"] - _as_looked_up(sentence, results))
 
     def _shortlist(self, promising: list[Candidate], count: int) -> list[Candidate]:
         allowed = list(dict.fromkeys(sentence.hit for sentence in promising))[: self.depth or None]
@@ -80,7 +91,7 @@ class Ranker:
     def _reranked(
         self, shortlist: list[Candidate], results: Results, relevance: Relevance, report: Report
     ) -> list[Candidate]:
-        """Without the reranker, the sentence's other signals stand in for it."""
+        """Ranks the shortlist. If the reranker is off or fails, closeness and coverage stand in for its relevance."""
         with report.stage("rerank", say("answers.rerank_failed")):
             if self.depth and shortlist:
                 return self._read_while_in_doubt(shortlist, results, relevance)
@@ -93,7 +104,7 @@ class Ranker:
     def _read_while_in_doubt(
         self, shortlist: list[Candidate], results: Results, relevance: Relevance
     ) -> list[Candidate]:
-        """A few at a time, until no unread sentence is likely to win, or may contradict the best."""
+        """Reranks a few sentences at a time, until no unread one is likely to win or may contradict the best."""
         wanted = shortlist[:_READ_FIRST]
         while wanted:
             relevance.read(wanted)
@@ -112,7 +123,7 @@ class Ranker:
         return _with_chances(shortlist, [math.exp(score - max(scores)) for score in scores])
 
     def _tie_broken(self, sentences: list[Candidate], results: Results) -> list[Candidate]:
-        """Across languages no shared word settles a near tie, and there the two passages read whole do."""
+        """Breaks a near tie across languages, where no shared word settles it, by reranking the two whole passages."""
         lead = sentences[0]
         rival = next((sentence for sentence in sentences if sentence.hit is not lead.hit), lead)
         if (
@@ -124,10 +135,9 @@ class Ranker:
         logits = self.reranker.logits(
             results.query.text, [sentence.hit.passage.with_heading for sentence in (lead, rival)]
         )
-        edge = self.reranker.relevance(logits[1]) - self.reranker.relevance(logits[0])
-        odds = [
-            sentence.chance * math.exp(_PASSAGE_WORTH * edge * (sentence.hit is rival.hit)) for sentence in sentences
-        ]
+        rival_edge = self.reranker.relevance(logits[1]) - self.reranker.relevance(logits[0])
+        rival_factor = math.exp(_PASSAGE_WORTH * rival_edge)
+        odds = [sentence.chance * (rival_factor if sentence.hit is rival.hit else 1) for sentence in sentences]
         return _with_chances(sentences, odds)
 
 
@@ -141,46 +151,64 @@ def ranker_of(corpus: Corpus) -> Ranker:
 
 def _with_chances(sentences: list[Candidate], odds: list[float]) -> list[Candidate]:
     total = sum(odds)
-    in_order = [replace(sentence, chance=own / total) for sentence, own in zip(sentences, odds, strict=True)]
+    in_order = [
+        replace(sentence, chance=sentence_odds / total) for sentence, sentence_odds in zip(sentences, odds, strict=True)
+    ]
     return sorted(in_order, key=lambda sentence: -sentence.chance)
 
 
 def _replies_first(shortlist: list[Candidate], scores: list[float]) -> list[float]:
-    """What a message quotes comes after its own words, if those bear on the question: they may correct it."""
-    own: dict[int, float] = {}
+    """Lowers the scores of the text that a message quotes to below the message's own words, which may correct it.
+
+    This applies only where the message's own words bear on the question.
+    """
+    best_reply: dict[int, float] = {}
     for sentence, score in zip(shortlist, scores, strict=True):
         if sentence.unit.part.callout != EARLIER and sentence.signals["relevance"] >= _BEARS:
-            own[sentence.unit.passage.revision] = max(score, own.get(sentence.unit.passage.revision, score))
-    return [
-        min(score, own.get(sentence.unit.passage.revision, math.inf) - 1)
-        if sentence.unit.part.callout == EARLIER
-        else score
-        for sentence, score in zip(shortlist, scores, strict=True)
-    ]
+            revision = sentence.unit.passage.revision
+            best_reply[revision] = max(score, best_reply.get(revision, score))
+    adjusted = []
+    for sentence, score in zip(shortlist, scores, strict=True):
+        if sentence.unit.part.callout == EARLIER:
+            score = min(score, best_reply.get(sentence.unit.passage.revision, math.inf) - 1)
+        adjusted.append(score)
+    return adjusted
 
 
 def _as_looked_up(candidate: Candidate, results: Results) -> float:
-    """For a code or a quoted phrase, holding it is all that counts."""
-    return _LOOKUP_WEIGHT * results.query.is_lookup * (candidate.signals["exactness"] + candidate.hit.exactness)
+    """Returns the bonus for containing the code or quoted phrase that is looked up. It outweighs all other signals."""
+    if not results.query.is_lookup:
+        return 0.0
+    return _LOOKUP_WEIGHT * (candidate.signals["exactness"] + candidate.hit.exactness)
 
 
 def _by_sentences(hits: list[Hit], sentences: list[Candidate]) -> list[Hit]:
+    """Sorts passages by the total chance of their sentences, with the best sentence's passage first."""
     chances = {hit: sum(sentence.chance for sentence in sentences if sentence.hit is hit) for hit in hits}
     lead = sentences[0].hit if sentences else None
     for hit, chance in chances.items():
         hit.chance = chance or None
-        hit.placed_by = "best_sentence" if hit is lead else "chance" if chance > _NO_CHANCE else "fusion"
+        if hit is lead:
+            hit.placed_by = "best_sentence"
+        elif chance > _NO_CHANCE:
+            hit.placed_by = "chance"
+        else:
+            hit.placed_by = "fusion"
     return sorted(hits, key=lambda hit: (hit is not lead, -max(chances[hit], _NO_CHANCE)))
 
 
 def _pages_in_turn(hits: list[Hit]) -> list[Hit]:
-    """A passage opens its whole page, so past the best few, another page is worth more than the same one again."""
+    """Moves passages from a page that is already listed to the end of the top hits. The best few keep their places.
+
+    A passage opens its whole page, so another page is worth more than the same one again.
+    """
     seen: set[tuple[int, int | None, str]] = set()
     repeats = set()
     for rank, hit in enumerate(hits):
         place = hit.passage.revision, hit.passage.page, hit.passage.provision
         if rank >= _KEPT_IN_PLACE and hit.passage.page and place in seen:
             repeats.add(hit)
-            hit.placed_by = "same_page" if rank < TOP else hit.placed_by
+            if rank < TOP:
+                hit.placed_by = "same_page"
         seen.add(place)
     return sorted(hits[:TOP], key=lambda hit: hit in repeats) + hits[TOP:]

@@ -1,4 +1,4 @@
-"""Mends typing errors in a query, with the library's own words as the dictionary."""
+"""Corrects typing errors in a query, with the library's own words as the dictionary."""
 
 import re
 from collections import Counter
@@ -14,20 +14,24 @@ _MOST_WORDS = 6
 
 
 def corrected(corpus: Corpus, text: str) -> str:
-    """Only a word that the library lacks is changed, and only to one that is a single slip away."""
-    mended: dict[str, str] = {}
-    stems = {word: word_terms(word)[:1] for word in list(dict.fromkeys(_WORD.findall(text)))[: 4 * _MOST_WORDS]}
-    # One search for them all finds most of the words, which then need none of their own.
-    best = look_up(corpus, {term for stem in stems.values() for term in stem}, len(stems))
-    found = {term for passage, _ in best for term in terms(passage.with_heading)}
+    """Corrects the text. Only a word that the library lacks is changed, and only to one that is a single slip away."""
+    corrections: dict[str, str] = {}
+    distinct_words = list(dict.fromkeys(_WORD.findall(text)))
+    stems = {word: word_terms(word)[:1] for word in distinct_words[: 4 * _MOST_WORDS]}
+    # One search for all the words finds most of them, which then need no search of their own.
+    matches = look_up(corpus, {term for stem in stems.values() for term in stem}, len(stems))
+    known_terms = {term for passage, _ in matches for term in terms(passage.with_heading)}
     for word, stem in stems.items():
-        if len(mended) == _MOST_WORDS or found.issuperset(stem) or look_up(corpus, stem, 1):
+        if len(corrections) == _MOST_WORDS or known_terms.issuperset(stem) or look_up(corpus, stem, 1):
             continue
-        # Nearer spellings first: two edits, which a swap of letters needs, match many more words.
+        # Nearer spellings come first, because two edits, which a swap of letters needs, match many more words.
         passages = [passage for edits in (1, 2) for passage, _ in look_up(corpus, stem, 20, edits=edits)]
-        seen = Counter(other.lower() for passage in passages for other in re.findall("[A-Za-z]+", passage.with_heading))
-        mended[word] = next((other for other, _ in seen.most_common() if _is_slip(word.lower(), other)), word)
-    return _WORD.sub(lambda match: mended.get(match[0], match[0]), text)
+        spellings = Counter(
+            spelling.lower() for passage in passages for spelling in re.findall("[A-Za-z]+", passage.with_heading)
+        )
+        likely_meant = (spelling for spelling, _ in spellings.most_common() if _is_slip(word.lower(), spelling))
+        corrections[word] = next(likely_meant, word)
+    return _WORD.sub(lambda match: corrections.get(match[0], match[0]), text)
 
 
 def _is_slip(typed: str, meant: str) -> bool:

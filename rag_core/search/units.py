@@ -22,7 +22,7 @@ class Unit(Quote):
 
     @property
     def place(self) -> tuple[int, int, int]:
-        """Sorts in reading order."""
+        """A key that sorts units in reading order."""
         return self.passage.revision, self.passage.position, self.start
 
     @property
@@ -31,36 +31,39 @@ class Unit(Quote):
 
     @property
     def heading(self) -> str:
-        """What governs it: the last two of the headings above it, counting a bold line or caption as one."""
+        """The last two of the headings above the unit, counting a bold line or a caption as a heading."""
         text, path = self.passage.text, self.passage.heading.split(" > ")
         labels = [text[part.start : part.end] for part in self.passage.parts if _is_title(part, self.start)]
         return " > ".join([name for name in (*path, *labels[-1:]) if name][-2:])
 
     @property
     def standing(self) -> str:
+        """The text without what is struck out."""
         return _standing(self.text, self.part)
 
     @property
     def standing_alone(self) -> str:
-        """As the models read it. A row means nothing without its column names."""
+        """The text as the models read it. A row gets its column names, since it means nothing without them."""
         text = self.standing[:_MOST_READ]
         headers = [part for part in self.passage.parts if part.kind == "header_row" and part.start < self.start]
         if self.kind != "row" or not headers:
             return text
-        names = self.passage.text[headers[-1].start : headers[-1].end].strip("| ").split(" | ")
-        return "; ".join(f"{name}: {cell}" for name, cell in zip(names, text.strip("| ").split(" | "), strict=False))
+        columns = self.passage.text[headers[-1].start : headers[-1].end].strip("| ").split(" | ")
+        return "; ".join(
+            f"{column}: {cell}" for column, cell in zip(columns, text.strip("| ").split(" | "), strict=False)
+        )
 
     def shares_block(self, other: "Unit") -> bool:
         return self.passage.id == other.passage.id and self.part == other.part
 
 
 def units_of(passage: StoredPassage) -> list[Unit]:
-    """A lone emoji or rule says nothing, and is not one. Nor is what is struck out."""
+    """Splits a passage into units. A lone emoji or rule says nothing and is left out, as is struck-out text."""
     return [Unit(passage, *place) for place in _places(passage.text, passage.parts)]
 
 
 def quotable(passage: StoredPassage) -> list[Unit]:
-    """Those that could be an answer. A label or a table's header is one only where there is nothing else."""
+    """Returns the units that could be an answer. A label or a table's header counts only if there is nothing else."""
     units = units_of(passage)
     return [unit for unit in units if unit.kind not in ("label", "header_row")] or units
 
@@ -69,16 +72,17 @@ def _standing(text: str, part: Part) -> str:
     return text if part.kind == "code" else standing(text)
 
 
-def _is_title(part: Part, of: int) -> bool:
-    return part.kind == "label" and not part.callout and part.end <= of
+def _is_title(part: Part, unit_start: int) -> bool:
+    return part.kind == "label" and not part.callout and part.end <= unit_start
 
 
 @lru_cache(maxsize=512)  # ranking, judging and quoting each go through the same passages
 def _places(text: str, parts: tuple[Part, ...]) -> tuple[tuple[int, int, Part, bool], ...]:
+    """Returns, for each unit, its start, its end, its part and whether it opens that part."""
     return tuple(
-        (start, end, part, n == 0)
+        (start, end, part, position == 0)
         for part in parts
-        for n, (start, end) in enumerate(_spans(text, part))
+        for position, (start, end) in enumerate(_spans(text, part))
         if any(map(str.isalnum, _standing(text[start:end], part)))
     )
 

@@ -1,4 +1,4 @@
-"""Which version of a document some words mean: one by its number, year or age, or else the newest."""
+"""Finds which version of a document some words mean: one by its number, year or age, or else the newest."""
 
 import re
 from dataclasses import dataclass, field
@@ -23,10 +23,10 @@ _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 @dataclass(frozen=True)
 class VersionsNamed:
     families: list[Family] = field(default_factory=list)
-    """All that are in scope."""
+    """Every family of versions that is in scope."""
     named: list[LiveRevision] = field(default_factory=list)
     rest: str = ""
-    """The words without the version, which tells none of its passages apart."""
+    """The words without the version's name, which tells none of its passages apart."""
     is_only_by_year: bool = False
     """A year picks among versions, but the words may be about another document altogether."""
 
@@ -40,12 +40,12 @@ class VersionsNamed:
         return [member for member in reversed(family.members) if member.id != revision] if family else []
 
     def without_rivals(self, corpus: Corpus) -> Corpus:
-        """Leaves out the other versions of those that are named."""
+        """Leaves out the other versions of the documents that are named."""
         rivals = {other.id for document in self.named for other in self.others(document.id)}
         return corpus.without(rivals - {document.id for document in self.named})
 
     def narrowed(self, corpus: Corpus) -> Corpus:
-        """Leaves the versions that are named and, where the order is known, the newest of each other family."""
+        """Keeps the versions that are named and, where the order is known, the newest of each other family."""
         named = [document.id for document in self.named]
         older = {member.id for family in self.families if family.is_ordered for member in family.members[:-1]}
         corpus = self.without_rivals(corpus).without(older.difference(named))
@@ -79,7 +79,10 @@ def _named_in(family: Family, words: str) -> list[LiveRevision]:
 
 
 def _likeliest_families(corpus: Corpus, words: str) -> list[Family]:
-    """Gives those with such a version. Of several, it keeps the ones whose documents the words name."""
+    """Returns the families that have a version which the words name.
+
+    If there are several, it keeps the ones whose documents the words name too.
+    """
     families = [family for family in corpus.families if _named_in(family, words)]
     if len(families) < 2:
         return families

@@ -1,4 +1,4 @@
-"""A question put to one document. A known kind of clause is looked for through all of it."""
+"""Answers a question to one document about a known kind of clause, and judges how sure the answer is."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from rag_core.text.particulars import PATTERNS
 from rag_core.text.terms import terms
 
 SURE, SHOWN = 0.62, 0.2
-"""Chances. People act on "not found", so it is said only where little comes near."""
+"""These are thresholds on a chance. People act on "not found", so it is said only where little comes near."""
 
 
 @dataclass(frozen=True)
@@ -30,26 +30,31 @@ class Clause:
 
     @property
     def settles_it(self) -> bool:
-        """No ordinary search is needed. One is needed where a sentence has all of the question's own words."""
-        wanted = set(terms(self.evidence.results.query.text))
-        is_literal = any(wanted <= set(terms(sentence.unit.text)) for sentence in self.evidence.sentences)
+        """Says whether an ordinary search can be skipped.
+
+        It can for a plainly worded question, unless the clause is in doubt and a sentence has all of the question's
+        words.
+        """
+        query_terms = set(terms(self.evidence.results.query.text))
+        is_literal = any(query_terms <= set(terms(sentence.unit.text)) for sentence in self.evidence.sentences)
         return self.asked.is_plain and (self.evidence.certainty == "sure" or not is_literal)
 
     def outdoes(self, ordinary: Evidence) -> bool:
-        """Weighs it against an ordinary search, for a question that only resembles the usual ones."""
-        own = self.evidence
+        """Says whether the clause beats an ordinary search, for a question that only resembles the usual ones."""
+        clause = self.evidence
         if ordinary.certainty == "sure":
-            return self.asked.is_likely and own.certainty == "sure" and ordinary.chance < own.chance
-        return own.certainty != "none" and (self.asked.is_likely or own.chance >= SURE)
+            return self.asked.is_likely and clause.certainty == "sure" and ordinary.chance < clause.chance
+        return clause.certainty != "none" and (self.asked.is_likely or clause.chance >= SURE)
 
 
 def find_clause(corpus: Corpus, query: Query) -> Clause | None:
     """Gives None unless there is one document in scope, and the query asks for a known kind of clause."""
     if len(corpus.documents) != 1 or corpus.settings.search == "keyword" or query.context or query.phrases:
         return None
-    [document], embedder, weights = corpus.documents, corpus.models.embedder, corpus.models.weights
+    [document] = corpus.documents
+    embedder, weights = corpus.models.embedder, corpus.models.weights
     text = corpus.text_of(document.id)
-    with suppress(ModelError):  # the ordinary search says so
+    with suppress(ModelError):  # the ordinary search reports the failure
         if not document.sheets and (asked := kind_asked(query.text, _genres(text, document.source), embedder)):
             results = search_for_clause(asked.kind, query, text, embedder, weights.clause)
             return Clause(asked, _judged(asked, results, weights, corpus.settings.caution))
@@ -69,22 +74,29 @@ def _judged(asked: KindAsked, results: Results, weights: Weights, caution: float
     chance = probability(linear_score(signals, weights.clause_right) - caution / 2)
     worth = probability(linear_score(signals, weights.clause_there) - caution / 2)
     certainty = certainty_of(chance if asked.is_likely else 0, worth, signals)
-    shown = {"chance": chance, "least_to_be_sure": SURE, "worth_showing": worth, "least_to_show": SHOWN}
+    verdict = {"chance": chance, "least_to_be_sure": SURE, "worth_showing": worth, "least_to_show": SHOWN}
     gist = _gist(lead.unit, asked.kind.gist)
-    return Evidence(results, certainty, chance, shown | signals, gist, is_near=certainty != "none")
+    return Evidence(results, certainty, chance, verdict | signals, gist, is_near=certainty != "none")
 
 
 def certainty_of(chance: float, worth: float, signals: Signals) -> Certainty:
     """A sentence that is more like another kind of clause is never sure."""
-    is_another = signals["contrast"] < 0 and signals["other_wording"] > signals["wording"]
+    is_another_kind = signals["contrast"] < 0 and signals["other_wording"] > signals["wording"]
     comes_near = worth >= SHOWN or (chance >= SHOWN and signals["wording"] + signals["own_words"] > 0)
-    return "sure" if chance >= SURE and not is_another else "unsure" if comes_near else "none"
+    if chance >= SURE and not is_another_kind:
+        return "sure"
+    return "unsure" if comes_near else "none"
 
 
 def _gist(unit: Unit, kinds: tuple[str, ...]) -> Quote | None:
-    """Only if the sentence has just one, since of two periods either may be the answer."""
-    for kind in kinds if "~~" not in unit.text else ():
-        found = list(PATTERNS[kind].finditer(unit.text))
-        if len({match[0] for match in found}) == 1:
-            return Quote(unit.passage, unit.start + found[0].start(), unit.start + found[0].end())
+    """Returns the date, period or other particular that is the short answer.
+
+    The sentence must have just one of that kind, since of two periods either may be the answer.
+    """
+    if "~~" in unit.text:  # some of the sentence is struck out
+        return None
+    for kind in kinds:
+        matches = list(PATTERNS[kind].finditer(unit.text))
+        if len({match[0] for match in matches}) == 1:
+            return Quote(unit.passage, unit.start + matches[0].start(), unit.start + matches[0].end())
     return None

@@ -1,4 +1,4 @@
-"""Kinds of clause, from clause_kinds.toml, and the one that a question asks for.
+"""Kinds of clause, from kinds.toml, and the one that a question asks for.
 
 People ask "can we walk away?" and drafters write "terminate for convenience". No word is shared, so a known kind is
 looked for by its likeness to model clauses.
@@ -17,7 +17,7 @@ from rag_core.text.language import language_of
 from rag_core.text.terms import terms, word_terms, words
 
 _PLAINLY, _LIKELY, _PERHAPS = 0.85, 0.72, 0.62
-"""Closeness to one of its wordings, with what its words add."""
+"""These are thresholds on a kind's score: the question's closeness to one of its wordings, plus shared words."""
 _CLEAR_LEAD = 0.08
 _GENRES = {
     "contract": r"\b(?:agreement|contract|lease|terms of \w+|terms and conditions|nda|licen[cs]e)\b|계약서?\b|약관",
@@ -46,7 +46,7 @@ class ClauseKind(Frozen):
     clauses: list[str]
     unlike: tuple[str, ...] = ()
     gist: tuple[str, ...] = ()
-    """The kinds of particular that make its short answer."""
+    """The kinds of particular, such as a date, that make the clause's short answer."""
 
     def __hash__(self) -> int:
         return hash(self.name)
@@ -73,36 +73,45 @@ def every_kind() -> list[ClauseKind]:
 class KindAsked(NamedTuple):
     kind: ClauseKind
     is_plain: bool
-    """The question is one of its usual wordings, so no other search is needed."""
+    """The question is one of the kind's usual wordings, so no other search is needed."""
     is_likely: bool
 
 
 def genres_of(name: str, opening: str) -> frozenset[str]:
-    """By what a document calls itself. A statute on leases is no lease."""
+    """Returns the genres of a document, going by what it calls itself. A statute on leases is not a lease."""
     if re.search(r"법\b|법률|\bAct\b|(?i:privacy policy)|처리방침", f"{name} {opening[:80]}"):
         return frozenset()
-    said = {"contract": opening[:_OPENING]}
-    text = re.sub(r"[-_]", " ", name)
-    return frozenset(
-        genre for genre, words in _GENRES.items() if re.search(words, f"{text} {said.get(genre, opening[:200])}", re.I)
-    )
+    spaced_name = re.sub(r"[-_]", " ", name)
+    genres = set()
+    for genre, pattern in _GENRES.items():
+        length = _OPENING if genre == "contract" else 200
+        if re.search(pattern, f"{spaced_name} {opening[:length]}", re.I):
+            genres.add(genre)
+    return frozenset(genres)
 
 
 @lru_cache(maxsize=256)
 def kind_asked(question: str, genres: frozenset[str], embedder: Embedder) -> KindAsked | None:
-    """Raises `ModelError`."""
-    own = [found for word in words(question) if (found := set(word_terms(word))) and not found <= _OF_ANY_QUESTION]
+    """Returns the kind of clause that the question asks for, if any. It may raise `ModelError`."""
+    terms_by_word = [set(word_terms(word)) for word in words(question)]
+    telling_words = [word for word in terms_by_word if word and not word <= _OF_ANY_QUESTION]
 
     def share_in(known: frozenset[str]) -> float:
-        return sum(not found.isdisjoint(known) for found in own) / len(own) if own else 1
+        if not telling_words:
+            return 1
+        return sum(not word.isdisjoint(known) for word in telling_words) / len(telling_words)
 
-    if any(map(str.isdigit, question)) or len(own) > _MOST_WORDS or not genres:
+    if any(map(str.isdigit, question)) or len(telling_words) > _MOST_WORDS or not genres:
         return None
-    [asked], scores = embedder.embed_sentences([question]), {}
-    for kind in (kind for kind in every_kind() if kind.found_in in genres):
-        ways = [each for each in kind.ways_to_ask if language_of(each) == language_of(question)] or kind.ways_to_ask
-        closeness = embedder.closeness(float((embedder.embed_sentences(ways) @ asked).max()))
+    [question_vector] = embedder.embed_sentences([question])
+    scores: dict[ClauseKind, float] = {}
+    for kind in every_kind():
+        if kind.found_in not in genres:
+            continue
+        ways = [way for way in kind.ways_to_ask if language_of(way) == language_of(question)] or kind.ways_to_ask
+        closeness = embedder.closeness(float((embedder.embed_sentences(ways) @ question_vector).max()))
         scores[kind] = closeness + _WORD_WORTH * (share_in(kind.asking_terms) + share_in(kind.every_term)) / 2
     best, second = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
     is_likely = scores[best] >= _LIKELY and scores[best] - scores[second] >= _CLEAR_LEAD
-    return KindAsked(best, is_likely and scores[best] >= _PLAINLY, is_likely) if scores[best] >= _PERHAPS else None
+    is_plain = is_likely and scores[best] >= _PLAINLY
+    return KindAsked(best, is_plain, is_likely) if scores[best] >= _PERHAPS else None

@@ -31,7 +31,7 @@ _SHORTLIST = 16
 _SHORTEST = 35
 
 Features = frozenset[str]
-"""Terms, and pairs of them."""
+"""A text's features are its terms and its pairs of adjacent terms."""
 
 
 @dataclass(frozen=True)
@@ -50,25 +50,31 @@ class _Document:
 def search_for_clause(
     kind: ClauseKind, query: Query, text: DocumentText, embedder: Embedder, weights: Signals
 ) -> Results:
-    """Its words narrow the document to a few sentences, whose meaning is then compared. Raises `ModelError`."""
+    """Shortlists the document's sentences by their words, and then compares their meaning with the kind's clauses.
+
+    It may raise `ModelError`.
+    """
     document = _read(text)
     by_words = [(sentence, _by_words(sentence, kind, document.rarity)) for sentence in document.sentences]
     by_words.sort(key=lambda pair: -pair[1]["wording"] - pair[1]["own_words"] - 0.1 * pair[1]["title_words"])
     shortlist = by_words[:_SHORTLIST]
     hits: dict[int, Hit] = {}
-    found = []
-    for (candidate, signals), meaning in zip(
-        shortlist, _by_meaning([sentence for sentence, _ in shortlist], kind, embedder), strict=True
-    ):
-        hit = hits.setdefault(candidate.unit.passage.id, unscored_hit(candidate.unit.passage))
-        found.append(Candidate(candidate.unit, hit, {**signals, **meaning}))
-    ranked = with_chances(found, weights)
-    rest = {
+    candidates = []
+    by_meaning = _by_meaning([sentence for sentence, _ in shortlist], kind, embedder)
+    for (shortlisted, word_signals), meaning_signals in zip(shortlist, by_meaning, strict=True):
+        unit = shortlisted.unit
+        hit = hits.setdefault(unit.passage.id, unscored_hit(unit.passage))
+        candidates.append(Candidate(unit, hit, {**word_signals, **meaning_signals}))
+    ranked = with_chances(candidates, weights)
+    other_passages = {
         sentence.unit.passage.id: sentence.unit.passage
         for sentence, _ in by_words
         if sentence.unit.passage.id not in hits
     }
-    in_order = [*dict.fromkeys(sentence.hit for sentence in ranked), *map(unscored_hit, list(rest.values())[:20])]
+    in_order = [
+        *dict.fromkeys(sentence.hit for sentence in ranked),
+        *map(unscored_hit, list(other_passages.values())[:20]),
+    ]
     for hit in in_order:
         hit.chance = sum(sentence.chance for sentence in ranked if sentence.hit is hit) or None
     return Results(query, in_order, [], {}, embedder, ranked)
@@ -78,22 +84,27 @@ def with_chances(found: list[Candidate], weights: Signals) -> list[Candidate]:
     scores = [linear_score(sentence.signals, weights) for sentence in found]
     odds = [math.exp(score - max(scores)) for score in scores]
     ranked = (
-        Candidate(sentence.unit, sentence.hit, {**sentence.signals, "score": score}, own / sum(odds))
-        for sentence, score, own in zip(found, scores, odds, strict=True)
+        Candidate(sentence.unit, sentence.hit, {**sentence.signals, "score": score}, sentence_odds / sum(odds))
+        for sentence, score, sentence_odds in zip(found, scores, odds, strict=True)
     )
     return sorted(ranked, key=lambda sentence: -sentence.chance)
 
 
 @lru_cache(maxsize=64)
 def _read(text: DocumentText) -> _Document:
-    """A clause's title is its heading, or the few words that open its paragraph."""
-    sentences, run_in, heading = [], "", ""
+    """Splits a document into sentences, each with its features and its clause's title.
+
+    A clause's title is its heading, or the few words that open its paragraph (a run-in title).
+    """
+    sentences = []
+    run_in = heading = ""
     for unit in (unit for passage in text.passages() for unit in quotable(passage)):
         opens = unit.opens_part and not unit.part.is_overflow
-        found = _RUN_IN_TITLE.match(unit.passage.text, unit.part.start) if opens else None
-        if found or unit.heading != heading or (opens and unit.kind == "paragraph" and unit.text[0].isdigit()):
-            run_in, heading = found[1] if found else "", unit.heading
-        if weight(unit.text) >= _SHORTEST or not found:
+        title_match = _RUN_IN_TITLE.match(unit.passage.text, unit.part.start) if opens else None
+        if title_match or unit.heading != heading or (opens and unit.kind == "paragraph" and unit.text[0].isdigit()):
+            run_in = title_match[1] if title_match else ""
+            heading = unit.heading
+        if weight(unit.text) >= _SHORTEST or not title_match:
             title = run_in or heading.rpartition(" > ")[2]
             sentences.append(_Sentence(unit, title, _features(unit.standing_alone + unit.standing[600:])))
     counts = Counter(feature for sentence in sentences for feature in sentence.features)
@@ -102,38 +113,40 @@ def _read(text: DocumentText) -> _Document:
 
 @lru_cache(maxsize=2048)
 def _features(text: str) -> Features:
-    own = [term for term in terms(text.lower()) if not term[0].isdigit()]
-    return frozenset([*own, *(f"{a} {b}" for a, b in pairwise(own))])
+    word_terms = [term for term in terms(text.lower()) if not term[0].isdigit()]
+    return frozenset([*word_terms, *(f"{first} {second}" for first, second in pairwise(word_terms))])
 
 
 @cache
 def _specificity() -> dict[str, float]:
-    """High for a word that few kinds of clause use."""
+    """Returns a weight for each feature, which is high if few kinds of clause use it. A pair of terms counts half."""
     counts = Counter(
         feature for kind in every_kind() for feature in _features(" . ".join([*kind.clauses, *kind.unlike]))
     )
-    return {feature: math.log(len(every_kind()) / count) / (1 + (" " in feature)) for feature, count in counts.items()}
+    return {
+        feature: math.log(len(every_kind()) / count) / (2 if " " in feature else 1) for feature, count in counts.items()
+    }
 
 
 @cache
-def _worth_of(model: str) -> float:
-    return sum(_specificity()[feature] for feature in _features(model))
+def _worth_of(model_clause: str) -> float:
+    return sum(_specificity()[feature] for feature in _features(model_clause))
 
 
 def _by_words(sentence: _Sentence, kind: ClauseKind, rarity: dict[str, float]) -> dict[str, float]:
     worth = _specificity()
 
-    def held(model: str) -> float:
-        return sum(worth[each] for each in _features(model) & sentence.features) / _worth_of(model)
+    def share_of(model_clause: str) -> float:
+        return sum(worth[feature] for feature in _features(model_clause) & sentence.features) / _worth_of(model_clause)
 
-    own = _features(" . ".join(kind.clauses)) & sentence.features
-    wording, title = max(map(held, kind.clauses)), _features(" ".join(kind.titles))
+    shared = _features(" . ".join(kind.clauses)) & sentence.features
+    title_features = _features(" ".join(kind.titles))
     return {
-        "wording": wording,
-        "other_wording": max(map(held, kind.unlike), default=0),
-        "own_words": math.log1p(sum(worth[each] * rarity[each] for each in own) / 20) / 3,
-        "title_words": bool(title & _features(sentence.title)),
-        "named": bool(title & sentence.features),
+        "wording": max(map(share_of, kind.clauses)),
+        "other_wording": max(map(share_of, kind.unlike), default=0),
+        "own_words": math.log1p(sum(worth[feature] * rarity[feature] for feature in shared) / 20) / 3,
+        "title_words": bool(title_features & _features(sentence.title)),
+        "named": bool(title_features & sentence.features),
         "length": math.log(weight(sentence.unit.text) + 10),
     }
 
@@ -145,8 +158,8 @@ def _by_meaning(sentences: list[_Sentence], kind: ClauseKind, embedder: Embedder
     vectors = embedder.embed_sentences([text.capitalize() if text.isupper() else text for text in texts])
     titles = embedder.embed_sentences([sentence.title.capitalize() or "-" for sentence in sentences])
 
-    def nearest(these: Vectors, texts: Sequence[str]) -> list[float]:
-        cosines = (these @ embedder.embed_sentences(texts).T).max(1) if texts else np.zeros(len(these))
+    def nearest(rows: Vectors, examples: Sequence[str]) -> list[float]:
+        cosines = (rows @ embedder.embed_sentences(examples).T).max(1) if examples else np.zeros(len(rows))
         return [max(0, embedder.closeness(float(cosine))) for cosine in cosines]
 
     centre = embedder.embed_sentences(kind.clauses).mean(0)
@@ -155,9 +168,9 @@ def _by_meaning(sentences: list[_Sentence], kind: ClauseKind, embedder: Embedder
         {
             "centrality": embedder.closeness(float(vectors[n] @ centre / np.linalg.norm(centre))),
             "contrast": like[n] - unlike[n] if kind.unlike else 0.1,
-            "title_closeness": title,
+            "title_closeness": title_closeness,
             "relevance": like[n],
             "coverage": 0,
         }
-        for n, title in enumerate(nearest(titles, kind.titles))
+        for n, title_closeness in enumerate(nearest(titles, kind.titles))
     ]

@@ -1,4 +1,4 @@
-"""Search for a question that gives a provision's number: within what the reference graph found."""
+"""Search for a question that gives a provision's number. It stays within what the reference graph found."""
 
 from dataclasses import replace
 from itertools import product, zip_longest
@@ -24,8 +24,8 @@ _SHARED_TERMS = 0.6
 def look_up_asked(inquiry: Inquiry) -> Lookup:
     references, log = inquiry.asked.references, inquiry.corpus.log
     lookup = look_up(inquiry, references)
-    if inquiry.wants == "counterpart" and (others := _counterparts(lookup)):
-        lookup = look_up(inquiry, [*others, *references])
+    if inquiry.wants == "counterpart" and (counterparts := _counterparts(lookup)):
+        lookup = look_up(inquiry, [*counterparts, *references])
     if len(references) > MOST_REFERENCES:
         log.notice("list_cut_short", say("legal.too_many", count=MOST_REFERENCES))
     if not lookup.revisions:
@@ -48,16 +48,19 @@ def search_by_graph(corpus: Corpus, query: Query, lookup: Lookup) -> Results:
 
 
 def is_namesake(hit: Hit, lookup: Lookup) -> bool:
-    """The same number in another act, which is the very thing that similarity gets wrong."""
+    """Says whether a hit has the asked number but is in another act, which is just what similarity gets wrong."""
     asked = [entry for entry in lookup.entries if entry.target.number == hit.passage.provision]
     return bool(asked) and not any(hit.passage in entry.passages for entry in asked)
 
 
 def with_pinned(results: Results, lookup: Lookup) -> Results:
-    """The provisions take turns, so that each is near the top; then come those that they refer to."""
+    """Puts the provisions that were asked for first, and after them those that they refer to.
+
+    The provisions take turns with their passages, so that each is near the top.
+    """
     turns = zip_longest(*(entry.named_passages() for entry in lookup.found))
     asked = [passage for turn in turns for passage in turn if passage][: max(_PINNED, len(lookup.found))]
-    pinned = [*asked, *(other.passages[0] for _, other in lookup.followed)]
+    pinned = [*asked, *(referred_to.passages[0] for _, referred_to in lookup.followed)]
     known = {hit.passage.id: hit for hit in results.hits}
     hits = {passage.id: known.get(passage.id) or unscored_hit(passage) for passage in pinned} | known
     for passage in pinned:
@@ -67,25 +70,25 @@ def with_pinned(results: Results, lookup: Lookup) -> Results:
 
 def _counterparts(lookup: Lookup) -> list[Reference]:
     """Finds the provisions that are closest in wording, in each act that is named with no number of its own."""
-    corpus, numbered = lookup.inquiry.corpus, {entry.target.act for entry in lookup.entries}
+    corpus = lookup.inquiry.corpus
+    numbered = {entry.target.act for entry in lookup.entries}
     named = (act for name in lookup.inquiry.asked.named for act in name.acts)
     acts = [act for act in named if act not in numbered and act.revision in corpus.revisions]
-    found = []
+    counterparts = []
     for entry, act in product(lookup.found, acts):
-        other = _closest(corpus, entry, act)
-        key = "legal.counterpart" if other else "legal.no_counterpart"
-        corpus.log.notice("counterpart", say(key, other=other, act=act.title, provision=entry.target))
-        if other:
-            found.append(other)
-    return found
+        counterpart = _closest(corpus, entry, act)
+        key = "legal.counterpart" if counterpart else "legal.no_counterpart"
+        corpus.log.notice("counterpart", say(key, other=counterpart, act=act.title, provision=entry.target))
+        if counterpart:
+            counterparts.append(counterpart)
+    return counterparts
 
 
 def _closest(corpus: Corpus, entry: Entry, act: KnownAct) -> Reference | None:
     first = entry.named_passages()[0]
-    wording = (
-        f"{entry.provision.title if entry.provision else ''} "
-        f"{first.text.partition(entry.target.number)[2] or first.text}"
-    )
+    title = entry.provision.title if entry.provision else ""
+    after_number = first.text.partition(entry.target.number)[2] or first.text
+    wording = f"{title} {after_number}"
     hits = hybrid_search(corpus.only([act.revision]), parse(wording[:600])).hits
     best = next((hit for hit in hits if hit.passage.provision), None)
     if best is None or ((best.closeness or 0) < _CLOSE_ENOUGH and best.coverage < _SHARED_TERMS):

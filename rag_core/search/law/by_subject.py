@@ -14,15 +14,23 @@ from rag_core.search.query import Query, parse
 from rag_core.search.ranking import ranked, ranker_of
 from rag_core.text.terms import terms
 
-_PROVISION_WORTH, _TELLING = 0.1, 0.5
-"""In relevance. A judgment tells a story in a layperson's words, so it outscores the rule that they need."""
+_PROVISION_WORTH = 0.1
+"""Another document leads only if its relevance beats the best provision's by this much.
+
+A judgment tells a story in a layperson's words, so it outscores the rule that the layperson needs.
+"""
+_TELLING = 0.5
+"""Its relevance must also be higher than this."""
 _TITLES = 3
 _RULE_CANDIDATES = 80
 _OTHERS_RERANKED = 4
 
 
 def in_named_acts(inquiry: Inquiry, query: Query) -> tuple[Query, list[int]] | None:
-    """A query for the acts that it names, and those acts. An act seldom uses its short name, so the title stands in."""
+    """Returns a query to put to the acts that the question names, and the revisions of those acts.
+
+    An act seldom uses its own short name, so its title replaces that name in the query.
+    """
     names = [name for name in inquiry.asked.named if name.acts and not is_generic(name.name)]
     acts = [act.revision for name in names for act in name.acts if act.revision in inquiry.corpus.revisions]
     if not (acts and terms(inquiry.asked.rest)) or inquiry.is_about_cases:
@@ -53,17 +61,22 @@ def search_both_kinds(corpus: Corpus, query: Query) -> Results:
 
 
 def search_for_rules(corpus: Corpus, query: Query) -> Results:
-    """A long provision has many passages, and only its best keeps a place near the top."""
+    """Searches the acts. A long provision has many passages, and only its best keeps a place near the top."""
     acts = corpus.only(document.id for document in corpus.documents if document.kind == "act")
     results = hybrid_search(acts, replace(query, is_for_a_rule=True), k=_RULE_CANDIDATES)
-    best = {
+    # The hits are read in reverse, so that each provision's best hit is written last.
+    best_by_provision = {
         (hit.passage.revision, hit.passage.provision or hit.passage.id): hit for hit in reversed(results.hits)
-    }.values()
+    }
+    best = best_by_provision.values()
     return replace(results, hits=sorted(results.hits, key=lambda hit: hit not in best))
 
 
 def ranked_as_asked(corpus: Corpus, widened: Results, first: Results) -> Results:
-    """A title matches its own provision perfectly, so what a widened search adds is ranked on the question itself."""
+    """Ranks the provisions that a widened search adds, but against the original question.
+
+    The widened query has provisions' titles in it, and a title matches its own provision perfectly.
+    """
     rules = [hit for hit in first.hits if hit.passage.kind == "act"]
     as_asked = {hit.passage.id: hit for hit in rules}
     added = [as_asked.get(hit.passage.id) or replace(hit, coverage=0) for hit in widened.hits if hit.passage.provision]
@@ -72,7 +85,7 @@ def ranked_as_asked(corpus: Corpus, widened: Results, first: Results) -> Results
 
 
 def formal_terms(graph: Graph, results: Results) -> str:
-    """The titles of the provisions that the closest cases cite, and of the closest provisions."""
+    """Returns the best few titles among the provisions that the closest cases cite, and the closest provisions."""
     votes: dict[str, float] = defaultdict(float)
     cases = [hit.passage for hit in results.hits if hit.passage.kind == "case"][:5]
     for _, target in dict.fromkeys((mention.passage, target) for mention, target in graph.cited_by(cases)):
@@ -87,7 +100,7 @@ def formal_terms(graph: Graph, results: Results) -> str:
 
 
 def with_room_for_cases(results: Results, count: int, lookup: Lookup | None) -> list[Hit]:
-    """For a prompt: about `count` provisions, and half as many passages of other documents."""
+    """Picks the hits for a prompt: about `count` provisions, and half as many passages of other documents."""
     provisions = [hit for hit in results.hits if hit.passage.kind == "act"]
     others = [hit for hit in results.hits if hit.passage.kind != "act"]
     return provisions[: max(count, len(lookup.found) if lookup else 0)] + others[: count // 2]

@@ -17,7 +17,7 @@ from rag_core.text.language import language_of
 from rag_core.text.terms import word_terms, words
 
 _CLOSE_ENOUGH = 0.75
-"""Lower, one country's privacy act passes for another's."""
+"""With a lower threshold, one country's privacy act passes for a translation of another's."""
 _CLEAR_MARGIN = 0.1
 
 
@@ -47,8 +47,12 @@ class Inquiry:
 
 
 def read_inquiry(corpus: Corpus, query: Query) -> Inquiry:
-    """Raises `StorageError`. A request for a counterpart leans on the last question, even if it is no follow-up."""
-    graph, compares = corpus.graph, query.wants == "counterpart"
+    """Parses the provisions and acts that a query names. It may raise `StorageError`.
+
+    A request for a counterpart leans on the last question, even if it is not a follow-up.
+    """
+    graph = corpus.graph
+    compares = query.wants == "counterpart"
     earlier = query.context if query.own_words else ""
     if compares and not earlier:
         earlier = query.last_question
@@ -66,26 +70,36 @@ def read_inquiry(corpus: Corpus, query: Query) -> Inquiry:
 
 
 def _names_another_document(corpus: Corpus, rest: str) -> bool:
-    """A manual has a "section 3" too."""
+    """Says whether the words name a document that is no act or case, since a manual has a "section 3" too."""
     others = corpus.only(document.id for document in corpus.documents if not document.kind)
     return named_documents(others, rest, Match.ALL_WORDS) is not None
 
 
 def with_translated_names(asked: Asked, question: str, acts: Acts, embedder: Embedder) -> tuple[Asked, dict[str, str]]:
-    """Also gives each name that was taken for a translation, with its act's title, since the user must be told."""
-    taken: dict[str, str] = {}
-    references = [_translated(reference, question, acts, embedder, taken) for reference in asked.references]
-    return replace(asked, references=references), taken
+    """Resolves the names of acts that are written in another language than their titles.
+
+    It also returns each name that was taken for a translation, with its act's title, since the user must be told.
+    """
+    translations: dict[str, str] = {}
+    references = [_translated(reference, question, acts, embedder, translations) for reference in asked.references]
+    return replace(asked, references=references), translations
 
 
 def _translated(
-    reference: Reference, question: str, acts: Acts, embedder: Embedder, taken: dict[str, str]
+    reference: Reference, question: str, acts: Acts, embedder: Embedder, translations: dict[str, str]
 ) -> Reference:
+    """Returns the reference with the act that its name is a translation of, if any, and adds it to `translations`."""
     name = reference.act_name
-    before = re.search(rf"([가-힣]+) {re.escape(name)}", question) if name and not name.isascii() else None
-    if before and word_terms(before[1]) and before[1][-1] not in "은는을를와과" and acts.match(name)[0] <= WEAK:
-        name = before[0]
-        taken.update((name, act.title) for act in reference.acts)
+    with_word_before = re.search(rf"([가-힣]+) {re.escape(name)}", question) if name and not name.isascii() else None
+    # The Korean word before a weakly matched name is taken as part of the name, unless it ends in a particle.
+    if (
+        with_word_before
+        and word_terms(with_word_before[1])
+        and with_word_before[1][-1] not in "은는을를와과"
+        and acts.match(name)[0] <= WEAK
+    ):
+        name = with_word_before[0]
+        translations.update((name, act.title) for act in reference.acts)
     elif reference.acts or not name:
         return reference
     if all(language_of(act.title) == language_of(name) for act in acts.all):
@@ -95,9 +109,8 @@ def _translated(
         scores = [embedder.closeness(float(cosine)) for cosine in titles @ embedder.embed_passages([name])[0]]
         best, *others = sorted(scores, reverse=True)
         act = acts.all[scores.index(best)]
-        if best >= max(_CLOSE_ENOUGH, max(others, default=0) + _CLEAR_MARGIN) and language_of(act.title) != language_of(
-            name
-        ):
-            taken[name] = act.title
+        is_clear = best >= max(_CLOSE_ENOUGH, max(others, default=0) + _CLEAR_MARGIN)
+        if is_clear and language_of(act.title) != language_of(name):
+            translations[name] = act.title
             return replace(reference, act_name=name, acts=(act,))
     return reference

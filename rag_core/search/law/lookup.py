@@ -20,15 +20,16 @@ class Entry:
     target: Target
     parts: tuple[str, ...] = ()
     provision: StoredProvision | None = None
-    """None if the act lacks it, or is not in scope."""
+    """It is None if the act lacks the provision, or is not in scope."""
     passages: list[StoredPassage] = field(default_factory=list)
     citing: list[StoredMention] = field(default_factory=list)
     unsure: list[StoredMention] = field(default_factory=list)
+    """The mentions of the provision's number whose act could not be told."""
     is_missing: bool = False
     """The act is in scope, and has no such number."""
 
     def named_passages(self) -> list[StoredPassage]:
-        """From the sub-section that was asked for, on."""
+        """Returns the provision's passages, starting from the sub-section that was asked for."""
         places = [(passage, part) for passage in self.passages for part in passage.parts]
         span = part_span([passage.text[part.start : part.end] for passage, part in places], self.parts)
         return self.passages[self.passages.index(places[span.start][0]) :] if span else self.passages
@@ -40,7 +41,7 @@ class Lookup:
     references: list[Reference]
     entries: list[Entry]
     followed: list[tuple[Entry, Entry]]
-    """A provision that was asked for, and one that it refers to."""
+    """Pairs of a provision that was asked for and one that it refers to."""
 
     @property
     def found(self) -> list[Entry]:
@@ -60,7 +61,10 @@ class Lookup:
         return "; ".join(map(str, self.references))
 
     def settles_it(self, *, search_found_any: bool) -> bool:
-        """If the graph knows nothing of it, search may still have found it in a document that has no provisions."""
+        """Says whether the graph's answer stands.
+
+        If the graph knows nothing of a number, search may still have found it in a document that has no provisions.
+        """
         is_named = any(reference.act_name for reference in self.inquiry.asked.references)
         is_known_missing = is_named and any(entry.is_missing for entry in self.entries)
         could_be_elsewhere = (
@@ -70,29 +74,34 @@ class Lookup:
 
 
 def look_up(inquiry: Inquiry, references: list[Reference]) -> Lookup:
-    graph, scope, wants_citing = inquiry.corpus.graph, set(inquiry.corpus.revisions), inquiry.wants_citing
+    graph = inquiry.corpus.graph
+    scope = set(inquiry.corpus.revisions)
     entries = [
         _entry(graph, target, reference.parts, scope)
         for reference in references[:MOST_REFERENCES]
-        for target in _targets(graph, reference, scope, wants_citing)
+        for target in _targets(graph, reference, scope, inquiry.wants_citing)
     ]
-    followed = {
-        target: entry
-        for entry in reversed(entries)
-        for _, target in graph.cited_by(entry.named_passages()[:1])[:_MOST_FOLLOWED]
-        if all(target != other.target for other in entries)
-    }
-    hops = ((entry, _entry(graph, target, (), scope, with_citing=False)) for target, entry in followed.items())
-    return Lookup(inquiry, references, entries, [(entry, other) for entry, other in hops if other.provision])
+    # The entries are read in reverse, so that a provision which several refer to is credited to the first of them.
+    referrers: dict[Target, Entry] = {}
+    for entry in reversed(entries):
+        for _, target in graph.cited_by(entry.named_passages()[:1])[:_MOST_FOLLOWED]:
+            if all(target != asked.target for asked in entries):
+                referrers[target] = entry
+    followed = []
+    for target, entry in referrers.items():
+        referred_to = _entry(graph, target, (), scope, with_citing=False)
+        if referred_to.provision:
+            followed.append((entry, referred_to))
+    return Lookup(inquiry, references, entries, followed)
 
 
 def _targets(graph: Graph, reference: Reference, scope: set[int], wants_citing: bool) -> list[Target]:
+    """Returns the provisions that a reference may mean. If it names no act, there may be one in each of several."""
     unit, number = reference.unit, reference.number
     if reference.acts:
         fitting = [act for act in reference.acts if may_be(unit, act.unit)] or list(reference.acts)
-        return [
-            Target(act, act.unit, number) for act in [act for act in fitting if graph.provision(act, number)] or fitting
-        ]
+        with_number = [act for act in fitting if graph.provision(act, number)]
+        return [Target(act, act.unit, number) for act in with_number or fitting]
     if reference.act_name:
         return [Target(reference.act_name, unit, number)]
     having = [Target(act, act.unit, number) for act in graph.having(unit, number) if act.revision in scope]
@@ -100,30 +109,40 @@ def _targets(graph: Graph, reference: Reference, scope: set[int], wants_citing: 
     having = [target for target in having if target.unit == unit] or having
     cited = graph.cited_with_number(unit, number) if wants_citing or not having else []
     could_have = [Target(act, act.unit, number) for act in graph.acts.all if act.unit == unit and act.revision in scope]
-    return (cited if wants_citing else []) or having or cited or could_have or [Target("", unit, number)]
+    if wants_citing and cited:
+        return cited
+    return having or cited or could_have or [Target("", unit, number)]
 
 
 def _entry(graph: Graph, target: Target, parts: tuple[str, ...], scope: set[int], *, with_citing: bool = True) -> Entry:
     act = None if isinstance(target.act, str) or target.act.revision not in scope else target.act
     provision = graph.provision(act, target.number) if act else None
-    citing, unsure = (
-        [mention for mention in found if mention.revision in scope]
-        for found in (graph.citing(target) if with_citing else ([], []))
-    )
+    citing, unsure = graph.citing(target) if with_citing else ([], [])
     passages = graph.passages(provision) if provision else []
-    return Entry(target, parts, provision if passages else None, passages, citing, unsure, bool(act and not provision))
+    return Entry(
+        target,
+        parts,
+        provision=provision if passages else None,
+        passages=passages,
+        citing=[mention for mention in citing if mention.revision in scope],
+        unsure=[mention for mention in unsure if mention.revision in scope],
+        is_missing=bool(act and not provision),
+    )
 
 
 def citing_documents(entry: Entry, scope: list[LiveRevision]) -> list[tuple[LiveRevision, StoredMention]]:
-    """One mention from each, by name. One that names the act is preferred. Provisions that cite it are left out."""
+    """Returns the documents that cite a provision, sorted by name, each with one of its mentions.
+
+    A mention that names the act is preferred. Mentions within other provisions are left out.
+    """
+    # The preferred mention of each document sorts last, and so overwrites the others.
     best = {
         mention.revision: mention
         for mention in sorted(entry.citing, key=lambda mention: (not mention.is_guess, -mention.passage))
         if not mention.within
     }
-    return sorted(
-        ((document, best[document.id]) for document in scope if document.id in best), key=lambda pair: pair[0].source
-    )
+    documents = [(document, best[document.id]) for document in scope if document.id in best]
+    return sorted(documents, key=lambda pair: pair[0].source)
 
 
 def name_of(document: LiveRevision) -> str:

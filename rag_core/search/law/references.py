@@ -31,7 +31,7 @@ class Reference:
     number: str
     parts: tuple[str, ...]
     act_name: str = ""
-    """As written; empty where the question names none."""
+    """The act's name as it was written. It is empty where the question names no act."""
     acts: tuple[KnownAct, ...] = ()
 
     def __str__(self) -> str:
@@ -52,27 +52,28 @@ class Asked:
     references: list[Reference]
     named: list[Named]
     rest: str
-    """The question without them."""
+    """The question without its references and names of acts."""
 
 
 def parse_references(question: str, acts: Acts, earlier: str = "", *, keeps_acts: bool = False) -> Asked:
-    """A follow-up takes from the earlier question what it leaves out: the number, or the act.
+    """Finds the provisions and acts that a question names.
 
+    A follow-up takes from the earlier question what it leaves out: the number, or the act.
     With `keeps_acts` an earlier number stays in its own act, whatever act is named now.
     """
-    own = _parse(plain_forms(question), acts)
-    before = _parse(plain_forms(earlier), acts) if earlier else Asked([], [], "")
-    if own.references and not own.named and before.named:
-        return replace(own, references=_in_acts(own.references, before.named[-1:]))
-    if not own.references and before.references:
-        return replace(
-            own,
-            references=_in_acts(before.references, own.named) if own.named and not keeps_acts else before.references,
-        )
-    return own
+    current = _parse(plain_forms(question), acts)
+    previous = _parse(plain_forms(earlier), acts) if earlier else Asked([], [], "")
+    if current.references and not current.named and previous.named:
+        return replace(current, references=_in_acts(current.references, previous.named[-1:]))
+    if not current.references and previous.references:
+        if current.named and not keeps_acts:
+            return replace(current, references=_in_acts(previous.references, current.named))
+        return replace(current, references=previous.references)
+    return current
 
 
 def _in_acts(references: list[Reference], named: list[Named]) -> list[Reference]:
+    """Returns each reference once for each of the named acts."""
     return list(
         dict.fromkeys(
             replace(reference, act_name=name.name, acts=name.acts) for reference in references for name in named
@@ -87,8 +88,11 @@ def _parse(question: str, acts: Acts) -> Asked:
     lists = {span: list(group) for span, group in groupby(mentions, key=lambda mention: mention.list_span)}
     references: list[Reference] = []
     for span, listed in lists.items():
-        plain = _with_ranges_filled(listed, question)
-        references += _in_acts(plain, _acts_of(span, list(lists), named, question)) if named else plain
+        without_acts = _with_ranges_filled(listed, question)
+        if named:
+            references += _in_acts(without_acts, _acts_of(span, list(lists), named, question))
+        else:
+            references += without_acts
     rest = question
     for start, end in [*lists, *((name.start, name.end) for name in named)]:
         rest = rest[:start] + " " * (end - start) + rest[end:]
@@ -106,16 +110,19 @@ def _with_ranges_filled(listed: list[Mention], question: str) -> list[Reference]
 
 
 def _acts_named(question: str, acts: Acts) -> list[Named]:
-    """The longest runs of words that are an act's name, in any case."""
-    tokens, found, at = list(_TOKEN.finditer(question)), [], 0
-    while at < len(tokens):
-        runs = (tokens[at:stop] for stop in range(min(len(tokens), at + _LONGEST_NAME), at, -1))
-        run, named = next(
-            ((run, named) for run in runs if (named := _as_name(question, run, acts))), (tokens[:1], None)
-        )
-        found += [named] if named else []
-        at += len(run)
-    return found
+    """Finds the longest runs of words that are an act's name, in upper or lower case."""
+    tokens = list(_TOKEN.finditer(question))
+    names = []
+    start = 0
+    while start < len(tokens):
+        next_start = start + 1
+        for stop in range(min(len(tokens), start + _LONGEST_NAME), start, -1):
+            if named := _as_name(question, tokens[start:stop], acts):
+                names.append(named)
+                next_start = stop
+                break
+        start = next_start
+    return names
 
 
 def _as_name(question: str, run: list[re.Match[str]], acts: Acts) -> Named | None:
@@ -125,61 +132,75 @@ def _as_name(question: str, run: list[re.Match[str]], acts: Acts) -> Named | Non
         return None
     for name in dict.fromkeys([question[start:end], without_particle(question[start:end]).removesuffix("상")]):
         year = _YEAR_AFTER.match(question, end)
-        sureness, found = acts.match(name + (year[0] if year else ""))
-        if found and not (sureness == WEAK and len(name_key(name)) < 3 and name.isascii()):
-            return Named(start, year.end() if year else start + len(name), name, tuple(found))
+        sureness, matching_acts = acts.match(name + (year[0] if year else ""))
+        if matching_acts and not (sureness == WEAK and len(name_key(name)) < 3 and name.isascii()):
+            return Named(start, year.end() if year else start + len(name), name, tuple(matching_acts))
     return None
 
 
 def _with_unknown_acts(named: list[Named], mentions: list[Mention], question: str) -> list[Named]:
-    """A name that only ends like one of ours, as "the Ranbir Penal Code" does, is another act."""
+    """Adds the names of acts that the library lacks.
+
+    A name that only ends like a known one, as "the Ranbir Penal Code" does, is another act.
+    """
     for mention in mentions:
-        other = _OTHER_NAME.match(question, mention.list_span[1])
-        name = mention.act or (other[1] if other else "")
+        name_after = _OTHER_NAME.match(question, mention.list_span[1])
+        name = mention.act or (name_after[1] if name_after else "")
         start = question.find(name)
         if not name or name == OWN or is_generic(name) or start < 0:
             continue
-        inside = [other for other in named if other.start < start + len(name) and other.end > start]
-        covered = name_key(" ".join(name.name for name in inside))
-        is_longer = len(
-            name_key(re.sub(r"(?i)^(?:\w+ )?(?:the|is|of) |^(?:explain|compare|summari.e|under|list) ", "", name))
-        ) > len(covered)
-        if not inside or (is_longer and name != name.lower()) or (year_of(name) and not covered):
-            named = [*(name for name in named if name not in inside), Named(start, start + len(name), name, ())]
+        end = start + len(name)
+        overlapping = [known for known in named if known.start < end and known.end > start]
+        covered = name_key(" ".join(known.name for known in overlapping))
+        bare_name = re.sub(r"(?i)^(?:\w+ )?(?:the|is|of) |^(?:explain|compare|summari.e|under|list) ", "", name)
+        is_longer = len(name_key(bare_name)) > len(covered)
+        if not overlapping or (is_longer and name != name.lower()) or (year_of(name) and not covered):
+            named = [*(known for known in named if known not in overlapping), Named(start, end, name, ())]
     return sorted(set(named))
 
 
 def _bare_numbers(question: str, named: list[Named], mentions: list[Mention]) -> list[Mention]:
-    """Beside an act's name a number needs no "section": "BNS 304", "41A crpc"."""
-    found: list[Mention] = []
-    for name in (name for name in named if name.acts and not is_generic(name.name)):
-        before, after = _NUMBERS_BEFORE.search(question[: name.start]), _NUMBER_AFTER.match(question, name.end)
-        starts = [digit.start() for digit in re.finditer(r"(?<![\w.(])\d", question[: name.start])] if before else []
-        lists = (listed for start in starts if (listed := numbers_at(question, start)))
-        listed = next(
-            (
-                each
-                for each in lists
-                if re.fullmatch(r",? ?(?:(?:of|in|under) )?(?:the )?", question[each[-1].end : name.start])
-            ),
-            [],
-        )
-        listed = listed or (numbers_at(question, after.end()) if after else [])
-        is_new = listed and not any(other.start <= listed[-1].start < other.end for other in [*mentions, *found])
+    """Finds numbers beside an act's name, where they need no "section": "BNS 304", "41A crpc"."""
+    bare: list[Mention] = []
+    for name in named:
+        if not name.acts or is_generic(name.name):
+            continue
+        listed = _numbers_before(question, name) or _numbers_after(question, name)
+        is_new = listed and not any(other.start <= listed[-1].start < other.end for other in [*mentions, *bare])
         if is_new and not re.match(r" ?(?:days?|hours?|years?|months?|%|[시일년개명])", question[listed[-1].end :]):
-            found += [
+            bare += [
                 replace(mention, list_span=(listed[0].start, listed[-1].end))
                 for mention in listed
                 if len(mention.number) < 4 or not mention.number.isdigit()
             ]
-    return found
+    return bare
+
+
+def _numbers_before(question: str, name: Named) -> list[Mention]:
+    """Returns the list of numbers that leads up to an act's name, if there is one."""
+    before = question[: name.start]
+    if not _NUMBERS_BEFORE.search(before):
+        return []
+    for digit in re.finditer(r"(?<![\w.(])\d", before):
+        listed = numbers_at(question, digit.start())
+        if listed and re.fullmatch(r",? ?(?:(?:of|in|under) )?(?:the )?", question[listed[-1].end : name.start]):
+            return listed
+    return []
+
+
+def _numbers_after(question: str, name: Named) -> list[Mention]:
+    gap = _NUMBER_AFTER.match(question, name.end)
+    return numbers_at(question, gap.end()) if gap else []
 
 
 def _acts_of(span: tuple[int, int], spans: list[tuple[int, int]], named: list[Named], question: str) -> list[Named]:
-    """A question puts its acts all after their numbers, or all before."""
+    """Returns the acts that the list of numbers at `span` belongs to.
+
+    A question puts its acts all after their numbers, or all before.
+    """
     if len(spans) == 1:  # "section 5 of A and B" is in both; "the A equivalent of section 5 of B" is not
         nearest = min(named, key=lambda name: name.start - span[1] if name.start >= span[1] else span[0] - name.end + 5)
-        are_listed = all(_AND.fullmatch(question, one.end, other.start) for one, other in pairwise(named))
+        are_listed = all(_AND.fullmatch(question, first.end, second.start) for first, second in pairwise(named))
         return named if are_listed else [nearest]
     before = [name for name in named if name.end <= span[0]][-1:]
     after = [name for name in named if name.start >= span[1]][:1]

@@ -31,11 +31,10 @@ def reference_trace(
     provisions = list(dict.fromkeys(map(str, _targets(passages, inquiry))))
     cases = list(dict.fromkeys(passage.source for passage in passages if passage.kind == "case"))
     within = lookup.revisions if lookup else []
+    documents = inquiry.corpus.documents if inquiry else []
     return ReferenceTrace(
         parsed=list(map(str, inquiry.asked.references)) if inquiry else [],
-        constraints=[revision.source for revision in inquiry.corpus.documents if revision.id in within]
-        if inquiry
-        else [],
+        constraints=[document.source for document in documents if document.id in within],
         provisions=provisions,
         cases=cases,
         fallback=bool(lookup and not within) or graph_error is not None,
@@ -58,22 +57,25 @@ def _targets(passages: list[StoredPassage], inquiry: Inquiry | None) -> list[Tar
 
 
 def _edges(inquiry: Inquiry, lookup: Lookup | None, cited: list[StoredPassage]) -> list[GraphEdge]:
-    """Around the provisions asked for or cited: their acts, what they refer to, and what cites them."""
+    """Returns the edges around the provisions asked for or cited: their acts, what they refer to, what cites them."""
     links: list[tuple[Target | str, Target]] = []
     targets = _targets(cited, inquiry)
     if lookup:
         targets += [entry.target for entry in lookup.found]
-        links += [(entry.target, other.target) for entry, other in lookup.followed]
+        links += [(entry.target, referred_to.target) for entry, referred_to in lookup.followed]
         for entry in lookup.entries:
             links += [
                 (name_of(document), entry.target) for document, _ in citing_documents(entry, inquiry.corpus.documents)
             ]
     else:
-        names = {revision.id: name_of(revision) for revision in inquiry.corpus.documents}
-        own = {passage.id: target for passage in cited for target in _targets([passage], inquiry)}
+        names = {document.id: name_of(document) for document in inquiry.corpus.documents}
+        target_by_passage = {passage.id: target for passage in cited for target in _targets([passage], inquiry)}
         with suppress(StorageError):
-            found = inquiry.corpus.graph.cited_by(cited)
-            links += [(own.get(mention.passage) or names[mention.revision], target) for mention, target in found]
+            citations = inquiry.corpus.graph.cited_by(cited)
+            links += [
+                (target_by_passage.get(mention.passage) or names[mention.revision], target)
+                for mention, target in citations
+            ]
     targets += [target for _, target in links]
     return [
         *(GraphEdge(start=str(start), relation="cites", end=str(end)) for start, end in links),
