@@ -1,1 +1,1 @@
-"""From evidence to the lines of an answer."""
+"""Turns evidence into the lines of an answer."""

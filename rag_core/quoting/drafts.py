@@ -65,19 +65,20 @@ class Draft:
 
 
 def own_words(*texts: str, refused: bool = False) -> Draft:
-    """One paragraph that claims nothing about the documents."""
+    """Returns a draft of one paragraph that claims nothing about the documents."""
     lines = [Line(text, layout="continuation" if n else "paragraph") for n, text in enumerate(texts)]
     return Draft(lines, "none" if refused else "sure")
 
 
 def is_refusal(text: str) -> bool:
     refusals = letters(REFUSAL), letters(say("answers.refusal", "ko"))
-    return any(fuzz.ratio(letters(text)[: len(words)], words) >= 90 for words in refusals)
+    return any(fuzz.ratio(letters(text)[: len(refusal)], refusal) >= 90 for refusal in refusals)
 
 
 def numbered(lines: Sequence[Line]) -> tuple[list[Sentence], list[Citation]]:
-    """Citations are numbered from 1, in order of first use."""
-    numbers = {quote: n for n, quote in enumerate(dict.fromkeys(q for line in lines for q in line.quotes), 1)}
+    """Returns the lines as sentences, and their citations numbered from 1 in order of first use."""
+    quotes = dict.fromkeys(quote for line in lines for quote in line.quotes)
+    numbers = {quote: n for n, quote in enumerate(quotes, 1)}
     sentences = [
         Sentence(
             text=line.text,

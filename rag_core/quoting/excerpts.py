@@ -1,4 +1,4 @@
-"""What must come with a quote for it to be understood, and safe to act on."""
+"""Finds the context that must come with a quote for it to be understood, and safe to act on."""
 
 import re
 from dataclasses import dataclass
@@ -65,19 +65,19 @@ class Excerpt:
 
 
 def surroundings(corpus: Corpus, passage: StoredPassage) -> list[Unit]:
-    """The units of a passage and of its neighbours under the same heading, since a list may run on into the next."""
+    """Returns the units of a passage and of its neighbours under the same heading, since a list may run on."""
     nearby = corpus.passages_near(passage, 2, 2)
-    flow = [other for other in nearby if other.is_note == passage.is_note]
-    before = [other for other in flow if other.position < passage.position][-1:]
-    after = takewhile(
-        lambda other: other.heading == passage.heading, (o for o in flow if o.position > passage.position)
-    )
-    section = [*(other for other in before if other.heading == passage.heading), passage, *after]
+    same_flow = [neighbour for neighbour in nearby if neighbour.is_note == passage.is_note]
+    previous = [neighbour for neighbour in same_flow if neighbour.position < passage.position][-1:]
+    later = [neighbour for neighbour in same_flow if neighbour.position > passage.position]
+    before = [neighbour for neighbour in previous if neighbour.heading == passage.heading]
+    after = takewhile(lambda neighbour: neighbour.heading == passage.heading, later)
+    section = [*before, passage, *after]
     return [unit for passage in section for unit in units_of(passage)]
 
 
 def excerpt(unit: Unit, units: list[Unit]) -> Excerpt:
-    """The unit with its subject or lead-in, what it introduces, and any warning, proviso or rebuttal beside it."""
+    """Returns the unit with its subject or lead-in, what it introduces, and any nearby warning, proviso or rebuttal."""
     at = units.index(unit)
     whole = _whole_item(units, at)
     sequel, is_cut_short = _sequel(units, whole[-1])
@@ -87,7 +87,10 @@ def excerpt(unit: Unit, units: list[Unit]) -> Excerpt:
 
 
 def whole_list(unit: Unit, units: list[Unit]) -> list[Unit]:
-    """The procedure, or the list with a lead-in, that an item belongs to. A provision's paragraphs are no list."""
+    """Returns the procedure, or the list with a lead-in, that an item belongs to, unless it is too long.
+
+    A provision's paragraphs do not count as a list.
+    """
     at = units.index(unit)
     if unit.kind != "item" or unit.passage.provision:
         return []
@@ -99,7 +102,7 @@ def whole_list(unit: Unit, units: list[Unit]) -> list[Unit]:
 
 
 def is_disowned(unit: Unit, units: list[Unit]) -> bool:
-    """It is an example of what not to do, or an argument that the text goes on to reject."""
+    """Says whether a unit is an example of what not to do, or an argument that the text goes on to reject."""
     at = units.index(unit)
     return bool(_framing(units, at, at)) or bool(_DISOWNS.search(unit.passage.heading.rpartition(" > ")[2] + ":"))
 
@@ -109,7 +112,7 @@ def leans_on_previous(unit: Unit) -> bool:
 
 
 def _whole_item(units: list[Unit], at: int) -> list[int]:
-    """A list item is one statement, however many sentences it has."""
+    """Returns the indexes of a short list item's sentences, since an item is one statement however many it has."""
     unit = units[at]
     if unit.kind != "item" or unit.part.end - unit.part.start > _LONGEST_ITEM:
         return [at]
@@ -117,7 +120,9 @@ def _whole_item(units: list[Unit], at: int) -> list[int]:
 
 
 def _lead_in(units: list[Unit], at: int) -> list[int]:
-    unit, before = units[at], range(at - 1, -1, -1)
+    """Returns the indexes of the units that introduce this one, such as a row's header or an item's parent."""
+    unit = units[at]
+    before = range(at - 1, -1, -1)
     if unit.kind == "row":
         return [n for n in before if units[n].kind == "header_row"][:1]
     if unit.kind == "code":
@@ -125,15 +130,16 @@ def _lead_in(units: list[Unit], at: int) -> list[int]:
     if unit.kind == "item":
         opening = next(n for n in range(at, -1, -1) if units[n].opens_part)
         parent = next((n for n in before if _is_under(unit, units[n])), None)
-        is_needed = parent is not None and (units[parent].kind == "item" or _introduces(units[parent]))
-        return [opening, *([parent] if is_needed and parent is not None else [])]
+        if parent is not None and (units[parent].kind == "item" or _introduces(units[parent])):
+            return [opening, parent]
+        return [opening]
     if at and units[at - 1].is_prose and leans_on_previous(unit):
         return [at - 1]
     return []
 
 
 def _sequel(units: list[Unit], at: int) -> tuple[list[int], bool]:
-    """The list, table or code that a unit introduces, and whether it was too long to give whole."""
+    """Returns the indexes of the list, table or code that a unit introduces, and whether it was cut short."""
     unit, following = units[at], units[at + 1 :]
     if not following or not unit.is_prose:
         return [], False
@@ -147,9 +153,11 @@ def _sequel(units: list[Unit], at: int) -> tuple[list[int], bool]:
     if first.kind == "paragraph" or not first.opens_part:
         # Without a colon, only a sentence that goes on to show the code is needed.
         shows_code = len(following) > 1 and following[1].kind == "code" and _introduces(first) and len(first.text) < 80
-        return (
-            [at + 1, at + 2] if shows_code else [at + 1] if _introduces(unit) and len(unit.text) > 200 else []
-        ), False
+        if shows_code:
+            return [at + 1, at + 2], False
+        if _introduces(unit) and len(unit.text) > 200:
+            return [at + 1], False
+        return [], False
     if first.kind == "label" or (first.kind == "item" and not _is_under(first, unit)):
         return [], False
     if (
@@ -161,7 +169,8 @@ def _sequel(units: list[Unit], at: int) -> tuple[list[int], bool]:
     taken: list[int] = []
     size = 0
     for n, other in enumerate(following, at + 1):
-        if not (_is_under(other, unit) if first.kind == "item" else other.kind.endswith("row")):
+        belongs = _is_under(other, unit) if first.kind == "item" else other.kind.endswith("row")
+        if not belongs:
             break
         size += len(other.text)
         if size > _LONGEST_SEQUEL and other.opens_part:
@@ -172,45 +181,63 @@ def _sequel(units: list[Unit], at: int) -> tuple[list[int], bool]:
 
 
 def _framing(units: list[Unit], first: int, at: int) -> list[int]:
-    unit, found = units[at], []
+    """Returns the indexes of the units that disown the one at `at`: a "don't" before it, or a rebuttal after it.
+
+    The excerpt so far begins at `first`.
+    """
+    unit = units[at]
+    framing = []
     if unit.part.callout in _WARNING_BOXES:
         return []
     if first and _DISOWNS.search(units[first - 1].text) and (_introduces(units[first - 1]) or unit.kind == "code"):
-        found.append(first - 1)
-    argued = [n for n in range(max(0, at - 3), at + 1) if units[n].shares_block(unit) and _ARGUES.search(units[n].text)]
-    reach = range(at + 1, min(len(units), at + (6 if argued else 2)))
-    rebuttals = [n for n in reach if _REJECTS.search(units[n].text) and (argued or _POINTS_BACK.match(units[n].text))]
-    if rebuttals and not any(_REJECTS.search(units[n].text) for n in range(argued[-1] if argued else at, at + 1)):
-        found += [*argued[-1:], rebuttals[0]]
-    return found
+        framing.append(first - 1)
+    arguments = [
+        n for n in range(max(0, at - 3), at + 1) if units[n].shares_block(unit) and _ARGUES.search(units[n].text)
+    ]
+    reach = range(at + 1, min(len(units), at + (6 if arguments else 2)))
+    rebuttals = [
+        n for n in reach if _REJECTS.search(units[n].text) and (arguments or _POINTS_BACK.match(units[n].text))
+    ]
+    argument_start = arguments[-1] if arguments else at
+    if rebuttals and not any(_REJECTS.search(units[n].text) for n in range(argument_start, at + 1)):
+        framing += [*arguments[-1:], rebuttals[0]]
+    return framing
 
 
 def _caveats(units: list[Unit], last: int) -> list[int]:
+    """Returns the indexes of the warnings and provisos that come just after the unit at `last`."""
     following = units[last + 1 : last + 4]
     if not following:
         return []
     if following[0].kind == "label" and following[0].part.callout in _WARNING_BOXES:
         return [n for n, unit in enumerate(following, last + 1) if unit.part.callout == following[0].part.callout]
-    found = []
+    caveats = []
     for n, unit in enumerate(following[:2], last + 1):
         # In a narrative "However" only turns the story; in a rule it limits what was just said.
         is_story = _CONTRAST.match(unit.text) and not _RULE_WORDS.search(unit.text)
         is_next_item = unit.kind == "item" and unit.opens_part and not re.match(r"Provided|다만", unit.text)
         if unit.is_prose and _CAVEAT.match(unit.text) and not is_story and not is_next_item:
-            found += [n, *(_sequel(units, n)[0] if _introduces(unit) else [])]
+            caveats.append(n)
+            if _introduces(unit):
+                sequel, _ = _sequel(units, n)
+                caveats += sequel
         elif not unit.shares_block(units[last]):
             break
-    return found
+    return caveats
 
 
 def _is_under(unit: Unit, above: Unit) -> bool:
-    """A PDF does not say how its lists nest, but a change of marker after a lead-in does."""
+    """Says whether a unit is nested under another.
+
+    A PDF does not say how its lists nest, but a change of marker after a lead-in does.
+    """
     if unit.kind == above.kind == "item" and unit.part.depth == above.part.depth and unit.passage.page:
         return _introduces(above) and _marker_style(unit) != _marker_style(above)
     return unit.part.depth > above.part.depth
 
 
 def _marker_style(item: Unit) -> str:
+    """Reduces a list marker to its style, so that "(b)" and "(c)" both give "(a)"."""
     marker = item.passage.text[item.part.start : item.part.end].split()[0].rpartition("[")[2]
     return re.sub(r"\d+[A-Z]*", "1", re.sub("[a-z]+", "a", re.sub("[①-⑳].*", "①", marker)))
 

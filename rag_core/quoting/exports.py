@@ -13,9 +13,12 @@ def with_sources(answer: Answer, *, with_quotes: bool = False) -> str:
     language = known(answer.trace.language)
     lines = [f"- {say('answers.note', language, message=as_typed(notice.message))}" for notice in answer.notices]
     for citation in answer.citations:
-        quote = " ".join(citation.quote.split())
-        shown = f": “{as_typed(quote[:_LONGEST_QUOTE])}{'…' * (len(quote) > _LONGEST_QUOTE)}”" if with_quotes else ""
-        lines.append(f"- [{citation.n}] {as_typed(citation.place_in(language))}{shown}")
+        line = f"- [{citation.n}] {as_typed(citation.place_in(language))}"
+        if with_quotes:
+            quote = " ".join(citation.quote.split())
+            ellipsis = "…" if len(quote) > _LONGEST_QUOTE else ""
+            line += f": “{as_typed(quote[:_LONGEST_QUOTE])}{ellipsis}”"
+        lines.append(line)
     return "\n\n---\n".join(filter(None, [as_escaped_markdown(answer.sentences, language), "\n".join(lines)]))
 
 

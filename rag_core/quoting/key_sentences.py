@@ -28,16 +28,16 @@ class Section:
 
 
 def sections_of(passages: list[StoredPassage]) -> list[Section]:
-    """Split at the highest level of heading that varies, since one title often stands over all the rest."""
+    """Splits passages at the highest level of heading that varies, since one title often stands over all the rest."""
     paths = [passage.heading.split(" > ") for passage in passages]
-    level = next((n for n in range(6) if len({path[n] for path in paths if path[n:] and path[n]}) > 1), 0)
+    level = next((n for n in range(6) if len({path[n] for path in paths if n < len(path) and path[n]}) > 1), 0)
     runs = groupby(zip(paths, passages, strict=True), key=lambda pair: "".join(pair[0][level : level + 1]))
     sections = [Section(title, [passage for _, passage in run]) for title, run in runs]
     return sections if len(sections) > 1 else [Section("", passages)]
 
 
 def evenly(sections: list[Section], count: int) -> list[Section]:
-    """The longest section of each of `count` equal stretches."""
+    """Divides the sections into `count` equal stretches, and returns the longest section of each."""
     if len(sections) <= count:
         return sections
     stretches = (sections[len(sections) * n // count : len(sections) * (n + 1) // count] for n in range(count))
@@ -45,20 +45,20 @@ def evenly(sections: list[Section], count: int) -> list[Section]:
 
 
 def key_sentences(sections: list[Section], most: int) -> list[list[Unit]]:
-    """For each section one sentence, or in a document of few sections, one from each stretch of it."""
-    units = [_candidates(section) for section in sections]
-    whole = [[unit for unit in of_section if _is_whole(unit)] for of_section in units]
-    units = whole if 2 * sum(map(bool, whole)) >= len(whole) else units  # slides and lists have no whole sentences
-    total = sum(map(len, units))
+    """Picks one sentence for each section or, in a document of few sections, one from each stretch of a section."""
+    units_by_section = [_candidates(section) for section in sections]
+    whole_by_section = [[unit for unit in units if _is_whole(unit)] for units in units_by_section]
+    # Slides and lists have no whole sentences, so fragments are dropped only if at least half the sections have one.
+    if 2 * sum(map(bool, whole_by_section)) >= len(whole_by_section):
+        units_by_section = whole_by_section
+    total = sum(map(len, units_by_section))
     wanted = min(most, max(_FEWEST_SENTENCES, round(math.sqrt(total))))
-    spread = Counter(term for of_section in units for unit in of_section for term in set(terms(unit.text)))
+    document_counts = Counter(term for units in units_by_section for unit in units for term in set(terms(unit.text)))
     chosen = []
-    for of_section in units:
-        count = min(len(of_section), max(1, wanted * len(of_section) // max(total, 1)))
-        stretches = [
-            of_section[len(of_section) * n // count : len(of_section) * (n + 1) // count] for n in range(count)
-        ]
-        chosen.append([_most_telling(stretch, spread, total) for stretch in stretches])
+    for units in units_by_section:
+        count = min(len(units), max(1, wanted * len(units) // max(total, 1)))
+        stretches = [units[len(units) * n // count : len(units) * (n + 1) // count] for n in range(count)]
+        chosen.append([_most_telling(stretch, document_counts, total) for stretch in stretches])
     return chosen
 
 
@@ -72,27 +72,36 @@ def _candidates(section: Section) -> list[Unit]:
 
 
 def _is_whole(unit: Unit) -> bool:
-    """Not a heading, nor either half of a sentence that a page break cut. A row is whole as it stands."""
+    """Says whether a unit is a row or a whole sentence, and not a heading or half a sentence cut by a page break."""
     text = unit.text
     is_titled = sum(word[0].islower() for word in text.split()) * 3 < len(text.split()) and text.isascii()
     is_sentence = re.search(r"(?:[^.\s]\s?[.!。]|[다요])[\"'”’)\]]*$", text) and not re.match(r"[a-z,;)]", text)
     return unit.kind == "row" or bool(is_sentence and len(text.split()) > 2 and not is_titled)
 
 
-def _most_telling(units: list[Unit], spread: Counter[str], total: int) -> Unit:
+def _most_telling(units: list[Unit], document_counts: Counter[str], total: int) -> Unit:
     """A sentence tells most when its words recur in this stretch and are rare in the rest of the document."""
-    held = [set(terms(unit.text)) for unit in units]
-    here = Counter(term for of_unit in held for term in of_unit)
+    terms_by_unit = [set(terms(unit.text)) for unit in units]
+    stretch_counts = Counter(term for unit_terms in terms_by_unit for term in unit_terms)
 
     def score(n: int) -> float:
         unit = units[n]
         worth = math.fsum(
-            math.log(1 + here[term]) * here[term] / spread[term] * math.log(1 + total / spread[term])
-            for term in held[n]
+            math.log(1 + stretch_counts[term])
+            * stretch_counts[term]
+            / document_counts[term]
+            * math.log(1 + total / document_counts[term])
+            for term in terms_by_unit[n]
         )
         is_whole = _is_whole(unit) and 30 <= weight(unit.text) <= 400
-        boosts = [(n == 0, 1.6), (unit.opens_part, 1.2), (_DECISIVE.search(unit.text), 1.8), (is_whole, 3.0)]
-        boosts.append((leans_on_previous(unit), 0.5))
-        return worth / math.pow(len(held[n]) + 5, 0.75) * math.prod(factor for applies, factor in boosts if applies)
+        factors = [
+            (n == 0, 1.6),
+            (unit.opens_part, 1.2),
+            (_DECISIVE.search(unit.text), 1.8),
+            (is_whole, 3.0),
+            (leans_on_previous(unit), 0.5),
+        ]
+        boost = math.prod(factor for applies, factor in factors if applies)
+        return worth / math.pow(len(terms_by_unit[n]) + 5, 0.75) * boost
 
     return units[max(range(len(units)), key=score)]

@@ -12,7 +12,7 @@ from rag_core.storage.records import Quote, StoredPassage
 
 
 def as_lines(units: Iterable[Unit]) -> list[Line]:
-    """Units that follow one another in a paragraph, list or table share one quote."""
+    """Makes a line of each unit. Units that follow one another in a paragraph, list or table share one quote."""
     runs: list[list[Unit]] = []
     for unit in units:
         if runs and _adjoins(runs[-1][-1], unit):
@@ -39,6 +39,7 @@ def _adjoins(unit: Unit, following: Unit) -> bool:
 
 
 def _layout(unit: Unit, previous: Unit | None, is_in_run: bool) -> tuple[Layout, str]:
+    """Returns a unit's layout and its prefix, which is a list marker or the language of a code block."""
     text = unit.passage.text
     if unit.kind == "code":
         return "code", re.sub(r"(?s).*`", "", text[: unit.start]).strip()
@@ -49,19 +50,24 @@ def _layout(unit: Unit, previous: Unit | None, is_in_run: bool) -> tuple[Layout,
     if unit.kind == "item" and unit.opens_part:
         marker = text[unit.part.start : unit.start].strip()
         is_nested = is_in_run and previous is not None and previous.kind == "item" and unit.part.depth > 1
-        return "item", "  " * is_nested + (f"{marker} " if re.search(r"\w", marker) else "- ")
+        indent = "  " if is_nested else ""
+        bullet = f"{marker} " if re.search(r"\w", marker) else "- "
+        return "item", indent + bullet
     runs_on = previous is not None and previous.shares_block(unit) and previous.start < unit.start
     return ("continuation" if runs_on else "paragraph"), ""
 
 
 def credit(passage: StoredPassage, language: Language, *, always: bool = False) -> list[Line]:
-    """Nothing for an `about` document with no author, unless sources must be told apart."""
+    """Returns the line that credits a passage's source.
+
+    An `about` document with no author gets none, unless `always` is set because sources must be told apart.
+    """
     kind, author = passage.document_class, passage.author
     work = ", ".join(str(part) for part in (passage.title or passage.source, passage.year) if part)
     if kind == "about" and not author:
         return [Line(say("answers.according_to", language, name=work))] if always else []
-    if kind in ("trace", "library"):  # its author is part of its provenance
-        work = say("answers.work_by", language, work=work, author=author) if author else work
+    if kind in ("trace", "library") and author:  # the author is part of such a document's provenance
+        work = say("answers.work_by", language, work=work, author=author)
     return [
         Line(say(f"answers.credit_{kind}", language, work=work, author=author or say("answers.the_subject", language)))
     ]

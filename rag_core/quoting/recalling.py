@@ -1,4 +1,4 @@
-"""What an earlier answer cited. A turn that carries no citations, as from a chat client, is found by its words."""
+"""Recalls what an earlier answer cited. A turn with no citations, as from a chat client, is traced by its words."""
 
 import re
 from collections.abc import Sequence
@@ -15,7 +15,8 @@ from rag_core.text.terms import terms
 
 MARKER = re.compile(r"\[\d+\]")
 _SAME_WORDS = 0.6
-_AS_GOOD, _LEAST_SHARED = 0.85, 0.3
+_AS_GOOD = 0.85
+_LEAST_SHARED = 0.3
 
 
 def answers_in(history: Sequence[Turn]) -> list[Turn]:
@@ -28,12 +29,13 @@ def last_cited(corpus: Corpus, history: Sequence[Turn]) -> list[StoredPassage]:
         return []
     if units := _cited_units(corpus, answers[-1]):
         return list(dict.fromkeys(unit.passage for unit in units if unit.passage.revision in corpus.revisions))
-    said = set(terms(MARKER.sub("", answers[-1].content[:1500])))
-    found = look_up(corpus, said, 3)
+    answer_terms = set(terms(MARKER.sub("", answers[-1].content[:1500])))
+    matches = look_up(corpus, answer_terms, 3)
     return [
         passage
-        for passage, score in found
-        if score >= _AS_GOOD * found[0][1] and len(said & set(terms(passage.with_heading))) >= _LEAST_SHARED * len(said)
+        for passage, score in matches
+        if score >= _AS_GOOD * matches[0][1]
+        and len(answer_terms & set(terms(passage.with_heading))) >= _LEAST_SHARED * len(answer_terms)
     ]
 
 
@@ -42,8 +44,8 @@ def quoted_in(corpus: Corpus, answer: Turn) -> list[Unit]:
     if units := _cited_units(corpus, answer):
         return units
     lines = [MARKER.sub("", line) for line in answer.content.split("\n") if MARKER.search(line)]
-    found = (_source_of(corpus, line[start:end]) for line in lines for start, end in sentence_spans(line))
-    return list({unit.place: unit for unit in found if unit}.values())
+    sources = (_source_of(corpus, line[start:end]) for line in lines for start, end in sentence_spans(line))
+    return list({unit.place: unit for unit in sources if unit}.values())
 
 
 def _cited_units(corpus: Corpus, answer: Turn) -> list[Unit]:
@@ -58,11 +60,14 @@ def _cited_units(corpus: Corpus, answer: Turn) -> list[Unit]:
 
 
 def _source_of(corpus: Corpus, sentence: str) -> Unit | None:
-    """Gives the sentence itself or, for one that a model wrote, the one with its figures and most of its words."""
-    said = set(terms(sentence))
-    units = [unit for passage, _ in look_up(corpus, said, 5) for unit in quotable(passage)]
+    """Finds a sentence in the documents.
+
+    For one that a model wrote, finds one with its figures and most of its words.
+    """
+    sentence_terms = set(terms(sentence))
+    units = [unit for passage, _ in look_up(corpus, sentence_terms, 5) for unit in quotable(passage)]
     if same := [unit for unit in units if letters(unit.text) == letters(sentence)]:
         return same[0]
     with_its_figures = (unit for unit in units if numbers(sentence) <= numbers(unit.text))
-    shares = {unit: len(said & set(terms(unit.text))) / len(said) for unit in with_its_figures}
+    shares = {unit: len(sentence_terms & set(terms(unit.text))) / len(sentence_terms) for unit in with_its_figures}
     return max((unit for unit in shares if shares[unit] >= _SAME_WORDS), key=shares.__getitem__, default=None)
