@@ -12,7 +12,7 @@ from rag_core.statutes import citing_cases, provisions
 _LEAST_ROOM = 350
 _MENTIONS_SHOWN = 3
 _OWN_QUESTION = 4
-"""With this many words of subject, it asks more than what the provision says."""
+"""A question whose subject has this many words asks for more than what the provision says."""
 _SUMMARY_SENTENCES = 2
 
 
@@ -26,30 +26,35 @@ def answer_by_number(lookup: Lookup, evidence: Evidence) -> Draft:
 
 
 def absences(lookup: Lookup, language: Language) -> list[Line]:
+    """Returns a line for each provision that was asked for and not found, which says why."""
     absent = (entry for entry in lookup.entries if not entry.provision)
     return [provisions.absence(entry, lookup.inquiry.corpus.graph, language) for entry in absent]
 
 
 def _provisions(lookup: Lookup, language: Language, from_cases: Draft | None) -> list[Draft]:
     inquiry, found = lookup.inquiry, lookup.found
-    corpus, parts = inquiry.corpus, [Draft(absences(lookup, language))]
+    corpus = inquiry.corpus
+    sections = [Draft(absences(lookup, language))]
     names_an_act = any(reference.act_name for reference in inquiry.asked.references)
     if len({entry.target.act for entry in found}) > 1 and not names_an_act:
-        parts.append(Draft([Line(say("legal.in_several", language))]))
+        sections.append(Draft([Line(say("legal.in_several", language))]))
     room = _LEAST_ROOM if from_cases else max(_LEAST_ROOM, provisions.ROOM // max(1, len(found)))
     for entry in found:
         focus = provisions.best_unit(entry, inquiry.asked.rest, corpus.models.reranker) if inquiry.subject else None
-        parts.append(provisions.quoted(entry, room, language, focus))
+        sections.append(provisions.quoted(entry, room, language, focus))
     if len(found) == 1 and lookup.followed and not from_cases:
-        parts.append(Draft([Line(say("legal.refers_to", language, provision=found[0].target.label))]))
-        parts += [Draft(provisions.quoted(other, _LEAST_ROOM // 2, language).lines) for _, other in lookup.followed]
+        sections.append(Draft([Line(say("legal.refers_to", language, provision=found[0].target.label))]))
+        sections += [
+            Draft(provisions.quoted(referred_to, _LEAST_ROOM // 2, language).lines)
+            for _, referred_to in lookup.followed
+        ]
     if from_cases:
-        parts.insert(1 if inquiry.is_about_cases else len(parts), from_cases)
+        sections.insert(1 if inquiry.is_about_cases else len(sections), from_cases)
     for entry in lookup.entries:
         if not entry.is_missing and citing_documents(entry, corpus.documents):
             most = 0 if entry.provision or from_cases else _MENTIONS_SHOWN
-            parts.append(Draft(citing_cases.listing(entry, corpus, language, most).lines))
-    return parts
+            sections.append(Draft(citing_cases.listing(entry, corpus, language, most).lines))
+    return sections
 
 
 def _from_cases(lookup: Lookup, evidence: Evidence) -> Draft | None:
@@ -60,13 +65,14 @@ def _from_cases(lookup: Lookup, evidence: Evidence) -> Draft | None:
         return None
     if evidence.certainty == "none" or (evidence.certainty == "unsure" and not inquiry.is_about_cases):
         return None
-    best = evidence.sentences[0].unit.passage.revision
-    sentences = [sentence for sentence in evidence.sentences if sentence.unit.passage.revision == best]
+    best_revision = evidence.sentences[0].unit.passage.revision
+    sentences = [sentence for sentence in evidence.sentences if sentence.unit.passage.revision == best_revision]
     draft = compose(inquiry.corpus, replace(evidence, results=replace(evidence.results, sentences=sentences)))
-    return replace(draft, lines=[Line(name_of(inquiry.corpus.readable[best]), layout="heading"), *draft.lines])
+    return replace(draft, lines=[Line(name_of(inquiry.corpus.readable[best_revision]), layout="heading"), *draft.lines])
 
 
 def _draft(sections: list[Draft], language: Language) -> Draft:
+    """Joins the sections into one answer, which is a refusal if none of them quotes anything."""
     lines = [line for section in sections for line in section.lines]
     notices = [notice for section in sections for notice in section.notices]
     if any(line.quotes for line in lines):
@@ -80,22 +86,28 @@ def arranged(lines: list[Line], language: Language) -> list[Line]:
         return lines
     parts: dict[str, list[Line]] = {"summary": [], "provisions": [], "cases": []}
     current = "summary"
-    for line in (line for line in lines if line.quotes or line.support != "framing" or not _is_label(line)):
+    for line in lines:
+        if not line.quotes and line.support == "framing" and _is_label(line):
+            continue  # the headings below replace the model's own
         in_summary = current == "summary" and (
             not parts[current] or (line.layout == "continuation" and len(parts[current]) < _SUMMARY_SENTENCES)
         )
-        kinds = {quote.passage.kind for quote in line.quotes}
-        part = current if in_summary or not kinds - {None} else "provisions" if "act" in kinds else "cases"
-        parts[part].append(
-            line if part == current or line.layout != "continuation" else replace(line, layout="paragraph")
-        )
+        kinds = {quote.passage.kind for quote in line.quotes} - {None}
+        if in_summary or not kinds:
+            part = current
+        elif "act" in kinds:
+            part = "provisions"
+        else:
+            part = "cases"
+        if part != current and line.layout == "continuation":
+            line = replace(line, layout="paragraph")
+        parts[part].append(line)
         current = part
-    return [
-        line
-        for name, part in parts.items()
-        if part
-        for line in [Line(say(f"legal.{name}", language), layout="heading"), *part]
-    ]
+    with_headings: list[Line] = []
+    for name, part_lines in parts.items():
+        if part_lines:
+            with_headings += [Line(say(f"legal.{name}", language), layout="heading"), *part_lines]
+    return with_headings
 
 
 def _is_label(line: Line) -> bool:

@@ -10,7 +10,7 @@ from rag_core.storage.records import LiveRevision, Quote, StoredPassage
 from rag_core.storage.reference_rows import StoredMention
 
 _REACH = 170
-"""Characters quoted on either side of the mention, where its sentence is longer."""
+"""At most this many characters of a sentence are quoted on either side of the mention."""
 
 
 def count_line(entry: Entry, scope: list[LiveRevision], language: Language) -> Line:
@@ -42,7 +42,7 @@ def listing(entry: Entry, corpus: Corpus, language: Language, most: int | None =
 
 
 def _item(document: LiveRevision, quote: Quote) -> list[Line]:
-    """Dots show where the quote begins or ends within a sentence."""
+    """Returns a list item with a document's name and quote. Dots show where the quote starts or ends mid-sentence."""
     bounds = {place for unit in units_of(quote.passage) for place in (unit.start, unit.end)}
     name = f"{name_of(document)}:" if quote.start in bounds else f"{name_of(document)}: …"
     lines = [Line(name, layout="item", prefix="- "), Line(quote.text, "quoted", (quote,), "continuation")]
@@ -52,6 +52,7 @@ def _item(document: LiveRevision, quote: Quote) -> list[Line]:
 
 
 def _around(passage: StoredPassage, mention: StoredMention) -> Quote:
+    """Quotes the sentences around a mention, cut at a space where they reach too far."""
     units = [unit for unit in units_of(passage) if unit.end > mention.start - 8 and unit.start < mention.end + 3]
     start, end = (units[0].start, units[-1].end) if units else (mention.start, mention.end)
     if start < mention.start - _REACH:

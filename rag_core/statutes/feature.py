@@ -23,7 +23,7 @@ def provision(corpus: Corpus, inquiry: Inquiry, references: list[Reference]) -> 
 
 class ProvisionRequest(Request):
     def suits_a_model(self, evidence: Evidence) -> bool:
-        """A list of cases is counted, and a provision that does not exist leaves nothing to write about."""
+        """A list of cases needs counting, not writing, and a provision that does not exist leaves nothing to write."""
         if evidence.lookup and evidence.is_by_number:
             return bool(evidence.lookup.found) and not evidence.lookup.inquiry.wants_citing
         return super().suits_a_model(evidence)
@@ -34,12 +34,12 @@ def recognise(question: Question, corpus: Corpus) -> ProvisionRequest | None:
         return None
     try:
         return ProvisionRequest(question) if read_inquiry(corpus, question.query).asked.references else None
-    except StorageError:  # the search meets it again, and says so
+    except StorageError:  # the search meets the same error, and reports it
         return ProvisionRequest(question) if question.label == "provision" else None
 
 
 def answer(request: ProvisionRequest, evidence: Evidence, corpus: Corpus) -> Draft | None:
-    """The search has resolved the references, and added the counterparts that were asked for."""
+    """Answers with the references that the search resolved, which include any counterparts that were asked for."""
     if not (evidence.lookup and evidence.is_by_number):
         return None
     inquiry = evidence.lookup.inquiry

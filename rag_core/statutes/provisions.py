@@ -17,7 +17,7 @@ from rag_core.search.units import Unit, units_of
 from rag_core.text.terms import terms
 
 ROOM = 1100
-"""Characters of one provision, when it is the only one."""
+"""This many characters of a provision are quoted when it is the only one."""
 _UNITS_SCORED = 8
 _CLEARLY_BETTER = 1.5
 _NEEDED_WITH_ITS_WORDS = -4.0
@@ -29,18 +29,19 @@ def heading(entry: Entry) -> Line:
 
 
 def quoted(entry: Entry, room: int, language: Language, focus: Unit | None = None) -> Draft:
-    every = [unit for passage in entry.passages for unit in units_of(passage)]
-    wanted = _named_units(entry, every)
+    """Quotes a provision, or the part that was asked for, in about `room` characters. `focus` is always included."""
+    all_units = [unit for passage in entry.passages for unit in units_of(passage)]
+    named_units = _named_units(entry, all_units)
     section = Draft([heading(entry)])
-    if wanted is None:
+    if named_units is None:
         parts = "".join(part if "." in part else f"({part})" for part in entry.parts)
         section.lines.append(Line(say("legal.no_such_part", language, part=parts, provision=entry.target.label)))
-    units = wanted or every
-    taken = set(excerpt(focus, every).units) if focus else set()
+    units = named_units or all_units
+    taken = set(excerpt(focus, all_units).units) if focus else set()
     if not focus or sum(len(unit.text) for unit in units[: units.index(focus) + 1]) <= room / 2:
         taken |= set(_opening(units, room))
-    if wanted and wanted[0] != every[0] and len(entry.parts) > 1:
-        taken |= set((_named_units(entry, every, depth=1) or [])[:1])
+    if named_units and named_units[0] != all_units[0] and len(entry.parts) > 1:
+        taken |= set((_named_units(entry, all_units, depth=1) or [])[:1])
     section.lines.extend(as_lines(sorted(taken, key=lambda unit: unit.place)))
     if not taken >= set(units):
         section.notices.append(
@@ -50,37 +51,40 @@ def quoted(entry: Entry, room: int, language: Language, focus: Unit | None = Non
 
 
 def best_unit(entry: Entry, subject: str, reranker: Reranker) -> Unit | None:
-    """The sentence that answers a question about the provision, unless its opening does as well."""
-    every = [unit for passage in entry.passages for unit in units_of(passage)]
-    units, asked = [unit for unit in _named_units(entry, every) or every if unit.is_prose], set(terms(subject))
+    """Returns the sentence that answers a question about the provision, or None if its opening does as well."""
+    all_units = [unit for passage in entry.passages for unit in units_of(passage)]
+    units = [unit for unit in _named_units(entry, all_units) or all_units if unit.is_prose]
+    asked = set(terms(subject))
     if len(units) < 2:
         return None
     opening = _opening(units, ROOM // 3)
     others = sorted(units[len(opening) :], key=lambda unit: -len(asked & set(terms(unit.text))))[:_UNITS_SCORED]
     with suppress(ModelError):  # the opening will do
-        first, *logits = reranker.logits(
+        opening_logit, *logits = reranker.logits(
             subject, [" ".join(unit.text for unit in opening), *(unit.text for unit in others)]
         )
         if logits:
             best = others[logits.index(max(logits))]
-            needed = _NEEDED_WITH_ITS_WORDS if asked & set(terms(best.text)) else 0
-            if max(logits) > max(first + _CLEARLY_BETTER, needed):
+            threshold = _NEEDED_WITH_ITS_WORDS if asked & set(terms(best.text)) else 0
+            if max(logits) > max(opening_logit + _CLEARLY_BETTER, threshold):
                 return best
     return None
 
 
 def _named_units(entry: Entry, units: list[Unit], depth: int | None = None) -> list[Unit] | None:
+    """Returns the units of the sub-section that was asked for, or None if the provision has no such part."""
     places = list(dict.fromkeys((unit.passage, unit.part) for unit in units))
     span = part_span([passage.text[part.start : part.end] for passage, part in places], entry.parts[:depth])
-    return (
-        None
-        if span is None
-        else [unit for unit in units if (unit.passage, unit.part) in places[span.start : span.stop]]
-    )
+    if span is None:
+        return None
+    return [unit for unit in units if (unit.passage, unit.part) in places[span.start : span.stop]]
 
 
 def _opening(units: list[Unit], room: int) -> list[Unit]:
-    """Whole sentences, and never just a title or a lead-in. Examples and local amendments are not the rule itself."""
+    """Returns the first units that fit in `room`: whole sentences, and never just a title or a lead-in.
+
+    It stops at examples and local amendments, which are not the rule itself.
+    """
     taken: list[Unit] = []
     size = 0
     for unit in units:
@@ -94,15 +98,23 @@ def _opening(units: list[Unit], room: int) -> list[Unit]:
 
 
 def absence(entry: Entry, graph: Graph, language: Language) -> Line:
-    """A gap in an act's numbers may be a heading that was misread, so it is not said not to exist."""
+    """Says why a provision was not found.
+
+    A gap in an act's numbers may be a misread heading, so a number in a gap is reported as not found, not as absent.
+    """
     target = entry.target
     if isinstance(target.act, str) or not entry.is_missing:
-        why = "act_unknown" if not target.act else "act_absent" if isinstance(target.act, str) else "act_out_of_scope"
+        if not target.act:
+            why = "act_unknown"
+        elif isinstance(target.act, str):
+            why = "act_absent"
+        else:
+            why = "act_out_of_scope"
         return Line(say(f"legal.{why}", language, act=target.act_name, provision=target.label))
     numbers = list(graph.provisions(target.act))
     is_gap = target.number.isdigit() and key(numbers[0]) < key(target.number) < key(numbers[-1])
     first, last = (label(target.unit, number) for number in (numbers[0], numbers[-1]))
-    words = say(
+    message = say(
         "legal.not_found" if is_gap else "legal.no_such_provision",
         language,
         act=target.act_name,
@@ -110,7 +122,7 @@ def absence(entry: Entry, graph: Graph, language: Language) -> Line:
         first=first,
         last=last,
     )
-    others = [act.title for act in graph.having(target.unit, target.number) if act.unit == target.unit]
-    return Line(
-        " ".join([words, *([say("legal.elsewhere", language, acts="; ".join(others))] if others else [])]), "computed"
-    )
+    other_acts = [act.title for act in graph.having(target.unit, target.number) if act.unit == target.unit]
+    if other_acts:
+        message += " " + say("legal.elsewhere", language, acts="; ".join(other_acts))
+    return Line(message, "computed")
