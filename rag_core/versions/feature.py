@@ -32,7 +32,7 @@ def recognise(question: Question, corpus: Corpus) -> ChangesRequest | None:
     if question.label == "compare" and len(versions.named) < 2:
         return None
     names = [without_versions(name) for name in question.classification.names]
-    meant = versions.named or [document for found in each_named(corpus, names) for document in found.likeliest]
+    meant = versions.named or [document for named in each_named(corpus, names) for document in named.likeliest]
     if not meant and set(terms(" ".join(names))) - KINDS_OF_DOCUMENT and len(corpus.documents) > 1:
         return None
     families = [family for document in meant if (family := versions.family_of(document.id))]
@@ -46,15 +46,15 @@ def recognise(question: Question, corpus: Corpus) -> ChangesRequest | None:
 
 
 def _of_family(family: Family, named: list[LiveRevision]) -> Pair:
-    """Gives the first and last that are named, or one that is named with the one before, or the newest two."""
-    places = [n for n, member in enumerate(family.members) if member in named] or [len(family.members) - 1]
-    new = max(1, places[-1])
-    old = family.members[places[0] if len(places) > 1 else new - 1]
-    return Pair(old.id, old.source, family.members[new], family.is_ordered)
+    """Pairs the first and last versions that are named, or one named version with the one before, or the newest two."""
+    positions = [n for n, member in enumerate(family.members) if member in named] or [len(family.members) - 1]
+    new_position = max(1, positions[-1])
+    old = family.members[positions[0] if len(positions) > 1 else new_position - 1]
+    return Pair(old.id, old.source, family.members[new_position], family.is_ordered)
 
 
 def _of_documents(documents: list[LiveRevision], corpus: Corpus) -> Pair | None:
-    """Gives two documents that were chosen, or one with the file that it replaced."""
+    """Pairs two documents that the asker chose, or one document with the file that it replaced."""
     if len(documents) == 2 and corpus.is_selection:
         return Pair(documents[0].id, documents[0].source, documents[1], is_ordered=False)
     if len(documents) == 1 and (before := corpus.revision_before(documents[0])):
@@ -63,8 +63,9 @@ def _of_documents(documents: list[LiveRevision], corpus: Corpus) -> Pair | None:
 
 
 def answer(request: ChangesRequest, evidence: Evidence, corpus: Corpus) -> Draft:
-    found = changes(corpus, request.pair).changes
-    return replace(what_changed(request.pair, found, request.subject, request.question.language), kind="changes")
+    found_changes = changes(corpus, request.pair).changes
+    draft = what_changed(request.pair, found_changes, request.subject, request.question.language)
+    return replace(draft, kind="changes")
 
 
 def amend(draft: Draft, request: Request, evidence: Evidence, corpus: Corpus) -> Draft:

@@ -1,4 +1,4 @@
-"""Adds to an answer what another version of its document says instead, or alone."""
+"""Adds to an answer what another version of its document says differently, or what only that version says."""
 
 from dataclasses import replace
 
@@ -32,37 +32,40 @@ def with_other_versions(draft: Draft, evidence: Evidence, corpus: Corpus) -> Dra
 
 
 def _only_in_another(draft: Draft, evidence: Evidence, corpus: Corpus) -> Draft | None:
-    """The version that was searched has nothing sure, and another has a clause that it lacks."""
+    """Answers from another version, if the one that was searched has nothing sure and lacks a clause of the other."""
     versions, query = evidence.versions, evidence.results.query
     searched = {document.id for document in evidence.searched}
-    lacking = {
+    # This maps each version that was not searched to the one that was searched in its place.
+    searched_instead = {
         other.id: document
         for document in evidence.searched
         for other in versions.others(document.id)
         if other.id not in searched
     }
-    if not lacking:
+    if not searched_instead:
         return None
-    found = search(corpus, replace(query, wants_every_version=True), [corpus.readable[n] for n in lacking])
-    if found.certainty == "none" or found.results.relevance <= evidence.results.relevance:
+    elsewhere = search(
+        corpus, replace(query, wants_every_version=True), [corpus.readable[revision] for revision in searched_instead]
+    )
+    if elsewhere.certainty == "none" or elsewhere.results.relevance <= evidence.results.relevance:
         return None
-    unit = found.sentences[0].unit
-    without_it = lacking[unit.passage.revision]
-    edit = _edit_of(unit, without_it.id, corpus)
-    if not edit or edit.kind != "added" or (found.certainty != "sure" and not versions.named):
+    unit = elsewhere.sentences[0].unit
+    lacking = searched_instead[unit.passage.revision]
+    edit = _edit_of(unit, lacking.id, corpus)
+    if not edit or edit.kind != "added" or (elsewhere.certainty != "sure" and not versions.named):
         return None
-    said = Line(say("versions.only_in", query.language, lacking=without_it.source, name=unit.passage.source))
+    introduction = Line(say("versions.only_in", query.language, lacking=lacking.source, name=unit.passage.source))
     rest = [] if draft.refused or versions.named else draft.lines
-    return Draft([said, *as_lines([unit]), *rest], "unsure", draft.notices)
+    return Draft([introduction, *as_lines([unit]), *rest], "unsure", draft.notices)
 
 
-def _edit_of(unit: Unit, other: int, corpus: Corpus) -> Edit | None:
+def _edit_of(unit: Unit, other_revision: int, corpus: Corpus) -> Edit | None:
     """Gives the edit that leads from the other revision to this sentence."""
 
     def overlaps(quote: Quote) -> bool:
         return quote.passage.id == unit.passage.id and quote.start < unit.end and quote.end > unit.start
 
-    for found in corpus.changes_between(other, unit.passage.revision):
-        if any(overlaps(quote) for statement in found.edit.new for quote in statement.quotes):
-            return found.edit
+    for change in corpus.changes_between(other_revision, unit.passage.revision):
+        if any(overlaps(quote) for statement in change.edit.new for quote in statement.quotes):
+            return change.edit
     return None

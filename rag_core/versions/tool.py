@@ -12,7 +12,7 @@ from rag_core.storage.records import LiveRevision, StoredPassage
 class Pair:
     old: int
     old_name: str | None
-    """It is None for the file that the new one replaced."""
+    """It is None if the old revision is the file that the new one replaced."""
     new: LiveRevision
     is_ordered: bool = True
 
@@ -24,7 +24,7 @@ class Differences:
 
     @property
     def sources(self) -> list[StoredPassage]:
-        statements = (statement for found in self.changes for statement in (*found.edit.old, *found.edit.new))
+        statements = (statement for change in self.changes for statement in (*change.edit.old, *change.edit.new))
         return list(dict.fromkeys(quote.passage for statement in statements for quote in statement.quotes))
 
 

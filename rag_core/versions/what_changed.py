@@ -16,54 +16,56 @@ _MOST_SENTENCES = 2
 _LONGEST_TITLE = 6
 
 
-def what_changed(pair: Pair, every: list[FoundChange], subject: frozenset[str], language: Language) -> Draft:
-    found = _on_subject(every, subject) if subject else every
-    by_kind = {kind: [one for one in found if one.change.kind == kind] for kind in _KINDS}
+def what_changed(pair: Pair, all_changes: list[FoundChange], subject: frozenset[str], language: Language) -> Draft:
+    relevant = _on_subject(all_changes, subject) if subject else all_changes
+    by_kind = {kind: [change for change in relevant if change.change.kind == kind] for kind in _KINDS}
     old, new = pair.old_name or say("versions.replaced_file", language), pair.new.source
-    if found:
+    if relevant:
         counts = {kind: len(of_kind) for kind, of_kind in by_kind.items()}
         lines = [Line(say("versions.tally", language, old=old, new=new, **counts), "computed")]
     else:
-        key = "versions.none_on_subject" if every else "versions.none"
+        key = "versions.none_on_subject" if all_changes else "versions.none"
         lines = [Line(say(key, language, old=old, new=new), "computed")]
     if not pair.is_ordered:
         lines.append(Line(say("versions.order_unknown", language), layout="continuation"))
     for kind in ("added", "removed"):
-        titles = list(dict.fromkeys(title for one in by_kind[kind] for title in _titles(one.edit)))
+        titles = list(dict.fromkeys(title for change in by_kind[kind] for title in _titles(change.edit)))
         if len(titles) > 1:
             lines.append(Line(say(f"versions.titles_{kind}", language, names=listed(titles, language, 25)), "computed"))
-    shown = [one for of_kind in by_kind.values() for one in _weightiest(of_kind)]
-    draft = Draft(lines + [line for one in shown for line in _lines(one, language)])
-    if every and not found:
+    shown = [change for of_kind in by_kind.values() for change in _weightiest(of_kind)]
+    draft = Draft(lines + [line for change in shown for line in _lines(change, language)])
+    if all_changes and not relevant:
         return replace(draft, certainty="unsure")
-    if len(shown) < len(found):
-        return draft.with_notice("list_cut_short", say("versions.cut_short", count=len(shown), total=len(found)))
+    if len(shown) < len(relevant):
+        return draft.with_notice("list_cut_short", say("versions.cut_short", count=len(shown), total=len(relevant)))
     return draft
 
 
-def _on_subject(every: list[FoundChange], subject: frozenset[str]) -> list[FoundChange]:
+def _on_subject(changes: list[FoundChange], subject: frozenset[str]) -> list[FoundChange]:
+    """Returns the changes that share the most terms with the subject, if that is more than half of its terms."""
+
     def shared(change: FoundChange) -> int:
         return len(subject & set(terms(f"{change.change.heading} {change.change.old or ''} {change.change.new or ''}")))
 
-    most = max(map(shared, every), default=0)
-    return [change for change in every if shared(change) == most > len(subject) / 2]
+    most = max(map(shared, changes), default=0)
+    return [change for change in changes if shared(change) == most > len(subject) / 2]
 
 
 def _titles(edit: Edit) -> list[str]:
-    """Those of the clauses that came or went whole."""
+    """Returns the titles of the clauses that were added or removed whole."""
     side = edit.new or edit.old
     short = (statement.text.rstrip(".") for statement in side[:-1] if len(statement.key.split()) <= _LONGEST_TITLE)
     return [text for text in short if not text.endswith((":", ";", ","))]
 
 
-def _weightiest(found: list[FoundChange]) -> list[FoundChange]:
-    """A clause that came or went whole says more than a sentence does."""
-    if len(found) <= _MOST_OF_A_KIND or found[0].change.kind == "changed":
-        return found[:_MOST_OF_A_KIND]
-    kept = sorted(
-        found, key=lambda change: (not _titles(change.edit), -len(change.change.new or change.change.old or ""))
+def _weightiest(changes: list[FoundChange]) -> list[FoundChange]:
+    """Picks the changes of one kind to show. A clause that was added or removed whole says more than a sentence."""
+    if len(changes) <= _MOST_OF_A_KIND or changes[0].change.kind == "changed":
+        return changes[:_MOST_OF_A_KIND]
+    by_weight = sorted(
+        changes, key=lambda change: (not _titles(change.edit), -len(change.change.new or change.change.old or ""))
     )
-    return [change for change in found if change in kept[:_MOST_OF_A_KIND]]
+    return [change for change in changes if change in by_weight[:_MOST_OF_A_KIND]]
 
 
 def _lines(found: FoundChange, language: Language) -> list[Line]:
@@ -86,9 +88,11 @@ def _lines(found: FoundChange, language: Language) -> list[Line]:
 
 
 def _quoted(side: tuple[Statement, ...]) -> list[Line]:
-    """A heading has no passage of its own to cite."""
+    """Quotes the first statements of one side of an edit. A heading has no passage to cite, so it is shown uncited."""
     cited = [statement for statement in side if statement.quotes][:_MOST_SENTENCES]
     lines = [Line(quote.text, "quoted", (quote,), "continuation") for statement in cited for quote in statement.quotes]
     if sum(bool(statement.quotes) for statement in side) > _MOST_SENTENCES:
         lines.append(Line("…", layout="continuation"))
-    return [replace(lines[0], layout="paragraph"), *lines[1:]] if lines else [Line(side[0].text, "computed")]
+    if not lines:
+        return [Line(side[0].text, "computed")]
+    return [replace(lines[0], layout="paragraph"), *lines[1:]]
