@@ -12,12 +12,12 @@ _TITLE_WORDS = 5
 
 class Cell(NamedTuple):
     answer: str
-    """A few words. Empty where the quote must speak for itself."""
+    """The answer in a few words. It is empty where the quote must speak for itself."""
     quote: str
     page: int | None
     passage_id: str | None
     status: str
-    """sure, unsure, none, waiting, confirmed, corrected, outdated or reworded."""
+    """The status is sure, unsure, none, waiting, confirmed, corrected, outdated or reworded."""
     decision: Decision | None = None
 
     def status_in(self, language: Language) -> str:
@@ -52,14 +52,14 @@ def _status(decision: Decision) -> str:
 
 
 def lead_citation(answer: Answer) -> Citation:
-    """The first that is more than a clause's title."""
+    """Returns the first citation that is longer than a clause's title, or else the first of all."""
     return next(
         (citation for citation in answer.citations if len(citation.quote.split()) > _TITLE_WORDS), answer.citations[0]
     )
 
 
 def confirmation(cell: Cell, by: str) -> Decision:
-    """Confirms what the cell shows, so a correction stays one."""
+    """Returns a decision that confirms what the cell shows. A confirmed correction is still a correction."""
     return Decision(
         by=by,
         at=datetime.now(UTC),
@@ -72,7 +72,7 @@ def confirmation(cell: Cell, by: str) -> Decision:
 
 
 def correction(answer: str, passage: Passage | None, by: str, quote: str = "") -> Decision:
-    """With no passage, the document is said to have nothing on it."""
+    """Returns a decision that corrects a cell. With no passage, it says that the document has nothing on it."""
     place = {"quote": quote or passage.text, "passage_id": passage.passage_id, "page": passage.page} if passage else {}
     return Decision.model_validate(
         {"by": by, "at": datetime.now(UTC), "is_correction": True, "answer": answer, **place}
@@ -80,7 +80,7 @@ def correction(answer: str, passage: Passage | None, by: str, quote: str = "") -
 
 
 def slimmed(answer: Answer) -> Answer:
-    """For storing: a review has hundreds, and nobody inspects them."""
+    """Drops most of an answer's trace and passages, since a review stores hundreds and nobody inspects them."""
     cited = {citation.passage_id for citation in answer.citations}
     passages = [
         passage for n, passage in enumerate(answer.passages) if n < _PASSAGES_KEPT or passage.passage_id in cited

@@ -1,5 +1,6 @@
 """A review as a workbook, a CSV file or a Word document. Text stays text in each."""
 
+import math
 from collections.abc import Callable, Sequence
 from io import BytesIO
 
@@ -18,8 +19,10 @@ _TINTS = {
     "corrected": "#E3F4E4",
     "none": "#F1F1F1",
 }
-_LONGEST_CELL, _TALLEST_ROW = 32_767, 409
-_GRID_WIDTH, _WIDTHS = 52, (28, 34, 24, 14, 80, 7, 14, 12)
+_LONGEST_CELL = 32_767
+_TALLEST_ROW = 409
+_GRID_WIDTH = 52
+_WIDTHS = (28, 34, 24, 14, 80, 7, 14, 12)
 
 
 def exporter_for(suffix: str) -> Callable[[Review, Language], bytes]:
@@ -30,7 +33,7 @@ def exporter_for(suffix: str) -> Callable[[Review, Language], bytes]:
 
 
 def _details(review: Review, language: Language) -> list[list[str]]:
-    """A row for each cell."""
+    """Returns a header, and then a row for each cell of the review."""
     rows = [[say(f"reviews.{name}", language) for name in _COLUMNS]]
     for row in review.rows:
         for question, cell in zip(review.questions, cells_of(row, language), strict=True):
@@ -52,7 +55,8 @@ def _details(review: Review, language: Language) -> list[list[str]]:
 def _footing(cell: Cell, language: Language) -> str:
     page = say("answers.page", language, page=cell.page) if cell.page else ""
     checked = [cell.decision.by, f"{cell.decision.at:%Y-%m-%d}"] if cell.decision else []
-    return " · ".join(filter(None, [cell.status_in(language) * (cell.status != "none"), page, *checked]))
+    status = "" if cell.status == "none" else cell.status_in(language)
+    return " · ".join(filter(None, [status, page, *checked]))
 
 
 def _csv(review: Review, language: Language) -> bytes:
@@ -62,20 +66,23 @@ def _csv(review: Review, language: Language) -> bytes:
 def _workbook(review: Review, language: Language) -> bytes:
     import xlsxwriter
 
-    with xlsxwriter.Workbook(buffer := BytesIO(), {"in_memory": True}) as book:
+    buffer = BytesIO()
+    with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
         wrapped = {"text_wrap": True, "valign": "top", "border": 1, "border_color": "#D0D0D0"}
-        plain, bold = book.add_format(wrapped), book.add_format(wrapped | {"bold": True, "bg_color": "#E8ECF2"})
+        plain = book.add_format(wrapped)
+        bold = book.add_format(wrapped | {"bold": True, "bg_color": "#E8ECF2"})
         tints = {status: book.add_format(wrapped | {"bg_color": tint}) for status, tint in _TINTS.items()}
-        grid, details = (book.add_worksheet(say(key, language)) for key in ("reviews.review", "reviews.details"))
+        grid = book.add_worksheet(say("reviews.review", language))
+        details = book.add_worksheet(say("reviews.details", language))
         for x, name in enumerate([say("reviews.document", language), *review.questions]):
             grid.write_string(0, x, name, bold)
         for y, row in enumerate(review.rows, 1):
             grid.write_string(y, 0, row.source, bold)
-            grid.set_row(
-                y,
-                _height([f"{c.answer}\n{c.quote}\n-" for c in cells_of(row, language)], [_GRID_WIDTH] * len(row.cells)),
-            )
-            for x, cell in enumerate(cells_of(row, language), 1):
+            cells = cells_of(row, language)
+            # The dash stands for the line of the footing.
+            cell_texts = [f"{cell.answer}\n{cell.quote}\n-" for cell in cells]
+            grid.set_row(y, _height(cell_texts, [_GRID_WIDTH] * len(row.cells)))
+            for x, cell in enumerate(cells, 1):
                 text = "\n".join(
                     filter(None, [cell.answer, cell.quote and f"“{cell.quote}”", _footing(cell, language)])
                 )
@@ -94,13 +101,13 @@ def _workbook(review: Review, language: Language) -> bytes:
             sheet.freeze_panes(1, 1)
             sheet.set_landscape()
             sheet.repeat_columns(0)
-        grid.fit_to_pages(-(-len(review.questions) // 3), 0)
+        grid.fit_to_pages(math.ceil(len(review.questions) / 3), 0)
         details.fit_to_pages(1, 0)
     return buffer.getvalue()
 
 
 def _height(texts: list[str], widths: Sequence[int]) -> int:
-    """In points. Not every spreadsheet program fits a row to its wrapped text."""
+    """Returns a row's height in points. Not every spreadsheet program fits a row to its wrapped text."""
     lines = (
         sum(weight(line) // width + 1 for line in text.split("\n")) for text, width in zip(texts, widths, strict=True)
     )
@@ -108,7 +115,7 @@ def _height(texts: list[str], widths: Sequence[int]) -> int:
 
 
 def _word(review: Review, language: Language) -> bytes:
-    """A table for each document, since a page is too narrow for a column a question."""
+    """Writes a table for each document, since a page is too narrow to have a column for each question."""
     import docx
 
     document = docx.Document()
@@ -123,10 +130,12 @@ def _word(review: Review, language: Language) -> bytes:
         for question, cell in zip(review.questions, cells_of(row, language), strict=True):
             left, right = table.add_row().cells
             left.paragraphs[0].add_run(question).bold = True
-            said = right.paragraphs[0]
-            said.add_run(cell.answer + "\n" * bool(cell.answer and cell.quote)).bold = True
-            said.add_run(cell.quote and f"“{cell.quote}”")
+            paragraph = right.paragraphs[0]
+            line_break = "\n" if cell.answer and cell.quote else ""
+            paragraph.add_run(cell.answer + line_break).bold = True
+            paragraph.add_run(cell.quote and f"“{cell.quote}”")
             if footing := _footing(cell, language):
                 right.add_paragraph().add_run(footing).italic = True
-    document.save(buffer := BytesIO())
+    buffer = BytesIO()
+    document.save(buffer)
     return buffer.getvalue()

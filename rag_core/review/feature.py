@@ -15,7 +15,7 @@ from rag_core.text.terms import terms
 
 
 def recognise(question: Question, corpus: Corpus) -> Survey | None:
-    """A survey has every version in it, unless one is named."""
+    """Recognises a request to go through documents one by one. It covers every version, unless one is named."""
     if question.label not in ("each", "which", "lacking", "compare", "mentions"):
         return None
     versions = versions_named(corpus, question.text)
@@ -29,17 +29,19 @@ def recognise(question: Question, corpus: Corpus) -> Survey | None:
 
 
 def _documents_meant(names: list[str], corpus: Corpus) -> list[LiveRevision]:
-    """Gives none for a name that is no document's, as in "each employee"."""
+    """Returns the documents that the names mean. A name that is no document's, as in "each employee", gives none."""
     words = set(terms(" ".join(names))) - ANY_DOCUMENT
     if words and words <= ANY_CONTRACT:
-        contracts = [one for one in corpus.documents if one.kind == "act" or name_terms(one) & ANY_CONTRACT]
+        contracts = [
+            document for document in corpus.documents if document.kind == "act" or name_terms(document) & ANY_CONTRACT
+        ]
         return contracts if len(contracts) > 1 else corpus.documents
     named = each_named(corpus, names)
     if not named:
         return corpus.documents if words <= KINDS_OF_DOCUMENT else []
     if len(named) == 1:
         return named[0].documents
-    return list({document.id: document for found in named for document in found.likeliest}.values())
+    return list({document.id: document for match in named for document in match.likeliest}.values())
 
 
 def answer(request: Survey, evidence: Evidence, corpus: Corpus) -> Draft | None:
@@ -54,6 +56,6 @@ def amend(draft: Draft, request: Request, evidence: Evidence, corpus: Corpus) ->
     """A clause comes with the section that it is subject to, and with a term that the document defines."""
     if draft.kind != "passage" or draft.certainty != "sure" or not evidence.is_about_a_clause:
         return draft
-    said = {line.text for line in draft.lines}
-    more = followed(evidence.sentences[0].unit, said, corpus, request.question.language)
+    already_quoted = {line.text for line in draft.lines}
+    more = followed(evidence.sentences[0].unit, already_quoted, corpus, request.question.language)
     return replace(draft, lines=draft.lines + more)

@@ -1,4 +1,4 @@
-"""The lists of questions that Footnote ships. Each question is one that it knows how to look for."""
+"""The lists of questions that Footnote ships. Each question asks for a kind of clause that search knows."""
 
 from rag_core.messages import Language
 from rag_core.search.clauses.kinds import every_kind
@@ -13,4 +13,4 @@ LISTS = {
 
 def questions_for(name: str, language: Language) -> list[str]:
     kinds = {kind.name: kind for kind in every_kind()}
-    return [kinds[word].question[language] for word in LISTS[name].split()]
+    return [kinds[kind_name].question[language] for kind_name in LISTS[name].split()]

@@ -37,20 +37,29 @@ class Survey(DirectRequest):
 def surveyed(request: Survey, corpus: Corpus) -> Draft:
     language = request.question.language
     if request.question.label == "mentions":
-        entries, asked = _mentions(request, corpus), None
+        entries = _mentions(request, corpus)
+        asked = None
     else:
         findings = review(corpus, parse(request.subject, language), request.documents[:_MOST_SEARCHED])
         entries = {revision: _entry(evidence, corpus) for revision, evidence in findings.evidence.items()}
         asked = Surveyed(question=request.subject, documents=[document.document_id for document in request.documents])
     if unsearched := [document.source for document in request.documents if document.id not in entries]:
         corpus.log.notice("documents_skipped", say("answers.documents_not_searched", names=listed(unsearched, "en")))
+    return Draft(_lines(request, entries, corpus), _best_certainty(entries), surveyed=asked)
+
+
+def _best_certainty(entries: dict[int, Draft]) -> Certainty:
     certainties = {entry.certainty for entry in entries.values()}
-    certainty: Certainty = "sure" if "sure" in certainties else "unsure" if "unsure" in certainties else "none"
-    return Draft(_lines(request, entries, corpus), certainty, surveyed=asked)
+    if "sure" in certainties:
+        return "sure"
+    return "unsure" if "unsure" in certainties else "none"
 
 
 def _lines(request: Survey, entries: dict[int, Draft], corpus: Corpus) -> list[Line]:
-    """A document counts as found only where the judge is sure. One that comes near is shown after those, as such."""
+    """Sets out the count, the table and each document's quotes.
+
+    A document counts as found only where the judge is sure. One that only comes near follows, and is marked as such.
+    """
     language, label = request.question.language, request.question.label
     searched = [document for document in request.documents if document.id in entries]
     found, near, absent = (
@@ -59,7 +68,8 @@ def _lines(request: Survey, entries: dict[int, Draft], corpus: Corpus) -> list[L
     )
     lines = [Line(say("answers.found_in", language, count=len(found), total=len(searched)), "computed")]
     if label != "mentions":
-        lines += _table([*absent, *near, *found] if label == "lacking" else [*found, *near, *absent], entries, language)
+        in_order = [*absent, *near, *found] if label == "lacking" else [*found, *near, *absent]
+        lines += _table(in_order, entries, language)
     for document in [*found[:_MOST_WITH_MENTIONS], *near]:
         title = say("answers.only_near", language, name=document.source) if document in near else document.source
         lines += [Line(title, layout="heading"), *entries[document.id].lines]
@@ -88,7 +98,8 @@ def _entry(evidence: Evidence, corpus: Corpus) -> Draft:
     if evidence.certainty == "none":
         return Draft([], "none")
     best, *others = evidence.sentences
-    chosen, is_sure = [best.unit], evidence.certainty == "sure"
+    chosen = [best.unit]
+    is_sure = evidence.certainty == "sure"
     if is_sure and others and others[0].chance >= _AS_LIKELY * best.chance:
         chosen.append(others[0].unit)
     units = (needed for unit in chosen for needed in excerpt(unit, surroundings(corpus, unit.passage)).units)
@@ -97,18 +108,20 @@ def _entry(evidence: Evidence, corpus: Corpus) -> Draft:
 
 
 def _mentions(request: Survey, corpus: Corpus) -> dict[int, Draft]:
+    """Counts and quotes the exact mentions of the subject in each document, by revision."""
     words = without_particle(re.sub(r"이?라는$", "", request.subject.strip("\"'“”‘’")))
     exact = re.compile(rf"(?<![a-z0-9]){re.escape(fold(words))}(?![a-z0-9])")
-    found = look_up(corpus.only(document.id for document in request.documents), terms(words), _MOST_PASSAGES)
-    passages = sorted((passage for passage, _ in found), key=lambda passage: passage.id)
-    is_cut_short = len(found) == _MOST_PASSAGES
+    matches = look_up(corpus.only(document.id for document in request.documents), terms(words), _MOST_PASSAGES)
+    passages = sorted((passage for passage, _ in matches), key=lambda passage: passage.id)
+    is_cut_short = len(matches) == _MOST_PASSAGES
     if is_cut_short:
         corpus.log.notice("list_cut_short", say("answers.mentions_cut_short", count=_MOST_PASSAGES))
     entries = {}
     for document in request.documents:
-        own = (passage for passage in passages if passage.revision == document.id)
-        units = [unit for passage in own for unit in units_of(passage) if exact.search(fold(unit.text))]
-        count, quoted = sum(len(exact.findall(fold(unit.text))) for unit in units), units[:_MENTIONS_QUOTED]
+        in_document = (passage for passage in passages if passage.revision == document.id)
+        units = [unit for passage in in_document for unit in units_of(passage) if exact.search(fold(unit.text))]
+        count = sum(len(exact.findall(fold(unit.text))) for unit in units)
+        quoted = units[:_MENTIONS_QUOTED]
         tally = say("answers.mentions", request.question.language, count=count, quoted=len(quoted), total=len(units))
         if units or not is_cut_short:  # otherwise its mentions may be among those that were not read
             entries[document.id] = Draft([Line(tally, "computed"), *as_lines(quoted)], "sure" if units else "none")

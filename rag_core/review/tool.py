@@ -14,11 +14,13 @@ from rag_core.storage.records import LiveRevision, StoredPassage
 class Findings:
     subject: str
     evidence: dict[int, Evidence]
-    """It is by revision."""
+    """The evidence from each document, by revision."""
 
     @property
     def sources(self) -> list[StoredPassage]:
-        return [found.sentences[0].unit.passage for found in self.evidence.values() if found.certainty != "none"]
+        return [
+            evidence.sentences[0].unit.passage for evidence in self.evidence.values() if evidence.certainty != "none"
+        ]
 
 
 @tool
