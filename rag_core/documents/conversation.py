@@ -17,15 +17,15 @@ from rag_core.text.normalising import letters, one_line
 
 _ENOUGH_CHARACTERS = 350
 _REACH = 12
-"""Passages on either side of the last quote."""
+"""This many passages are read on either side of the last quote."""
 
 
 class More(DirectRequest):
-    """It is quoted even with a language model, which would repeat itself."""
+    """A request for more. Its answer is quoted even with a language model, which would repeat itself."""
 
 
 class Again(Request):
-    """It wants the last answer in another form, which only a language model can give."""
+    """A request for the last answer in another form, which only a language model can give."""
 
 
 class Recap(DirectRequest):
@@ -38,17 +38,19 @@ def read_on(question: Question, corpus: Corpus) -> Draft:
     nearby = range(last.position - _REACH, last.position + _REACH)
     passages = read(corpus, corpus.readable[last.revision], positions=nearby).sources
     units = [unit for passage in passages for unit in units_of(passage)]
-    said = letters(" ".join(answer.content for answer in answers_in(question.history)))
-    unsaid = [unit for unit in units if letters(unit.text) not in said and unit.kind not in ("label", "header_row")]
-    onward = [unit for unit in unsaid if unit.passage.position >= last.position]
-    onward = onward or [unit for unit in unsaid if unit.passage.heading == last.heading]
+    earlier_answers = letters(" ".join(answer.content for answer in answers_in(question.history)))
+    unquoted = [
+        unit for unit in units if letters(unit.text) not in earlier_answers and unit.kind not in ("label", "header_row")
+    ]
+    onward = [unit for unit in unquoted if unit.passage.position >= last.position]
+    onward = onward or [unit for unit in unquoted if unit.passage.heading == last.heading]
     taken: set[Unit] = set()
     for unit in onward:
         is_enough = sum(len(quoted.text) for quoted in taken) >= _ENOUGH_CHARACTERS
         if is_enough or unit.passage.heading != onward[0].passage.heading:
             break
         section = [other for other in units if other.passage.heading == unit.passage.heading]
-        taken |= {needed for needed in excerpt(unit, section).units if needed in unsaid or not needed.is_prose}
+        taken |= {needed for needed in excerpt(unit, section).units if needed in unquoted or not needed.is_prose}
     if not taken:
         return replace(own_words(say("answers.nothing_more", question.language), refused=True), kind="more")
     return Draft(as_lines(sorted(taken, key=lambda unit: unit.place)), kind="more")
@@ -64,7 +66,8 @@ def quote_again(question: Question, corpus: Corpus) -> Draft:
 
 def recap(question: Question, corpus: Corpus) -> Draft:
     """Gives each question with the quotes that answered it, from any document that the asker may read."""
-    language, everything = question.language, corpus.only(corpus.readable)
+    language = question.language
+    everything = corpus.only(corpus.readable)
     exchanges = _exchanges_in(question.history)
     if not exchanges:
         return Draft([Line(say("answers.nothing_to_recap", language))], certainty=None, kind="recap")
@@ -75,7 +78,10 @@ def recap(question: Question, corpus: Corpus) -> Draft:
 
 
 def _exchanges_in(history: list[Turn]) -> list[tuple[Turn, Turn]]:
-    """Leaves out small talk, which cites nothing, and an earlier recap, which has the questions as its headings."""
+    """Pairs each question with its answer.
+
+    It leaves out small talk, which cites nothing, and an earlier recap, which has the questions as its headings.
+    """
     exchanges: list[tuple[Turn, Turn]] = []
     for asked, answer in pairwise(history):
         is_recap = any(f"\n**{one_line(earlier.content)}**\n" in answer.content for earlier, _ in exchanges)

@@ -34,46 +34,46 @@ class Listing(DirectRequest):
     kind: str
     documents: list[LiveRevision]
     subject: frozenset[str]
-    """Terms that each item's paragraph must have."""
+    """Each item's paragraph or heading must have these terms."""
 
 
 def listing_asked(question: Question, corpus: Corpus) -> Listing | None:
     corpus = versions_named(corpus, question.text).narrowed(corpus)
     named = each_named(corpus, list(question.classification.names))
-    documents = [document for found in named for document in found.likeliest] or corpus.documents
+    documents = [document for match in named for document in match.likeliest] or corpus.documents
     if not 0 < len(documents) <= _MOST_DOCUMENTS or any(document.sheets for document in documents):
         return None
     names = {term for document in documents for term in name_terms(document)}
-    for kind, words in _NAMES_OF_KINDS.items():
-        rest, count = re.subn(rf"(?i)(?<![a-z])(?:{words})(?![a-z])\S*", " ", question.classification.subject)
+    for kind, pattern in _NAMES_OF_KINDS.items():
+        rest, count = re.subn(rf"(?i)(?<![a-z])(?:{pattern})(?![a-z])\S*", " ", question.classification.subject)
         if count:
             return Listing(question, kind, documents, frozenset(terms(rest)) - KINDS_OF_DOCUMENT - names)
     return None
 
 
 def listing(request: Listing, corpus: Corpus) -> Draft | None:
-    """Gives None if it finds nothing on the subject, which a search may still do."""
+    """Lists the items of each document. Returns None if none is on the subject, since a search may still find some."""
     language = request.question.language
     kind = say(f"answers.kind_{request.kind}", language)
     lines, notices = [], []
     for document in request.documents:
         passages = read(corpus, document).sources
-        found = [unit for passage in passages for unit in quotable(passage) if _is_one(unit, request)]
-        count = say("answers.listed_whole", language, name=document.source, kind=kind, count=len(found))
-        lines.append(Line(count, "computed"))
-        for heading, units in groupby(found[:_MOST_LISTED], key=lambda unit: unit.heading.rpartition(" > ")[2]):
+        items = [unit for passage in passages for unit in quotable(passage) if _is_wanted(unit, request)]
+        tally = say("answers.listed_whole", language, name=document.source, kind=kind, count=len(items))
+        lines.append(Line(tally, "computed"))
+        for heading, units in groupby(items[:_MOST_LISTED], key=lambda unit: unit.heading.rpartition(" > ")[2]):
             if heading:
                 lines.append(Line(heading, layout="heading"))
             lines += [_item(unit, request.kind) for unit in units]
-        if len(found) > _MOST_LISTED:
-            shown = say("sheets.shown", count=_MOST_LISTED, total=len(found))
-            notices.append(Notice(code="list_cut_short", message=shown))
+        if len(items) > _MOST_LISTED:
+            message = say("sheets.shown", count=_MOST_LISTED, total=len(items))
+            notices.append(Notice(code="list_cut_short", message=message))
     if any(line.quotes for line in lines):
         return Draft(lines, "sure", notices, kind="list")
     return None if request.subject else Draft(lines, "none", kind="list")
 
 
-def _is_one(unit: Unit, request: Listing) -> bool:
+def _is_wanted(unit: Unit, request: Listing) -> bool:
     if not PATTERNS[request.kind].search(unit.standing) or len(unit.text.split()) < 2:
         return False
     paragraph = unit.passage.text[unit.part.start : unit.part.end]
@@ -81,6 +81,7 @@ def _is_one(unit: Unit, request: Listing) -> bool:
 
 
 def _item(unit: Unit, kind: str) -> Line:
-    [line], match = as_lines([unit]), PATTERNS[kind].search(unit.text)
+    [line] = as_lines([unit])
+    match = PATTERNS[kind].search(unit.text)
     emphasis = match.span() if match and kind in ("deadline", "amount", "date") else None
     return replace(line, layout="item", prefix="- ", emphasis=emphasis)

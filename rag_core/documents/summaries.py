@@ -28,7 +28,7 @@ _PARTS_OF_A_DOCUMENT = frozenset(terms("chapter section part clause article 장 
 @dataclass(frozen=True)
 class Summary(DirectRequest):
     documents: list[LiveRevision]
-    """It is empty if the asker must say which."""
+    """The list is empty if the asker must say which document is meant."""
     subject: frozenset[str] = frozenset()
 
     def suits_a_model(self, evidence: Evidence) -> bool:
@@ -51,9 +51,12 @@ def summary_asked(question: Question, corpus: Corpus) -> Summary | None:
 
 
 def _named(question: Question, corpus: Corpus) -> tuple[list[LiveRevision], bool]:
-    """Also says whether all of them are meant, or a name fits several and one of them is."""
-    if found := named_documents(corpus, question.text, Match.PROPER_NAME):
-        return found.likeliest, True
+    """Returns the documents that a request names, and whether all of them are meant.
+
+    Not all are meant where a name fits several documents and stands for just one.
+    """
+    if by_proper_name := named_documents(corpus, question.text, Match.PROPER_NAME):
+        return by_proper_name.likeliest, True
     names = each_named(corpus, list(question.classification.names) or [question.classification.subject])
     if not question.classification.names:  # a subject stands for a document only if it is in the document's name
         asked = set(terms(question.classification.subject)) - _PARTS_OF_A_DOCUMENT
@@ -76,14 +79,14 @@ def _in_its_language(documents: list[LiveRevision], question: Question, corpus: 
 
 
 def _subject(question: Question, named: list[LiveRevision]) -> frozenset[str]:
-    """A name that is no document's may be that of a subject, and so counts too."""
+    """Returns the terms of the summary's subject. A name that is no document's may be a subject's, so it counts too."""
     words = " ".join([question.classification.subject, *([] if named else question.classification.names)])
     names = {term for document in named for term in [*name_terms(document), *terms(document.source)]}
     return frozenset(terms(words)) - names - KINDS_OF_DOCUMENT - _PARTS_OF_A_DOCUMENT
 
 
 def _likeliest(question: Question, pool: Corpus, subject: frozenset[str]) -> list[LiveRevision]:
-    """Gives the document under discussion or else the one with most on the subject, if there is either."""
+    """Returns the document under discussion, or else the one with most on the subject, if there is either."""
     passages = [*last_cited(pool, question.history)[:1], *(passage for passage, _ in look_up(pool, subject, 1))]
     for passage in passages:
         if not subject or on_subject(pool.text_of(passage.revision).passages(), subject):
@@ -92,7 +95,7 @@ def _likeliest(question: Question, pool: Corpus, subject: frozenset[str]) -> lis
 
 
 def summary(request: Summary, corpus: Corpus) -> Draft:
-    """Sheets are read but not quoted, since a few rows say nothing of a table."""
+    """Quotes each document's key sentences. Sheets are read but not quoted, since a few rows say nothing of a table."""
     language = request.question.language
     if not request.documents:
         names = listed([document.source for document in corpus.documents], language)

@@ -31,7 +31,10 @@ def read(
     section: Set[str] = frozenset(),
     positions: range | None = None,
 ) -> PassagesRead:
-    """`section` has the search terms of a heading or a subject. `positions` count passages from 0."""
+    """Returns a document's passages in order.
+
+    `section` has the search terms of a heading or a subject. `positions` count passages from 0.
+    """
     text = corpus.text_of(document.id)
     whole = text.passages(positions.start, positions.stop) if positions else text.passages()
     passages = [passage for passage in whole if pages is None or passage.page in pages]
@@ -39,7 +42,7 @@ def read(
 
 
 def on_subject(passages: list[StoredPassage], subject: Set[str]) -> list[StoredPassage]:
-    """Gives those under a heading that names the subject, or else those that have most of its terms."""
+    """Returns the passages under a heading that names the subject, or else those that have most of its terms."""
     figures = numbers(" ".join(subject))
 
     def has_most(text: str) -> bool:
