@@ -1,4 +1,4 @@
-"""What the model is told. Prompts are in English whatever the question's language."""
+"""The instructions given to the language model. They are in English whatever the question's language."""
 
 from rag_core.quoting.drafts import REFUSAL
 
@@ -52,7 +52,6 @@ STANDALONE = (
 )
 CLASSIFY = (
     "Classify the user's message to an assistant for documents. question: it asks for information. summary: it "
-    "asks for "
-    "an overview of a document. chitchat: small talk, or about the assistant itself. unknown: gibberish or a fragment. "
-    'Reply as JSON: {"type": "..."}'
+    "asks for an overview of a document. chitchat: small talk, or about the assistant itself. unknown: gibberish or a "
+    'fragment. Reply as JSON: {"type": "..."}'
 )

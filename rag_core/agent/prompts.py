@@ -33,9 +33,10 @@ class Prompt:
     passages_trimmed: int = 0
     turns_trimmed: int = 0
     trimmed: tuple[int, ...] = ()
-    """The ids of those passages."""
+    """The ids of the passages that were left out to fit the budget."""
 
     def whole(self) -> list[ChatMessage]:
+        """Returns all the messages to send, with the system prompt first."""
         return [{"role": "system", "content": self.system}, *self.messages]
 
 
@@ -55,57 +56,62 @@ class PromptBuilder:
         rule: str = "",
         budget: int | None = None,
     ) -> Prompt:
-        """`sources` are by citation number, strongest first. `rule` joins the system prompt; `task` ends the message.
+        """Builds a prompt of at most `budget` tokens, or raises `TokenLimitError`.
 
-        To fit, old turns go first, then the weakest passages, then the latest turns.
+        `sources` maps citation numbers to passages, strongest first. `rule` is added to the system prompt, and `task`
+        ends the user's message. To fit, old turns are dropped first, then the weakest passages, then the latest turns.
         """
         system = "\n\n".join(filter(None, [self.system_prompt or SYSTEM_PROMPT, SOURCE_RULES, rule]))
-        said = [turn for turn in history if turn.role != "system"]
-        turns, kept = said[-_MOST_TURNS:], dict(sources)
+        all_turns = [turn for turn in history if turn.role != "system"]
+        turns = all_turns[-_MOST_TURNS:]
+        passages = dict(sources)
         while True:
-            messages = [*as_messages(turns), ChatMessage(role="user", content=self._request(question, kept, task))]
-            tokens = sum(self.count(text) + _TOKENS_A_MESSAGE for text in [system, *(m["content"] for m in messages)])
+            messages = [*as_messages(turns), ChatMessage(role="user", content=self._request(question, passages, task))]
+            texts = [system, *(message["content"] for message in messages)]
+            tokens = sum(self.count(text) + _TOKENS_A_MESSAGE for text in texts)
             if budget is None or tokens <= budget:
-                trimmed = tuple(passage.id for n, passage in sources.items() if n not in kept)
-                return Prompt(system, messages, kept, tokens, len(trimmed), len(said) - len(turns), trimmed)
-            if len(turns) > _RECENT_TURNS or (turns and len(kept) <= 2):
+                trimmed = tuple(passage.id for n, passage in sources.items() if n not in passages)
+                return Prompt(system, messages, passages, tokens, len(trimmed), len(all_turns) - len(turns), trimmed)
+            if len(turns) > _RECENT_TURNS or (turns and len(passages) <= 2):
                 turns = turns[2:]
-            elif len(kept) > 1:
-                kept.popitem()
+            elif len(passages) > 1:
+                passages.popitem()
             else:
                 raise TokenLimitError(say("checks.prompt_too_long", tokens=tokens, budget=budget))
 
     def _request(self, question: str, sources: Mapping[int, StoredPassage], task: str) -> str:
         in_order = sorted(sources.items())
         if self.template == "inline":
-            shown = [f"<source {_facts(n, passage)}>\n{_as_standing(passage)}\n</source>" for n, passage in in_order]
-            return "\n\n".join(["<sources>", *shown, "</sources>", f"Question: {as_text(question)}", task]).strip()
+            blocks = [
+                f"<source {_attributes(n, passage)}>\n{_text_for_model(passage)}\n</source>" for n, passage in in_order
+            ]
+            return "\n\n".join(["<sources>", *blocks, "</sources>", f"Question: {as_text(question)}", task]).strip()
         # Every line is quoted, so that a document's own headings cannot pass for ours.
-        shown = [
-            f"### Source [{n}]\n{_facts(n, passage)}\n" + re.sub("(?m)^", "> ", _as_standing(passage))
+        blocks = [
+            f"### Source [{n}]\n{_attributes(n, passage)}\n" + re.sub("(?m)^", "> ", _text_for_model(passage))
             for n, passage in in_order
         ]
-        return "\n\n".join(["## Sources", *shown, "## Question", as_text(question), task]).strip()
+        return "\n\n".join(["## Sources", *blocks, "## Question", as_text(question), task]).strip()
 
 
-def _as_standing(passage: StoredPassage) -> str:
-    """A model never sees what is struck out, and is told in words what an empty box means."""
+def _text_for_model(passage: StoredPassage) -> str:
+    """Removes struck-out text, unless the passage has code, and says in words what an empty checkbox means."""
     text = passage.text if any(part.kind == "code" for part in passage.parts) else standing(passage.text)
     return as_text(text.replace(EMPTY_BOX, f"{EMPTY_BOX} (not ticked, so it does not apply)"))
 
 
 def as_text(text: str) -> str:
-    """The same to a reader, but no longer a tag or a special token."""
+    """Breaks up prompt tags and special tokens with a space, so that they are read as ordinary text."""
     return _SPECIAL.sub(r"\g<0> ", text)
 
 
 def as_messages(turns: Sequence[Turn]) -> list[ChatMessage]:
-    """Old markers are removed: their numbers belong to other sources."""
+    """Converts turns to messages. Their citation markers are removed, since the numbers belong to other sources."""
     return [ChatMessage(role=turn.role, content=as_text(re.sub(r" (?:\[\d+\])+", "", turn.content))) for turn in turns]
 
 
-def _facts(n: int, passage: StoredPassage) -> str:
-    facts = {
+def _attributes(n: int, passage: StoredPassage) -> str:
+    attributes = {
         "id": n,
         "file": passage.source,
         "page": passage.page,
@@ -116,5 +122,5 @@ def _facts(n: int, passage: StoredPassage) -> str:
         "year": passage.year,
     }
     return " ".join(
-        f"{name}={json.dumps(as_text(str(value)), ensure_ascii=False)}" for name, value in facts.items() if value
+        f"{name}={json.dumps(as_text(str(value)), ensure_ascii=False)}" for name, value in attributes.items() if value
     )

@@ -1,4 +1,4 @@
-"""The model's small jobs. Each gives None where its reply is of no use, and the local way takes over."""
+"""The language model's small tasks. Each returns None if the reply is unusable, and the caller does without it."""
 
 from collections.abc import Sequence
 
@@ -17,8 +17,8 @@ from rag_core.text.language import language_of, question_language
 from rag_core.text.normalising import numbers, one_line
 from rag_core.text.terms import terms
 
-_LONGEST_ASIDE = 500
-_TURN_SHOWN = 400
+_LONGEST_REPLY = 500
+_CHARACTERS_A_TURN = 400
 
 
 class Routed(BaseModel):
@@ -35,15 +35,23 @@ def classify(model: ChatModel, text: str) -> RouteType | None:
 
 
 def standalone(model: ChatModel, question: str, history: Sequence[Turn]) -> str | None:
-    """Refused if it loses a number, changes language, or keeps none of the question's subject."""
+    """Rewrites a follow-up question so that it can be understood without the conversation.
+
+    The rewrite is rejected if it loses a number, changes language, or keeps none of the question's terms.
+    """
     recent = as_messages([turn for turn in history if turn.role != "system"][-4:])
-    talk = "\n".join(f"{message['role']}: {one_line(message['content'])[:_TURN_SHOWN]}" for message in recent)
-    text = _rewritten(model, instructions.STANDALONE, f"{talk}\n\nLast question: {question}", question)
-    return text if text and (not terms(question) or set(terms(question)) & set(terms(text))) else None
+    conversation = "\n".join(
+        f"{message['role']}: {one_line(message['content'])[:_CHARACTERS_A_TURN]}" for message in recent
+    )
+    text = _rewritten(model, instructions.STANDALONE, f"{conversation}\n\nLast question: {question}", question)
+    if not text:
+        return None
+    keeps_subject = not terms(question) or set(terms(question)) & set(terms(text))
+    return text if keeps_subject else None
 
 
 def formal(model: ChatModel, question: str) -> str | None:
-    """Refused if it loses a number or changes language."""
+    """Rewrites a question in a statute's terms. The rewrite is rejected if it loses a number or changes language."""
     return _rewritten(model, instructions.FORMAL, question, question)
 
 
@@ -51,11 +59,11 @@ def _rewritten(model: ChatModel, instruction: str, request: str, question: str) 
     reply = model.structured(_messages(instruction, request), Rewritten)
     text = one_line(reply.question) if reply else ""
     is_faithful = numbers(question) <= numbers(text) and question_language(text) == question_language(question)
-    return text if is_faithful and 0 < len(text) <= _LONGEST_ASIDE and text != question else None
+    return text if is_faithful and 0 < len(text) <= _LONGEST_REPLY and text != question else None
 
 
 def small_talk(model: ChatModel, text: str, language: Language) -> str | None:
-    """A reply with a figure in it is making a claim, which nothing here could check."""
+    """Replies to small talk. A reply with a new number is rejected, since it makes a claim that cannot be checked."""
     reply = _short_reply(model, instructions.SMALL_TALK, text, language)
     return None if reply and numbers(reply) - numbers(text) else reply
 
@@ -66,10 +74,9 @@ def general_answer(model: ChatModel, question: str, language: Language) -> str |
 
 def _short_reply(model: ChatModel, instruction: str, text: str, language: Language) -> str | None:
     reply = model.complete(_messages(instruction.format(language=instructions.LANGUAGE_NAMES[language]), text), 200)
-    said = one_line(reply.text)
-    return (
-        said if 0 < len(said) <= _LONGEST_ASIDE and reply.finish != "length" and language_of(said) == language else None
-    )
+    line = one_line(reply.text)
+    is_usable = 0 < len(line) <= _LONGEST_REPLY and reply.finish != "length" and language_of(line) == language
+    return line if is_usable else None
 
 
 def _messages(system: str, text: str) -> list[ChatMessage]:
@@ -77,7 +84,7 @@ def _messages(system: str, text: str) -> list[ChatMessage]:
 
 
 def try_connection(settings: Settings) -> tuple[bool, str]:
-    """Whether the model replied, and a sentence that says how it went. No text from a document is sent."""
+    """Returns whether the model replied, and a sentence that says how it went. No text from a document is sent."""
     model = ChatModel(settings.model_copy(update={"llm_retries": 0}))
     try:
         reply = model.complete([{"role": "user", "content": "Reply with the word OK."}], max_tokens=200)
@@ -85,5 +92,6 @@ def try_connection(settings: Settings) -> tuple[bool, str]:
         return False, say("models.not_usable", cause=error)
     if not reply.text.strip():
         return False, say("models.not_usable", cause=say("models.reply_empty"))
-    away = say("models.text_sent", host=host) if (host := recipient(settings)) else ""
-    return True, joined([say("models.replied", window=model.window), away])
+    host = recipient(settings)
+    privacy_warning = say("models.text_sent", host=host) if host else ""
+    return True, joined([say("models.replied", window=model.window), privacy_warning])

@@ -18,6 +18,7 @@ _PREAMBLE = re.compile(
 )
 _MUSING = re.compile(r"\W*(?:okay|ok|hmm|let me|let's|we need|i need|first, i|the user|thought|action|search)\b", re.I)
 _HELD_BACK = 80
+"""A reply with no citation marker is not streamed until it is longer than this many characters."""
 
 
 @dataclass(frozen=True)
@@ -27,24 +28,29 @@ class Step:
 
 
 def read_step(reply: str, sources: Sequence[str]) -> Step:
-    """An action that stands in a source is being quoted, not taken."""
+    """Parses the model's reply. A search action in a code block or in a source is only being quoted, and is ignored."""
     outside_code = re.sub(r"```.*?(?:```|\Z)", "", reply, flags=re.S)
-    own = "\n".join(line for line in outside_code.split("\n") if not any(line.strip() in source for source in sources))
-    if (search := _SEARCH.search(own)) and letters(search[1]):
+    unquoted = "\n".join(
+        line for line in outside_code.split("\n") if not any(line.strip() in source for source in sources)
+    )
+    search = _SEARCH.search(unquoted)
+    if search and letters(search[1]):
         return Step("search", search[1].strip()[:300])
     if wrapped := _WRAPPED_ANSWER.search(reply):
         reply = wrapped[1]
-    elif _ACTION.search(own) or search or not letters(reply):
+    elif _ACTION.search(unquoted) or search or not letters(reply):
         return Step("malformed")
     reply = _PREAMBLE.sub("", reply)
     return Step("decline") if is_refusal(re.sub(r"(?i)^answer: *", "", reply)) else Step("answer", reply)
 
 
 class Typist:
-    """Passes a reply on as it grows, once it has shown itself to be an answer and not a search or stray thinking."""
+    """Streams a reply as it grows, once it is clear that it is an answer and not a search or stray thinking."""
 
     def __init__(self, emit: Callable[[str], None], restart: Callable[[], None], numbers: Collection[int]) -> None:
-        self._emit, self._restart, self._numbers = emit, restart, numbers
+        self._emit = emit
+        self._restart = restart
+        self._numbers = numbers
         self.sent = ""
 
     def __call__(self, so_far: str) -> None:
@@ -53,6 +59,7 @@ class Typist:
             self.flush(re.split(r"(?im)^\W{0,3}action\W{0,2}:", so_far)[0])
 
     def flush(self, text: str) -> None:
+        """Emits the part of `text` that is not yet sent, and starts again if `text` does not continue what was sent."""
         text = re.sub(r"(?i)^answer: *", "", text)
         if not text.startswith(self.sent.rstrip()):
             self._restart()

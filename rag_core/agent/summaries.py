@@ -29,12 +29,15 @@ class Summariser:
     notices: list[Notice] = field(default_factory=list)
 
     def summarise(self, passages: list[StoredPassage]) -> list[Line]:
-        """Unsupported sentences are dropped. A section that the model passes over gets its key sentence quoted."""
+        """Summarises passages and drops unsupported sentences. A section left out gets its key sentence quoted."""
         stretches = list(self._stretches(passages))
         if len(self.log.model_calls) + len(stretches) > MOST_CALLS:
             raise TokenLimitError(say("checks.too_many_readings", count=MOST_CALLS))
         notes = [note for stretch in stretches for note in self._notes(stretch, stretch)]
-        while len(notes) > _MOST_SENTENCES and len(shorter := self._reduced(notes)) in range(1, len(notes)):
+        while len(notes) > _MOST_SENTENCES:
+            shorter = self._reduced(notes)
+            if not 0 < len(shorter) < len(notes):
+                break
             notes = shorter
         if not notes:
             raise NothingSupportedError(say("checks.nothing_supported"))
@@ -43,17 +46,21 @@ class Summariser:
         return [line if line.layout == "code" else replace(line, layout="item", prefix="- ") for line in lines]
 
     def _reduced(self, notes: list[Checked]) -> list[Checked]:
-        """The model reads the notes, but what it writes is checked against the passages behind them."""
+        """Summarises the notes. The model reads the notes, but its reply is checked against the passages they cite."""
         shown = [replace(note.quotes[0].passage, text=note.claim.text) for note in notes]
-        behind = (note.quotes[0].passage for note in notes)
-        return [note for part in self._stretches(shown) for note in self._notes(part, [next(behind) for _ in part])]
+        originals = (note.quotes[0].passage for note in notes)
+        reduced: list[Checked] = []
+        for stretch in self._stretches(shown):
+            reduced += self._notes(stretch, [next(originals) for _ in stretch])
+        return reduced
 
-    def _notes(self, shown: list[StoredPassage], behind: list[StoredPassage]) -> list[Checked]:
+    def _notes(self, shown: list[StoredPassage], originals: list[StoredPassage]) -> list[Checked]:
+        """Has the model summarise `shown`, and returns the sentences that the matching `originals` support."""
         count = min(12, max(3, len({passage.heading for passage in shown})))
         task = instructions.SUMMARY_TASK.format(language=instructions.LANGUAGE_NAMES[self.language], sentences=count)
         written = self.writer.write(self.request, dict(enumerate(shown, 1)), task=task)
         policy = replace(self.writer.policy, strict=True, max_citations=_MOST_SENTENCES)
-        sources = {n: behind[n - 1] for n in written.prompt.citation_map}
+        sources = {n: originals[n - 1] for n in written.prompt.citation_map}
         is_cut = written.reply.finish == "length"
         review = policy.review(
             written.reply.text, Checker(sources, self.writer.entailer), self.language, was_cut_off=is_cut
@@ -64,14 +71,14 @@ class Summariser:
         return [checked for checked in review.kept if checked.quotes]
 
     def _stretches(self, passages: list[StoredPassage]) -> Iterator[list[StoredPassage]]:
-        """As much as fits one prompt, ending at a heading once it is mostly full."""
+        """Splits passages into stretches that each fit one prompt. A mostly full stretch ends at the next heading."""
         builder = self.writer.builder
-        empty = builder.build(self.request, {}, task=instructions.SUMMARY_TASK).tokens
-        room = min(self.writer.budget - empty - 20, _LARGEST_STRETCH)
+        overhead = builder.build(self.request, {}, task=instructions.SUMMARY_TASK).tokens
+        room = min(self.writer.budget - overhead - 20, _LARGEST_STRETCH)
         stretch: list[StoredPassage] = []
         used = 0
         for passage in passages:
-            size = builder.build(self.request, {99: passage}, task=instructions.SUMMARY_TASK).tokens - empty
+            size = builder.build(self.request, {99: passage}, task=instructions.SUMMARY_TASK).tokens - overhead
             if stretch and (used + size > room or (used > 0.7 * room and passage.heading != stretch[-1].heading)):
                 yield stretch
                 stretch, used = [], 0
@@ -81,6 +88,7 @@ class Summariser:
 
 
 def _passed_over(passages: list[StoredPassage], notes: list[Checked]) -> list[Line]:
+    """Quotes the key sentence of each section that no note cites."""
     cited = {quote.passage.id for note in notes for quote in note.quotes}
     sections = sections_of(passages)
     return [

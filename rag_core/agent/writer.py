@@ -29,15 +29,20 @@ class Written:
 
     @property
     def was_cut_silently(self) -> bool:
-        least = sum(at_least(message["content"]) for message in self.prompt.whole())
-        return 0 < (self.reply.prompt_tokens or 0) < least
+        """Says whether the server reported reading fewer tokens than the prompt must have had."""
+        fewest_tokens = sum(at_least(message["content"]) for message in self.prompt.whole())
+        return 0 < (self.reply.prompt_tokens or 0) < fewest_tokens
 
     def notices(self) -> list[Notice]:
+        notices = []
         passages, turns = self.prompt.passages_trimmed, self.prompt.turns_trimmed
-        trimmed = say("checks.prompt_trimmed", passages=passages, turns=turns)
-        cut = say("checks.prompt_cut", count=self.reply.prompt_tokens)
-        found = [Notice(code="prompt_trimmed", message=trimmed)] if passages or turns else []
-        return found + [Notice(code="prompt_cut", message=cut)] * self.was_cut_silently
+        if passages or turns:
+            message = say("checks.prompt_trimmed", passages=passages, turns=turns)
+            notices.append(Notice(code="prompt_trimmed", message=message))
+        if self.was_cut_silently:
+            message = say("checks.prompt_cut", count=self.reply.prompt_tokens)
+            notices.append(Notice(code="prompt_cut", message=message))
+        return notices
 
     def traced(self, purpose: str) -> ModelCall:
         return ModelCall(
@@ -47,7 +52,7 @@ class Written:
             prompt_tokens=self.reply.prompt_tokens or self.prompt.tokens,
             passages_trimmed=self.prompt.passages_trimmed,
             turns_trimmed=self.prompt.turns_trimmed,
-            trimmed=[f"p{passage}" for passage in self.prompt.trimmed],
+            trimmed=[f"p{passage_id}" for passage_id in self.prompt.trimmed],
         )
 
 
@@ -75,9 +80,13 @@ class Writer:
         on_text: OnText | None = None,
         on_prompt: Callable[[Prompt], None] = lambda _: None,
     ) -> Written:
-        """After an overflow it tries again with less. Raises `ChatError` or `TokenLimitError`."""
+        """Asks the model, and tries again with a shorter prompt if the prompt overflows its window.
+
+        Raises `ChatError` or `TokenLimitError`.
+        """
         build = partial(self.builder.build, question, sources, history, task=task, rule=rule)
-        prompt, retries = build(budget=self.budget), _OVERFLOW_RETRIES
+        prompt = build(budget=self.budget)
+        retries = _OVERFLOW_RETRIES
         while True:
             on_prompt(prompt)
             try:
@@ -89,9 +98,10 @@ class Writer:
                     raise
                 self.model.narrow(error.window or self.model.window)
                 try:
-                    prompt, retries = build(budget=min(self.budget, prompt.tokens * 4 // 5)), retries - 1
-                except TokenLimitError:  # that room was a guess, and the model's refusal is the fact
+                    prompt = build(budget=min(self.budget, prompt.tokens * 4 // 5))
+                except TokenLimitError:  # The smaller budget was a guess, so the model's own error is reported.
                     raise error from None
+                retries -= 1
             else:
                 return Written(prompt, reply)
 
