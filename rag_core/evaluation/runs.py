@@ -1,4 +1,4 @@
-"""Makes test cases, runs them, and holds the figures to thresholds."""
+"""Makes test cases, runs them, and checks the figures against thresholds."""
 
 import hashlib
 import operator
@@ -20,38 +20,42 @@ from rag_core.reading.decoding import parse_rows
 from rag_core.schemas import Case, CaseResult, Exchange, ExpectedSource, Passage, Run, Scope, Turn
 from rag_core.text.normalising import letters
 
-_SLIP = 0.8
+_TYPO_SIMILARITY = 0.8
 _NEED = re.compile(r"\s*(found|attempted|correct|declined|median_seconds|broken)\s*(>=|<=)\s*(\d*\.?\d+)\s*")
 
 
 def case_from(exchange: Exchange, history: list[Turn], scope: Scope, right_source: Passage | None = None) -> Case:
-    """The answer as it stands is right, unless the `right_source` is given."""
-    assert exchange.answer is not None
+    """Makes a test case from an exchange. Its answer is taken to be right, unless `right_source` corrects it."""
+    answer = exchange.answer
+    assert answer is not None
     places = (
         [(right_source, right_source.text)]
         if right_source
-        else [(citation, citation.quote) for citation in exchange.answer.citations]
+        else [(citation, citation.quote) for citation in answer.citations]
     )
     evidence = [
-        ExpectedSource(source=at.source, document_id=at.document_id, page=at.page, text=text) for at, text in places
+        ExpectedSource(source=place.source, document_id=place.document_id, page=place.page, text=text)
+        for place, text in places
     ]
-    figures = [
-        sentence.text for sentence in exchange.answer.sentences if sentence.support == "computed" and not right_source
-    ]
+    lead = answer.sentences[0]
     return Case(
         id=str(exchange.exchange_id),
         question=exchange.question,
         history=history,
-        answerable=bool(right_source) or not exchange.answer.refused,
-        answers=figures[:1] if exchange.answer.sentences[0].support == "computed" else [],
+        answerable=bool(right_source) or not answer.refused,
+        answers=[lead.text] if lead.support == "computed" and not right_source else [],
         evidence=evidence,
         scope=scope,
-        kept_answer="" if right_source or not evidence else exchange.answer.answer,
+        kept_answer="" if right_source or not evidence else answer.answer,
     )
 
 
 class _Row(Case):
-    """A line may have fields for other tools. One that is a slip for a field of ours would go untested in silence."""
+    """One line of a file of cases.
+
+    It may have fields meant for other programs. A misspelling of one of ours is an error, since it would otherwise be
+    ignored and go untested.
+    """
 
     @model_validator(mode="before")
     @classmethod
@@ -66,12 +70,13 @@ class _Row(Case):
 
 
 def _check_spelling(given: Any, shape: type[BaseModel]) -> None:
+    if not isinstance(given, dict):
+        return
     fields = shape.model_fields.keys()
-    for name in sorted(given.keys() - fields) if isinstance(given, dict) else []:
-        for meant in get_close_matches(name.lower(), fields - given.keys(), 1, _SLIP):
-            raise PydanticCustomError(
-                "misspelt", "{cause}", {"cause": say("commands.field_misspelt", name=name, meant=meant)}
-            )
+    for name in sorted(given.keys() - fields):
+        if matches := get_close_matches(name.lower(), fields - given.keys(), 1, _TYPO_SIMILARITY):
+            cause = say("commands.field_misspelt", name=name, meant=matches[0])
+            raise PydanticCustomError("misspelt", "{cause}", {"cause": cause})
 
 
 def parse_cases(data: bytes, name: str) -> list[Case]:
@@ -80,6 +85,7 @@ def parse_cases(data: bytes, name: str) -> list[Case]:
 
 
 def stamp_of(library: Library) -> str:
+    """Hashes the documents' details and the language model's name, to show whether they have changed since a run."""
     described = [
         (document.id, document.collection, document.document_class, document.author, document.year)
         for document in library.scope()
@@ -93,7 +99,8 @@ def evaluate(
     if not cases:
         raise InputError(say("commands.no_cases"))
     assistant.warm_up()
-    results, stamp = [], stamp_of(assistant.library)
+    stamp = stamp_of(assistant.library)
+    results = []
     for case in cases:
         results.append(_result(assistant, case))
         if on_progress:
@@ -104,7 +111,7 @@ def evaluate(
 def _result(assistant: Assistant, case: Case) -> CaseResult:
     try:
         answer = assistant.ask(case.question, case.history, **case.scope.within())
-    except (InputError, DocumentNotFoundError) as error:  # its scope names something that has gone
+    except (InputError, DocumentNotFoundError) as error:  # The case's scope names something that has been removed.
         return CaseResult(
             id=case.id, question=case.question, verdicts=verdicts(case, None), seconds=0, error=str(error)
         )
@@ -122,24 +129,28 @@ def _result(assistant: Assistant, case: Case) -> CaseResult:
 
 
 def _still_stands(case: Case, library: Library) -> bool:
-    """A kept quote must be in its document word for word: "25 days" and "12 days" share all their other words."""
+    """Says whether each of the case's quotes is still in its document, word for word.
+
+    An overlap is not enough: sentences with "25 days" and "12 days" can share all their other words.
+    """
     for source in case.evidence:
         if source.document_id and source.text:
-            same = [f"d{document.document}" for document in library.scope() if document.source == source.source]
-            texts = ("".join(letters(passage.text) for passage in library.passages(name)) for name in same)
+            ids = [f"d{document.document}" for document in library.scope() if document.source == source.source]
+            texts = ("".join(letters(passage.text) for passage in library.passages(document_id)) for document_id in ids)
             if not any(letters(source.text) in text for text in texts):
                 return False
     return True
 
 
 def shortfalls(figures: dict[str, float], needs: Iterable[str]) -> list[str]:
-    """A need is such as `found>=0.9`. One on a figure that was not measured is not met."""
+    """Describes each threshold, such as `found>=0.9`, that is missed or whose figure was not measured."""
     missed = []
     for need in needs:
         if not (match := _NEED.fullmatch(need)):
             raise InputError(say("commands.threshold_not_valid", need=need))
         name, sign, bound = match.groups()
-        if name not in figures or not {">=": operator.ge, "<=": operator.le}[sign](figures[name], float(bound)):
+        meets = operator.ge if sign == ">=" else operator.le
+        if name not in figures or not meets(figures[name], float(bound)):
             key = "commands.need_missed" if name in figures else "commands.need_unmeasured"
             missed.append(say(key, name=name, value=round(figures.get(name, 0), 3), sign=sign, bound=bound))
     return missed

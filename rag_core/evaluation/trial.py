@@ -1,4 +1,4 @@
-"""Tries a language model on a few built-in questions, beside quoting. None of the user's text is sent."""
+"""Compares a language model with quoting on a few built-in questions. None of the user's text is sent."""
 
 import statistics
 import tempfile
@@ -24,16 +24,15 @@ class Trial:
     right: int
     right_by_quoting: int
     seconds: float
-    """The median for an answer."""
+    """The median time that an answer took."""
 
     def in_words(self) -> str:
-        verdict = (
-            "better"
-            if self.right > self.right_by_quoting
-            else "worse"
-            if self.right < self.right_by_quoting
-            else "same"
-        )
+        if self.right > self.right_by_quoting:
+            verdict = "better"
+        elif self.right < self.right_by_quoting:
+            verdict = "worse"
+        else:
+            verdict = "same"
         counts = say(
             "models.trial", right=self.right, asked=self.asked, quoted=self.right_by_quoting, seconds=self.seconds
         )
@@ -41,29 +40,35 @@ class Trial:
 
 
 def try_model(settings: Settings, on_progress: Callable[[float], object] = lambda _: None) -> Trial:
-    """Raises `ChatError` if the model does not reply."""
-    given, right, by_quoting, seconds = tomllib.loads(_FILE.read_text("utf-8")), 0, 0, []
+    """Runs the trial in a temporary library. Raises `ChatError` if the model does not reply."""
+    samples = tomllib.loads(_FILE.read_text("utf-8"))
+    right = by_quoting = 0
+    seconds = []
     with tempfile.TemporaryDirectory() as folder:
-        apart = {"data": Path(folder), "database_url": None, "store_url": None, "general_answers": False}
-        library = Library(settings.model_copy(update=apart))
-        library.add_uploads([(name, text.encode()) for name, text in given["documents"].items()])
+        overrides = {"data": Path(folder), "database_url": None, "store_url": None, "general_answers": False}
+        library = Library(settings.model_copy(update=overrides))
+        library.add_uploads([(name, text.encode()) for name, text in samples["documents"].items()])
         writing, quoting = Assistant(library), Assistant(library.with_settings(llm=None))
         writing.warm_up()
-        for n, (question, expected) in enumerate(given["questions"].items(), 1):
+        for n, (question, expected) in enumerate(samples["questions"].items(), 1):
             answer = writing.ask(question)
             if failure := next((notice for notice in answer.notices if notice.code == "model_failed"), None):
                 raise ChatError("rejected", failure.message)
-            is_the_models = answer.refused or any(step.name == "guard" for step in answer.trace.steps[-1:])
-            right += is_the_models and _is_right(answer, expected)
-            by_quoting += _is_right(quoting.ask(question), expected)
+            # An answer that fell back to quoting does not count for the model.
+            steps = answer.trace.steps
+            is_from_model = answer.refused or (bool(steps) and steps[-1].name == "guard")
+            if is_from_model and _is_right(answer, expected):
+                right += 1
+            if _is_right(quoting.ask(question), expected):
+                by_quoting += 1
             seconds.append(answer.seconds)
-            on_progress(n / len(given["questions"]))
+            on_progress(n / len(samples["questions"]))
     return Trial(len(seconds), right, by_quoting, statistics.median(seconds))
 
 
 def _is_right(answer: Answer, expected: list[str]) -> bool:
-    """With nothing expected, the documents do not say, and the answer must not be sure."""
+    """An empty `expected` means that the documents lack the answer, and any answer that is not sure is then right."""
     if not expected:
         return answer.certainty != "sure"
-    upheld = " ".join(sentence.text for sentence in answer.sentences if sentence.citations)
-    return not answer.refused and any(says(upheld, each) for each in expected)
+    cited_text = " ".join(sentence.text for sentence in answer.sentences if sentence.citations)
+    return not answer.refused and any(says(cited_text, reference) for reference in expected)

@@ -1,4 +1,4 @@
-"""The verdicts on one answer."""
+"""Scores one answer against its test case: found, attempted, correct or declined."""
 
 import re
 from collections.abc import Iterator
@@ -8,8 +8,9 @@ from rag_core.schemas import Answer, Case, ExpectedSource, Passage
 from rag_core.text.normalising import fold, letters
 
 _CHARACTERS_READ = 4000
-"""Of the passages in order, so that longer passages cannot buy a better figure."""
+"""Only this many characters of the passages count, in order, so that longer passages cannot buy a better figure."""
 _OVERLAP = 30
+"""A passage matches the expected text if they share a run of this many letters, or all of the shorter one."""
 
 
 def verdicts(case: Case, answer: Answer | None) -> dict[str, bool]:
@@ -18,14 +19,20 @@ def verdicts(case: Case, answer: Answer | None) -> dict[str, bool]:
     if answer is None:
         return dict.fromkeys(["found", "attempted", "correct"], False)
     cited = [Passage(**citation.model_dump(), text=citation.quote) for citation in answer.citations]
-    found = {"found": is_found(case, answer.passages)} if case.evidence else {}
-    is_right = any(says(answer.answer, each) for each in case.answers) if case.answers else _holds(case, cited)
-    correct = {"correct": is_right and not answer.refused} if case.answers or case.evidence else {}
-    return found | {"attempted": not answer.refused} | correct
+    result = {}
+    if case.evidence:
+        result["found"] = is_found(case, answer.passages)
+    result["attempted"] = not answer.refused
+    if case.answers:
+        result["correct"] = any(says(answer.answer, reference) for reference in case.answers) and not answer.refused
+    elif case.evidence:
+        result["correct"] = _has_evidence(case, cited) and not answer.refused
+    return result
 
 
 def is_found(case: Case, passages: list[Passage]) -> bool:
-    return _holds(case, [*_leading(passages)])
+    """Says whether any of the case's evidence is in the leading passages."""
+    return _has_evidence(case, list(_leading(passages)))
 
 
 def _leading(passages: list[Passage]) -> Iterator[Passage]:
@@ -36,25 +43,27 @@ def _leading(passages: list[Passage]) -> Iterator[Passage]:
         read += len(passage.text)
 
 
-def _holds(case: Case, passages: list[Passage]) -> bool:
-    return any(_is_at(source, passage) for source in case.evidence for passage in passages)
+def _has_evidence(case: Case, passages: list[Passage]) -> bool:
+    return any(_matches(source, passage) for source in case.evidence for passage in passages)
 
 
-def _is_at(source: ExpectedSource, passage: Passage) -> bool:
-    ours, theirs = (PurePath(fold(name)) for name in (source.source, passage.source))
-    if ours.name not in (theirs.name, theirs.stem):
+def _matches(source: ExpectedSource, passage: Passage) -> bool:
+    """The file must match, and then the expected text or, if none is given, the page."""
+    expected_file, actual_file = PurePath(fold(source.source)), PurePath(fold(passage.source))
+    if expected_file.name not in (actual_file.name, actual_file.stem):
         return False
-    wanted, text = letters(re.sub(r"\]\([^)\s]*\)", "", source.text or source.passage or "")), letters(passage.text)
+    without_link_targets = re.sub(r"\]\([^)\s]*\)", "", source.text or source.passage or "")
+    wanted, text = letters(without_link_targets), letters(passage.text)
     if not wanted:
         return source.page in (None, passage.page)
     shorter, longer = sorted((wanted, text), key=len)
-    return bool(shorter) and any(
-        shorter[n : n + _OVERLAP] in longer for n in range(0, max(1, len(shorter) - _OVERLAP + 1), 10)
-    )
+    starts = range(0, max(1, len(shorter) - _OVERLAP + 1), 10)
+    return bool(shorter) and any(shorter[start : start + _OVERLAP] in longer for start in starts)
 
 
 def says(text: str, reference: str) -> bool:
-    """A number must stand alone: 25 is not in 125."""
-    text, words = re.sub(r"\[\d+\]", " ", fold(text)), re.findall(r"[^\W_]+", fold(reference))
+    """Says whether the text contains the reference answer. A number must stand alone: 25 is not in 125."""
+    text = re.sub(r"\[\d+\]", " ", fold(text))
+    words = re.findall(r"[^\W_]+", fold(reference))
     end = r"(?![a-z0-9])" if reference.isascii() else ""
     return bool(words) and re.search(r"(?<![a-z0-9])" + r"[\W_]*".join(words) + end, text) is not None
