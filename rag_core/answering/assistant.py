@@ -1,4 +1,4 @@
-"""`Assistant`: asks a library questions."""
+"""`Assistant` answers questions from a library's documents."""
 
 import asyncio
 import copy
@@ -56,7 +56,7 @@ _TURNS = TypeAdapter(list[Turn])
 
 
 class Assistant:
-    """Keeps nothing between questions, and is safe to share between threads.
+    """Answers questions from a library. It keeps nothing between questions, and is safe to share between threads.
 
     `collection`, `documents` (ids or sources), `document_class`, `author` and `year` narrow what is searched.
     """
@@ -66,7 +66,7 @@ class Assistant:
         self._writer = Writer(library.settings) if library.settings.llm else None
 
     def seen_by(self, rights: Rights) -> "Assistant":
-        """Gives the same assistant over `Library.seen_by` these rights."""
+        """Returns a copy of the assistant that sees only what these rights allow, as `Library.seen_by` does."""
         view = copy.copy(self)
         view.library = self.library.seen_by(rights)
         return view
@@ -97,16 +97,20 @@ class Assistant:
         checked: bool = False,
         **within: Unpack[Within],
     ) -> Generator[Event, None, None]:
-        """Closing it stops the answer. With `checked`, a model's sentences also come as each is checked."""
+        """Yields events as the answer is made, ending with the answer itself. Closing the generator stops the work.
+
+        With `checked`, a language model's sentences are also yielded as each is checked.
+        """
         start = time.perf_counter()
         with closing(self._run(self.opening(question, history, **within), start)) as events:
             yield from (event for event in events if checked or event.type != "checked")
 
     def compute(self, table: str, query: TableQuery, *, language: str | None = None) -> Answer:
-        """Computes a query of your own. `table` is that of an earlier answer's `computation`."""
-        start, found = time.perf_counter(), table_of(table, self.library.corpus())
-        opening = self.opening(as_question(query, known(language)), documents=[f"d{found.header.passage.document}"])
-        request = sheets.GivenQuery(replace(read_question(opening), language=known(language)), found, query)
+        """Runs a query of your own on a table. `table` comes from an earlier answer's `computation`."""
+        start = time.perf_counter()
+        loaded = table_of(table, self.library.corpus())
+        opening = self.opening(as_question(query, known(language)), documents=[f"d{loaded.header.passage.document}"])
+        request = sheets.GivenQuery(replace(read_question(opening), language=known(language)), loaded, query)
         evidence = unjudged(opening.corpus, request.question.query)
         draft = sheets.answer(request, evidence, opening.corpus)
         state = State(**vars(opening), request=request, feature=sheets, evidence=evidence, draft=draft)
@@ -120,20 +124,22 @@ class Assistant:
         most_cells: int | None = None,
         **within: Unpack[Within],
     ) -> Review:
-        """Puts each question to each document by itself. Raises `ModelError` if a local model cannot be had."""
+        """Asks each question of each document separately. Raises `ModelError` if a local model is unavailable."""
         if not (asked := checked_questions(questions)):
             raise InputError(say("reviews.no_questions"))
-        documents, rows = self.library.scope(**within), []
+        documents = self.library.scope(**within)
         if not documents:
             raise InputError(say("reviews.no_documents"))
-        if most_cells and len(documents) * len(asked) > most_cells:
-            raise InputError(say("reviews.too_many_cells", count=len(documents) * len(asked), most=most_cells))
+        cell_count = len(documents) * len(asked)
+        if most_cells and cell_count > most_cells:
+            raise InputError(say("reviews.too_many_cells", count=cell_count, most=most_cells))
+        rows = []
         for n, document in enumerate(documents):
             if on_progress:
-                on_progress(Progress(stage="asking", done=n * len(asked), total=len(documents) * len(asked)))
-            name = f"d{document.document}"
-            cells: list[Answer | None] = [self._cell(question, name, on_progress) for question in asked]
-            rows.append(ReviewRow(document_id=name, source=document.source, cells=cells))
+                on_progress(Progress(stage="asking", done=n * len(asked), total=cell_count))
+            document_id = f"d{document.document}"
+            cells: list[Answer | None] = [self._cell(question, document_id, on_progress) for question in asked]
+            rows.append(ReviewRow(document_id=document_id, source=document.source, cells=cells))
         return Review(questions=asked, rows=rows)
 
     def _cell(self, question: str, document: str, on_progress: OnProgress | None) -> Answer:
@@ -145,13 +151,14 @@ class Assistant:
         return answer
 
     def opening(self, question: str, history: History | None = None, **within: Unpack[Within]) -> Opening:
-        """Gives the state with which the workflow starts. It is not public."""
+        """Returns the state with which the workflow starts. This method is not part of the public API."""
         try:
             turns = _TURNS.validate_python(history or [])
         except ValidationError as error:
             raise InputError(say("answers.history_not_valid")) from error
         corpus = replace(self.library.corpus(**within), chat_model=self._writer.model if self._writer else None)
-        if len(question := clean(question).strip()) > LONGEST_QUESTION:
+        question = clean(question).strip()
+        if len(question) > LONGEST_QUESTION:
             corpus.log.notice("question_cut_short", say("answers.question_cut_short", count=LONGEST_QUESTION))
         turns = [turn.model_copy(update={"content": clean(turn.content)}) for turn in turns]
         return Opening(question[:LONGEST_QUESTION], turns, corpus, self._writer)
@@ -179,7 +186,7 @@ class Assistant:
         k: int = TOP,
         **within: Unpack[Within],
     ) -> list[Passage]:
-        """The best `k` passages, best first."""
+        """Returns the best `k` passages, best first."""
         if k < 1:
             raise InputError(say("answers.k_too_small", k=k))
         corpus = self.library.corpus(**within)
@@ -193,12 +200,12 @@ class Assistant:
         return why_not(answer, wanted, self.library.corpus(), known(language or answer.trace.language))
 
     def warm_up(self, on_progress: OnProgress | None = None) -> None:
-        """Downloads and loads the models now, which the first question would otherwise wait for."""
+        """Downloads and loads the models, so that the first question does not wait for them."""
         models = self.library.models
         checker = [self._writer.entailer] if self._writer else []
         with ThreadPoolExecutor(1, "footnote-loading") as loader:
             for model in (models.answer_finder, models.embedder, models.reranker, *checker):
-                with suppress(ModelError):  # each answer says which model it had to do without
+                with suppress(ModelError):  # Each answer says which model it had to do without.
                     model_folder(model.name, on_progress)
                     loader.submit(model.load)
             classifier.classify("warming up", None)
@@ -206,7 +213,10 @@ class Assistant:
 
 
 def _untraced(parts: Iterator[Any]) -> Iterator[Any]:
-    """LangChain sends every state to LangSmith if the environment asks, and the state holds the documents' text."""
+    """Runs each step of the workflow with tracing turned off.
+
+    LangChain sends every state to LangSmith if the environment asks it to, and the state holds the documents' text.
+    """
     while True:
         with tracing_context(enabled=False):
             part = next(parts, None)

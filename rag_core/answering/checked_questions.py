@@ -1,4 +1,4 @@
-"""Questions as they are kept. The pages use this without loading the workflow."""
+"""Checks a review's questions and answers before they are kept. The pages use this without loading the workflow."""
 
 from collections.abc import Iterable
 
@@ -12,16 +12,16 @@ _WITHOUT_A_MODEL = ("vectors_incomplete", "keyword_failed", "vector_failed", "re
 
 
 def checked_questions(questions: Iterable[str]) -> list[str]:
-    """Each once, without the empty ones."""
-    every = [questions] if isinstance(questions, str) else questions
-    tidy = [one_line(clean(question)) for question in every]
+    """Tidies the questions and drops empty and repeated ones. Raises `InputError` if one is too long."""
+    given = [questions] if isinstance(questions, str) else questions
+    tidy = [one_line(clean(question)) for question in given]
     if too_long := next((question for question in tidy if len(question) > LONGEST_QUESTION), None):
         raise InputError(say("reviews.question_too_long", start=too_long[:40], most=LONGEST_QUESTION))
     return list(dict.fromkeys(filter(None, tidy)))
 
 
 def check_fit_to_keep(answer: Answer) -> None:
-    """People act on "not found", so no cell is made from an answer that had to do without a model."""
+    """Raises `ModelError` if the answer had to do without a model, since people act on a cell that says "not found"."""
     for notice in answer.notices:
         if notice.code in _WITHOUT_A_MODEL:
             raise ModelError(say("reviews.stopped", cause=notice.message))

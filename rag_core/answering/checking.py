@@ -1,4 +1,4 @@
-"""The checks on what the language model wrote, and how sure the answer is."""
+"""Checks what the language model wrote, and decides how sure the answer is."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,29 +18,33 @@ from rag_core.text.markdown import as_escaped_markdown
 from rag_core.text.normalising import letters
 from rag_core.text.terms import terms
 
-_ANSWERS = 0.5
-_BEARS = 0.3
-"""Relevances, of a sentence to the question."""
-_MATTERS = 0.15
+_SURE_RELEVANCE = 0.5
+"""A sentence at least this relevant to the question is taken to answer it."""
+_UNSURE_RELEVANCE = 0.3
+"""A sentence at least this relevant to the question is worth showing as unsure."""
+_NEAR_MISS_GAIN = 0.15
+"""If leaving a word out of the question raises the relevance by this much, the sentence is a near miss."""
 _WORDS_TRIED = 3
 
 
 def guard(state: State) -> Update:
-    """Gives no draft if the reply cannot be shown, and the answer is then quoted."""
-    writer, agent, log, question = state.writer, state.agent, state.corpus.log, state.request.question
+    """Checks the model's reply. If it cannot be shown, no draft is returned and the answer is quoted instead."""
+    writer, agent = state.writer, state.agent
+    log = state.corpus.log
+    question = state.request.question
     assert writer is not None and agent.answer is not None and agent.checker is not None
     is_cut = agent.answer.reply.finish == "length"
     try:
         review = writer.policy.review(agent.answer_text, agent.checker, question.language, was_cut_off=is_cut)
         certainty = None if review.fatal else _certainty(review, state)
-    except ModelError as error:  # what cannot be checked is not shown
+    except ModelError as error:  # A reply that cannot be checked is not shown.
         log.lose_model(error)
         return {}
     log.checks += map(traced_check, review.checked)
     if _asks_back(review, question.text):
         return {"draft": Draft([as_line(checked) for checked in review.kept], "none", kind="written")}
-    is_far = not (state.evidence.is_near or state.evidence.is_by_number or agent.has_evidence)
-    if certainty == "none" or _only_says_what_is_lacking(review) or (is_far and review.fatal):
+    lacks_evidence = not (state.evidence.is_near or state.evidence.is_by_number or agent.has_evidence)
+    if certainty == "none" or _only_says_what_is_lacking(review) or (lacks_evidence and review.fatal):
         return {"draft": finished(refusal(state), state)}
     if review.fatal:
         log.lose_model(review.fatal, review.fatal.code)
@@ -63,16 +67,18 @@ class EarlyChecks:
 
     def __call__(self, so_far: str) -> None:
         assert self.state.writer is not None
-        if (count := len(self.checker.claims(so_far)) - 1) <= self._checked:
+        complete_sentences = len(self.checker.claims(so_far)) - 1
+        if complete_sentences <= self._checked:
             return
-        self._checked, language = count, self.state.request.question.language
+        self._checked = complete_sentences
+        language = self.state.request.question.language
         review = self.state.writer.policy.review(so_far, self.checker, language, is_partial=True)
         if review.fatal or _is_legal(review) or not any(checked.quotes for checked in review.kept):
             return
         self._certainty = self._certainty or _certainty(review, self.state)
         sentences, _ = numbered(_lines(review, self._certainty, language))
         text = as_escaped_markdown(sentences, language)
-        if sentences[-1].support == "quoted":  # the next may share its marker
+        if sentences[-1].support == "quoted":  # The marker is held back, since the next sentence may share it.
             text = text.rpartition(" [")[0]
         if self._certainty != "none" and text.startswith(self._sent) and text != self._sent:
             self.emit(text[len(self._sent) :])
@@ -80,7 +86,11 @@ class EarlyChecks:
 
 
 def _lines(review: CheckedReply, certainty: Certainty | None, language: Language) -> list[Line]:
-    """Beside a translation stand the original words, and beside a sentence in doubt those that it cited."""
+    """Turns the checked sentences into the answer's lines.
+
+    A translated sentence is followed by the original words. If no sentence is supported, the words that the doubtful
+    ones cited are quoted at the end.
+    """
     lines = [Line(say("answers.unsure", language))] if certainty == "unsure" else []
     for checked in review.kept:
         lines.append(as_line(checked))
@@ -97,32 +107,39 @@ def _lines(review: CheckedReply, certainty: Certainty | None, language: Language
 
 
 def _certainty(review: CheckedReply, state: State) -> Certainty:
-    """Goes by the first sentence that claims something: it must hold, and be about what was asked."""
-    evidence, lead = state.evidence, next(checked for checked in review.kept if checked.support != "framing")
-    otherwise: Certainty = "unsure" if state.agent.has_evidence or evidence.is_near else "none"
+    """Judges by the first sentence that makes a claim, which must be supported and be about what was asked."""
+    evidence = state.evidence
+    lead = next(checked for checked in review.kept if checked.support != "framing")
+    fallback: Certainty = "unsure" if state.agent.has_evidence or evidence.is_near else "none"
     if not lead.quotes:
-        return otherwise
+        return fallback
     if evidence.certainty == "sure" or (evidence.lookup and evidence.lookup.found):
         return "sure"
-    relevance, missed = _fit(lead, state)
-    if relevance >= _ANSWERS and missed < _MATTERS:
+    relevance, gain = _relevance_and_gain(lead, state)
+    if relevance >= _SURE_RELEVANCE and gain < _NEAR_MISS_GAIN:
         return "sure"
-    return "unsure" if relevance >= _BEARS else otherwise
+    return "unsure" if relevance >= _UNSURE_RELEVANCE else fallback
 
 
-def _fit(lead: Checked, state: State) -> tuple[float, float]:
-    """How well the sentence answers, and how much better once a word that its passages lack is left out of the
-    question. That tells a near miss: annual leave, for a question on paternity leave."""
-    question, reranker, said = state.request.question.query.text, state.corpus.models.reranker, lead.claim.text
-    held = frozenset(terms(" ".join([said, *(quote.passage.with_heading for quote in lead.quotes)])))
-    shorter = without_a_lacked_word(question, held, _WORDS_TRIED)
-    whole, *without = reranker.relevances([question, *shorter], said)
-    return whole, max([whole, *without]) - whole
+def _relevance_and_gain(lead: Checked, state: State) -> tuple[float, float]:
+    """Returns the sentence's relevance to the question, and the most that it gains when the question loses a word.
+
+    Only words that the sentence and its passages lack are left out. A large gain shows a near miss, such as a sentence
+    on annual leave for a question on paternity leave.
+    """
+    question = state.request.question.query.text
+    reranker = state.corpus.models.reranker
+    sentence = lead.claim.text
+    terms_present = frozenset(terms(" ".join([sentence, *(quote.passage.with_heading for quote in lead.quotes)])))
+    shorter_questions = without_a_lacked_word(question, terms_present, _WORDS_TRIED)
+    relevance, *relevances_to_shorter = reranker.relevances([question, *shorter_questions], sentence)
+    return relevance, max([relevance, *relevances_to_shorter]) - relevance
 
 
 def _is_legal(review: CheckedReply) -> bool:
-    """It opens on a statute or a case, and so is rearranged once it is whole."""
-    return any(quote.passage.kind for quote in next((checked.quotes for checked in review.kept if checked.quotes), ()))
+    """Says whether the first cited sentence cites a statute or a case. Such a reply is rearranged once it is whole."""
+    first_quotes = next((checked.quotes for checked in review.kept if checked.quotes), ())
+    return any(quote.passage.kind for quote in first_quotes)
 
 
 def _only_says_what_is_lacking(review: CheckedReply) -> bool:
@@ -130,7 +147,7 @@ def _only_says_what_is_lacking(review: CheckedReply) -> bool:
 
 
 def _asks_back(review: CheckedReply, question: str) -> bool:
-    """It asks what a vague question means, which is not the same as echoing it."""
+    """Says whether the reply only asks what a vague question means. Echoing the question does not count."""
     texts = [checked.claim.text for checked in review.checked]
     only_asks = (
         bool(texts) and texts[-1].endswith("?") and all(checked.support == "framing" for checked in review.checked)

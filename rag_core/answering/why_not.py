@@ -16,38 +16,52 @@ _MOST_MATCHES = 200
 
 
 def why_not(answer: Answer, wanted: str, corpus: Corpus, language: Language) -> Loss:
-    """Of several passages with the phrase, the one that got furthest. The answer's own count, even if replaced."""
-    if not letters(wanted := wanted.strip()):
+    """Finds where a passage was lost. `wanted` is the passage's id or a phrase in it.
+
+    If several passages have the phrase, the one that got furthest is reported. The passages stored with the answer
+    count too, even if their document has been replaced since.
+    """
+    wanted = wanted.strip()
+    if not letters(wanted):
         raise InputError(say("why_not.phrase_needed"))
     is_id = wanted[0] == "p" and wanted[1:].isdecimal() and len(wanted) < 16
-    own = [passage for passage in answer.passages if passage.passage_id == wanted or _holds(passage, wanted, is_id)]
-    losses = [_loss(answer, passage, _late_stage(answer, passage.passage_id) or "unknown", language) for passage in own]
-    for other in _in_library(wanted, is_id, corpus):
-        if (passage := other.public()).passage_id not in {passage.passage_id for passage in own}:
-            stage = _late_stage(answer, passage.passage_id) or _early_stage(answer, other)
+    in_answer = [
+        passage
+        for passage in answer.passages
+        if passage.passage_id == wanted or (not is_id and _has_phrase(passage, wanted))
+    ]
+    losses = [
+        _loss(answer, passage, _late_stage(answer, passage.passage_id) or "unknown", language) for passage in in_answer
+    ]
+    ids_in_answer = {passage.passage_id for passage in in_answer}
+    for stored in _in_library(wanted, is_id, corpus):
+        passage = stored.public()
+        if passage.passage_id not in ids_in_answer:
+            stage = _late_stage(answer, passage.passage_id) or _early_stage(answer, stored)
             losses.append(_loss(answer, passage, stage, language))
-    nowhere = "reading" if _is_unchanged(answer, corpus) and not is_id else "unknown"
+    default_stage = "reading" if _is_unchanged(answer, corpus) and not is_id else "unknown"
     return max(
         losses,
         key=lambda loss: get_args(Stage).index(loss.stage),
-        default=Loss(stage=nowhere, explanation=say(f"why_not.{nowhere}", language)),
+        default=Loss(stage=default_stage, explanation=say(f"why_not.{default_stage}", language)),
     )
 
 
-def _holds(passage: Passage, wanted: str, is_id: bool) -> bool:
-    return not is_id and letters(wanted) in letters(f"{passage.heading} {passage.text}")
+def _has_phrase(passage: Passage, phrase: str) -> bool:
+    return letters(phrase) in letters(f"{passage.heading} {passage.text}")
 
 
 def _in_library(wanted: str, is_id: bool, corpus: Corpus) -> list[StoredPassage]:
     if is_id:
         return corpus.passages([int(wanted[1:])])
     matches = look_up(corpus, terms(wanted), _MOST_MATCHES)
-    return [passage for passage, _ in matches if _holds(passage.public(), wanted, is_id)]
+    return [passage for passage, _ in matches if _has_phrase(passage.public(), wanted)]
 
 
 def _is_unchanged(answer: Answer, corpus: Corpus) -> bool:
-    """Otherwise the words may have been in a document that has gone since."""
-    return all(n in corpus.readable for first, last in answer.trace.searched for n in range(first, last + 1))
+    """Says whether every searched document can still be read. If not, the phrase may have been in one that is gone."""
+    searched = (revision for first, last in answer.trace.searched for revision in range(first, last + 1))
+    return all(revision in corpus.readable for revision in searched)
 
 
 def _loss(answer: Answer, passage: Passage, stage: Stage, language: Language) -> Loss:
@@ -58,13 +72,15 @@ def _loss(answer: Answer, passage: Passage, stage: Stage, language: Language) ->
     return Loss(stage=stage, explanation=say(f"why_not.{stage}", language, **facts), passage=passage)
 
 
-def _late_stage(answer: Answer, name: str) -> Stage | None:
-    calls, (rank, candidate) = answer.trace.model_calls, answer.place_of(name)
-    if any(citation.passage_id == name for citation in answer.citations):
+def _late_stage(answer: Answer, passage_id: str) -> Stage | None:
+    """Returns the last stage that the passage reached, or None if the trace does not show it as a candidate."""
+    calls = answer.trace.model_calls
+    rank, candidate = answer.place_of(passage_id)
+    if any(citation.passage_id == passage_id for citation in answer.citations):
         return "cited"
-    if any(name in call.sources.values() for call in calls):
+    if any(passage_id in call.sources.values() for call in calls):
         return "decline" if answer.refused else "choice"
-    if any(name in call.trimmed for call in calls):
+    if any(passage_id in call.trimmed for call in calls):
         return "prompt"
     if rank == 1 or (rank and not answer.trace.searches):
         return "decline" if answer.refused else "choice"
@@ -80,8 +96,9 @@ def _in_search(candidate: CandidateTrace) -> Stage:
 
 
 def _early_stage(answer: Answer, passage: StoredPassage) -> Stage:
+    """Returns the stage that lost a passage which never became a candidate."""
     trace = answer.trace
-    if not trace.searched and trace.searches:  # the trace does not say which documents were searched
+    if not trace.searched and trace.searches:  # The trace does not say which documents were searched.
         return "unknown"
     if not any(first <= passage.revision <= last for first, last in trace.searched):
         return "added_later" if passage.revision > trace.newest_revision else "scope"
