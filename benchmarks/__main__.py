@@ -41,18 +41,21 @@ def main(sets: tuple[Path, ...], parts: tuple[str, ...], limit: int, work: Path 
     """A SET is a folder with docs/ and questions.jsonl. Unless asked for, busy and scale run on the last alone."""
     if Settings().database_url or Settings().store_url:
         raise click.UsageError("Unset FOOTNOTE_DATABASE_URL and FOOTNOTE_STORE_URL: it would fill that library.")
-    if lacking := [
-        path for other in sets for name in ("docs", "questions.jsonl") if not (path := other / name).exists()
-    ]:
-        raise click.UsageError(f"{lacking[0]} is missing.")
+    for folder in sets:
+        for path in (folder / "docs", folder / "questions.jsonl"):
+            if not path.exists():
+                raise click.UsageError(f"{path} is missing.")
     click.echo(f"{platform.system()} {platform.machine()}, {CORES} cores, models on {device()}")
     with tempfile.TemporaryDirectory() as scratch:
         for folder in sets:
-            of = Set(folder.resolve(), (work or Path(scratch)).resolve() / folder.resolve().name, limit)
-            of.work.mkdir(parents=True, exist_ok=True)
-            for part in parts or ["adding", "answers", "starting", *["busy", "scale"] * (folder == sets[-1])]:
-                click.echo(f"\n{of.folder.name}, {part}")
-                for line in PARTS[part](of):
+            dataset = Set(folder.resolve(), (work or Path(scratch)).resolve() / folder.resolve().name, limit)
+            dataset.work.mkdir(parents=True, exist_ok=True)
+            default_parts = ["adding", "answers", "starting"]
+            if folder == sets[-1]:
+                default_parts += ["busy", "scale"]
+            for part in parts or default_parts:
+                click.echo(f"\n{dataset.folder.name}, {part}")
+                for line in PARTS[part](dataset):
                     click.echo(f"  {line}")
 
 

@@ -1,4 +1,4 @@
-"""The running app's memory, and how much a large ingest slows a question. Linux only."""
+"""Measures the running app's memory, and how much a large ingest slows a question. It runs on Linux only."""
 
 import random
 import shutil
@@ -18,15 +18,19 @@ from benchmarks.sets import Set, environment
 from rag_core import Library, Settings
 from rag_core.server.access.tokens import Tokens
 
-_FILES, _PASSAGES_A_FILE, _CLIENTS = 100, 60, 20
+_FILES = 100
+_PASSAGES_A_FILE = 60
+_CLIENTS = 20
 
 
-def busy(of: Set) -> Iterator[str]:
-    """The files arrive by upload, and then by `footnote add` in another process."""
-    shutil.rmtree(data := of.work / "busy", ignore_errors=True)
-    library = Library(Settings(data=shutil.copytree(of.library(), data)))
-    questions, collection = [case.question for case in of.cases()[:30]], library.collections()[0]
-    files = list(_shuffled_text(library, of.work / "busy-files"))
+def busy(dataset: Set) -> Iterator[str]:
+    """Times answers while idle, while files are uploaded, and while `footnote add` also runs in another process."""
+    data = dataset.work / "busy"
+    shutil.rmtree(data, ignore_errors=True)
+    library = Library(Settings(data=shutil.copytree(dataset.library(), data)))
+    questions = [case.question for case in dataset.cases()[:30]]
+    collection = library.collections()[0]
+    files = list(_shuffled_text(library, dataset.work / "busy-files"))
     with serving(data, FOOTNOTE_LLM="none") as (address, pid), ThreadPoolExecutor(_CLIENTS) as pool:
         client = client_for(address, Tokens(library).issue("write", 3600))
         ask = _asking(client, collection)
@@ -36,13 +40,11 @@ def busy(of: Set) -> Iterator[str]:
         list(pool.map(ask, questions))
         yield f"after {_CLIENTS} clients at once: {megabytes(pid):,} MB resident"
 
-        def report(how: str) -> str:
+        def report(activity: str) -> str:
             median = statistics.median(map(ask, questions))
             is_still_busy = any(document.embedded < document.passages for document in library.documents())
-            return (
-                f"during {how}: {median:.3f} s, {median / idle:.1f} times "
-                f"idle{'' if is_still_busy else ' (it ended early)'}"
-            )
+            caveat = "" if is_still_busy else " (it ended early)"
+            return f"during {activity}: {median:.3f} s, {median / idle:.1f} times idle{caveat}"
 
         for path in files[: _FILES // 2]:
             client.post(
@@ -68,13 +70,13 @@ def _asking(client: httpx.Client, collection: str) -> Callable[[str], float]:
 
 
 def _shuffled_text(library: Library, folder: Path) -> Iterator[Path]:
-    """The library's own passages under new headings, so that none has a vector yet."""
+    """Writes files of the library's own passages under new headings, so that none has a vector yet."""
     texts = [
         passage.text for document in library.documents()[:200] for passage in library.passages(document.document_id)
     ]
-    chance = random.Random(0)
+    rng = random.Random(0)
     folder.mkdir(exist_ok=True)
     for n in range(_FILES):
-        parts = (f"# Report {n}.{part}\n\n{chance.choice(texts)}\n\n" for part in range(_PASSAGES_A_FILE))
+        parts = (f"# Report {n}.{part}\n\n{rng.choice(texts)}\n\n" for part in range(_PASSAGES_A_FILE))
         (folder / f"{n}.md").write_text("".join(parts), "utf-8")
         yield folder / f"{n}.md"

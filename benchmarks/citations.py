@@ -1,4 +1,4 @@
-"""How well a language model cites, before and after the guardrails.
+"""Measures how well a language model cites, before and after the guardrails.
 
 footnote ask --batch questions.jsonl > answers.jsonl
 python benchmarks/citations.py answers.jsonl
@@ -12,11 +12,11 @@ from rag_core import Answer
 
 
 def figures(answers: list[Answer]) -> dict[str, float]:
-    """Framing claims nothing, and is not counted."""
+    """Counts the sentences that are rightly cited. Framing sentences claim nothing, and are left out."""
     asked = [answer for answer in answers if answer.trace.model_calls]
     written = [check for answer in asked for check in answer.trace.checks if check.support != "framing"]
     shown = [sentence for answer in asked for sentence in answer.sentences if sentence.support != "framing"]
-    fell_back = [a for a in asked if not a.refused and a.trace.steps[-1].name == "quote"]
+    fell_back = [answer for answer in asked if not answer.refused and answer.trace.steps[-1].name == "quote"]
     return {
         "questions": len(answers),
         "put_to_the_model": len(asked),

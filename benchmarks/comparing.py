@@ -1,4 +1,4 @@
-"""Footnote beside the stock pipelines: the time to add a set's documents, and to answer its questions."""
+"""Compares Footnote with the stock pipelines on the time to add a set's documents and to answer its questions."""
 
 import json
 import shutil
@@ -10,7 +10,7 @@ from rag_core.evaluation.verdicts import is_found
 from rag_core.schemas import Passage
 
 
-def adding(of: Set) -> Iterator[str]:
+def adding(dataset: Set) -> Iterator[str]:
     seconds = {}
     for name, program, *options in (
         ("quick", "Footnote", "--quick"),
@@ -18,23 +18,25 @@ def adding(of: Set) -> Iterator[str]:
         ("tuned", "tuned"),
         ("default", "default"),
     ):
-        shutil.rmtree(of.work / name, ignore_errors=True)
-        seconds[name] = of.run(program, "add", *options, of.docs, library=name).seconds
-    for ours, theirs, what in (("quick", "default", "add --quick"), ("Footnote", "tuned", "add")):
+        shutil.rmtree(dataset.work / name, ignore_errors=True)
+        seconds[name] = dataset.run(program, "add", *options, dataset.docs, library=name).seconds
+    for ours, theirs, label in (("quick", "default", "add --quick"), ("Footnote", "tuned", "add")):
         ratio = seconds[theirs] / seconds[ours]
-        yield f"{what}: {seconds[ours]:.1f} s; {theirs}: {seconds[theirs]:.1f} s; {ratio:.1f} times as fast"
+        yield f"{label}: {seconds[ours]:.1f} s; {theirs}: {seconds[theirs]:.1f} s; {ratio:.1f} times as fast"
 
 
-def answers(of: Set) -> Iterator[str]:
-    cases, batch, medians = of.cases(), of.work / "batch.jsonl", {}
+def answers(dataset: Set) -> Iterator[str]:
+    cases = dataset.cases()
+    batch = dataset.work / "batch.jsonl"
     batch.write_text(
         "".join(case.model_dump_json(include={"id", "question", "history"}) + "\n" for case in cases), "utf-8"
     )
+    medians = {}
     for program in ("Footnote", "tuned", "default"):
-        of.library(program)
-        replies = [json.loads(line) for line in of.run(program, "ask", "--batch", batch).output.splitlines()]
+        dataset.library(program)
+        replies = [json.loads(line) for line in dataset.run(program, "ask", "--batch", batch).output.splitlines()]
         found = [
-            is_found(case, [Passage.model_construct(**each) for each in reply["passages"]])
+            is_found(case, [Passage.model_construct(**passage) for passage in reply["passages"]])
             for case, reply in zip(cases, replies, strict=True)
             if case.answerable and case.evidence
         ]

@@ -1,4 +1,4 @@
-"""A Footnote server on loopback, for the benchmarks that need one."""
+"""Runs a Footnote server on loopback, for the benchmarks that need one."""
 
 import os
 import socket
@@ -14,7 +14,7 @@ import httpx
 
 @contextmanager
 def serving(data: Path, **settings: str) -> Iterator[tuple[str, int]]:
-    """Its address and process id."""
+    """Starts a server, yields its address and process id, and stops it afterwards."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     env = os.environ | {"FOOTNOTE_DATA": str(data), "STREAMLIT_SERVER_HEADLESS": "true"} | settings
@@ -37,6 +37,6 @@ def _is_up(address: str) -> bool:
 
 
 def megabytes(pid: int, field: str = "VmRSS") -> int:
-    """On Linux. `VmHWM` is the peak."""
+    """Returns a process's resident memory, or its peak if `field` is `VmHWM`. It works on Linux only."""
     [line] = [line for line in Path(f"/proc/{pid}/status").read_text().splitlines() if line.startswith(field)]
     return int(line.split()[1]) // 1024

@@ -1,4 +1,4 @@
-"""Time and memory of `footnote add --quick` for a 5,000-page PDF and a 200,000-row sheet, beside a tenth of each.
+"""Measures the time and memory of `footnote add --quick` on a 5,000-page PDF, a 200,000-row sheet and a tenth of each.
 
 python -m benchmarks.large_files
 """
@@ -20,36 +20,29 @@ WORDS = (
 
 
 def make_pdf(path: Path, pages: int) -> None:
-    chance, canvas = random.Random(0), Canvas(str(path))
+    rng = random.Random(0)
+    canvas = Canvas(str(path))
     for _ in range(pages):
         for line in range(35):
-            canvas.drawString(60, 780 - 16 * line, " ".join(chance.choices(WORDS, k=12)).capitalize() + ".")
+            canvas.drawString(60, 780 - 16 * line, " ".join(rng.choices(WORDS, k=12)).capitalize() + ".")
         canvas.showPage()
     canvas.save()
 
 
 def make_sheet(path: Path, rows: int) -> None:
-    chance = random.Random(0)
+    rng = random.Random(0)
     with xlsxwriter.Workbook(path, {"constant_memory": True}) as book:
         sheet = book.add_worksheet("Orders")
         sheet.write_row(0, 0, ["Order ID", "Part", "Status", "Quantity", "Amount"])
         for row in range(1, rows + 1):
-            sheet.write_row(
-                row,
-                0,
-                [
-                    row,
-                    chance.choice(WORDS),
-                    chance.choice(["late", "paid"]),
-                    chance.randrange(9),
-                    chance.randrange(10**5) / 100,
-                ],
-            )
+            cells = [row, rng.choice(WORDS), rng.choice(["late", "paid"]), rng.randrange(9), rng.randrange(10**5) / 100]
+            sheet.write_row(row, 0, cells)
 
 
 def measure(path: Path) -> tuple[float, int]:
-    """Seconds, and the peak megabytes of the largest process."""
-    start, env = time.perf_counter(), os.environ | {"FOOTNOTE_DATA": f"{path}.library"}
+    """Adds the file, and returns the seconds that it took and the peak megabytes of the largest process."""
+    start = time.perf_counter()
+    env = os.environ | {"FOOTNOTE_DATA": f"{path}.library"}
     adding = subprocess.Popen(
         [sys.executable, "-m", "rag_core", "add", "--quick", path],
         env=env,
@@ -65,5 +58,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         for make, suffix, whole, unit in ((make_pdf, "pdf", 5000, "pages"), (make_sheet, "xlsx", 200_000, "rows")):
             for size in (whole // 10, whole):
-                make(file := Path(folder, f"{size}.{suffix}"), size)
-                print("{:>7,} {:5} {:6.1f} s {:5,} MB".format(size, unit, *measure(file)), flush=True)
+                file = Path(folder, f"{size}.{suffix}")
+                make(file, size)
+                seconds, megabytes = measure(file)
+                print(f"{size:>7,} {unit:5} {seconds:6.1f} s {megabytes:5,} MB", flush=True)

@@ -22,7 +22,9 @@ from rag_core.server.access.accounts import Accounts
 from rag_core.server.access.permissions import GROUP, Permissions
 from rag_core.server.access.tokens import Tokens
 
-CLIENTS, TEAMS, SECONDS = 50, 7, 60
+CLIENTS = 50
+TEAMS = 7
+SECONDS = 60
 QUESTION = "What is the code for the door?"
 
 
@@ -37,27 +39,35 @@ def code_of(collection: str) -> str:
 
 
 def with_rights(library: Library, n: int) -> tuple[str, list[str]]:
-    """A token, and the collections that it reaches: in turn by name, by a group, a private one, and by its own list."""
-    name, team, permissions = f"user{n}", f"team{n % TEAMS}", Permissions(library)
+    """Sets up client `n`, and returns its token and the collections that it may read.
+
+    Clients take turns at four kinds of access: a grant by name, a grant to a group, only a private collection, and a
+    token that lists its collection.
+    """
+    name, team = f"user{n}", f"team{n % TEAMS}"
+    permissions = Permissions(library)
     if n % 4 == 3:
         return Tokens(library).issue("read", 900, [team]), [team]
     Accounts(library).set(name, "a password for a benchmark", is_admin=False)
+    readable = [f"~{name}"]
     if n % 4 == 0:
         permissions.grant(team, [name], "write")
+        readable.append(team)
     if n % 4 == 1:
         permissions.change_groups(name, join=[team])
-    return Tokens(library).issue("read", 900, account=name), [f"~{name}", *[team] * (n % 4 < 2)]
+        readable.append(team)
+    return Tokens(library).issue("read", 900, account=name), readable
 
 
 def ask(client: httpx.Client, codes: set[str], until: float) -> list[tuple[int, float, bool]]:
-    """For each request: its status, its time, and whether it held this client's codes and no other."""
-    seen: list[tuple[int, float, bool]] = []
+    """Returns each request's status, its time, and whether the reply held this client's codes and no others."""
+    results: list[tuple[int, float, bool]] = []
     while (start := time.monotonic()) < until:
-        reply = client.post("/chat", json={"question": QUESTION, "stream": len(seen) % 2 == 1})
-        seen.append(
-            (reply.status_code, time.monotonic() - start, set(re.findall(r"KEY[a-z]+\d+", reply.text)) == codes)
-        )
-    return seen
+        reply = client.post("/chat", json={"question": QUESTION, "stream": len(results) % 2 == 1})
+        seconds = time.monotonic() - start
+        has_right_codes = set(re.findall(r"KEY[a-z]+\d+", reply.text)) == codes
+        results.append((reply.status_code, seconds, has_right_codes))
+    return results
 
 
 def upload(client: httpx.Client, until: float) -> list[int]:
@@ -76,20 +86,21 @@ def main(data: Path) -> bool:
     for team in (f"team{n}" for n in range(TEAMS)):
         Permissions(library).grant(team, [GROUP + team], "read")
     people = [with_rights(library, n) for n in range(CLIENTS)]
-    for collection in {each for _, reached in people for each in reached}:
+    for collection in {name for _, readable in people for name in readable}:
         door = ("door.txt", f"The code for the door is {code_of(collection)}.".encode())
         library.add_uploads([door], collection=collection)
     with serving(data) as (address, pid), ThreadPoolExecutor(CLIENTS + 1) as pool:
-        clients = [(client_for(address, token), set(map(code_of, reached))) for token, reached in people]
+        clients = [(client_for(address, token), set(map(code_of, readable))) for token, readable in people]
         clients[0][0].post("/chat", json={"question": QUESTION})
         until = time.monotonic() + SECONDS
         uploads = pool.submit(upload, client_for(address, Tokens(library).issue("write", 900)), until)
         asking = [pool.submit(ask, client, codes, until) for client, codes in clients]
-        statuses, times, own = zip(*(each for client in asking for each in client.result()), strict=True)
+        results = [result for future in asking for result in future.result()]
+        statuses, times, had_right_codes = zip(*results, strict=True)
         print(f"answers by status: {dict(Counter(statuses))}; uploads: {dict(Counter(uploads.result()))}")
-        print(f"with another's code, or without its own: {own.count(False)}")
+        print(f"with another's code, or without its own: {had_right_codes.count(False)}")
         print(f"median wait: {statistics.median(times):.1f} s; peak resident MB: {megabytes(pid, 'VmHWM')}")
-    return all(own) and {*statuses, *uploads.result()} == {200, 202}
+    return all(had_right_codes) and {*statuses, *uploads.result()} == {200, 202}
 
 
 if __name__ == "__main__":

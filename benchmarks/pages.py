@@ -1,4 +1,4 @@
-"""How soon the first page paints, and what a click costs in a long conversation and in a large library.
+"""Measures how soon the first page paints, and what a click costs in a long conversation and in a large library.
 
 python -m benchmarks.pages      (needs chromium on PATH)
 """
@@ -19,7 +19,9 @@ SAMPLES = Path(__file__).parents[1] / "assets" / "sample"
 
 
 def conversations(library: Library) -> dict[int, str]:
-    answer, saved = Assistant(library).ask("How many days of leave do I get?"), library.conversations()
+    """Saves a short and a long conversation, and returns their ids by number of turns."""
+    answer = Assistant(library).ask("How many days of leave do I get?")
+    saved = library.conversations()
     names = {turns: saved.start(f"{turns} turns").conversation_id for turns in (2, 100)}
     for turns, name in names.items():
         for _ in range(turns):
@@ -47,7 +49,10 @@ def click_twice(page: Page) -> None:
 def open_table(page: Page) -> float:
     page.get_by_role("link", name="Inspector").click()
     appears(page, ".fn-waterfall")
-    return seconds(lambda: (page.get_by_role("link", name="Documents").click(), appears(page, ".fn-documents")))  # type: ignore[func-returns-value]
+    start = time.perf_counter()
+    page.get_by_role("link", name="Documents").click()
+    appears(page, ".fn-documents")
+    return time.perf_counter() - start
 
 
 def main(data: Path) -> None:
@@ -60,7 +65,8 @@ def main(data: Path) -> None:
         playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser,
         serving(data) as (address, _),
     ):
-        page, start = browser.new_page(viewport={"width": 1440, "height": 900}), time.perf_counter()
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        start = time.perf_counter()
         page.goto(address)
         page.get_by_test_id("stChatInputTextArea").fill("When is the office open?")
         print(f"first page painted: {time.perf_counter() - start:.1f} s after the server was up")
@@ -70,10 +76,8 @@ def main(data: Path) -> None:
         for turns, name in names.items():
             page.goto(f"{address}/?c={name}")
             appears(page, ".fn-cited")
-            print(
-                f"a click in {turns} turns: "
-                f"{statistics.median(seconds(lambda: click_twice(page)) for _ in range(9)) / 2:.2f} s"
-            )
+            two_clicks = statistics.median(seconds(lambda: click_twice(page)) for _ in range(9))
+            print(f"a click in {turns} turns: {two_clicks / 2:.2f} s")
         print(f"the table of a few documents: {statistics.median(open_table(page) for _ in range(3)):.2f} s")
         library.add_uploads([(f"note-{n}.txt", b"A note.") for n in range(5000)])
         print(f"the table of 5,000 documents: {statistics.median(open_table(page) for _ in range(3)):.2f} s")

@@ -1,4 +1,4 @@
-"""The time of a review of contracts by ten questions, beside separate answers and a tenth of the documents.
+"""Times a review of contracts by ten questions, and compares it with separate answers and a tenth of the documents.
 
     python -m benchmarks.review FOLDER_OF_CONTRACTS
 
@@ -26,8 +26,9 @@ def _seconds(data: Path, way: str, count: int | None = None) -> float:
     if way == "review":
         assistant.review(QUESTIONS, documents=documents)
     else:
-        for document, question in ((d, q) for d in documents for q in QUESTIONS):
-            assistant.ask(question, documents=[document])
+        for document in documents:
+            for question in QUESTIONS:
+                assistant.ask(question, documents=[document])
     return time.perf_counter() - start
 
 

@@ -1,4 +1,4 @@
-"""Search before reranking, as one library grows to a million passages, and after 300 small adds.
+"""Times search without reranking, as one library grows to a million passages, and after 300 small adds.
 
 The passages are a set's own, repeated with a sixth of their words changed. Each vector is its real one, moved part of
 the way to another and blurred. They are stored by the code that `add` uses, which builds the indexes by itself.
@@ -24,7 +24,9 @@ from rag_core.reading.references.outline import Outline
 from rag_core.storage.records import Chunk, Parsed, Part
 
 SIZES = (10_000, 100_000, 1_000_000)
-_PASSAGES_A_FILE, _SMALL_ADDS, _TOP = 100, 300, 20
+_PASSAGES_A_FILE = 100
+_SMALL_ADDS = 300
+_TOP = 20
 
 
 class Variations:
@@ -38,8 +40,11 @@ class Variations:
         self._words = [passage.text.split() for passage in passages]
         self._all_words = [word for words in self._words for word in words]
         self._vectors = np.stack([vectors[passage.id] for passage in passages])
-        self._centre, self._chance, self._made = self._vectors.mean(0), np.random.default_rng(0), 0
-        self._queries, self._scores = queries, [np.zeros((len(queries), 0), np.float32)]
+        self._centre = self._vectors.mean(0)
+        self._rng = np.random.default_rng(0)
+        self._chunks_made = 0
+        self._queries = queries
+        self._scores = [np.zeros((len(queries), 0), np.float32)]
 
     def parse(self, files: Iterable[File], seconds: float) -> Iterator[tuple[File, Outcome]]:
         for file in files:
@@ -47,34 +52,40 @@ class Variations:
             yield file, Read(Parsed(chunks, None, [], False, Outline(), {}, [], []), VERSION)
 
     def embed(self, embedder: Embedder, texts: Sequence[str]) -> Iterator[Vectors]:
-        own = self._vectors[[int(text.partition("\n")[0]) % len(self._vectors) for text in texts]]
-        others = self._vectors[self._chance.integers(len(self._vectors), size=len(texts))] - self._centre
-        vectors = unit(own + 0.4 * others + 0.01 * self._chance.standard_normal(own.shape, np.float32))
+        # Each text starts with its heading, which `_chunk` sets to the chunk's number.
+        originals = self._vectors[[int(text.partition("\n")[0]) % len(self._vectors) for text in texts]]
+        shifts = self._vectors[self._rng.integers(len(self._vectors), size=len(texts))] - self._centre
+        vectors = unit(originals + 0.4 * shifts + 0.01 * self._rng.standard_normal(originals.shape, np.float32))
         self._scores.append(self._queries @ vectors.T)
         yield vectors
 
     def exact_nearest(self) -> list[set[int]]:
-        """Passage ids count from 1, in the order in which they were made."""
+        """Returns the ids of each query's nearest passages. Ids count from 1, in the order the passages were made."""
         return [set((np.argpartition(-row, _TOP)[:_TOP] + 1).tolist()) for row in np.hstack(self._scores)]
 
     def _chunk(self) -> Chunk:
-        words = list(self._words[self._made % len(self._words)])
-        for place, other in self._chance.integers(
-            [len(words), len(self._all_words)], size=(len(words) // 6, 2)
-        ).tolist():
-            words[place] = self._all_words[other]
-        text, self._made = " ".join(words), self._made + 1
-        return Chunk(text, str(self._made - 1), None, (Part("paragraph", 0, len(text), 0, ""),), "", False)
+        number = self._chunks_made
+        words = list(self._words[number % len(self._words)])
+        swaps = self._rng.integers([len(words), len(self._all_words)], size=(len(words) // 6, 2)).tolist()
+        for place, replacement in swaps:
+            words[place] = self._all_words[replacement]
+        text = " ".join(words)
+        self._chunks_made += 1
+        return Chunk(text, str(number), None, (Part("paragraph", 0, len(text), 0, ""),), "", False)
 
 
-def scale(of: Set) -> Iterator[str]:
-    real, questions = Library(Settings(data=of.library())), [case.question for case in of.cases()]
+def scale(dataset: Set) -> Iterator[str]:
+    real = Library(Settings(data=dataset.library()))
+    questions = [case.question for case in dataset.cases()]
     queries = np.stack([real.embedder.embed_query(question) for question in questions])
-    shutil.rmtree(folder := of.work / "scale", ignore_errors=True)
+    folder = dataset.work / "scale"
+    shutil.rmtree(folder, ignore_errors=True)
     (folder / "files").mkdir(parents=True)
-    library, variations = Library(Settings(data=folder / "library", rerank_depth=0)), Variations(real, queries)
+    library = Library(Settings(data=folder / "library", rerank_depth=0))
+    variations = Variations(real, queries)
     medians = []
-    _median_search(real.with_settings(rerank_depth=0), questions)  # or the first size alone would pay to stem the words
+    # Without this warm-up, the first size alone would pay for stemming the words.
+    _median_search(real.with_settings(rerank_depth=0), questions)
     for start, stop in pairwise((0, *SIZES)):
         paths = [folder / "files" / f"{n}.txt" for n in range(start, stop, _PASSAGES_A_FILE)]
         for path in paths:
@@ -96,18 +107,21 @@ def scale(of: Set) -> Iterator[str]:
 def _after_small_adds(library: Library, questions: list[str], copy: Path | None = None) -> str:
     if copy:
         library = Library(library.settings.model_copy(update={"data": shutil.copytree(library.settings.data, copy)}))
-    before, began = _median_search(library, questions), time.perf_counter()
+    before = _median_search(library, questions)
+    began = time.perf_counter()
     for n in range(_SMALL_ADDS):
         library.add_uploads([(f"note {n}.txt", f"Note {n}: {questions[n % len(questions)]}".encode())])
-    seconds, after = (time.perf_counter() - began) / _SMALL_ADDS, _median_search(library, questions)
+    seconds = (time.perf_counter() - began) / _SMALL_ADDS
+    after = _median_search(library, questions)
     return (
         f"  {_SMALL_ADDS} small adds, {seconds:.2f} s each: search from {1000 * before:.0f} ms to {1000 * after:.0f} ms"
     )
 
 
 def _median_search(library: Library, questions: list[str]) -> float:
-    """Each question once, after five others to load the model and the indexes."""
-    assistant, times = Assistant(library), []
+    """Returns the median time of a search. The first five are left out, since they load the model and the indexes."""
+    assistant = Assistant(library)
+    times = []
     for question in questions:
         start = time.perf_counter()
         assistant.search(question)
@@ -116,6 +130,7 @@ def _median_search(library: Library, questions: list[str]) -> float:
 
 
 def _recall(library: Library, queries: Vectors, exact: list[set[int]]) -> float:
-    revisions, index = [revision.id for revision in library.scope()], library.store.index
-    found = (index.search_vectors(library.embedder.key, query, revisions, _TOP) for query in queries)
-    return statistics.mean(len(wanted & ours.keys()) / _TOP for wanted, ours in zip(exact, found, strict=True))
+    revisions = [revision.id for revision in library.scope()]
+    index = library.store.index
+    results = (index.search_vectors(library.embedder.key, query, revisions, _TOP) for query in queries)
+    return statistics.mean(len(nearest & hits.keys()) / _TOP for nearest, hits in zip(exact, results, strict=True))

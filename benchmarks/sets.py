@@ -28,7 +28,7 @@ class Ran(NamedTuple):
 class Set:
     folder: Path
     work: Path
-    """Where its libraries go."""
+    """The folder in which the set's libraries are built."""
     limit: int
 
     @property
@@ -40,14 +40,15 @@ class Set:
         return random.Random(0).sample(cases, min(self.limit, len(cases)))
 
     def library(self, program: str = "Footnote") -> Path:
-        """Its documents are added the first time."""
+        """Returns the folder of a program's library, and first adds the set's documents if it does not exist."""
         if not (self.work / program).exists():
             self.run(program, "add", self.docs)
         return self.work / program
 
     def run(self, program: str, *arguments: str | Path, library: str | None = None) -> Ran:
-        """In a process of its own, as a user would, and so with the time that it takes to start."""
-        start, env = time.perf_counter(), environment(self.work / (library or program))
+        """Runs a program in a process of its own, as a user would, so the time includes starting up."""
+        start = time.perf_counter()
+        env = environment(self.work / (library or program))
         done = subprocess.run([sys.executable, *PROGRAMS[program], *arguments], env=env, capture_output=True)
         if done.returncode:
             sys.exit(f"{program} failed on {self.folder}: {done.stderr.decode(errors='replace')[-500:]}")

@@ -1,4 +1,4 @@
-"""The time of a question over a small and a large sheet, beside that of an ordinary answer.
+"""Times a question over a small and a large sheet, and compares it with an ordinary answer.
 
 python -m benchmarks.sheets
 """
@@ -30,10 +30,11 @@ OVER_ROWS = [
 
 
 def _seconds(files: Path, data: Path, questions: list[str], *, is_sheet: bool) -> tuple[float, float]:
-    """The first answer, which loads the sheet, and the median of the others."""
+    """Returns the time of the first answer, which loads the sheet, and the median time of the others."""
     library = Library(Settings(data=data))
     library.add(files, quick=is_sheet)
-    (assistant := Assistant(library)).warm_up()
+    assistant = Assistant(library)
+    assistant.warm_up()
     answers = [assistant.ask(question) for question in questions]
     assert all(bool(answer.computation) == is_sheet for answer in answers)
     return answers[0].seconds, statistics.median(answer.seconds for answer in answers[1:])
@@ -44,6 +45,7 @@ if __name__ == "__main__":
         _, usual = _seconds(SAMPLES, Path(folder, "prose"), ORDINARY, is_sheet=False)
         print(f"ordinary answer {usual:.3f} s")
         for rows in (200, 200_000):
-            make_sheet(file := Path(folder, f"orders {rows}.xlsx"), rows)
+            file = Path(folder, f"orders {rows}.xlsx")
+            make_sheet(file, rows)
             first, then = _seconds(file, Path(folder, str(rows)), OVER_ROWS, is_sheet=True)
             print(f"{rows:>7,} rows: first {first:.2f} s, then {then:.3f} s, {then / usual:.2f} of an ordinary answer")

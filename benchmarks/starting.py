@@ -1,4 +1,4 @@
-"""How soon a new process gives its first answer, with the models on disk, and what several at once cost."""
+"""Measures how soon a new process gives its first answer, with the models on disk, and what several at once cost."""
 
 import os
 import statistics
@@ -11,14 +11,18 @@ import httpx
 from benchmarks.hosting import megabytes, serving
 from benchmarks.sets import Set
 
-_TRIES, _CLIENTS, _PROCESSES = 3, 20, 3
+_TRIES = 3
+_CLIENTS = 20
+_PROCESSES = 3
 
 
-def starting(of: Set) -> Iterator[str]:
-    data, questions = of.library(), [case.question for case in of.cases()]
-    seconds = [of.run("Footnote", "ask", question).seconds for question in questions[: _TRIES + 1]]
+def starting(dataset: Set) -> Iterator[str]:
+    data = dataset.library()
+    questions = [case.question for case in dataset.cases()]
+    seconds = [dataset.run("Footnote", "ask", question).seconds for question in questions[: _TRIES + 1]]
     yield f"footnote ask, the whole process: {statistics.median(seconds[1:]):.1f} s"
-    token, start = of.run("Footnote", "token").output.decode().strip(), time.perf_counter()
+    token = dataset.run("Footnote", "token").output.decode().strip()
+    start = time.perf_counter()
     with (
         serving(data, FOOTNOTE_REQUESTS_A_MINUTE="10000") as (address, process),
         httpx.Client(headers={"Authorization": f"Bearer {token}"}, timeout=300, trust_env=False) as client,
@@ -36,16 +40,21 @@ def starting(of: Set) -> Iterator[str]:
         yield f"{_CLIENTS} clients: {rate:.1f} answers a second; {megabytes(process):,} MB resident"
 
 
-def contending(of: Set) -> Iterator[str]:
-    """Processor time that grows with the company is lost to contention. The rest of the slowing is shared work."""
-    of.library()
-    batch = of.work / "contending.jsonl"
-    batch.write_text("".join(case.model_dump_json(include={"id", "question"}) + "\n" for case in of.cases()), "utf-8")
+def contending(dataset: Set) -> Iterator[str]:
+    """Times one process alone, and then several at once.
+
+    Any extra processor time that each one uses is lost to contention. The rest of the slowdown is from sharing cores.
+    """
+    dataset.library()
+    batch = dataset.work / "contending.jsonl"
+    lines = [case.model_dump_json(include={"id", "question"}) + "\n" for case in dataset.cases()]
+    batch.write_text("".join(lines), "utf-8")
     for count in (1, _PROCESSES):
         before = _processor_seconds()
-        with ThreadPoolExecutor(count) as side_by_side:
-            runs = list(side_by_side.map(lambda _: of.run("Footnote", "ask", "--batch", batch), range(count)))
-        wall, used = statistics.mean(run.seconds for run in runs), (_processor_seconds() - before) / count
+        with ThreadPoolExecutor(count) as pool:
+            runs = list(pool.map(lambda _: dataset.run("Footnote", "ask", "--batch", batch), range(count)))
+        wall = statistics.mean(run.seconds for run in runs)
+        used = (_processor_seconds() - before) / count
         yield f"{count} at once: {wall:.1f} s each, and {used:.1f} s of processor time"
 
 

@@ -45,15 +45,15 @@ class Stock:
         reranker = CrossEncoder(Settings.model_fields["reranker"].default) if self._is_tuned else None
         for question in questions:
             start = time.perf_counter()
-            found = self._search(table, reranker, question)
-            passages = [{"source": row["source"], "page": row["page"], "text": row["text"]} for row in found]
+            rows = self._search(table, reranker, question)
+            passages = [{"source": row["source"], "page": row["page"], "text": row["text"]} for row in rows]
             yield {"passages": passages, "seconds": time.perf_counter() - start}
 
     def _search(self, table: Any, reranker: Any, question: str) -> list[dict[str, Any]]:
         [vector] = self._vectors([question])
         if reranker is None:
             return list(table.search(vector).limit(CANDIDATES).to_list())
-        words = question.replace('"', " ")  # a quoted phrase needs an index of positions
+        words = question.replace('"', " ")  # A quoted phrase would need an index of positions.
         rows = table.search(query_type="hybrid").text(words).vector(vector).limit(CANDIDATES).to_list()
         scores = reranker.predict([(question, row["text"]) for row in rows])
         return [rows[n] for n in (-scores).argsort()]
@@ -77,9 +77,10 @@ def _pdf_pages(path: Path) -> list[str]:
 
 
 if __name__ == "__main__":
-    stock, given = Stock(sys.argv[1]), Path(sys.argv[-1])
+    stock = Stock(sys.argv[1])
+    input_path = Path(sys.argv[-1])
     if sys.argv[2] == "add":
-        stock.add(given)
+        stock.add(input_path)
     else:
-        for reply in stock.ask([json.loads(line)["question"] for line in given.read_bytes().splitlines()]):
+        for reply in stock.ask([json.loads(line)["question"] for line in input_path.read_bytes().splitlines()]):
             print(json.dumps(reply))

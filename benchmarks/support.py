@@ -1,4 +1,4 @@
-"""How often the sentence check marks a true sentence and catches a false one, and how long it takes.
+"""Measures how often the sentence check marks a true sentence and catches a false one, and how long it takes.
 
 python -m benchmarks.support [SET...]
 """
@@ -30,7 +30,7 @@ class Labelled(NamedTuple):
 
 
 def sentences(path: Path) -> Iterator[Labelled]:
-    """From one of the sets here, or from JSON lines with `origin`, `claim`, `evidence` and `supported`."""
+    """Reads a TOML set like those in `sentences/`, or JSON lines with `origin`, `claim`, `evidence` and `supported`."""
     text = path.read_text("utf-8")
     if path.suffix == ".jsonl":
         for row in map(json.loads, filter(None, text.split("\n"))):
@@ -38,7 +38,8 @@ def sentences(path: Path) -> Iterator[Labelled]:
             yield Labelled(row["origin"], row["claim"], evidence, "", row["supported"])
         return
     for passage in tomllib.loads(text)["passage"]:
-        about, group = f"{as_words(passage['file'])}\n{passage['heading']}", language_of(passage["text"])
+        about = f"{as_words(passage['file'])}\n{passage['heading']}"
+        group = language_of(passage["text"])
         for label in ("true", "false"):
             yield from (Labelled(group, claim, passage["text"], about, label == "true") for claim in passage[label])
 
@@ -47,19 +48,19 @@ def main(paths: list[Path]) -> None:
     entailer = Entailer(Settings().checker)
     entailer.load()
     for path in paths:
-        marked, seconds = {True: list[bool](), False: list[bool]()}, []
+        marked: dict[bool, list[bool]] = {True: [], False: []}
+        seconds = []
         for sentence in sentences(path):
             start = time.perf_counter()
-            marked[sentence.is_true].append(
-                not check(sentence.claim, sentence.evidence, entailer, about=sentence.about).supported
-            )
+            verdict = check(sentence.claim, sentence.evidence, entailer, about=sentence.about)
+            marked[sentence.is_true].append(not verdict.supported)
             seconds.append(time.perf_counter() - start)
         figures: dict[str, Sequence[float]] = {
             "true_marked": marked[True],
             "false_caught": marked[False],
             "seconds_a_sentence": seconds,
         }
-        means = {name: round(statistics.mean(sequence), 3) for name, sequence in figures.items()}
+        means = {name: round(statistics.mean(values), 3) for name, values in figures.items()}
         print(json.dumps({"set": path.stem, "sentences": len(seconds)} | means))
 
 

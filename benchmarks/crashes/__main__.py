@@ -7,6 +7,8 @@ from pathlib import Path
 from benchmarks.crashes.killing import run
 
 if __name__ == "__main__":
-    kills, seed = (*map(int, sys.argv[1:]), *(1000, 0)[len(sys.argv) - 1 :])
+    given = [int(argument) for argument in sys.argv[1:]]
+    defaults = [1000, 0]
+    kills, seed = given + defaults[len(given) :]
     with tempfile.TemporaryDirectory() as folder:
         print("No fault. Kills by operation:", dict(run(Path(folder), kills, seed)))

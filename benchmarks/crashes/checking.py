@@ -1,4 +1,4 @@
-"""What a library holds, read so that anything partial, or anything left of an erased document, fails."""
+"""Reads what a library holds, so that anything partial, or anything left of an erased document, fails a check."""
 
 import re
 from pathlib import Path
@@ -23,11 +23,14 @@ def content(name: str, version: int) -> bytes:
 
 
 def version_in(library: Library, name: str) -> int | None:
-    """Fails unless the document is absent, or whole and of one version in the catalog, the originals and the index."""
-    found = [document for document in library.scope() if document.source == f"{name}.md"]
-    if not found:
+    """Returns the document's version, or None if it is absent.
+
+    It fails unless the document is whole, and of the same version in the catalog, the originals and the index.
+    """
+    revisions = [document for document in library.scope() if document.source == f"{name}.md"]
+    if not revisions:
         return None
-    [revision] = found
+    [revision] = revisions
     passages = library.passages(revision.source)
     version = int(passages[0].text.split()[3].removeprefix("version"))
     assert library.original(revision.source) == content(name, version)
@@ -40,7 +43,7 @@ def version_in(library: Library, name: str) -> int | None:
 
 
 def state_of(data: Path) -> State:
-    """As the next start finds it."""
+    """Opens the library as the next start would, checks it, and returns each document's version and collection."""
     library = Library(Settings(data=data))
     try:
         names = {document.source.removesuffix(".md"): document.collection for document in library.documents()}

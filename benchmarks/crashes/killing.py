@@ -1,4 +1,4 @@
-"""Runs each change in a process of its own, and kills that at a random moment of the time that such a change takes."""
+"""Runs each change in a process of its own, and kills the process at a random moment during the change."""
 
 import multiprocessing
 import random
@@ -13,44 +13,50 @@ from rag_core import Library, Settings
 from rag_core.library import sync
 from rag_core.library.parser_processes import parse_in_subprocess
 
-_WRITER_READS = ("add", "replace", "sync")
+_KINDS_THAT_PARSE = ("add", "replace", "sync")
 # LanceDB itself is not safe to fork.
 _PRELOADED = ["pandas", "pyarrow.dataset", "lance_namespace", "onnx", "alembic.command", "benchmarks.crashes.killing"]
 
 
 def run(root: Path, kills: int, seed: int = 0) -> Counter[str]:
-    """How many kills fell within each kind of change. One that came too late is checked, and not counted."""
-    chance, context = random.Random(seed), multiprocessing.get_context("forkserver")
+    """Returns how many kills fell within each kind of change. A kill that came too late is checked, but not counted."""
+    rng = random.Random(seed)
+    context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(_PRELOADED)
-    world, seconds, killed = World(root, chance), dict[str, float](), Counter[str]()
+    world = World(root, rng)
+    seconds: dict[str, float] = {}
+    killed: Counter[str] = Counter()
     while killed.total() < kills:
-        kind = chance.choice(KINDS)
+        kind = rng.choice(KINDS)
         if not (prepared := world.prepare(kind)):
             continue
-        ours, theirs = context.Pipe(duplex=False)
-        writer = context.Process(target=_work, args=(world.data, kind, prepared[0], theirs))
+        work, wanted = prepared
+        receiver, sender = context.Pipe(duplex=False)
+        writer = context.Process(target=_work, args=(world.data, kind, work, sender))
         writer.start()
-        theirs.close()
-        ours.recv()
-        ours.poll(chance.uniform(0, 1.1 * seconds[kind]) if kind in seconds else None)
+        sender.close()
+        receiver.recv()
+        # The first change of each kind is allowed to finish, which shows how long that kind takes.
+        receiver.poll(rng.uniform(0, 1.1 * seconds[kind]) if kind in seconds else None)
         writer.kill()
         writer.join()
         assert writer.exitcode == -9, "the writer failed by itself"
-        if taken := _time_taken(ours):
+        if taken := _time_taken(receiver):
             seconds[kind] = taken
         else:
             killed[kind] += 1
-            seconds[kind] *= 1.05  # so that the end of a change that has grown slower is still reached
-        world.check(kind, prepared[1], is_done=bool(taken))
+            seconds[kind] *= 1.05  # This lets kills still reach the end of a change that has grown slower.
+        world.check(kind, wanted, is_done=bool(taken))
     return killed
 
 
 def _work(data: Path, kind: str, work: Work, report: Connection) -> None:
-    """What only loads code or a model is done first, so that the kill falls in the change itself."""
-    library, sync.SETTLE_SECONDS = Library(Settings(data=data)), 0
+    """Makes the change and reports its time. Code and models load first, so that the kill falls in the change."""
+    library = Library(Settings(data=data))
+    sync.SETTLE_SECONDS = 0
     if kind not in ("move", "backup", "restore", "migration"):
         library.store.index.has_keywords()
-    if kind in _WRITER_READS:
+    if kind in _KINDS_THAT_PARSE:
         parse_in_subprocess("a.md", content("a", 0), 60)
     if kind == "vectors":
         library.embedder.load()

@@ -13,7 +13,8 @@ from rag_core import Library, Settings
 from rag_core.server.access.accounts import Accounts
 
 KINDS = ("add", "replace", "remove", "move", "sync", "backup", "restore", "migration", "vectors")
-UPLOADED, SYNCED = ("ash", "birch", "cedar"), ("elm", "fir")
+UPLOADED = ("ash", "birch", "cedar")
+SYNCED = ("elm", "fir")
 _RELEASED = Path(__file__).parents[2] / "tests" / "releases" / "0006-folder.zip"
 
 Work = Callable[[Library], object]
@@ -29,27 +30,32 @@ class World:
     backed_up: State | None = None
     files: dict[str, int] = field(default_factory=dict)
     names: dict[int, str] = field(default_factory=dict)
-    """Of every version that was ever written."""
+    """The document's name for every version that was ever written."""
 
     def __post_init__(self) -> None:
-        self.data, self.folder, self.backup = self.root / "data", self.root / "folder", self.root / "saved" / "all.zip"
+        self.data = self.root / "data"
+        self.folder = self.root / "folder"
+        self.backup = self.root / "saved" / "all.zip"
         for folder in (self.folder, self.backup.parent):
             folder.mkdir(parents=True)
 
     def prepare(self, kind: str) -> tuple[Work, State] | None:
-        """The work, and the state once it is done. None if there is nothing of that kind to do now."""
-        state, here = self.state, [name for name in UPLOADED if name in self.state]
-        if kind in ("add", "replace") and (names := here if kind == "replace" else sorted(set(UPLOADED) - set(here))):
-            name = self.chance.choice(names)
+        """Returns the work and the state that it should leave, or None if there is nothing of that kind to do."""
+        state = self.state
+        present = [name for name in UPLOADED if name in state]
+        absent = sorted(set(UPLOADED) - set(present))
+        movable = sorted(state.keys() - {SYNCED[1]})
+        if (kind == "add" and absent) or (kind == "replace" and present):
+            name = self.chance.choice(absent if kind == "add" else present)
             held = Held(self._version(name), state[name].collection if name in state else "default")
             return partial(_upload, name, held), state | {name: held}
         if kind == "vectors" and state:
             return _fill_vectors, state
-        if kind == "remove" and here:
-            name = self.chance.choice(here)
-            return partial(_remove, name), {each: state[each] for each in state if each != name}
-        if kind == "move" and (names := sorted(state.keys() - {SYNCED[1]})):
-            name = self.chance.choice(names)
+        if kind == "remove" and present:
+            name = self.chance.choice(present)
+            return partial(_remove, name), {other: state[other] for other in state if other != name}
+        if kind == "move" and movable:
+            name = self.chance.choice(movable)
             held = state[name]._replace(collection="hr" if state[name].collection == "default" else "default")
             return partial(_move, name, held.collection), state | {name: held}
         if kind == "sync":
@@ -65,7 +71,7 @@ class World:
 
     def check(self, kind: str, wanted: State, *, is_done: bool) -> None:
         before, now = self.state, state_of(self.data)
-        if kind == "sync" and not is_done:  # each document is its own change
+        if kind == "sync" and not is_done:  # A sync changes each document separately.
             assert all(now.get(name) in (before.get(name), wanted.get(name)) for name in {*before, *wanted, *now})
         else:
             assert now == wanted or (now == before and not is_done), (kind, before, wanted, now)
@@ -81,11 +87,16 @@ class World:
         assert not any(self.data.glob(".restoring-*")) and {*self.backup.parent.iterdir()} <= {self.backup}
 
     def _version(self, name: str) -> int:
-        self.names[version := self.chance.randrange(10**8, 10**9)] = name
+        version = self.chance.randrange(10**8, 10**9)
+        self.names[version] = name
         return version
 
     def _change_folder(self) -> State:
-        """The first file changes, and its document may have been moved. The second also comes and goes."""
+        """Changes the synced folder, and returns the state that a sync should leave.
+
+        The first file always changes, and its document may have been moved to another collection. The second file also
+        comes and goes.
+        """
         first, second = SYNCED
         self.files[first] = self._version(first)
         if second in self.files and self.chance.random() < 0.5:
@@ -96,15 +107,18 @@ class World:
             (self.folder / f"{name}.md").unlink(missing_ok=True)
         for name, version in self.files.items():
             (self.folder / f"{name}.md").write_bytes(content(name, version))
-        kept = {name: held for name, held in self.state.items() if name not in SYNCED}
-        nowhere = Held(0, "default")
-        return kept | {name: self.state.get(name, nowhere)._replace(version=n) for name, n in self.files.items()}
+        wanted = {name: held for name, held in self.state.items() if name not in SYNCED}
+        for name, version in self.files.items():
+            collection = self.state[name].collection if name in self.state else "default"
+            wanted[name] = Held(version, collection)
+        return wanted
 
     def _check_backup(self, *, is_done: bool) -> None:
         held = None
         if self.backup.exists():
+            unpacked = self.root / "unpacked"
             with zipfile.ZipFile(self.backup) as archive:
-                archive.extractall(unpacked := self.root / "unpacked")
+                archive.extractall(unpacked)
             held = state_of(unpacked)
             shutil.rmtree(unpacked)
         assert held == self.state or (held == self.backed_up and not is_done)

@@ -17,7 +17,7 @@ from benchmarks.fitting import models
 from benchmarks.fitting.examples import Collection
 from rag_core.models import weights
 
-_STRANGERS = 6
+_BORROWED_QUESTIONS = 6
 
 
 def main(arguments: Sequence[str]) -> None:
@@ -28,40 +28,48 @@ def main(arguments: Sequence[str]) -> None:
         "--foreign", type=Path, required=True, help="a collection whose absent questions fit no library"
     )
     parser.add_argument("--out", type=Path, default=weights.FILE)
-    given = parser.parse_args(arguments)
-    if len(given.collections) < 2:
+    options = parser.parse_args(arguments)
+    if len(options.collections) < 2:
         parser.error("give at least two collections, so that one can be left out")
-    collections = _collections(given.collections, given.work, given.foreign)
-    others = {
-        left: [collection for collection in collections if collection is not left] for left in [*collections, None]
+    collections = _collections(options.collections, options.work, options.foreign)
+    # One fit leaves out each collection. The last, under None, leaves out nothing and is the one that is shipped.
+    training_sets = {
+        left_out: [collection for collection in collections if collection is not left_out]
+        for left_out in [*collections, None]
     }
 
-    seen = {collection: list(collection.outcomes(weights.shipped(), with_sentences=True)) for collection in collections}
-    ranking = {
-        left: models.with_ranking(
-            weights.shipped(), [seen[collection] for collection in rest], [collection.turns for collection in rest]
-        )
-        for left, rest in others.items()
+    outcomes = {
+        collection: list(collection.outcomes(weights.shipped(), with_sentences=True)) for collection in collections
     }
-    # The judge learns from rankings that had not seen their questions, as a user's will be.
-    seen = {
+    ranking = {
+        left_out: models.with_ranking(
+            weights.shipped(),
+            [outcomes[collection] for collection in training],
+            [collection.turns for collection in training],
+        )
+        for left_out, training in training_sets.items()
+    }
+    # The judge learns from rankings that were not fitted to their questions, as is the case for a user's questions.
+    outcomes = {
         collection: list(collection.outcomes(ranking[collection], with_sentences=False)) for collection in collections
     }
-    for left, rest in others.items():
-        fitted = models.with_judging(ranking[left], [seen[collection] for collection in rest])
-        path = given.work / f"without-{left.folder.name}.json" if left else given.out
+    for left_out, training in training_sets.items():
+        fitted = models.with_judging(ranking[left_out], [outcomes[collection] for collection in training])
+        path = options.work / f"without-{left_out.folder.name}.json" if left_out else options.out
         path.write_text(fitted.model_dump_json(indent=2) + "\n", "utf-8")
-        if left:
-            print(json.dumps({"left_out": left.folder.name} | models.figures(seen[left], fitted)), flush=True)
+        if left_out:
+            figures = models.figures(outcomes[left_out], fitted)
+            print(json.dumps({"left_out": left_out.folder.name} | figures), flush=True)
 
 
 def _collections(folders: list[Path], work: Path, foreign: Path) -> list[Collection]:
-    """Each borrows a few foreign questions, so that the judge meets those in every kind of library."""
+    """Lends each collection a few foreign questions, so that the judge meets those in every kind of library."""
     pool = [example.question for example in Collection(foreign, work).examples if example.kind == "absent"]
     if not pool:
         sys.exit(f"{foreign} has no question whose kind is `absent`.")
-    few = {folder: random.Random(folder.name).sample(pool, min(_STRANGERS, len(pool))) for folder in folders}
-    return [Collection(folder, work, tuple(pool if folder == foreign else few[folder])) for folder in folders]
+    count = min(_BORROWED_QUESTIONS, len(pool))
+    borrowed = {folder: random.Random(folder.name).sample(pool, count) for folder in folders}
+    return [Collection(folder, work, tuple(pool if folder == foreign else borrowed[folder])) for folder in folders]
 
 
 if __name__ == "__main__":

@@ -28,7 +28,9 @@ Seen = list[tuple[Example, list[Candidate]]]
 
 
 def _by_kind(collection: Collection) -> dict[str, Seen]:
-    library, seen = collection.assistant.library, dict[str, Seen]()
+    """Groups the questions, each with its candidate sentences, by the kind of clause that they ask for."""
+    library = collection.assistant.library
+    seen: dict[str, Seen] = {}
     for example in collection.examples:
         if clause := find_clause(library.corpus(documents=example.documents), parse(example.question)):
             seen.setdefault(clause.asked.kind.name, []).append((example, clause.evidence.sentences))
@@ -41,16 +43,21 @@ def _labelled(example: Example, candidate: Candidate) -> Labelled:
 
 
 def _leads(seen: Seen, clause: dict[str, float]) -> list[Labelled]:
-    return [_labelled(example, with_chances(found, clause)[0]) for example, found in seen]
+    """Labels the sentence that the `clause` weights rank first for each question."""
+    return [_labelled(example, with_chances(candidates, clause)[0]) for example, candidates in seen]
+
+
+def _all_labelled(seen: Seen) -> list[list[Labelled]]:
+    return [[_labelled(example, candidate) for candidate in candidates] for example, candidates in seen]
 
 
 def _fitted(kinds: list[Seen]) -> dict[str, dict[str, float]]:
-    sentences = [[[_labelled(example, sentence) for sentence in found] for example, found in seen] for seen in kinds]
-    clause = regression.choice(sentences, _CLAUSE)
+    clause = regression.choice([_all_labelled(seen) for seen in kinds], _CLAUSE)
     leads = [_leads(seen, clause) for seen in kinds]
+    # These are the same sentences, labelled by whether the document has such a clause at all.
     there = [
-        [lead._replace(is_right=example.answerable) for (example, _), lead in zip(seen, own, strict=True)]
-        for seen, own in zip(kinds, leads, strict=True)
+        [lead._replace(is_right=example.answerable) for (example, _), lead in zip(seen, kind_leads, strict=True)]
+        for seen, kind_leads in zip(kinds, leads, strict=True)
     ]
     return {
         "clause": clause,
@@ -60,29 +67,24 @@ def _fitted(kinds: list[Seen]) -> dict[str, dict[str, float]]:
 
 
 def main(work: Path, folder: Path) -> None:
-    kinds, outcomes = _by_kind(Collection(folder, work)), []
+    kinds = _by_kind(Collection(folder, work))
+    outcomes = []
     for name, seen in kinds.items():
         fitted = _fitted([other for other_name, other in kinds.items() if other_name != name])
         for (example, _), lead in zip(seen, _leads(seen, fitted["clause"]), strict=True):
-            chance, worth = (
-                probability(linear_score(lead.signals, fitted[each])) for each in ("clause_right", "clause_there")
-            )
-            outcomes.append(
-                (
-                    example.answerable,
-                    lead.is_right,
-                    certainty_of(chance, worth, lead.signals),
-                )
-            )
+            chance_right = probability(linear_score(lead.signals, fitted["clause_right"]))
+            chance_there = probability(linear_score(lead.signals, fitted["clause_there"]))
+            outcomes.append((example.answerable, lead.is_right, certainty_of(chance_right, chance_there, lead.signals)))
+    with_clause = [(is_right, certainty) for is_there, is_right, certainty in outcomes if is_there]
     shares = {
-        "first_sentence_right": [is_right and said != "none" for is_there, is_right, said in outcomes if is_there],
-        "sure_and_right": [is_right and said == "sure" for is_there, is_right, said in outcomes if is_there],
-        "right_when_sure": [is_right for _, is_right, said in outcomes if said == "sure"],
-        "declined_missing": [said != "sure" for is_there, _, said in outcomes if not is_there],
-        "absent_when_not_found": [not is_there for is_there, _, said in outcomes if said == "none"],
-        "not_found_when_absent": [said == "none" for is_there, _, said in outcomes if not is_there],
+        "first_sentence_right": [is_right and certainty != "none" for is_right, certainty in with_clause],
+        "sure_and_right": [is_right and certainty == "sure" for is_right, certainty in with_clause],
+        "right_when_sure": [is_right for _, is_right, certainty in outcomes if certainty == "sure"],
+        "declined_missing": [certainty != "sure" for is_there, _, certainty in outcomes if not is_there],
+        "absent_when_not_found": [not is_there for is_there, _, certainty in outcomes if certainty == "none"],
+        "not_found_when_absent": [certainty == "none" for is_there, _, certainty in outcomes if not is_there],
     }
-    print(json.dumps({name: round(statistics.mean(each), 3) for name, each in shares.items() if each}))
+    print(json.dumps({name: round(statistics.mean(values), 3) for name, values in shares.items() if values}))
     shipped = weights.shipped().model_copy(update=_fitted(list(kinds.values())))
     weights.FILE.write_text(shipped.model_dump_json(indent=2) + "\n", "utf-8")
 

@@ -25,27 +25,30 @@ from rag_core.text.markdown import as_markdown
 from rag_core.text.normalising import letters
 
 OPENING = 600
-"""The characters of a reply that a person is taken to read."""
-_STRETCH = 40
+"""A person is assumed to read this many characters of a reply."""
+_OVERLAP = 40
 
 
 class Example(Case):
     documents: list[str] | None = None
     kind: str = ""
-    """`absent` for a question whose subject the library lacks."""
+    """This is `absent` if the library lacks the question's subject, and `stranger` if the question is borrowed."""
     is_foreign: bool = False
-    """It has nothing to do with the library, and must be declined."""
+    """Whether the question has nothing to do with the library, and so must be declined."""
     style: str = ""
-    """Starts with `follow` for a turn that needs the one before."""
+    """This starts with `follow` for a turn that needs the one before."""
 
     def is_answered_by(self, text: str) -> bool:
-        """It has a reference answer or, where there is none, a stretch of the evidence."""
+        """Says whether the text has a reference answer or, if the example gives none, a stretch of the evidence."""
         if self.answers:
             return any(says(text, answer) for answer in self.answers)
-        said, wanted = letters(text), [letters(re.sub(r"\]\(\S*\)", "", source.text or "")) for source in self.evidence]
-        return any(
-            each[n : n + _STRETCH] in said for each in wanted if each for n in range(0, max(1, len(each) - 39), 10)
-        )
+        text_letters = letters(text)
+        for source in self.evidence:
+            evidence = letters(re.sub(r"\]\(\S*\)", "", source.text or ""))
+            starts = range(0, max(1, len(evidence) - _OVERLAP + 1), 10)
+            if evidence and any(evidence[start : start + _OVERLAP] in text_letters for start in starts):
+                return True
+        return False
 
 
 class Labelled(NamedTuple):
@@ -58,11 +61,11 @@ class Labelled(NamedTuple):
 class Outcome:
     example: Example
     signals: Signals
-    """The judge's. Empty where the answer did not rest on it."""
+    """The signals that the judge weighed. They are empty if the answer did not rest on the judge."""
     right_if_sure: bool
     right_if_unsure: bool
     certainty: str | None
-    """As it was given."""
+    """The certainty with which the workflow gave the answer."""
     promising: list[Labelled]
     reranked: list[Labelled]
 
@@ -74,18 +77,20 @@ class Collection:
     folder: Path
     work: Path
     strangers: tuple[str, ...] = ()
-    """Questions that have nothing to do with it."""
+    """Questions that have nothing to do with this collection."""
 
     @cached_property
     def examples(self) -> list[Example]:
-        own = parse_rows((self.folder / "questions.jsonl").read_bytes(), str(self.folder), Example)
+        listed = parse_rows((self.folder / "questions.jsonl").read_bytes(), str(self.folder), Example)
+        listed_questions = {example.question for example in listed}
         borrowed = [
-            Example(question=stranger, answerable=False, kind="stranger", documents=own[0].documents)
+            Example(question=stranger, answerable=False, kind="stranger", documents=listed[0].documents)
             for stranger in self.strangers
-            if stranger not in {one.question for one in own}
+            if stranger not in listed_questions
         ]
         return [
-            example.model_copy(update={"is_foreign": example.question in self.strangers}) for example in own + borrowed
+            example.model_copy(update={"is_foreign": example.question in self.strangers})
+            for example in listed + borrowed
         ]
 
     @cached_property
@@ -96,7 +101,10 @@ class Collection:
 
     @cached_property
     def turns(self) -> list[Labelled]:
-        """Follow-ups and changes of subject. Any question that stands alone is one of those, after another."""
+        """Labels pairs of questions as follow-ups or changes of subject.
+
+        Questions that stand alone are paired at random, to make more changes of subject.
+        """
         pairs = [
             (example.question, [turn for turn in example.history if turn.role == "user"][-1].content, example.style)
             for example in self.examples
@@ -106,14 +114,18 @@ class Collection:
         shuffled = random.Random(0).sample(alone, len(alone))
         pairs += [(question, earlier, "") for question, earlier in zip(shuffled[1:], shuffled, strict=False)]
         corpus = self.assistant.library.corpus()
-        return [Labelled(signals_of(now, before, corpus), style.startswith("follow")) for now, before, style in pairs]
+        return [
+            Labelled(signals_of(question, earlier, corpus), style.startswith("follow"))
+            for question, earlier, style in pairs
+        ]
 
     def outcomes(self, weights: Weights, *, with_sentences: bool) -> Iterator[Outcome]:
         for example in self.examples:
             opening = self.assistant.opening(example.question, example.history, documents=example.documents)
             corpus = opening.corpus = replace(opening.corpus, models=replace(opening.corpus.models, weights=weights))
             state = State(**workflow().invoke(opening))
-            draft, evidence, results = state.draft, state.evidence, state.evidence.results
+            draft, evidence = state.draft, state.evidence
+            results = evidence.results
             assert draft is not None
             # A clause has weights of its own, and so other signals.
             is_judged = draft.kind in ("passage", "refusal") and "word_missed" in evidence.signals
@@ -121,11 +133,12 @@ class Collection:
                 is_right = not draft.refused and _helps(draft, example)
                 yield Outcome(example, {}, is_right, is_right, draft.certainty, [], [])
                 continue
-            sure, unsure = (compose(corpus, replace(evidence, certainty=either)) for either in ("sure", "unsure"))
+            sure = compose(corpus, replace(evidence, certainty="sure"))
+            unsure = compose(corpus, replace(evidence, certainty="unsure"))
             as_found = replace(results, hits=sorted(results.hits, key=lambda hit: hit.fused_rank or len(results.hits)))
             ranker = ranker_of(corpus)
             promising = ranker.promising(as_found, PASSAGES_READ) if with_sentences and example.answerable else []
-            # All of the shortlist is read, or the weight of relevance would be fitted to guesses at it.
+            # The reranker reads the whole shortlist, or the weight of relevance would be fitted to mere estimates.
             reranked = replace(ranker, worth_reading=0)(as_found).sentences if with_sentences else []
             yield Outcome(
                 example,

@@ -2,6 +2,7 @@
 
 import statistics
 from collections.abc import Sequence
+from itertools import chain
 
 from benchmarks.fitting import regression
 from benchmarks.fitting.examples import Labelled, Outcome
@@ -9,6 +10,7 @@ from rag_core.models.weights import Weights, linear_score
 from rag_core.search.judging import certainty_of, chances
 
 Seen = Sequence[Sequence[Outcome]]
+"""The outcomes of the questions, grouped by collection."""
 
 _FOLLOWS = "carries_on points_back subject_words closeness words_elsewhere".split()
 _SHORTLIST = (
@@ -23,54 +25,67 @@ _RIGHT_WHEN_SURE = 0.82
 
 
 def with_ranking(weights: Weights, seen: Seen, turns: Sequence[Sequence[Labelled]]) -> Weights:
-    shortlist = regression.choice([[outcome.promising for outcome in own] for own in seen], _SHORTLIST)
+    """Returns the weights with those that rank sentences and spot follow-ups fitted again."""
+    shortlist = regression.choice([[outcome.promising for outcome in outcomes] for outcomes in seen], _SHORTLIST)
 
-    def anew(sentences: list[Labelled]) -> list[Labelled]:
+    def with_new_promise(sentences: list[Labelled]) -> list[Labelled]:
         return [
             sentence._replace(signals={**sentence.signals, "promise": linear_score(sentence.signals, shortlist)})
             for sentence in sentences
         ]
 
-    sentence = regression.choice([[anew(outcome.reranked) for outcome in own] for own in seen], _SENTENCE)
+    reranked = [[with_new_promise(outcome.reranked) for outcome in outcomes] for outcomes in seen]
+    sentence_weights = regression.choice(reranked, _SENTENCE)
     follows = regression.odds(turns, _FOLLOWS, balanced=True)
-    wrong = (one for own in seen for outcome in own for one in anew(outcome.reranked) if not one.is_right)
-    usual = round(statistics.median(linear_score(one.signals, sentence) for one in wrong), 3)
-    fitted = {"follows": follows, "shortlist": shortlist, "sentence": sentence, "usual_sentence": usual}
+    wrong = [row for question in chain.from_iterable(reranked) for row in question if not row.is_right]
+    usual = round(statistics.median(linear_score(row.signals, sentence_weights) for row in wrong), 3)
+    fitted = {"follows": follows, "shortlist": shortlist, "sentence": sentence_weights, "usual_sentence": usual}
     return weights.model_copy(update=fitted)
 
 
 def with_judging(weights: Weights, seen: Seen) -> Weights:
-    """Each threshold is the lowest that keeps its promise, since a higher one only withholds more."""
-    judged = [[outcome for outcome in own if outcome.signals] for own in seen]
-    plain = [[outcome for outcome in own if outcome.right_if_unsure or outcome.example.is_foreign] for own in judged]
-    worth = [[Labelled(outcome.signals, outcome.right_if_unsure, _worth(outcome)) for outcome in own] for own in plain]
-    right = [[Labelled(outcome.signals, outcome.right_if_sure) for outcome in own] for own in judged]
+    """Returns the weights with the judge and its two thresholds fitted again.
+
+    Each threshold is the lowest that meets its target, since a higher one only withholds more answers.
+    """
+    judged = [[outcome for outcome in outcomes if outcome.signals] for outcomes in seen]
+    clear_cut = [
+        [outcome for outcome in outcomes if outcome.right_if_unsure or outcome.example.is_foreign]
+        for outcomes in judged
+    ]
+    worth = [
+        [Labelled(outcome.signals, outcome.right_if_unsure, _worth(outcome)) for outcome in outcomes]
+        for outcomes in clear_cut
+    ]
+    right = [[Labelled(outcome.signals, outcome.right_if_sure) for outcome in outcomes] for outcomes in judged]
     models = {
         "worth_showing": regression.odds(worth, _WORTH_SHOWING, balanced=True),
         "right": regression.odds(right, _RIGHT),
     }
     weights = weights.model_copy(update=models)
-    foreign = [outcome for own in judged for outcome in own if outcome.example.is_foreign]
+    foreign = [outcome for outcomes in judged for outcome in outcomes if outcome.example.is_foreign]
     foreign = [outcome for outcome in foreign if outcome.example.kind != "stranger"] or foreign
-    least = sorted(chances(outcome.signals, weights)[0] for outcome in foreign)[int(_FOREIGN_DECLINED * len(foreign))]
-    weights = weights.model_copy(update={"least_to_show": round(least + 0.001, 3)})
+    foreign_chances = sorted(chances(outcome.signals, weights)[0] for outcome in foreign)
+    highest_declined = foreign_chances[int(_FOREIGN_DECLINED * len(foreign))]
+    weights = weights.model_copy(update={"least_to_show": round(highest_declined + 0.001, 3)})
     trials = [weights.model_copy(update={"least_to_be_sure": percent / 100}) for percent in range(50, 100)]
     return next((trial for trial in trials if _right_when_sure(seen, trial) >= _RIGHT_WHEN_SURE), trials[-1])
 
 
 def figures(outcomes: Sequence[Outcome], weights: Weights) -> dict[str, float]:
-    """Of a collection's own questions."""
-    given = [
+    """Scores the weights on a collection's own questions, leaving out the borrowed ones."""
+    judged = [
         (outcome.example, *_as_judged(outcome, weights)) for outcome in outcomes if outcome.example.kind != "stranger"
     ]
+    answerable = [(certainty, is_right) for example, certainty, is_right in judged if example.answerable]
     shares = {
-        "helped": [is_right for example, _, is_right in given if example.answerable],
-        "sure_and_right": [is_right and how == "sure" for example, how, is_right in given if example.answerable],
-        "right_when_sure": [is_right for _, how, is_right in given if how == "sure"],
-        "not_misled": [is_right or how != "sure" for _, how, is_right in given],
-        "declined_absent": [how == "none" for example, how, _ in given if example.is_foreign],
+        "helped": [is_right for _, is_right in answerable],
+        "sure_and_right": [is_right and certainty == "sure" for certainty, is_right in answerable],
+        "right_when_sure": [is_right for _, certainty, is_right in judged if certainty == "sure"],
+        "not_misled": [is_right or certainty != "sure" for _, certainty, is_right in judged],
+        "declined_absent": [certainty == "none" for example, certainty, _ in judged if example.is_foreign],
     }
-    return {name: round(statistics.mean(each), 3) for name, each in shares.items() if each}
+    return {name: round(statistics.mean(values), 3) for name, values in shares.items() if values}
 
 
 def _worth(outcome: Outcome) -> float:
@@ -79,10 +94,13 @@ def _worth(outcome: Outcome) -> float:
 
 
 def _right_when_sure(seen: Seen, weights: Weights) -> float:
-    """The mean over the collections."""
-    return statistics.mean(figures(own, weights).get("right_when_sure", 1) for own in seen)
+    """Returns the share of sure answers that are right, averaged over the collections."""
+    return statistics.mean(figures(outcomes, weights).get("right_when_sure", 1) for outcomes in seen)
 
 
 def _as_judged(outcome: Outcome, weights: Weights) -> tuple[str | None, bool]:
-    how = certainty_of(*chances(outcome.signals, weights), weights) if outcome.signals else outcome.certainty
-    return how, how != "none" and (outcome.right_if_sure if how == "sure" else outcome.right_if_unsure)
+    """Returns the certainty that these weights give the answer, and whether the answer is then right."""
+    certainty = certainty_of(*chances(outcome.signals, weights), weights) if outcome.signals else outcome.certainty
+    if certainty == "none":
+        return certainty, False
+    return certainty, outcome.right_if_sure if certainty == "sure" else outcome.right_if_unsure

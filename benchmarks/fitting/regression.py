@@ -16,22 +16,27 @@ _SHRINKAGE = 3.0
 
 
 def choice(collections: Sequence[Sequence[Sequence[Labelled]]], names: Sequence[str]) -> dict[str, float]:
-    """Weights under whose softmax the right sentences of each question have the most chance."""
+    """Fits weights whose softmax gives the right sentences of each question the highest probability."""
     usable = [
-        [question for question in questions if any(one.is_right for one in question)] for questions in collections
+        [question for question in collection if any(row.is_right for row in question)] for collection in collections
     ]
-    questions, worth = [sequence for own in usable for sequence in own], _worth([len(own) for own in usable])
-    signals = np.concatenate([(own := _matrix(question, names)) - own.mean(0) for question in questions])
-    right = np.array([one.is_right for question in questions for one in question])
-    sizes, spread = [len(question) for question in questions], signals.std(0) + 1e-9
-    starts, scaled = np.cumsum([0, *sizes[:-1]]), signals / spread
+    questions = [question for collection in usable for question in collection]
+    worth = _worth([len(collection) for collection in usable])
+    matrices = (_matrix(question, names) for question in questions)
+    signals = np.concatenate([matrix - matrix.mean(0) for matrix in matrices])
+    right = np.array([row.is_right for question in questions for row in question])
+    sizes = [len(question) for question in questions]
+    starts = np.cumsum([0, *sizes[:-1]])
+    spread = signals.std(0) + 1e-9
+    scaled = signals / spread
 
     def loss(weights: Numbers) -> tuple[float, Numbers]:
+        """Returns the negative log likelihood with an L2 penalty, and its gradient."""
         odds = np.exp(scaled @ weights)
-        every, good = np.add.reduceat(odds, starts), np.add.reduceat(odds * right, starts)
-        pull = odds * (np.repeat(worth / every, sizes) - right * np.repeat(worth / good, sizes))
-        cost = float(worth @ np.log(every / good) + _SHRINKAGE * weights @ weights)
-        return cost, scaled.T @ pull + 2 * _SHRINKAGE * weights
+        total_odds, right_odds = np.add.reduceat(odds, starts), np.add.reduceat(odds * right, starts)
+        score_gradient = odds * (np.repeat(worth / total_odds, sizes) - right * np.repeat(worth / right_odds, sizes))
+        cost = float(worth @ np.log(total_odds / right_odds) + _SHRINKAGE * weights @ weights)
+        return cost, scaled.T @ score_gradient + 2 * _SHRINKAGE * weights
 
     return _named(names, minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x / spread)
 
@@ -39,12 +44,12 @@ def choice(collections: Sequence[Sequence[Sequence[Labelled]]], names: Sequence[
 def odds(
     collections: Sequence[Sequence[Labelled]], names: Sequence[str], *, balanced: bool = False
 ) -> dict[str, float]:
-    """A logistic regression."""
-    rows = [row for own in collections for row in own]
+    """Fits a logistic regression. With `balanced`, the wrong rows together count as much as the right ones."""
+    rows = [row for collection in collections for row in collection]
     signals = _matrix(rows, names)
     centre, spread = signals.mean(0), signals.std(0) + 1e-9
     right = np.array([row.is_right for row in rows])
-    worth = _worth([len(own) for own in collections]) * [row.worth for row in rows]
+    worth = _worth([len(collection) for collection in collections]) * [row.worth for row in rows]
     if balanced:
         worth[~right] *= worth[right].sum() / worth[~right].sum()
     model = LogisticRegression(C=1 / (2 * _SHRINKAGE)).fit((signals - centre) / spread, right, worth)
@@ -53,7 +58,7 @@ def odds(
 
 
 def _worth(sizes: list[int]) -> Numbers:
-    """A collection with very few questions still counts for less."""
+    """Returns sample weights that make each collection count the same, except that a very small one counts for less."""
     return np.repeat([min(1.5, _QUESTIONS_A_COLLECTION / max(1, size)) for size in sizes], sizes)
 
 

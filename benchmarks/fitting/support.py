@@ -17,37 +17,46 @@ from rag_core.models import weights
 from rag_core.models.local_models import Entailer
 
 _WORTH = 12
-"""Of a group, against the pull of the weights towards zero."""
+"""The sample weight of each sentence. It sets how much a group counts against the pull of the weights towards zero."""
 
 Seen = list[tuple[bool, SupportVerdict]]
 
 
 def fitted(groups: list[Seen]) -> dict[str, float]:
-    """Only sentences that no exact rule has settled reach the weights."""
-    rows = [[Labelled(v.signals, is_true, _WORTH) for is_true, v in seen if v.signals] for seen in groups]
+    """Fits the weights to the sentences that no exact rule has settled."""
+    rows = [
+        [Labelled(verdict.signals, is_true, _WORTH) for is_true, verdict in seen if verdict.signals] for seen in groups
+    ]
     return regression.odds(rows, list(rows[0][0].signals))
 
 
 def figures(seen: Seen, fit: dict[str, float]) -> dict[str, float]:
-    passed = [(is_true, (judge_signals(v.signals, fit) if v.signals else v).supported) for is_true, v in seen]
+    results = []
+    for is_true, verdict in seen:
+        new_verdict = judge_signals(verdict.signals, fit) if verdict.signals else verdict
+        results.append((is_true, new_verdict.supported))
     shares = {
-        "accuracy": [is_true == said for is_true, said in passed],
-        "true_marked": [not said for is_true, said in passed if is_true],
-        "false_caught": [not said for is_true, said in passed if not is_true],
+        "accuracy": [is_true == is_supported for is_true, is_supported in results],
+        "true_marked": [not is_supported for is_true, is_supported in results if is_true],
+        "false_caught": [not is_supported for is_true, is_supported in results if not is_true],
     }
-    return {name: round(statistics.mean(each), 3) for name, each in shares.items()}
+    return {name: round(statistics.mean(values), 3) for name, values in shares.items()}
 
 
 def main(paths: list[Path]) -> None:
-    entailer, groups = Entailer(Settings().checker), dict[str, Seen]()
+    entailer = Entailer(Settings().checker)
+    groups: dict[str, Seen] = {}
     for row in (sentence for path in paths for sentence in sentences(path)):
         verdict = check(row.claim, row.evidence, entailer, about=row.about)
         groups.setdefault(row.group, []).append((row.is_true, verdict))
     for name, seen in groups.items():
-        print(json.dumps({"left_out": name} | figures(seen, fitted([v for k, v in groups.items() if k != name]))))
+        other_groups = [group for group_name, group in groups.items() if group_name != name]
+        print(json.dumps({"left_out": name} | figures(seen, fitted(other_groups))))
     shipped = weights.shipped().model_copy(update={"supported": fitted(list(groups.values()))})
     weights.FILE.write_text(shipped.model_dump_json(indent=2) + "\n", "utf-8")
 
 
 if __name__ == "__main__":
-    main([*map(Path, sys.argv[1:])]) if sys.argv[1:] else sys.exit(__doc__)
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    main([*map(Path, sys.argv[1:])])
