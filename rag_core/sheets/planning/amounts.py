@@ -61,8 +61,13 @@ _HINTS = {
     "lighter": "weight",
     "longer": "long",
     "shorter": "long",
+    "cheaper": "cheap",
+    "expensive": "cheap",
+    "살": "age",
+    "세": "age",
+    "점": "score",
+    "박": "nights",
 }
-_HINTS |= {"cheaper": "cheap", "expensive": "cheap", "살": "age", "세": "age", "점": "score", "박": "nights"}
 
 
 class Amount(NamedTuple):
@@ -75,9 +80,9 @@ class Bound(NamedTuple):
     high: Amount | None
     is_strict: bool = False
     hint: str = ""
-    """A word in it that may name its column."""
+    """A word from the comparison that may name its column, such as "age" for "older than 50"."""
     is_bare: bool = False
-    """A number alone, which may as well be a limit."""
+    """The number stands alone, so it may as well be a limit, as in "top 3"."""
 
     @property
     def unit(self) -> str:
@@ -89,34 +94,42 @@ class Bound(NamedTuple):
 
 
 def bound_at(text: str, at: int) -> tuple[Bound, int] | None:
+    """Reads the number, comparison or range that begins at `at`, and returns it with the position where it ends."""
     if decade := _DECADE.match(text, at):
         age = Decimal(decade[1] or decade[2])
         return Bound(Amount(age), Amount(age + 9), hint="age"), decade.end()
     opening = _OPENING.match(text, at)
     side = str(opening.lastgroup) if opening else ""
-    if not (found := _amount_at(text, opening.end() if opening else at)):
+    reading = _amount_at(text, opening.end() if opening else at)
+    if not reading:
         return None
-    first, end = found
+    first, end = reading
     link = _TO.match(text, end) or (re.compile(" and ").match(text, end) if side == "between" else None)
-    if link and side in ("", "between") and (second := _amount_at(text, link.end())):
-        closing = re.compile(" ?(?:사이|까지)").match(text, second[1])
-        bound = Bound(first, second[0])
-        return bound._replace(hint=_HINTS.get(bound.unit, bound.unit)), closing.end() if closing else second[1]
-    hint = next((_HINTS[word] for word in [*text[at:end].lower().split(), first.unit] if word in _HINTS), first.unit)
+    if link and side in ("", "between") and (second_reading := _amount_at(text, link.end())):
+        second, end = second_reading
+        closing = re.compile(" ?(?:사이|까지)").match(text, end)
+        bound = Bound(first, second)
+        return bound._replace(hint=_HINTS.get(bound.unit, bound.unit)), closing.end() if closing else end
+    words = [*text[at:end].lower().split(), first.unit]
+    hint = next((_HINTS[word] for word in words if word in _HINTS), first.unit)
     if not side and (closing := _CLOSING.match(text, end)):
-        side, end, hint = str(closing.lastgroup), closing.end(), closing["noun"] or hint
+        side = str(closing.lastgroup)
+        end = closing.end()
+        hint = closing["noun"] or hint
     if side == "between":
         return None
-    low, high = (None if side in others else first for others in (("high", "below"), ("low", "above")))
+    low = None if side in ("high", "below") else first
+    high = None if side in ("low", "above") else first
     return Bound(low, high, side in ("above", "below"), hint, is_bare=not side), end
 
 
 def as_filter(bound: Bound, column: Column) -> Filter | None:
-    """None where its unit is not the column's, and cannot be turned into it."""
+    """Returns the bound as a filter on the column, or None if its unit cannot be turned into the column's."""
     scale = _scale(bound, column)
     if scale is None:
         return None
-    low, high = (amount and _written(amount.value * scale[0] / scale[1], column) for amount in (bound.low, bound.high))
+    multiplier, divisor = scale
+    low, high = (amount and _written(amount.value * multiplier / divisor, column) for amount in (bound.low, bound.high))
     if low == high:
         return Filter(op="is", column=column.name, values=[str(low)])
     strict = {
@@ -127,8 +140,9 @@ def as_filter(bound: Bound, column: Column) -> Filter | None:
 
 
 def shares_family(bound: Bound, column: Column) -> bool:
-    asked, own = _size_of(bound.unit), _own_size(column)
-    return bool(asked and own and asked[0] == own[0]) or (bound.unit == "%" == column.unit)
+    """Says whether the bound and the column have units of one family, such as time or weight, or are both in %."""
+    bound_size, column_size = _size_of(bound.unit), _column_size(column)
+    return bool(bound_size and column_size and bound_size[0] == column_size[0]) or (bound.unit == "%" == column.unit)
 
 
 def _amount_at(text: str, at: int) -> tuple[Amount, int] | None:
@@ -138,52 +152,73 @@ def _amount_at(text: str, at: int) -> tuple[Amount, int] | None:
         return Amount(cells.as_number(time[0]) or Decimal(), "seconds"), time.end()
     if hour := re.compile(r"(half )?an hour", re.I).match(text, at):
         return Amount(Decimal(30 if hour[1] else 60), "minutes"), hour.end()
-    if one := _ONE_PERIOD.match(text, at):
-        return Amount(Decimal(1), one[1].lower()), one.end()
+    if period := _ONE_PERIOD.match(text, at):
+        return Amount(Decimal(1), period[1].lower()), period.end()
     if nothing := re.compile(r"nothing\b", re.I).match(text, at):
         return Amount(Decimal()), nothing.end()
     if half := re.compile(r"half a million", re.I).match(text, at):
         return Amount(Decimal(500_000)), half.end()
-    if not (found := quantity_at(text, sign.end())):
+    quantity = quantity_at(text, sign.end())
+    if not quantity:
         return None
-    after = _UNIT.match(text, found[1])
+    after = _UNIT.match(text, quantity[1])
     assert after is not None
-    value = found[0] * {"k": 1000, "m": 10**6}.get((after["scale"] or "").lower(), 1) * (-1 if sign[1] else 1)
-    unit = re.sub("per ?cent|퍼센트|프로", "%", (after["unit"] or after["counter"] or sign[2]).lower().strip())
-    return None if (after["scale"] or "").lower() == "m" and not sign[2] else (Amount(value, unit), after.end())
+    minus, currency = sign[1], sign[2]
+    scale = (after["scale"] or "").lower()
+    value = quantity[0] * {"k": 1000, "m": 10**6}.get(scale, 1) * (-1 if minus else 1)
+    unit = re.sub("per ?cent|퍼센트|프로", "%", (after["unit"] or after["counter"] or currency).lower().strip())
+    if scale == "m" and not currency:  # "5m" could be millions, metres or minutes.
+        return None
+    return Amount(value, unit), after.end()
 
 
 def _scale(bound: Bound, column: Column) -> tuple[int, int] | None:
-    asked, own = _size_of(bound.unit), _own_size(column)
-    least, most = (each or 0 for each in column.span)
+    """Returns the multiplier and divisor that turn the bound's unit into the column's, or None if none do."""
+    bound_size, column_size = _size_of(bound.unit), _column_size(column)
+    least, most = (value or 0 for value in column.span)
     if bound.unit == "%":
         is_fraction = column.unit != "%" and most <= 1
         return None if column.unit not in ("", "%") else (1, 100 if is_fraction else 1)
     if bound.unit in "$€£₩¥" and column.unit and column.unit in "$€£₩¥" and bound.unit not in ("", column.unit):
         return None
-    if asked and own:
-        return (asked[1], own[1]) if asked[0] == own[0] else (1, 1) if asked[0] == "won" else None
+    is_won = bound_size is not None and bound_size[0] == "won"
+    if bound_size and column_size:
+        if bound_size[0] == column_size[0]:
+            return bound_size[1], column_size[1]
+        return (1, 1) if is_won else None
     if column.unit == ":":
         return 3600, 1
     # The column does not say what it is in, so the number must at least be of its size.
     is_of_its_size = all(least <= amount.value <= most for amount in (bound.low, bound.high) if amount)
-    return (1, 1) if not asked or asked[0] == "won" or is_of_its_size or vocabulary.is_a("level", column.name) else None
+    return (1, 1) if not bound_size or is_won or is_of_its_size or vocabulary.is_a("level", column.name) else None
 
 
-def _own_size(column: Column) -> tuple[str, int] | None:
+def _column_size(column: Column) -> tuple[str, int] | None:
+    """Returns the family and size of the unit that the column's cells or its header give."""
     name = column.name.replace("(m)", "(metres)") if vocabulary.is_a("length", column.name) else column.name
     sizes = map(_size_of, (column.unit, name, vocabulary.spaced(name)))
     return ("time", 1) if column.unit == ":" else next(filter(None, sizes), None)
 
 
 def _size_of(text: str) -> tuple[str, int] | None:
-    """One syllable inside a Korean word, as the 분 of 분류, is no unit."""
+    """Returns the family and size of the last unit in the text, such as ("time", 60) for minutes.
+
+    One syllable inside a Korean word, such as the 분 of 분류, is not a unit.
+    """
     words = vocabulary.WORD.findall(text) or [text]
-    found = (size for word in reversed(words) for pattern, size in _UNITS.items() if pattern.fullmatch(word))
-    return next(found, ("time", 3600) if text.endswith("시간") else ("time", 86_400) if text.endswith("일수") else None)
+    for word in reversed(words):
+        for pattern, size in _UNITS.items():
+            if pattern.fullmatch(word):
+                return size
+    if text.endswith("시간"):
+        return "time", 3600
+    if text.endswith("일수"):
+        return "time", 86_400
+    return None
 
 
 def _written(value: Decimal, column: Column) -> str:
     if column.unit == ":":
         return as_time(value)
-    return f"{round(value, 12).normalize():f}" + "%" * (column.unit == "%")
+    digits = f"{round(value, 12).normalize():f}"
+    return f"{digits}%" if column.unit == "%" else digits

@@ -22,7 +22,7 @@ class Parse:
     is_korean: bool
     earlier: TableQuery | None = None
     assumed: list[tuple[Token, list[Column]]] = field(default_factory=list)
-    """Each with the column that was taken, and after it the others."""
+    """Each token whose column was assumed, with the column that was taken and then those that it could have meant."""
 
     def columns(self, *kinds: str) -> list[Column]:
         return [column for column in self.lexicon.table.columns if column.kind in kinds]
@@ -35,7 +35,8 @@ class Parse:
             raise UnplacedError(token)
         tied = [column for column, score in scores.items() if score > max(scores.values()) - _A_TIE]
         totals = [column for column in tied if _is_total(column) and not spells(token, column)]
-        if len(tied := self.used_before(tied) or tied) > 1 and len(totals) == 1 and token.kind != "value":
+        tied = self.used_before(tied) or tied
+        if len(tied) > 1 and len(totals) == 1 and token.kind != "value":
             self.assumed.append((token, [*totals, *(column for column in tied if column not in totals)]))
             return totals[0]
         if len(tied) > 1:
@@ -48,19 +49,21 @@ class Parse:
         return [column for column in columns if column.name in used]
 
     def amount(self, token: Token, columns: list[Column]) -> Column:
-        """For a question that names no measure: the only one, or the one that is plainly the row's total."""
+        """Picks a column for a question that names no measure: the only one, or the one that is the row's total."""
         totals = [column for column in columns if _is_total(column)]
-        money = [
-            column for column in columns if vocabulary.is_a("money", column.name) and token.kind in ("sum", "how_much")
-        ]
-        summable = [column for column in columns if adds_up(column) and token.kind in ("sum", "how_much")]
+        is_sum = token.kind in ("sum", "how_much")
+        money = [column for column in columns if vocabulary.is_a("money", column.name) and is_sum]
+        summable = [column for column in columns if adds_up(column) and is_sum]
         column = self.best_of(token, dict.fromkeys(totals or money or summable or columns, 1))
         if len(columns) > 1:
             self.assumed.append((token, [column, *(other for other in columns if other is not column)]))
         return column
 
     def date(self, token: Token, columns: list[Column]) -> Column:
-        """For a time that names no column: the first, which as a rule is when the row came to be."""
+        """Picks a column for a time that names none.
+
+        It is the one that the earlier query used, or else the first, which as a rule says when the row came to be.
+        """
         if not columns:
             raise UnplacedError(token)
         if used := self.used_before(columns):

@@ -70,7 +70,7 @@ ENDING = re.compile(
     r"[점시팀씨님]?(?:들|씩|만|쯤)?(?:에서|에게|으로|부터|까지|[에로의])?[은는이가을를도의만]?"
     r"(?:이?(?:야|요|죠|지|니|냐|다|고|며|면|랑|나|었던|였던|던)|인(?:가요?|지|데)?|이?[에예]요|입니[까다]|일까요?|이?[었였][가-힣]*)?"
 )
-"""Particles and the copula."""
+"""This matches the particles and the copula that may follow a Korean noun."""
 SUPERLATIVES = {
     re.compile(rf"(?:{words})(?![a-z])", re.I): meant
     for words, meant in {
@@ -89,7 +89,7 @@ SUPERLATIVES = {
         rf"earliest|(?:가장|제일) ?(?:먼저|이른|오래된){_REST}": ("bottom", "date"),
     }.items()
 }
-"""Each is a direction and a measure in one word."""
+"""Each superlative gives both a direction and a measure: "cheapest" is the bottom by price."""
 PERIODS = {
     re.compile(rf"(?:{words})(?![a-z])", re.I): period
     for words, period in {

@@ -12,8 +12,10 @@ from rag_core.text.language import language_of
 from rag_core.text.terms import without_particle
 
 _THE_SAME = 0.72
-"""Closeness. Below it lie such pairs as landlord and tenant, or publisher and author."""
-_MOST_UNKNOWN, _MOST_COLUMNS, _MOST_VALUES = 2, 60, 20
+"""Words this close are taken to be the same. Landlord and tenant, or publisher and author, are less close."""
+_MOST_UNKNOWN = 2
+_MOST_COLUMNS = 60
+_MOST_VALUES = 20
 
 
 def place_by_likeness(tokens: list[Token], lexicon: Lexicon, embedder: Embedder) -> None:
@@ -22,13 +24,16 @@ def place_by_likeness(tokens: list[Token], lexicon: Lexicon, embedder: Embedder)
     is_absent = any(vocabulary.meanings_of(vocabulary.key_of(word)) or not word.isalpha() for word in words)
     if is_absent or len(unknown) > _MOST_UNKNOWN:
         return
-    with suppress(ModelError):  # they stay unknown
+    with suppress(ModelError):  # If the embedder fails, the words stay unknown.
         for token, word in zip(unknown, words, strict=True):
             _place(token, word, lexicon, embedder)
 
 
 def _place(token: Token, word: str, lexicon: Lexicon, embedder: Embedder) -> None:
-    """Values are compared only across languages: within one, North is close to South."""
+    """Reads the token as the title, header or value that is closest to the word, if one is close enough.
+
+    Values are compared only across languages, because within one language North is close to South.
+    """
     columns = lexicon.table.columns[:_MOST_COLUMNS]
     options = dict.fromkeys(lexicon.titles) | {
         cell: column
@@ -38,9 +43,9 @@ def _place(token: Token, word: str, lexicon: Lexicon, embedder: Embedder) -> Non
         if language_of(cell) != language_of(word)
     }
     options |= {column.name: column for column in columns}
-    asked, *vectors = embedder.embed_sentences([word, *options])
+    word_vector, *vectors = embedder.embed_sentences([word, *options])
     closeness, best = max(
-        (embedder.closeness(float(asked @ each)), text) for each, text in zip(vectors, options, strict=True)
+        (embedder.closeness(float(word_vector @ vector)), text) for vector, text in zip(vectors, options, strict=True)
     )
     if closeness < _THE_SAME:
         return
@@ -50,4 +55,5 @@ def _place(token: Token, word: str, lexicon: Lexicon, embedder: Embedder) -> Non
     elif best == column.name:
         token.names = {column: lexicon.whole_name(column)}
     else:
-        token.kind, token.values = "value", {column: Filter(op="is", column=column.name, values=[best])}
+        token.kind = "value"
+        token.values = {column: Filter(op="is", column=column.name, values=[best])}

@@ -1,4 +1,4 @@
-"""What is counted, or which column is added up or averaged."""
+"""Decides what is counted, or which column is added up or averaged."""
 
 import re
 from typing import NamedTuple
@@ -22,7 +22,7 @@ _WITHIN_A_PHRASE = ("or", "and", "un", "non", ",")
 
 
 class Measure(NamedTuple):
-    """The operation is None where the question names none."""
+    """What to compute, and of which column. The operation is None where the question names none."""
 
     operation: Operation | None = None
     column: Column | None = None
@@ -39,12 +39,17 @@ def take_measure(parse: Parse, extreme: Token | None) -> Measure:
     if extreme and extreme.detail and (extreme.detail == "date" or not amounts):
         return Measure(operation, _implied(extreme, parse))
     if not amounts and (operation or not (cue or of_kind(tokens, "share", "list")) or (extreme and not cue)):
-        amounts = [n for n in of_kind(tokens, "name") if nouns.as_amount(n, parse) > nouns.HEADS_IT * bool(n.subject)]
+        amounts = [
+            name
+            for name in of_kind(tokens, "name")
+            if nouns.as_amount(name, parse) > (nouns.HEADS_IT if name.subject else 0)
+        ]
     if amounts:
         column = nouns.take(amounts[0], parse, "number")
         _check_that_it_is_all(amounts[0], column, parse)
-        for other in (other for other in amounts[1:] if column in other.names):
-            other.kind = "fill"
+        for name in amounts[1:]:
+            if column in name.names:
+                name.kind = "fill"
         return Measure(operation or ("sum" if counts and adds_up(column) else None), column)
     if not (cue or counts or parse.earlier):
         cue = next(iter(of_kind(tokens, "how_much")), None)
@@ -57,7 +62,7 @@ def take_measure(parse: Parse, extreme: Token | None) -> Measure:
 
 
 def _rows_or_people(cue: Token, parse: Parse) -> Measure:
-    """몇 명 counts each person once, however many rows they have."""
+    """Counts rows, except that 몇 명 counts each person once, however many rows they have."""
     people = [
         column for column in parse.columns("text") if _A_PERSON.fullmatch(column.name) and not nouns.names_rows(column)
     ]
@@ -65,26 +70,30 @@ def _rows_or_people(cue: Token, parse: Parse) -> Measure:
 
 
 def _check_that_it_is_all(name: Token, column: Column, parse: Parse) -> None:
-    """비용 fits the last syllable of 부품비. Beside a column of 공임, that is only a part of the cost."""
+    """Raises if the column may hold only a part of what the name asks for.
+
+    비용 (cost) fits the last syllable of 부품비 (parts). Beside a column of 공임 (labour), that is not the whole cost.
+    """
     if spells(name, column):
         return
     if is_price_of_one(column) and of_kind(parse.tokens, "sum"):
-        raise UnplacedError(name)  # the value of a stock is not the sum of its prices
+        raise UnplacedError(name)  # The value of a stock is not the sum of its prices.
     is_loose = parse.lexicon.scores(name)[column] < _A_PART
-    money = [column for column in parse.columns("number") if vocabulary.is_a("money", column.name)]
+    money = [option for option in parse.columns("number") if vocabulary.is_a("money", option.name)]
     if is_loose and column in money and len(money) > 1 and not parse.used_before([column]):
-        raise TwoReadingsError(name, sorted(money, key=lambda other: other is not column))
+        raise TwoReadingsError(name, sorted(money, key=lambda option: option is not column))
 
 
 def _as_count(cue: Token, parse: Parse) -> Measure | None:
-    """None where "how many" asks for a sum, as it does of hours."""
+    """Returns the count that the cue asks for, or None if it counts no noun or asks for a sum ("how many hours")."""
     name = _counted(cue, parse)
     if name is None or _is_summed(name, cue, parse):
         return None
-    if nouns.is_amount(name, parse) and not name.subject:  # "how many fines" are the rows that have one
+    if nouns.is_amount(name, parse) and not name.subject:  # "How many fines" counts the rows that have one.
         as_present(name, parse)
         return Measure("count")
-    name.kind, is_distinct = "fill", bool(of_kind(parse.tokens, "distinct"))
+    name.kind = "fill"
+    is_distinct = bool(of_kind(parse.tokens, "distinct"))
     has_amount = any(not amount.subject for amount in _amounts(parse))
     if parse.is_korean and name.subject and has_amount and not _COUNTS_ROWS.search(cue.text):
         return None
@@ -97,14 +106,18 @@ def _as_count(cue: Token, parse: Parse) -> Measure | None:
 
 
 def _counted(cue: Token, parse: Parse) -> Token | None:
-    """In Korean, the noun before it. In English, the head of the phrase after it."""
+    """Returns the noun that is counted: in Korean the one before the cue, in English the head of the next phrase."""
     if parse.is_korean:
         name = beside(parse.tokens, cue, -1, GLUE | {"distinct", "sum", "have_after"})
         return name if name.kind == "name" and (name.names or name.subject) else None
-    leading = {"of", "fill", "distinct", "refer", "sum", *["adverbial"] * (cue.kind == "difference")}
-    names, token = [], beside(parse.tokens, cue, 1, leading)
+    leading = {"of", "fill", "distinct", "refer", "sum"}
+    if cue.kind == "difference":
+        leading.add("adverbial")
+    names = []
+    token = beside(parse.tokens, cue, 1, leading)
     while token.kind in ("name", "condition", "not", "or", "and") or _was_part_of_phrase(token):
-        names += [token] * (token.kind == "name" and bool(token.names or token.subject))
+        if token.kind == "name" and (token.names or token.subject):
+            names.append(token)
         token = beside(parse.tokens, token, 1, ())
     heads = [name for name in names if not is_verb(name) or is_plural(name)]
     heads = heads or [name for name in names if name.subject and not name.text.endswith("ed")]
@@ -116,15 +129,16 @@ def _was_part_of_phrase(token: Token) -> bool:
 
 
 def _is_summed(name: Token, cue: Token, parse: Parse) -> bool:
-    """Money is never "many", and 건 counts rows."""
+    """Says whether the cue asks for the sum of the named column. "How many" never sums money, and 건 counts rows."""
     if not nouns.is_amount(name, parse):
         return False
-    column = max(scores := parse.lexicon.scores(name, "number"), key=scores.__getitem__)
+    scores = parse.lexicon.scores(name, "number")
+    column = max(scores, key=scores.__getitem__)
     if re.search("much|차이|격차|difference|gap", cue.text):
         return True
     is_written = re.search(rf"(?i)\b{re.escape(name.text.removesuffix('s'))}s?\b", vocabulary.spaced(column.name))
     if name.subject and name.text.isascii() and spells(name, column) and not is_written:
-        return False  # "claims" and "screenings" are the rows, though Claimed and Screen have their stems
+        return False  # "Claims" and "screenings" are the rows, though Claimed and Screen have their stems.
     if cue.kind == "share":
         return True
     is_named_money = vocabulary.is_a("money", column.name) and not vocabulary.is_a("tally", column.name)
@@ -132,18 +146,23 @@ def _is_summed(name: Token, cue: Token, parse: Parse) -> bool:
 
 
 def _amounts(parse: Parse) -> list[Token]:
-    """Best first. A word that also names the table, or is a mere verb, is a measure only if it must be."""
+    """Returns the names that may be the measure, best first.
+
+    A word that also names the table, or is a mere verb, is a measure only if it must be.
+    """
     names = [token for token in of_kind(parse.tokens, "name") if nouns.is_amount(token, parse)]
     names = [name for name in names if not is_verb(name) or nouns.as_amount(name, parse) > nouns.SPELLS_IT]
     return sorted(names, key=lambda token: (bool(token.subject), is_verb(token), -nouns.as_amount(token, parse)))
 
 
 def _unnamed(cue: Token, parse: Parse) -> Measure:
-    """A total or an average of nothing in particular."""
-    operation, numbers, earlier = _OPERATIONS[cue.kind], parse.columns("number"), parse.earlier
+    """Picks the column for a total or an average that names none."""
+    operation = _OPERATIONS[cue.kind]
+    numbers = parse.columns("number")
+    earlier = parse.earlier
     for name in of_kind(parse.tokens, "name"):
         if vocabulary.is_a("measure", name.text) and not name.subject and not vocabulary.is_a("vague", name.text):
-            raise UnplacedError(name)  # "what did it cost?", of a sheet with no costs
+            raise UnplacedError(name)  # "What did it cost?" has no answer in a sheet with no costs.
     if anchors := [token for token in parse.tokens if token.detail == "anchor" and nouns.as_amount(token, parse)]:
         return Measure(operation, parse.best(anchors[0], "number"))
     if cue.kind == "sum" and not numbers:
@@ -154,7 +173,10 @@ def _unnamed(cue: Token, parse: Parse) -> Measure:
 
 
 def _quantity(cue: Token, parse: Parse) -> Column | None:
-    """Chairs are counted by the quantities of the rows for chairs, not by those rows."""
+    """Returns the column of quantities to add up, if the question counts a product.
+
+    Chairs are counted by the quantities in the rows for chairs, and not by the number of those rows.
+    """
     thing = beside(parse.tokens, cue, -1, ("fill",)) if parse.is_korean else beside(parse.tokens, cue, 1, ())
     quantities = [column for column in parse.columns("number") if "quantity" in vocabulary.meanings_in(column.name)]
     is_product = any("product" in vocabulary.meanings_in(column.name) for column in thing.values)
@@ -165,7 +187,7 @@ def _quantity(cue: Token, parse: Parse) -> Column | None:
 
 
 def _implied(extreme: Token, parse: Parse) -> Column:
-    """By a word such as "cheapest" or "latest"."""
+    """Returns the column that a word such as "cheapest" or "latest" implies."""
     if extreme.detail == "date":
         return nouns.take_date(extreme, parse, parse.columns("date"))
     name = parse.lexicon.name(extreme.detail)

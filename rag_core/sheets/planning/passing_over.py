@@ -1,4 +1,7 @@
-"""Unknown words that, by their place, are no condition. The answer is then unsure, and says what it left aside."""
+"""Passes over an unknown word whose place shows that it is not a condition.
+
+The answer is then unsure, and says what it left aside.
+"""
 
 import re
 
@@ -13,16 +16,20 @@ _ENGLISH_VERB = re.compile(r"[a-z]{3,}(?:ed|ing)")
 
 
 def pass_over(tokens: list[Token], is_korean: bool) -> list[Token]:
-    """One at most: a verb that only ties rows to a value, as in "treated by Dr Amari", or a noun for the rows."""
+    """Passes over at most one unknown word, and returns it in a list.
+
+    It is either a noun for the rows, or a verb that only ties rows to a value, as in "treated by Dr Amari".
+    """
     unknown = of_kind(tokens, "unknown")
     if len(unknown) != 1 or _DENIES.search(unknown[0].text):
         return []
     [token] = unknown
+    is_verb = _is_korean_verb if is_korean else _is_english_verb
     if _is_the_rows(token, tokens, is_korean):
         token.kind, token.subject = "name", 0.01
-    elif not vocabulary.meanings_in(token.text) and (_is_korean_verb if is_korean else _is_verb)(token, tokens):
+    elif not vocabulary.meanings_in(token.text) and is_verb(token, tokens):
         token.kind, token.is_light = "name", True
-    return [token] * (token.kind == "name")
+    return [token] if token.kind == "name" else []
 
 
 def _is_the_rows(token: Token, tokens: list[Token], is_korean: bool) -> bool:
@@ -31,10 +38,10 @@ def _is_the_rows(token: Token, tokens: list[Token], is_korean: bool) -> bool:
     return is_counted and vocabulary.is_a("thing", without_particle(token.text))
 
 
-def _is_verb(token: Token, tokens: list[Token]) -> bool:
+def _is_english_verb(token: Token, tokens: list[Token]) -> bool:
     before, after = beside(tokens, token, -1, ()), beside(tokens, token, 1, GLUE | {"by"})
-    is_asked = any(other.text.lower() in ("do", "does", "did") and other.start < token.start for other in tokens)
-    if before.kind in ("value", "name", "fill") and is_asked and after.kind in ("end", "sum", *_COMPLEMENTS):
+    follows_do = any(other.text.lower() in ("do", "does", "did") and other.start < token.start for other in tokens)
+    if before.kind in ("value", "name", "fill") and follows_do and after.kind in ("end", "sum", *_COMPLEMENTS):
         return before.kind != "fill" or before.text.lower() in ("we", "i", "they")
     has_subject = before.kind in ("be", "have", "who", "name") or before.text.lower() in ("that", "we")
     is_present = before.kind == "name" and (before.text.endswith("s") or after.kind in ("top", "bottom"))
@@ -47,6 +54,7 @@ def _is_verb(token: Token, tokens: list[Token]) -> bool:
 def _is_korean_verb(token: Token, tokens: list[Token]) -> bool:
     before, after = beside(tokens, token, -1), beside(tokens, token, 1, ())
     is_noun = token.text[-1] in "은는" and not after.subject and before.kind != "top"
+    # Hangul syllables cycle through 28 final consonants, and number 4 is ㄴ, which ends a verb before its noun.
     ends_in_n = "가" <= token.text[-1] <= "힣" and (ord(token.text[-1]) - ord("가")) % 28 == 4
     is_verb = bool(
         _KOREAN_VERB.fullmatch(token.text)

@@ -70,53 +70,69 @@ class Stretch(NamedTuple):
     first: Point
     last: Point
     side: str = ""
-    """`since`, `until`, `after` or `before`, where it is open at one end."""
+    """This is `since`, `until`, `after` or `before` if the stretch is open at one end."""
 
     @property
     def needs(self) -> set[str]:
-        """The parts of a date that a column must have."""
+        """The parts of a date that a column must have to be filtered by this stretch."""
         points = (self.first, self.last)
-        parts = {"year"} if any(point.year for point in points) else set()
-        parts |= {"month"} if any(point[1:3] != (1, 12) for point in points) else set()
-        return parts | ({"day"} if any(point.day for point in points) else set())
+        parts = set()
+        if any(point.year for point in points):
+            parts.add("year")
+        if any((point.first_month, point.last_month) != (1, 12) for point in points):
+            parts.add("month")
+        if any(point.day for point in points):
+            parts.add("day")
+        return parts
 
 
 def stretch_at(text: str, at: int) -> tuple[Stretch, int] | None:
+    """Reads the stretch of time that begins at `at`, and returns it with the position where it ends."""
     opening = _OPENING.match(text, at)
     side = str(opening.lastgroup) if opening else ""
-    if not (found := _point_at(text, opening.end() if opening else at)):
+    reading = _point_at(text, opening.end() if opening else at)
+    if not reading:
         return _relative(text, at)
-    first, end = found
+    first, end = reading
     link = _TO.match(text, end) or (re.compile(" and ").match(text, end) if side == "between" else None)
     last = first
     if link and (second := _point_at(text, link.end())):
-        (last, end), side = second, ""
+        last, end = second
+        side = ""
     elif side == "between":
         return None
     if closing := _CLOSING.match(text, end):
-        side, end = closing.lastgroup if closing.lastgroup and last is first else side, closing.end()
-    # "Orders from March" are March's.
+        if closing.lastgroup and last is first:
+            side = closing.lastgroup
+        end = closing.end()
+    # "Orders from March" means those in March, and not those since March.
     is_within = opening and opening[0].lower() == "from " and not closing and not first.day
     return Stretch(first, last, "" if is_within else side), end
 
 
 def as_filter(stretch: Stretch, column: Column, year: int | None) -> Filter | None:
-    """`year` is one that the question gives elsewhere. None where the year matters and nothing settles it."""
+    """Returns the stretch as a filter on a column of dates. `year` is one that the question gives elsewhere.
+
+    Returns None if the year matters and nothing settles it, or if there is no such date.
+    """
     first, last, side = stretch
     years = {day.year for day in column.span if day}
     year = last.year or first.year or year or (years.pop() if len(years) == 1 else None)
+    wraps = last.last_month < first.first_month  # "November to February" runs into the next year.
     if year is None or "year" not in column.date_parts:
-        months = range(first.first_month, last.last_month + 1 + 12 * (last.last_month < first.first_month))
-        named = Filter(op="month", column=column.name, values=[str((month - 1) % 12 + 1) for month in months])
-        return None if side or first.day or last.day else named
-    wraps = last.last_month < first.first_month
+        if side or first.day or last.day:
+            return None
+        last_month = last.last_month + 12 if wraps else last.last_month
+        months = range(first.first_month, last_month + 1)
+        return Filter(op="month", column=column.name, values=[str((month - 1) % 12 + 1) for month in months])
+    start_year = first.year or (year - 1 if wraps and last.year else year)
+    end_year = last.year or (year + 1 if wraps else year)
     with suppress(ValueError):
-        start = date(first.year or year - (wraps and bool(last.year)), first.first_month, first.day or 1)
-        end_year = last.year or year + wraps
+        start = date(start_year, first.first_month, first.day or 1)
         end = date(end_year, last.last_month, last.day or calendar.monthrange(end_year, last.last_month)[1])
-        one = timedelta(1)
-        low, high = {"since": (start, None), "until": (None, end), "after": (end + one, None)}.get(
-            side, (None, start - one) if side == "before" else (start, end)
+        one_day = timedelta(1)
+        low, high = {"since": (start, None), "until": (None, end), "after": (end + one_day, None)}.get(
+            side, (None, start - one_day) if side == "before" else (start, end)
         )
         return Filter(op="range", column=column.name, low=low and low.isoformat(), high=high and high.isoformat())
     return None
@@ -124,19 +140,25 @@ def as_filter(stretch: Stretch, column: Column, year: int | None) -> Filter | No
 
 def _point_at(text: str, at: int) -> tuple[Point, int] | None:
     match = max(filter(None, (pattern.match(text, at) for pattern in _POINTS)), key=lambda match: match.end())
-    if not match[0] or (
-        match[0].lower() in ("may", "mar")
-        and not re.search(r"(?i)\b(?:in|of|for|to|and|or|from|about|since|after|before|between|until) $", text[:at])
+    if not match[0]:
+        return None
+    # "May" and "mar" are verbs too, so alone they are months only after a word such as "in".
+    if match[0].lower() in ("may", "mar") and not re.search(
+        r"(?i)\b(?:in|of|for|to|and|or|from|about|since|after|before|between|until) $", text[:at]
     ):
         return None
     given = match.groupdict()
-    year = int(given["year"]) + 2000 * (len(given["year"]) == 2) if given.get("year") else None
+    year: int | None = None
+    if digits := given.get("year"):
+        year = 2000 + int(digits) if len(digits) == 2 else int(digits)
     if given.get("ago"):
-        year = date.today().year - (given["ago"].lower() in ("last", "작년", "지난해"))
+        years_ago = 1 if given["ago"].lower() in ("last", "작년", "지난해") else 0
+        year = date.today().year - years_ago
     for name, length in (("quarter", 3), ("half", 6)):
         if nth := given.get(name):
-            last = (int(nth) if nth.isdigit() else _NTH[nth.lower()]) * length or 12
-            return Point(year, last - length + 1, last), match.end()
+            ordinal = int(nth) if nth.isdigit() else _NTH[nth.lower()]
+            last_month = ordinal * length or 12  # The ordinal 0 stands for the last of the year.
+            return Point(year, last_month - length + 1, last_month), match.end()
     if not (month := given.get("month")):
         return Point(year), match.end()
     number = int(month) if month.isdigit() else month_number(month)
@@ -157,7 +179,7 @@ def _relative(text: str, at: int) -> tuple[Stretch, int] | None:
 
 
 def weekdays_at(text: str, at: int) -> tuple[list[str], int] | None:
-    """As a `weekday` filter numbers them, and where they end."""
+    """Reads the days of the week that begin at `at`. Returns their numbers, from 1 for Monday, and where they end."""
     if match := _DAYS.match(text, at):
         named = [
             _ENGLISH.index(group.lower()) if group.isascii() else _KOREAN.index(group)

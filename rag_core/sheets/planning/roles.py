@@ -1,4 +1,4 @@
-"""Gives the words that are no condition their parts: by what the rows are grouped and ranked, and what is shown."""
+"""Gives a role to each word that is not a condition: what the rows are grouped and ranked by, and what is shown."""
 
 import re
 from typing import NamedTuple
@@ -31,10 +31,13 @@ class _Asked(NamedTuple):
 
 
 def take_limit(parse: Parse) -> int | None:
-    """The 3 of "top 3", "which three" and "가장 큰 품목 3개". Call it before numbers are taken for conditions."""
+    """Takes the 3 of "top 3", "which three" or "가장 큰 품목 3개". Call it before numbers are taken for conditions."""
     tokens = parse.tokens
-    for token in of_kind(tokens, "number") if of_kind(tokens, "top", "bottom") else ():
-        before, (value, unit) = beside(tokens, token, -1, ("fill", "be", "of")), token.detail.low
+    if not of_kind(tokens, "top", "bottom"):
+        return None
+    for token in of_kind(tokens, "number"):
+        before = beside(tokens, token, -1, ("fill", "be", "of"))
+        value, unit = token.detail.low
         is_free = (
             before.kind in ("top", "bottom", "which", "who", "list", "end")
             or beside(tokens, token, -1, ()).text.lower() == "the"
@@ -46,10 +49,12 @@ def take_limit(parse: Parse) -> int | None:
 
 
 def query_of(parse: Parse, limit: int | None) -> TableQuery | None:
-    """Without its filter. None if it asks for nothing, as "and for Central?" does."""
-    groups, extreme = _groups(parse), next(iter(of_kind(parse.tokens, "top", "bottom")), None)
+    """Returns the query without its filter, or None if the question asks for nothing, as in "and for Central?"."""
+    groups = _groups(parse)
+    extreme = next(iter(of_kind(parse.tokens, "top", "bottom")), None)
     asked = _asked(parse, extreme)
-    operation, column = measure = take_measure(parse, extreme)
+    measure = take_measure(parse, extreme)
+    operation, column = measure
     if extreme:
         return _ranked(parse, extreme, limit, asked, groups, measure)
     wants_rows = bool(asked or of_kind(parse.tokens, "list"))
@@ -66,7 +71,8 @@ def query_of(parse: Parse, limit: int | None) -> TableQuery | None:
 
 
 def _groups(parse: Parse) -> list[Group]:
-    tokens, groups = parse.tokens, []
+    tokens = parse.tokens
+    groups = []
     for cue in of_kind(tokens, "by", "by_after"):
         name = beside(tokens, cue, 1, ("fill",)) if cue.kind == "by" else beside(tokens, cue, -1, ())
         while group := _as_group(name, parse):
@@ -78,9 +84,10 @@ def _groups(parse: Parse) -> list[Group]:
 
 
 def _as_group(name: Token, parse: Parse) -> Group | None:
-    """None for "top three by amount" and "average per order"."""
+    """Returns the group that a name stands for. There is none in "top three by amount" or "average per order"."""
     if name.kind == "period":
-        name.kind, needed = "fill", {"year": "year", "weekday": "day"}.get(name.detail, "month")
+        name.kind = "fill"
+        needed = {"year": "year", "weekday": "day"}.get(name.detail, "month")
         dates = [column for column in parse.columns("date") if needed in column.date_parts]
         return Group(column=nouns.take_date(name, parse, dates).name, period=name.detail)
     scores = parse.lexicon.scores(name) if name.kind == "name" else {}
@@ -95,14 +102,16 @@ def _as_group(name: Token, parse: Parse) -> Group | None:
 
 
 def _asked(parse: Parse, extreme: Token | None) -> _Asked | None:
-    who, places = next(iter(of_kind(parse.tokens, "who")), None), _places_asked_about(parse, extreme)
+    who = next(iter(of_kind(parse.tokens, "who")), None)
+    candidates = _tokens_asked_about(parse, extreme)
     is_by_date = bool(extreme and extreme.detail)
-    for name in places:
+    for name in candidates:
         if name.kind == "period" and (group := _as_group(name, parse)):
             return _Asked(parse.lexicon.table.column(group.column), group)
         if name.kind != "name":
             continue
-        scores, is_date = parse.lexicon.scores(name), bool(parse.lexicon.scores(name, "date"))
+        scores = parse.lexicon.scores(name)
+        is_date = bool(parse.lexicon.scores(name, "date"))
         is_measure = nouns.as_amount(name, parse) >= max(scores.values(), default=1)
         if not name.subject and (is_measure or is_verb(name)):
             continue
@@ -111,35 +120,48 @@ def _asked(parse: Parse, extreme: Token | None) -> _Asked | None:
             and not (extreme and is_measure)
             and not (is_by_date and is_date and not nouns.entity(name, parse))
         ):
-            if who and name is not places[0]:
+            if who and name is not candidates[0]:
                 break
             name.kind = "fill"
             return _Asked(nouns.entity(name, parse))
         if parse.lexicon.scores(name, "text", "identifier", "flag") or (is_date and not is_by_date):
             name.subject = 0
             return _Asked(nouns.take(name, parse, *nouns.LABELS))
-    return _Asked(_person(who, parse)) if who else _Asked() if of_kind(parse.tokens, "which") else None
+    if who:
+        return _Asked(_person(who, parse))
+    return _Asked() if of_kind(parse.tokens, "which") else None
 
 
-def _places_asked_about(parse: Parse, extreme: Token | None) -> list[Token]:
-    """Beside the question word. A ranking may do without one: "top three customers"."""
-    tokens, over = parse.tokens, GLUE | {"top", "bottom", "distinct", "list", "condition"}
-    places = [beside(tokens, token, 1, over) for token in of_kind(tokens, "which", "who", "list")]
-    places += [beside(tokens, token, -1) for token in of_kind(tokens, "which_after", "who") if parse.is_korean]
-    others = [token for token in of_kind(tokens, "name", "period") if extreme and (not is_verb(token) or token.subject)]
-    return places + sorted(others, key=lambda token: bool(token.subject))
+def _tokens_asked_about(parse: Parse, extreme: Token | None) -> list[Token]:
+    """Returns the tokens that may say what is asked for, beginning with those beside a question word.
+
+    A ranking may have no question word, as in "top three customers", so its other names follow.
+    """
+    tokens = parse.tokens
+    over = GLUE | {"top", "bottom", "distinct", "list", "condition"}
+    candidates = [beside(tokens, token, 1, over) for token in of_kind(tokens, "which", "who", "list")]
+    if parse.is_korean:
+        candidates += [beside(tokens, token, -1) for token in of_kind(tokens, "which_after", "who")]
+    if extreme:
+        names = [token for token in of_kind(tokens, "name", "period") if not is_verb(token) or token.subject]
+        candidates += sorted(names, key=lambda token: bool(token.subject))
+    return candidates
 
 
 def _person(who: Token, parse: Parse) -> Column:
-    texts, verbs = parse.columns("text"), filter(is_verb, of_kind(parse.tokens, "name"))
-    people = [text for text in texts if vocabulary.is_a("person", text.name)]
-    named = [text for text in texts if all(map(_A_PERSONS_NAME.fullmatch, list(text.distinct.values())[:30]))]
+    """Returns the column that "who" asks for."""
+    texts = parse.columns("text")
+    verbs = filter(is_verb, of_kind(parse.tokens, "name"))
+    people = [column for column in texts if vocabulary.is_a("person", column.name)]
+    with_names = [
+        column for column in texts if all(map(_A_PERSONS_NAME.fullmatch, list(column.distinct.values())[:30]))
+    ]
     options = (
         [column for verb in verbs for column in parse.lexicon.scores(verb, "text")]
-        or [person for person in people if "name" in vocabulary.meanings_in(person.name) and nouns.names_rows(person)]
-        or [person for person in people if person in named]
-        or people + [column for column in named if not vocabulary.meanings_in(column.name)]
-        or named
+        or [column for column in people if "name" in vocabulary.meanings_in(column.name) and nouns.names_rows(column)]
+        or [column for column in people if column in with_names]
+        or people + [column for column in with_names if not vocabulary.meanings_in(column.name)]
+        or with_names
     )
     return parse.best_of(who, dict.fromkeys(options, 1))
 
@@ -149,29 +171,38 @@ def _ranked(
 ) -> TableQuery:
     operation, column = measure
     is_better_low = column is not None and vocabulary.is_a("burden", column.name)
-    is_top = (extreme.kind == "top") != bool(is_better_low and re.search("best|worst|좋|나쁜", extreme.text))
+    is_top = extreme.kind == "top"
+    if is_better_low and re.search("best|worst|좋|나쁜", extreme.text):
+        is_top = not is_top
     ranking = TableQuery(
         order="descending" if is_top else "ascending",
         limit=limit or (None if re.search("ending|순", extreme.text) else 1),
     )
-    of_one = TableQuery(operation="highest" if is_top else "lowest", column=column and column.name, groups=groups)
-    if groups and not (asked and asked.column) and column and not operation and not limit:  # "highest fee by vet"
-        return of_one
+    extreme_value = TableQuery(
+        operation="highest" if is_top else "lowest", column=column and column.name, groups=groups
+    )
+    if groups and not (asked and asked.column) and column and not operation and not limit:
+        return extreme_value  # "Highest fee by vet" asks for each group's highest value.
     is_overall = column is not None and adds_up(column) and any(token.text == "overall" for token in parse.tokens)
     is_one_row = column is not None and operation is None and _ranks_rows(column, extreme) and not is_overall
-    if groups := [*(asked.groups if asked and not is_one_row else []), *groups]:
-        how = operation or ("sum" if column else "count")
-        return ranking.model_copy(update={"operation": how, "column": column and column.name, "groups": groups})
+    if asked and not is_one_row:
+        groups = [*asked.groups, *groups]
+    if groups:
+        operation = operation or ("sum" if column else "count")
+        return ranking.model_copy(update={"operation": operation, "column": column and column.name, "groups": groups})
     if column is None and re.search("most|fewest|least|많|적", extreme.text) and of_kind(parse.tokens, "name"):
-        raise UnplacedError(extreme)  # the most of what?
+        raise UnplacedError(extreme)  # The question does not say of what it wants the most.
     column = column or parse.amount(extreme, parse.columns("number"))
     if not (asked or limit or _other_names(parse)) and column.kind == "number":
-        return of_one.model_copy(update={"column": column.name})
+        return extreme_value.model_copy(update={"column": column.name})
     return ranking.model_copy(update={"operation": "list", "column": column.name, "show": _shown(parse, asked, column)})
 
 
 def _ranks_rows(column: Column, extreme: Token) -> bool:
-    """The product with the highest price is one row's. The region with the highest sales is a sum's."""
+    """Says whether single rows are ranked, and not sums.
+
+    The product with the highest price is found in one row. The region with the highest sales is found by a sum.
+    """
     meanings = vocabulary.meanings_in(column.name)
     is_price = "price" in meanings and "spending" not in meanings
     return column.kind == "date" or extreme.detail not in (None, "sold") or not adds_up(column) or is_price
@@ -183,10 +214,13 @@ def _other_names(parse: Parse) -> list[Token]:
 
 
 def _shown(parse: Parse, asked: _Asked | None, measure: Column | None) -> list[str]:
-    """Nothing, for whole rows."""
-    wanted = [*(nouns.take(name, parse) for name in _other_names(parse)), *filter(None, [measure])]
+    """Returns the names of the columns that a list shows. An empty result stands for whole rows."""
+    wanted = [nouns.take(name, parse) for name in _other_names(parse)]
+    if measure:
+        wanted.append(measure)
     if asked and asked.column and asked.groups:
         return list(dict.fromkeys(column.name for column in [asked.column, *wanted]))
     labels = [column for column in parse.columns("text", "identifier")[:4] if column.variety > 0.5][:2]
-    first = [*filter(None, [asked and asked.column]), *(labels or parse.columns("text")[:1])]
-    return list(dict.fromkeys(column.name for column in [*first, *wanted])) if wanted else []
+    leading = [asked.column] if asked and asked.column else []
+    leading += labels or parse.columns("text")[:1]
+    return list(dict.fromkeys(column.name for column in [*leading, *wanted])) if wanted else []
