@@ -1,1 +1,1 @@
-"""Gives exact figures from tables. `planning/` makes a `TableQuery` of a question, and the tool `query` runs it."""
+"""Gives exact figures from tables. `planning/` turns a question into a `TableQuery`, and `outcomes.query` runs it."""

@@ -1,4 +1,4 @@
-"""What a column's cells mean as numbers or dates. The whole column decides how each is to be read."""
+"""Reads a column's cells as numbers or dates. The whole column decides how each cell is to be read."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -23,7 +23,7 @@ _SAME_UNIT = {"USD": "$", "EUR": "€", "GBP": "£", "KRW": "₩", "원": "₩",
 _DURATION = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d))?")
 _MOST_DIGITS = 30
 ANY_YEAR = 1904
-"""Stands in where a cell names only a month."""
+"""This year stands in where a cell names only a month."""
 _WITH_POINT = re.compile(r"(?:[1-9]\d{0,2}(?:,\d\d)*(?:[,' ’]\d{3})+|\d*)(?:\.\d*)?")
 _WITH_COMMA = re.compile(r"(?:[1-9]\d{0,2}(?:[.' ’]\d{3})+|\d*)(?:,\d+)?")
 _TIME = r"(?:[T, ]+(?:오[전후] )?\d{1,2}:\d\d.*)?"
@@ -51,16 +51,16 @@ class AmbiguousError(InputError):
 
 
 def same_form(cell: str) -> str:
-    """Equal for "Late", "LATE" and "late."."""
+    """Returns a key that is the same for "Late", "LATE" and "late."."""
     return fold(cell).rstrip(". ")
 
 
 def unit_of(cell: str) -> str:
-    """`:` for a length of time."""
+    """Returns the unit that a cell is written with, `:` for a length of time, or "" if it has none."""
     if _DURATION.fullmatch(cell):
         return ":"
-    found = re.search(_UNITS, cell)
-    return _SAME_UNIT.get(found[0], found[0]) if found else ""
+    match = re.search(_UNITS, cell)
+    return _SAME_UNIT.get(match[0], match[0]) if match else ""
 
 
 def looks_like_number(cell: str) -> bool:
@@ -74,75 +74,94 @@ def looks_like_date(cell: str) -> bool:
     return not cell.isdigit() and any(as_date(cell, day_first=order) for order in (True, False))
 
 
-def number_reader(cells: list[str], others: Iterable[str]) -> Callable[[str], Decimal | None]:
-    """`1,234` is a thousand and more unless the column, or else the sheet's `others`, writes decimals with a comma."""
+def number_reader(cells: list[str], sheet_cells: Iterable[str]) -> Callable[[str], Decimal | None]:
+    """Returns a function that reads this column's cells as numbers.
+
+    The comma of `1,234` separates thousands unless the column, or else the sheet, writes decimals with a comma.
+    """
     point, comma, either = _conventions(cells)
     if point and comma:
         raise AmbiguousError(f"{point}”, “{comma}", "number")
     if not point and not comma and either:
-        point, comma, _ = _conventions(others)
+        point, comma, _ = _conventions(sheet_cells)
         if "." in either and not point and not comma:
             raise AmbiguousError(either, "number")
     return lambda cell: as_number(cell, decimal_comma=bool(comma and not point))
 
 
 def _conventions(cells: Iterable[str]) -> tuple[str, str, str]:
-    """A value that needs a decimal point, one that needs a decimal comma, and one that could have either."""
-    found = {}
+    """Returns a cell that needs a decimal point, one that needs a decimal comma, and one that could have either.
+
+    Each is "" if there is no such cell.
+    """
+    examples = {}
     for cell in cells:
         if ("." in cell or "," in cell) and (match := _NUMBER.fullmatch(plain_forms(cell))):
             digits = match["digits"].strip()
-            found[bool(_WITH_POINT.fullmatch(digits)), bool(_WITH_COMMA.fullmatch(digits))] = cell
-    return found.get((True, False), ""), found.get((False, True), ""), found.get((True, True), "")
+            fits_point = bool(_WITH_POINT.fullmatch(digits))
+            fits_comma = bool(_WITH_COMMA.fullmatch(digits))
+            examples[fits_point, fits_comma] = cell
+    return examples.get((True, False), ""), examples.get((False, True), ""), examples.get((True, True), "")
 
 
 def as_number(cell: str, *, decimal_comma: bool = False) -> Decimal | None:
-    """A length of time is in seconds."""
+    """Reads a cell as a number, or returns None. A length of time such as 1:30 is given in seconds."""
     if time := _DURATION.fullmatch(cell):
         return Decimal(int(time[1][:9]) * 3600 + int(time[2]) * 60 + int(time[3] or 0))
     match = _NUMBER.fullmatch(plain_forms(cell))
-    if not match or not (_WITH_COMMA if decimal_comma else _WITH_POINT).fullmatch(digits := match["digits"].strip()):
+    if not match:
+        return None
+    digits = match["digits"].strip()
+    form = _WITH_COMMA if decimal_comma else _WITH_POINT
+    if not form.fullmatch(digits):
         return None
     digits = re.sub(r"[^\d,]", "", digits).replace(",", ".") if decimal_comma else re.sub(r"[^\d.]", "", digits)
     is_negative = match["before"] not in ("", "+") or match["sign"] or match["after"] == "-"
-    number = Decimal("-" * bool(is_negative) + digits + (match["power"] or ""))
+    sign = "-" if is_negative else ""
+    number = Decimal(sign + digits + (match["power"] or ""))
     return number if max(number.adjusted(), -int(number.as_tuple().exponent)) < _MOST_DIGITS else None
 
 
 def date_reader(cells: Iterable[str], *, is_korean: bool) -> Callable[[str], date | None]:
-    """Korean sheets write 24.03.05 with the year first. Elsewhere that could as well be a day."""
-    found = [match for cell in cells if (match := _YEAR_LAST.fullmatch(cell))]
-    if found and all(len(match[1]) == len(match[4]) == 2 and int(match[3]) <= 12 for match in found):
+    """Returns a function that reads this column's cells as dates, or raises `AmbiguousError` if the order is unclear.
+
+    Korean sheets write 24.03.05 with the year first. Elsewhere the 24 could as well be a day.
+    """
+    # In each match, groups 1, 3 and 4 are the three numbers and group 2 is the separator.
+    matches = [match for cell in cells if (match := _YEAR_LAST.fullmatch(cell))]
+    if matches and all(len(match[1]) == len(match[4]) == 2 and int(match[3]) <= 12 for match in matches):
         if is_korean:
             return lambda cell: as_date(f"{_year(cell[:2])}{cell[2:]}" if _YEAR_LAST.fullmatch(cell) else cell)
-        if len({match[1] for match in found}) < len({match[4] for match in found}) > 2:
-            raise AmbiguousError(found[0][0], "date")
-    day_first = any(int(match[1]) > 12 or match[2] == "." for match in found)
-    month_first = any(int(match[3]) > 12 for match in found)
-    unclear = next((match[0] for match in found if int(match[1]) != int(match[3])), None)
+        first_numbers = {match[1] for match in matches}
+        last_numbers = {match[4] for match in matches}
+        # Years vary less than days, so here the first number may be the year.
+        if len(first_numbers) < len(last_numbers) and len(last_numbers) > 2:
+            raise AmbiguousError(matches[0][0], "date")
+    day_first = any(int(match[1]) > 12 or match[2] == "." for match in matches)
+    month_first = any(int(match[3]) > 12 for match in matches)
+    unclear = next((match[0] for match in matches if int(match[1]) != int(match[3])), None)
     if unclear and day_first == month_first:
         raise AmbiguousError(unclear, "date")
     return lambda cell: as_date(cell, day_first=day_first)
 
 
 def parts_given(cell: str) -> set[str]:
-    """Which of a date's parts it states."""
+    """Returns which of year, month and day a date cell states."""
     if match := _WHOLE_MONTH.fullmatch(cell):
         return {"month", "year"} if match["year"] or match["of"] else {"month"}
     return {"year"} if re.fullmatch(r"\d{4}년?", cell) else {"year", "month", "day"}
 
 
 def as_date(cell: str, *, day_first: bool = True) -> date | None:
-    """A year or a month stands for its first day."""
+    """Reads a cell as a date, or returns None. A year or a month alone stands for its first day."""
     with suppress(ValueError, StopIteration):
         if re.fullmatch(r"(?:1[5-9]|2[01])\d\d년?", cell):
             return date(int(cell[:4]), 1, 1)
         if match := _WHOLE_MONTH.fullmatch(cell):
             name = match["number"] or match["name"]
-            return date(
-                int(match["year"] or match["of"] or ANY_YEAR), int(name) if name.isdigit() else month_number(name), 1
-            )
-        if re.fullmatch(r"[2-5]\d{4}", cell):  # a spreadsheet's count of days, saved without its format
+            year = int(match["year"] or match["of"] or ANY_YEAR)
+            return date(year, int(name) if name.isdigit() else month_number(name), 1)
+        if re.fullmatch(r"[2-5]\d{4}", cell):  # A date saved without its format is a count of days.
             return date(1899, 12, 30) + timedelta(int(cell))
         if match := _YEAR_FIRST.fullmatch(cell):
             return date(*map(int, filter(None, match.groups())))
@@ -155,9 +174,12 @@ def as_date(cell: str, *, day_first: bool = True) -> date | None:
 
 
 def month_number(name: str) -> int:
-    return next(n for n, month in enumerate(MONTHS, 1) if month.startswith(name.lower()))
+    return next(number for number, month in enumerate(MONTHS, 1) if month.startswith(name.lower()))
 
 
 def _year(digits: str) -> int:
-    """Two digits are read as spreadsheets read them."""
-    return int(digits) + (0 if len(digits) == 4 else 2000 if int(digits) < 50 else 1900)
+    """Reads a year. As in spreadsheets, two digits stand for a recent year: here, one from 1950 to 2049."""
+    year = int(digits)
+    if len(digits) == 4:
+        return year
+    return year + (2000 if year < 50 else 1900)

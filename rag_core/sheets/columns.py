@@ -20,9 +20,10 @@ _IDENTIFIER = re.compile(
 )
 _COUNT_OF = re.compile(r"(?i)(?:number|num|no\.?|#) of")
 _ONE_THING = re.compile(r"(?i)(?!children|people|staff)[a-z]+(?<!s)(?<!ed)")
-"""Order, but not Orders or Ordered."""
+"""This matches a singular noun: Order, but not Orders or Ordered."""
 _A_YEAR = re.compile(r"19\d\d|20[0-4]\d")
-_YES, _NO = ({*"yes y true t o ✓ ☒ 예 네 유 있음".split()}, {*"no n false f x ☐ 아니오 아니요 무 없음".split()})
+_YES = set("yes y true t o ✓ ☒ 예 네 유 있음".split())
+_NO = set("no n false f x ☐ 아니오 아니요 무 없음".split())
 _SAMPLE = 200
 
 
@@ -31,17 +32,19 @@ class Column:
     name: str
     cells: list[str]
     siblings: list[list[str]]
+    """The cells of every column of the table, this one included."""
 
     @cached_property
     def distinct(self) -> dict[str, str]:
-        """By folded form, with the commonest spelling."""
+        """Maps each different value, in its `same_form`, to its commonest spelling. Blanks are left out."""
         counted = reversed(self._counts.most_common())
         return {key: cell for cell, _ in counted if (key := cells.same_form(cell)) not in cells.BLANKS}
 
     @cached_property
     def kind(self) -> Literal["flag", "date", "identifier", "number", "text"]:
-        sample, meanings = self._sample, vocabulary.meanings_in(self.name)
-        if sample and {cells.same_form(each) for each in sample} <= _YES | _NO:
+        sample = self._sample
+        meanings = vocabulary.meanings_in(self.name)
+        if sample and {cells.same_form(cell) for cell in sample} <= _YES | _NO:
             return "flag"
         if sum(map(cells.looks_like_date, sample)) > 0.6 * len(sample):
             return "date"
@@ -51,13 +54,13 @@ class Column:
             return "date"
         if sum(map(cells.looks_like_number, sample)) <= 0.6 * len(sample):
             return "identifier" if _IDENTIFIER.search(self.name) or self._has_codes() else "text"
-        is_named_so = _IDENTIFIER.search(self.name) and not _COUNT_OF.match(self.name)
-        is_padded = any(re.fullmatch(r"0\d+", each) for each in sample)
-        return "identifier" if is_named_so or is_padded or self._numbers_its_rows() else "number"
+        is_named_as_id = _IDENTIFIER.search(self.name) and not _COUNT_OF.match(self.name)
+        is_padded = any(re.fullmatch(r"0\d+", cell) for cell in sample)
+        return "identifier" if is_named_as_id or is_padded or self._numbers_its_rows() else "number"
 
     @property
     def variety(self) -> float:
-        """1 if no cell repeats."""
+        """The number of different cells as a share of all cells. It is 1 if no cell repeats."""
         return len(self._counts) / max(1, len(self.cells))
 
     @property
@@ -66,14 +69,19 @@ class Column:
 
     @cached_property
     def yes_of_two(self) -> list[str]:
-        """Where its only other value denies it: Paid and Unpaid, 완료 and 미완료."""
-        short, long = sorted(self.distinct, key=len) if len(self.distinct) == 2 else ("", "")
+        """The positive value, if the column has two values and one denies the other: Paid and Unpaid, 완료 and 미완료.
+
+        For any other column the list is empty.
+        """
+        if len(self.distinct) != 2:
+            return []
+        short, long = sorted(self.distinct, key=len)
         is_denied = re.fullmatch(rf"(?:un|in|no[nt]|[미불비안])\W?{re.escape(short)}", long)
         return [self.distinct[short]] if is_denied else []
 
     @cached_property
     def units(self) -> list[str]:
-        """Those that its numbers are written with."""
+        """The units that the column's numbers are written with."""
         return sorted({cells.unit_of(cell) for cell, number in self._numbers.items() if number is not None} - {""})
 
     @property
@@ -90,18 +98,19 @@ class Column:
 
     @cached_property
     def span(self) -> tuple[Any, Any]:
-        """Its least and greatest number or date."""
-        known = [date for date in (self._dates if self.kind == "date" else self._numbers).values() if date is not None]
-        return min(known, default=None), max(known, default=None)
+        """The column's least and greatest number or date. Both are None if no cell can be read as one."""
+        parsed = self._dates if self.kind == "date" else self._numbers
+        values = [value for value in parsed.values() if value is not None]
+        return min(values, default=None), max(values, default=None)
 
     @cached_property
     def labels(self) -> pa.Array:
-        """One spelling for cells that differ only in case. Null where blank."""
+        """The cells as text, with one spelling for those that have the same form. A blank cell is null."""
         return self._array(lambda cell: self.distinct.get(cells.same_form(cell)), pa.string())
 
     @cached_property
     def values(self) -> pa.Array:
-        """Dates, or else exact numbers. Raises `AmbiguousError` where they can be read in two ways."""
+        """The cells as dates, or else as exact numbers. Raises `AmbiguousError` if they can be read in two ways."""
         if self.kind == "date":
             return self._array(self._dates.get, pa.date32())
         places = max((-int(number.as_tuple().exponent) for number in self._numbers.values() if number), default=0)
@@ -122,7 +131,8 @@ class Column:
 
     @cached_property
     def _numbers(self) -> dict[str, Decimal | None]:
-        read = cells.number_reader(sorted(self._counts), (cell for other in self.siblings for cell in other[:500]))
+        sheet_cells = (cell for sibling in self.siblings for cell in sibling[:500])
+        read = cells.number_reader(sorted(self._counts), sheet_cells)
         return {cell: read(cell) for cell in self._counts}
 
     @cached_property
@@ -136,16 +146,20 @@ class Column:
 
     def _has_codes(self) -> bool:
         is_first = self.cells is self.siblings[0]
-        return is_first and bool(self._sample) and all(re.fullmatch(r"[\w-]*\d", each) for each in self._sample)
+        return is_first and bool(self._sample) and all(re.fullmatch(r"[\w-]*\d", cell) for cell in self._sample)
 
     def _numbers_its_rows(self) -> bool:
-        """Whole numbers that rise by one, or that open each row under no measure's name, are labels and not amounts."""
+        """Says whether the column's whole numbers are labels and not amounts.
+
+        They are labels if the header names one thing, if they rise by one, or if they are the first column and either
+        never repeat or only count upwards. They are never labels under the name of a measure.
+        """
         if len(self.cells) < 3 or vocabulary.is_a("measure", self.name) or _COUNT_OF.match(self.name):
             return False
         if not all(re.fullmatch(r"[0-9]{1,18}(?:\.0)?", cell) for cell in self._counts):
             return False
         if vocabulary.is_a("thing", self.name) and _ONE_THING.fullmatch(self.name):
             return True
-        steps = {float(b) - float(a) for a, b in pairwise(self.cells)}
+        steps = {float(below) - float(above) for above, below in pairwise(self.cells)}
         is_first = self.cells is self.siblings[0]
         return (steps == {1} and len(self.cells) > 3) or (is_first and (self.variety == 1 or steps <= {0, 1}))

@@ -22,8 +22,8 @@ def measure_of(query: TableQuery, language: Language) -> str:
 
 def as_question(query: TableQuery, language: Language) -> str:
     groups = ", ".join(group_name(group.column, group.period, language) for group in query.groups)
-    by = say("sheets.by", language, groups=groups) if groups else ""
-    return " · ".join(filter(None, [measure_of(query, language), by, filter_in_words(query.filter, language)]))
+    grouping = say("sheets.by", language, groups=groups) if groups else ""
+    return " · ".join(filter(None, [measure_of(query, language), grouping, filter_in_words(query.filter, language)]))
 
 
 def group_name(column: str, period: str | None, language: Language) -> str:
@@ -33,49 +33,61 @@ def group_name(column: str, period: str | None, language: Language) -> str:
 def filter_in_words(test: Filter | None, language: Language, *, is_inner: bool = False) -> str:
     if test is None:
         return ""
-    either, values = f" {say('sheets.or', language)} ", test.values
+    either = f" {say('sheets.or', language)} "
     if test.op == "not":
-        only = test.parts[0] if len(test.parts) == 1 else Filter(op="or", parts=test.parts)
-        if only.op == "is":
-            return f"{only.column} ≠ {', '.join(only.values)}"
-        if only.op == "blank":
-            return say("sheets.filled", language, column=only.column)
-        return say("sheets.not", language, filters=filter_in_words(only, language))
+        negated = test.parts[0] if len(test.parts) == 1 else Filter(op="or", parts=test.parts)
+        if negated.op == "is":
+            return f"{negated.column} ≠ {', '.join(negated.values)}"
+        if negated.op == "blank":
+            return say("sheets.filled", language, column=negated.column)
+        return say("sheets.not", language, filters=filter_in_words(negated, language))
     if test.op in ("and", "or"):
-        words = ("; " if test.op == "and" else either).join(
-            filter_in_words(p, language, is_inner=True) for p in test.parts
-        )
+        separator = "; " if test.op == "and" else either
+        words = separator.join(filter_in_words(part, language, is_inner=True) for part in test.parts)
         return f"({words})" if is_inner else words
     if test.op == "range":
-        if test.low is not None and test.high is not None:
-            return f"{test.low} {'≤<'[test.excludes_low]} {test.column} {'≤<'[test.excludes_high]} {test.high}"
-        sign = "≥>"[test.excludes_low] if test.high is None else "≤<"[test.excludes_high]
-        return f"{test.column} {sign} {test.high if test.low is None else test.low}"
+        return _range_in_words(test)
     if test.op in ("is", "exceeds"):
-        return f"{test.column} {'=' if test.op == 'is' else '>'} {either.join(values)}"
+        return f"{test.column} {'=' if test.op == 'is' else '>'} {either.join(test.values)}"
     if test.op == "weekday":
         names = dict(zip("1234567", say("sheets.weekdays", language).split(), strict=True))
-        return f"{test.column} = {either.join(names.get(each, each) for each in values)}"
+        return f"{test.column} = {either.join(names.get(day, day) for day in test.values)}"
     keys = {"blank": "sheets.blank", "contains": "sheets.contains", "month": "sheets.in_month"}
-    return say(keys[test.op], language, column=test.column, value=either.join(values))
+    return say(keys[test.op], language, column=test.column, value=either.join(test.values))
+
+
+def _range_in_words(test: Filter) -> str:
+    if test.high is None:
+        return f"{test.column} {'>' if test.excludes_low else '≥'} {test.low}"
+    below_high = f"{test.column} {'<' if test.excludes_high else '≤'} {test.high}"
+    if test.low is None:
+        return below_high
+    return f"{test.low} {'<' if test.excludes_low else '≤'} {below_high}"
 
 
 def written(figure: Figure, language: Language) -> str:
-    """Only a quotient is ever rounded."""
+    """Writes a figure with its unit. Only a quotient is ever rounded, and is then marked with ≈."""
     if figure.value is None:
         return say("sheets.none", language)
-    value, sign, unit = figure.value.copy_abs(), "-" * (figure.value < 0), figure.unit
+    value = figure.value.copy_abs()
+    sign = "-" if figure.value < 0 else ""
+    unit = figure.unit
     if unit == ":":
-        return "≈" * (value != round(value)) + sign + as_time(value)
-    is_long = int(value.as_tuple().exponent) < -_MOST_PLACES
-    digits = f"{value:,.{2 if value >= 1 else 6}f}" if is_long else f"{value:,f}"
-    body = unit + digits if unit in CURRENCIES else digits + " " * (unit.isascii() and unit.isalpha()) + unit
-    return "≈" * is_long + sign + body
+        is_rounded = value != round(value)
+        body = as_time(value)
+    else:
+        is_rounded = int(value.as_tuple().exponent) < -_MOST_PLACES
+        places = 2 if value >= 1 else 6
+        digits = f"{value:,.{places}f}" if is_rounded else f"{value:,f}"
+        space = " " if unit.isascii() and unit.isalpha() else ""
+        body = unit + digits if unit in CURRENCIES else digits + space + unit
+    return f"≈{sign}{body}" if is_rounded else sign + body
 
 
 def as_time(seconds: Decimal) -> str:
     minutes, rest = divmod(round(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}" + f":{rest:02}" * bool(rest)
+    hours_and_minutes = f"{minutes // 60}:{minutes % 60:02}"
+    return f"{hours_and_minutes}:{rest:02}" if rest else hours_and_minutes
 
 
 def _side(side: Side, language: Language) -> str:

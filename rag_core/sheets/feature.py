@@ -1,4 +1,4 @@
-"""A request for a figure over rows, and what any other answer should say of a table."""
+"""Answers a request for a figure over a table's rows, and adds to other answers what they should say of a table."""
 
 from dataclasses import dataclass, replace
 
@@ -41,7 +41,10 @@ class FigureRequest(Request):
         return self.yields_to_prose(evidence) and super().suits_a_model(evidence)
 
     def yields_to_prose(self, evidence: Evidence) -> bool:
-        """A question on days of leave may fit a staff list, and is still the handbook's to answer."""
+        """Says whether a passage should answer instead of the table.
+
+        A question on days of leave may fit a staff list, and is still the handbook's to answer.
+        """
         if self.fit.is_firm or not evidence.sentences:
             return False
         best = evidence.sentences[0].unit
@@ -53,7 +56,7 @@ class FigureRequest(Request):
 
 @dataclass(frozen=True)
 class GivenQuery(DirectRequest):
-    """The caller wrote the query."""
+    """A request whose query was written by the caller."""
 
     table: Table
     query: TableQuery
@@ -95,7 +98,8 @@ def figures(fit: Fit, corpus: Corpus, language: Language) -> Draft:
         )
     if len(fit.plans) > _MOST_ANSWERED:
         draft = draft.with_notice("documents_skipped", say("sheets.more_tables", count=_MOST_ANSWERED))
-    if fit.tables_tried == MOST_TRIED < (total := len(sheets_in(corpus.documents))):
+    total = len(sheets_in(corpus.documents))
+    if fit.tables_tried == MOST_TRIED and total > MOST_TRIED:
         draft = draft.with_notice("documents_skipped", say("sheets.tried", count=MOST_TRIED, total=total))
     return draft
 
@@ -103,17 +107,18 @@ def figures(fit: Fit, corpus: Corpus, language: Language) -> Draft:
 def _planned_by_model(request: FigureRequest, corpus: Corpus) -> Draft | None:
     if corpus.chat_model is None or corpus.log.has_lost_model:
         return None
-    question, table = request.question, request.fit.plans[0].table
+    question = request.question
+    table = request.fit.plans[0].table
     earlier = [turn.content for turn in question.history if turn.role == "user"][-_EARLIER_FOR_THE_MODEL:]
     try:
-        written = by_model(corpus.chat_model, table, [*earlier, question.text])
+        model_query = by_model(corpus.chat_model, table, [*earlier, question.text])
     except ChatError as error:
         corpus.log.lose_model(error)
         return None
-    if written is None:
+    if model_query is None:
         return None
     corpus.log.notice("query_by_model", say("sheets.by_model"))
-    return query(corpus, table, written, question.language).draft
+    return query(corpus, table, model_query, question.language).draft
 
 
 def amend(draft: Draft, request: Request, evidence: Evidence, corpus: Corpus) -> Draft:
@@ -127,7 +132,7 @@ def amend(draft: Draft, request: Request, evidence: Evidence, corpus: Corpus) ->
         for passage in evidence.sources[:_BEST_HITS]:
             if not _is_in_a_sheet(passage, evidence) and (figure := _from_a_document(request, passage, corpus)):
                 return figure
-    if isinstance(request, FigureRequest) and draft.kind != "figure":  # some rows must never pass for all
+    if isinstance(request, FigureRequest) and draft.kind != "figure":  # A few rows must never pass for all.
         for document, sheet in sheets_in(corpus.documents):
             if holds_any((document, sheet), draft.cited()):
                 message = say("sheets.sample", table=document.source, columns=listed(sheet.columns, "en", 40))
@@ -145,8 +150,9 @@ def _with_overviews(draft: Draft, corpus: Corpus, language: Language) -> Draft:
 
 
 def _from_a_document(request: Request, passage: StoredPassage, corpus: Corpus) -> Draft | None:
-    """A table within a document is computed over only where the question is wholly in its terms."""
-    question, table = request.question, holding(corpus, passage)
+    """Computes a figure from a table within a document, but only if the question is wholly in that table's terms."""
+    question = request.question
+    table = holding(corpus, passage)
     if not table or len(table.rows) < 2 or len(question.text) > LONGEST_QUESTION:
         return None
     try:

@@ -19,17 +19,22 @@ _MOST_KEPT = 500
 def computed(table: Table, query: TableQuery, language: Language) -> Draft:
     outcome = execute(table, query)
     is_list = query.operation == "list" and len(outcome.rows) > 0
-    quotes, covered = _stretches(table, outcome.rows[: 0 if is_list else _MOST_CITED * 10].to_pylist())
+    # Each line of a list cites its own row.
+    rows_to_cite: list[int] = [] if is_list else outcome.rows[: _MOST_CITED * 10].to_pylist()
+    quotes, covered = _stretches(table, rows_to_cite)
     conditions = filter_in_words(query.filter, language)
-    used = say("sheets.used", language, count=len(outcome.rows))
+    result = _rows(table, query, outcome, language) if query.operation == "list" else _figures(query, outcome, language)
     lines = [
-        *(_rows(table, query, outcome, language) if query.operation == "list" else _figures(query, outcome, language)),
+        *result,
         *_row_of_extreme(table, query),
         Line(say("sheets.filter" if conditions else "sheets.no_filter", language, filters=conditions)),
         Line(say("sheets.read", language, total=len(table.rows), table=table.name), "computed", layout="continuation"),
-        *([] if is_list else [Line(used, "computed", quotes or (table.header,), "continuation")]),
     ]
-    listed, empty = len(outcome.rows) if is_list else len(outcome.figures), _without_values(table, query, outcome.rows)
+    if not is_list:
+        used = say("sheets.used", language, count=len(outcome.rows))
+        lines.append(Line(used, "computed", quotes or (table.header,), "continuation"))
+    listed = len(outcome.rows) if is_list else len(outcome.figures)
+    empty = _without_values(table, query, outcome.rows)
     remarks = [
         ("rows_left_out", table.left_out, say("sheets.totals", language, count=table.left_out)),
         ("rows_left_out", table.struck, say("sheets.struck", language, count=table.struck)),
@@ -55,7 +60,7 @@ def _figures(query: TableQuery, outcome: Outcome, language: Language) -> list[Li
         rows = (table_row([*figure.group, written(figure, language)]) for figure in outcome.figures[:_MOST_SHOWN])
         return [
             Line(table_row(header).text, layout="header_row"),
-            *(Line(r.text, "computed", layout="row") for r in rows),
+            *(Line(row.text, "computed", layout="row") for row in rows),
         ]
     result = "; ".join(written(figure, language) for figure in outcome.figures)
     if query.comparison and outcome.sides:
@@ -65,20 +70,31 @@ def _figures(query: TableQuery, outcome: Outcome, language: Language) -> list[Li
 
 
 def _rows(table: Table, query: TableQuery, outcome: Outcome, language: Language) -> list[Line]:
-    rows, columns = outcome.rows[:_MOST_SHOWN].to_pylist(), [table.column(name) for name in query.show]
+    rows = outcome.rows[:_MOST_SHOWN].to_pylist()
+    columns = [table.column(name) for name in query.show]
     count = Figure(group=[], value=len(outcome.rows))
-    lines = [Line(f"{measure_of(query, language)}: {written(count, language)}.", "computed")]
+    count_line = Line(f"{measure_of(query, language)}: {written(count, language)}.", "computed")
+    if not rows:
+        return [count_line]
     if not columns:
-        quoted = (Line(table.rows[n].text, "quoted", (table.rows[n],), "row") for n in rows)
-        return [*lines, Line(table.header.text, "quoted", (table.header,), "header_row"), *quoted] if rows else lines
+        return [count_line, *_quoted_rows(table, rows)]
     if len(rows) == 1:
         cells = "; ".join(
             f"{column.name}: {column.cells[rows[0]] or say('sheets.empty', language)}" for column in columns
         )
         return [Line(f"{cells}.", "computed", (table.rows[rows[0]],))]
-    chosen = (Line(table_row(c.cells[n] for c in columns).text, "computed", (table.rows[n],), "row") for n in rows)
-    header = Line(table_row(column.name for column in columns).text, layout="header_row")
-    return [*lines * (not query.limit), header, *chosen] if rows else lines
+    lines = [] if query.limit else [count_line]
+    lines.append(Line(table_row(column.name for column in columns).text, layout="header_row"))
+    for row in rows:
+        text = table_row([column.cells[row] for column in columns]).text
+        lines.append(Line(text, "computed", (table.rows[row],), "row"))
+    return lines
+
+
+def _quoted_rows(table: Table, rows: list[int]) -> list[Line]:
+    """Quotes whole rows under the table's header."""
+    header = Line(table.header.text, "quoted", (table.header,), "header_row")
+    return [header, *(Line(table.rows[row].text, "quoted", (table.rows[row],), "row") for row in rows)]
 
 
 def _row_of_extreme(table: Table, query: TableQuery) -> list[Line]:
@@ -86,12 +102,12 @@ def _row_of_extreme(table: Table, query: TableQuery) -> list[Line]:
         return []
     order = "descending" if query.operation == "highest" else "ascending"
     rows = execute(table, query.model_copy(update={"operation": "list", "order": order, "limit": 1})).rows
-    quoted = [Line(table.rows[n].text, "quoted", (table.rows[n],), "row") for n in rows[:_MOST_SHOWN].to_pylist()]
-    return [Line(table.header.text, "quoted", (table.header,), "header_row"), *quoted] if quoted else []
+    shown = rows[:_MOST_SHOWN].to_pylist()
+    return _quoted_rows(table, shown) if shown else []
 
 
 def _without_values(table: Table, query: TableQuery, rows: pa.Array) -> int:
-    """Cells of the measure that hold no number, and cells that a filter could not read as a number or a date."""
+    """Counts the measure's cells that hold no number, and the cells that a filter cannot read as a number or date."""
     tested = [table.column(name) for name in (query.filter.columns() if query.filter else ())]
     count = sum(
         column.values.null_count - column.labels.null_count for column in tested if column.kind in ("number", "date")
@@ -101,9 +117,9 @@ def _without_values(table: Table, query: TableQuery, rows: pa.Array) -> int:
 
 
 def _stretches(table: Table, rows: list[int]) -> tuple[tuple[Quote, ...], int]:
-    """Rows that follow one another share a citation. Also gives how many rows these cover."""
+    """Returns the quotes that cite the rows, and how many rows they cover. Consecutive rows share one quote."""
     stretches: list[Quote] = []
-    for count, row in enumerate(table.rows[n] for n in rows):
+    for count, row in enumerate(table.rows[index] for index in rows):
         if stretches and stretches[-1].passage is row.passage and stretches[-1].end + 1 == row.start:
             stretches[-1] = Quote(row.passage, stretches[-1].start, row.end)
         elif len(stretches) == _MOST_CITED:

@@ -1,4 +1,4 @@
-"""Which rows pass a filter. A comparison with an empty cell neither holds nor fails, so `not` does not let it in."""
+"""Finds the rows that pass a filter. A comparison with an empty cell neither holds nor fails, even under `not`."""
 
 from datetime import date
 from functools import reduce
@@ -15,7 +15,7 @@ from rag_core.sheets.loading import Table
 
 
 def passing(table: Table, *filters: Filter | None) -> pa.Array:
-    """Their places, in order."""
+    """Returns the indexes of the rows that pass all of the filters, in order."""
     masks = [_mask(table, test) for test in filters if test]
     return pc.indices_nonzero(reduce(pc.and_kleene, masks, pa.repeat(True, len(table.rows))))
 
@@ -24,7 +24,8 @@ def _mask(table: Table, test: Filter) -> pa.Array:
     if test.op in ("and", "or", "not"):
         if not test.parts:
             raise InputError(say("sheets.filter_empty"))
-        joined = reduce(pc.and_kleene if test.op == "and" else pc.or_kleene, [_mask(table, p) for p in test.parts])
+        join = pc.and_kleene if test.op == "and" else pc.or_kleene
+        joined = reduce(join, [_mask(table, part) for part in test.parts])
         return pc.invert(joined) if test.op == "not" else joined
     column = table.column(test.column)
     if test.op == "blank":
@@ -62,14 +63,16 @@ def _within(column: Column, low: str | None, high: str | None, excludes_low: boo
         raise cells.AmbiguousError("”, “".join(column.units[:2]), "unit")
     if low is None and high is None:
         raise InputError(say("sheets.filter_empty"))
-    tests = [
+    limits = [
         (low, pc.greater if excludes_low else pc.greater_equal),
         (high, pc.less if excludes_high else pc.less_equal),
     ]
-    return reduce(pc.and_kleene, [test(*_alike(column, bound)) for bound, test in tests if bound is not None])
+    masks = [compare(*_in_same_type(column, bound)) for bound, compare in limits if bound is not None]
+    return reduce(pc.and_kleene, masks)
 
 
-def _alike(column: Column, bound: str) -> tuple[pa.Array, pa.Scalar]:
+def _in_same_type(column: Column, bound: str) -> tuple[pa.Array, pa.Scalar]:
+    """Returns the column's values and the bound in one Arrow type, so that they can be compared."""
     value = cells.as_date(bound) if column.kind == "date" else cells.as_number(bound)
     if value is None or column.kind in ("text", "flag"):
         raise InputError(say("sheets.not_comparable", column=column.name, value=bound))

@@ -24,7 +24,7 @@ _OF_A_RULE = re.compile(
     r"|\b(?:am|do) i\b(?! have(?! to))"
     r"|[아어여해]도 ?[되돼]|[아어여해]야 ?[하되돼해합]|(?<![알볼]) 수 ?있"
 )
-"""What one may, must or will do. Rows say only what was done."""
+"""This matches a question on what one may, must or will do. Rows cannot answer it: they say only what was done."""
 
 
 @dataclass(frozen=True)
@@ -32,14 +32,14 @@ class Fit:
     words: str
     """The question as the planner read it."""
     plans: list[Planned]
-    """There are several where sheets are alike, and none if the question is too long to read."""
+    """There are several plans where sheets are alike, and none if the question is too long to read."""
     is_firm: bool = False
     """The question is so plainly about the table that no passage need be weighed against it."""
     tables_tried: int = 0
 
 
 def fit_of(question: str, earlier: Sequence[str], corpus: Corpus) -> Fit | None:
-    """Gives None if the question is no figure or look-up of any sheet in scope."""
+    """Returns the best plans for a question, or None if it asks for no figure or look-up from any sheet in scope."""
     is_only_sheets = all(document.sheets for document in corpus.documents)
     if not is_only_sheets and _OF_A_RULE.search(question):
         return None
@@ -51,13 +51,14 @@ def fit_of(question: str, earlier: Sequence[str], corpus: Corpus) -> Fit | None:
     for turn in earlier[-_MOST_EARLIER:]:
         if len(turn) <= LONGEST_QUESTION:
             last = next((planned for planned in _best(tidied(turn), tables, corpus, last) if planned.query), None)
-    best = _best(words := tidied(question), tables, corpus, last)
+    words = tidied(question)
+    best = _best(words, tables, corpus, last)
     if not best or not _fits(best[0], is_only_sheets=is_only_sheets, has_rivals=len(tables) > 1):
         return None
     first = best[0]
     if first.query is None:
         return Fit(words, [first], tables_tried=len(sheets))
-    if earlier and first.points_back and not first.follows:  # "those" are rows that no query has picked
+    if earlier and first.points_back and not first.follows:  # No earlier query picked the rows of "those".
         return None
     is_particular = first.asks_for_a_figure and bool(first.query.filter or first.query.groups)
     return Fit(words, best, is_only_sheets or first.follows or is_particular, len(sheets))
@@ -78,36 +79,47 @@ def _fits(planned: Planned, *, is_only_sheets: bool, has_rivals: bool) -> bool:
 
 
 def _likely(question: str, corpus: Corpus) -> list[PlacedSheet]:
-    if len(sheets := sheets_in(corpus.documents)) <= MOST_TRIED:
+    """Returns the sheets to try: all of them if there are few, or else those that best match the question."""
+    sheets = sheets_in(corpus.documents)
+    if len(sheets) <= MOST_TRIED:
         return sheets
-    asked, meant = set(terms(question)), vocabulary.meanings_in(question)
-    found = [passage for passage, _ in look_up(corpus.only(document.id for document, _ in sheets), asked, 50)]
+    question_terms = set(terms(question))
+    meanings = vocabulary.meanings_in(question)
+    spreadsheets = corpus.only(document.id for document, _ in sheets)
+    hits = [passage for passage, _ in look_up(spreadsheets, question_terms, 50)]
 
     def score(placed: PlacedSheet) -> float:
         document, sheet = placed
         names = [document.source, sheet.name, *sheet.columns]
-        alike = sum(bool(meant & vocabulary.meanings_in(name)) for name in names[:100])
-        return len(asked & set(terms(" ".join(names)))) + holds_any(placed, found) + min(alike, 3) / 4
+        alike = sum(bool(meanings & vocabulary.meanings_in(name)) for name in names[:100])
+        shared_terms = question_terms & set(terms(" ".join(names)))
+        return len(shared_terms) + int(holds_any(placed, hits)) + min(alike, 3) / 4
 
     return sorted(filter(score, sheets), key=score, reverse=True)[:MOST_TRIED]
 
 
 def _best(question: str, tables: list[Table], corpus: Corpus, last: Planned | None) -> list[Planned]:
     """Gives the plans that fit best. Among equals, one that places every word leads."""
-    embedder, plans = corpus.query_embedder, []
+    embedder = corpus.query_embedder
+    plans = []
     for table in tables:
+        earlier_query = last.query if last and last.table is table else None
         try:
-            plans.append(plan(question, table, embedder, last.query if last and last.table is table else None))
+            plans.append(plan(question, table, embedder, earlier_query))
         except AmbiguousError as error:
-            plans.append(Planned(table, LEAST_FIT, True, failure=error))
+            plans.append(Planned(table, LEAST_FIT, asks_for_a_figure=True, failure=error))
 
     def rank(planned: Planned) -> float:
-        is_alike = language_of(planned.table.header.text) == question_language(question)
+        is_same_language = language_of(planned.table.header.text) == question_language(question)
         is_placed = bool(planned.query) or isinstance(planned.failure, TwoReadingsError)
-        is_its_own = planned.fit >= LEAST_FIT or planned.follows
-        for_placing = (1.2 * is_placed + 0.3 * bool(planned.query)) * (1 if is_its_own else 0.3)
+        is_about_table = planned.fit >= LEAST_FIT or planned.follows
+        for_placing = (1.2 if is_placed else 0) + (0.3 if planned.query else 0)
+        if not is_about_table:
+            for_placing *= 0.3
         for_words = planned.fit + 0.7 * planned.spelt - len(planned.passed_over)
-        return for_words + for_placing + planned.follows + 0.1 * is_alike
+        return for_words + for_placing + int(planned.follows) + (0.1 if is_same_language else 0)
 
     plans.sort(key=rank, reverse=True)
-    return [other for other in plans if rank(other) == rank(plans[0]) and bool(other.query) == bool(plans[0].query)]
+    return [
+        planned for planned in plans if rank(planned) == rank(plans[0]) and bool(planned.query) == bool(plans[0].query)
+    ]

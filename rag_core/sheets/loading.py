@@ -15,7 +15,7 @@ from rag_core.text.marks import standing
 from rag_core.text.normalising import fold
 
 _FURTHEST = 200
-"""Passages to either side, in a document that is no spreadsheet."""
+"""Outside a spreadsheet, a table is followed for this many passages to either side."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,10 +24,11 @@ class Table:
     rows: list[Quote]
     columns: list[Column]
     left_out: int
-    """Its own totals and remarks, which would count everything twice."""
+    """How many rows are the table's own totals and remarks. With its totals, everything would count twice."""
     filled_down: list[str]
+    """The names of the columns whose labels were copied into the blank cells below them."""
     struck: int = 0
-    """Rows that are wholly struck out."""
+    """How many rows are wholly struck out."""
 
     @property
     def name(self) -> str:
@@ -61,27 +62,33 @@ def holds_any(placed: PlacedSheet, passages: list[StoredPassage]) -> bool:
 
 @lru_cache(maxsize=16)
 def _load(text: DocumentText, start: int, stop: int) -> Table | None:
-    """A revision never changes, so its table can be kept. None if it was removed meanwhile."""
+    """Loads a table, or returns None if its document was removed. It can be cached, as a revision never changes."""
     passages = text.passages(start, stop)
     return _table(passages) if passages else None
 
 
 def holding(corpus: Corpus, passage: StoredPassage) -> Table | None:
-    """The table of a Word file, PDF or web page that a passage is part of. Each of its passages repeats the header."""
-    if len(own := _headers(passage)) != 1:
+    """Returns the table of a Word file, PDF or web page that a passage is part of, if it can be read whole.
+
+    The table's other passages are known by their header row, which each of them repeats.
+    """
+    headers = _headers(passage)
+    if len(headers) != 1:
         return None
+
+    def is_in_table(neighbour: StoredPassage) -> bool:
+        return neighbour.heading == passage.heading and headers[0] in _headers(neighbour)
+
     near = corpus.passages_near(passage, _FURTHEST, _FURTHEST - 1)
-    before, after = (
-        list(takewhile(lambda other: other.heading == passage.heading and own[0] in _headers(other), side))
-        for side in (
-            [other for other in reversed(near) if other.position < passage.position],
-            [other for other in near if other.position > passage.position],
-        )
-    )
+    earlier = [neighbour for neighbour in reversed(near) if neighbour.position < passage.position]
+    later = [neighbour for neighbour in near if neighbour.position > passage.position]
+    before = list(takewhile(is_in_table, earlier))
+    after = list(takewhile(is_in_table, later))
     whole = [*reversed(before), passage, *after]
-    is_plain = all(len(_headers(passage)) == 1 and not passage.by_ocr for passage in whole)
+    is_plain = all(len(_headers(member)) == 1 and not member.by_ocr for member in whole)
     # Rows that go on over a page without their header cannot be told from another table's.
-    goes_on = any(passage.position == whole[-1].position + 1 and passage.parts[0].kind == "row" for passage in near)
+    next_position = whole[-1].position + 1
+    goes_on = any(neighbour.position == next_position and neighbour.parts[0].kind == "row" for neighbour in near)
     return _table(whole) if is_plain and not goes_on and max(len(before), len(after)) < _FURTHEST - 1 else None
 
 
@@ -94,7 +101,8 @@ def _table(passages: list[StoredPassage]) -> Table:
     quotes: list[Quote] = []
     texts: list[str] = []
     by_formula = set()
-    for passage, part in ((of_row, part) for of_row in passages for part in of_row.parts if part.kind == "row"):
+    row_parts = ((passage, part) for passage in passages for part in passage.parts if part.kind == "row")
+    for passage, part in row_parts:
         quote = Quote(passage, part.start, part.end)
         if part.is_overflow:
             texts[-1] += f" {quote.text}"
@@ -103,21 +111,32 @@ def _table(passages: list[StoredPassage]) -> Table:
             by_formula.add(len(quotes))
         quotes.append(quote)
         texts.append(quote.text)
-    names = _each_once(cells_of(header.text))
-    rows = [(cells_of(standing(text)) + [""] * len(names))[: len(names)] for text in texts]
-    struck = {n for n, row in enumerate(rows) if not any(row) and "~~" in texts[n]}
-    kept = [n for n in records_of(rows, by_formula) if n not in struck]
-    grid, filled = [[rows[n][x] for n in kept] for x in range(len(names))], []
-    for x, name in enumerate(names):
-        if not (down := filled_down(grid[x])):
+
+    names = _unique_names(cells_of(header.text))
+    width = len(names)
+    rows = [(cells_of(standing(text)) + [""] * width)[:width] for text in texts]
+    struck = {index for index, row in enumerate(rows) if not any(row) and "~~" in texts[index]}
+    records = [index for index in records_of(rows, by_formula) if index not in struck]
+    grid = [[rows[index][position] for index in records] for position in range(width)]
+
+    filled_names = []
+    for position, name in enumerate(names):
+        filled_cells = filled_down(grid[position])
+        if not filled_cells:
             break
-        grid[x] = down
-        filled.append(name)
-    columns = [Column(name, own, grid) for name, own in zip(names, grid, strict=True)]
-    return Table(header, [quotes[n] for n in kept], columns, len(rows) - len(kept) - len(struck), filled, len(struck))
+        grid[position] = filled_cells
+        filled_names.append(name)
+
+    columns = [Column(name, cells, grid) for name, cells in zip(names, grid, strict=True)]
+    left_out = len(rows) - len(records) - len(struck)
+    return Table(header, [quotes[index] for index in records], columns, left_out, filled_names, len(struck))
 
 
-def _each_once(names: list[str]) -> list[str]:
-    """A query names its columns."""
-    first = {fold(name): n for n, name in reversed(list(enumerate(names)))}
-    return [name if name and first[fold(name)] == n else f"{name} ({n + 1})".strip() for n, name in enumerate(names)]
+def _unique_names(names: list[str]) -> list[str]:
+    """Adds the column's number to each empty or repeated name, because a query refers to columns by name."""
+    seen: set[str] = set()
+    unique = []
+    for number, name in enumerate(names, 1):
+        unique.append(name if name and fold(name) not in seen else f"{name} ({number})".strip())
+        seen.add(fold(name))
+    return unique

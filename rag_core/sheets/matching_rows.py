@@ -1,4 +1,4 @@
-"""From a computed answer back to its table and the rows that it used."""
+"""Leads from a computed answer back to its table and the rows that it used."""
 
 import re
 
@@ -17,13 +17,15 @@ def table_of(passage_id: str, corpus: Corpus) -> Table:
     for passage in corpus.passages(ids):
         sheets = loading.sheets_in([corpus.readable[passage.revision]])
         tables = loading.tables_of(corpus, [sheet for sheet in sheets if loading.holds_any(sheet, [passage])])
-        if table := tables[0] if tables else loading.holding(corpus, passage):
+        table = tables[0] if tables else loading.holding(corpus, passage)
+        if table:
             return table
     raise InputError(say("sheets.not_a_table"))
 
 
 def matching_rows(computation: Computation, corpus: Corpus, most: int | None = None) -> list[list[str]]:
-    """The header comes first."""
+    """Returns the header, and then the cells of each row that a computation used."""
     table = table_of(computation.table, corpus)
     rows = execute(table, computation.query).rows[:most].to_pylist()
-    return [[column.name for column in table.columns], *([column.cells[n] for column in table.columns] for n in rows)]
+    header = [column.name for column in table.columns]
+    return [header, *([column.cells[row] for column in table.columns] for row in rows)]

@@ -42,25 +42,25 @@ def with_assumptions(corpus: Corpus, planned: Planned, question: str, language: 
     assert planned.query is not None
     table, asked = planned.table, planned.query
     if asked.operation == "sum" and asked.column and not (asked.groups or asked.comparison):
-        with suppress(AmbiguousError):  # the query meets it again, and says so
+        with suppress(AmbiguousError):  # `query` meets the same error below, and reports it.
             asked = _as_look_up(table, asked)
     draft = query(corpus, table, asked, language).draft
     if draft.refused:
         return draft
-    told = (
+    assumptions = (
         say("sheets.assumed", language, words=token.text, column=columns[0].name) for token, columns in planned.assumed
     )
-    others = [_reworded(question, token, column) for token, columns in planned.assumed for column in columns[1:3]]
-    notices = [*(Notice(code="column_assumed", message=message) for message in told), *draft.notices]
+    choices = [_reworded(question, token, column) for token, columns in planned.assumed for column in columns[1:3]]
+    notices = [*(Notice(code="column_assumed", message=message) for message in assumptions), *draft.notices]
     aside = [Line(say("sheets.passed_over", language, words=token.text)) for token in planned.passed_over]
     certainty: Certainty = "unsure" if aside else "sure"
-    return replace(draft, lines=aside + draft.lines, certainty=certainty, notices=notices, choices=others)
+    return replace(draft, lines=aside + draft.lines, certainty=certainty, notices=notices, choices=choices)
 
 
 def _as_look_up(table: Table, total: TableQuery) -> TableQuery:
-    """The "total" of one row is that row's cell."""
-    is_one = total.filter and len(execute(table, TableQuery(filter=total.filter)).rows) == 1
-    return TableQuery(operation="list", filter=total.filter, show=[str(total.column)]) if is_one else total
+    """Turns a sum over a single row into a look-up, since the "total" of one row is that row's cell."""
+    is_one_row = total.filter and len(execute(table, TableQuery(filter=total.filter)).rows) == 1
+    return TableQuery(operation="list", filter=total.filter, show=[str(total.column)]) if is_one_row else total
 
 
 def failure_of(planned: Planned, question: str, language: Language) -> Draft:
@@ -68,16 +68,13 @@ def failure_of(planned: Planned, question: str, language: Language) -> Draft:
     if isinstance(error, TwoReadingsError):
         names = [column.name for column in error.columns[:4]]
         asking = say("sheets.which", language, table=table.name, words=error.token.text, columns=" / ".join(names))
-        return Draft(
-            [Line(asking)], "none", choices=[_reworded(question, error.token, column) for column in error.columns[:4]]
-        )
+        choices = [_reworded(question, error.token, column) for column in error.columns[:4]]
+        return Draft([Line(asking)], "none", choices=choices)
     if isinstance(error, AmbiguousError):
         return _ambiguous(error, table, language)
     assert isinstance(error, UnplacedError)
-    words, columns = (
-        " ".join(token.text for token in error.tokens),
-        listed([c.name for c in table.columns], language, 40),
-    )
+    words = " ".join(token.text for token in error.tokens)
+    columns = listed([column.name for column in table.columns], language, 40)
     key = "sheets.unplaced" if error.is_absent else "sheets.not_understood"
     return own_words(
         say("answers.refusal", language),
@@ -87,15 +84,16 @@ def failure_of(planned: Planned, question: str, language: Language) -> Draft:
 
 
 def _reworded(question: str, token: Token, column: Column) -> str:
-    """The column's name takes the place of a word for it, and goes before a value, a bound or a time."""
+    """Rewrites the question so that it names the column.
+
+    The name follows a word such as "total", replaces a word for the column, and goes before a value, bound or time.
+    """
     before, after = question[: token.start], question[token.end :]
     if token.kind in ("sum", "average", "median", "top", "bottom", "count", "who"):
         return f"{before}{token.text} {column.name}{after}"
-    return (
-        f"{before}{column.name}{after}"
-        if token.names and not token.values
-        else f"{before}{column.name} {token.text}{after}"
-    )
+    if token.names and not token.values:
+        return f"{before}{column.name}{after}"
+    return f"{before}{column.name} {token.text}{after}"
 
 
 def _ambiguous(error: AmbiguousError, table: Table, language: Language) -> Draft:

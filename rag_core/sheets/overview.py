@@ -43,9 +43,10 @@ def _about(table: Table, column: Column, language: Language) -> str:
         return say(f"sheets.unclear_{error.kind}", language, table=table.name, value=error.value)
     if column.variety > 0.8:
         return say("sheets.different", language, count=len(column.distinct))
-    counts = sorted(pc.value_counts(column.labels.drop_null()).to_pylist(), key=lambda each: -each["counts"])
+    counts = sorted(pc.value_counts(column.labels.drop_null()).to_pylist(), key=lambda count: -count["counts"])
     return listed([f"{count['values']} ({count['counts']:,})" for count in counts], language, _MOST_VALUES)
 
 
 def adds_up(column: Column) -> bool:
+    """Says whether the column's sum means something. That of percentages, ages or scores does not."""
     return column.unit != "%" and not vocabulary.is_a("level", column.name)

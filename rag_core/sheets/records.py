@@ -1,4 +1,4 @@
-"""Which of a table's rows are records, as against its totals and remarks; and labels that were written only once."""
+"""Tells a table's records from its totals and remarks, and fills in labels that were written only once."""
 
 import re
 from decimal import Decimal
@@ -14,52 +14,79 @@ _LOOKED_AT = 500
 
 
 def records_of(rows: list[Row], by_formula: set[int]) -> list[int]:
-    """A total is known by its formula, its label or its arithmetic. A row with one cell among many is a remark."""
-    width, sample = len(rows[0]) if rows else 0, rows[:_LOOKED_AT]
-    figures = [
-        x for x in range(width) if 2 * sum(looks_like_number(r[x]) for r in sample) > sum(bool(r[x]) for r in sample)
-    ]
-    labels = [x for x in range(width) if x not in figures and 2 * sum(bool(r[x]) for r in sample) > len(sample)]
-    kept: list[int] = []
-    run_start = 0
-    for n, row in enumerate(rows):
-        is_sparse = not all(row[x] for x in labels)
-        is_bare = 2 * sum(not row[x] for x in labels) > len(labels) or n == len(rows) - 1
-        least = 2 if is_sparse else 3
+    """Returns the indexes of the rows that are records, and not totals or remarks.
+
+    A total is known by its formula, its label or its arithmetic. A row with one filled cell among many is a remark.
+    """
+    width = len(rows[0]) if rows else 0
+    sample = rows[:_LOOKED_AT]
+    number_columns: list[int] = []
+    label_columns: list[int] = []
+    for column in range(width):
+        filled = sum(bool(row[column]) for row in sample)
+        if 2 * sum(looks_like_number(row[column]) for row in sample) > filled:
+            number_columns.append(column)
+        elif 2 * filled > len(sample):
+            label_columns.append(column)
+
+    records: list[int] = []
+    run_start = 0  # A subtotal adds up the records from here on, and a grand total adds up those from 0.
+    for index, row in enumerate(rows):
+        missing_labels = sum(not row[column] for column in label_columns)
+        is_sparse = missing_labels > 0
+        may_be_sum = 2 * missing_labels > len(label_columns) or index == len(rows) - 1
+        min_rows = 2 if is_sparse else 3
         if (
-            n in by_formula
+            index in by_formula
             or (width > 2 and row.count("") == width - 1)
-            or _is_labelled(row, labels, is_sparse or len(labels) == 1)
-            or (is_bare and any(_adds_up(row, rows, kept, start, figures, least) for start in {run_start, 0}))
+            or _has_total_label(row, label_columns, is_sparse or len(label_columns) == 1)
+            or (
+                may_be_sum
+                and any(_adds_up(row, rows, records, start, number_columns, min_rows) for start in {run_start, 0})
+            )
         ):
-            run_start = len(kept)
+            run_start = len(records)
         else:
-            kept.append(n)
-    return kept
+            records.append(index)
+    return records
 
 
-def _is_labelled(row: Row, labels: list[int], is_sparse: bool) -> bool:
-    """A full row may be a firm called Total Energies, or a rating of Average."""
+def _has_total_label(row: Row, label_columns: list[int], is_sparse: bool) -> bool:
+    """Says whether a row is labelled as a total.
+
+    The test is stricter for a full row, which may be a firm called Total Energies or a rating of Average.
+    """
     if not is_sparse:
-        return bool(labels) and re.fullmatch(_WORD, row[labels[0]], re.I) is not None
+        return bool(label_columns) and re.fullmatch(_WORD, row[label_columns[0]], re.I) is not None
     words = [cell for cell in row if cell and not looks_like_number(cell)]
     is_alone = len(set(words)) == 1 and _ONLY_A_LABEL.fullmatch(words[0])
     return bool(is_alone) or (len(set(words)) <= 2 and any(map(_HAS_A_LABEL.fullmatch, words)))
 
 
-def _adds_up(row: Row, rows: list[Row], kept: list[int], start: int, figures: list[int], least: int) -> bool:
-    """Among many bare rows, only a sum of the last few is looked for, so that the work stays linear."""
-    if len(kept) - start < least or (len(kept) - start > _LOOKED_AT and row is not rows[-1]):
+def _adds_up(
+    row: Row, rows: list[Row], records: list[int], start: int, number_columns: list[int], min_rows: int
+) -> bool:
+    """Says whether at least half of the row's non-zero numbers are the sums of the records from `start` on.
+
+    Only the table's last row is checked against a long run of records, so that the work stays linear.
+    """
+    run_length = len(records) - start
+    if run_length < min_rows or (run_length > _LOOKED_AT and row is not rows[-1]):
         return False
-    stated = {x: number for x in figures if (number := as_number(row[x]))}
-    right = sum(
-        number == sum((as_number(rows[n][x]) or 0 for n in kept[start:]), Decimal()) for x, number in stated.items()
-    )
-    return bool(right) and 2 * right >= len(stated)
+    stated = {column: number for column in number_columns if (number := as_number(row[column]))}
+    matching = 0
+    for column, number in stated.items():
+        total = sum((as_number(rows[index][column]) or 0 for index in records[start:]), Decimal())
+        if number == total:
+            matching += 1
+    return matching > 0 and 2 * matching >= len(stated)
 
 
 def filled_down(cells: list[str]) -> list[str] | None:
-    """Each label stands once, at the top of its rows. Cells that are merely missing come among labels that repeat."""
+    """Copies each label into the blank cells below it, if every label stands only once, at the top of its rows.
+
+    Returns None for any other column. Where labels repeat, a blank cell is merely missing.
+    """
     labels = [cell for cell in cells if cell]
     if not (cells and cells[0] and 1 < len(labels) <= 0.7 * len(cells)) or any(map(looks_like_number, labels[:20])):
         return None

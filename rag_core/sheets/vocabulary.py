@@ -46,15 +46,21 @@ def spaced(name: str) -> str:
 
 
 def pieces_of(name: str) -> Iterator[Piece]:
-    """Its words and runs of words. Korean joins its nouns, so there any two syllables or more may be one."""
+    """Yields a name's words and runs of words.
+
+    Korean joins its nouns, so any two or more syllables inside a Korean word are a piece too.
+    """
     words = list(WORD.finditer(name))[:12]
-    for n, word in enumerate(words):
-        for last in words[n : n + _LONGEST_PHRASE]:
+    for index, word in enumerate(words):
+        for last in words[index : index + _LONGEST_PHRASE]:
             yield Piece(word.start(), last.end(), key_of(name[word.start() : last.end()]))
         if "가" <= word[0][0] <= "힣":
-            ends = range(word.start(), min(word.end(), word.start() + 12) + 1)
-            yield from (Piece(a, b, name[a:b]) for a in ends for b in ends if 1 < b - a < len(word[0]))
-            if len(word[0]) > 2 and word[0][-1] in "일율률액비료":  # suffixes that say what kind of value it is
+            cuts = range(word.start(), min(word.end(), word.start() + 12) + 1)
+            for start in cuts:
+                for end in cuts:
+                    if 1 < end - start < len(word[0]):
+                        yield Piece(start, end, name[start:end])
+            if len(word[0]) > 2 and word[0][-1] in "일율률액비료":  # These suffixes say what kind of value it is.
                 yield Piece(word.end() - 1, word.end(), f"-{word[0][-1]}")
 
 
@@ -68,9 +74,9 @@ def is_a(kind: str, name: str) -> bool:
 
 
 def is_qualified(name: str) -> bool:
-    """As Tax Amount is, by a word that could not be any amount."""
-    every = (meanings_of(piece.key) for piece in pieces_of(spaced(name)))
-    return any("spending" not in each and not each.isdisjoint(of_kind("qualifier")) for each in every)
+    """Says whether a word of the name narrows it, as Tax does in Tax Amount. A word for any spending does not."""
+    by_piece = (meanings_of(piece.key) for piece in pieces_of(spaced(name)))
+    return any("spending" not in meanings and not meanings.isdisjoint(of_kind("qualifier")) for meanings in by_piece)
 
 
 def of_kind(kind: str) -> list[str]:
@@ -93,8 +99,8 @@ def _list(name: str) -> frozenset[str]:
 
 @cache
 def _meanings() -> dict[str, frozenset[str]]:
-    found: dict[str, set[str]] = {}
+    by_key: dict[str, set[str]] = {}
     for meaning, words in _file()["meanings"].items():
         for key in _keys(words):
-            found.setdefault(key, set()).add(meaning)
-    return {key: frozenset(meanings) for key, meanings in found.items()}
+            by_key.setdefault(key, set()).add(meaning)
+    return {key: frozenset(meanings) for key, meanings in by_key.items()}
