@@ -1,1 +1,1 @@
-"""The catalog and the originals, which are the truth, and the index, which is rebuilt from them."""
+"""Stores the catalog and the originals, which are the source of truth, and the index that is rebuilt from them."""

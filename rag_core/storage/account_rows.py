@@ -1,4 +1,4 @@
-"""The rows of accounts and tokens, and what happens to the things of a person who comes or goes."""
+"""Stores accounts and tokens, and hands over or deletes a person's work when their account is added or deleted."""
 
 import time
 from collections.abc import Sequence
@@ -43,11 +43,12 @@ class AccountRows:
         with self._database.transaction(write=True) as connection:
             if account.is_admin:
                 _inherit_if_first(connection, account.name)
-            # A collection that is there already must not become someone's own.
-            own, taken = f"~{account.name}", set(map(fold, collections_in_use(connection)))
-            while own in taken:
-                own += "~"
-            connection.execute(insert(accounts).values(**account._replace(private_collection=own)._asdict()))
+            # An existing collection must not become someone's private one.
+            taken = set(map(fold, collections_in_use(connection)))
+            private_name = f"~{account.name}"
+            while private_name in taken:
+                private_name += "~"
+            connection.execute(insert(accounts).values(**account._replace(private_collection=private_name)._asdict()))
 
     def change(self, name: str, **values: object) -> None:
         with self._database.transaction(write=True) as connection:
@@ -56,17 +57,18 @@ class AccountRows:
             connection.execute(update(accounts).where(accounts.c.name == name).values(**values))
 
     def delete(self, account: Account) -> None:
-        """Deletes with it all that a later account of the same name must not find."""
-        name, own = account.name, account.private_collection
+        """Deletes the account, and everything that a later account of the same name must not find."""
+        name, private_collection = account.name, account.private_collection
         with self._database.transaction(write=True) as connection:
             connection.execute(delete(accounts).where(accounts.c.name == name))
             for table in OWNED_TABLES:
                 connection.execute(delete(table).where(table.c.owner == name))
             connection.execute(update(permissions).where(permissions.c.who == name).values(level="none"))
             connection.execute(update(tokens).where(tokens.c.account == name).values(is_withdrawn=True))
-            connection.execute(delete(folders).where(folders.c.collection == own))
-            delete_jobs(connection, jobs.c.collection == own)
-            permit(connection, own, EVERYONE, "none")  # the row keeps the name from being used again
+            connection.execute(delete(folders).where(folders.c.collection == private_collection))
+            delete_jobs(connection, jobs.c.collection == private_collection)
+            # This row keeps the collection's name from being used again.
+            permit(connection, private_collection, EVERYONE, "none")
         self._database.forget_deleted_text()
 
 
@@ -76,7 +78,7 @@ def hand_over_unowned_work(connection: Connection, name: str) -> None:
 
 
 def _inherit_if_first(connection: Connection, name: str) -> None:
-    """The first administrator gets the saved work and the collections that were there before sign-in."""
+    """Gives the first administrator the saved work and the collections from before there was sign-in."""
     if connection.scalar(select(accounts.c.name).where(accounts.c.is_admin).limit(1)):
         return
     hand_over_unowned_work(connection, name)
@@ -102,7 +104,7 @@ class TokenRows:
         self._database = database
 
     def all(self, only: str | None = None) -> list[TokenRecord]:
-        """Those that have not expired."""
+        """Returns the tokens that have not expired. `only` narrows them to the one with that id."""
         query = select(tokens).where(tokens.c.expires > time.time()).order_by(tokens.c.name, tokens.c.expires)
         with self._database.transaction() as connection:
             return [TokenRecord(*row) for row in connection.execute(query.filter_by(id=only) if only else query)]

@@ -1,4 +1,4 @@
-"""Files on S3-compatible storage, through Arrow's client, which LanceDB brings along."""
+"""Keeps files on S3-compatible storage, through Arrow's client, which is installed with LanceDB."""
 
 import os
 from collections.abc import Iterator
@@ -19,15 +19,18 @@ _TRIES = 3
 class Bucket:
     def __init__(self, settings: Settings) -> None:
         assert settings.store_url is not None
-        self.place, self._root = settings.store_url, settings.store_url.removeprefix("s3://")
+        self.place = settings.store_url
+        self._root = settings.store_url.removeprefix("s3://")
         endpoint = settings.store_endpoint or os.environ.get("AWS_ENDPOINT_URL")
         region = settings.store_region or os.environ.get("AWS_REGION") or "us-east-1"
-        key, secret = settings.store_key_id, settings.store_secret and settings.store_secret.get_secret_value()
+        key = settings.store_key_id
+        secret = settings.store_secret and settings.store_secret.get_secret_value()
         if bool(key) != bool(secret):
             raise SettingsError(say("settings.store_keys"))
         if key or os.environ.get("AWS_ACCESS_KEY_ID"):
-            os.environ.setdefault("AWS_EC2_METADATA_DISABLED", "true")  # or the client asks it for a region anyway
-        stated = {
+            # Without this, the client asks the EC2 metadata service for a region even though it has keys.
+            os.environ.setdefault("AWS_EC2_METADATA_DISABLED", "true")
+        lance_options = {
             "aws_endpoint": endpoint,
             "aws_region": region,
             "aws_access_key_id": key,
@@ -36,7 +39,7 @@ class Bucket:
             "connect_timeout": f"{_CONNECT_SECONDS}s",
             "client_max_retries": str(_TRIES - 1),
         }
-        self.options: dict[str, str] | None = {name: value for name, value in stated.items() if value}
+        self.options: dict[str, str] | None = {name: value for name, value in lance_options.items() if value}
         self._s3 = fs.S3FileSystem(
             access_key=key,
             secret_key=secret,
@@ -74,10 +77,10 @@ class Bucket:
 
     def names(self, folder: str) -> list[str]:
         with self._naming_failures():
-            found = self._s3.get_file_info(
+            entries = self._s3.get_file_info(
                 fs.FileSelector(f"{self._root}/{folder}", allow_not_found=True, recursive=True)
             )
-        return [each.path.removeprefix(f"{self._root}/") for each in found if each.is_file]
+        return [entry.path.removeprefix(f"{self._root}/") for entry in entries if entry.is_file]
 
     def delete(self, name: str) -> None:
         with suppress(FileNotFoundError), self._naming_failures():
@@ -88,7 +91,7 @@ class Bucket:
             self._s3.delete_dir(f"{self._root}/{folder}")
 
     def check_reachable(self) -> None:
-        """By listing our own folder, since keys that are limited to it may not ask about the bucket."""
+        """Lists the library's folder, since keys that are limited to that folder may not ask about the bucket."""
         with self._naming_failures():
             if not self._s3.get_file_info(fs.FileSelector(self._root, allow_not_found=True)) and self._is_missing():
                 raise OSError(say("storage.no_such_bucket"))

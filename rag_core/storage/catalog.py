@@ -1,4 +1,4 @@
-"""Reading the catalog. Only live revisions are returned, unless a method says otherwise."""
+"""Reads the catalog. Only live revisions are returned, unless a method says otherwise."""
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
@@ -30,12 +30,12 @@ _IS_THERE = revisions.c.state.in_(["live", "replaced", "kept"])
 
 
 class EarlierRevision(NamedTuple):
-    """A revision of another file than its document has now."""
+    """A revision that was read from a different file than its document's current one."""
 
     id: int
     document: int
     collection: str
-    """Where its document was when it was replaced."""
+    """The collection that its document was in when the revision was replaced."""
 
 
 class CitedPassage(NamedTuple):
@@ -72,10 +72,12 @@ class Catalog:
         ]
 
     def live_revisions(self, *, origin: str | None = None) -> list[LiveRevision]:
-        return list(self._unless_changed("documents", self._live)) if origin is None else self._live(origin)
+        if origin is not None:
+            return self._live(origin)
+        return list(self._unless_changed("documents", self._live))
 
     def binned_revisions(self) -> list[LiveRevision]:
-        """Those whose files have gone from a synced folder. Each is live again if its file comes back."""
+        """Returns the revisions whose files have left a synced folder. Each is live again if its file comes back."""
         return list(self._unless_changed("documents", lambda: self._live(state="binned"), "binned"))
 
     def _live(self, origin: str | None = None, state: str = "live") -> list[LiveRevision]:
@@ -97,7 +99,7 @@ class Catalog:
         return [LiveRevision(**row) for row in self._rows(query.order_by(documents.c.id))]
 
     def earlier_revisions(self, live: LiveRevision) -> list[EarlierRevision]:
-        """The latest first."""
+        """Returns the document's earlier revisions whose file differs from the live one's, latest first."""
         return self._earlier(revisions.c.document_id == live.document, revisions.c.content_hash != live.content_hash)
 
     def revisions_left_in(self, collection: str) -> list[EarlierRevision]:
@@ -114,47 +116,55 @@ class Catalog:
     def passages_of(
         self, revision: int, start: int = 0, stop: int | None = None, *, even_if_replaced: bool = False
     ) -> list[StoredPassage]:
-        """In reading order, by position."""
-        before_stop = [] if stop is None else [passages.c.position < stop]
-        within = passages.c.revision_id == revision, passages.c.position >= start, *before_stop
-        return self._passages(*within, state=_IS_THERE if even_if_replaced else _IS_LIVE)
+        """Returns a revision's passages from position `start` up to `stop`, in reading order."""
+        conditions = [passages.c.revision_id == revision, passages.c.position >= start]
+        if stop is not None:
+            conditions.append(passages.c.position < stop)
+        return self._passages(*conditions, state=_IS_THERE if even_if_replaced else _IS_LIVE)
 
     def passages_in_any_state(self, revision: int) -> list[StoredPassage]:
-        """For the library's own comparisons, which also look in the bin. No reader gets these."""
+        """Serves the library's own comparisons, which also look in the bin. No user is shown these passages."""
         return self._passages(passages.c.revision_id == revision, state=true())
 
     def cited(self, passage: int) -> CitedPassage | None:
-        """A passage with its neighbours, even if its revision has been replaced."""
-        for found in self._passages(passages.c.id == passage, state=_IS_THERE):
-            near = passages.c.position.between(found.position - 2, found.position + 2)
-            columns = select(revisions.c.state, revisions.c.content_hash, revisions.c.pages)
-            for facts in self._rows(columns.where(revisions.c.id == found.revision)):
-                return CitedPassage(
-                    found, self._passages(passages.c.revision_id == found.revision, near, state=_IS_THERE), **facts
-                )
-        return None
+        """Returns a passage with its neighbours, even if its revision has been replaced."""
+        matches = self._passages(passages.c.id == passage, state=_IS_THERE)
+        if not matches:
+            return None
+        cited = matches[0]
+        columns = select(revisions.c.state, revisions.c.content_hash, revisions.c.pages)
+        revision_rows = self._rows(columns.where(revisions.c.id == cited.revision))
+        if not revision_rows:
+            return None
+        is_near = passages.c.position.between(cited.position - 2, cited.position + 2)
+        nearby = self._passages(passages.c.revision_id == cited.revision, is_near, state=_IS_THERE)
+        return CitedPassage(cited, nearby, **revision_rows[0])
 
     def collections_of_documents(self) -> dict[int, str]:
-        """By each one's id. Erased ones count, since saved answers still quote them."""
+        """Maps each document's id to its collection. Erased documents count, since saved answers still quote them."""
         erased = select(decisions.c.document_id, decisions.c.collection).where(decisions.c.kind == "erased")
-        every = erased.union(select(documents.c.id, documents.c.collection))
+        query = erased.union(select(documents.c.id, documents.c.collection))
         return self._unless_changed(
-            "documents", lambda: {row["document_id"]: row["collection"] for row in self._rows(every)}, "collections"
+            "documents", lambda: {row["document_id"]: row["collection"] for row in self._rows(query)}, "collections"
         )
 
     def has_leftovers(self) -> bool:
-        """Revisions that a writer is in the middle of adding or removing, or was when it died."""
+        """Says whether a writer is in the middle of adding or removing a revision, or died while doing so."""
         return bool(self._rows(select(revisions.c.id).where(revisions.c.state.in_(["pending", "removed"])).limit(1)))
 
     def all_passages(self) -> Iterator[list[StoredPassage]]:
-        """All that belong in the index. Those in the bin do, so that they can come back at once."""
-        last, is_indexed = 0, revisions.c.state.in_(["live", "binned"])
-        while batch := self._passages(passages.c.id > last, limit=5000, state=is_indexed):
+        """Yields in batches every passage that belongs in the index.
+
+        Passages in the bin belong there too, so that they can come back at once.
+        """
+        is_indexed = revisions.c.state.in_(["live", "binned"])
+        last_id = 0
+        while batch := self._passages(passages.c.id > last_id, limit=5000, state=is_indexed):
             yield batch
-            last = batch[-1].id
+            last_id = batch[-1].id
 
     def vector_counts(self) -> tuple[dict[str, int], int]:
-        """How many passages each embedder has done, and how many there are."""
+        """Returns how many passages have a vector from each embedder, and how many passages there are in all."""
         return self._unless_changed("vectors", self._count_vectors)
 
     def _count_vectors(self) -> tuple[dict[str, int], int]:
@@ -164,7 +174,7 @@ class Catalog:
             return counts, connection.scalar(select(func.sum(revisions.c.passage_count)).where(_IS_LIVE)) or 0
 
     def passage_counts(self, embedder: str | None) -> dict[int, int]:
-        """By live revision: all of its passages, or those that have the embedder's vector."""
+        """Counts each live revision's passages. Given an embedder, it counts only those that have its vector."""
         query = select(revisions.c.id, revisions.c.passage_count.label("done"))
         if embedder:
             query = (
@@ -178,12 +188,12 @@ class Catalog:
         progress = and_(embedded.c.revision_id == revisions.c.id, embedded.c.embedder == embedder)
         done = func.coalesce(embedded.c.done, 0)
         unfinished = select(revisions.c.id, done.label("done")).select_from(revisions.outerjoin(embedded, progress))
-        found: list[StoredPassage] = []
+        batch: list[StoredPassage] = []
         for row in self._rows(unfinished.where(_IS_LIVE, done < revisions.c.passage_count).limit(limit)):
-            found += self.passages_of(row["id"], row["done"], row["done"] + limit - len(found))
-            if len(found) >= limit:
+            batch += self.passages_of(row["id"], row["done"], row["done"] + limit - len(batch))
+            if len(batch) >= limit:
                 break
-        return found
+        return batch
 
     def _passages(
         self, *conditions: ColumnElement[bool], limit: int | None = None, state: ColumnElement[bool] = _IS_LIVE
@@ -192,7 +202,11 @@ class Catalog:
         return [StoredPassage(parts=tuple(Part(*part) for part in row.pop("parts")), **row) for row in rows]
 
     def _unless_changed(self, subject: str, read: Callable[[], T], name: str = "") -> T:
-        """Every question needs these, and they take time in proportion to the library."""
+        """Calls `read` only if the stamp of `subject` has changed since its result was cached.
+
+        Every question needs these results, and reading them takes time in proportion to the size of the library. `name`
+        tells apart several results that depend on one subject.
+        """
         [row] = self._rows(select(changes.c.stamp).where(changes.c.subject == subject))
         stamp, value = self._remembered.get(name or subject, (None, None))
         if stamp != row["stamp"]:

@@ -1,9 +1,9 @@
-"""Copies a whole catalog, or only who may sign in, from one database to another."""
+"""Copies a whole catalog, or only its accounts, grants and tokens, from one database to another."""
 
 import secrets
 from typing import Any, NamedTuple
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import Table, delete, insert, select, update
 
 from rag_core.storage.account_rows import hand_over_unowned_work
 from rag_core.storage.database import Database
@@ -24,7 +24,7 @@ _COPIED = [table for table in metadata.sorted_tables if table not in (agreed, ch
 _ROWS_AT_ONCE = 2000
 
 USERS_TABLES = (documents, jobs, accounts, folders, *OWNED_TABLES)
-"""A catalog with no row in any of these is no loss."""
+"""A catalog with no row in any of these tables holds nothing that a user would miss."""
 Rows = list[dict[str, Any]]
 
 
@@ -34,7 +34,10 @@ def holds_anything(database: Database) -> bool:
 
 
 def copy_catalog(source: Database, target: Database) -> None:
-    """In place of what the target held, in one transaction. Ids that were used stay used: old answers name them."""
+    """Replaces everything that the target holds, in one transaction.
+
+    Ids that the source has used are never given out again, because old answers refer to them.
+    """
     with source.transaction() as reading, target.transaction(write=True) as writing:
         for table in reversed(_COPIED):
             writing.execute(delete(table))
@@ -55,12 +58,15 @@ class AccessCopy(NamedTuple):
 
 def read_access(database: Database) -> AccessCopy:
     with database.transaction() as connection:
-        tables = (connection.execute(select(table)).mappings() for table in (accounts, permissions, tokens))
-        return AccessCopy(*([dict(row) for row in rows] for rows in tables))
+
+        def rows_of(table: Table) -> Rows:
+            return [dict(row) for row in connection.execute(select(table)).mappings()]
+
+        return AccessCopy(rows_of(accounts), rows_of(permissions), rows_of(tokens))
 
 
 def write_access(database: Database, access: AccessCopy) -> None:
-    """A token that `access` knows is always as it says. Its accounts and grants count only if it has accounts."""
+    """Writes every token in `access`. Its accounts and grants replace the database's only if it has any accounts."""
     with database.transaction(write=True) as connection:
         for token in access.tokens:
             connection.execute(delete(tokens).filter_by(id=token["id"]))

@@ -1,4 +1,4 @@
-"""Which collections there are, and the rows that say who may use each."""
+"""Lists the collections, and stores who may use each."""
 
 from collections.abc import Iterable
 
@@ -20,7 +20,7 @@ class CollectionRows:
             return collections_in_use(connection)
 
     def claim(self, collection: str, account: str) -> bool:
-        """Gives a new collection to its maker. False if the name is in use, in any letter case."""
+        """Gives a new collection to the account that made it. Returns False if the name is in use, ignoring case."""
         with self._database.transaction(write=True) as connection:
             if fold(collection) in map(fold, collections_in_use(connection)):
                 return False
@@ -28,12 +28,12 @@ class CollectionRows:
         return True
 
     def grants(self) -> dict[str, dict[str, str]]:
-        """The level of each, by collection and then by account or group."""
-        found: dict[str, dict[str, str]] = {}
+        """Returns the level of each grant, by collection and then by account or group."""
+        levels: dict[str, dict[str, str]] = {}
         with self._database.transaction() as connection:
             for row in connection.execute(select(permissions).order_by(permissions.c.collection, permissions.c.who)):
-                found.setdefault(row.collection, {})[row.who] = row.level
-        return found
+                levels.setdefault(row.collection, {})[row.who] = row.level
+        return levels
 
     def opened_by_upgrade(self) -> list[str]:
         query = select(permissions.c.collection).where(permissions.c.by_upgrade).order_by(permissions.c.collection)
@@ -41,7 +41,7 @@ class CollectionRows:
             return list(connection.scalars(query))
 
     def permit(self, collection: str, people: Iterable[str], level: str) -> None:
-        """A person's choice takes the place of the grant to everyone that an upgrade gave."""
+        """Grants the level to these people. This replaces any grant to everyone that an upgrade made."""
         with self._database.transaction(write=True) as connection:
             connection.execute(delete(permissions).filter_by(collection=collection, by_upgrade=True))
             for who in people:
@@ -49,7 +49,7 @@ class CollectionRows:
 
 
 def collections_in_use(connection: Connection) -> set[str]:
-    """An empty collection counts if anything still names it, such as a grant or a watched folder."""
+    """Returns the collections' names. An empty one counts if anything names it, such as a grant or a watched folder."""
     named = union(*(select(column) for column in [*COLLECTION_COLUMNS, accounts.c.private_collection]))
     return {name for name in connection.scalars(named) if name}
 

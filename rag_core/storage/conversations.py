@@ -1,4 +1,4 @@
-"""One person's saved conversations. Nobody else's can be read or changed through this, whatever the id."""
+"""Stores one person's conversations. Nobody else's can be read or changed through this, whatever id is given."""
 
 import secrets
 import time
@@ -24,29 +24,37 @@ class Conversations:
     def __init__(
         self, database: Database, owner: str, closed: Callable[[], Closed] = lambda: Closed(set(), {})
     ) -> None:
-        self._database, self._owner, self._closed = database, owner, closed
+        self._database = database
+        self._owner = owner
+        self._closed = closed
         self._is_own = conversations.c.owner == owner
         self._in_own = exchanges.c.conversation_id.in_(select(conversations.c.id).where(self._is_own))
 
     def start(self, title: str, scope: Scope | None = None) -> Conversation:
-        name = secrets.token_hex(8)
-        row = {"id": name, "owner": self._owner, "title": _title(title), **self._scope_row(scope or Scope(), {})}
+        conversation_id = secrets.token_hex(8)
+        row = {
+            "id": conversation_id,
+            "owner": self._owner,
+            "title": _title(title),
+            **self._scope_row(scope or Scope(), {}),
+        }
         self._write(insert(conversations).values(**row, updated=time.time()))
-        return _conversation(self._rows(select(conversations).where(conversations.c.id == name))[0])
+        return _conversation(self._rows(select(conversations).where(conversations.c.id == conversation_id))[0])
 
     def get(self, conversation_id: str) -> Conversation | None:
-        found = self._rows(select(conversations).where(self._is_own, conversations.c.id == conversation_id))
-        return _conversation(found[0]) if found else None
+        rows = self._rows(select(conversations).where(self._is_own, conversations.c.id == conversation_id))
+        return _conversation(rows[0]) if rows else None
 
     def find(self, words: str = "", limit: int = 50) -> list[Conversation]:
-        """The latest first. Each word must be in the title, a question or an answer."""
+        """Returns the conversations that have each word in their title, a question or an answer, latest first."""
         query = select(conversations).where(self._is_own).order_by(conversations.c.updated.desc()).limit(limit)
         wanted = clean(words).split()[:20]
-        reply = case((exchanges.c.id.in_(self._withheld() if wanted else []), ""), else_=exchanges.c.reply)
+        withheld = self._withheld() if wanted else []
+        reply = case((exchanges.c.id.in_(withheld), ""), else_=exchanges.c.reply)
         for word in wanted:
-            said = (exchanges.c.question + " " + reply).icontains(word, autoescape=True)
-            in_it = exists().where(exchanges.c.conversation_id == conversations.c.id, said)
-            query = query.where(conversations.c.title.icontains(word, autoescape=True) | in_it)
+            has_word = (exchanges.c.question + " " + reply).icontains(word, autoescape=True)
+            is_in_an_exchange = exists().where(exchanges.c.conversation_id == conversations.c.id, has_word)
+            query = query.where(conversations.c.title.icontains(word, autoescape=True) | is_in_an_exchange)
         return [_conversation(row) for row in self._rows(query)]
 
     def rename(self, conversation_id: str, title: str) -> None:
@@ -56,16 +64,17 @@ class Conversations:
         self._change(conversation_id, **self._scope_row(scope, self.names_in_scope(conversation_id)))
 
     def names_in_scope(self, conversation_id: str) -> dict[str, str]:
-        """By id, whether or not the documents are still there."""
-        found = self._rows(select(conversations.c.names).where(self._is_own, conversations.c.id == conversation_id))
-        return self._open_only(found[0].names or {} if found else {})
+        """Returns the names of the documents in the conversation's scope, by id, even if they have been removed."""
+        rows = self._rows(select(conversations.c.names).where(self._is_own, conversations.c.id == conversation_id))
+        names = rows[0].names if rows else None
+        return self._open_only(names or {})
 
     def delete(self, conversation_id: str) -> None:
         self._write(delete(conversations).where(self._is_own, conversations.c.id == conversation_id))
         self._database.forget_deleted_text()
 
     def add_question(self, conversation_id: str, question: str, uploads: Sequence[int] = ()) -> int:
-        """It is saved before it is answered, so that nothing which happens meanwhile loses it."""
+        """Saves a question before it is answered, so that a failure cannot lose it. Returns the exchange's id."""
         if not self._change(conversation_id, updated=time.time()):
             raise InputError(say("answers.conversation_deleted"))
         with self._database.transaction(write=True) as connection:
@@ -75,49 +84,50 @@ class Conversations:
             return int(connection.execute(row.returning(exchanges.c.id)).scalar_one())
 
     def set_answer(self, exchange_id: int, answer: Answer | str) -> None:
-        """A string says why there is none."""
-        own = update(exchanges).where(self._in_own, exchanges.c.id == exchange_id)
+        """Saves an exchange's answer or, given a string, the reason why it has none."""
+        update_exchange = update(exchanges).where(self._in_own, exchanges.c.id == exchange_id)
         with self._database.transaction(write=True) as connection:
             if isinstance(answer, str):
-                connection.execute(own.values(fault=answer))
-            elif connection.execute(own.values(reply="")).rowcount:
+                connection.execute(update_exchange.values(fault=answer))
+            elif connection.execute(update_exchange.values(reply="")).rowcount:
                 answer = _with_sources_noted(connection, exchange_id, answer)
-                connection.execute(own.values(reply=answer.answer, answer=answer.stored_json()))
+                connection.execute(update_exchange.values(reply=answer.answer, answer=answer.stored_json()))
 
     def exchange(self, exchange_id: int) -> Exchange | None:
-        found = self._rows(select(exchanges).where(self._in_own, exchanges.c.id == exchange_id))
-        return next(iter(self._as_open(found)), None)
+        rows = self._rows(select(exchanges).where(self._in_own, exchanges.c.id == exchange_id))
+        return next(iter(self._as_open(rows)), None)
 
     def exchanges(self, conversation_id: str, last: int | None = None) -> list[Exchange]:
         return self._as_open(self._latest(select(exchanges), conversation_id, last))
 
     def count(self, conversation_id: str) -> int:
-        own = self._in_own, exchanges.c.conversation_id == conversation_id
-        return int(self._rows(select(func.count().label("total")).select_from(exchanges).where(*own))[0].total)
+        conditions = self._in_own, exchanges.c.conversation_id == conversation_id
+        return int(self._rows(select(func.count().label("total")).select_from(exchanges).where(*conditions))[0].total)
 
     def questions(self, conversation_id: str) -> dict[int, str]:
-        """Those that were answered, by exchange."""
+        """Returns the questions that were answered, by exchange id."""
         answered = select(exchanges.c.id, exchanges.c.question).where(exchanges.c.answer.is_not(None))
         return {row.id: row.question for row in self._latest(answered, conversation_id, None)}
 
     def history(self, conversation_id: str, before: int, last: int = _EXCHANGES_REMEMBERED) -> list[Turn]:
-        said = select(exchanges).where(exchanges.c.id < before, exchanges.c.answer.is_not(None))
+        answered = select(exchanges).where(exchanges.c.id < before, exchanges.c.answer.is_not(None))
         turns = []
-        for exchange in self._as_open(self._latest(said, conversation_id, last)):
+        for exchange in self._as_open(self._latest(answered, conversation_id, last)):
             if exchange.answer:
                 turns += [Turn(role="user", content=exchange.question), exchange.answer.as_turn()]
         return turns
 
     def uploads(self, conversation_id: str) -> dict[int, list[int]]:
-        """The jobs of the files that were dropped into it, by exchange."""
+        """Returns the job ids of the files that were dropped into the conversation, by exchange id."""
         rows = self._latest(select(exchanges.c.id, exchanges.c.uploads), conversation_id, None)
         return {row.id: row.uploads for row in rows if row.uploads}
 
-    def _scope_row(self, scope: Scope, known: dict[str, str]) -> dict[str, object]:
+    def _scope_row(self, scope: Scope, saved_names: dict[str, str]) -> dict[str, object]:
         chosen = scope.documents or []
-        every = self._rows(select(documents.c.id, documents.c.source)) if chosen else []
-        names = known | {f"d{row.id}": row.source for row in every}
-        return {"scope": scope.model_dump(), "names": self._open_only({n: names[n] for n in chosen if n in names})}
+        rows = self._rows(select(documents.c.id, documents.c.source)) if chosen else []
+        names = saved_names | {f"d{row.id}": row.source for row in rows}
+        chosen_names = {document_id: names[document_id] for document_id in chosen if document_id in names}
+        return {"scope": scope.model_dump(), "names": self._open_only(chosen_names)}
 
     def _open_only(self, names: dict[str, str]) -> dict[str, str]:
         closed = self._closed().documents if names else set()
@@ -128,14 +138,15 @@ class Conversations:
         return [_exchange(row, closed) for row in rows]
 
     def _withheld(self) -> list[int]:
-        """The exchanges that cite a closed document."""
+        """Returns the ids of the exchanges that cite a document which this person may not read."""
         cited = select(exchange_sources.c.exchange_id, exchange_sources.c.document_id).join(exchanges)
-        closed, rows = self._closed().documents, self._rows(cited.where(self._in_own, exchange_sources.c.is_cited))
+        closed = self._closed().documents
+        rows = self._rows(cited.where(self._in_own, exchange_sources.c.is_cited))
         return [row.exchange_id for row in rows if f"d{row.document_id}" in closed]
 
     def _latest(self, query: Any, conversation_id: str, last: int | None) -> list[Row[Any]]:
-        own = query.where(self._in_own, exchanges.c.conversation_id == conversation_id)
-        return self._rows(own.order_by(exchanges.c.id.desc()).limit(last))[::-1]
+        in_conversation = query.where(self._in_own, exchanges.c.conversation_id == conversation_id)
+        return self._rows(in_conversation.order_by(exchanges.c.id.desc()).limit(last))[::-1]
 
     def _change(self, conversation_id: str, **values: object) -> int:
         return self._write(
@@ -152,21 +163,26 @@ class Conversations:
 
 
 def _with_sources_noted(connection: Connection, exchange_id: int, answer: Answer) -> Answer:
-    """A document may have been removed while the answer was being made, and its text must not come back with it."""
+    """Records which revisions the answer draws on, and returns it without the text of any that were removed.
+
+    A document may have been removed while the answer was being made, and saving the answer must not bring its text
+    back.
+    """
     cited = {int(citation.passage_id[1:]) for citation in answer.citations}
     seen = {int(passage.passage_id[1:]) for passage in answer.passages}
     seen |= {int(passage[1:]) for call in answer.trace.model_calls for passage in call.sources.values()}
     query = select(passages.c.id, revisions.c.id, revisions.c.document_id).join_from(passages, revisions)
-    found = connection.execute(query.where(passages.c.id.in_(seen), revisions.c.state != "removed")).all()
+    surviving = connection.execute(query.where(passages.c.id.in_(seen), revisions.c.state != "removed")).all()
+    # Cited passages are sorted last, so that a revision counts as cited if any of its passages is.
     sources = {
         revision: (document, passage in cited)
-        for passage, revision, document in sorted(found, key=lambda row: row[0] in cited)
+        for passage, revision, document in sorted(surviving, key=lambda row: row[0] in cited)
     }
     connection.execute(delete(exchange_sources).where(exchange_sources.c.exchange_id == exchange_id))
     for revision, (document, is_cited) in sources.items():
         row = {"exchange_id": exchange_id, "revision_id": revision, "document_id": document, "is_cited": is_cited}
         connection.execute(insert(exchange_sources).values(**row))
-    spared = {f"p{passage}" for passage, _, _ in found}
+    spared = {f"p{passage}" for passage, _, _ in surviving}
     gone = {passage.document_id for passage in answer.passages if passage.passage_id not in spared}
     return without_quotes(answer, Erased(gone, spared)) if gone else answer
 

@@ -1,4 +1,4 @@
-"""What the catalog needs of a database, be it SQLite or PostgreSQL: transactions, locks and migrations."""
+"""Defines what the catalog needs from SQLite or PostgreSQL: transactions, locks and migrations."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -24,32 +24,35 @@ class Database(ABC):
     def __init__(self, engine: Engine, place: str) -> None:
         self.engine = engine
         self.place = place
-        """For messages. It has no password."""
+        """The database's location as messages show it, without any password."""
         if self._version() != _KNOWN[-1]:
             with self.lock(WRITER):
                 self._upgrade()
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[Connection]:
-        """It sees the catalog as of one moment. Those that write take turns."""
+        """Opens a transaction that sees the catalog as of one moment. Transactions that write take turns."""
         with self._naming_failures(), self._begin(write=write) as connection:
             yield connection
 
     @abstractmethod
     def lock(self, name: str) -> AbstractContextManager[object]:
-        """Across threads and processes, and freed if its holder dies. A thread may take it again."""
+        """Returns a lock that holds across threads and processes.
+
+        It is freed if its holder dies, and the thread that holds it may take it again.
+        """
 
     @abstractmethod
     def is_held(self, name: str) -> bool:
-        """Whether another has the lock at this moment."""
+        """Says whether another thread or process holds the lock at this moment."""
 
     @abstractmethod
     def in_use(self) -> AbstractContextManager[object]:
-        """Held by a running app, to keep a restore from changing the library under it."""
+        """Returns the lock that a running app holds, which keeps a restore from changing the library under it."""
 
     @abstractmethod
     def out_of_use(self) -> AbstractContextManager[object]:
-        """Held by a restore. Raises `InputError` if an app is running."""
+        """Returns the lock that a restore holds. Raises `InputError` if an app is running."""
 
     @abstractmethod
     def problems(self) -> list[str]: ...
@@ -59,7 +62,7 @@ class Database(ABC):
 
     @abstractmethod
     def last_id(self, connection: Connection, table: Table) -> int:
-        """The highest that was ever given out, whether or not its row is still there."""
+        """Returns the highest id that the table has ever given out, whether or not its row is still there."""
 
     @abstractmethod
     def set_last_id(self, connection: Connection, table: Table, last: int) -> None: ...

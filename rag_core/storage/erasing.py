@@ -18,7 +18,10 @@ _SHORTEST_QUOTE = 8
 
 
 class Erased(NamedTuple):
-    """The passages of some documents. Where only earlier revisions go, the passages of the others are `spared`."""
+    """Identifies the erased passages: all those of `documents`, except those in `spared`.
+
+    Where a document loses only earlier revisions, `spared` has the passages of the revisions that stay.
+    """
 
     documents: Set[str]
     spared: Set[str] = frozenset()
@@ -28,18 +31,20 @@ class Erased(NamedTuple):
 
 
 def erase_from_saved_work(database: Database, documents: Set[int]) -> None:
-    """Call it once the revisions that go are marked as removed."""
+    """Erases these documents' text from all saved work. Call it once the revisions that go are marked as removed."""
     with database.transaction(write=True) as connection:
         staying = select(revisions.c.id).where(revisions.c.document_id.in_(documents), revisions.c.state != "removed")
         spared = connection.execute(select(passages.c.id, passages.c.text).where(passages.c.revision_id.in_(staying)))
-        texts = {f"p{passage}": text for passage, text in spared}
-        erased = Erased({f"d{document}" for document in documents}, texts.keys())
-        theirs = exchange_sources.c.document_id.in_(documents) & exchange_sources.c.revision_id.not_in(staying)
+        spared_texts = {f"p{passage}": text for passage, text in spared}
+        erased = Erased({f"d{document}" for document in documents}, spared_texts.keys())
+        is_of_documents = exchange_sources.c.document_id.in_(documents)
+        is_erased_source = is_of_documents & exchange_sources.c.revision_id.not_in(staying)
+        affected_exchanges = select(exchange_sources.c.exchange_id).where(is_erased_source).distinct()
         quotes = set()
-        for exchange in connection.scalars(select(exchange_sources.c.exchange_id).where(theirs).distinct()).all():
+        for exchange in connection.scalars(affected_exchanges).all():
             quotes |= _erase_from_exchange(connection, exchange, erased)
-        connection.execute(delete(exchange_sources).where(theirs))
-        _erase_from_cases(connection, erased, quotes, letters("".join(texts.values())))
+        connection.execute(delete(exchange_sources).where(is_erased_source))
+        _erase_from_cases(connection, erased, quotes, letters("".join(spared_texts.values())))
         gone = documents - set(connection.scalars(staying.with_only_columns(revisions.c.document_id)))
         connection.execute(delete(review_cells).where(review_cells.c.document_id.in_(gone)))
         delete_jobs(connection, jobs.c.document_id.in_(gone))
@@ -47,22 +52,30 @@ def erase_from_saved_work(database: Database, documents: Set[int]) -> None:
 
 
 def without_quotes(answer: Answer, erased: Erased) -> Answer:
-    """Of an answer that drew on erased text, only the sentences stay that cite other text alone."""
-    lost = {citation.n for citation in answer.citations if erased.has(citation.document_id, citation.passage_id)}
-    gone = {passage.passage_id for passage in answer.passages if erased.has(passage.document_id, passage.passage_id)}
-    was_in_a_prompt = any(not gone.isdisjoint(call.sources.values()) for call in answer.trace.model_calls)
+    """Returns the answer without erased text. If it drew on any, only sentences that cite other text alone stay."""
+    erased_citations = {
+        citation.n for citation in answer.citations if erased.has(citation.document_id, citation.passage_id)
+    }
+    erased_passages = {
+        passage.passage_id for passage in answer.passages if erased.has(passage.document_id, passage.passage_id)
+    }
+    was_in_a_prompt = any(not erased_passages.isdisjoint(call.sources.values()) for call in answer.trace.model_calls)
     has_uncited_writing = was_in_a_prompt and any(not sentence.citations for sentence in answer.sentences)
-    if not lost and not has_uncited_writing:
+    if not erased_citations and not has_uncited_writing:
         return without_passages(answer, erased)
     language = known(answer.trace.language)
-    left = [sentence for sentence in answer.sentences if sentence.citations and lost.isdisjoint(sentence.citations)]
-    still_cited = {n for sentence in left for n in sentence.citations}
-    why = say("library.partly_erased" if left else "library.answer_erased", language)
-    sentences = [Sentence(text=why, support="framing"), *left]
+    remaining = [
+        sentence
+        for sentence in answer.sentences
+        if sentence.citations and erased_citations.isdisjoint(sentence.citations)
+    ]
+    still_cited = {n for sentence in remaining for n in sentence.citations}
+    why = say("library.partly_erased" if remaining else "library.answer_erased", language)
+    sentences = [Sentence(text=why, support="framing"), *remaining]
     shortened = {
         "answer": as_markdown(sentences, language),
-        "refused": not left,
-        "certainty": "unsure" if left else "none",
+        "refused": not remaining,
+        "certainty": "unsure" if remaining else "none",
         "sentences": sentences,
         "citations": [citation for citation in answer.citations if citation.n in still_cited],
         "acts": [],
@@ -74,15 +87,18 @@ def without_quotes(answer: Answer, erased: Erased) -> Answer:
 
 
 def without_passages(answer: Answer, erased: Erased) -> Answer:
-    """Whatever in a trace may have been copied from a passage goes too, since it does not say from which."""
+    """Returns the answer without the erased passages.
+
+    Anything in the trace that may have been copied from a passage goes too, since the trace does not say from which.
+    """
     trace = answer.trace
-    left = [passage for passage in answer.passages if not erased.has(passage.document_id, passage.passage_id)]
-    ids = {passage.passage_id for passage in left}
+    remaining = [passage for passage in answer.passages if not erased.has(passage.document_id, passage.passage_id)]
+    remaining_ids = {passage.passage_id for passage in remaining}
     searches = [
         search.model_copy(
             update={
                 "query": search.query if search.query == trace.question else "",
-                "candidates": [candidate for candidate in search.candidates if candidate.passage_id in ids],
+                "candidates": [candidate for candidate in search.candidates if candidate.passage_id in remaining_ids],
             }
         )
         for search in trace.searches
@@ -97,69 +113,96 @@ def without_passages(answer: Answer, erased: Erased) -> Answer:
         "checks": [check.model_copy(update={"reason": ""}) for check in trace.checks if check.text in answer.answer],
     }
     notices = [notice for notice in answer.notices if notice.code not in _QUOTING_NOTICES]
-    return answer.model_copy(update={"passages": left, "notices": notices, "trace": trace.model_copy(update=emptied)})
+    return answer.model_copy(
+        update={"passages": remaining, "notices": notices, "trace": trace.model_copy(update=emptied)}
+    )
 
 
 def _erase_from_exchange(connection: Connection, exchange: int, erased: Erased) -> set[str]:
-    """Gives the sentences that went."""
-    this = exchanges.c.id == exchange
-    answer = Answer.model_validate_json(connection.execute(select(exchanges.c.answer).where(this)).scalar_one())
-    left = without_quotes(answer, erased)
-    connection.execute(update(exchanges).where(this).values(answer=left.stored_json(), reply=left.answer))
-    return {sentence.text for sentence in answer.sentences if sentence.citations and sentence not in left.sentences}
+    """Rewrites an exchange's saved answer, and returns the sentences with citations that were taken out of it."""
+    is_this_exchange = exchanges.c.id == exchange
+    stored = connection.execute(select(exchanges.c.answer).where(is_this_exchange)).scalar_one()
+    answer = Answer.model_validate_json(stored)
+    cleaned = without_quotes(answer, erased)
+    connection.execute(
+        update(exchanges).where(is_this_exchange).values(answer=cleaned.stored_json(), reply=cleaned.answer)
+    )
+    return {sentence.text for sentence in answer.sentences if sentence.citations and sentence not in cleaned.sentences}
 
 
 def _erase_from_cases(connection: Connection, erased: Erased, quotes: set[str], spared_text: str) -> None:
-    """A case keeps its question, and any quote that a revision which stays has too."""
+    """Erases quotes from test cases and their runs. A case keeps its question, and any quote in `spared_text`."""
     quotes = {quote for quote in quotes if len(quote) >= _SHORTEST_QUOTE}
-    for number, content in connection.execute(select(cases.c.id, cases.c.content)).all():
-        case = left = Case(**content)
-        lost = [
+    for row_id, content in connection.execute(select(cases.c.id, cases.c.content)).all():
+        case = cleaned = Case(**content)
+        erased_sources = [
             source
             for source in case.evidence
             if source.document_id in erased.documents and source.text and letters(source.text) not in spared_text
         ]
-        if lost:
-            evidence = [s.model_copy(update={"text": None, "passage": None}) if s in lost else s for s in case.evidence]
-            left = left.model_copy(update={"evidence": evidence, "answers": [], "kept_answer": ""})
+        if erased_sources:
+            evidence = [
+                source.model_copy(update={"text": None, "passage": None}) if source in erased_sources else source
+                for source in case.evidence
+            ]
+            cleaned = cleaned.model_copy(update={"evidence": evidence, "answers": [], "kept_answer": ""})
         if case.history:
-            turns = [t for t in case.history if t.role == "user" or not any(quote in t.content for quote in quotes)]
-            left = left.model_copy(update={"history": turns})
-        if left != case:
-            connection.execute(update(cases).where(cases.c.id == number).values(content=left.model_dump(mode="json")))
-    for number, content in connection.execute(select(runs.c.id, runs.c.content)).all():
+            turns = [
+                turn
+                for turn in case.history
+                if turn.role == "user" or not any(quote in turn.content for quote in quotes)
+            ]
+            cleaned = cleaned.model_copy(update={"history": turns})
+        if cleaned != case:
+            connection.execute(
+                update(cases).where(cases.c.id == row_id).values(content=cleaned.model_dump(mode="json"))
+            )
+    for row_id, content in connection.execute(select(runs.c.id, runs.c.content)).all():
         run = Run(**content)
         if (emptied := run.without_answers_from(erased.documents)) != run:
-            connection.execute(update(runs).where(runs.c.id == number).values(content=emptied.stored()))
+            connection.execute(update(runs).where(runs.c.id == row_id).values(content=emptied.stored()))
 
 
 def _erase_from_cells(connection: Connection, documents: Set[int], erased: Erased) -> None:
-    """For documents that lose only earlier revisions. What a person typed stays, without its quote."""
+    """Cleans the review cells of documents that lose only earlier revisions.
+
+    A correction that a person typed stays, without its quote.
+    """
     for cell in connection.execute(select(review_cells).where(review_cells.c.document_id.in_(documents))).all():
-        answer, decision = without_quotes(Answer.model_validate_json(cell.answer), erased), cell.decision
+        answer = without_quotes(Answer.model_validate_json(cell.answer), erased)
+        decision = cell.decision
         if decision and decision["passage_id"] and erased.has(f"d{cell.document_id}", decision["passage_id"]):
             typed = decision["answer"] if decision["is_correction"] else ""
             decision = decision | {"answer": typed, "quote": "", "passage_id": None, "page": None}
-        this = update(review_cells).filter_by(
+        update_cell = update(review_cells).filter_by(
             review_id=cell.review_id, document_id=cell.document_id, question=cell.question
         )
-        connection.execute(this.values(answer=answer.stored_json(), decision=decision))
+        connection.execute(update_cell.values(answer=answer.stored_json(), decision=decision))
 
 
 class Closed(NamedTuple):
+    """The documents that a person may not read."""
+
     documents: Set[str]
-    """Their ids."""
+    """The ids of the closed documents."""
     sources: Mapping[int, str]
-    """Their names, by live revision."""
+    """The names of the closed documents, by the id of each one's live revision."""
     binned: Set[str] = frozenset()
-    """Those of them that are closed only because they are in the bin."""
+    """The ids of the documents that are closed only because they are in the bin."""
 
 
 def as_open(answer: Answer, closed: Closed) -> Answer:
-    """An answer is its quotes, so one that cites or names a closed document is withheld whole."""
+    """Returns a saved answer as a person may see it, given the documents that are closed to them.
+
+    An answer consists of its quotes, so one that cites or names a closed document is withheld whole.
+    """
     trace = answer.trace
     names = {passage.source for passage in answer.passages if passage.document_id in closed.documents}
-    names |= {name for n, name in closed.sources.items() if any(first <= n <= last for first, last in trace.searched)}
+    names |= {
+        name
+        for revision, name in closed.sources.items()
+        if any(first <= revision <= last for first, last in trace.searched)
+    }
     cited = {citation.document_id for citation in answer.citations if citation.document_id in closed.documents}
     if cited and cited <= closed.binned:
         return _withheld(answer, say("library.answer_in_bin", known(trace.language)))

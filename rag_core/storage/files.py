@@ -1,4 +1,7 @@
-"""Where the originals and the index lie: the data folder, or a bucket. Names are ours, with `/` between their parts."""
+"""Defines where the originals and the index are kept: in the data folder, or in a bucket.
+
+File names are chosen by Footnote, never by a user, and have `/` between their parts.
+"""
 
 import shutil
 from contextlib import AbstractContextManager
@@ -11,18 +14,18 @@ from rag_core.whole_files import write_whole
 class Files(Protocol):
     place: str
     options: dict[str, str] | None
-    """What LanceDB needs to reach `place`."""
+    """The storage options that LanceDB needs to reach `place`."""
 
     def reading(self, name: str) -> AbstractContextManager[IO[bytes]]:
         """Raises `FileNotFoundError` only if the file is known not to be there."""
 
     def write(self, name: str, data: bytes) -> None:
-        """Whole or not at all, and lasting once it returns."""
+        """Writes the file whole or not at all. Once this returns, the file survives a crash."""
 
     def copy_in(self, name: str, path: Path) -> None: ...
 
     def names(self, folder: str) -> list[str]:
-        """Of every file below it."""
+        """Returns the name of every file below the folder, at any depth."""
 
     def delete(self, name: str) -> None: ...
 
@@ -35,7 +38,8 @@ class Folder:
     options: dict[str, str] | None = None
 
     def __init__(self, root: Path) -> None:
-        self._root, self.place = root, str(root)
+        self._root = root
+        self.place = str(root)
 
     def reading(self, name: str) -> IO[bytes]:
         return (self._root / name).open("rb")

@@ -23,15 +23,16 @@ from rag_core.storage.records import StoredPassage
 
 T = TypeVar("T")
 KeywordRow = tuple[int, int, list[str]]
-"""A passage's id, its revision's, and its terms."""
+"""A row of the keyword table: a passage's id, its revision's id, and its terms."""
 
 _KEYWORDS = "keywords"
 _KEYWORD_SCHEMA = pa.schema([("passage", pa.int64()), ("revision", pa.int64()), ("terms", pa.string())])
 _PARTITIONS_READ = 256
-"""A question is far from every passage, so its nearest are spread widely: 20 partitions of 500 held 0.8 of them."""
+"""A question is far from every passage, so its nearest ones are spread widely: 20 of 500 partitions held 80%."""
 _FEW_REVISIONS = 32
-# Enough for the indexes of a million passages. LanceDB's own 7 GB would fill with those of past versions.
-_INDEX_CACHE_BYTES, _METADATA_CACHE_BYTES = 600 * 2**20, 64 * 2**20
+# These sizes hold the indexes of a million passages. LanceDB's default of 7 GB would fill with those of past versions.
+_INDEX_CACHE_BYTES = 600 * 2**20
+_METADATA_CACHE_BYTES = 64 * 2**20
 
 
 class Index:
@@ -55,7 +56,7 @@ class Index:
         self._table(_KEYWORDS).add(_keyword_batch(rows))
 
     def add_vectors(self, embedder: str, passages: Sequence[StoredPassage], vectors: Vectors) -> None:
-        """Safe to repeat after a crash: a passage that has a row keeps it."""
+        """Stores the passages' vectors. It is safe to repeat after a crash, as a passage that has a row keeps it."""
         rows = pa.table(
             {
                 "passage": pa.array([passage.id for passage in passages], pa.int64()),
@@ -73,7 +74,7 @@ class Index:
     def search_keywords(
         self, terms: Mapping[str, float], revisions: Sequence[int], limit: int, *, edits: int = 0
     ) -> dict[int, float]:
-        """Passage ids and BM25 scores, best first, for weighted terms. With `edits`, near spellings match too."""
+        """Returns passage ids and BM25 scores for weighted terms, best first. `edits` allows near spellings too."""
         groups = {weight: " ".join(term for term in terms if terms[term] == weight) for weight in set(terms.values())}
         matches = [
             MatchQuery(group, "terms", boost=weight, fuzziness=edits, prefix_length=min(edits, 1))
@@ -86,11 +87,11 @@ class Index:
         )
 
     def search_vectors(self, embedder: str, query: Vectors, revisions: Sequence[int], limit: int) -> dict[int, float]:
-        """Passage ids and cosine similarities, best first."""
+        """Returns the ids of the nearest passages with their cosine similarities, best first."""
 
         def nearest(table: Any) -> dict[int, float]:
             def exact_if_few(search: Any) -> Any:
-                """The partitions nearest to the query may hold nothing of a small scope."""
+                """Skips the index for a small scope, since the partitions nearest the query may hold none of it."""
                 is_large = table.count_rows() > index_tidying.EXACT_UP_TO
                 is_few = is_large and table.count_rows(_among(revisions).to_sql()) <= index_tidying.EXACT_UP_TO
                 return search.bypass_vector_index() if is_few else search
@@ -100,10 +101,12 @@ class Index:
 
             return _top(search, "_distance", revisions, limit, exact_if_few)
 
-        return {passage: 1 - squared / 2 for passage, squared in self._read(_vectors_name(embedder), nearest).items()}
+        squared_distances = self._read(_vectors_name(embedder), nearest)
+        # For unit vectors, the cosine follows from the squared distance.
+        return {passage: 1 - squared / 2 for passage, squared in squared_distances.items()}
 
     def vectors_by(self, embedder: str, column: str, values: Sequence[int]) -> dict[int, Vectors]:
-        """Stored vectors, by `passage` id or by `digest`."""
+        """Returns stored vectors by their value in `column`, which is "passage" (the id) or "digest"."""
         rows = self._read(
             _vectors_name(embedder),
             lambda table: table.search().where(col(column).isin(list(values))).limit(None).to_arrow(),
@@ -121,7 +124,10 @@ class Index:
         self._database.drop_table(_vectors_name(embedder), ignore_missing=True)
 
     def drop_if_damaged(self, embedder: str | None, passages: Mapping[int, int]) -> bool:
-        """Reads the keywords or an embedder's vectors through. `passages` is how many each revision must have."""
+        """Reads all of the keyword table or of an embedder's vectors, and drops the table if it is damaged.
+
+        `passages` says how many rows each revision must have. Returns whether the table was dropped.
+        """
         name = _vectors_name(embedder) if embedder else _KEYWORDS
         self._tables.pop(name, None)
         if name not in self._names():
@@ -129,21 +135,22 @@ class Index:
         try:
             if _is_whole(self._table(name), passages):
                 return False
-        except Exception as error:  # a damaged file gives errors of every kind
+        except Exception as error:  # A damaged file gives errors of every kind.
             self._files.check_reachable()
-            if "Generic S3 error" in str(error):  # a request that failed says nothing of the files
+            if "Generic S3 error" in str(error):  # A failed request says nothing about the files.
                 raise
         self._files.delete_folder(f"index/{name}.lance")
-        self._connect()  # a connection remembers a table's files by their version's number
+        self._connect()  # A connection caches a table's files by version number, so a new one is needed.
         return True
 
     def tidy(self, embedder: str | None = None, *, more_to_come: bool = False) -> None:
-        """The keywords, or an embedder's vectors."""
-        if (name := _vectors_name(embedder) if embedder else _KEYWORDS) in self._names():
+        """Tidies an embedder's vectors table or, with no embedder, the keyword table."""
+        name = _vectors_name(embedder) if embedder else _KEYWORDS
+        if name in self._names():
             index_tidying.tidy(self._table(name), more_to_come=more_to_come)
 
     def erase_deleted(self) -> None:
-        """A deleted row stays in the data files, the keyword index and old versions until all three are redone."""
+        """Rewrites the data files and keyword index and drops old versions, since deleted rows stay in all three."""
         for name in self._names():
             table = self._table(name)
             if name == _KEYWORDS:
@@ -160,7 +167,7 @@ class Index:
         """Some S3 servers go on listing the empty folder of a table that has gone."""
         try:
             self._table(name)
-        except Exception as error:  # a damaged one is there, and is repaired once it fails a search
+        except Exception as error:  # A damaged table counts as present, and is repaired once it fails a search.
             return f"Table '{name}' was not found" not in str(error)
         return True
 
@@ -173,12 +180,13 @@ class Index:
     def _read(self, name: str, query: Callable[[Any], T]) -> T:
         try:
             return query(self._table(name))
-        except (OSError, RuntimeError, ValueError):  # a writer's clean-up may have taken files from under the query
+        # A writer's clean-up may have deleted files that the query was reading.
+        except (OSError, RuntimeError, ValueError):
             self._connect()
             return query(self._table(name))
 
     def _connect(self) -> None:
-        """With no interval a handle stays on an old version, and misses what other processes write."""
+        """Connects afresh. Without the consistency interval, a handle would miss what other processes write."""
         self._database: Any = lancedb.connect(
             f"{self._files.place}/index",
             read_consistency_interval=timedelta(0),
@@ -192,22 +200,29 @@ def _is_whole(table: Any, passages: Mapping[int, int]) -> bool:
     counts: Counter[int] = Counter()
     for batch in table.search().limit(None).to_batches():
         counts.update(batch["revision"].to_pylist())
-    if sample := table.search().limit(20).to_list():  # a search reads the indexes too
+    # Searching for a sample of the rows reads the table's indexes too.
+    if sample := table.search().limit(20).to_list():
         words = " ".join(row.get("terms", "") for row in sample).strip() or "a"
-        table.search(MatchQuery(words, "terms") if "terms" in sample[0] else sample[0]["vector"]).limit(5).to_list()
+        query = MatchQuery(words, "terms") if "terms" in sample[0] else sample[0]["vector"]
+        table.search(query).limit(5).to_list()
     return all(counts[revision] >= count for revision, count in passages.items())
 
 
 def _top(
     search: Callable[[], Any], score: str, revisions: Sequence[int], limit: int, filtered: Callable[[Any], Any]
 ) -> dict[int, float]:
-    """A filter of thousands of revisions costs more than the search, and in a wide scope seldom changes its result."""
+    """Returns the `limit` best passages of these revisions, with their scores.
+
+    A filter of thousands of revisions costs more than the search, and in a wide scope seldom changes its result. So a
+    wide scope is first searched without the filter, for a few extra rows. `filtered` adjusts a search that has it.
+    """
     if len(revisions) > _FEW_REVISIONS:
-        in_scope, asked = set(revisions), limit + limit // 2 + 10
+        in_scope = set(revisions)
+        asked = limit + limit // 2 + 10
         rows = search().select(["passage", "revision", score]).limit(asked).to_list()
-        kept = [row for row in rows if row["revision"] in in_scope]
-        if len(kept) >= limit or len(rows) < asked:
-            return {row["passage"]: row[score] for row in kept[:limit]}
+        rows_in_scope = [row for row in rows if row["revision"] in in_scope]
+        if len(rows_in_scope) >= limit or len(rows) < asked:
+            return {row["passage"]: row[score] for row in rows_in_scope[:limit]}
     narrowed = filtered(search().where(_among(revisions), prefilter=True))
     return {row["passage"]: row[score] for row in narrowed.select(["passage", score]).limit(limit).to_list()}
 

@@ -1,4 +1,4 @@
-"""Builds a table's indexes and merges its small files, each when the lack of it would begin to slow a search."""
+"""Builds a table's indexes and merges its small files, once going without would begin to slow a search."""
 
 from datetime import timedelta
 from typing import Any
@@ -13,27 +13,33 @@ AS_GIVEN = FTS(
     remove_stop_words=False,
     ascii_folding=False,
     max_token_length=None,
-    memory_limit=512,  # MiB, for building it
+    memory_limit=512,  # This is the memory for building the index, in MiB.
 )
 EXACT_UP_TO = 20_000
-"""Vectors. So few are compared one by one about as fast as an index finds the nearest."""
+"""Up to this many vectors, comparing them one by one is about as fast as an index."""
 ROWS_A_FILE = 20_000
-"""A file of this size is left alone. LanceDB's own million would have each tidying copy most of the library."""
+"""A file of this many rows is left alone. With LanceDB's million, each tidying would copy most of the library."""
 _ROWS_A_PARTITION = 2_000
-_MOST_SMALL_FILES, _MOST_SMALL_FILES_IF_LARGE = 8, 24
+_MOST_SMALL_FILES = 8
+_MOST_SMALL_FILES_IF_LARGE = 24
 _MOST_UNINDEXED = {"terms": 100, "vector": 4_000}
 _KEPT_FOR_READERS = timedelta(seconds=30)
 _MOST_SEGMENTS = 16
-"""Each update of a vector index adds one. A search reads them all, and files of different ones are never merged."""
+"""Each update of a vector index adds a segment. A search reads them all, and files are never merged across them."""
 
 
 def tidy(table: Any, *, more_to_come: bool = False) -> None:
-    """Updating an index rewrites much of it, so in the middle of a large `add` it may fall a twentieth behind."""
-    rows, column = table.count_rows(), "terms" if "terms" in table.schema.names else "vector"
+    """Compacts the table if it has fallen behind, and builds the indexes that it lacks.
+
+    Updating an index rewrites much of it, so in the middle of a large `add` it may fall a twentieth of the rows behind.
+    """
+    rows = table.count_rows()
+    column = "terms" if "terms" in table.schema.names else "vector"
     indexes = {index.columns[0]: index for index in table.list_indices()}
-    if _is_behind(table, rows, indexes.get(column), rows // 20 if more_to_come else 0):
+    slack = rows // 20 if more_to_come else 0
+    if _is_behind(table, rows, indexes.get(column), slack):
         compact(table, cleanup_older_than=_KEPT_FOR_READERS)
-    for name, kind in _wanted(column, rows).items():
+    for name, kind in _wanted_indexes(column, rows).items():
         if name not in indexes:
             table.create_index(name, config=kind)
     if column == "vector" and rows > EXACT_UP_TO:
@@ -46,24 +52,32 @@ def compact(table: Any, *, deleted_share: float = 0.1, **options: Any) -> None:
 
 
 def _is_behind(table: Any, rows: int, index: Any, slack: int) -> bool:
-    small = table.stats()["fragment_stats"]["num_fragments"] - rows // ROWS_A_FILE
+    small_files = table.stats()["fragment_stats"]["num_fragments"] - rows // ROWS_A_FILE
     if index is not None:
         stats = table.index_stats(index.name)
         if stats.num_unindexed_rows > max(slack, _MOST_UNINDEXED[index.columns[0]]):
             return True
-        if rows > EXACT_UP_TO:  # only new files count, since the last tidying could do no more for the others
-            small = min(small - stats.num_indices, stats.num_unindexed_rows)
-    return bool(small > (_MOST_SMALL_FILES_IF_LARGE if rows > EXACT_UP_TO else _MOST_SMALL_FILES) + slack // 1000)
+        if rows > EXACT_UP_TO:  # Only new files count, since the last tidying could do no more for the others.
+            small_files = min(small_files - stats.num_indices, stats.num_unindexed_rows)
+    most_small_files = _MOST_SMALL_FILES_IF_LARGE if rows > EXACT_UP_TO else _MOST_SMALL_FILES
+    return bool(small_files > most_small_files + slack // 1000)
 
 
-def _wanted(column: str, rows: int) -> dict[str, Any]:
-    if column == "terms":  # a writer may have died between making the table and indexing it
-        return {"terms": AS_GIVEN} | ({"revision": BTree()} if rows > EXACT_UP_TO else {})
-    return {name: BTree() for name in ("passage", "revision", "digest") if rows > EXACT_UP_TO}
+def _wanted_indexes(column: str, rows: int) -> dict[str, Any]:
+    wanted: dict[str, Any] = {}
+    if column == "terms":
+        wanted["terms"] = AS_GIVEN  # A writer may have died between making the table and indexing it.
+    if rows > EXACT_UP_TO:
+        filter_columns = ["revision"] if column == "terms" else ["passage", "revision", "digest"]
+        wanted |= {name: BTree() for name in filter_columns}
+    return wanted
 
 
 def _partition(table: Any, rows: int, index: Any, *, more_to_come: bool) -> None:
-    """Partitions are drawn for the vectors of the day, so again once those have doubled. The name has their number."""
+    """Builds the vector index, and rebuilds it once the vectors have doubled or it has too many segments.
+
+    Partitions fit the vectors that were there when they were drawn. The index's name records how many those were.
+    """
     kind = IvfSq(distance_type="l2", target_partition_size=_ROWS_A_PARTITION)
     if index is None or rows >= 2 * int(index.name.removeprefix("nearest_")):
         if index is not None:

@@ -1,4 +1,4 @@
-"""The rows of the queue of uploads."""
+"""Stores the queue of uploads."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -18,13 +18,14 @@ class Jobs:
         self._database = database
 
     def add(self, rows: Iterable[Mapping[str, object]]) -> list[int]:
-        """Each takes the place of an earlier upload of its name that failed or was held."""
+        """Adds jobs and returns their ids. Each replaces any earlier upload of its name that failed or was held."""
         with self._database.transaction(write=True) as connection:
             old = (
                 select(jobs.c.id).where(jobs.c.content_hash.is_(None)).order_by(jobs.c.id.desc()).offset(_FINISHED_KEPT)
             )
             connection.execute(delete(jobs).where(jobs.c.id.in_(old)))
-            for row in (rows := list(rows)):
+            rows = list(rows)
+            for row in rows:
                 same = jobs.c.source == row["source"], jobs.c.collection == row["collection"]
                 delete_jobs(connection, jobs.c.state.in_(["failed", "held"]), *same)
             return [
@@ -33,10 +34,12 @@ class Jobs:
             ]
 
     def all(self, ids: Iterable[int] | None = None) -> list[Row[Any]]:
-        return self._rows(*([] if ids is None else [jobs.c.id.in_(list(ids))]))
+        if ids is None:
+            return self._rows()
+        return self._rows(jobs.c.id.in_(list(ids)))
 
     def unfinished(self) -> list[Row[Any]]:
-        """One that is `reading` may have been left so by a crash."""
+        """Returns the jobs that are waiting or being read. A crash may have left a job in the `reading` state."""
         return self._rows(_UNFINISHED)
 
     def change(self, job: int, **values: object) -> None:
@@ -53,4 +56,5 @@ class Jobs:
 
 
 def delete_jobs(connection: Connection, *conditions: ColumnElement[bool]) -> None:
-    note_unused(connection, connection.scalars(delete(jobs).where(*conditions).returning(jobs.c.content_hash)).all())
+    digests = connection.scalars(delete(jobs).where(*conditions).returning(jobs.c.content_hash)).all()
+    note_unused(connection, digests)

@@ -1,4 +1,4 @@
-"""Changing the catalog. Each method is one transaction, and its caller holds the writer's lock."""
+"""Changes the catalog. Each method is one transaction, and its caller holds the writer's lock."""
 
 import secrets
 import time
@@ -27,7 +27,7 @@ from rag_core.storage.schema import (
 from rag_core.storage.unused_originals import note_unused
 
 Details = Mapping[str, object]
-"""Some columns of a document's row."""
+"""Values for some of the columns of a document's row."""
 
 
 @dataclass(frozen=True)
@@ -64,15 +64,18 @@ class Ledger:
             return [_register(connection, new) for new in batch]
 
     def make_live(self, batch: Sequence[Pending], details: Details, uploaded: Iterable[int] = ()) -> None:
-        """`uploaded` are the documents whose new version did not come from their own file."""
+        """Makes pending revisions live, in place of their documents' live ones.
+
+        `uploaded` lists the documents whose new version did not come from their own file.
+        """
         with self._changing("documents", "vectors") as connection:
             for document in uploaded:
                 decisions.record(connection, document, "replaced")
             for pending in batch:
                 old = (revisions.c.document_id == pending.document) & (revisions.c.state == "live")
-                place = select(documents.c.collection).where(documents.c.id == pending.document).scalar_subquery()
+                collection = select(documents.c.collection).where(documents.c.id == pending.document).scalar_subquery()
                 connection.execute(
-                    update(revisions).where(old).values(state="replaced", since=time.time(), collection=place)
+                    update(revisions).where(old).values(state="replaced", since=time.time(), collection=collection)
                 )
                 connection.execute(update(revisions).where(revisions.c.id == pending.revision).values(state="live"))
                 _describe(connection, pending.document, details)
@@ -82,21 +85,21 @@ class Ledger:
             _describe(connection, document, details)
 
     def move(self, document: int, collection: str, details: Details) -> None:
-        """A person moves a document. Its earlier revisions stay behind."""
+        """Moves a document at a person's request. Its earlier revisions stay in the old collection."""
         with self._changing("documents") as connection:
             decisions.record(connection, document, "moved")
             _move(connection, document, collection)
             _describe(connection, document, details)
 
     def move_folder(self, path: str, collection: str, document_ids: Iterable[int]) -> None:
-        """Gives a folder another collection, together with these documents of it."""
+        """Moves a folder to another collection, together with the given documents from it."""
         with self._changing("documents") as connection:
             connection.execute(update(folders).where(folders.c.path == path).values(collection=collection))
             for document in document_ids:
                 _move(connection, document, collection)
 
     def rename(self, old_hash: str, origin: str, source: str, document_ids: Iterable[int]) -> None:
-        """A file has another name. Its documents follow, and so does whatever was decided about it."""
+        """Gives a renamed file's new name to its documents, and to any decisions about the file."""
         with self._changing("documents") as connection:
             decisions.follow_rename(connection, old_hash, origin)
             for document in document_ids:
@@ -106,24 +109,28 @@ class Ledger:
         with self._changing("documents", "vectors") as connection:
             for document in document_ids:
                 decisions.record(connection, document, "erased", by_folder=by_folder)
-                theirs = update(revisions).where(revisions.c.document_id == document)
-                connection.execute(theirs.values(state="removed"))
+                update_revisions = update(revisions).where(revisions.c.document_id == document)
+                connection.execute(update_revisions.values(state="removed"))
 
     def mark_earlier_removed(self, revision_ids: Iterable[int]) -> None:
-        """Their documents stay."""
+        """Marks earlier revisions as removed. Their documents stay."""
         with self._database.transaction(write=True) as connection:
             for revision in revision_ids:
                 connection.execute(update(revisions).where(revisions.c.id == revision).values(state="removed"))
 
     def put_in_bin(self, revision_ids: Iterable[int]) -> None:
-        """Their rows stay in the index, where no search finds them, since a search is of live revisions alone."""
+        """Moves revisions to the bin. They stay in the index, but a search finds only live revisions."""
         self._change_state(revision_ids, "live", "binned")
 
     def take_from_bin(self, revision_ids: Iterable[int]) -> None:
         self._change_state(revision_ids, "binned", "live")
 
     def dead_revisions(self, replaced_before: float) -> list[Dead]:
-        """Under the lock, a pending revision can only be one that a crashed writer left."""
+        """Returns the revisions to sweep away: expired, pending or removed ones, and kept ones that nothing needs.
+
+        A revision is needed while an answer cites it, or while it is the version before its document's current file.
+        Under the writer's lock, a pending revision can only be one that a crashed writer left.
+        """
         expired = (revisions.c.state == "replaced") & (revisions.c.since < replaced_before)
         is_cited = exists().where(exchange_sources.c.revision_id == revisions.c.id, exchange_sources.c.is_cited)
         live, later = revisions.alias(), revisions.alias()
@@ -139,30 +146,26 @@ class Ledger:
         is_dead = or_(
             expired, revisions.c.state.in_(["pending", "removed"]), (revisions.c.state == "kept") & ~is_needed
         )
+        query = select(revisions.c.id, revisions.c.state, revisions.c.document_id, is_needed).where(is_dead)
         with self._database.transaction() as connection:
-            return [
-                Dead(*row)
-                for row in connection.execute(
-                    select(revisions.c.id, revisions.c.state, revisions.c.document_id, is_needed).where(is_dead)
-                )
-            ]
+            return [Dead(*row) for row in connection.execute(query)]
 
     def keep(self, revision_ids: Iterable[int]) -> None:
-        """Out of the index, but in the catalog for the answers that cite them, and to show what changed."""
+        """Marks revisions as kept: out of the index, but in the catalog for citations and to show what changed."""
         with self._database.transaction(write=True) as connection:
             connection.execute(update(revisions).where(revisions.c.id.in_(list(revision_ids))).values(state="kept"))
 
     def delete_revisions(self, revision_ids: Iterable[int]) -> None:
         with self._database.transaction(write=True) as connection:
-            gone = delete(revisions).returning(revisions.c.content_hash)
-            note_unused(
-                connection, [connection.scalar(gone.where(revisions.c.id == number)) for number in revision_ids]
-            )
+            deletion = delete(revisions).returning(revisions.c.content_hash)
+            digests = [connection.scalar(deletion.where(revisions.c.id == revision)) for revision in revision_ids]
+            note_unused(connection, digests)
             connection.execute(delete(documents).where(documents.c.id.not_in(select(revisions.c.document_id))))
 
     def record_vectors(self, embedder: str, batch: Sequence[StoredPassage]) -> None:
         with self._changing("vectors") as connection:
-            for revision, done in {passage.revision: passage.position + 1 for passage in batch}.items():
+            done_by_revision = {passage.revision: passage.position + 1 for passage in batch}
+            for revision, done in done_by_revision.items():
                 same = (embedded.c.embedder == embedder) & (embedded.c.revision_id == revision)
                 connection.execute(delete(embedded).where(same))
                 connection.execute(insert(embedded).values(embedder=embedder, revision_id=revision, done=done))
@@ -192,7 +195,7 @@ def _describe(connection: Connection, document: int, details: Details) -> None:
 
 
 def _move(connection: Connection, document: int, collection: str) -> None:
-    """The uploads that wait to replace it move too, or they would put a copy where it was."""
+    """Moves a document with the uploads that wait to replace it, which would otherwise put a copy where it was."""
     place = select(documents.c.origin, documents.c.collection).where(documents.c.id == document)
     its_jobs = update(jobs).filter_by(**connection.execute(place).mappings().one())
     connection.execute(its_jobs.values(collection=collection))
@@ -223,7 +226,9 @@ def _register(connection: Connection, new: NewRevision) -> Pending:
         since=time.time(),
     )
     revision = connection.execute(row.returning(revisions.c.id)).scalar_one()
-    rows = [{**vars(chunk), "revision_id": revision, "position": n} for n, chunk in enumerate(parsed.chunks)]
+    rows = [
+        {**vars(chunk), "revision_id": revision, "position": position} for position, chunk in enumerate(parsed.chunks)
+    ]
     connection.execute(insert(passages), rows)
     in_order = select(passages.c.id).where(passages.c.revision_id == revision).order_by(passages.c.position)
     pending = Pending(document, revision, list(connection.scalars(in_order)))
@@ -232,15 +237,17 @@ def _register(connection: Connection, new: NewRevision) -> Pending:
 
 
 def _register_graph(connection: Connection, pending: Pending, parsed: Parsed) -> None:
-    places: dict[str, list[int]] = {}
+    positions_by_provision: dict[str, list[int]] = {}
     for position, chunk in enumerate(parsed.chunks):
-        places.setdefault(chunk.provision, []).append(position)
-    found = [
-        {**provision._asdict(), "revision_id": pending.revision, "start": at[0], "stop": at[-1] + 1}
+        positions_by_provision.setdefault(chunk.provision, []).append(position)
+    provision_rows = [
+        {**provision._asdict(), "revision_id": pending.revision, "start": positions[0], "stop": positions[-1] + 1}
         for provision in parsed.outline.provisions
-        if (at := places.get(provision.number))
+        if (positions := positions_by_provision.get(provision.number))
     ]
-    cited = [{**citation._asdict(), "passage_id": pending.passages[citation.passage]} for citation in parsed.cited]
-    for table, rows in ((provisions, found), (mentions, cited)):
+    mention_rows = [
+        {**citation._asdict(), "passage_id": pending.passages[citation.passage]} for citation in parsed.cited
+    ]
+    for table, rows in ((provisions, provision_rows), (mentions, mention_rows)):
         if rows:
             connection.execute(insert(table), rows)

@@ -1,4 +1,4 @@
-"""Each file's bytes, under their hash. A file's own name never becomes a path."""
+"""Stores each file's bytes under their hash. A file's own name never becomes a path."""
 
 import hashlib
 import re
@@ -41,11 +41,14 @@ class Originals:
         return data
 
     def stored(self) -> set[str]:
-        """Other files in the folder are not ours. A half-written one is, and has more after its hash."""
+        """Returns the names of the stored originals, and ignores other files in the folder.
+
+        A half-written original counts too. Its name has more after the hash.
+        """
         return {match[1] for name in self._files.names(ORIGINALS) if (match := _OURS.fullmatch(name))}
 
     def delete(self, digests: set[str]) -> None:
-        """With every half-written one, so the caller holds the writer's lock."""
+        """Deletes these originals and every half-written one, so the caller must hold the writer's lock."""
         for name in self.stored():
             if name in digests or name.endswith(".partial"):
                 self._files.delete(f"{ORIGINALS}/{name}")

@@ -1,4 +1,4 @@
-"""The catalog in PostgreSQL, whose advisory locks then stand in for the lock files."""
+"""Keeps the catalog in PostgreSQL, whose advisory locks take the place of the lock files."""
 
 import ssl
 import threading
@@ -33,9 +33,9 @@ class Postgres(Database):
             raise SettingsError(
                 say("settings.not_valid", name="FOOTNOTE_DATABASE_URL", cause=say("settings.database_form"))
             ) from None
-        super().__init__(
-            _engine(url), f"postgresql://{url.host or 'localhost'}:{url.port or 5432}/{url.database or ''}"
-        )
+        engine = _engine(url)
+        place = f"postgresql://{url.host or 'localhost'}:{url.port or 5432}/{url.database or ''}"
+        super().__init__(engine, place)
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:
@@ -43,7 +43,7 @@ class Postgres(Database):
             yield
             return
         with self._session() as connection:
-            # It asks again and again, since a long wait for a reply looks like a server that has gone.
+            # The lock is polled for, since a long wait for a reply looks like a server that has gone.
             while not self._ask(connection, func.pg_try_advisory_lock(_key(name))):
                 time.sleep(_POLL_SECONDS)
             self._held.connections[name] = connection
@@ -71,25 +71,25 @@ class Postgres(Database):
             yield
 
     def problems(self) -> list[str]:
-        """The server checks its own pages as it reads them."""
+        """Reports nothing, since the server checks its own pages as it reads them."""
         return []
 
     def forget_deleted_text(self) -> None:
-        """Only the server's administrator can: its vacuum, log and backups are theirs."""
+        """Does nothing, since only the server's administrator controls its vacuum, log and backups."""
 
     def last_id(self, connection: Connection, table: Table) -> int:
         query = text("SELECT pg_sequence_last_value(pg_get_serial_sequence(:name, 'id'))")
         return connection.scalar(query, {"name": table.name}) or 0
 
     def set_last_id(self, connection: Connection, table: Table, last: int) -> None:
-        """Never back: a sequence is outside any transaction, so this must be safe if the rest is undone."""
+        """Only moves the sequence forward. It is outside any transaction, so this must be safe after a rollback."""
         if last > self.last_id(connection, table):
             query = text("SELECT setval(pg_get_serial_sequence(:name, 'id'), :last)")
             connection.execute(query, {"name": table.name, "last": last})
 
     @contextmanager
     def _begin(self, *, write: bool) -> Iterator[Connection]:
-        """The writer writes through the connection that holds its lock, so one that has lost it can change nothing."""
+        """Writes through the connection that holds the writer's lock, so a writer that lost it changes nothing."""
         with ExitStack() as stack:
             connection = self._held.connections.get(WRITER) if write else None
             connection = connection or stack.enter_context(self.engine.connect())
@@ -109,7 +109,7 @@ class Postgres(Database):
         try:
             yield connection
         finally:
-            with suppress(StorageError):  # a lost connection holds nothing
+            with suppress(StorageError):  # A lost connection holds no locks.
                 if not connection.invalidated:
                     self._ask(connection, func.pg_advisory_unlock_all())
             connection.close()
@@ -142,13 +142,16 @@ def _engine(url: URL) -> Engine:
 
 
 def _close(dbapi_connection: Any) -> None:
-    """The driver says goodbye first. On a lost connection that fails, and the pool would print a traceback."""
+    """Closes a connection quietly. The driver's goodbye fails on a lost one, and the pool would print a traceback."""
     with suppress(Exception):
         dbapi_connection.close()
 
 
 def _tolerant(_: object, __: object, statement: str, values: Any, *___: object) -> tuple[str, Any]:
-    """An id from an address bar may hold a NUL or pass 32 bits. It must find nothing, as in SQLite, and not fail."""
+    """Adjusts a statement and its values so that a NUL, or an integer past 32 bits, does not make it fail.
+
+    An id from an address bar may be either. It must simply find nothing, as it does in SQLite.
+    """
 
     def mended(value: Any) -> Any:
         nonlocal statement
@@ -163,7 +166,10 @@ def _tolerant(_: object, __: object, statement: str, values: Any, *___: object) 
 
 
 def _on_error(context: Any) -> BaseException | None:
-    """The driver lets some errors of its socket through as they are, and calls few of the rest a disconnection."""
+    """Marks socket errors and fatal server errors as disconnections, and wraps socket errors as database errors.
+
+    The driver lets some errors of its socket through as they are, and reports few of the rest as a disconnection.
+    """
     error = context.original_exception
     if isinstance(error, OSError) or _servers_reply(error).get("V") in ("FATAL", "PANIC"):
         context.is_disconnect = True
@@ -175,14 +181,18 @@ def _servers_reply(error: BaseException) -> dict[str, str]:
 
 
 def _encryption(options: dict[str, str]) -> ssl.SSLContext | bool | None:
-    """As libpq reads them: with a root certificate, `require` verifies, and `system` stands for the machine's own."""
+    """Turns `sslmode` and `sslrootcert` into the driver's `ssl_context`, reading them as libpq does.
+
+    With a root certificate, `require` verifies the server. The root `system` stands for the machine's own certificates.
+    """
     root = options.get("sslrootcert")
     mode = options.get("sslmode", "verify-full" if root == "system" else "prefer")
     if root and mode == "require":
         mode = "verify-ca"
     if root == "system" and mode != "verify-full":
         raise SettingsError(say("settings.system_root"))
-    if mode in (unverified := {"disable": False, "allow": None, "prefer": None, "require": True}):
+    unverified = {"disable": False, "allow": None, "prefer": None, "require": True}
+    if mode in unverified:
         return unverified[mode]
     if mode not in ("verify-ca", "verify-full"):
         raise SettingsError(say("settings.ssl_mode", mode=mode))

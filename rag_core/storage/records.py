@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from rag_core.reading import BlockKind
 from rag_core.reading.references.cited_acts import Cited
@@ -67,12 +67,12 @@ class Chunk:
 
     @property
     def with_heading(self) -> str:
-        """What the models read: a passage often leaves its subject to its heading."""
+        """The text as the models read it. It has the heading, since often only that names the passage's subject."""
         return f"{self.heading}\n{self.text}" if self.heading else self.text
 
     @property
     def digest(self) -> int:
-        """Equal for passages that would get the same vector."""
+        """A hash that is equal for passages that would get the same vector."""
         return int.from_bytes(hashlib.sha256(self.with_heading.encode()).digest()[:8], signed=True)
 
 
@@ -88,12 +88,17 @@ class StoredPassage(Chunk):
     author: str | None
     year: int | None
     kind: Kind | None
-    """Of its document."""
+    """The kind of its document."""
 
     def __hash__(self) -> int:
         return self.id
 
     def public(self, score: float | None = None) -> Passage:
+        group: Literal["provision", "case"] | None = None
+        if self.provision:
+            group = "provision"
+        elif self.kind == "case":
+            group = "case"
         return Passage(
             passage_id=f"p{self.id}",
             document_id=f"d{self.document}",
@@ -101,7 +106,7 @@ class StoredPassage(Chunk):
             page=self.page,
             heading=self.heading,
             provision=self.provision or None,
-            group="provision" if self.provision else "case" if self.kind == "case" else None,
+            group=group,
             by_ocr=self.by_ocr,
             text=self.text,
             score=score,
@@ -136,7 +141,7 @@ class Sheet(NamedTuple):
 
 @dataclass(frozen=True)
 class Parsed:
-    """All that is stored of what a file holds."""
+    """Everything that is stored about a file's contents."""
 
     chunks: list[Chunk]
     pages: int | None

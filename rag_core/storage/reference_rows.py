@@ -1,4 +1,4 @@
-"""Reading the reference graph's rows. Only those of live revisions are returned."""
+"""Reads the reference graph's rows. Only those of live revisions are returned."""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -31,7 +31,7 @@ class StoredMention(NamedTuple):
     is_guess: bool
     revision: int
     within: str
-    """The provision that it stands in, if any."""
+    """The provision in whose text the mention appears, if any."""
 
 
 class GraphRows:

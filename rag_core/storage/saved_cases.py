@@ -1,4 +1,4 @@
-"""One person's test cases, and the runs of them."""
+"""Stores one person's test cases, and the runs of those cases."""
 
 from collections.abc import Callable
 
@@ -16,17 +16,19 @@ class Cases:
     def __init__(
         self, database: Database, owner: str, closed: Callable[[], Closed] = lambda: Closed(set(), {})
     ) -> None:
-        self._database, self._owner, self._closed = database, owner, closed
+        self._database = database
+        self._owner = owner
+        self._closed = closed
 
     def all(self) -> list[Case]:
-        """A case's id is that of the exchange that it came from. One about a closed document is left out."""
+        """Returns the cases, except those about a closed document. A case has the id of the exchange it came from."""
         closed = self._closed().documents
         with self._database.transaction() as connection:
-            found = connection.scalars(
+            contents = connection.scalars(
                 select(cases.c.content).where(cases.c.owner == self._owner).order_by(cases.c.exchange_id)
             )
-            every = [Case(**content) for content in found]
-        return [case for case in every if closed.isdisjoint(source.document_id for source in case.evidence)]
+            all_cases = [Case(**content) for content in contents]
+        return [case for case in all_cases if closed.isdisjoint(source.document_id for source in case.evidence)]
 
     def put(self, case: Case) -> None:
         with self._database.transaction(write=True) as connection:
@@ -40,12 +42,12 @@ class Cases:
             connection.execute(delete(cases).filter_by(owner=self._owner, exchange_id=int(case_id)))
 
     def runs(self, name: str = "", last: int = 2) -> list[Run]:
-        """The latest first. `name` is that of a file of questions, or empty for the saved cases."""
+        """Returns the last runs, latest first. `name` names a file of questions, or is empty for the saved cases."""
         with self._database.transaction() as connection:
             latest = select(runs.c.content).filter_by(owner=self._owner, name=name).order_by(runs.c.id.desc())
-            found = [Run(**content) for content in connection.scalars(latest.limit(last))]
+            latest_runs = [Run(**content) for content in connection.scalars(latest.limit(last))]
         closed = self._closed().documents
-        return [run.without_answers_from(closed) for run in found]
+        return [run.without_answers_from(closed) for run in latest_runs]
 
     def add_run(self, run: Run, name: str = "") -> None:
         with self._database.transaction(write=True) as connection:

@@ -1,4 +1,4 @@
-"""One person's saved reviews. A document that they may not read, or that is gone, is no part of any."""
+"""Stores one person's reviews. A document that they may not read, or that is gone, is left out of every review."""
 
 import secrets
 import time
@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from rapidfuzz import fuzz
-from sqlalchemy import ColumnElement, delete, exists, insert, select, update
+from sqlalchemy import ColumnElement, Row, delete, exists, insert, select, update
 
 from rag_core.schemas import Answer, Decision, Review, ReviewRow, SavedReview
 from rag_core.storage.database import Database
@@ -15,19 +15,21 @@ from rag_core.storage.schema import review_cells, reviews, revisions
 from rag_core.text.normalising import fold, letters
 
 _SAME_QUESTION = 80
-"""How alike, of 100, two wordings of one question are."""
+"""Two wordings count as the same question if they are at least this similar, on a scale of 0 to 100."""
 
 
 class Reviews:
     def __init__(self, database: Database, owner: str, readable: Callable[[], list[LiveRevision]]) -> None:
-        self._database, self._owner, self._readable = database, owner, readable
+        self._database = database
+        self._owner = owner
+        self._readable = readable
 
     def all(self) -> list[SavedReview]:
-        """The latest first."""
-        return self._found()
+        """Returns the saved reviews, the most recently changed first."""
+        return self._select()
 
     def get(self, review_id: str) -> SavedReview | None:
-        return next(iter(self._found(reviews.c.id == review_id)), None)
+        return next(iter(self._select(reviews.c.id == review_id)), None)
 
     def start(self, title: str, questions: list[str], documents: list[str]) -> str:
         row = {"title": title, "questions": questions, "documents": documents, "is_running": True}
@@ -37,16 +39,19 @@ class Reviews:
         return review_id
 
     def change(self, review_id: str, **values: Any) -> None:
-        """Its `title`, `questions`, `documents` or `is_running`. Cells stay, in case their question comes back."""
+        """Changes a review's `title`, `questions`, `documents` or `is_running`.
+
+        The cells of a question that is taken out stay, in case the question comes back.
+        """
         with self._database.transaction(write=True) as connection:
             connection.execute(
                 update(reviews).filter_by(id=review_id, owner=self._owner).values(updated=time.time(), **values)
             )
 
     def edit(self, saved: SavedReview, title: str, questions: list[str], documents: list[str]) -> None:
-        """A reworded question keeps its decisions, and a document that is hidden just now stays in the review."""
+        """Saves a person's edits. A reworded question keeps its decisions, and hidden documents stay in the review."""
         readable = {f"d{document.document}" for document in self._readable()}
-        hidden = [name for name in saved.documents if name not in readable]
+        hidden = [document_id for document_id in saved.documents if document_id not in readable]
         for earlier, later in _reworded(saved.questions, questions):
             self._carry_decisions(saved.review_id, earlier, later)
         self.change(saved.review_id, title=title, questions=questions, documents=[*documents, *hidden], is_running=True)
@@ -56,7 +61,10 @@ class Reviews:
             connection.execute(delete(reviews).filter_by(id=review_id, owner=self._owner))
 
     def grid(self, saved: SavedReview) -> Review:
-        """An answer from an earlier revision counts as missing. A decision on one is kept, and flagged."""
+        """Returns the review's table. An answer from an earlier revision counts as missing.
+
+        A decision that was made on an earlier file is kept, and flagged as outdated.
+        """
         with self._database.transaction() as connection:
             cells = {
                 (row.document_id, row.question): row
@@ -64,16 +72,9 @@ class Reviews:
             }
         rows = []
         for document in self._documents(saved):
-            own = [cells.get((document.document, question)) for question in saved.questions]
-            answers = [
-                Answer.model_validate_json(c.answer) if c and c.revision_id == document.id else None for c in own
-            ]
-            decisions = [
-                Decision(**c.decision | {"is_outdated": c.decided_on != document.content_hash})
-                if c and c.decision
-                else None
-                for c in own
-            ]
+            row_cells = [cells.get((document.document, question)) for question in saved.questions]
+            answers = [_answer_in(cell, document) for cell in row_cells]
+            decisions = [_decision_in(cell, document) for cell in row_cells]
             rows.append(
                 ReviewRow(
                     document_id=f"d{document.document}", source=document.source, cells=answers, decisions=decisions
@@ -93,33 +94,42 @@ class Reviews:
         ]
 
     def put(self, review_id: str, document: LiveRevision, question: str, answer: Answer) -> None:
-        """Not if the review or the document has gone meanwhile."""
+        """Saves a cell's answer, unless the review or the document's revision has gone in the meantime."""
         place = {"review_id": review_id, "document_id": document.document, "question": question}
         values = {"revision_id": document.id, "answer": answer.stored_json()}
         is_ours = exists().where(reviews.c.id == review_id, reviews.c.owner == self._owner)
         is_live = exists().where(revisions.c.id == document.id, revisions.c.state == "live")
         with self._database.transaction(write=True) as connection:
-            is_wanted = connection.scalar(select(is_ours & is_live))
-            if is_wanted and not connection.execute(update(review_cells).filter_by(**place).values(**values)).rowcount:
+            if not connection.scalar(select(is_ours & is_live)):
+                return
+            updated = connection.execute(update(review_cells).filter_by(**place).values(**values))
+            if not updated.rowcount:
                 connection.execute(insert(review_cells).values(**place, **values))
 
     def decide(self, saved: SavedReview, document_id: str, question: str, decision: Decision | None) -> None:
-        for document in (document for document in self._documents(saved) if f"d{document.document}" == document_id):
+        for document in self._documents(saved):
+            if document.document_id != document_id:
+                continue
             cell = (
                 update(review_cells)
                 .where(self._in(saved.review_id))
                 .filter_by(document_id=document.document, question=question)
             )
             with self._database.transaction(write=True) as connection:
-                said = decision and decision.model_dump(mode="json")
-                connection.execute(cell.values(decision=said, decided_on=document.content_hash))
+                stored_decision = decision and decision.model_dump(mode="json")
+                connection.execute(cell.values(decision=stored_decision, decided_on=document.content_hash))
 
     def _carry_decisions(self, review_id: str, earlier: str, later: str) -> None:
-        """One letter can turn "employer" into "employee", so a decision notes the wording that it was made under."""
+        """Copies the decisions on a question to its new wording.
+
+        One letter can turn "employer" into "employee", so each copy notes the wording that it was decided under.
+        """
         with self._database.transaction(write=True) as connection:
             cells = connection.execute(select(review_cells).where(self._in(review_id))).mappings().all()
             present = {cell["document_id"]: cell for cell in cells if cell["question"] == later}
-            for cell in (cell for cell in cells if cell["question"] == earlier and cell["decision"]):
+            for cell in cells:
+                if cell["question"] != earlier or not cell["decision"]:
+                    continue
                 asked_as = cell["decision"].get("asked_as") or earlier
                 decision = cell["decision"] | {"asked_as": None if letters(asked_as) == letters(later) else asked_as}
                 decided = {"decision": decision, "decided_on": cell["decided_on"]}
@@ -135,22 +145,34 @@ class Reviews:
 
     def _documents(self, saved: SavedReview) -> list[LiveRevision]:
         readable = {f"d{document.document}": document for document in self._readable()}
-        return [readable[name] for name in saved.documents if name in readable]
+        return [readable[document_id] for document_id in saved.documents if document_id in readable]
 
-    def _found(self, *tests: ColumnElement[bool]) -> list[SavedReview]:
-        query = select(reviews).where(reviews.c.owner == self._owner, *tests).order_by(reviews.c.updated.desc())
+    def _select(self, *conditions: ColumnElement[bool]) -> list[SavedReview]:
+        query = select(reviews).where(reviews.c.owner == self._owner, *conditions).order_by(reviews.c.updated.desc())
         with self._database.transaction() as connection:
             return [SavedReview(review_id=row["id"], **row) for row in connection.execute(query).mappings()]
 
 
+def _answer_in(cell: Row[Any] | None, document: LiveRevision) -> Answer | None:
+    if cell is None or cell.revision_id != document.id:
+        return None
+    return Answer.model_validate_json(cell.answer)
+
+
+def _decision_in(cell: Row[Any] | None, document: LiveRevision) -> Decision | None:
+    if cell is None or not cell.decision:
+        return None
+    return Decision(**cell.decision | {"is_outdated": cell.decided_on != document.content_hash})
+
+
 def _reworded(before: list[str], after: list[str]) -> list[tuple[str, str]]:
-    """Pairs each question that went with the most similar one that came."""
-    gone, come = set(before) - set(after), set(after) - set(before)
-    scored = ((fuzz.ratio(old, new, processor=fold), old, new) for old in gone for new in come)
+    """Pairs each removed question with the most similar added one, if they are similar enough."""
+    removed, added = set(before) - set(after), set(after) - set(before)
+    scored = ((fuzz.ratio(old, new, processor=fold), old, new) for old in removed for new in added)
     pairs = []
     for score, old, new in sorted(scored, reverse=True):
-        if score >= _SAME_QUESTION and old in gone and new in come:
+        if score >= _SAME_QUESTION and old in removed and new in added:
             pairs.append((old, new))
-            gone.remove(old)
-            come.remove(new)
+            removed.remove(old)
+            added.remove(new)
     return pairs

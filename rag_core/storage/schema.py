@@ -1,4 +1,4 @@
-"""The catalog's tables as they are today. A change here needs a migration."""
+"""Defines the catalog's tables. A change here needs a migration."""
 
 import json
 from typing import cast
@@ -26,7 +26,7 @@ from rag_core.messages import as_stored, from_stored
 
 
 class StoredMessage(TypeDecorator[str]):
-    """A message with its key and values, or a plain string, as JSON."""
+    """A column type that stores a message with its key and values, or a plain string, as JSON."""
 
     impl = Text
     cache_ok = True
@@ -45,16 +45,18 @@ documents = Table(
     "documents",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("origin", Text, nullable=False),  # an absolute path, or "upload:" and a name
+    Column("origin", Text, nullable=False),  # This is an absolute path, or "upload:" and a name.
     Column("collection", Text, nullable=False),
     Column("source", Text, nullable=False),
     Column("document_class", String(16), nullable=False),
     Column("title", Text),
     Column("author", Text),
     Column("year", Integer),
-    Column("aliases", JSON),  # the user's edits to an act's names: those added, and those removed
-    Column("by_ocr", JSON),  # a content hash, with the pages of that file which a person asked to have read by OCR
-    Column("lineage", JSON),  # where a person said what it is a version of: the family's name, and its place in it
+    Column("aliases", JSON),  # These are the names that a user added to an act, and those they removed.
+    # This maps a content hash to the pages of that file which a person asked to have read by OCR.
+    Column("by_ocr", JSON),
+    # If a person said what the document is a version of, this has the family's name and its place in the family.
+    Column("lineage", JSON),
     Index("documents_by_origin", "origin", "collection", unique=True),
     sqlite_autoincrement=True,
 )
@@ -64,22 +66,23 @@ revisions = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("document_id", ForeignKey("documents.id"), nullable=False),
-    # It is pending, then live, then replaced, and then kept for as long as it is cited or is the one before.
+    # A revision is pending, then live, then replaced, and then kept while it is cited or is the previous version.
     # A live one is binned while its file is missing from a synced folder. One that is removed is about to be deleted.
     Column("state", String(16), nullable=False),
     Column("content_hash", String(64), nullable=False),
     Column("size", BigInteger, nullable=False),
-    Column("version", String(32), nullable=False),  # of the reader and the chunker
+    Column("version", String(32), nullable=False),  # This is the version of the reader and the chunker.
     Column("pages", Integer),
     Column("passage_count", Integer, nullable=False),
     Column("notices", JSON, nullable=False),
-    Column("since", Float, nullable=False),  # when it entered its state, in Unix time
-    Column("kind", String(16)),  # act or case, else null
-    Column("act", JSON),  # an act's title, and what it calls its provisions
-    Column("aliases", JSON),  # the short names that it defines, with what each stands for
+    Column("since", Float, nullable=False),  # This is when it entered its state, in Unix time.
+    Column("kind", String(16)),  # This is "act", "case" or null.
+    Column("act", JSON),  # This has an act's title, and what the act calls its provisions.
+    Column("aliases", JSON),  # These are the short names that the text defines, with what each stands for.
     Column("sheets", JSON),
-    Column("report", JSON),  # null if it was read before there were reports
-    Column("collection", Text),  # that its document was in when it was replaced; it stays there if the document moves
+    Column("report", JSON),  # This is null if the release that read the file made no report.
+    # A replaced revision stays in the collection that its document was in at the time, even if the document moves.
+    Column("collection", Text),
     Index("revisions_by_document", "document_id"),
     Index("revisions_by_state", "state"),
     sqlite_autoincrement=True,
@@ -101,7 +104,7 @@ passages = Table(
     sqlite_autoincrement=True,
 )
 
-# How many of a revision's passages, counted from its first, have a vector from each embedder.
+# A row says how many of a revision's passages, counted from its first, have a vector from an embedder.
 embedded = Table(
     "embedded",
     metadata,
@@ -110,19 +113,21 @@ embedded = Table(
     Column("done", Integer, nullable=False),
 )
 
-# The reference graph. A provision is in an act, and its text is in the passages from `start` up to `stop`.
+# `provisions` and `mentions` are the reference graph. A provision is in an act, and its text is in the passages from
+# `start` up to `stop`.
 provisions = Table(
     "provisions",
     metadata,
     Column("revision_id", ForeignKey("revisions.id", ondelete="CASCADE"), primary_key=True),
     Column("number", Text, primary_key=True),
-    Column("last", Text, nullable=False),  # where one entry stands for a range
+    Column("last", Text, nullable=False),  # Where one entry stands for a range, this is the range's last number.
     Column("title", Text, nullable=False),
     Column("start", Integer, nullable=False),
     Column("stop", Integer, nullable=False),
 )
 
-# A passage cites a provision. The act is kept as names, which are matched to the library's acts when asked.
+# A row says that a passage cites a provision. The act is stored as names, which are matched to the library's acts when
+# a question is asked.
 mentions = Table(
     "mentions",
     metadata,
@@ -138,14 +143,15 @@ mentions = Table(
     Index("mentions_by_passage", "passage_id"),
 )
 
-# Folders that have been added or synced, and the collection that was chosen for their files.
+# A row is a folder that has been added or synced, with the collection that was chosen for its files.
 folders = Table(
     "folders",
     metadata,
     Column("path", Text, primary_key=True),
     Column("collection", Text),
     Column("is_watched", Boolean, nullable=False),
-    Column("mounts", JSON, nullable=False),  # the mount points below it, whose files may be away and not deleted
+    # These are the mount points below the folder, whose files may be unmounted rather than deleted.
+    Column("mounts", JSON, nullable=False),
     Column("is_synced", Boolean, nullable=False, server_default=true()),
 )
 
@@ -153,12 +159,12 @@ folders = Table(
 conversations = Table(
     "conversations",
     metadata,
-    Column("id", String(32), primary_key=True),  # random, since it is in the address bar
+    Column("id", String(32), primary_key=True),  # The id is random, since it is in the address bar.
     Column("owner", Text, nullable=False),
     Column("title", Text, nullable=False),
     Column("scope", JSON, nullable=False),
     Column("updated", Float, nullable=False),
-    Column("names", JSON),  # of the documents in its scope, by id, so that a removed one can be named
+    Column("names", JSON),  # This names the documents in its scope, by id, so that a removed one can still be named.
     Index("conversations_by_owner", "owner", "updated"),
 )
 
@@ -168,15 +174,16 @@ exchanges = Table(
     Column("id", Integer, primary_key=True),
     Column("conversation_id", ForeignKey("conversations.id", ondelete="CASCADE"), nullable=False),
     Column("question", Text, nullable=False),
-    Column("reply", Text, nullable=False),  # the answer's text
-    Column("fault", StoredMessage),  # why there is no answer
-    Column("answer", Text),  # as JSON; null until it is finished
-    Column("uploads", JSON),  # the jobs of the files that came with the question
+    Column("reply", Text, nullable=False),  # This is the answer's text.
+    Column("fault", StoredMessage),  # This says why there is no answer.
+    Column("answer", Text),  # The answer is JSON, and null until it is finished.
+    Column("uploads", JSON),  # These are the job ids of the files that came with the question.
     Index("exchanges_by_conversation", "conversation_id"),
     sqlite_autoincrement=True,
 )
 
-# The documents whose text an answer holds, so that removal can find it, and the revisions that it keeps alive.
+# A row names a revision whose text an answer holds, so that erasing its document can find the answer, and so that a
+# cited revision is kept.
 exchange_sources = Table(
     "exchange_sources",
     metadata,
@@ -188,20 +195,22 @@ exchange_sources = Table(
     Index("exchange_sources_by_revision", "revision_id"),
 )
 
-# Uploads on their way in. Their bytes are among the originals.
+# A row is an upload on its way in. Its bytes are among the originals.
 jobs = Table(
     "jobs",
     metadata,
     Column("id", Integer, primary_key=True),
     Column("source", Text, nullable=False),
     Column("origin", Text, nullable=False),
-    Column("content_hash", String(64)),  # null once the job has succeeded
+    Column("content_hash", String(64)),  # This is null once the job has succeeded.
     Column("collection", Text, nullable=False),
     Column("document_class", String(16)),
-    Column("state", String(16), nullable=False),  # held, or waiting, reading, then the status of its result
+    # A job is held, or else waiting, then reading, and then has the status of its result.
+    Column("state", String(16), nullable=False),
     Column("document_id", Integer),
     Column("cause", StoredMessage),
-    Column("erases_earlier", Boolean, nullable=False, server_default=false()),  # the file that it replaces
+    # This says whether the file that the upload replaces is erased.
+    Column("erases_earlier", Boolean, nullable=False, server_default=false()),
     sqlite_autoincrement=True,
 )
 
@@ -210,7 +219,8 @@ cases = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("owner", Text, nullable=False),
-    Column("exchange_id", Integer, unique=True),  # a case outlives the conversation that it came from
+    # There is no foreign key, since a case outlives the conversation that it came from.
+    Column("exchange_id", Integer, unique=True),
     Column("content", JSON, nullable=False),
     sqlite_autoincrement=True,
 )
@@ -220,7 +230,7 @@ runs = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("owner", Text, nullable=False),
-    Column("name", Text, nullable=False),  # of the file of questions; empty for the saved cases
+    Column("name", Text, nullable=False),  # This names the file of questions, or is empty for the saved cases.
     Column("content", JSON, nullable=False),
     sqlite_autoincrement=True,
 )
@@ -243,10 +253,10 @@ review_cells = Table(
     Column("review_id", ForeignKey("reviews.id", ondelete="CASCADE"), primary_key=True),
     Column("document_id", Integer, primary_key=True),
     Column("question", Text, primary_key=True),
-    Column("revision_id", Integer, nullable=False),  # that the answer is from
-    Column("answer", Text, nullable=False),  # as JSON
+    Column("revision_id", Integer, nullable=False),  # The answer came from this revision.
+    Column("answer", Text, nullable=False),  # The answer is JSON.
     Column("decision", JSON),
-    Column("decided_on", String(64)),  # the content hash of the file that the person saw
+    Column("decided_on", String(64)),  # This is the content hash of the file that the person saw.
     Index("review_cells_by_document", "document_id"),
 )
 
@@ -256,11 +266,12 @@ accounts = Table(
     Column("name", Text, primary_key=True),
     Column("password_hash", Text, nullable=False),
     Column("is_admin", Boolean, nullable=False),
-    Column("stamp", String(32), nullable=False),  # in each sign-in's cookie; a new one ends them all
+    Column("stamp", String(32), nullable=False),  # Each sign-in's cookie has the stamp, so a new stamp ends them all.
     Column("private_collection", Text, nullable=False, server_default=""),
-    Column("identity", Text),  # the issuer and subject of an account that signs in through OpenID Connect
-    Column("groups", JSON, nullable=False, server_default="[]"),  # given by an administrator
-    Column("claimed_groups", JSON, nullable=False, server_default="[]"),  # by its provider, at the last sign-in
+    Column("identity", Text),  # This has the issuer and subject of an account that signs in through OpenID Connect.
+    Column("groups", JSON, nullable=False, server_default="[]"),  # An administrator gives these.
+    # The identity provider claimed these groups at the last sign-in.
+    Column("claimed_groups", JSON, nullable=False, server_default="[]"),
 )
 
 # A collection with no row here is for the administrators alone. `who` is an account's name, or "group:" and a group's.
@@ -269,11 +280,12 @@ permissions = Table(
     metadata,
     Column("collection", Text, primary_key=True),
     Column("who", Text, primary_key=True),
-    Column("level", String(8), nullable=False),  # none, read or write
-    Column("by_upgrade", Boolean, nullable=False, server_default=false()),  # a migration gave it, and no person
+    Column("level", String(8), nullable=False),  # The level is none, read or write.
+    # This is true if a migration made the grant, and no person did.
+    Column("by_upgrade", Boolean, nullable=False, server_default=false()),
 )
 
-# What is known of each API token. The token itself is never stored.
+# A row describes an API token. The token itself is never stored.
 tokens = Table(
     "tokens",
     metadata,
@@ -287,25 +299,26 @@ tokens = Table(
     Column("is_withdrawn", Boolean, nullable=False),
 )
 
-# What a person did to a document, which its synced folder must not undo. An erased one leaves no name here.
+# A row is something that a person did to a document, which its synced folder must not undo. An erased document leaves
+# no name here.
 decisions = Table(
     "decisions",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("document_id", Integer, unique=True),  # null for a file that is held until a person decides
-    Column("kind", String(16), nullable=False),  # moved, replaced, erased or held
-    Column("collection", Text, nullable=False),  # says who may still read the quotes of an erased one
-    Column("folder", Text),  # null, with the two hashes, where no synced file is concerned
+    Column("document_id", Integer, unique=True),  # This is null for a file that is held until a person decides.
+    Column("kind", String(16), nullable=False),  # The kind is moved, replaced, erased or held.
+    Column("collection", Text, nullable=False),  # This decides who may still read the quotes of an erased document.
+    Column("folder", Text),  # This and the two hashes are null where no synced file is concerned.
     Column("origin_hash", String(64)),
     Column("content_hash", String(64)),
     sqlite_autoincrement=True,
 )
 
-# Originals that may be stored though nothing needs them. No other is ever deleted, so a catalog that is older than
-# its files, or is not theirs, destroys none.
+# These originals may still be stored though nothing needs them. No other original is ever deleted, so a catalog that
+# is older than its files, or belongs with other files, destroys none of them.
 loose = Table("loose", metadata, Column("content_hash", String(64), primary_key=True))
 
-# A new random stamp with each change to the live `documents`, or to their `vectors`. Readers cache by it.
+# Each change to the live `documents`, or to their `vectors`, writes a new random stamp. Readers cache by it.
 changes = Table(
     "changes",
     metadata,
@@ -313,7 +326,8 @@ changes = Table(
     Column("stamp", String(32), nullable=False),
 )
 
-# What replicas must agree on: the library's `id`, which its files carry too, and the `secret`. No backup has these.
+# Replicas must agree on these values: the library's `id`, which its files carry too, and the `secret`. No backup has
+# them.
 agreed = Table(
     "agreed",
     metadata,

@@ -1,4 +1,4 @@
-"""The few values that every replica of a library must have in common."""
+"""Stores the few values that every replica of a library must have in common."""
 
 from sqlalchemy import delete, insert, select
 
@@ -16,7 +16,7 @@ class SharedValues:
         return value
 
     def propose(self, name: str, value: str, *, is_replacing: bool = False) -> str:
-        """Gives the value that now stands, which is another's if they came first."""
+        """Stores the value unless another replica stored one first, and returns the value that stands."""
         with self._database.transaction(write=True) as connection:
             if is_replacing:
                 connection.execute(delete(agreed).where(agreed.c.name == name))

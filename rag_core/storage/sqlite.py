@@ -1,4 +1,4 @@
-"""The catalog in one file, with lock files beside it."""
+"""Keeps the catalog in one SQLite file, with lock files beside it."""
 
 import os
 import sqlite3
@@ -20,14 +20,16 @@ _IN_USE = "serving.lock"
 
 class Sqlite(Database):
     def __init__(self, folder: Path, *, has_files: bool = False) -> None:
-        """With `has_files`, there must be a catalog already: a new one would know neither them nor any account."""
-        self._folder, self._has_files = folder, has_files
+        """With `has_files`, the catalog must exist already: a new one would know of no file and no account."""
+        self._folder = folder
+        self._has_files = has_files
         self._locks: dict[str, FileLock] = {}
         path = folder / CATALOG
-        self.is_read_only = not all(os.access(other, os.W_OK) for other in (folder, path) if other.exists())
+        self.is_read_only = not all(os.access(place, os.W_OK) for place in (folder, path) if place.exists())
         if not path.exists() and not has_files:
             self._create(path)
-        if not path.exists() or not path.stat().st_size:  # before SQLite sees it, and deletes its log
+        # This is checked before SQLite opens the file, since SQLite would delete the log of an empty one.
+        if not path.exists() or not path.stat().st_size:
             raise self._lost()
         engine = create_engine(
             URL.create("sqlite", database=str(path)), creator=self._connect, max_overflow=-1, hide_parameters=True
@@ -47,7 +49,7 @@ class Sqlite(Database):
     def in_use(self) -> Iterator[None]:
         with ExitStack() as stack:
             if not self.is_read_only:
-                with suppress(Timeout):  # another app holds it
+                with suppress(Timeout):  # Another app holds the lock already.
                     stack.enter_context(FileLock(self._folder / _IN_USE, timeout=0))
             yield
 
@@ -55,7 +57,7 @@ class Sqlite(Database):
         return out_of_use(self._folder)
 
     def copy_to(self, folder: Path) -> None:
-        """As of one moment, whatever is being written."""
+        """Copies the catalog as of one moment, even while it is being written."""
         with closing(self._connect()) as live, closing(sqlite3.connect(folder / CATALOG)) as copy:
             live.backup(copy)
 
@@ -64,8 +66,9 @@ class Sqlite(Database):
             return [row[0] for row in connection.exec_driver_sql("PRAGMA integrity_check(5)") if row[0] != "ok"]
 
     def forget_deleted_text(self) -> None:
-        """Deleted rows are overwritten in the file, but live on in the write-ahead log until it is emptied."""
-        with self.engine.connect() as connection, suppress(DBAPIError):  # on a full disk, the next one does it
+        """Empties the write-ahead log, in which deleted rows live on after they are overwritten in the file."""
+        # On a full disk this fails, and a later call empties the log.
+        with self.engine.connect() as connection, suppress(DBAPIError):
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def last_id(self, connection: Connection, table: Table) -> int:
@@ -95,19 +98,20 @@ class Sqlite(Database):
         super()._upgrade()
 
     def _create(self, path: Path) -> None:
-        """It takes its name only once it has a header, so a catalog of no bytes is always a damaged one."""
+        """Makes the file, and names it only once it has a header, so that an empty catalog is always a damaged one."""
         with self.lock(WRITER):
             if not path.exists():
+                new = path.with_suffix(".new")
                 try:
-                    with closing(sqlite3.connect(new := path.with_suffix(".new"))) as connection:
-                        connection.execute("PRAGMA journal_mode=WAL")  # readers never wait for the writer
+                    with closing(sqlite3.connect(new)) as connection:
+                        connection.execute("PRAGMA journal_mode=WAL")  # Readers then never wait for the writer.
                 except sqlite3.Error as error:
                     raise StorageError(say("storage.cannot_make", path=path, cause=cause_of(error))) from error
                 new.replace(path)
 
     def _connect(self) -> sqlite3.Connection:
         address = (self._folder / CATALOG).absolute().as_uri() + "?mode=rw"
-        if self.is_read_only:  # reading a log needs its index file, which cannot be made here
+        if self.is_read_only:  # Reading a log needs its index file, which cannot be made in a read-only folder.
             has_log = (self._folder / f"{CATALOG}-wal").exists()
             address = address.removesuffix("mode=rw") + ("mode=ro" if has_log else "immutable=1")
         # Transactions begin where `_begin` says, schema changes included.
@@ -126,7 +130,7 @@ class Sqlite(Database):
 
 
 def out_of_use(folder: Path) -> AbstractContextManager[object]:
-    """Also for a library too damaged to open."""
+    """Takes the lock that a restore holds. It opens no catalog, so it works for a library too damaged to open."""
     try:
         return FileLock(folder / _IN_USE).acquire(timeout=0)
     except Timeout:

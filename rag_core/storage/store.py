@@ -1,4 +1,4 @@
-"""One library's catalog, originals and index, wherever the settings put them, and the lock that its writers share."""
+"""Opens a library's catalog, originals and index, wherever the settings put them, and locks them for writing."""
 
 import secrets
 import stat
@@ -35,7 +35,7 @@ LIBRARY_ID = "library.id"
 
 class Store:
     def __init__(self, folder: Path, settings: Settings | None = None) -> None:
-        """Without `settings`, all of it is in the folder."""
+        """Without `settings`, the whole library is in the folder."""
         self.folder = folder
         self.files = _files(folder, settings)
         self.originals = Originals(self.files)
@@ -58,17 +58,18 @@ class Store:
 
     @cached_property
     def index(self) -> "Index":
-        from rag_core.storage.index import Index  # LanceDB takes two seconds to import, and a listing needs none of it
+        # LanceDB takes two seconds to import, and listing documents does not need it.
+        from rag_core.storage.index import Index
 
         return Index(self.files)
 
     @contextmanager
     def writing(self) -> Iterator[Ledger]:
-        """One writer at a time, across threads, processes and replicas."""
+        """Yields the ledger to one writer at a time, across threads, processes and replicas."""
         try:
             with self.database.lock(WRITER):
                 yield Ledger(self.database)
-        except (OSError, RuntimeError) as error:  # LanceDB raises both
+        except (OSError, RuntimeError) as error:  # LanceDB raises both kinds.
             self.files.check_reachable()
             raise StorageError(say("storage.cannot_write", place=self.files.place, cause=cause_of(error))) from error
 
@@ -78,15 +79,19 @@ class Store:
         return Sqlite(self.folder, has_files=any((self.folder / ORIGINALS).glob("?" * 64)))
 
     def _check_pair(self, *, is_apart: bool) -> None:
-        """A catalog with another's files would cite the wrong passages, and sweep those files away."""
-        ours = self.shared_values.get("id")
-        if ours == self._id_in_files() and (ours or not is_apart):
+        """Checks that the catalog and the files belong to one library, and gives a new pair an id in common.
+
+        A catalog with another library's files would cite the wrong passages, and sweep those files away. `is_apart`
+        means that the catalog or the files are outside the data folder.
+        """
+        catalog_id = self.shared_values.get("id")
+        if catalog_id == self._id_in_files() and (catalog_id or not is_apart):
             return
         with self.database.lock(WRITER):
-            theirs = self._id_in_files()
-            if theirs and theirs == self.shared_values.get("id"):
+            files_id = self._id_in_files()
+            if files_id and files_id == self.shared_values.get("id"):
                 return
-            if theirs or not is_apart or holds_anything(self.database) or self.originals.stored():
+            if files_id or not is_apart or holds_anything(self.database) or self.originals.stored():
                 raise StorageError(say("storage.not_one_library", catalog=self.database.place, files=self.files.place))
             self.files.write(LIBRARY_ID, self.shared_values.propose("id", secrets.token_hex(16)).encode())
 
@@ -99,13 +104,15 @@ class Store:
 
 
 def _keep_private(folder: Path, *, has_files: bool) -> None:
-    """Closes our parts to other users. The folder itself is left alone, since it may hold other things too."""
-    with suppress(OSError):  # a read-only folder, or one of another owner, still opens
-        for name in (ORIGINALS, "index") if has_files else ():
-            (folder / name).mkdir(mode=0o700, exist_ok=True)
+    """Closes the library's parts to other users. The folder itself is left alone, since it may hold other things."""
+    if has_files:
+        with suppress(OSError):  # A library in a read-only folder, or in another owner's, must still open.
+            for name in (ORIGINALS, "index"):
+                (folder / name).mkdir(mode=0o700, exist_ok=True)
     for name in (CATALOG, f"{CATALOG}-wal", f"{CATALOG}-shm", ORIGINALS, "index"):
         with suppress(OSError):
-            if (mode := stat.S_IMODE((folder / name).stat().st_mode)) & 0o077:
+            mode = stat.S_IMODE((folder / name).stat().st_mode)
+            if mode & 0o077:
                 (folder / name).chmod(mode & ~0o077)
 
 

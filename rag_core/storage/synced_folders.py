@@ -1,4 +1,4 @@
-"""The folders that have been added or synced."""
+"""Stores the folders that have been added or synced."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,7 @@
-"""Which originals are needed, and which may go. A hash is noted before anything could leave its file unused."""
+"""Tracks which originals are needed and which may be deleted.
+
+A file's hash is noted before any change that could leave the file unused.
+"""
 
 from collections.abc import Iterable
 
@@ -11,15 +14,17 @@ from rag_core.storage.schema import documents, jobs, loose, revisions
 
 
 def note_unused(connection: Connection, digests: Iterable[str | None]) -> None:
-    if new := set(filter(None, digests)) - set(connection.scalars(select(loose))):
+    new = set(filter(None, digests)) - set(connection.scalars(select(loose)))
+    if new:
         connection.execute(insert(loose), [{"content_hash": digest} for digest in new])
 
 
 def needed(connection: Connection) -> dict[str, str]:
-    """What a person would call each, by its hash."""
+    """Maps the hash of each original that is needed to the name that a person would know it by."""
     waiting = connection.execute(select(jobs.c.content_hash, jobs.c.source).where(jobs.c.content_hash.is_not(None)))
     names = {digest: say("backups.the_upload", source=source) for digest, source in waiting}
     stored = select(revisions.c.content_hash, documents.c.source, revisions.c.state).join_from(revisions, documents)
+    # Live revisions come last, so that their names win.
     for digest, source, state in connection.execute(stored.order_by(revisions.c.state == "live")):
         names[digest] = source if state == "live" else say("backups.earlier_version", source=source)
     return names
@@ -27,7 +32,8 @@ def needed(connection: Connection) -> dict[str, str]:
 
 class UnusedOriginals:
     def __init__(self, database: Database, originals: Originals) -> None:
-        self._database, self._originals = database, originals
+        self._database = database
+        self._originals = originals
 
     def note(self, digests: Iterable[str]) -> None:
         with self._database.transaction(write=True) as connection:
@@ -42,9 +48,11 @@ class UnusedOriginals:
             return connection.scalar(select(loose).limit(1)) is not None
 
     def clear(self, *, is_erasing: bool = True) -> None:
-        """The caller holds the writer's lock. It asks as a writer, so one that has lost the lock gets no reply.
+        """Deletes the noted originals that nothing needs. The caller holds the writer's lock.
 
-        Where rows may have been deleted with no file, `is_erasing` still clears their text from the catalog's log.
+        The catalog is read in a write transaction, so a writer that has lost the lock fails before it deletes anything.
+
+        Rows may have been deleted though no file is. `is_erasing` clears their text from the catalog's log even then.
         """
         with self._database.transaction(write=True) as connection:
             noted = set(connection.scalars(select(loose)))
