@@ -1,4 +1,4 @@
-"""`ChatModel`: a server, with retries, a known window, and replies free of thinking."""
+"""`ChatModel` wraps a language model's server: it retries, knows the context window, and strips out thinking."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -52,7 +52,7 @@ class ChatModel:
         return self._window or CAUTIOUS_WINDOW
 
     def narrow(self, window: int) -> None:
-        """The server has shown that it holds less than was thought."""
+        """Lowers the window, once the server has shown that it holds less than was thought."""
         self._window = min(self.window, window)
 
     def complete(
@@ -63,15 +63,16 @@ class ChatModel:
         schema: dict[str, Any] | None = None,
         on_text: OnText | None = None,
     ) -> ModelReply:
-        """`on_text` gets the whole reply so far, each time it grows. Raises `ChatError`."""
+        """Asks for a reply. `on_text` gets the whole reply so far, each time it grows. Raises `ChatError`."""
         free = self.window - sum(self.count(message["content"]) for message in messages) - max_tokens
-        room = max(0, min(ROOM_TO_THINK, free)) * self._thinks
+        room = max(0, min(ROOM_TO_THINK, free)) if self._thinks else 0
         request = ChatCall(messages, max_tokens + room, self.window, schema)
         received: list[str] = []
         reply = self._retrying(lambda: self._read(request, received, on_text), may_retry=lambda: not any(received))
-        if reply.finish != "length" or not (reply.is_thinking or not reply.text):
+        ran_out_while_thinking = reply.finish == "length" and (reply.is_thinking or not reply.text)
+        if not ran_out_while_thinking:
             return reply
-        # Thought counts against the limit. From now on the model gets room for it, as far as the window has any.
+        # Thinking counts against the limit, so this model's later calls get room for it, if the window has any.
         if not self._thinks:
             self._thinks = True
             return self.complete(messages, max_tokens, schema=schema, on_text=on_text)
@@ -80,11 +81,11 @@ class ChatModel:
         return reply
 
     def structured(self, messages: Sequence[ChatMessage], shape: type[Shape], max_tokens: int = 200) -> Shape | None:
-        """None if the reply is not of that shape."""
+        """Asks for a JSON reply of this shape. Returns None if the reply is not of that shape."""
         schema = _strict(shape.model_json_schema())
-        found = re.search(r"\{.*\}", self.complete(messages, max_tokens, schema=schema).text, re.S)
+        json_object = re.search(r"\{.*\}", self.complete(messages, max_tokens, schema=schema).text, re.S)
         try:
-            return shape.model_validate_json(found[0]) if found else None
+            return shape.model_validate_json(json_object[0]) if json_object else None
         except ValidationError:
             return None
 
@@ -99,10 +100,15 @@ class ChatModel:
         return OpenAICompatible(self._settings)
 
     def _read(self, request: ChatCall, received: list[str], on_text: OnText | None) -> ModelReply:
-        text, used, finish, has_thought = "", None, None, False
+        text = ""
+        prompt_tokens: int | None = None
+        finish: str | None = None
+        has_thought = False
         for piece in self._server.stream(request):
             received.append(piece.text)
-            text, used, finish = text + piece.text, piece.prompt_tokens or used, piece.finish or finish
+            text += piece.text
+            prompt_tokens = piece.prompt_tokens or prompt_tokens
+            finish = piece.finish or finish
             has_thought |= piece.is_thinking
             if finish == "content_filter":
                 raise ChatError("rejected", say("models.withheld"))
@@ -111,7 +117,7 @@ class ChatModel:
             if _ECHOES_PROMPT in without_thinking(text)[-len(piece.text) - len(_ECHOES_PROMPT) :]:
                 finish = "stop"
                 break
-            if len(text) > _MOST_CHARACTERS:  # the server ignores the limit that it was given
+            if len(text) > _MOST_CHARACTERS:  # The server is ignoring the limit that it was given.
                 finish = "length"
                 break
         if finish is None:
@@ -119,7 +125,7 @@ class ChatModel:
         self._thinks_first = began_by_thinking(text)
         return ModelReply(
             self._fit_to_show(without_thinking(text)).rstrip(),
-            used,
+            prompt_tokens,
             finish,
             has_thought or without_thinking(text) != text.lstrip(),
         )
@@ -133,7 +139,7 @@ class ChatModel:
 
         try:
             return Retrying(retry=retry_if_exception(is_worth_it), wait=_pause, stop=stop, reraise=True)(call)
-        except ChatError as error:  # not chained: the client's own error may hold the key
+        except ChatError as error:  # The error is not chained, since the client's own error may hold the key.
             raise ChatError(
                 error.fault,
                 with_values_changed(str(error), lambda detail: self._fit_to_show(detail)[:300]),
@@ -142,16 +148,16 @@ class ChatModel:
 
     def _fit_to_show(self, text: str) -> str:
         key = self._settings.key or ""
-        if len(key) >= 8:  # a shorter one is a placeholder, such as "ollama"
+        if len(key) >= 8:  # A shorter key is a placeholder, such as "ollama".
             text = text.replace(key, "[key]")
         return clean(text)
 
 
 def _strict(schema: dict[str, Any]) -> dict[str, Any]:
-    """OpenAI's strict mode wants every field required, none with a default, and no others allowed."""
-    for each in [schema, *schema.get("$defs", {}).values()]:
-        each |= {"additionalProperties": False, "required": list(each["properties"])}
-        for field in each["properties"].values():
+    """Adapts a schema to OpenAI's strict mode: every field is required, none has a default, and no other is allowed."""
+    for definition in [schema, *schema.get("$defs", {}).values()]:
+        definition |= {"additionalProperties": False, "required": list(definition["properties"])}
+        for field in definition["properties"].values():
             field.pop("default", None)
     return schema
 
@@ -162,7 +168,10 @@ def _pause(state: RetryCallState) -> float:
 
 
 def without_thinking(text: str, *, is_partial: bool = False) -> str:
-    """Some chat templates open the block themselves, so that only its closing tag is in the reply."""
+    """Removes the thinking from a reply. With `is_partial`, it also removes a tag that has only half arrived.
+
+    Some chat templates open the thinking block themselves, so that only its closing tag is in the reply.
+    """
     text = _LONE_CLOSING.sub("", _BLOCK.sub("", text))
     return (_HALF_A_TAG.sub("", text) if is_partial else text).lstrip()
 

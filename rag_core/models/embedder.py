@@ -1,4 +1,4 @@
-"""Passages and questions to vectors."""
+"""Turns passages and questions into vectors."""
 
 import json
 import re
@@ -13,7 +13,7 @@ from rag_core.models.loading import LocalModel
 from rag_core.models.vectors import Vectors, unit
 from rag_core.settings import Runtime
 
-# Pairs with nothing in common, which show where this model's scale begins.
+# These pairs have nothing in common, so they show where a model's scale begins.
 _UNRELATED = (
     ("how do I descale the kettle", "The orchestra toured Portugal in spring and recorded two symphonies."),
     ("who won the election", "Tighten the bolts by hand before lowering the jack."),
@@ -56,7 +56,10 @@ class Embedder(LocalModel):
         return self._recalled(texts, self._prefix("passage"))
 
     def closeness(self, cosine: float) -> float:
-        """About 0 for unrelated texts and 1 for the same. Their raw cosine is anything up to 0.8, by model."""
+        """Rescales a cosine to about 0 for unrelated texts and 1 for the same text.
+
+        The raw cosine of unrelated texts is anything up to 0.8, depending on the model.
+        """
         return (cosine - self._floor) / (1 - self._floor)
 
     @cached_property
@@ -66,7 +69,7 @@ class Embedder(LocalModel):
         return float(cosines.mean())
 
     def _recalled(self, texts: Sequence[str], prefix: str) -> Vectors:
-        """Remembered for a while, since each step reads the question, and one question after another the passages."""
+        """Embeds texts through a cache, since every step reads the question, and questions often share passages."""
         keys = {text: hash((self.name, self.runtime, prefix, text)) for text in texts}
         known = {text: vector for text, key in keys.items() if (vector := _remembered.get(key)) is not None}
         if new := [text for text in keys if text not in known]:
@@ -80,22 +83,29 @@ class Embedder(LocalModel):
         with self._running() as model:
             windows = [_windows(model, text) for text in texts]
             vectors = model.vectors([window for of_text in windows for window in of_text], prefix)
+        # A text's vector is the average of its windows' vectors.
         starts = np.cumsum([0, *map(len, windows[:-1])])
         return unit(np.add.reduceat(vectors, starts))
 
     def _prefix(self, role: str) -> str:
-        if (given := self._query_prefix if role == "query" else self._passage_prefix) is not None:
+        given = self._query_prefix if role == "query" else self._passage_prefix
+        if given is not None:
             return given
         with self._running() as model:
-            stated = model.prompts.get(role) or (model.prompts.get("document") if role == "passage" else None)
+            stated: str | None = model.prompts.get(role)
+            if not stated and role == "passage":
+                stated = model.prompts.get("document")
+        if stated:
+            return stated
         # E5 models were trained with these prefixes, and do not say so in their files.
-        return stated or (f"{role}: " if re.search(r"\be5\b", Path(self.name).name.lower()) else "")
+        is_e5 = re.search(r"\be5\b", Path(self.name).name.lower())
+        return f"{role}: " if is_e5 else ""
 
 
 def _windows(model: Any, text: str) -> list[str]:
-    """A model ignores whatever lies past its window, so a longer text is embedded in parts, and averaged."""
+    """Splits a text into parts that fit the model's window, since the model ignores whatever lies past it."""
     room = model.window - 16
     starts = model.token_starts(text) if len(text.encode()) > room else []
-    count = -(-len(starts) // room)
+    count = -(-len(starts) // room)  # This division rounds up.
     cuts = [0, *(starts[len(starts) * n // count] for n in range(1, count)), len(text)]
     return [text[cuts[n] : cuts[n + 1]] for n in range(len(cuts) - 1)]

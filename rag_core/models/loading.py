@@ -14,14 +14,14 @@ from rag_core.models.model_files import lacking, model_folder
 from rag_core.settings import Runtime
 
 _loading: dict[tuple[str, str, Runtime], threading.Lock] = {}
-# One at a time: transformers imports itself lazily, and not safely from two threads.
+# Models load on torch one at a time, since transformers imports itself lazily, and not safely from two threads.
 _loading_on_torch = threading.Lock()
 logger = logging.getLogger(__name__)
 
 
 class LocalModel:
     head: ClassVar[str]
-    """The class that runs it, in `models.backends.compiled.heads` and in `models.backends.on_torch`."""
+    """The name of the class that runs the model, in `backends.compiled.heads` and in `backends.on_torch`."""
     _loaded: ClassVar[dict[tuple[str, str, Runtime], Any]] = {}
     _fallen: ClassVar[set[str]] = set()
 
@@ -30,11 +30,11 @@ class LocalModel:
 
     @property
     def has_fallen_to_torch(self) -> bool:
-        """Known once it is loaded."""
+        """Whether the model runs on torch because the ONNX backend lacks its kind. This is known once it is loaded."""
         return self.name in self._fallen
 
     def load(self) -> None:
-        """And whatever else its first use would wait for."""
+        """Loads the model, and does whatever else its first use would wait for."""
         with self._running():
             pass
 
@@ -50,7 +50,7 @@ class LocalModel:
             yield self._loaded[key]
         except ModelError:
             raise
-        except Exception as error:  # the runtimes raise errors of every kind
+        except Exception as error:  # The runtimes raise errors of every kind.
             raise ModelError(say("models.failed", name=self.name, cause=cause_of(error))) from error
 
     def _load(self, folder: Path) -> Any:

@@ -36,11 +36,11 @@ class Reranker(LocalModel):
         self.relevance(0)
 
     def logits(self, question: str, texts: Sequence[str]) -> list[float]:
-        """Above zero, a text more likely answers the question than not."""
+        """Scores each text for the question. Above zero, a text more likely answers the question than not."""
         return self.logits_of([(question, text) for text in texts])
 
     def logits_of(self, pairs: list[tuple[str, str]]) -> list[float]:
-        """For questions, each with its text."""
+        """Scores pairs of a question and a text."""
         if not pairs:
             return []
         with self._running() as model:
@@ -50,7 +50,7 @@ class Reranker(LocalModel):
         return [self.relevance(logit) for logit in self.logits_of([(question, text) for question in questions])]
 
     def relevance(self, logit: float) -> float:
-        """About 0 for an unrelated text and 1 for a perfect answer, whatever the model's own scale."""
+        """Rescales a logit to about 0 for an unrelated text and 1 for a perfect answer, whatever the model's scale."""
         lowest, highest = self._scale
         return (logit - lowest) / (highest - lowest)
 
@@ -76,6 +76,7 @@ class AnswerFinder(LocalModel):
         with self._running() as model:
             starts, ends, offsets, in_text = model.scores(question, text)
         scores = starts[:, None] + ends[None, :]
+        # A span lies within the text, does not end before it starts, and is not too long.
         allowed = np.tril(np.triu(np.outer(in_text, in_text)), _LONGEST_ANSWER)
         first, last = divmod(int(np.where(allowed, scores, -1e4).argmax()), len(offsets))
         return AnswerSpan(float(scores[first, last] - scores[0, 0]), offsets[first][0], offsets[last][1])
@@ -90,14 +91,15 @@ class Entailer(LocalModel):
     head = "Labelling"
 
     def judge(self, premises: Sequence[str], claim: str) -> list[Entailment]:
-        """The claim against each premise by itself."""
+        """Judges the claim against each premise by itself."""
         distinct = list(dict.fromkeys(premises))
         with self._running() as model:
-            found = dict(zip(distinct, model.chances(distinct, claim), strict=True))
-        if any("entailment" not in chances for chances in found.values()):
+            by_premise = dict(zip(distinct, model.chances(distinct, claim), strict=True))
+        if any("entailment" not in chances for chances in by_premise.values()):
             raise ModelError(say("models.not_a_checker", name=self.name))
         return [
-            Entailment(found[premise]["entailment"], found[premise].get("contradiction", 0.0)) for premise in premises
+            Entailment(by_premise[premise]["entailment"], by_premise[premise].get("contradiction", 0.0))
+            for premise in premises
         ]
 
 

@@ -19,13 +19,16 @@ _WEIGHTS = ("*.safetensors", "*pytorch_model*.bin")
 _downloading = threading.Lock()
 _on_their_way: dict[str, int] = {}
 _unconfirmed: dict[str, Path] = {}
-"""Models that look whole, though the hub could not be asked."""
+"""The folders of models that look complete, though the hub could not be asked to confirm it."""
 _COMMON = ["config.json", "model.safetensors", "special_tokens_map.json", "tokenizer_config.json"]
 _SENTENCE_MODEL = ["modules.json", "sentence_bert_config.json", "1_Pooling/config.json"]
 
 
 def download_ahead(names: Sequence[str], on_progress: OnProgress) -> dict[str, ModelError]:
-    """Meanwhile other threads do without those that have not arrived, and do not wait. Gives those that failed."""
+    """Downloads the models, and returns the error of each one that failed.
+
+    Meanwhile, other threads do without the models that have not arrived, and do not wait for them.
+    """
     failures = {}
     _on_their_way.update(dict.fromkeys(names, threading.get_ident()))
     try:
@@ -45,18 +48,26 @@ def any_on_its_way() -> bool:
 
 
 def local_folder(name: str) -> Path | None:
-    """Only one that is known to be whole. It never touches the network, so a machine without one starts at once."""
+    """Returns the model's folder only if it is known to be complete.
+
+    It never touches the network, so a machine without one starts at once.
+    """
     if (folder := Path(name).expanduser()).is_dir():
         return folder
     if not (snapshot := _snapshot(name)):
         return None
     listing = _listing(snapshot)
-    files = PINS[name].files if name in PINS else listing.read_text("utf-8").splitlines() if listing.exists() else []
+    if name in PINS:
+        files = PINS[name].files
+    elif listing.exists():
+        files = listing.read_text("utf-8").splitlines()
+    else:
+        return None
     return snapshot if files and all((snapshot / file).is_file() for file in files) else None
 
 
 def model_folder(name: str, on_progress: OnProgress | None = None) -> Path:
-    """A download that was cut off, by this program or another, is finished."""
+    """Returns the model's folder, downloading it if needed. A download that any program cut off is finished."""
     if folder := local_folder(name) or _unconfirmed.get(name):
         return folder
     if _on_their_way.get(name, threading.get_ident()) != threading.get_ident():
@@ -64,7 +75,7 @@ def model_folder(name: str, on_progress: OnProgress | None = None) -> Path:
     with _downloading:
         try:
             return local_folder(name) or _download(name, on_progress or (lambda progress: None))
-        except Exception as error:  # the hub's client raises its own errors, its HTTP library's and the system's
+        except Exception as error:  # The hub's client raises its own errors, its HTTP library's and the system's.
             snapshot = _snapshot(name)
             if snapshot and name not in PINS and not _listing(snapshot).exists() and not lacking(snapshot):
                 return _unconfirmed.setdefault(name, snapshot)
@@ -73,15 +84,21 @@ def model_folder(name: str, on_progress: OnProgress | None = None) -> Path:
 
 
 def lacking(folder: Path) -> str | None:
-    """A part that the folder's own files show to be missing. Without some, a model loads and gives wrong vectors."""
+    """Names a part that the folder's own files show to be missing, or returns None.
+
+    Without some parts, a model still loads but gives wrong vectors.
+    """
     if not any(any(folder.rglob(pattern)) for pattern in _WEIGHTS):
         return "weights"
     modules = folder / "modules.json"
     if not modules.exists():
         return modules.name if any(folder.glob("*_Pooling")) else None
-    with_files = (load for load in json.loads(modules.read_bytes()) if load["type"].endswith(("Pooling", "Dense")))
-    configs = (f"{file['path']}/config.json" for file in with_files)
-    return next((name for name in configs if not (folder / name).is_file()), None)
+    for module in json.loads(modules.read_bytes()):
+        if module["type"].endswith(("Pooling", "Dense")):
+            config = f"{module['path']}/config.json"
+            if not (folder / config).is_file():
+                return config
+    return None
 
 
 def _snapshot(name: str) -> Path | None:
@@ -89,28 +106,38 @@ def _snapshot(name: str) -> Path | None:
 
     try:
         config = try_to_load_from_cache(name, "config.json", revision=PINS[name].revision if name in PINS else None)
-    except ValueError:  # not a repository's name
+    except ValueError:  # The name is not that of a repository.
         return None
     return Path(config).parent if isinstance(config, str) else None
 
 
 def _listing(snapshot: Path) -> Path:
-    """Of the files that a download of ours set out to fetch."""
+    """Returns the path of the list of the files that our download set out to fetch."""
     return snapshot.parents[1] / f"footnote-{snapshot.name}.txt"
 
 
 def _download(name: str, on_progress: OnProgress) -> Path:
     from huggingface_hub import HfApi, hf_hub_download
 
-    # One that is partly here keeps its revision: a library may have its vectors.
-    revision = PINS[name].revision if name in PINS else begun.name if (begun := _snapshot(name)) else None
+    revision: str | None = None
+    if name in PINS:
+        revision = PINS[name].revision
+    elif partial_snapshot := _snapshot(name):
+        # A model that is partly here keeps its revision, since a library may have vectors from it.
+        revision = partial_snapshot.name
     listed = HfApi().model_info(name, revision=revision, files_metadata=True, timeout=20).siblings or []
     sizes = {file.rfilename: file.size or 0 for file in listed if not _matches(file.rfilename, _OTHER_RUNTIMES)}
-    weights = next(filter(None, ([file for file in sizes if fnmatch(file, kind)] for kind in _WEIGHTS)), [])
+    weights: list[str] = []
+    for pattern in _WEIGHTS:
+        weights = [file for file in sizes if fnmatch(file, pattern)]
+        if weights:
+            break
     if not weights:
         raise ModelError(say("models.no_weights"))
-    files = [file for file in sizes if _matches(file, _DESCRIPTIONS)] + sorted(weights, key=lambda f: -f.count("/"))
-    total, done = sum(sizes[file] for file in files), 0
+    descriptions = [file for file in sizes if _matches(file, _DESCRIPTIONS)]
+    files = descriptions + sorted(weights, key=lambda file: -file.count("/"))
+    total = sum(sizes[file] for file in files)
+    done = 0
 
     def advance(count: int) -> None:
         nonlocal done
@@ -119,7 +146,7 @@ def _download(name: str, on_progress: OnProgress) -> Path:
 
     fetch = partial(hf_hub_download, name, revision=revision, tqdm_class=_reporting_bar(advance))
     snapshot = Path(fetch(files[0])).parents[files[0].count("/")]
-    with suppress(OSError):  # the cache may be read-only
+    with suppress(OSError):  # The cache may be read-only.
         _listing(snapshot).write_text("\n".join(files), "utf-8")
     for file in files[1:]:
         fetch(file)

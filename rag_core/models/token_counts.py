@@ -1,4 +1,4 @@
-"""Counts a prompt's tokens: exactly where tiktoken's vocabulary is on this machine, otherwise safely."""
+"""Counts a prompt's tokens: exactly where tiktoken's vocabulary is on this machine, otherwise by a high estimate."""
 
 import hashlib
 import math
@@ -27,7 +27,7 @@ def at_least(text: str) -> int:
 
 
 def counter_for(model: str) -> Counter:
-    """Another maker's model has another vocabulary, for which tiktoken's count can be far too low."""
+    """Returns an exact counter only for OpenAI's models, since tiktoken's count can be far too low for others."""
     is_openai = re.match(r"gpt-(?!3|4(-|$))|chatgpt|o\d", model)
     return (_exact() if is_openai else None) or estimate
 
@@ -40,7 +40,10 @@ def _cost(piece: str) -> int:
 
 @cache
 def _exact() -> Counter | None:
-    """tiktoken downloads a vocabulary that is missing or damaged, with no time-out, so it gets only a good one."""
+    """Returns tiktoken's counter, or None unless its vocabulary is cached and intact.
+
+    tiktoken would download a vocabulary that is missing or damaged, with no time-out.
+    """
     folder = os.environ.get("TIKTOKEN_CACHE_DIR", os.environ.get("DATA_GYM_CACHE_DIR"))
     cached = Path(tempfile.gettempdir(), "data-gym-cache") if folder is None else Path(folder)
     path = cached / hashlib.sha1(_VOCABULARY_URL.encode(), usedforsecurity=False).hexdigest()
@@ -49,4 +52,4 @@ def _exact() -> Counter | None:
     import tiktoken
 
     encoding = tiktoken.get_encoding("o200k_base")
-    return lambda text: len(encoding.encode_ordinary(text))  # a special token in a document is only text
+    return lambda text: len(encoding.encode_ordinary(text))  # A special token in a document counts as ordinary text.

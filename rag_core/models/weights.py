@@ -12,31 +12,32 @@ FILE = Path(__file__).with_name("weights.json")
 
 
 class Weights(Frozen):
-    """Each model is a weighted sum of signals, by name. `base` is added as it stands."""
+    """Each field that is a dictionary is a linear model: a weight for each signal's name, and a constant `base`."""
 
     follows: dict[str, float]
-    """The log odds that a turn needs the one before it."""
+    """Gives the log odds that a turn needs the one before it."""
     shortlist: dict[str, float]
-    """Which sentences are worth the reranker's time."""
+    """Chooses the sentences that are worth the reranker's time."""
     sentence: dict[str, float]
-    """Which of those answers."""
+    """Scores how likely each shortlisted sentence is to be the answer."""
     usual_sentence: float
-    """The score of one that does not."""
+    """The usual `sentence` score of a sentence that is not the answer."""
     worth_showing: dict[str, float]
-    """The log odds that the nearest places hold the answer."""
+    """Gives the log odds that the nearest places hold the answer."""
     right: dict[str, float]
-    """The log odds that the best place does."""
+    """Gives the log odds that the best place holds the answer."""
     least_to_show: float
+    """Below this probability from `worth_showing`, the question is declined."""
     least_to_be_sure: float
-    """Chances, from 0 to 1."""
+    """Below this probability from `right`, the answer is marked as unsure."""
     clause: dict[str, float]
-    """Which sentence of a document is a clause of the kind asked for."""
+    """Scores how likely each sentence of a document is to be a clause of the kind asked for."""
     clause_right: dict[str, float]
-    """The log odds that the best one is."""
+    """Gives the log odds that the best-scoring sentence is such a clause."""
     clause_there: dict[str, float]
-    """The log odds that the document has such a clause at all."""
+    """Gives the log odds that the document has such a clause at all."""
     supported: dict[str, float]
-    """The log odds that a passage supports a written sentence."""
+    """Gives the log odds that a passage supports a written sentence."""
 
 
 @cache

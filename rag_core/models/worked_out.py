@@ -1,4 +1,4 @@
-"""Keeps what takes seconds to work out from a model, in the user's cache folder. Nothing there is from a document."""
+"""Caches what takes seconds to derive from a model, in the user's cache folder. Nothing there is from a document."""
 
 import hashlib
 import os
@@ -14,17 +14,20 @@ T = TypeVar("T")
 
 
 def load_or_build(name: str, inputs: Iterable[Path], make: Callable[[], bytes], load: Callable[[Path | bytes], T]) -> T:
-    """It is made again if one of `inputs` has changed, or if it does not load. The folder may be read-only."""
+    """Loads the cached result, or makes it again if one of `inputs` has changed or if it does not load.
+
+    The cache folder may be read-only.
+    """
     files = [path.resolve() for path in inputs]
-    whose = _digest([name, *files])
-    state = _digest((facts.st_size, facts.st_mtime_ns) for facts in map(Path.stat, files))
-    path = user_cache_path("footnote", appauthor=False) / f"{whose}-{state}"
-    with suppress(Exception):  # a missing or damaged file gives errors of every kind
+    identity = _digest([name, *files])
+    state = _digest((status.st_size, status.st_mtime_ns) for status in map(Path.stat, files))
+    path = user_cache_path("footnote", appauthor=False) / f"{identity}-{state}"
+    with suppress(Exception):  # A missing or damaged file gives errors of every kind.
         return load(path)
     made = make()
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        for former in path.parent.glob(f"{whose}-*"):
+        for former in path.parent.glob(f"{identity}-*"):
             former.unlink()
         unfinished = path.with_suffix(f".{os.getpid()}-{threading.get_ident()}")
         unfinished.write_bytes(made)

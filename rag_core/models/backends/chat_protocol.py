@@ -20,7 +20,7 @@ _STATED_WINDOW = re.compile(r"(?:maximum context length is|\"n_ctx\":|context si
 
 
 CAUTIOUS_WINDOW = 4096
-"""Ollama's default, which its OpenAI-compatible API neither states nor lets us change."""
+"""This is Ollama's default window, which its OpenAI-compatible API neither states nor lets us change."""
 ROOM_TO_THINK = 4000
 
 
@@ -44,24 +44,25 @@ class ModelReply:
     text: str = ""
     prompt_tokens: int | None = None
     finish: str | None = None
-    """Why it ended. `length` means that it was cut off."""
+    """Why the reply ended. `length` means that it was cut off."""
     is_thinking: bool = False
-    """The server sent thought apart from the text."""
+    """True if the server sent the model's thinking separately from the text."""
 
 
 class Server(Protocol):
     def window(self) -> int | None:
-        """How many tokens the model can hold, prompt and reply together. None if the server could not say just now."""
+        """Returns how many tokens fit in the prompt and reply together, or None if the server cannot say yet."""
 
     def stream(self, request: ChatCall) -> Iterator[ModelReply]:
-        """Raises `ChatError`."""
+        """Yields the reply piece by piece. Raises `ChatError`."""
 
 
 def refusal(status: int, body: str, headers: Mapping[str, str]) -> ChatError:
     detail = " ".join(_detail(body).split()).rstrip(".")
-    if status == 403 and not _ABOUT_THE_KEY.search(body):  # a region, a model or a proxy's rule
+    # The request was refused because of its region, its model or a proxy's rule.
+    if status == 403 and not _ABOUT_THE_KEY.search(body):
         return ChatError("rejected", say("models.forbidden", detail=detail))
-    if status in (401, 403):  # such a reply often repeats part of the key, so it is not passed on
+    if status in (401, 403):  # Such a reply often repeats part of the key, so it is not passed on.
         return ChatError("key", say("models.key_refused", status=status))
     if status == 402 or "insufficient_quota" in body:
         return ChatError("quota", say("models.quota_spent"))

@@ -21,28 +21,38 @@ class LocalServer:
 
 def look_for(addresses: list[str]) -> list[LocalServer]:
     with httpx.Client(timeout=2, trust_env=False) as client:
-        return [found for address in addresses if (found := _at(address.rstrip("/").removesuffix("/v1"), client))]
+        return [server for address in addresses if (server := _at(address.rstrip("/").removesuffix("/v1"), client))]
 
 
 def _at(address: str, client: httpx.Client) -> LocalServer | None:
-    """llama.cpp imitates Ollama's `/api/tags`, and LM Studio answers any path, so the list's owner tells them apart."""
+    """Identifies the server at an address, or returns None if there is none.
+
+    llama.cpp imitates Ollama's `/api/tags`, and LM Studio answers any path, so the owner that the list of models names
+    is what tells them apart.
+    """
     try:
         listed = client.get(f"{address}/v1/models").raise_for_status().json()["data"] or []
-        models = [str(each["id"]) for each in listed if "embed" not in each["id"].lower()]
+        models = [str(model["id"]) for model in listed if "embed" not in model["id"].lower()]
         is_ollama = client.get(address).text.startswith("Ollama")
     except (httpx.HTTPError, httpx.InvalidURL, ValueError, LookupError, TypeError, AttributeError):
-        return None  # nothing is there, or something else
+        return None  # Nothing is listening there, or it is not a model server.
     if is_ollama:
         return LocalServer("Ollama", "ollama", "" if address == PROVIDER_URLS["ollama"] else address, models)
-    owners = {each.get("owned_by") for each in listed}
-    name = "llama.cpp" if "llamacpp" in owners else "LM Studio" if "organization_owner" in owners else address
+    owners = {model.get("owned_by") for model in listed}
+    if "llamacpp" in owners:
+        name = "llama.cpp"
+    elif "organization_owner" in owners:
+        name = "LM Studio"
+    else:
+        name = address
     return LocalServer(name, "openai", f"{address}/v1", models)
 
 
 def pull(address: str, model: str) -> Iterator[float]:
-    """The share that has arrived, as it grows. Raises `ChatError`."""
+    """Has Ollama download a model, and yields the share that has arrived as it grows. Raises `ChatError`."""
     layers: dict[str, Mapping[str, int]] = {}
-    url, timeout = f"{address or PROVIDER_URLS['ollama']}/api/pull", httpx.Timeout(600, connect=5)
+    url = f"{address or PROVIDER_URLS['ollama']}/api/pull"
+    timeout = httpx.Timeout(600, connect=5)
     try:
         with httpx.stream("POST", url, json={"model": model}, timeout=timeout, trust_env=False) as response:
             for part in map(json.loads, filter(None, response.iter_lines())):
@@ -52,9 +62,8 @@ def pull(address: str, model: str) -> Iterator[float]:
                     return
                 if part.get("total"):
                     layers[part.get("digest", "")] = part
-                    done, total = (
-                        sum(layer.get(name, 0) for layer in layers.values()) for name in ("completed", "total")
-                    )
+                    done = sum(layer.get("completed", 0) for layer in layers.values())
+                    total = sum(layer.get("total", 0) for layer in layers.values())
                     yield done / total
     except (httpx.HTTPError, ValueError) as error:
         raise ChatError("broken", say("models.not_pulled", name=model, cause=cause_of(error))) from error

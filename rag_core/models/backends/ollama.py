@@ -1,4 +1,4 @@
-"""Ollama's own API. Unlike its OpenAI-compatible one, it lets us set the window and refuse a silent cut."""
+"""Uses Ollama's own API. Unlike its OpenAI-compatible one, it lets us set the window and forbid silent truncation."""
 
 import json
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from rag_core.models.backends.chat_protocol import ChatCall, ModelReply, refusal
 from rag_core.settings import Settings
 
 _USUAL_WINDOW = 8192
-"""Ollama sets memory aside for the whole window, so a model's full 128,000 is not asked for unbidden."""
+"""Ollama sets memory aside for the whole window, so a model's full 128,000 tokens are not asked for by default."""
 
 
 class Ollama:
@@ -26,7 +26,7 @@ class Ollama:
             base_url=settings.address.removesuffix("/v1"),
             headers={"Authorization": f"Bearer {settings.key}"} if settings.key else {},
             timeout=httpx.Timeout(settings.llm_timeout, connect=min(10, settings.llm_timeout)),
-            trust_env=not settings.is_loopback,  # a proxy would take the text off this machine
+            trust_env=not settings.is_loopback,  # A proxy would take the text off this machine.
         )
 
     def window(self) -> int:
@@ -37,12 +37,14 @@ class Ollama:
         except ChatError as error:
             if error.fault != "rejected":
                 raise
-            return wanted  # the request for a reply says what is wrong
-        self._think = "low" if facts.get("general.architecture") in ("gptoss", "gpt-oss") else self._think
-        return int(min([wanted, *(size for name, size in facts.items() if name.endswith(".context_length"))]))
+            return wanted  # The request for a reply will report what is wrong.
+        if facts.get("general.architecture") in ("gptoss", "gpt-oss"):
+            self._think = "low"
+        context_lengths = [size for name, size in facts.items() if name.endswith(".context_length")]
+        return int(min([wanted, *context_lengths]))
 
     def remote_host(self) -> str | None:
-        """Where it passes this model's prompts on to. A cloud model can have any name."""
+        """Returns the host that Ollama passes this model's prompts on to, if any. A cloud model can have any name."""
         with suppress(ChatError), self._post("/api/show", {}) as response:
             address = str(json.loads(response.read()).get("remote_host") or "")
             return urlsplit(address).hostname or address or None
@@ -54,14 +56,16 @@ class Ollama:
             "num_predict": request.max_tokens,
             "temperature": self._settings.temperature,
         }
-        body = {
+        body: dict[str, Any] = {
             "messages": request.messages,
             "options": options,
             "stream": True,
             "truncate": False,
             "think": self._think,
         }
-        with self._post("/api/chat", body | ({"format": request.schema} if request.schema else {})) as response:
+        if request.schema:
+            body["format"] = request.schema
+        with self._post("/api/chat", body) as response:
             for part in map(json.loads, filter(None, _lines(response))):
                 if "error" in part:
                     raise refusal(500, json.dumps(part), {})
@@ -87,7 +91,10 @@ class Ollama:
 
 
 def recipient(settings: Settings) -> str | None:
-    """Who beyond this machine gets the text. A server on this one is asked, as it may be Ollama under either API."""
+    """Names whoever gets the text beyond this machine, or returns None if nobody does.
+
+    A server on this machine is asked, since under either API it may be an Ollama that passes prompts on.
+    """
     if not settings.llm:
         return None
     if not settings.is_loopback:
@@ -97,7 +104,7 @@ def recipient(settings: Settings) -> str | None:
 
 
 def _lines(response: httpx.Response) -> Iterator[str]:
-    """Only at line feeds: `iter_lines` also breaks at Unicode's separators, which JSON may hold."""
+    """Splits the response only at line feeds. `iter_lines` also splits at Unicode's separators, which JSON may hold."""
     rest = ""
     for text in response.iter_text():
         *lines, rest = (rest + text).split("\n")

@@ -1,4 +1,4 @@
-"""Models on torch: on a GPU, of a kind that `compiled` lacks, or when the settings ask for full precision."""
+"""Runs models on torch: on a GPU, for a kind that `compiled` lacks, or when the settings ask for full precision."""
 
 import threading
 from collections.abc import Sequence
@@ -38,18 +38,21 @@ class Embedding(_OneCaller):
 
     def token_starts(self, text: str) -> list[int]:
         with self._lock:
-            found = self._model.tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, truncation=False)
-        return [start for start, _ in found["offset_mapping"]]
+            encoded = self._model.tokenizer(
+                text, add_special_tokens=False, return_offsets_mapping=True, truncation=False
+            )
+        return [start for start, _ in encoded["offset_mapping"]]
 
     def vectors(self, texts: Sequence[str], prefix: str) -> Vectors:
-        """The lock is let go between turns, so that a question waits for one at most."""
+        """Embeds in batches and releases the lock between them, so that a question waits for one batch at most."""
         size = 64 if self._is_on_gpu else 4
         vectors: dict[str, Any] = {}
-        distinct = sorted(dict.fromkeys(texts), key=len)  # like lengths need less padding
-        for turn in (distinct[start : start + size] for start in range(0, len(distinct), size)):
+        distinct = sorted(dict.fromkeys(texts), key=len)  # Texts of similar length need less padding.
+        for start in range(0, len(distinct), size):
+            batch = distinct[start : start + size]
             with self._lock:
-                found = self._model.encode(turn, prompt=prefix, batch_size=size, show_progress_bar=False)
-            vectors.update(zip(turn, found, strict=True))
+                batch_vectors = self._model.encode(batch, prompt=prefix, batch_size=size, show_progress_bar=False)
+            vectors.update(zip(batch, batch_vectors, strict=True))
         return unit(np.stack([vectors[text] for text in texts]))
 
 
@@ -93,7 +96,8 @@ class Pointing(_OneCaller):
                 return_offsets_mapping=True,
                 return_tensors="pt",
             )
-            offsets, in_text = inputs.pop("offset_mapping")[0].tolist(), [side == 1 for side in inputs.sequence_ids()]
+            offsets = inputs.pop("offset_mapping")[0].tolist()
+            in_text = [side == 1 for side in inputs.sequence_ids()]
             output = self._model(**inputs.to(device()))
             starts, ends = output.start_logits[0].cpu().numpy(), output.end_logits[0].cpu().numpy()
         return SpanScores(starts, ends, offsets, in_text)

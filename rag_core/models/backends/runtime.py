@@ -1,4 +1,4 @@
-"""Where the local models run, and on which threads."""
+"""Chooses the device and the threads that the local models run on."""
 
 import logging
 import os
@@ -23,13 +23,13 @@ Text = TypeVar("Text", str, tuple[str, str])
 MOST_TOKENS = 512
 CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 _GIVING_WAY = 10
-"""A niceness. Such a thread gets a tenth of a core that a question wants, and so is never starved."""
+"""A background thread's niceness. It gets a tenth of a core that a question wants, and so is never starved."""
 _is_background = ContextVar("is_background", default=False)
 logger = logging.getLogger(__name__)
 
 
 class SpanScores(NamedTuple):
-    """For each token of a question and a text."""
+    """Each field has an entry for every token of a question and a text."""
 
     starts: Vectors
     ends: Vectors
@@ -39,17 +39,23 @@ class SpanScores(NamedTuple):
 
 @cache
 def device() -> str:
-    """torch takes seconds to import, so it is asked only on a machine that shows signs of a GPU."""
+    """Returns "cuda", "mps" or "cpu". torch takes seconds to import, so it is asked only if a GPU seems likely."""
     is_apple = sys.platform == "darwin" and platform.machine() == "arm64"
-    if not (is_apple or shutil.which("nvidia-smi") or any(map(Path.exists, map(Path, ("/dev/nvidiactl", "/dev/kfd"))))):
+    gpu_files = (Path("/dev/nvidiactl"), Path("/dev/kfd"))
+    if not (is_apple or shutil.which("nvidia-smi") or any(path.exists() for path in gpu_files)):
         return "cpu"
     import torch
 
-    return usable("cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu")
+    if torch.cuda.is_available():
+        return usable("cuda")
+    return usable("mps" if torch.backends.mps.is_available() else "cpu")
 
 
 def usable(wanted: str) -> str:
-    """torch calls a card available though it has no code for one so old. That shows only when something runs."""
+    """Returns the wanted device if a small computation runs on it, and otherwise "cpu".
+
+    torch calls a card available even if it has no code for one so old. That shows only when something runs.
+    """
     import torch
 
     try:
@@ -63,7 +69,7 @@ def usable(wanted: str) -> str:
 
 @contextmanager
 def in_the_background() -> Iterator[None]:
-    """What `side_by_side` does meanwhile gives way to questions, in this process or another."""
+    """Within this block, the work of `side_by_side` gives way to questions, in this process or another."""
     token = _is_background.set(True)
     try:
         yield
@@ -72,21 +78,21 @@ def in_the_background() -> Iterator[None]:
 
 
 def side_by_side(work: Callable[[Text], T], texts: Sequence[Text]) -> list[T]:
-    """A text to each core, which is faster than dividing each among them."""
+    """Runs `work` on the texts, one text to a core, which is faster than dividing each text among the cores."""
     if len(texts) == 1 and not _is_background.get():
         return [work(texts[0])]
     return list(_threads(_is_background.get(), os.getpid()).map(work, texts))
 
 
 def give_way() -> None:
-    """For the rest of this thread's life. Only Linux has a priority for each thread."""
+    """Lowers this thread's priority for the rest of its life. Only Linux has a priority for each thread."""
     if sys.platform == "linux":
-        with suppress(OSError):  # it is lower already
+        with suppress(OSError):  # The priority is lower already.
             thread = threading.get_native_id()
             os.setpriority(os.PRIO_PROCESS, thread, max(_GIVING_WAY, os.getpriority(os.PRIO_PROCESS, thread)))
 
 
 @cache
 def _threads(is_background: bool, process: int) -> ThreadPoolExecutor:
-    """By process, since a fork has none of its parent's threads."""
+    """Returns a pool of threads. `process` is in the cache's key, since a fork has none of its parent's threads."""
     return ThreadPoolExecutor(CORES, "footnote-model", give_way if is_background else None)

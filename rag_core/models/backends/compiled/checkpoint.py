@@ -16,22 +16,23 @@ _ROWS_KEPT = 4096
 
 
 class Tensors:
-    """Three quarters of a multilingual model is its vocabulary, of which a library uses a small part.
+    """Reads whole tensors, or single rows of one, from a safetensors file.
 
-    The safetensors package maps the file, and the system then counts far more than those rows as in use.
+    Three quarters of a multilingual model is its vocabulary, of which a library uses a small part. The safetensors
+    package maps the file, and the system then counts far more than those rows as in use.
     """
 
     def __init__(self, path: Path) -> None:
         self._file = path.open("rb", buffering=0)
         self._lock = threading.Lock()
-        length = int.from_bytes(self._file.read(8), "little")
-        self._start = 8 + length
-        listed = json.loads(self._file.read(length))
+        header_length = int.from_bytes(self._file.read(8), "little")
+        self._start = 8 + header_length
+        header = json.loads(self._file.read(header_length))
         self._tensors = {
             name.removeprefix("roberta.").removeprefix("bert.").removeprefix("deberta."): facts
-            for name, facts in listed.items()
+            for name, facts in header.items()
         }
-        # Each read lets another thread have the interpreter, and then waits milliseconds to get it back.
+        # Rows are cached, since each read releases the interpreter lock and then waits milliseconds to get it back.
         self._row = lru_cache(_ROWS_KEPT)(self._read)
         weakref.finalize(self, self._file.close)
 
@@ -49,7 +50,7 @@ class Tensors:
         return self._floats(name, data).reshape(len(numbers), -1)
 
     def _floats(self, name: str, data: bytes) -> Floats:
-        if self._tensors[name]["dtype"] == "BF16":  # the upper half of a 32-bit float
+        if self._tensors[name]["dtype"] == "BF16":  # A BF16 number is the upper half of a 32-bit float.
             return (np.frombuffer(data, np.uint16).astype(np.uint32) << 16).view(np.float32)
         return np.frombuffer(data, _TYPES[self._tensors[name]["dtype"]]).astype(np.float32)
 

@@ -1,4 +1,4 @@
-"""Which models attend by the distance between tokens, as DeBERTa does, and those distances for a text."""
+"""Recognises models that attend by the distance between tokens, as DeBERTa does, and computes those distances."""
 
 import math
 from collections.abc import Mapping
@@ -23,12 +23,13 @@ def is_deberta(config: Mapping[str, Any]) -> bool:
 
 
 def distances(count: int, config: Mapping[str, Any]) -> dict[str, NDArray[np.int64]]:
-    """The graph's other inputs. Far distances share a bucket, on a logarithmic scale."""
-    buckets, furthest = config["position_buckets"], config["max_position_embeddings"] - 1
-    apart, near = np.subtract.outer(np.arange(count), np.arange(count)), buckets // 2
+    """Returns the graph's distance inputs for `count` tokens. Far distances share a bucket, on a logarithmic scale."""
+    buckets = config["position_buckets"]
+    furthest = config["max_position_embeddings"] - 1
+    near = buckets // 2
+    apart = np.subtract.outer(np.arange(count), np.arange(count))
     far = np.ceil(np.log(np.maximum(abs(apart), near) / near) / math.log(furthest / near) * (near - 1)) + near
-    rows = np.clip(np.where(abs(apart) <= near, apart, far * np.sign(apart)) + buckets, 0, 2 * buckets - 1).astype(
-        np.int64
-    )
+    bucketed = np.where(abs(apart) <= near, apart, far * np.sign(apart))
+    rows = np.clip(bucketed + buckets, 0, 2 * buckets - 1).astype(np.int64)
     places = np.broadcast_to(rows - rows.min(), (config["num_attention_heads"], count, count))
     return {USED: np.arange(rows.min(), rows.max() + 1), PLACES: np.ascontiguousarray(places)}

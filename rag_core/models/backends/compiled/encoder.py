@@ -1,4 +1,4 @@
-"""A tokenizer and a compiled graph. Any number of threads may share one."""
+"""An `Encoder` is a tokenizer and a compiled graph. Any number of threads may share one."""
 
 import json
 from functools import partial
@@ -31,14 +31,15 @@ class Encoder:
     def __init__(
         self, folder: Path, *, needs: str = _VOCABULARY, first_token_only: bool, threads: int, window: int = MOST_TOKENS
     ) -> None:
-        """`needs` is a tensor that the caller will read."""
+        """`needs` names a tensor that the caller will read. A model without it is unsupported."""
         config = described(folder / "config.json")
         if not _is_plain(config) or not (folder / "model.safetensors").is_file():
             raise UnsupportedError
         self.weights = Tensors(folder / "model.safetensors")
         if not all(name in self.weights for name in (needs, "embeddings.LayerNorm.weight")):
             raise UnsupportedError
-        self._config, self._is_relative = config, is_deberta(config)
+        self._config = config
+        self._is_relative = is_deberta(config)
         self.window = min(config["max_position_embeddings"], window, MOST_TOKENS)
         if not self._is_relative:
             # RoBERTa counts positions from after its padding token's number.
@@ -60,17 +61,17 @@ class Encoder:
         return [start for part in (first, *first.overflowing) for start, _ in part.offsets]
 
     def tokens(self, text: str | tuple[str, str]) -> Encoding:
-        """Cut to the window. Only the batch call lets other threads run meanwhile."""
+        """Returns the tokens, cut to the window. It uses the batch call, since only that lets other threads run."""
         return self._tokenizer.encode_batch([text])[0]
 
     def states(self, tokens: Encoding) -> Floats:
-        """A row for each token, or for the first alone."""
+        """Runs the graph, and returns a row for each token or, with `first_token_only`, for the first alone."""
         summed = self.weights.rows(_VOCABULARY, tokens.ids)
         if not self._is_relative:
             summed += self._positions[: len(tokens)]
             summed += self._sides[tokens.type_ids if self._config["model_type"] == "bert" else 0]
-        others = distances(len(tokens), self._config) if self._is_relative else {}
-        return np.asarray(self._session.run(None, {self._input: summed[None], **others})[0][0])
+        distance_inputs = distances(len(tokens), self._config) if self._is_relative else {}
+        return np.asarray(self._session.run(None, {self._input: summed[None], **distance_inputs})[0][0])
 
 
 def _is_plain(config: dict[str, Any]) -> bool:
@@ -87,12 +88,12 @@ def _compiled(weights: Tensors, config: dict[str, Any], first_token_only: bool) 
     from rag_core.models.backends.compiled.onnx_layers import OnnxGraph, encoder_graph
     from rag_core.models.backends.compiled.relative_positions import RelativeGraph
 
-    layers = (RelativeGraph if is_deberta(config) else OnnxGraph)(weights, config)
+    layers = RelativeGraph(weights, config) if is_deberta(config) else OnnxGraph(weights, config)
     return encoder_graph(layers, config["num_hidden_layers"], first_token_only=first_token_only)
 
 
 def _session(graph: Path | bytes, threads: int) -> Any:
-    # The fused form of adding and normalising is three times as slow as the two apart.
+    # The fused form of adding and normalising is three times as slow as the two apart, so it is disabled.
     return onnxruntime.InferenceSession(
         graph, _options(threads), providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
     )
@@ -102,6 +103,6 @@ def _options(threads: int) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 3
-    options.enable_mem_pattern = False  # it would keep a plan for every length of text
-    options.add_session_config_entry("session.force_spinning_stop", "1")  # or idle threads hold their cores
+    options.enable_mem_pattern = False  # It would keep a memory plan for every length of text.
+    options.add_session_config_entry("session.force_spinning_stop", "1")  # Otherwise idle threads hold their cores.
     return options

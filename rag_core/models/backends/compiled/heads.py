@@ -1,4 +1,4 @@
-"""What turns an encoder's output into a vector, a score, labels or a span. `on_torch` has the same four."""
+"""Turns an encoder's output into a vector, a score, labels or a span. `on_torch` has the same four classes."""
 
 import math
 from collections.abc import Sequence
@@ -43,7 +43,8 @@ class Scoring:
         if len(described(folder / "modules.json")) > 1:
             raise UnsupportedError
         self._encoder = Encoder(folder, needs=f"{output}.weight", first_token_only=True, threads=1)
-        self._hidden, self._output = _Dense(self._encoder.weights, hidden), _Dense(self._encoder.weights, output)
+        self._hidden = _Dense(self._encoder.weights, hidden)
+        self._output = _Dense(self._encoder.weights, output)
 
     def logits(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         def logit(pair: tuple[str, str]) -> float:
@@ -60,15 +61,18 @@ class Labelling:
             raise UnsupportedError
         self._labels = [config["id2label"][number].lower() for number in sorted(config["id2label"], key=int)]
         self._encoder = Encoder(folder, needs="classifier.weight", first_token_only=False, threads=1)
-        self._hidden, self._output = (_Dense(self._encoder.weights, name) for name in ("pooler.dense", "classifier"))
+        self._hidden = _Dense(self._encoder.weights, "pooler.dense")
+        self._output = _Dense(self._encoder.weights, "classifier")
 
     def chances(self, premises: Sequence[str], claim: str) -> list[dict[str, float]]:
-        def of(premise: str) -> dict[str, float]:
-            pooled = self._hidden(self._encoder.states(self._encoder.tokens((premise.strip(), claim.strip())))[:1])
-            odds = np.exp(self._output(pooled * (1 + np.vectorize(math.erf)(pooled / math.sqrt(2))) / 2)[0])
+        def label_chances(premise: str) -> dict[str, float]:
+            states = self._encoder.states(self._encoder.tokens((premise.strip(), claim.strip())))
+            pooled = self._hidden(states[:1])
+            after_gelu = pooled * (1 + np.vectorize(math.erf)(pooled / math.sqrt(2))) / 2
+            odds = np.exp(self._output(after_gelu)[0])
             return dict(zip(self._labels, map(float, odds / odds.sum()), strict=True))
 
-        return side_by_side(of, premises)
+        return side_by_side(label_chances, premises)
 
 
 class Pointing:
@@ -87,12 +91,12 @@ class _Dense:
         self._matrix, self._bias = weights[f"{name}.weight"], weights[f"{name}.bias"]
 
     def __call__(self, states: Floats) -> Floats:
-        # Not `@`: the threads of NumPy's BLAS would spin on the cores that the next text needs.
+        # This avoids `@`, because the threads of NumPy's BLAS would spin on the cores that the next text needs.
         return np.asarray(np.einsum("ti,oi->to", states, self._matrix) + self._bias)
 
 
 def _pooling(folder: Path) -> str | None:
-    modules = {each["type"].rpartition(".")[2]: each["path"] for each in described(folder / "modules.json")}
+    modules = {module["type"].rpartition(".")[2]: module["path"] for module in described(folder / "modules.json")}
     if modules.keys() - {"Normalize"} != {"Transformer", "Pooling"} or modules["Transformer"]:
         return None
     stated = described(folder / modules["Pooling"] / "config.json")

@@ -19,7 +19,8 @@ def encoder_graph(graph: "OnnxGraph", count: int, *, first_token_only: bool) -> 
     for n in range(count):
         layer = f"encoder.layer.{n}"
         states = graph.attended(states, norm, layer, first_token_only=first_token_only and n == count - 1)
-        states, norm = graph.fed_forward(states, layer), f"{layer}.output.LayerNorm"
+        states = graph.fed_forward(states, layer)
+        norm = f"{layer}.output.LayerNorm"
     return graph.serialised(states)
 
 
@@ -38,7 +39,7 @@ class OnnxGraph:
         levelled, gain = self._levelled(states, norm)
         key, value = (self._dense(levelled, f"{layer}.attention.self.{part}", gain) for part in ("key", "value"))
         if first_token_only:
-            first = [np.array([number]) for number in (0, 1, 1)]  # start, stop and axis
+            first = [np.array([number]) for number in (0, 1, 1)]  # These are the slice's start, stop and axis.
             states, levelled = self._add("Slice", states, *first), self._add("Slice", levelled, *first)
         query = self._dense(levelled, f"{layer}.attention.self.query", gain)
         heads = self._config["num_attention_heads"]
@@ -62,7 +63,10 @@ class OnnxGraph:
         return bytes(helper.make_model(graph, ir_version=10, opset_imports=versions).SerializeToString())
 
     def _levelled(self, states: str, norm: str) -> tuple[str, Floats]:
-        """A norm's gain makes a few features huge. Moving it into the next weights halves the error of 8 bits."""
+        """Divides the states by their norm's gain, and returns them with that gain.
+
+        The gain makes a few features huge. Moving it into the next weights halves the error of 8-bit quantisation.
+        """
         gain = np.abs(self._weights[f"{norm}.weight"])
         gain = np.maximum(gain, 0.05 * gain.mean())
         return self._add("Mul", states, 1 / gain), gain
@@ -78,7 +82,7 @@ class OnnxGraph:
         return self._add("DynamicQuantizeMatMul", states, rounded, scales, "", *bias, domain=CONTRIB)
 
     def _add(self, operator: str, *inputs: Any, **attributes: Any) -> str:
-        names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
+        names = [operand if isinstance(operand, str) else self._constant(operand) for operand in inputs]
         output = f"step{len(self._nodes)}"
         self._nodes.append(helper.make_node(operator, names, [output], **attributes))
         return output

@@ -26,12 +26,12 @@ class RelativeGraph(OnnxGraph):
         names = [f"{layer}.attention.self.{part}_proj" for part in ("query", "key", "value")]
         query, key, value = (self._dense(levelled, name, gain) for name in names)
         scale = 1 / math.sqrt(3 * self._config["hidden_size"] / self._heads)
-        turned = self._add("Transpose", PLACES, perm=[0, 2, 1])
-        of_query = self._by_distance(query, self._projected(names[1]) * scale, PLACES)
-        of_key = self._add(
-            "Transpose", self._by_distance(key, self._projected(names[0]) * scale, turned), perm=[0, 2, 1]
+        transposed_places = self._add("Transpose", PLACES, perm=[0, 2, 1])
+        query_scores = self._by_distance(query, self._projected(names[1]) * scale, PLACES)
+        key_scores = self._add(
+            "Transpose", self._by_distance(key, self._projected(names[0]) * scale, transposed_places), perm=[0, 2, 1]
         )
-        bias = self._add("Unsqueeze", self._add("Add", of_query, of_key), np.array([0]))
+        bias = self._add("Unsqueeze", self._add("Add", query_scores, key_scores), np.array([0]))
         mixed = self._add(
             "MultiHeadAttention", query, key, value, "", "", bias, num_heads=self._heads, scale=scale, domain=CONTRIB
         )
@@ -39,7 +39,7 @@ class RelativeGraph(OnnxGraph):
         return self.normalised(self._add("Add", change, states), f"{layer}.attention.output.LayerNorm")
 
     def _projected(self, name: str) -> Floats:
-        """By head, feature and distance."""
+        """Projects the table of distances through the named layer. The result's axes are head, feature and distance."""
         rows = self._table @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
         return np.ascontiguousarray(rows.reshape(len(rows), self._heads, -1).transpose(1, 2, 0), np.float32)
 

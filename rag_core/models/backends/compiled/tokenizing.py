@@ -1,4 +1,4 @@
-"""A model's tokenizer. Models with the same vocabulary share it: a multilingual one takes 280 MB and a second."""
+"""Loads a model's tokenizer. Models with one vocabulary share it: a multilingual one takes 280 MB and a second."""
 
 import hashlib
 import json
@@ -29,12 +29,13 @@ def tokenizer_in(folder: Path, config: dict[str, Any]) -> Tokenizer | None:
 
 def _shared(file: Path) -> Tokenizer:
     digest, kind, rest = load_or_build(
-        "tokenizer", [file, Path(__file__)], lambda: _apart(file), lambda got: json.loads(as_bytes(got))
+        "tokenizer", [file, Path(__file__)], lambda: _apart(file), lambda stored: json.loads(as_bytes(stored))
     )
     with _loading:
         if digest not in _vocabularies:
             _vocabularies[digest] = _unigram(file) if kind == "Unigram" else Tokenizer.from_file(str(file)).model
-    steps, tokenizer = Tokenizer.from_str(json.dumps(rest)), Tokenizer(_vocabularies[digest])
+    steps = Tokenizer.from_str(json.dumps(rest))
+    tokenizer = Tokenizer(_vocabularies[digest])
     for name in ("normalizer", "pre_tokenizer", "post_processor"):
         setattr(tokenizer, name, getattr(steps, name))
     tokenizer.add_tokens([token for _, token in sorted(steps.get_added_tokens_decoder().items())])
@@ -42,7 +43,7 @@ def _shared(file: Path) -> Tokenizer:
 
 
 def _apart(file: Path) -> bytes:
-    """A digest of the vocabulary, its kind, and the tokenizer without it."""
+    """Returns, as JSON, a digest of the vocabulary, its kind, and the tokenizer without the vocabulary."""
     whole = json.loads(file.read_bytes())
     digest = hashlib.sha256(json.dumps(whole["model"], sort_keys=True).encode()).hexdigest()
     without = whole | {"model": {"type": "WordLevel", "vocab": {}, "unk_token": ""}}
@@ -50,12 +51,12 @@ def _apart(file: Path) -> bytes:
 
 
 def _unigram(file: Path) -> Any:
-    """From its pieces, which takes two thirds of the time that reading the file does."""
+    """Builds a Unigram model from its cached pieces, which takes two thirds of the time that reading the file does."""
 
     def arguments() -> bytes:
         model = json.loads(file.read_bytes())["model"]
         return marshal.dumps(([*map(tuple, model["vocab"])], model["unk_id"], model.get("byte_fallback", False)))
 
     return load_or_build(
-        "pieces", [file, Path(__file__)], arguments, lambda got: models.Unigram(*marshal.loads(as_bytes(got)))
+        "pieces", [file, Path(__file__)], arguments, lambda stored: models.Unigram(*marshal.loads(as_bytes(stored)))
     )
