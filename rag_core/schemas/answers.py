@@ -9,7 +9,7 @@ from pydantic import Field
 from rag_core.messages import Language, say
 from rag_core.schemas.documents import DocumentClass, Frozen, Notice, Wording
 from rag_core.schemas.tables import Computation
-from rag_core.schemas.traces import CandidateTrace, Trace
+from rag_core.schemas.traces import CandidateTrace, SearchTrace, Trace
 
 RouteType = Literal["question", "summary", "chitchat", "unknown"]
 Support = Literal["quoted", "supported", "unsupported", "computed", "framing"]
@@ -28,7 +28,7 @@ class Turn(Frozen):
     role: Literal["user", "assistant", "system"]
     content: str
     citations: list[TurnCitation] = []
-    """What an answer cited. Without these, a follow-up has to find the answer's passages again by its words."""
+    """The passages that an answer cited. Without them, a follow-up has to find them again by the answer's words."""
 
 
 class Route(Frozen):
@@ -44,7 +44,7 @@ class Located(Frozen):
     page: int | None
     heading: str
     provision: str | None = None
-    """The number of the section, article or clause that it is in."""
+    """The number of the section, article or clause that the passage is in."""
     group: Literal["provision", "case"] | None = None
     by_ocr: bool = False
 
@@ -61,7 +61,7 @@ class Located(Frozen):
 class Passage(Located):
     text: str
     score: float | None = None
-    """The reranker's, from 0 to 1; null where it did not run."""
+    """The reranker's score, from 0 to 1, or null where it did not run."""
 
 
 class Citation(Located):
@@ -71,10 +71,11 @@ class Citation(Located):
     span: tuple[int, int]
     """The quote's place in the passage's text."""
     paragraph: str | None = None
-    """Its number, in a judgment that numbers them."""
+    """The number of the quote's paragraph, in a judgment that numbers them."""
 
     def place_in(self, language: Language) -> str:
-        return ", ".join(filter(None, [super().place_in(language), f"¶ {self.paragraph}" if self.paragraph else ""]))
+        paragraph = f"¶ {self.paragraph}" if self.paragraph else ""
+        return ", ".join(filter(None, [super().place_in(language), paragraph]))
 
 
 Finding = Literal["contradicted", "unconfirmed"]
@@ -85,16 +86,16 @@ class Sentence(Frozen):
     citations: list[int] = []
     support: Support
     layout: Layout = "paragraph"
-    """What it starts. A `continuation` follows the sentence before it on the same line."""
+    """The kind of block that the sentence starts. A `continuation` follows the one before it on the same line."""
     prefix: str = ""
     """An item's indentation and bullet or number, or a code block's language."""
     emphasis: tuple[int, int] | None = None
     """The place in `text` of the words that answer, where they are known."""
     finding: Finding | None = None
-    """Why it is `unsupported`: the passage says otherwise, or nothing could confirm it."""
+    """Why the sentence is `unsupported`: the passage says otherwise, or nothing could confirm it."""
 
     def around_emphasis(self) -> list[str]:
-        """The text before, in and after it, or else the text whole."""
+        """Splits the text into the parts before, in and after the emphasis. With none, the text is the only part."""
         if self.emphasis is None:
             return [self.text]
         start, end = self.emphasis
@@ -102,7 +103,7 @@ class Sentence(Frozen):
 
 
 class Surveyed(Frozen):
-    """A question that was put to each of these documents, by id."""
+    """A question that was put to each of several documents, with their ids."""
 
     question: str
     documents: list[str]
@@ -112,18 +113,18 @@ class Answer(Frozen):
     answer: str
     refused: bool
     certainty: Certainty | None = None
-    """`unsure` is the nearest that the documents come, and `none` a refusal. Null for small talk."""
+    """`unsure` marks the nearest that the documents come to an answer, and `none` a refusal. Small talk has null."""
     route: Route
     sentences: list[Sentence]
     citations: list[Citation]
     passages: list[Passage]
     acts: list[str] = []
-    """The titles of those whose provisions it cites or was asked about."""
+    """The titles of the acts whose provisions the answer cites or the question asked about."""
     notices: list[Notice]
     computation: Computation | None = None
     surveyed: Surveyed | None = None
     choices: list[str] = []
-    """Where the question can be read in several ways, a question for each."""
+    """If the question can be read in several ways, this has a question for each reading."""
     trace: Trace
     seconds: float
 
@@ -133,22 +134,27 @@ class Answer(Frozen):
         return Turn(role="assistant", content=self.answer, citations=cited)
 
     def place_of(self, passage_id: str) -> tuple[int, CandidateTrace | None]:
-        """Its final rank, or 0 if it has none, and its scores in the search that gave it that."""
+        """Returns a passage's final rank, or 0 if it has none, and its scores in the search that ranked it."""
         order = [passage.passage_id for passage in self.passages]
-        searches = sorted(
-            self.trace.searches, key=lambda s: [candidate.passage_id for candidate in s.candidates[:2]] != order[:2]
-        )
-        found = (
-            (n, candidate)
-            for s in searches
-            for n, candidate in enumerate(s.candidates, 1)
+
+        def starts_differently(search: SearchTrace) -> bool:
+            return [candidate.passage_id for candidate in search.candidates[:2]] != order[:2]
+
+        # A search that starts with the same passages as the answer is looked at first.
+        searches = sorted(self.trace.searches, key=starts_differently)
+        matches = (
+            (rank, candidate)
+            for search in searches
+            for rank, candidate in enumerate(search.candidates, 1)
             if candidate.passage_id == passage_id
         )
-        rank, candidate = next(found, (0, None))
-        return order.index(passage_id) + 1 if passage_id in order else rank, candidate
+        rank, candidate = next(matches, (0, None))
+        if passage_id in order:
+            rank = order.index(passage_id) + 1
+        return rank, candidate
 
     def grouped_citations(self) -> dict[str | None, list[Citation]]:
-        """Those of ordinary documents, then provisions, then cases. An empty group is left out."""
+        """Groups the citations: ordinary documents, then provisions, then cases. An empty group is left out."""
         groups = {
             name: [citation for citation in self.citations if citation.group == name]
             for name in (None, "provision", "case")
@@ -157,10 +163,10 @@ class Answer(Frozen):
 
 
 class Event(Frozen):
-    """From `Assistant.stream`: a `step` begins, some unchecked `text` arrives, and last the `answer`.
+    """One event from `Assistant.stream`: a `step` begins, some unchecked `text` arrives, or, last, the `answer`.
 
     Text belongs to the step before it: a new `write` or `quote` step withdraws it. `checked` text comes only on
-    request. It is the final answer's, piece by piece, unless the model fails later.
+    request. It is the final answer's text, piece by piece, unless the model fails later.
     """
 
     type: Literal["step", "text", "checked", "answer"]
@@ -170,7 +176,10 @@ class Event(Frozen):
 
 
 def markers_shown(sentences: Sequence[Sentence]) -> list[list[int]]:
-    """The citation numbers to print after each sentence. Those of one unbroken quote share one, after the last."""
+    """Returns the citation numbers to print after each sentence.
+
+    The sentences of one unbroken quote share their numbers, which are printed after the last of them.
+    """
     shown = [sentence.citations for sentence in sentences]
     for n, (sentence, following) in enumerate(pairwise(sentences)):
         if sentence.support == following.support == "quoted" and sentence.citations == following.citations:

@@ -64,28 +64,36 @@ class ReadingReport(Frozen):
 
     pages: int | None = None
     by_ocr: list[int] = []
-    """Wholly or in part."""
+    """The pages that were read by OCR, wholly or in part."""
     unread: list[int] = []
     hidden: int = 0
-    """Stretches of text, or slides, that a person would not see, and that were left out."""
+    """How many stretches of text, or slides, were left out because a person would not see them."""
     struck: int = 0
-    """Stretches that are kept as `~~struck out~~`, and never quoted as standing text."""
+    """How many stretches are kept as `~~struck out~~`. They are never quoted as standing text."""
     doubts: list[Doubt] = []
 
     def facts(self) -> list[str]:
-        """Nothing, if it was read whole from its own text."""
-        facts = [say("files.report_by_ocr", pages=in_ranges(self.by_ocr))] * bool(self.by_ocr)
-        facts += [say("files.report_hidden", amount=self.hidden)] * bool(self.hidden)
-        return facts + [say("files.report_struck", amount=self.struck)] * bool(self.struck)
+        """Says what was read by OCR, hidden or struck out. The list is empty if there was none of these."""
+        facts: list[str] = []
+        if self.by_ocr:
+            facts.append(say("files.report_by_ocr", pages=in_ranges(self.by_ocr)))
+        if self.hidden:
+            facts.append(say("files.report_hidden", amount=self.hidden))
+        if self.struck:
+            facts.append(say("files.report_struck", amount=self.struck))
+        return facts
 
     def warnings(self, pages: Container[int | None] | None = None) -> list[Notice]:
-        """One for each kind of doubt, about these pages or about all."""
-        signs: dict[str, list[int]] = {}
-        for doubt in (doubt for doubt in self.doubts if pages is None or doubt.page is None or doubt.page in pages):
-            signs.setdefault(say(f"files.doubt_{doubt.sign}"), []).extend(filter(None, [doubt.page]))
+        """Returns a notice for each kind of doubt about these pages or, without `pages`, about the whole document."""
+        pages_by_cause: dict[str, list[int]] = {}
+        for doubt in self.doubts:
+            if pages is None or doubt.page is None or doubt.page in pages:
+                doubtful_pages = pages_by_cause.setdefault(say(f"files.doubt_{doubt.sign}"), [])
+                if doubt.page:
+                    doubtful_pages.append(doubt.page)
         messages = (
-            say("files.pages_doubtful" if on else "files.doubtful", pages=in_ranges(on), cause=cause)
-            for cause, on in signs.items()
+            say("files.pages_doubtful" if numbers else "files.doubtful", pages=in_ranges(numbers), cause=cause)
+            for cause, numbers in pages_by_cause.items()
         )
         return [Notice(code="reading_doubtful", message=message) for message in messages]
 
@@ -106,17 +114,15 @@ class Document(Frozen):
     added: datetime
     notices: list[Notice] = []
     report: ReadingReport | None = None
-    """None if it was read by a release that made no report."""
+    """How the document was read, or None if the release that read it made no report."""
     kind: Literal["act", "case"] | None = None
     """An act is any document with numbered provisions, a contract included."""
 
     @property
     def status(self) -> str:
-        return (
-            say("library.ready")
-            if self.embedded >= self.passages
-            else say("library.searchable", percent=self.embedded * 100 // self.passages)
-        )
+        if self.embedded >= self.passages:
+            return say("library.ready")
+        return say("library.searchable", percent=self.embedded * 100 // self.passages)
 
 
 class BinnedDocument(Frozen):
@@ -126,7 +132,7 @@ class BinnedDocument(Frozen):
     source: str
     collection: str
     until: datetime
-    """When it is erased, unless its file has come back."""
+    """When the document will be erased, unless its file comes back."""
 
 
 class Act(Frozen):
@@ -136,7 +142,7 @@ class Act(Frozen):
     source: str
     title: str
     unit: str
-    """What it calls them: section, article, rule, regulation, clause or 조."""
+    """What the act calls its provisions: section, article, rule, regulation, clause or 조."""
     provisions: list[str]
     aliases: list[str]
 
@@ -148,7 +154,7 @@ class AddResult(Frozen):
     status: Literal["added", "replaced", "unchanged", "skipped", "failed", "renamed", "removed"]
     document_id: str | None = None
     cause: Wording | None = None
-    """Why it was skipped or failed."""
+    """Why the file was skipped or failed."""
     notices: list[Notice] = []
     report: ReadingReport | None = None
 
@@ -176,7 +182,7 @@ OnProgress = Callable[[Progress], None]
 
 
 def in_ranges(ascending: list[int]) -> str:
-    """As "1–3, 7"."""
+    """Writes ascending numbers as ranges, such as "1–3, 7"."""
     runs: list[list[int]] = []
     for number in ascending:
         if runs and runs[-1][-1] == number - 1:

@@ -42,19 +42,19 @@ class CaseResult(Frozen):
     id: str
     question: str
     verdicts: dict[str, bool]
-    """`found`, `attempted` and `correct` for an answerable case; `declined` for the others."""
+    """An answerable case has the verdicts `found`, `attempted` and `correct`. The others have `declined`."""
     seconds: float
     error: Wording | None = None
     answer: str = ""
     documents: list[str] = []
-    """The ids of those that the answer may quote or name."""
+    """The ids of the documents that the answer may quote or name."""
 
 
 class Run(Frozen):
     finished: datetime
     results: list[CaseResult]
     stamp: str = ""
-    """Stands for the documents and the model that it was run with."""
+    """A fingerprint of the documents and the model that the run used."""
 
     def without_answers_from(self, documents: Set[str]) -> "Run":
         results = [
@@ -67,7 +67,7 @@ class Run(Frozen):
 
     @property
     def figures(self) -> dict[str, float]:
-        """Each verdict's share, and `median_seconds`."""
+        """The share of cases that passed each verdict, and `median_seconds`."""
         names = ("found", "attempted", "correct", "declined")
         verdicts = {
             name: [result.verdicts[name] for result in self.results if name in result.verdicts] for name in names
@@ -76,7 +76,7 @@ class Run(Frozen):
         return shares | {"median_seconds": statistics.median(result.seconds for result in self.results)}
 
     def changes_since(self, earlier: "Run | None") -> list[tuple[CaseResult, str, bool]]:
-        """Each verdict that differs for the same question, with what it is now."""
+        """Returns each verdict that differs from the earlier run's for the same question, with its new value."""
         before = {(result.id, result.question): result.verdicts for result in earlier.results} if earlier else {}
         return [
             (result, name, passed)

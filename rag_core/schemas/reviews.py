@@ -16,15 +16,15 @@ class Change(Frozen):
     new: str | None
     old_marks: list[tuple[int, int]] = []
     new_marks: list[tuple[int, int]] = []
-    """The places of the words that differ."""
+    """`old_marks` and `new_marks` are the places of the words that differ."""
     matters: list[Matter] = []
-    """What is not the same in them. A party is any name with a capital."""
+    """The kinds of thing that differ between the two texts. A party is any name with a capital letter."""
     old_passage_id: str | None = None
     new_passage_id: str | None = None
 
 
 class Diff(Frozen):
-    """Those that change a figure, a date, a party or a negation come first."""
+    """The changes between two texts. Changes to a figure, a date, a party or a negation come first."""
 
     old: str
     new: str
@@ -33,12 +33,12 @@ class Diff(Frozen):
 
 class Versions(Frozen):
     documents: list[str]
-    """Their ids, oldest first if the order is known."""
+    """The documents' ids, oldest first if the order is known."""
     is_ordered: bool
 
 
 class Decision(Frozen):
-    """A person's word on a cell."""
+    """A person's confirmation or correction of a cell's answer."""
 
     by: str
     at: datetime
@@ -48,16 +48,16 @@ class Decision(Frozen):
     passage_id: str | None = None
     page: int | None = None
     is_outdated: bool = False
-    """The document has changed since."""
+    """True if the document has changed since the decision."""
     asked_as: str | None = None
-    """The question as it was then, if it has been reworded since."""
+    """The question as it was worded at the time of the decision, if it has been reworded since."""
 
 
 class ReviewRow(Frozen):
     document_id: str
     source: str
     cells: list[Answer | None]
-    """One for each question. Null only in a saved review that has not come to it yet."""
+    """There is a cell for each question. It is null only in a saved review that has not reached it yet."""
     decisions: list[Decision | None] = []
 
 

@@ -1,4 +1,7 @@
-"""A question about a table, as the one typed query that is computed, and its result."""
+"""A question about a table, as the one typed query that is computed, and its result.
+
+The class docstrings of `TableQuery` and its parts are in the JSON schema that the language model is sent.
+"""
 
 from decimal import Decimal
 from typing import Literal
@@ -28,7 +31,9 @@ class Filter(Frozen):
 
     @staticmethod
     def all_of(parts: "list[Filter]") -> "Filter | None":
-        return Filter(op="and", parts=parts) if len(parts) > 1 else next(iter(parts), None)
+        if len(parts) > 1:
+            return Filter(op="and", parts=parts)
+        return parts[0] if parts else None
 
     def conjuncts(self) -> "list[Filter]":
         return self.parts if self.op == "and" else [self]
@@ -66,9 +71,9 @@ class TableQuery(Frozen):
     groups: list[Group] = []
     order: Literal["ascending", "descending"] | None = None
     limit: int | None = None
-    """Whatever ties with the last is given too."""
+    """The most results to give. Any that tie with the last are given too."""
     show: list[str] = []
-    """The columns of a list."""
+    """The columns that a list shows."""
     comparison: Comparison | None = None
 
 
@@ -88,7 +93,7 @@ class Computation(Frozen):
     """What a computed answer worked out."""
 
     table: str
-    """The id of a passage that is part of it."""
+    """The id of a passage that is part of the table."""
     columns: list[TableColumn]
     query: TableQuery
     figures: list[Figure]

@@ -26,25 +26,25 @@ class CandidateTrace(Frozen):
     rerank_score: float | None = None
     duplicate_of: str | None = None
     chance: float | None = None
-    """That one of its sentences is the answer, if any that were read is."""
+    """The probability that one of its sentences is the answer, given that one of the sentences that were read is."""
     placed_by: Placing | None = None
-    """What gave it its place, where that was recorded."""
+    """What gave the passage its rank, if that was recorded."""
 
 
 class SearchTrace(Frozen):
     query: str
     candidates: list[CandidateTrace]
-    """In final order, then the copies."""
+    """The candidates in their final order, followed by the duplicates."""
     seconds: dict[str, float]
-    """By stage: keyword, vector, fusion, sentences, rerank."""
+    """The time that each stage took: keyword, vector, fusion, sentences and rerank."""
 
 
 class ToolCall(Frozen):
     tool: str
     subject: str
-    """What it was asked for."""
+    """What the tool was asked for."""
     sources: int
-    """How many passages it gave."""
+    """How many passages the tool returned."""
     seconds: float
 
 
@@ -58,7 +58,7 @@ class ModelCall(Frozen):
     passages_trimmed: int
     turns_trimmed: int
     trimmed: list[str] = []
-    """The passages that were left out to make it fit."""
+    """The passages that were left out to make the prompt fit."""
 
 
 class CheckTrace(Frozen):
@@ -67,7 +67,7 @@ class CheckTrace(Frozen):
     text: str
     markers: list[int]
     as_cited: bool
-    """Its own marker led to a passage that supports it."""
+    """True if the sentence's own citation marker led to a passage that supports it."""
     support: str
     reason: Wording
 
@@ -85,11 +85,11 @@ class ReferenceTrace(Frozen):
 
     parsed: list[str] = []
     constraints: list[str] = []
-    """The documents that the search was held to."""
+    """The documents that the search was limited to."""
     provisions: list[str] = []
     cases: list[str] = []
     fallback: bool = False
-    """The constraints matched nothing, so all documents were searched."""
+    """True if the constraints matched nothing, so that all documents were searched."""
     best_similarity: float | None = None
     graph_error: Wording | None = None
     vector_error: Wording | None = None
@@ -104,7 +104,7 @@ class Trace(Frozen):
     searched: list[tuple[int, int]] = []
     """The revisions in scope, as ranges of their ids."""
     newest_revision: int = 0
-    """In the whole library."""
+    """The id of the newest revision that the asker could read, whether or not it was in scope."""
     route_probabilities: dict[str, float] = {}
     standalone_question: str | None = None
     rephrased_question: str | None = None
@@ -117,7 +117,7 @@ class Trace(Frozen):
     evidence: dict[str, float] = {}
     """The signals behind `certainty`."""
     references: ReferenceTrace | None = None
-    """Null for a library with no provisions and no cases."""
+    """What the reference graph found, or null for a library with no provisions and no cases."""
     model: str | None = None
     model_calls: list[ModelCall] = []
     checks: list[CheckTrace] = []

@@ -13,7 +13,7 @@ class Within(TypedDict, total=False):
 
     collection: str | None
     collections: Sequence[str] | None
-    """All that the caller may know of. No error or answer names anything outside them."""
+    """The only collections that the caller may know of. No error or answer names anything outside them."""
     documents: Sequence[str] | None
     document_class: DocumentClass | None
     author: str | None
@@ -51,7 +51,7 @@ class Exchange(Frozen):
     conversation_id: str
     question: str
     reply: Wording
-    """The answer's text; with no answer, why there is none, or empty if it never ended."""
+    """The answer's text. With no answer, it says why there is none, or is empty if answering never finished."""
     answer: Answer | None
 
 
@@ -60,7 +60,7 @@ class Job(Frozen):
     source: str
     collection: str
     state: Literal["waiting", "reading", "added", "replaced", "unchanged", "failed", "held"]
-    """One that is `held` has the name of a different document, and waits for a person's choice."""
+    """A `held` upload has the name of a different document, and waits for a person's choice."""
     document_id: str | None = None
     cause: Wording | None = None
 
@@ -74,7 +74,7 @@ class PassageInContext(Frozen):
     before: list[Passage]
     after: list[Passage]
     is_replaced: bool
-    """Its document has a newer version."""
+    """True if the passage's document has a newer version."""
     pages: int | None
     """How many pages can be shown as pictures."""
 
@@ -82,7 +82,7 @@ class PassageInContext(Frozen):
 class PageImage(Frozen):
     jpeg: bytes
     boxes: list[tuple[float, float, float, float]]
-    """Of the quote: left, top, right and bottom, as shares of the picture's width and height."""
+    """The boxes around the quote: left, top, right and bottom, as shares of the picture's width and height."""
 
 
 Stage = Literal[
