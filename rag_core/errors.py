@@ -66,7 +66,7 @@ class ChatError(FootnoteError):
         self.fault = fault
         self.retry_after = retry_after
         self.window = window
-        """The size of its window, where the server stated it with an overflow."""
+        """The size of the model's context window, if the server stated it when the prompt overflowed."""
 
 
 def needs_cluster_extra(what: str) -> SettingsError:
@@ -74,17 +74,18 @@ def needs_cluster_extra(what: str) -> SettingsError:
 
 
 def cause_of(error: BaseException) -> str:
-    """One line about another library's error, for the end of a message of ours."""
+    """Describes another library's error in one line, for the end of one of our messages."""
     if isinstance(error, FootnoteError):
         return str(error)
     if isinstance(error, OSError) and error.strerror:
         return error.strerror
-    if code := re.search(r"\(os error (\d+)\)", str(error)):  # LanceDB wraps it in paths and lines of its own source
+    # LanceDB wraps the system's error code in paths and line numbers from its own source.
+    if code := re.search(r"\(os error (\d+)\)", str(error)):
         return os.strerror(int(code[1]))
     lines = str(error).strip().splitlines()
     return lines[0][:300] if lines else type(error).__name__
 
 
 def without_paths(message: str) -> str:
-    """For a cause that goes into an answer, which people other than the machine's owner may read."""
+    """Hides the file paths in a cause that goes into an answer, which others than the machine's owner may read."""
     return with_values_changed(message, lambda text: _PATH.sub("…", text))

@@ -1,4 +1,4 @@
-"""One JSON object a line, with the request's id. Nothing that a user wrote or stored is ever logged."""
+"""Logs one JSON object per line, with the request's id. Nothing that a user wrote or stored is ever logged."""
 
 import json
 import logging
@@ -24,7 +24,7 @@ class JsonFormatter(logging.Formatter):
             frames = traceback.extract_tb(record.exc_info[2])[-8:]
             entry |= {
                 "error": record.exc_info[0].__name__,
-                "at": [f"{Path(f.filename).name}:{f.lineno}" for f in frames],
+                "at": [f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames],
             }
         return json.dumps(entry)
 
@@ -32,7 +32,8 @@ class JsonFormatter(logging.Formatter):
 def to_standard_error() -> None:
     logger = logging.getLogger("rag_core")
     if not logger.handlers:
-        logger.addHandler(handler := logging.StreamHandler())
+        handler = logging.StreamHandler()
+        logger.addHandler(handler)
         handler.setFormatter(JsonFormatter())
         logger.setLevel(logging.INFO)
         logger.propagate = False

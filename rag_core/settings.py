@@ -1,6 +1,6 @@
 """The one frozen, validated settings object.
 
-Later wins: defaults, what the Settings page saved, `.env`, the environment, arguments.
+Each source overrides those before it: defaults, what the Settings page saved, `.env`, the environment, arguments.
 """
 
 import ipaddress
@@ -102,7 +102,7 @@ class Settings(BaseSettings):
             raise SettingsError(say("settings.needs_client_id"))
 
     def changed(self, **values: Any) -> "Settings":
-        """A validated copy with other values."""
+        """Returns a validated copy with these values changed."""
         checked = Settings(data=self.data, **values)
         return self.model_copy(update={name: getattr(checked, name) for name in values})
 
@@ -120,7 +120,7 @@ class Settings(BaseSettings):
 
     @property
     def key(self) -> str | None:
-        """OpenAI's own variable is sent to OpenAI alone."""
+        """The key for the model's server. `OPENAI_API_KEY` is only ever sent to OpenAI."""
         secret = self.llm_key or (self.openai_api_key if self.address == PROVIDER_URLS["openai"] else None)
         return secret.get_secret_value() if secret else None
 
@@ -130,11 +130,14 @@ class Settings(BaseSettings):
 
     @property
     def text_leaves_machine(self) -> bool:
-        """As far as the settings show. `models.backends.ollama.recipient` also asks the server."""
+        """Judges by the settings alone. `models.backends.ollama.recipient` also asks the server."""
         return self.llm is not None and (not self.is_loopback or self.model_name.endswith((":cloud", "-cloud")))
 
     def _applicable(self, saved: dict[str, Any]) -> dict[str, Any]:
-        """What nothing stronger has set. A saved address and key go only with the server that they were saved for."""
+        """Returns the saved settings that no stronger source has set.
+
+        A saved address and key are used only with the server that they were saved for.
+        """
         usable = {name: value for name, value in saved.items() if name not in self.model_fields_set}
         if self.llm and self.provider != str(saved.get("llm")).partition(":")[0]:
             usable = {name: value for name, value in usable.items() if name not in ("llm_url", "llm_key")}
@@ -216,9 +219,9 @@ def load_saved(folder: Path) -> dict[str, Any]:
 
 
 def save(folder: Path, values: Mapping[str, Any]) -> None:
-    """Changes the saved settings; None clears one. Only its owner can read the file, since it may hold a key."""
+    """Changes the saved settings; None clears one. Only the file's owner can read it, since it may hold a key."""
     merged = {name: value for name, value in (load_saved(folder) | dict(values)).items() if value is not None}
-    Settings(**merged | {"data": folder})
+    Settings(**merged | {"data": folder})  # This validates the values before they are written.
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         write_whole(folder / _SAVED, json.dumps(merged, ensure_ascii=False, indent=2).encode())
@@ -227,5 +230,5 @@ def save(folder: Path, values: Mapping[str, Any]) -> None:
 
 
 def overridden() -> set[str]:
-    """The settings that the environment or `.env` gives, and that saving therefore cannot change."""
+    """Returns the names of the settings that the environment or `.env` gives, which saving cannot change."""
     return set(EnvSettingsSource(Settings)()) | set(DotEnvSettingsSource(Settings)())

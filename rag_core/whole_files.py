@@ -4,11 +4,12 @@ import os
 import secrets
 from pathlib import Path
 
-PRIVATE, USUAL = 0o600, 0o666
+PRIVATE = 0o600
+USUAL = 0o666
 
 
 def write_whole(path: Path, data: bytes, *, mode: int = PRIVATE, is_replacing: bool = True) -> None:
-    """Raises `OSError`. Without `is_replacing`, that is `FileExistsError` if another writer came first."""
+    """Raises `OSError` if it fails. Without `is_replacing`, raises `FileExistsError` if another writer came first."""
     partial = path.with_name(f"{path.name[:64]}.{secrets.token_hex(4)}.partial")
     try:
         with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
@@ -19,11 +20,12 @@ def write_whole(path: Path, data: bytes, *, mode: int = PRIVATE, is_replacing: b
             partial.replace(path)
         else:
             os.link(partial, path)
-    finally:  # on a full disk, half a file would keep it full
+    finally:  # On a full disk, a half-written file would keep the disk full.
         partial.unlink(missing_ok=True)
 
 
 def write_export(path: Path, data: bytes) -> None:
-    """For a file that a person named. It is written through a link, and keeps the permissions that it had."""
+    """Writes a file that a person named. It follows a symbolic link, and an existing file keeps its permissions."""
     target = path.resolve()
-    write_whole(target, data, mode=target.stat().st_mode & 0o777 if target.exists() else USUAL)
+    mode = target.stat().st_mode & 0o777 if target.exists() else USUAL
+    write_whole(target, data, mode=mode)
