@@ -1,4 +1,4 @@
-"""A file's bytes to blocks of text, each with its heading path and page. One module a format."""
+"""Turns a file's bytes into blocks of text, each with its heading path and page. Each format has its own module."""
 
 from rag_core.reading.blocks import Block, BlockKind, Reading
 from rag_core.reading.file_types import SUFFIXES

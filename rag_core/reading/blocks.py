@@ -18,9 +18,9 @@ NUMBERED_OPENING = re.compile(
     r"[⁰¹²³⁴-⁹*\d]*\[+\d{1,3}-?[A-Z]{0,3}\.|[⁰¹²³⁴-⁹*]*\d{1,3}-?[A-Z]{0,3}\. ?[A-Z(“\[]|[⁰¹²³⁴-⁹]+\[\(\w{1,4}\)"
     r"|\d{1,2}(?:\.\d{1,2})+\.? [A-Z가-힣]|제 ?\d+ ?[조장절](?:의 ?\d+)?(?: ?[(①]| 삭제| [가-힣]+$)"
 )
-"""How a section or clause begins, beyond what `LIST_MARKER` knows: `²[21A.`, `104.Whoever`, `4.2 The`, `제3조(`."""
+"""Matches section and clause openings that `LIST_MARKER` misses: `²[21A.`, `104.Whoever`, `4.2 The`, `제3조(`."""
 EARLIER = "earlier"
-"""The callout of what a message quotes from earlier ones."""
+"""The callout given to text that a message quotes from earlier messages."""
 TOTAL = "total"
 """The callout of a row whose formulas add up the rows above it."""
 _LONGEST_HEADING = 200
@@ -37,14 +37,14 @@ class Block:
     callout: str = ""
     """The kind of box that it stands in, such as "warning" or "tip". A `label` block is the box's title."""
     language: str = ""
-    """Of a code block."""
+    """The programming language of a code block."""
     by_ocr: bool = False
     provision: str = ""
     """The number of the section, article or clause that it is part of."""
     paragraph: str = ""
     """The number of the judgment's paragraph that it is part of."""
     is_overflow: bool = False
-    """The rest of a block that was too long for one passage."""
+    """Whether this is the rest of a block that was too long for one passage."""
 
 
 @dataclass(frozen=True)
@@ -53,30 +53,30 @@ class Reading:
     pages: int | None = None
     notices: list[Notice] = field(default_factory=list)
     wants_ocr: bool = False
-    """It would be read differently with more of Tesseract installed."""
+    """Whether the result depends on Tesseract, and so may change when it or one of its languages is installed."""
     is_data: bool = False
-    """Its tables are a spreadsheet's, over which counts and totals can be computed."""
+    """Whether the tables come from a spreadsheet, so that counts and totals can be computed."""
     report: ReadingReport = field(default_factory=ReadingReport)
     details: dict[str, str | int] = field(default_factory=dict)
     """The title, author and year, where the file states them apart from its text."""
 
     def then(self, *others: "Reading") -> "Reading":
-        """Parts of one document that has no pages."""
-        every = [self, *others]
+        """Joins this reading and the others, in order, as the parts of one document that has no pages."""
+        parts = [self, *others]
         report = ReadingReport(
-            hidden=sum(reading.report.hidden for reading in every),
-            doubts=[doubt.model_copy(update={"page": None}) for reading in every for doubt in reading.report.doubts],
+            hidden=sum(reading.report.hidden for reading in parts),
+            doubts=[doubt.model_copy(update={"page": None}) for reading in parts for doubt in reading.report.doubts],
         )
         return Reading(
-            [block for reading in every for block in reading.blocks],
-            notices=[notice for reading in every for notice in reading.notices],
-            wants_ocr=any(reading.wants_ocr for reading in every),
+            [block for reading in parts for block in reading.blocks],
+            notices=[notice for reading in parts for notice in reading.notices],
+            wants_ocr=any(reading.wants_ocr for reading in parts),
             report=report,
         )
 
 
 def prose(text: str) -> Block:
-    """A paragraph, or a list item if it begins like one."""
+    """Returns a paragraph, or a list item if the text begins like one."""
     return Block(text, "item", 1) if LIST_MARKER.match(text) else Block(text)
 
 
@@ -112,7 +112,7 @@ def tidied(block: Block) -> Block:
 
 
 def cells_of(row: str) -> list[str]:
-    """Undoes `table_row`."""
+    """Splits a row that `table_row` made back into its cells."""
     if "\\" not in row:
         return [cell.strip() for cell in row.split("|")[1:-1]]
     return [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", row)[1:-1]]

@@ -17,6 +17,7 @@ _PROSE = ("paragraph", "item", "heading", "label", "note")
 
 
 def completed(report: ReadingReport, blocks: list[Block], pages: int | None) -> ReadingReport:
+    """Adds the page count, the number of struck stretches and any doubts about the text to a reader's report."""
     doubts = list(report.doubts)
     for page, on_page in groupby(blocks, key=lambda block: block.page):
         prose = "\n".join(block.text for block in on_page if block.kind in _PROSE)
@@ -31,7 +32,10 @@ def completed(report: ReadingReport, blocks: list[Block], pages: int | None) -> 
 
 
 def _has_digits_adrift(text: str) -> bool:
-    """Words lack their numbers, and numbers lie in heaps. Either alone is a blank form, or a chart's labels."""
+    """Tells whether words lack their numbers while other numbers lie about in heaps.
+
+    Both signs are needed: the first alone is a blank form, and the second alone is a chart's labels.
+    """
     lacking = len(_WITHOUT_ITS_NUMBER.findall(text))
     return lacking >= 2 and (bool(_LOOSE_DIGITS.search(text)) or len(re.findall(r"(?m)^[\d\W]{1,12}$", text)) >= 3)
 

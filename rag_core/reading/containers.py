@@ -14,7 +14,10 @@ Element = etree._Element
 
 
 def archive_of(data: bytes) -> zipfile.ZipFile:
-    """Python reads no more of a member than its stated size, so the stated sizes bound the memory."""
+    """Opens a zip archive, and refuses one that is damaged, too large or encrypted.
+
+    Python reads no more of a member than its stated size, so checking the stated sizes bounds the memory.
+    """
     try:
         archive = zipfile.ZipFile(BytesIO(data))
     except zipfile.BadZipFile as error:
@@ -29,7 +32,7 @@ def archive_of(data: bytes) -> zipfile.ZipFile:
 
 
 def xml_of(data: bytes) -> Element:
-    """Entities are never expanded, and nothing is fetched."""
+    """Parses XML without expanding entities or fetching anything."""
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     return etree.fromstring(data, parser)
 
@@ -39,18 +42,18 @@ def name_of(element: Element) -> str:
 
 
 def attribute(element: Element | None, name: str, default: str = "") -> str:
-    """Whatever its namespace."""
+    """Returns the value of the attribute with this name, whatever its namespace."""
     pairs = () if element is None else element.items()
     return next((str(value) for key, value in pairs if str(key).rpartition("}")[2] == name), default)
 
 
 def path_from(part: str, target: str) -> str:
-    """Of what one part of an archive links to."""
+    """Returns the path in the archive of `target`, which is a link relative to `part`."""
     return posixpath.normpath(posixpath.join(posixpath.dirname(part), target))
 
 
 def related(archive: zipfile.ZipFile, part: str) -> dict[str, str]:
-    """The parts that one part of an Office file refers to, by the id that it uses. Links to outside are left out."""
+    """Maps ids to the paths of the parts that one part of an Office file refers to. External links are left out."""
     folder, name = posixpath.split(part)
     names, listing = set(archive.namelist()), posixpath.join(folder, "_rels", f"{name}.rels")
     paths = {

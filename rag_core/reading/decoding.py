@@ -8,19 +8,19 @@ from pydantic import BaseModel, ValidationError
 from rag_core.errors import InputError
 from rag_core.messages import say
 
-# Among all that it knows, it takes more short Korean files for Thai or Japanese.
+# Given every encoding that it knows, chardet mistakes more short Korean files for Thai or Japanese.
 _ENCODINGS = """utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 euc-kr cp949 shift-jis cp932 iso2022-jp-2
     gb18030 big5 cp1250 cp1251 cp1252 cp1254 cp1257 iso8859-1 iso8859-15 mac-roman""".split()
 R = TypeVar("R", bound=BaseModel)
 
 
 def decode(data: bytes) -> str:
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, prefer_superset=True)
-    return data.decode(found["encoding"] or "utf-8", "replace")
+    detected = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, prefer_superset=True)
+    return data.decode(detected["encoding"] or "utf-8", "replace")
 
 
 def parse_rows(data: bytes, name: str, shape: type[R]) -> list[R]:
-    """All are checked first, so that a bad line is found before an hour's work and not after."""
+    """Parses every JSON line at once, so that a bad line is found before an hour's work and not after."""
     lines = enumerate(decode(data).split("\n"), 1)
     return [_row(line, name, number, shape) for number, line in lines if line.strip()]
 

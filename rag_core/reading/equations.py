@@ -1,4 +1,4 @@
-"""Equations on one line, as they would be typed: 3/2, x², √(a+b)."""
+"""Writes equations on one line, as they would be typed: 3/2, x², √(a+b)."""
 
 import re
 
@@ -7,7 +7,7 @@ from rag_core.reading.looks import lowered, raised
 
 
 def from_office(element: Element) -> str:
-    """Office Math, of ECMA-376 part 1, section 22.1."""
+    """Converts an element of Office Math (ECMA-376 part 1, section 22.1)."""
 
     def part(name: str) -> str:
         return "".join(map(from_office, element.iterfind(f"{{*}}{name}")))
@@ -37,7 +37,7 @@ def from_office(element: Element) -> str:
 
 
 def from_mathml(tag: str, parts: list[str]) -> str:
-    """One element, given what its children say."""
+    """Converts one MathML element. `parts` holds the text of its children, which are already converted."""
     first, second, third, *_ = [*parts, "", "", ""]
     match tag:
         case "annotation" | "annotation-xml" | "mphantom":
@@ -59,7 +59,7 @@ def from_mathml(tag: str, parts: list[str]) -> str:
 
 
 def from_hangul(script: str) -> str:
-    """Hancom's equations are stored as typed commands."""
+    """Converts a Hancom equation, which is stored as typed commands."""
     signs = {"over": "/", "times": "×", "div": "÷", "sqrt": "√", "left": "", "right": "", "rm": "", "it": ""}
     script = re.sub(r"[A-Za-z]+", lambda word: signs.get(word[0].lower(), word[0]), re.sub("[`~]", " ", script))
     script = re.sub(r"\{ *([\w.]+) *\}", r"\1", script).replace("{", "(").replace("}", ")")
@@ -67,17 +67,20 @@ def from_hangul(script: str) -> str:
 
 
 def _fraction(above: str, below: str) -> str:
-    """The spaces keep 1 1/2 from reading as 11/2."""
+    """Writes a fraction. The leading space keeps 1 1/2 from reading as 11/2."""
     return f" {_grouped(above)}/{_grouped(below)}"
 
 
 def _scripts(base: str, below: str, above: str) -> str:
-    return (
-        base
-        + (lowered(below) if below.isalnum() else f"_({below})" * bool(below))
-        + (raised(above) if above.lstrip("-−").isdigit() else f"^{_grouped(above)}" * bool(above))
-    )
+    text = base
+    if below:
+        text += lowered(below) if below.isalnum() else f"_({below})"
+    if above:
+        text += raised(above) if above.lstrip("-−").isdigit() else f"^{_grouped(above)}"
+    return text
 
 
 def _grouped(text: str) -> str:
-    return text if re.fullmatch(r"[\w.,]*|\([^()]*\)", text := text.strip()) else f"({text})"
+    """Puts parentheses around the text, unless it is a single term or already has them."""
+    text = text.strip()
+    return text if re.fullmatch(r"[\w.,]*|\([^()]*\)", text) else f"({text})"

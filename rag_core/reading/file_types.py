@@ -1,4 +1,4 @@
-"""What kind of file it is. Its content has the last word, since extensions mislead."""
+"""Decides what kind of file it is. The content has the last word, since extensions mislead."""
 
 import re
 from collections import Counter
@@ -80,66 +80,69 @@ def suffix_of(name: str) -> str:
 
 
 def has_pictures_of_pages(start: bytes) -> bool:
+    """Tells from a file's first bytes whether its pages can be drawn, as those of a PDF or a picture can."""
     return b"%PDF-" in start[:1024] or _PICTURE.match(start) is not None
 
 
 def kind_of(name: str, data: bytes) -> str:
-    """The name of the module that reads it."""
-    suffix, named = suffix_of(name), _BY_SUFFIX.get(suffix_of(name))
-    if kind := _by_signature(data, named):
+    """Returns the name of the module in `formats` that reads the file."""
+    suffix = suffix_of(name)
+    named_kind = _BY_SUFFIX.get(suffix)
+    if kind := _by_signature(data, named_kind):
         return kind
-    if _WEB_PAGE.match(data[:4000]) and (named != "code" or suffix == ".xml") and named != "markdown":
+    if _WEB_PAGE.match(data[:4000]) and (named_kind != "code" or suffix == ".xml") and named_kind != "markdown":
         return "web_page"
-    if named and named not in _BINARY:
+    if named_kind and named_kind not in _BINARY:
         opening = decode(data[:4000]).rstrip("\0")
         if opening.count("\0") + opening.count("\ufffd") > max(1, len(opening) / 20):
             raise UnreadableFileError(say("files.not_text"))
-        return "delimited" if suffix == ".txt" and _has_columns(opening) else named
-    is_text = _is_text(data) and (
-        not suffix or data.count(b"\n") or len(data) > 200
-    )  # a few words are a broken download
-    if named == "workbook" and is_text:  # many systems export a table as text and call it .xls
+        return "delimited" if suffix == ".txt" and _has_columns(opening) else named_kind
+    # A few words under a binary format's extension are a broken download.
+    is_text = _is_text(data) and (not suffix or data.count(b"\n") or len(data) > 200)
+    if named_kind == "workbook" and is_text:  # many systems export a table as text and call it .xls
         return "web_page" if re.search(rb"(?i)<table", data[:4000]) else "delimited"
-    if (not suffix or named in ("docx", "rtf", "odt", "old_office")) and is_text:
+    if (not suffix or named_kind in ("docx", "rtf", "odt", "old_office")) and is_text:
         if data.startswith(b"MIME-Version:"):  # Word's "single file web page"
             return "mail"
         return "plain"
-    if named:
+    if named_kind:
         raise UnreadableFileError(say("files.not_of_its_type", kind=suffix[1:].upper()))
     if suffix in (".7z", ".rar", ".gz", ".tgz", ".tar", ".xz", ".bz2", ".alz", ".egg"):
         raise UnreadableFileError(say("files.archive"))
     raise UnreadableFileError(say("files.suffix_unsupported" if suffix else "files.kind_unsupported", suffix=suffix))
 
 
-def _by_signature(data: bytes, named: str | None) -> str | None:
-    if data.startswith(b"%PDF-") or (named == "pdf" and b"%PDF-" in data[:1024]):
+def _by_signature(data: bytes, named_kind: str | None) -> str | None:
+    if data.startswith(b"%PDF-") or (named_kind == "pdf" and b"%PDF-" in data[:1024]):
         return "pdf"
     if data.startswith(b"PK\x03\x04"):
-        return _in_zip(data, named)
+        return _in_zip(data, named_kind)
     if data.startswith(_OLE):
         return _in_ole(data)
     if data.startswith(b"HWP Document File"):
         raise UnreadableFileError(say("files.old_hwp"))
-    return "picture" if _PICTURE.match(data) else "rtf" if data.lstrip()[:5] == b"{\\rtf" else None
+    if _PICTURE.match(data):
+        return "picture"
+    return "rtf" if data.lstrip()[:5] == b"{\\rtf" else None
 
 
-def _in_zip(data: bytes, named: str | None) -> str:
+def _in_zip(data: bytes, named_kind: str | None) -> str:
     from rag_core.reading.containers import archive_of
 
     with archive_of(data) as archive:
         names = archive.namelist()
         mime_type = archive.read("mimetype") if "mimetype" in names else b""
-    found = [kind for mark, kind in _BY_MIME_TYPE.items() if mark in mime_type]
-    found += [kind for start, kind in _IN_ZIP.items() if any(name.startswith(start) for name in names)]
-    if named == "archive" and not mime_type and "[Content_Types].xml" not in names:
-        return named
-    if not found:
+    kinds = [kind for mark, kind in _BY_MIME_TYPE.items() if mark in mime_type]
+    kinds += [kind for start, kind in _IN_ZIP.items() if any(name.startswith(start) for name in names)]
+    if named_kind == "archive" and not mime_type and "[Content_Types].xml" not in names:
+        return named_kind
+    if not kinds:
         raise UnreadableFileError(say("files.kind_unsupported"))
-    return found[0]
+    return kinds[0]
 
 
 def has_stream(data: bytes, name: str) -> bool:
-    """At the top of an OLE file. One further down belongs to a file that is embedded in it."""
+    """Tells whether an OLE file has this stream at its top level. A deeper one belongs to an embedded file."""
     from olefile import OleFileIO
 
     with OleFileIO(BytesIO(data)) as file:
@@ -156,7 +159,11 @@ def _in_ole(data: bytes) -> str:
 
 
 def _has_columns(opening: str) -> bool:
-    """Excel's "Unicode Text" and "Tab delimited" files end in .txt. Indented prose has its tabs at the start."""
+    """Tells whether text is a table with tabs between its columns.
+
+    Excel's "Unicode Text" and "Tab delimited" files end in .txt. Tabs at the start of a line are not enough, since
+    indented prose has those.
+    """
     lines = [line for line in opening.splitlines()[:-1] if line.strip()]
     tabs = Counter(line.count("\t") for line in lines if "\t" in line.strip())
     return len(lines) > 2 and max(tabs.values(), default=0) >= 0.8 * len(lines)

@@ -1,4 +1,4 @@
-"""HTML to blocks. Most formats are rendered to HTML first, so they share one set of rules."""
+"""Turns HTML into blocks. Most formats are rendered to HTML first, so they share one set of rules."""
 
 import re
 from collections.abc import Iterator
@@ -40,12 +40,15 @@ def _children(parent: LexborNode, depth: int) -> Iterator[Block]:
 
 
 def _wraps_blocks(node: LexborNode) -> bool:
-    """As a `form`, a `font` or a site's own element may."""
+    """Tells whether an element holds blocks, as a `form`, a `font` or a site's own element may."""
     return node.tag != "-text" and node.tag not in _UNSEEN and node.css_first(_ANY_BLOCK) is not None
 
 
 def _is_for_layout(table: LexborNode) -> bool:
-    """Old pages and e-mails are set out in tables. One of data has rows of several short cells."""
+    """Tells whether a table only sets out the page, as in old pages and e-mails.
+
+    A table of data has rows of several short cells.
+    """
     rows = [[cell for cell in row.iter() if cell.tag in ("td", "th")] for row in _rows(table)]
     if table.attributes.get("role") == "presentation" or table.css_first("td h1, td h2"):
         return len(rows) < 3 or not table.css_first("th")
@@ -92,8 +95,12 @@ def _inline(node: LexborNode) -> str:
     if node.tag in ("input", "img"):
         return _in_words(node)
     text = "".join(map(_inline, node.iter(include_text=True)))
-    if node.tag in ("sup", "sub", "rt"):
-        return raised(text) if node.tag == "sup" else lowered(text) if node.tag == "sub" else f"({text})"
+    if node.tag == "sup":
+        return raised(text)
+    if node.tag == "sub":
+        return lowered(text)
+    if node.tag == "rt":
+        return f"({text})"
     return f" {text} " if node.tag == "br" or node.tag in _BLOCK_TAGS else text
 
 
@@ -103,15 +110,18 @@ def _equation(node: LexborNode) -> str:
 
 
 def _in_words(node: LexborNode) -> str:
-    """A field's value. A picture has words only where it is all of a table's cell, as a tick or a cross is."""
-    given = node.attributes
+    """Returns a form field's value, or a picture's alt text.
+
+    A picture has words only where it is all that a table's cell holds, as a tick or a cross is.
+    """
+    attributes = node.attributes
     if node.tag == "img":
         is_cell = node.parent and node.parent.tag in ("td", "th") and not node.parent.text(strip=True)
-        return (given.get("alt") or "") if is_cell else ""
-    kind = (given.get("type") or "text").lower()
+        return (attributes.get("alt") or "") if is_cell else ""
+    kind = (attributes.get("type") or "text").lower()
     if kind in ("checkbox", "radio"):
-        return f" {box('checked' in given)} "
-    return f" {given.get('value') or ''} " if kind in ("text", "number", "date", "email", "tel") else ""
+        return f" {box('checked' in attributes)} "
+    return f" {attributes.get('value') or ''} " if kind in ("text", "number", "date", "email", "tel") else ""
 
 
 def _within_a_cell(table: LexborNode) -> str:
@@ -135,32 +145,33 @@ def _list(node: LexborNode, depth: int) -> Iterator[Block]:
 
 
 def _table(table: LexborNode) -> Iterator[Block]:
-    """A cell merged over several rows is repeated in each, so that a quoted row stands alone."""
+    """Yields a table's rows. A cell merged over several rows is repeated in each, so that a quoted row stands alone."""
     yield from (Block(_inline(node)) for node in table.iter() if node.tag == "caption")
     rows = _rows(table)
-    in_header = (
-        1 + sum(1 for _ in takewhile(lambda row: not row.css_first("td"), rows[1:-1]))
-        if rows and not rows[0].css_first("td")
-        else 1
-    )
-    names: list[list[str]] = []
+    header_height = 1
+    if rows and not rows[0].css_first("td"):
+        header_height += len(list(takewhile(lambda row: not row.css_first("td"), rows[1:-1])))
+    header_rows: list[list[str]] = []
     from_above: dict[tuple[int, int], str] = {}
     for y, row in enumerate(rows):
         cells: list[str] = []
+        # The final None collects the cells that reach down from above at the end of the row.
         for cell in [*(element for element in row.iter() if element.tag in ("td", "th")), None]:
             while (y, len(cells)) in from_above:
                 cells.append(from_above.pop((y, len(cells))))
             if cell is not None:
-                text, width = _inline(cell), min(_number(cell, "colspan", 1), _WIDEST_SPAN)
-                spread = [text] + [text * (y < in_header - 1)] * (width - 1)
+                text = _inline(cell)
+                width = min(_number(cell, "colspan", 1), _WIDEST_SPAN)
+                filler = text if y < header_height - 1 else ""
+                spread = [text] + [filler] * (width - 1)
                 for below in range(y + 1, min(y + _number(cell, "rowspan", 1), len(rows))):
                     from_above.update({(below, x): text for x, text in enumerate(spread, len(cells))})
                 cells += spread
-        if y < in_header:  # a name over several columns is part of each one's
-            names.append(cells)
-            cells = [" ".join(dict.fromkeys(column)) for column in zip_longest(*names, fillvalue="")]
-        if y >= in_header - 1:
-            yield table_row(cells, header=y < in_header < len(rows))
+        if y < header_height:  # a name over several columns is part of each column's name
+            header_rows.append(cells)
+            cells = [" ".join(dict.fromkeys(column)) for column in zip_longest(*header_rows, fillvalue="")]
+        if y >= header_height - 1:
+            yield table_row(cells, header=y < header_height < len(rows))
 
 
 def _number(node: LexborNode, attribute: str, default: int) -> int:

@@ -22,7 +22,10 @@ _WATCHED = frozenset(
 
 
 def show_as_seen(page: LexborHTMLParser, style_sheets: Sequence[str] = ()) -> int:
-    """Gives the number of elements whose text was hidden. Of two rules, the later wins, and the page's own are last."""
+    """Changes the page in place, and returns the number of elements whose text was hidden.
+
+    Of two style rules the later wins, and the page's own rules come after those of `style_sheets`.
+    """
     styles: dict[int, dict[str, str]] = {}
     for node, style in _declared(page, style_sheets):
         styles.setdefault(node.mem_id, {}).update(style)
@@ -39,13 +42,16 @@ def show_as_seen(page: LexborHTMLParser, style_sheets: Sequence[str] = ()) -> in
                 node.decompose()
             elif node.tag not in ("-text", "-comment"):
                 is_struck = any("line-through" in value for value in style.values())
-                shift = _shift(style) * (node.tag == "span")
+                shift = _shift(style) if node.tag == "span" else 0
                 waiting.append((node, Look(look.is_struck or is_struck, shift=shift or look.shift)))
     return hidden
 
 
 def _shift(style: dict[str, str]) -> int:
-    """Some programs raise a footnote's mark by moving smaller letters up."""
+    """Returns 1 for raised text, -1 for lowered text, and otherwise 0.
+
+    Some programs raise a footnote's mark by moving smaller letters up, so that counts too.
+    """
     is_moved = style.get("position") == "relative" and _SMALLER.fullmatch(style.get("font-size", ""))
     if is_moved and not _ZERO.fullmatch(top := style.get("top", "0")):
         return 1 if top.startswith("-") else -1
@@ -53,7 +59,11 @@ def _shift(style: dict[str, str]) -> int:
 
 
 def _is_hidden(node: LexborNode, style: dict[str, str]) -> bool:
-    """A tab or a book's note is hidden until a click. Mail sets a size of zero around boxes that set their own."""
+    """Tells whether an element's style hides it for good.
+
+    A tab or a book's note is only hidden until a click, so it is kept. A font size of zero hides only an element with
+    no children, since mail sets it around boxes that set their own size.
+    """
     if not style or node.attributes.get("role") == "tabpanel" or "note" in (node.attributes.get("epub:type") or ""):
         return False
     is_tiny = _ZERO.fullmatch(style.get("font-size", "")) and next(node.iter(), None) is None
@@ -69,16 +79,19 @@ def _declared(page: LexborHTMLParser, linked: Sequence[str]) -> Iterator[tuple[L
     yield from ((node, _style(node.attributes["style"] or "")) for node in page.css("[style]"))
 
 
-@lru_cache(maxsize=8)  # a book's chapters share theirs
+@lru_cache(maxsize=8)  # a book's chapters share their style sheets
 def _rules(sheet: str) -> list[tuple[str, dict[str, str]]]:
-    """Those within `@media` are for other screens, and are passed over."""
-    found = (rule for rule in tinycss2.parse_stylesheet(sheet) if rule.type == "qualified-rule")
-    return [(tinycss2.serialize(rule.prelude), style) for rule in found if (style := _style(rule.content))]
+    """Returns a style sheet's selectors with their styles.
+
+    Rules within `@media` are for other screens, and are skipped.
+    """
+    rules = (rule for rule in tinycss2.parse_stylesheet(sheet) if rule.type == "qualified-rule")
+    return [(tinycss2.serialize(rule.prelude), style) for rule in rules if (style := _style(rule.content))]
 
 
 def _style(declarations: Any) -> dict[str, str]:
     return {
-        each.lower_name: tinycss2.serialize(each.value).strip().lower()
-        for each in tinycss2.parse_blocks_contents(declarations)
-        if each.type == "declaration" and each.lower_name in _WATCHED
+        declaration.lower_name: tinycss2.serialize(declaration.value).strip().lower()
+        for declaration in tinycss2.parse_blocks_contents(declarations)
+        if declaration.type == "declaration" and declaration.lower_name in _WATCHED
     }

@@ -1,4 +1,4 @@
-"""What one file may ask of the machine. docs/formats.md lists these."""
+"""Limits on what one file may ask of the machine. docs/formats.md lists them."""
 
 import faulthandler
 

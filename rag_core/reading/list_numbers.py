@@ -1,4 +1,4 @@
-"""Automatic numbers, as word processors show them."""
+"""Writes the automatic numbers of lists as word processors show them."""
 
 _ROMAN = dict(
     zip("m cm d cd c xc l xl x ix v iv i".split(), (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1), strict=True)
@@ -11,7 +11,7 @@ _SERIES = {
 
 
 def shown(number: int, style: str) -> str:
-    """`style` is "a", "A", "i", "I", "01" or the name of a series. Anything else gives digits."""
+    """Writes a number in a style: "a", "A", "i", "I", "01" or the name of a series. Any other style gives digits."""
     if not 0 < number < 4000:
         return str(number)
     if style in ("a", "A"):
@@ -22,11 +22,14 @@ def shown(number: int, style: str) -> str:
             count, number = divmod(number, value)
             text += numeral * count
         return text.upper() if style == "I" else text
-    return _SERIES.get(style, "")[number - 1 : number] or str(number).zfill(2 * (style == "01"))
+    series = _SERIES.get(style, "")
+    if number <= len(series):
+        return series[number - 1]
+    return str(number).zfill(2) if style == "01" else str(number)
 
 
 class Counters:
-    """The levels of one list. Counting at a level starts the deeper ones afresh."""
+    """The current number at each level of one list. Counting at a level starts the deeper ones afresh."""
 
     def __init__(self) -> None:
         self.values: dict[int, int] = {}

@@ -1,4 +1,4 @@
-"""A number as a cell or a chart shows it, by the format codes of ECMA-376 part 1, section 18.8.31.
+"""Writes a number as a cell or a chart shows it, by the format codes of ECMA-376 part 1, section 18.8.31.
 
 The sign and the units are the format's, but no digit is rounded away that a total would need.
 """
@@ -15,7 +15,7 @@ _MOST_PLACES = 4
 
 class _Format(NamedTuple):
     pieces: tuple[str, ...]
-    """Words and digit patterns by turns, with words first and last."""
+    """Literal text and digit patterns alternate, with literal text first and last."""
     is_percent: bool
 
 
@@ -26,24 +26,42 @@ def shown(number: float, code: str) -> str:
         return f"{value:f}"
     before, pattern, *rest = form.pieces
     if len(rest) > 1:  # such as 000-0000
-        digits = list(f"{abs(value):.0f}".zfill("".join(form.pieces[1::2]).count("0")))
-        filled = list(form.pieces)
-        for n in range(len(filled) - 2, 0, -2):
-            count = len(digits) if n == 1 else len(filled[n])
-            filled[n], digits = "".join(digits[-count:]), digits[:-count]
-        return "".join(filled)
-    value = value.scaleb(2 * form.is_percent).normalize()
+        return _in_groups(value, form.pieces)
+    value = value.scaleb(2 if form.is_percent else 0).normalize()
     whole, _, decimals = pattern.partition(".")
-    own = -int(value.as_tuple().exponent)
-    places = max(decimals.count("0"), own if own <= _MOST_PLACES else max(len(decimals), _MOST_PLACES))
-    exact = abs(value).quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP) if own > places else abs(value)
-    text = f"{exact:,.{places}f}" if "," in whole else f"{exact:0{whole.count('0') + places + bool(places)}.{places}f}"
-    return ("-" * (value < 0) + before.lstrip() + text + rest[0]).strip()
+    value_places = -int(value.as_tuple().exponent)
+    needed_places = value_places if value_places <= _MOST_PLACES else max(len(decimals), _MOST_PLACES)
+    places = max(decimals.count("0"), needed_places)
+    magnitude = abs(value)
+    if value_places > places:
+        magnitude = magnitude.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
+    if "," in whole:
+        text = f"{magnitude:,.{places}f}"
+    else:
+        width = whole.count("0") + (places + 1 if places else 0)  # the 1 is for the decimal point
+        text = f"{magnitude:0{width}.{places}f}"
+    sign = "-" if value < 0 else ""
+    return (sign + before.lstrip() + text + rest[0]).strip()
+
+
+def _in_groups(value: Decimal, pieces: tuple[str, ...]) -> str:
+    """Fills several digit patterns from the right. The first pattern takes all the digits that are left."""
+    digits = list(f"{abs(value):.0f}".zfill("".join(pieces[1::2]).count("0")))
+    filled = list(pieces)
+    for n in range(len(filled) - 2, 0, -2):
+        count = len(digits) if n == 1 else len(filled[n])
+        filled[n] = "".join(digits[-count:])
+        digits = digits[:-count]
+    return "".join(filled)
 
 
 @lru_cache(maxsize=512)
 def _parsed(code: str) -> _Format | None:
-    """None for General, text, fractions, powers of ten and thousands left out, which say no more than the number."""
+    """Parses the first section of a format code.
+
+    Returns None for the formats that say no more than the number itself: General, text, fractions, powers of ten, and
+    those that leave out the thousands.
+    """
     pieces, is_percent = [""], False
     section = _SECTION.match(code)
     for quoted, escaped, currency, digits, other in _TOKEN.findall(section[0] if section else ""):
@@ -51,5 +69,6 @@ def _parsed(code: str) -> _Format | None:
             return None
         is_percent = is_percent or other == "%"
         pieces[-1] += quoted + escaped + currency + other
-        pieces += [digits, ""] * bool(digits)
+        if digits:
+            pieces += [digits, ""]
     return _Format(tuple(pieces), is_percent) if len(pieces) > 1 else None

@@ -1,4 +1,4 @@
-"""Words from pictures, through the Tesseract program if it is installed."""
+"""Reads words from pictures, through the Tesseract program if it is installed."""
 
 import os
 import re
@@ -26,11 +26,12 @@ if TYPE_CHECKING:
 DOTS_AN_INCH = 250
 _WANTED = ("eng", "kor")
 _ANY_LAYOUT, _ONE_BLOCK = 3, 6
+# These are thresholds on Tesseract's confidence, which runs from 0 to 100.
 _SURE = 85
 _UPRIGHT = 75
 _LEGIBLE = 60
 _SECONDS = 120
-"""Less than a file may take, so that a page which Tesseract cannot finish does not cost the whole file."""
+"""This is less than a file may take, so that a page which Tesseract cannot finish does not cost the whole file."""
 _INSTALL = {
     "darwin": "brew install tesseract tesseract-lang",
     "win32": "winget install UB-Mannheim.TesseractOCR",
@@ -51,14 +52,18 @@ class Seen(NamedTuple):
 
 
 def _program() -> str | None:
-    """Its Windows installer leaves PATH as it is, and puts it in one of these, for all users or for one."""
+    """Returns the path of Tesseract, or None if it is not installed.
+
+    Its Windows installer leaves PATH as it is, so the folders that it installs to, for all users or for one, are
+    searched too.
+    """
     roots = {"PROGRAMFILES": "", "PROGRAMFILES(X86)": "", "LOCALAPPDATA": "Programs"}
     usual = [str(Path(os.environ[name], below, "Tesseract-OCR")) for name, below in roots.items() if name in os.environ]
     return shutil.which("tesseract", path=os.pathsep.join([*os.get_exec_path(), *usual]))
 
 
 def languages() -> tuple[str, ...]:
-    """Those of English and Korean that Tesseract has. None if it is not installed."""
+    """Returns those of English and Korean that Tesseract has. The result is empty if it is not installed."""
     if not (program := _program()):
         return ()
     try:
@@ -76,20 +81,22 @@ def remedy() -> str:
 
 
 def recognise(picture: "Image", *, may_turn: bool = True) -> list[Seen]:
-    """Nothing, where all that Tesseract offers is the noise that it finds in a photograph."""
+    """Returns the words in a picture, or none if Tesseract offers only the noise that it finds in a photograph."""
     from rag_core.reading.table_rules import without_rules
 
     deadline.renew()
     picture = without_rules(picture.convert("L"))
-    # Tesseract's search for columns can drop or shred Korean lines and be sure of the rest, so it has a rival.
+    # Tesseract's search for columns can drop or shred Korean lines and still be sure of the rest, so the picture is
+    # also read as one block, and the better reading is kept.
     with ThreadPoolExecutor(2) as pool:
         in_columns, as_block = pool.map(lambda layout: _attempt(picture, layout, 0), (_ANY_LAYOUT, _ONE_BLOCK))
     lacks_figures = _figures(as_block) > _figures(in_columns) + 1
     best = in_columns if _yield_of(in_columns) >= 0.95 * _yield_of(as_block) and not lacks_figures else as_block
-    for turn in (90, 270, 180) if may_turn else ():
-        if _confidence(best) >= _UPRIGHT and _yield_of(best):
-            break
-        best = max(best, _attempt(picture, _ONE_BLOCK, turn), key=_yield_of)
+    if may_turn:
+        for turn in (90, 270, 180):
+            if _confidence(best) >= _UPRIGHT and _yield_of(best):
+                break
+            best = max(best, _attempt(picture, _ONE_BLOCK, turn), key=_yield_of)
     return best if _confidence(best) >= _LEGIBLE else []
 
 
@@ -98,7 +105,7 @@ def _figures(words: list[Seen]) -> int:
 
 
 def sure_lines(words: list[Seen]) -> list[Seen]:
-    """Without the scraps that it finds in logos and charts."""
+    """Keeps the lines that Tesseract is sure of, which drops the scraps that it finds in logos and charts."""
     lines = (list(line) for _, line in groupby(words, key=lambda seen: seen.word.y))
     return [
         seen
@@ -113,11 +120,16 @@ def is_faint(words: list[Seen]) -> bool:
 
 
 def _yield_of(words: list[Seen]) -> int:
-    """The letters that it is sure of, in lines that run across the page and are more than scraps."""
+    """Scores a reading by the number of letters that Tesseract is sure of.
+
+    The score is halved if the lines are mere scraps, and is 0 if they run down the page.
+    """
     lines = len({seen.word.y for seen in words})
     is_shredded = lines > 8 and sum(len(seen.word.text) for seen in words) < 14 * lines
     sure = sum(len(seen.word.text) for seen in words if seen.confidence >= _SURE)
-    return 0 if _runs_sideways(words) else sure // (1 + is_shredded)
+    if _runs_sideways(words):
+        return 0
+    return sure // 2 if is_shredded else sure
 
 
 def _confidence(words: list[Seen]) -> float:
@@ -126,14 +138,18 @@ def _confidence(words: list[Seen]) -> float:
 
 
 def _runs_sideways(words: list[Seen]) -> bool:
-    """Tesseract can read a line that runs down the page, but its places are then no use for layout."""
+    """Tells whether most long words are taller than they are wide.
+
+    Tesseract can read a line that runs down the page, but the positions that it gives are then no use for layout.
+    """
     long = [seen.word for seen in words if len(seen.word.text) > 3]
     return sum(word.right - word.left < word.height for word in long) > len(long) / 2
 
 
 def _attempt(picture: "Image", layout: int, turn: int) -> list[Seen]:
     deadline.renew()
-    turned, buffer = picture.rotate(turn, expand=True), BytesIO()
+    turned = picture.rotate(turn, expand=True)
+    buffer = BytesIO()
     turned.save(buffer, "PPM")
     with TemporaryDirectory() as folder:
         options = [
@@ -153,23 +169,30 @@ def _attempt(picture: "Image", layout: int, turn: int) -> list[Seen]:
             path.read_text("utf-8") if path.exists() else ""
             for path in (Path(folder, "page.tsv"), Path(folder, "page.txt"))
         )
-    rows = [row for line in table.split("\n")[1:] if len(row := line.split("\t")) == 12 and row[11].strip()]
-    return _words(rows, text, turned.size, turn)
+    rows = [line.split("\t") for line in table.split("\n")[1:]]
+    word_rows = [row for row in rows if len(row) == 12 and row[11].strip()]
+    return _words(word_rows, text, turned.size, turn)
 
 
 def _words(rows: list[list[str]], text: str, size: tuple[int, int], turn: int) -> list[Seen]:
-    """The table gives each Korean syllable as a word. Only the plain text says where the spaces are."""
+    """Makes words from the rows of Tesseract's TSV table.
+
+    Columns 2 to 4 identify the line. Columns 6 to 11 are the left, top, width, height, confidence and text. The table
+    gives each Korean syllable as a word, so only the plain `text` says where the spaces are.
+    """
     from rag_core.reading.formats.pdf.lines import Word
 
     lines = [list(line) for _, line in groupby(rows, key=lambda row: row[2:5])]
     heights = [max(int(row[9]) for row in line) for line in lines]
-    usual, scale = statistics.median(heights or [1]), 72 / DOTS_AN_INCH
+    usual_height = statistics.median(heights or [1])
+    scale = 72 / DOTS_AN_INCH
     words, offset = [], 0
     for line, tallest in zip(lines, heights, strict=True):
         y = -statistics.median(int(row[7]) + int(row[9]) for row in line) * scale
-        height = round((tallest if tallest > 1.5 * usual else usual) * scale * 1.1)
+        height = round((tallest if tallest > 1.5 * usual_height else usual_height) * scale * 1.1)
         for row, following in zip(line, [*line[1:], None], strict=False):
-            left, top, right, bottom = int(row[6]), int(row[7]), int(row[6]) + int(row[8]), int(row[7]) + int(row[9])
+            left, top = int(row[6]), int(row[7])
+            right, bottom = left + int(row[8]), top + int(row[9])
             offset = max(offset, text.find(row[11], offset) + len(row[11]))
             is_joined = following is not None and not text[offset : offset + 1].isspace()
             spelt = row[11] if following else re.sub(r"(?<=[a-z])-$", "\ufffe", row[11])
@@ -186,10 +209,10 @@ def _turned_back(box: Box, turn: int) -> Box:
     return box
 
 
-def _run(command: Sequence[str], given: bytes = b"") -> str:
+def _run(command: Sequence[str], stdin: bytes = b"") -> str:
     one_thread = os.environ | {"OMP_THREAD_LIMIT": "1"}  # its threads spin, and are slower than one on a busy machine
     try:
-        done = subprocess.run(command, input=given, capture_output=True, timeout=_SECONDS, env=one_thread, check=True)
+        done = subprocess.run(command, input=stdin, capture_output=True, timeout=_SECONDS, env=one_thread, check=True)
     except subprocess.TimeoutExpired as error:
         raise OcrError(say("files.ocr_too_slow", seconds=_SECONDS)) from error
     except subprocess.CalledProcessError as error:

@@ -25,7 +25,7 @@ def read(name: str, data: bytes) -> Reading:
 
 
 def read_flat(name: str, data: bytes, *, depth: int = 0, by_ocr: Container[int] = ()) -> Reading:
-    """With headings as blocks of their own.
+    """Reads a file, and leaves its headings as blocks of their own.
 
     `depth` is the number of files that this one is within. The pages in `by_ocr` are read from their pictures.
     """
@@ -35,7 +35,7 @@ def read_flat(name: str, data: bytes, *, depth: int = 0, by_ocr: Container[int] 
     try:
         kind = kind_of(name, data)
         extras: dict[str, list[object]] = {"code": [CODE_LANGUAGES.get(suffix_of(name), "")], "pdf": [by_ocr]}
-        extras |= {file: [depth] for file in _MAY_HOLD_FILES}
+        extras |= {container: [depth] for container in _MAY_HOLD_FILES}
         reading: Reading = import_module(f"rag_core.reading.formats.{kind}").read(data, *extras.get(kind, []))
     except UnreadableFileError:
         raise
@@ -54,7 +54,7 @@ def read_flat(name: str, data: bytes, *, depth: int = 0, by_ocr: Container[int] 
 
 
 def inner_file(name: str, data: bytes, depth: int, role: Role = "attachment") -> Reading:
-    """One that cannot be read is named in a notice, and does not stop the rest."""
+    """Reads a file that is inside another. If it cannot be read, a notice names it, and the rest are still read."""
     try:
         reading = read_flat(name, data, depth=depth + 1)
     except UnreadableFileError as error:
@@ -62,11 +62,13 @@ def inner_file(name: str, data: bytes, depth: int, role: Role = "attachment") ->
         notice = Notice(code="part_unread", message=say(key, name=name, cause=error))
         return Reading([], notices=[notice], wants_ocr="Tesseract" in str(error))
     notices = [
-        Notice(code=n.code, message=say(f"files.in_{role}", name=name, cause=n.message)) for n in reading.notices
+        Notice(code=inner.code, message=say(f"files.in_{role}", name=name, cause=inner.message))
+        for inner in reading.notices
     ]
     return replace(reading, blocks=[replace(block, page=None) for block in reading.blocks], notices=notices)
 
 
 def under(title: str, reading: Reading) -> Reading:
-    inside = [replace(block, depth=block.depth + 3 * (block.kind == "heading")) for block in reading.blocks]
+    """Puts a reading under a title, and moves its own headings down below that."""
+    inside = [replace(block, depth=block.depth + 3) if block.kind == "heading" else block for block in reading.blocks]
     return replace(reading, blocks=[Block(title, "heading", 0), *inside] if inside else [])

@@ -7,13 +7,14 @@ from PIL import Image, ImageFilter
 _DARKEST_TINT = 135
 _SHORTEST = 150
 _THICKEST = 14
-"""In pixels. Anything thicker is a dark ground, which may have light text on it."""
+"""A rule's length and thickness are in pixels. Anything thicker is a dark ground, which may have light text on it."""
 
 
 def without_rules(grey: Image.Image) -> Image.Image:
     pixels = np.array(grey)
     is_dark = pixels < 128
-    across, down = _in_runs(is_dark, _SHORTEST), _in_runs(is_dark.T, _SHORTEST).T
+    across = _in_runs(is_dark, _SHORTEST)
+    down = _in_runs(is_dark.T, _SHORTEST).T
     rules = (across & ~_in_runs(across.T, _THICKEST).T) | (down & ~_in_runs(down, _THICKEST))
     if not rules.any():
         return grey
@@ -25,10 +26,10 @@ def without_rules(grey: Image.Image) -> Image.Image:
 
 
 def _in_runs(marked: NDArray[np.bool_], length: int) -> NDArray[np.bool_]:
-    """The pixels that are in a run along a row of more than that length."""
+    """Returns a mask of the marked pixels that are in a run of more than `length` along a row."""
     padded = np.pad(marked, ((0, 0), (1, 1)))
     runs = np.flatnonzero(np.diff(padded.ravel())).reshape(-1, 2) + 1
-    found = np.zeros(padded.size, bool)
+    mask = np.zeros(padded.size, bool)
     for start, stop in runs[runs[:, 1] - runs[:, 0] > length]:
-        found[start:stop] = True
-    return found.reshape(padded.shape)[:, 1:-1]
+        mask[start:stop] = True
+    return mask.reshape(padded.shape)[:, 1:-1]
