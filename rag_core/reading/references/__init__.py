@@ -1,1 +1,4 @@
-"""Provisions, the acts that they are in, and mentions of them in text. Pure functions, with no list of acts."""
+"""Finds provisions, the acts that they are in, and mentions of them in text.
+
+These are pure functions, and use no list of acts.
+"""

@@ -52,89 +52,99 @@ def year_of(name: str) -> str | None:
 
 
 def words_of(name: str) -> list[str]:
-    """Those that tell one act from another."""
+    """Returns the words of a name that tell one act from another: not its year, its number or its small words."""
     text = re.sub(r"\((?:act )?(?:no\.? ?)?\w+ of \d{4}\)|['’]s\b", " ", fold(name))
     return [word for word in re.findall(r"[^\W_]+", _YEAR.sub(" ", text)) if word not in _SMALL]
 
 
 @lru_cache(maxsize=10_000)
 def name_key(name: str) -> str:
-    """Equal for `I.P.C.` and `IPC`, and for a title with and without its year."""
+    """Returns a key that is equal for `I.P.C.` and `IPC`, and for a title with and without its year."""
     return "".join(words_of(name))
 
 
 def is_generic(name: str) -> bool:
-    """As "the Code": it means whatever the document has made it mean."""
+    """Tells whether a name, like "the Code", means only what the document has made it mean."""
     return name_key(name) in _GENERIC
 
 
 @lru_cache(maxsize=10_000)
 def derived(title: str) -> dict[str, int]:
-    """The keys of a title's short forms, with how surely each means it: 3 the whole, 2 initials, 1 a part."""
+    """Maps the keys of a title's short forms to how surely each means it: 3 for the whole, 2 initials, 1 a part."""
     words = words_of(title)
-    found = {}
+    sureness = {}
     if len(words) == 1 and (korean := re.search("(?:헌법|계약서?|약관|규정|규칙|정관)$", words[0])):
-        found[korean[0]] = 1
+        sureness[korean[0]] = 1
     for size in range(1, len(words)):
         for part in (words[:size], words[-size:]):
             if size > 1 or part[0] in _ENOUGH_ALONE or not part[0].isascii():
-                found["".join(part)] = 1
-    # "Code of Civil Procedure" is also "Civil Procedure Code".
-    orders = [words, words[1:] + words[:1]] if re.match(r"(?i)(the )?\w+ of ", title) else [words]
-    for order in orders:
-        found["".join(order)] = 3
+                sureness["".join(part)] = 1
+    for order in _word_orders(title, words):
+        sureness["".join(order)] = 3
     if len(words) > 2:
-        found["".join(word[0] for word in words[:-1]) + words[-1]] = found["".join(word[0] for word in words)] = 2
+        initials = "".join(word[0] for word in words)
+        sureness[initials[:-1] + words[-1]] = 2
+        sureness[initials] = 2
     if len(words) == 2 and re.match(r"(?i)(the )?\w+ of ", title):
-        found[words[1] + "n" + words[0]] = 2  # the Constitution of Korea is the Korean Constitution
-    for acronym in re.findall(r"\b[A-Z]{3,6}\b", "" if title.isupper() and len(words) > 1 else title):
-        found.setdefault(acronym.lower(), 2)
-    return found
+        sureness[words[1] + "n" + words[0]] = 2  # the Constitution of Korea is the Korean Constitution
+    is_in_capitals = title.isupper() and len(words) > 1
+    if not is_in_capitals:
+        for acronym in re.findall(r"\b[A-Z]{3,6}\b", title):
+            sureness.setdefault(acronym.lower(), 2)
+    return sureness
+
+
+def _word_orders(title: str, words: list[str]) -> list[list[str]]:
+    """Returns the orders that a title's words come in: "Code of Civil Procedure" is also "Civil Procedure Code"."""
+    return [words, words[1:] + words[:1]] if re.match(r"(?i)(the )?\w+ of ", title) else [words]
 
 
 def short_forms(title: str) -> list[str]:
-    """The chief of them, as people would write them."""
+    """Returns the main short forms of a title, as people would write them."""
     words = words_of(title)
     initials = ["".join(word[0] for word in words).upper()] if len(words) > 2 and title.isascii() else []
     tail = [" ".join(words[1:]).title()] if len(words) > 2 else []
-    return (
-        initials
-        + tail
-        + [
-            key.title()
-            for key, sureness in derived(title).items()
-            if sureness == 1 and (key in _ENOUGH_ALONE or not key.isascii()) and not is_generic(key)
-        ]
-    )
+    parts = [
+        key.title()
+        for key, sureness in derived(title).items()
+        if sureness == 1 and (key in _ENOUGH_ALONE or not key.isascii()) and not is_generic(key)
+    ]
+    return initials + tail + parts
 
 
 def abbreviates(short: str, title: str) -> bool:
-    """Each word gives its first letter or two, in any of the title's orders: `Cr.P.C.`, `근기법`."""
+    """Tells whether `short` abbreviates the title, as `Cr.P.C.` and `근기법` do.
+
+    In English, each word gives its first letter or two, in any of the title's orders. In Korean, three of the title's
+    syllables are kept in order, with the first and the last among them.
+    """
     wanted, words = name_key(short), words_of(title)
     if not wanted.isascii():
-        rest = iter(whole := "".join(words))
+        whole = "".join(words)
+        rest = iter(whole)  # `in` consumes the iterator, so the syllables must come in order
         return (
             len(wanted) == 3 < len(whole)
             and wanted[0] == whole[0]
             and wanted[-1] == whole[-1]
-            and all(c in rest for c in wanted)
+            and all(syllable in rest for syllable in wanted)
         )
-    orders = [words, words[1:] + words[:1]] if re.match(r"(?i)(the )?\w+ of ", title) else [words]
+    orders = _word_orders(title, words)
     patterns = ("".join(f"{re.escape(word[0])}(?:{re.escape(word[1:2])})?" for word in order) for order in orders)
     # With the initials alone of the other order, the codes of civil and of criminal procedure would both be CPC.
-    return len(words) > 2 and len(wanted) == len(words) + 1 and any(re.fullmatch(p, wanted) for p in patterns)
+    return (
+        len(words) > 2 and len(wanted) == len(words) + 1 and any(re.fullmatch(pattern, wanted) for pattern in patterns)
+    )
 
 
 def likeness(name: str, title: str) -> int:
-    """0 where a name cannot mean the act of that title."""
+    """Returns how surely a name means the act with this title, on the scale of `derived`, or 0 if it cannot."""
     if None not in (year_of(name), year_of(title)) and year_of(name) != year_of(title):
         return 0
     is_misspelt = (
         len(name_key(name)) > 14 and Levenshtein.distance(name_key(name), name_key(title), score_cutoff=1) == 1
     )
-    return (
-        derived(title).get(name_key(name), 0)
-        or 2 * is_misspelt
-        or 2 * abbreviates(name, title)
-        or 3 * (letters(name) == letters(title))
-    )
+    if sureness := derived(title).get(name_key(name), 0):
+        return sureness
+    if is_misspelt or abbreviates(name, title):
+        return 2
+    return 3 if letters(name) == letters(title) else 0

@@ -35,7 +35,7 @@ class KnownAct:
     title: str
     unit: str
     titles: tuple[str, ...]
-    """All that it is called outright: by itself, by the user and by its file's name."""
+    """The act's full names: the one in its text, the one that the user gave it, and its file's name."""
     added: tuple[str, ...]
     removed: frozenset[str]
 
@@ -45,16 +45,18 @@ class Acts:
         self.all = [_known(naming) for naming in namings if naming.act]
         self.by_revision = {act.revision: act for act in self.all}
         self._defined: dict[str, dict[str, str]] = {}
-        for short, long in (pair for naming in namings for pair in (naming.defined or {}).items()):
-            if not is_generic(short) and len(name_key(short)) > 1:
-                self._defined.setdefault(name_key(short), {})[long] = short
+        for naming in namings:
+            for short, long in (naming.defined or {}).items():
+                if not is_generic(short) and len(name_key(short)) > 1:
+                    self._defined.setdefault(name_key(short), {})[long] = short
         self._resolved: dict[str, tuple[int, list[KnownAct]]] = {}
 
     def resolve(self, name: str) -> list[KnownAct]:
-        """Several, where the name fits them equally well."""
+        """Returns the acts that a name means. There are several if it fits them equally well."""
         return self.match(name)[1]
 
     def match(self, name: str) -> tuple[int, list[KnownAct]]:
+        """Returns how surely the name means the acts that it fits best, and those acts."""
         if name not in self._resolved:
             scores = [self._likeness(name, act) for act in self.all]
             best = max(scores, default=0)
@@ -62,12 +64,13 @@ class Acts:
         return self._resolved[name]
 
     def are_the_same(self, name: str, other: str) -> bool:
-        """For acts that are cited but are not in the library."""
-        ours, theirs = ([each, *self._defined.get(name_key(each), ())] for each in (name, other))
-        return any(likeness(one, two) or likeness(two, one) for one in ours for two in theirs)
+        """Tells whether two names mean the same act. This is for acts that are cited but are not in the library."""
+        forms = [name, *self._defined.get(name_key(name), ())]
+        other_forms = [other, *self._defined.get(name_key(other), ())]
+        return any(likeness(first, second) or likeness(second, first) for first in forms for second in other_forms)
 
     def aliases(self, act: KnownAct) -> list[str]:
-        """As they are shown to the user. Spelling variants of these match too."""
+        """Returns an act's other names as they are shown to the user. Spelling variants of these match too."""
         defined = [short for longs in self._defined.values() for short in longs.values() if act in self.resolve(short)]
         names = {name_key(name): name for name in [*defined, *short_forms(act.title), *act.titles[1:], *act.added]}
         return sorted(name for key, name in names.items() if key not in act.removed and key != name_key(act.title))
@@ -78,18 +81,20 @@ class Acts:
             return _ADDED
         if not key or key in act.removed:
             return 0
-        own = max(likeness(name, title) for title in act.titles)
-        if key not in self._defined or own == 3:
-            return own
-        return (
-            _DEFINED
-            if any(likeness(long, title) for long in self._defined[key] for title in act.titles)
-            else own * (key in derived(act.title) and own > WEAK)
-        )
+        by_title = max(likeness(name, title) for title in act.titles)
+        if key not in self._defined or by_title == 3:
+            return by_title
+        if any(likeness(long, title) for long in self._defined[key] for title in act.titles):
+            return _DEFINED
+        # A document defines this name as some other act, so only a strong short form of the title still counts.
+        return by_title if key in derived(act.title) and by_title > WEAK else 0
 
 
 def edited(act: KnownAct, add: Iterable[str], remove: Iterable[str]) -> dict[str, list[str]]:
-    """Only the edits are stored, so that the derived names keep up with the library."""
+    """Returns the user's edits to an act's aliases, with these additions and removals applied.
+
+    Only the edits are stored, so that the derived names keep up with the library.
+    """
     added = {name_key(name): one_line(clean(name)) for name in [*act.added, *add]}
     if "" in added:
         raise InputError(say("library.alias_empty"))
@@ -99,7 +104,8 @@ def edited(act: KnownAct, add: Iterable[str], remove: Iterable[str]) -> dict[str
 
 def _known(naming: Naming) -> KnownAct:
     assert naming.act is not None
-    title, edits = naming.given_title or naming.act["title"], naming.edits or {}
+    title = naming.given_title or naming.act["title"]
+    edits = naming.edits or {}
     stem = re.sub(r"[_-]+", " ", PurePath(naming.source).stem)
     titles = tuple({name_key(name): name for name in reversed([title, naming.act["title"], stem])}.values())
     return KnownAct(

@@ -1,4 +1,4 @@
-"""Which act each of a document's mentions means, as far as the document itself can say.
+"""Works out which act each of a document's mentions means, as far as the document itself can say.
 
 The result is names, not links. They are matched to acts when a question is asked, so the order in which files
 arrive cannot matter.
@@ -36,84 +36,103 @@ _MOST_GUESSES = 6
 
 class Cited(NamedTuple):
     passage: int
-    """Its place in the document."""
+    """The index in the document of the passage that holds the mention."""
     unit: str
     number: str
     start: int
     end: int
     acts: tuple[str, ...]
-    """The likeliest first. `OWN` is the document itself."""
+    """The names of the acts that it may mean, with the likeliest first. `OWN` is the document itself."""
     is_guess: bool
     """The text did not name the act, so the first that has this number is meant."""
 
 
+class _Named(NamedTuple):
+    """A mention that names its act."""
+
+    position: int
+    """Its index among all the document's mentions."""
+    mention: Mention
+    act: str
+
+
 def defined_aliases(texts: Sequence[str]) -> dict[str, str]:
-    """Short names, with the long one that each stands for: "the Penal Code (for short, 'IPC')"."""
-    found: dict[str, str] = {}
+    """Maps the short names that a document defines to their long names: "the Penal Code (for short, 'IPC')"."""
+    aliases: dict[str, str] = {}
     for text in (text for text in texts if "(" in text or "[" in text):
         for match in _DEFINITION.finditer(text):
-            long, short = (
-                tidy_name(
-                    re.sub(r".*\b(?:Sections?|Articles?|Under|In) |^(?:Part )?\w{1,3} of the ", "", match["long"])
-                ),
-                match["short"].strip(),
-            )
+            # The match may begin before the name does, as in "Under Penal Code".
+            name = re.sub(r".*\b(?:Sections?|Articles?|Under|In) |^(?:Part )?\w{1,3} of the ", "", match["long"])
+            long = tidy_name(name)
+            short = match["short"].strip()
             is_short_name = re.fullmatch(ACRONYM, short) or re.search(rf"\b(?:{KINDS})\b", short)
             is_law = re.search(rf"\b(?:{KINDS})\b|\d{{4}}$", long) and len(words_of(long)) > 1
             if is_short_name and is_law and (match["cue"] or match["after"] or not re.search(r"\d", short)):
-                found.setdefault(short, long)
+                aliases.setdefault(short, long)
         for match in _KOREAN_DEFINITION.finditer(text):
             if match["short"].endswith(("법", "령", "규칙")):
-                found.setdefault(match["short"], match["a"] or match["b"])
-    return found
+                aliases.setdefault(match["short"], match["a"] or match["b"])
+    return aliases
 
 
 def cited_in(texts: Sequence[str], aliases: dict[str, str], own_unit: str | None) -> list[Cited]:
-    """`own_unit` is what the document calls its provisions, if it has any."""
+    """Returns the provisions that a document's passages cite, each with the acts that it may be in.
+
+    `own_unit` is what the document calls its own provisions, if it has any.
+    """
     mentions = [(n, mention) for n, text in enumerate(texts) for mention in find_mentions(text)]
     if not mentions:
         return []
-    short = {name_key(name): long for name, long in aliases.items()}
-    names = [short.get(name_key(mention.act), mention.act) for _, mention in mentions]
-    named = [(n, mentions[n][1], name) for n, name in enumerate(names) if name and name != OWN and not is_generic(name)]
+    long_names = {name_key(name): long for name, long in aliases.items()}
+    names = [long_names.get(name_key(mention.act), mention.act) for _, mention in mentions]
+    named = [_Named(n, mentions[n][1], name) for n, name in enumerate(names) if _is_specific(name)]
     elsewhere = [] if own_unit else list(dict.fromkeys(_named_anywhere(texts)))
-    by_number: dict[str, list[tuple[int, Mention, str]]] = {}
-    for each in named:
-        by_number.setdefault(each[1].number, []).append(each)
+    by_number: dict[str, list[_Named]] = {}
+    for candidate in named:
+        by_number.setdefault(candidate.mention.number, []).append(candidate)
     # "The Code" means one act throughout, which shows where its numbers are also given with a name.
     meanings: dict[str, Counter[str]] = {}
     for (_, mention), name in zip(mentions, names, strict=True):
         if is_generic(name):
             meanings.setdefault(name_key(name), Counter()).update(
-                {each[2] for each in by_number.get(mention.number, [])}
+                {candidate.act for candidate in by_number.get(mention.number, [])}
             )
-    found = []
+    citations = []
     for n, ((passage, mention), name) in enumerate(zip(mentions, names, strict=True)):
         if own_unit and may_be(mention.unit, own_unit) and (not name or name_key(name) in (OWN, "이법", "본법")):
             acts, is_guess = [OWN], False
-        elif name and name != OWN and not is_generic(name):
+        elif _is_specific(name):
             acts, is_guess = [name], False
         else:
-            same = [each for each in by_number.get(mention.number, []) if each[1].unit == mention.unit]
-            acts, is_guess = _guesses(n, mention, name, same, named, elsewhere)
+            same_number = by_number.get(mention.number, [])
+            same_provision = [candidate for candidate in same_number if candidate.mention.unit == mention.unit]
+            acts, is_guess = _guesses(n, mention, name, same_provision, named, elsewhere)
             if is_guess and (usual := meanings.get(name_key(name))):
                 acts.sort(key=lambda act: -usual[act])
         if acts or not own_unit:
-            found.append(
+            citations.append(
                 Cited(passage, mention.unit, mention.number, mention.start, mention.end, tuple(acts), is_guess)
             )
-    return found
+    return citations
+
+
+def _is_specific(name: str) -> bool:
+    return bool(name) and name != OWN and not is_generic(name)
 
 
 def _guesses(
     at: int,
     mention: Mention,
     generic: str,
-    same: list[tuple[int, Mention, str]],
-    named: list[tuple[int, Mention, str]],
+    same_provision: list[_Named],
+    named: list[_Named],
     elsewhere: list[str],
 ) -> tuple[list[str], bool]:
-    """The act that this number has elsewhere in the document; else those named nearby; else the most named."""
+    """Returns the acts that a mention with no specific name may mean, and whether they are only guesses.
+
+    If the document gives this provision an act somewhere else, that act is meant. Otherwise the guesses are the acts
+    named nearby, then those named most often.
+    """
 
     def fits(name: str) -> bool:
         kind = name_key(generic)
@@ -123,22 +142,25 @@ def _guesses(
             or (name_key(name).endswith(kind[0]) and len(name_key(name)) < 6)
         )
 
-    def distance(each: tuple[int, Mention, str]) -> float:
-        return at - each[0] if each[0] < at else 1.5 * (each[0] - at)
+    def distance(candidate: _Named) -> float:
+        """An act named after the mention counts as farther away than one named before it."""
+        return at - candidate.position if candidate.position < at else 1.5 * (candidate.position - at)
 
-    if twins := [each for each in same if fits(each[2])]:
-        return [min(twins, key=distance)[2]], False
-    nearby = sorted((each for each in _around(named, at) if each[1].unit == mention.unit), key=distance)
-    often = Counter(name for _, other, name in named[:500] if other.unit == mention.unit)
+    if twins := [candidate for candidate in same_provision if fits(candidate.act)]:
+        return [min(twins, key=distance).act], False
+    nearby = [candidate for candidate in _around(named, at) if candidate.mention.unit == mention.unit]
+    nearest = [candidate.act for candidate in sorted(nearby, key=distance)[:3]]
+    counts = Counter(candidate.act for candidate in named[:500] if candidate.mention.unit == mention.unit)
+    commonest = [name for name, _ in counts.most_common()]
     guesses: list[str] = []
-    for name in [*(each[2] for each in nearby[:3]), *(name for name, _ in often.most_common()), *elsewhere]:
-        if fits(name) and not any(likeness(name, other) or likeness(other, name) for other in guesses):
+    for name in [*nearest, *commonest, *elsewhere]:
+        if fits(name) and not any(likeness(name, guess) or likeness(guess, name) for guess in guesses):
             guesses.append(name)
     return guesses[:_MOST_GUESSES], True
 
 
-def _around(named: list[tuple[int, Mention, str]], at: int) -> list[tuple[int, Mention, str]]:
-    middle = bisect_left(named, at, key=lambda each: each[0])
+def _around(named: list[_Named], at: int) -> list[_Named]:
+    middle = bisect_left(named, at, key=lambda candidate: candidate.position)
     return named[max(0, middle - 10) : middle + 10]
 
 

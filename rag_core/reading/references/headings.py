@@ -1,4 +1,4 @@
-"""Blocks that might open a provision, and the one sequence of them that really does.
+"""Finds the blocks that might open a provision, and the one sequence of them that really does.
 
 Contents pages, footnotes, schedules and numbered lists all look like headings. The real ones are told by rising
 through the document together, each with text under it.
@@ -43,6 +43,7 @@ _UNITS: dict[str, Unit] = {
     "cla": "clause",
 }
 _A_SKIP = 0.3
+"""The worth that a sequence loses for each number that it skips."""
 _MOST_OPENINGS = 6000
 """A longer numbered list is data, and would take long to sort out."""
 
@@ -50,23 +51,26 @@ _MOST_OPENINGS = 6000
 @dataclass(frozen=True)
 class ProvisionStart:
     index: int
-    """Of its block."""
+    """The index of the block that opens the provision."""
     unit: Unit | None
-    """None where the document gives the number alone."""
+    """This is None where the document gives the number alone."""
     number: str
     title: str
     rest: str
     """What the block holds after the number and the title."""
     last: str = ""
-    """For a range that was repealed as one: `161 to 165A`."""
+    """The last number of a range that was repealed as one, such as `161 to 165A`."""
     is_marked: bool = False
-    """It is set in a way that only a provision is."""
+    """Whether it is typeset in a way that only a provision is."""
     body: int = 0
-    """Characters of text before the next opening."""
+    """The number of characters of text before the next opening."""
 
     @property
     def worth(self) -> float:
-        return 0.02 + 2 * min(self.body, 120) / 120 * (self.body > 12) + 2 * self.is_marked
+        """A score for how much this looks like the real start of a provision."""
+        for_body = 2 * min(self.body, 120) / 120 if self.body > 12 else 0
+        for_marking = 2 if self.is_marked else 0
+        return 0.02 + for_body + for_marking
 
 
 def best_sequence(blocks: list[Block]) -> list[ProvisionStart]:
@@ -75,7 +79,7 @@ def best_sequence(blocks: list[Block]) -> list[ProvisionStart]:
         styles.setdefault(opening.unit, []).append(opening)
     styles["lettered"] = sorted(_lettered(blocks, styles.get(None, [])), key=lambda start: start.index)
     sequences = [_rising(_with_bodies(style, blocks)) for style in styles.values() if 0 < len(style) <= _MOST_OPENINGS]
-    return max(sequences, key=lambda found: sum(start.worth + bool(start.unit) for start in found), default=[])
+    return max(sequences, key=lambda sequence: sum(start.worth + bool(start.unit) for start in sequence), default=[])
 
 
 def possible_openings(blocks: list[Block]) -> Iterator[ProvisionStart]:
@@ -98,15 +102,21 @@ def possible_openings(blocks: list[Block]) -> Iterator[ProvisionStart]:
                     ProvisionStart(index, _UNITS[match[1][:3].lower()], normal(match[2]), "", match[4]), blocks
                 )
         elif match := _FIRST_SUBCLAUSE.match(block.text):
-            if not any(re.match(rf"{match[1]}(?!\d|\.\d)", other.text) for other in blocks[max(0, index - 2) : index]):
+            just_before = blocks[max(0, index - 2) : index]
+            if not any(re.match(rf"{match[1]}(?!\d|\.\d)", earlier.text) for earlier in just_before):
                 yield ProvisionStart(index, None, match[1], "", match[2])
         elif (match := _BARE.match(block.text)) and not match[3][:1].islower():
             yield _titled(ProvisionStart(index, None, normal(match[1]), "", match[3], normal(match[2] or "")), blocks)
 
 
 def _lettered(blocks: list[Block], bare: list[ProvisionStart]) -> Iterator[ProvisionStart]:
-    """B.2 is written so, or is a "2." under a heading "B." where the numbers begin again under each letter."""
-    numbered, letter = {start.index: start for start in bare if start.number.isdigit() and len(start.number) < 3}, ""
+    """Yields the openings that have numbers such as B.2.
+
+    The number is either written so, or is a "2." under a heading "B." in a document whose numbers begin again under
+    each letter.
+    """
+    numbered = {start.index: start for start in bare if start.number.isdigit() and len(start.number) < 3}
+    letter = ""
     under: list[ProvisionStart] = []
     for index, block in enumerate(blocks):
         if block.kind in ("heading", "label") and (match := _LETTER.match(block.text)):
@@ -120,7 +130,9 @@ def _lettered(blocks: list[Block], bare: list[ProvisionStart]) -> Iterator[Provi
 
 
 def _titled(opening: ProvisionStart, blocks: list[Block]) -> ProvisionStart:
-    rest, before = opening.rest, blocks[opening.index - 1]
+    """Finds the provision's title, if it has one: in the margin, after its number, or in the next block."""
+    rest = opening.rest
+    before = blocks[opening.index - 1]
     following = blocks[opening.index + 1] if opening.index + 1 < len(blocks) else None
     if opening.index and before.callout == "margin":
         return replace(opening, title=before.text.rstrip("."), is_marked=True)
@@ -146,8 +158,11 @@ def is_title(text: str) -> bool:
 
 
 def _with_bodies(openings: list[ProvisionStart], blocks: list[Block]) -> list[ProvisionStart]:
-    """An entry in the contents has nothing after it but the next, or a chapter's name."""
-    weighed = []
+    """Measures the text under each opening.
+
+    An entry in the contents has none: only the next entry or a chapter's name follows it.
+    """
+    measured = []
     for opening, following in zip(openings, [*openings[1:], None], strict=True):
         under = blocks[opening.index + 1 : min(following.index if following else len(blocks), opening.index + 6)]
         prose = sum(
@@ -161,40 +176,47 @@ def _with_bodies(openings: list[ProvisionStart], blocks: list[Block]) -> list[Pr
             or len(opening.rest) > 160
             or re.search(r"\b(?:shall|must|may|will|is|are)\b|다\.", opening.rest)
         )
-        weighed.append(replace(opening, body=prose + (len(opening.rest) if is_whole else 0)))
-    return weighed
+        measured.append(replace(opening, body=prose + (len(opening.rest) if is_whole else 0)))
+    return measured
 
 
 def _rising(openings: list[ProvisionStart]) -> list[ProvisionStart]:
-    """The rising sequence of most worth, less a little for each number that it skips."""
-    ends: dict[int, dict[str, tuple[float, int]]] = {}
-    mains: list[int] = []
-    tops: list[tuple[float, int]] = []  # the best of the ends of each of `mains`, which are in order
-    links: list[tuple[float, int]] = []
+    """Returns the rising sequence with the most worth, less a little for each number that it skips.
+
+    This is dynamic programming: each opening extends the best sequence that ends at a lower number. A sequence is
+    held as its worth and the index of its last opening, which is -1 if it is empty. The main number of 302A is 302.
+    """
+    ends: dict[int, dict[str, tuple[float, int]]] = {}  # the best sequence ending at each number, by main number
+    mains: list[int] = []  # the main numbers seen so far, in order
+    tops: list[tuple[float, int]] = []  # the best sequence ending at each of `mains`
+    links: list[tuple[float, int]] = []  # for each opening, its sequence's worth and the opening before it
     best = (0.0, -1)
     for n, opening in enumerate(openings):
-        own = key(opening.number)
+        sort_key = key(opening.number)
+        main = sort_key[0]
         # An excerpt skips hundreds of numbers, which costs little where the heading is plainly one.
-        most = 0.7 if opening.is_marked or (opening.body > 12 and (opening.unit or opening.title)) else 12
-        options = [(-min(0.05 * own[0], most, 3), -1)]
-        at = bisect_left(mains, own[0])
-        near = bisect_left(mains, own[0] - 1 - most / _A_SKIP)  # from any before these, the skip costs `most`
+        max_cost = 0.7 if opening.is_marked or (opening.body > 12 and (opening.unit or opening.title)) else 12
+        options = [(-min(0.05 * main, max_cost, 3), -1)]  # it may start a new sequence
+        at = bisect_left(mains, main)
+        near = bisect_left(mains, main - 1 - max_cost / _A_SKIP)  # a skip from any before this costs `max_cost`
         if near:
             worth, last = max(tops[:near])
-            options.append((worth - most, last))
-        options += [(tops[m][0] - min(_A_SKIP * (own[0] - mains[m] - 1), most), tops[m][1]) for m in range(near, at)]
-        options += [end for number, end in ends.get(own[0], {}).items() if key(number) < own]
+            options.append((worth - max_cost, last))
+        options += [(tops[m][0] - min(_A_SKIP * (main - mains[m] - 1), max_cost), tops[m][1]) for m in range(near, at)]
+        options += [end for number, end in ends.get(main, {}).items() if key(number) < sort_key]
         worth, previous = max(options)
-        links.append((worth + opening.worth, previous))
-        if own[0] not in ends:
-            mains.insert(at, own[0])
+        total = worth + opening.worth
+        links.append((total, previous))
+        if main not in ends:
+            mains.insert(at, main)
             tops.insert(at, (-math.inf, -1))
-        same = ends.setdefault(own[0], {})
-        if links[n][0] > same.get(opening.number, (-99, 0))[0]:
-            same[opening.number] = (links[n][0], n)
-            tops[at] = max(tops[at], same[opening.number])
-        best = max(best, (links[n][0], n))
-    sequence, at = [], best[1]
+        same_main = ends.setdefault(main, {})
+        if total > same_main.get(opening.number, (-99, 0))[0]:
+            same_main[opening.number] = (total, n)
+            tops[at] = max(tops[at], (total, n))
+        best = max(best, (total, n))
+    sequence = []
+    at = best[1]
     while at >= 0:
         sequence.append(openings[at])
         at = links[at][1]

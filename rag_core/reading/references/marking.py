@@ -27,12 +27,18 @@ def without_marks(text: str) -> str:
 
 
 def with_paragraphs(blocks: list[Block]) -> list[Block]:
-    """A number counts only if it follows the last, since a judgment quotes other texts with their own."""
-    numbered, current, count = [], 0, 0
+    """Gives each block of a judgment the number of its paragraph.
+
+    A number counts only if it follows the last one, since a judgment quotes other texts with their own numbers.
+    """
+    numbered = []
+    current = 0
+    count = 0
     for block in blocks:
         match = _PARAGRAPH.match(block.text) if block.kind != "note" else None
         if match and current < int(match[1] or match[2]) <= current + 2:
-            current, count = int(match[1] or match[2]), count + 1
+            current = int(match[1] or match[2])
+            count += 1
         is_caption = block.kind == "heading" and block.page == 1 and not current  # the parties' names head no section
         if is_caption or (block.kind == "paragraph" and block.text.isupper() and len(block.text) < 150):
             block = replace(block, kind="label", depth=0)
@@ -41,10 +47,10 @@ def with_paragraphs(blocks: list[Block]) -> list[Block]:
 
 
 def with_provisions(blocks: list[Block], openings: list[ProvisionStart], title: str, unit: Unit) -> list[Block]:
-    """Each provision comes under the act's title, the chapter's, and its own number and title."""
+    """Puts each provision under three headings: the act's title, the chapter's, and its own number and title."""
     starts = [
-        _lead_start(blocks, opening, floor.index + 1 if floor else 0)
-        for floor, opening in zip([None, *openings], openings, strict=False)
+        _lead_start(blocks, opening, previous.index + 1 if previous else 0)
+        for previous, opening in zip([None, *openings], openings, strict=False)
     ]
     end = next((n for n in range(openings[-1].index + 1, len(blocks)) if _APPENDED.match(blocks[n].text)), len(blocks))
     front = [
@@ -60,14 +66,19 @@ def with_provisions(blocks: list[Block], openings: list[ProvisionStart], title: 
             placed.append(Block(" ".join(division.split()), "heading", 2))
         placed += _provision(opening, blocks[opening.index : stop], unit)
     appended = [
-        replace(b, kind="heading", depth=2) if _APPENDED.match(b.text) and len(b.text) < 60 else _below_title(b)
-        for b in blocks[end:]
+        replace(block, kind="heading", depth=2)
+        if _APPENDED.match(block.text) and len(block.text) < 60
+        else _below_title(block)
+        for block in blocks[end:]
     ]
     return placed + ([Block(title, "heading", 1), *appended] if appended else [])
 
 
 def _with_contents_marked(front: list[Block], provisions: int) -> list[Block]:
-    """A list of contents has every provision's title and none of its text, so it would match every search."""
+    """Marks the list of contents among the blocks before the first provision.
+
+    It has every provision's title and none of its text, so it would match every search.
+    """
     entries = [opening.index for opening in possible_openings(front)]
     if len(entries) < provisions / 2:
         return front
@@ -81,7 +92,10 @@ def _below_title(block: Block) -> Block:
 
 
 def _lead_start(blocks: list[Block], opening: ProvisionStart, floor: int) -> int:
-    """Where the chapter names and cross-headings before a provision begin."""
+    """Returns the index at which the chapter names and cross-headings before a provision begin.
+
+    `floor` is the lowest index that they may have, and is 0 for the first provision.
+    """
     start = opening.index
     for n in range(opening.index - 1, max(floor, opening.index - 25) - 1, -1):
         block = blocks[n]
@@ -98,15 +112,17 @@ def _lead_start(blocks: list[Block], opening: ProvisionStart, floor: int) -> int
             start = n
         if DIVISION.match(block.text) and not floor:
             break
-    return (
-        start
-        if floor or any(DIVISION.match(b.text) for b in blocks[start : opening.index])
-        else opening.index - (blocks[opening.index - 1].callout == "margin")
-    )
+    if floor or any(DIVISION.match(block.text) for block in blocks[start : opening.index]):
+        return start
+    has_margin_title = blocks[opening.index - 1].callout == "margin"
+    return opening.index - 1 if has_margin_title else opening.index
 
 
 def _is_cross_heading(blocks: list[Block]) -> bool:
-    """The last of them, if it is a few words in title case after the end of a sentence, in the type of the text."""
+    """Tells whether the last block is a cross-heading that is set in the same type as the text.
+
+    Such a heading is a few words in title case after the end of a sentence.
+    """
     *before, last = blocks
     previous = next((block.text for block in reversed(before) if block.kind != "note"), "")
     return bool(last.kind == "paragraph" and _TITLE_CASE.fullmatch(last.text) and previous.rstrip("]").endswith("."))
@@ -114,8 +130,14 @@ def _is_cross_heading(blocks: list[Block]) -> bool:
 
 def _provision(opening: ProvisionStart, blocks: list[Block], unit: Unit) -> list[Block]:
     first, *others = blocks
-    name, title = label(unit, opening.number), without_marks(opening.title)
-    heading = (f"{name}({title})" if unit == "조" else f"{name}. {title[:150]}") if title else name
+    name = label(unit, opening.number)
+    title = without_marks(opening.title)
+    if not title:
+        heading = name
+    elif unit == "조":
+        heading = f"{name}({title})"
+    else:
+        heading = f"{name}. {title[:150]}"
     if others and not opening.rest and others[0].text == opening.title:
         others = others[1:]
     has_body = any(block.kind != "note" for block in others)

@@ -1,4 +1,4 @@
-"""Mentions of provisions in a stretch of text, each with the act that the same sentence gives it."""
+"""Finds mentions of provisions in a stretch of text, each with the act that the same sentence gives it."""
 
 import re
 from collections.abc import Iterator
@@ -66,47 +66,54 @@ class Mention:
     start: int
     end: int
     act: str = ""
-    """As written."""
+    """The act's name as it is written, or "" if the sentence gives none."""
     list_span: tuple[int, int] = (0, 0)
-    """Of the whole phrase that it is part of, without the act."""
+    """The span of the whole phrase that the mention is part of, without the act's name."""
 
 
 def find_mentions(text: str) -> list[Mention]:
     text = text.replace("\n", " ")
-    found = [*_english(text), *_lettered(text), *(_korean(text) if "조" in text else [])]
-    return sorted(found, key=lambda mention: mention.start)
+    mentions = [*_english(text), *_lettered(text), *(_korean(text) if "조" in text else [])]
+    return sorted(mentions, key=lambda mention: mention.start)
 
 
 def numbers_at(text: str, place: int) -> list[Mention]:
-    """The list of numbers that begins there, with no word to say what they number."""
+    """Returns the list of numbers that begins at `place`, where no word says what they number."""
     return _list(text, "", place)
 
 
 def _english(text: str) -> Iterator[Mention]:
-    done = 0
+    read_up_to = 0
     for start in _START.finditer(text):
-        if start.start() < done or (start[0].startswith("S.") and re.search(r"[A-Z]\. ?$", text[: start.start()][-3:])):
+        if start.start() < read_up_to:
             continue
-        unit, place = str(start.lastgroup), start.end()
+        if start[0].startswith("S.") and re.search(r"[A-Z]\. ?$", text[: start.start()][-3:]):
+            continue  # the "S." is the last of some initials, as in "P. S."
+        unit = str(start.lastgroup)
+        place = start.end()
         is_first = True
         while listed := _list(text, unit, place):
-            act, done = _act_after(text, listed[-1].end)
+            act, read_up_to = _act_after(text, listed[-1].end)
             span = (start.start() if is_first else place, listed[-1].end)
-            act = act or (_act_before(text, start.start()) if is_first else "")
-            if unit != "clause" or not re.match(r" of (?:sub-)?(?:section|article|rule)", text[done : done + 20], re.I):
+            if not act and is_first:
+                act = _act_before(text, start.start())
+            text_after = text[read_up_to : read_up_to + 20]
+            if unit != "clause" or not re.match(r" of (?:sub-)?(?:section|article|rule)", text_after, re.I):
                 yield from (replace(mention, act=act, list_span=span) for mention in listed)
             # "302 IPC and 27 of the Arms Act": the unit is said once, and each number has its own act.
-            again = _JOIN.match(text, done) if act else None
-            following = _list(text, unit, again.end()) if again and not _unit_in(again) else []
-            if not (again and following and _act_after(text, following[-1].end)[0]):
+            join = _JOIN.match(text, read_up_to) if act else None
+            following = _list(text, unit, join.end()) if join and not _unit_in(join) else []
+            if not (join and following and _act_after(text, following[-1].end)[0]):
                 break
-            place, is_first = again.end(), False
+            place = join.end()
+            is_first = False
 
 
 def _lettered(text: str) -> Iterator[Mention]:
     for match in _LETTERED.finditer(text):
         unit = next(name for name, value in match.groupdict().items() if value)
-        parts, act = tuple(re.findall(r"\w+", match["parts"])), _act_after(text, match.end())[0]
+        parts = tuple(re.findall(r"\w+", match["parts"]))
+        act = _act_after(text, match.end())[0]
         yield Mention(unit, normal(match["number"]), parts, match.start("number"), match.end(), act, match.span())
 
 
@@ -120,7 +127,9 @@ def _list(text: str, unit: str, place: int) -> list[Mention]:
         number = normal(item["number"])
         if listed and (_QUANTITY.match(text, item.end("number")) or (len(number) == 4 and number.isdigit())):
             break
-        parts = (number,) * ("." in number) + tuple(re.findall(r"\w+", item["parts"]))
+        parts = tuple(re.findall(r"\w+", item["parts"]))
+        if "." in number:
+            parts = (number, *parts)
         listed.append(Mention(unit, number.partition(".")[0], parts, item.start(), item.end()))
         join = _JOIN.match(text, item.end())
         if not join or _unit_in(join) not in (None, unit):
@@ -130,8 +139,9 @@ def _list(text: str, unit: str, place: int) -> list[Mention]:
 
 
 def _act_after(text: str, place: int) -> tuple[str, int]:
-    if own := _OWN_ACT.match(text, place):
-        return "this", own.end()
+    """Returns the name of the act that follows `place` and where it ends, or "" and `place` if none does."""
+    if own_act := _OWN_ACT.match(text, place):
+        return "this", own_act.end()
     match = _NAME_AFTER.match(text, place)
     if not match or _NOT_A_NAME.match(name := _trimmed(match["name"])):
         return "", place
@@ -141,7 +151,7 @@ def _act_after(text: str, place: int) -> tuple[str, int]:
 
 
 def _trimmed(name: str) -> str:
-    """A run of capitalised words may go on past the name: "Penal Code and Section"."""
+    """Cuts a run of capitalised words where the name ends, since it may go on: "Penal Code and Section"."""
     name = re.split(r" (?:(?:and|for|on|from|of) )?(?:Sections?|Articles?|Rule|Ss?|Secs?|Arts?)\b", name)[0]
     kind = _KIND.search(name)
     if not kind:

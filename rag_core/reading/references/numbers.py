@@ -13,7 +13,7 @@ def normal(written: str) -> str:
 
 
 def key(number: str) -> Key:
-    """Sorts as an act does: 30, 302, 302A, 320; and B.2, B.10, C.1."""
+    """Returns a key that sorts numbers as an act does: 30, 302, 302A, 320; and B.2, B.10, C.1."""
     if lettered := LETTERED.fullmatch(number):
         return ord(lettered[1]) - ord("A") + 1, int(lettered[2]), ""
     match = re.match(r"(\d*)(?:의(\d+))?(.*)", number)
@@ -29,5 +29,5 @@ def label(unit: str, number: str) -> str:
 
 
 def may_be(said: str, unit: str) -> bool:
-    """Whether what a writer calls a `said` may be an act's `unit`. Korean has one word for them all."""
+    """Tells whether the unit that a writer used, `said`, may mean an act's `unit`. Korean has one word for them all."""
     return said in ("", "조", unit) or (unit == "조" and said != "rule") or {said, unit} == {"section", "clause"}

@@ -1,4 +1,4 @@
-"""What kind of document it is: an act with its title and provisions, a case, or neither."""
+"""Decides what kind of document it is: an act with its title and provisions, a case, or neither."""
 
 import re
 from collections import Counter
@@ -53,6 +53,7 @@ class Outline:
 
 
 def outline(blocks: list[Block], source: str, stated_title: str = "") -> tuple[Outline, list[Block]]:
+    """Returns the document's outline, and its blocks marked with the provision or paragraph that each is part of."""
     name = PurePath(source).stem.replace("_", " ")
     blocks = [piece for block in blocks for piece in _at_run_in_heading(block)]
     openings = best_sequence(blocks)
@@ -63,19 +64,18 @@ def outline(blocks: list[Block], source: str, stated_title: str = "") -> tuple[O
         return Outline(), blocks
     title = _title(blocks, openings, stated_title or name)
     is_contract = any(
-        re.search(rf"(?i)(?:{_CONTRACT.pattern})(?:서| (?:of|for|between|and)\b|[\W\d]*(?:\(.*|v\d.*)?$)", each)
-        for each in (title, name)
+        re.search(rf"(?i)(?:{_CONTRACT.pattern})(?:서| (?:of|for|between|and)\b|[\W\d]*(?:\(.*|v\d.*)?$)", text)
+        for text in (title, name)
     )
-    is_named_so = (
+    is_named_as_act = (
         is_contract
         or _TITLE_OF_A_LAW.search(title)
         or (_LAW.search(f"{title} {name}") and _uses(blocks, r"\bshall\b") >= len(openings) / 3)
     )
     with_text = sum(opening.body > 12 for opening in openings)
     is_binding = openings[0].unit != "section" or _uses(blocks, r"\b(?:shall|must|may)\b") >= len(openings) / 2
-    if with_text < 2 or not (
-        is_named_so or (marked > 0.6 * len(openings) and is_binding and (openings[0].unit or marked > 8))
-    ):
+    is_set_out_as_act = marked > 0.6 * len(openings) and is_binding and (openings[0].unit or marked > 8)
+    if with_text < 2 or not (is_named_as_act or is_set_out_as_act):
         return Outline(), blocks
     unit = openings[0].unit or _unit(blocks, "clause" if is_contract else "section")
     provisions = [Provision(opening.number, without_marks(opening.title), opening.last) for opening in openings]
@@ -83,7 +83,7 @@ def outline(blocks: list[Block], source: str, stated_title: str = "") -> tuple[O
 
 
 def _at_run_in_heading(block: Block) -> list[Block]:
-    """A cross-heading that fills its line looks like the start of the paragraph under it."""
+    """Splits off a cross-heading that fills its line, and so was read as the start of the paragraph under it."""
     match = _AFTER_CROSS_HEADING.match(block.text) if block.page and block.kind == "paragraph" else None
     if not match:
         return [block]
@@ -91,23 +91,28 @@ def _at_run_in_heading(block: Block) -> list[Block]:
 
 
 def _are_its_substance(openings: list[ProvisionStart], blocks: list[Block]) -> bool:
-    """A report with an agreement attached is still a report."""
+    """Tells whether the provisions are the main part of the document.
+
+    A report with an agreement attached is still a report.
+    """
     sizes = [len(block.text) for block in blocks]
-    return sum(sizes[: openings[0].index]) < 0.6 * sum(sizes) and sum(
-        sizes[openings[0].index : openings[-1].index + 3]
-    ) > 0.25 * sum(sizes)
+    first, last = openings[0].index, openings[-1].index
+    return sum(sizes[:first]) < 0.6 * sum(sizes) and sum(sizes[first : last + 3]) > 0.25 * sum(sizes)
 
 
 def _is_case(blocks: list[Block], name: str) -> bool:
     opening = " ".join(block.text for block in blocks[:40])[:2500]
     caption = " ".join(block.text for block in blocks[:25] if len(block.text) < 120)
-    cues, in_caption = (
-        {cue.lower().replace(" ", "").rstrip("s") for cue in _CASE.findall(text)} for text in (opening, caption)
-    )
+    cues, caption_cues = _case_cues(opening), _case_cues(caption)
     # An encyclopedia's article on a case has the parties for a name too, but no caption.
-    return bool((in_caption or len(cues) > 2) and _PARTIES.search(name)) or len(in_caption) >= (
-        1 if _PARTIES.search(caption) and len(cues) > 1 else 4
-    )
+    if (caption_cues or len(cues) > 2) and _PARTIES.search(name):
+        return True
+    needed = 1 if _PARTIES.search(caption) and len(cues) > 1 else 4
+    return len(caption_cues) >= needed
+
+
+def _case_cues(text: str) -> set[str]:
+    return {cue.lower().replace(" ", "").rstrip("s") for cue in _CASE.findall(text)}
 
 
 def _uses(blocks: list[Block], pattern: str) -> int:
@@ -115,7 +120,10 @@ def _uses(blocks: list[Block], pattern: str) -> int:
 
 
 def _unit(blocks: list[Block], usual: Unit) -> Unit:
-    """What the document calls its own provisions. Statutes use "clause" for a part of one."""
+    """Returns what the document calls its own provisions.
+
+    "Clause" counts only if it is `usual`, since statutes use that word for a part of a provision.
+    """
     if language_of(" ".join(block.text for block in blocks[:40])) == "ko":
         return "조"
     units: list[Unit] = [usual, "section", "article", "rule", "regulation"]

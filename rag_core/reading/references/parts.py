@@ -14,49 +14,54 @@ _HEADING = re.compile(
 )
 
 _Marker = tuple[str, str]
-"""Its style and its value."""
+"""A marker's style and its value. The markers of one level, such as (a) and (b), share a style."""
 
 
 def part_span(blocks: Sequence[str], parts: Sequence[str]) -> range | None:
-    """None if the provision has no such part."""
+    """Returns the range of blocks that a part such as ("1", "a") covers, or None if the provision has no such part."""
     markers = [_markers(text, is_first=n == 0) for n, text in enumerate(blocks)]
-    if parts and "." in parts[0] and not any("." in value for own in markers for _, value in own):
+    if parts and "." in parts[0] and not any("." in value for in_block in markers for _, value in in_block):
         parts = [*parts[0].split(".")[1:], *parts[1:]]  # 2.3 may be written as a "3." within clause 2
     span = range(len(blocks))
-    outer: set[str] = set()
+    outer_styles: set[str] = set()
     for part in parts:
-        found = next(
-            (
-                (n, style)
-                for n in span
-                for style, value in markers[n]
-                if value.lower() == part.lower() and style not in outer
-            ),
-            None,
+        matches = (
+            (n, style)
+            for n in span
+            for style, value in markers[n]
+            if value.lower() == part.lower() and style not in outer_styles
         )
-        if found is None:
+        first_match = next(matches, None)
+        if first_match is None:
             return None
-        start, style = found
-        ends = (n for n in range(start + 1, span.stop) if any(other == style for other, _ in markers[n]))
+        start, style = first_match
+        ends = (n for n in range(start + 1, span.stop) if any(later_style == style for later_style, _ in markers[n]))
         span = range(start, next(ends, span.stop))
-        outer.add(style)
+        outer_styles.add(style)
     return span
 
 
 def _markers(text: str, *, is_first: bool) -> list[_Marker]:
     text = without_raised(text)
-    found = _leading(text, 0)
+    at_start = _leading(text, 0)
     heading = _HEADING.match(text) if is_first else None
-    return (_leading(text, heading.end()) or found) if heading else found
+    after_heading = _leading(text, heading.end()) if heading else []
+    return after_heading or at_start
 
 
 def _leading(text: str, place: int) -> list[_Marker]:
-    found = []
+    """Returns the markers that follow one another from `place` on, as in "(1) (a) The"."""
+    markers = []
     while match := _MARKER.match(text, place):
         value = match[str(match.lastgroup)]
         if match["c"]:
             value = str(ord(value) - ord("①") + 1)
-        shape = "digit" if value[0].isdigit() else "roman" if re.fullmatch("[ivx]+", value) else "letter"
-        found.append((f"{match.lastgroup}{shape}{value.count('.')}", value))
+        if value[0].isdigit():
+            shape = "digit"
+        elif re.fullmatch("[ivx]+", value):
+            shape = "roman"
+        else:
+            shape = "letter"
+        markers.append((f"{match.lastgroup}{shape}{value.count('.')}", value))
         place = match.end()
-    return found
+    return markers
