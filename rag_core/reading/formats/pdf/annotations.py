@@ -1,4 +1,4 @@
-"""What lies on top of a page: a form's fields, sticky notes, and a reviewer's strike-outs."""
+"""Reads what lies on top of a page: a form's fields, sticky notes, and a reviewer's strike-outs."""
 
 import ctypes
 from collections.abc import Callable
@@ -30,49 +30,58 @@ class Annotations:
 
 
 def annotations_of(page: pdfium.PdfPage) -> Annotations:
-    found = Annotations()
+    annotations = Annotations()
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
-        note = raw.FPDFPage_GetAnnot(page, index)
-        kind = None if raw.FPDFAnnot_GetFlags(note) & _UNSEEN else raw.FPDFAnnot_GetSubtype(note)
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        kind = None if raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN else raw.FPDFAnnot_GetSubtype(annotation)
         if kind == raw.FPDF_ANNOT_WIDGET:
-            found.fields += [field for field in [_field(note, page.formenv)] if field.value]
-        if kind in _NOTES and (text := _text(raw.FPDFAnnot_GetStringValue, note, b"Contents")):
-            found.notes.append(f"Comment: {text}")
+            form_field = _field(annotation, page.formenv)
+            if form_field.value:
+                annotations.fields.append(form_field)
+        if kind in _NOTES and (text := _text(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")):
+            annotations.notes.append(f"Comment: {text}")
         if kind == raw.FPDF_ANNOT_STRIKEOUT:
-            found.struck += _stretches(note)
-        raw.FPDFPage_CloseAnnot(note)
-    return found
+            annotations.struck += _stretches(annotation)
+        raw.FPDFPage_CloseAnnot(annotation)
+    return annotations
 
 
-def _field(note: Any, form: Any) -> Field:
-    kind = raw.FPDFAnnot_GetFormFieldType(form, note) if form else None
-    value, name = (_text(raw.FPDFAnnot_GetStringValue, note, key) for key in (b"V", b"TU"))
+def _field(annotation: Any, form: Any) -> Field:
+    kind = raw.FPDFAnnot_GetFormFieldType(form, annotation) if form else None
+    value, name = (_text(raw.FPDFAnnot_GetStringValue, annotation, key) for key in (b"V", b"TU"))
     if kind in (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON):
-        value = box(raw.FPDFAnnot_IsChecked(form, note))
+        value = box(raw.FPDFAnnot_IsChecked(form, annotation))
     elif kind in (raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX):
-        options = range(raw.FPDFAnnot_GetOptionCount(form, note))
-        chosen = (n for n in options if raw.FPDFAnnot_IsOptionSelected(form, note, n))
-        value = ", ".join(_text(raw.FPDFAnnot_GetOptionLabel, form, note, n) for n in chosen) or value
+        options = range(raw.FPDFAnnot_GetOptionCount(form, annotation))
+        chosen = (n for n in options if raw.FPDFAnnot_IsOptionSelected(form, annotation, n))
+        value = ", ".join(_text(raw.FPDFAnnot_GetOptionLabel, form, annotation, n) for n in chosen) or value
     elif kind == raw.FPDF_FORMFIELD_TEXTFIELD:
-        is_secret = raw.FPDFAnnot_GetFormFieldFlags(form, note) & _PASSWORD
-        value = "" if is_secret else _text(raw.FPDFAnnot_GetFormFieldValue, form, note)
-    return Field(_rect(note), "" if value == "Off" else value, name or _text(raw.FPDFAnnot_GetStringValue, note, b"T"))
+        is_secret = raw.FPDFAnnot_GetFormFieldFlags(form, annotation) & _PASSWORD
+        value = "" if is_secret else _text(raw.FPDFAnnot_GetFormFieldValue, form, annotation)
+    return Field(
+        _rect(annotation),
+        "" if value == "Off" else value,
+        name or _text(raw.FPDFAnnot_GetStringValue, annotation, b"T"),
+    )
 
 
-def _rect(note: Any) -> Rect:
-    raw.FPDFAnnot_GetRect(note, rect := raw.FS_RECTF())
+def _rect(annotation: Any) -> Rect:
+    rect = raw.FS_RECTF()
+    raw.FPDFAnnot_GetRect(annotation, rect)
     return Rect.between((rect.left, rect.bottom), (rect.right, rect.top))
 
 
-def _stretches(note: Any) -> list[Rect]:
-    found = []
-    for n in range(raw.FPDFAnnot_CountAttachmentPoints(note)):
-        raw.FPDFAnnot_GetAttachmentPoints(note, n, quad := raw.FS_QUADPOINTSF())
-        found.append(Rect.between((quad.x1, quad.y1), (quad.x2, quad.y2), (quad.x3, quad.y3), (quad.x4, quad.y4)))
-    return found or [_rect(note)]
+def _stretches(annotation: Any) -> list[Rect]:
+    rects = []
+    for n in range(raw.FPDFAnnot_CountAttachmentPoints(annotation)):
+        quad = raw.FS_QUADPOINTSF()
+        raw.FPDFAnnot_GetAttachmentPoints(annotation, n, quad)
+        rects.append(Rect.between((quad.x1, quad.y1), (quad.x2, quad.y2), (quad.x3, quad.y3), (quad.x4, quad.y4)))
+    return rects or [_rect(annotation)]
 
 
-def _text(getter: Callable[..., int], *given: object) -> str:
-    buffer = (raw.FPDF_WCHAR * (getter(*given, None, 0) // 2 + 1))()
-    getter(*given, buffer, ctypes.sizeof(buffer))
+def _text(getter: Callable[..., int], *arguments: object) -> str:
+    """Calls a PDFium function that gives a string: once for its length, and once to fill the buffer."""
+    buffer = (raw.FPDF_WCHAR * (getter(*arguments, None, 0) // 2 + 1))()
+    getter(*arguments, buffer, ctypes.sizeof(buffer))
     return " ".join(bytes(buffer).decode("utf-16-le", "ignore").rstrip("\0").split())

@@ -18,7 +18,7 @@ _DEEPEST_FORM = 8
 
 @dataclass
 class Drawn:
-    """In the page's own coordinates."""
+    """What a page draws, in the page's own coordinates."""
 
     pictures: list[Rect] = field(default_factory=list)
     lines: list[Rect] = field(default_factory=list)
@@ -26,13 +26,14 @@ class Drawn:
     small: list[Rect] = field(default_factory=list)
     """Anything that could be the tick in a square."""
     covers: list[Rect] = field(default_factory=list)
-    """Boxes that could hide text: black ones, and white ones drawn after some."""
+    """Boxes that could hide text: black ones, and white ones drawn after some text."""
     paths: int = 0
 
 
 class _Reader:
     def __init__(self) -> None:
-        self.drawn, self._has_text = Drawn(), False
+        self.drawn = Drawn()
+        self._has_text = False
         self._floats = [ctypes.c_float() for _ in range(4)]
 
     def take(self, item: Any, matrix: pdfium.PdfMatrix | None, depth: int = 0) -> None:
@@ -45,9 +46,12 @@ class _Reader:
                 self.take(raw.FPDFFormObj_GetObject(item, n), inner, depth + 1)
         elif kind in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH):
             raw.FPDFPageObj_GetBounds(item, *self._floats)
-            sides = [each.value for each in self._floats]
+            sides = [side.value for side in self._floats]
             rect = Rect(*(matrix.on_rect(*sides) if matrix else sides))
-            self.drawn.pictures.append(rect) if kind == raw.FPDF_PAGEOBJ_IMAGE else self._path(item, rect, matrix)
+            if kind == raw.FPDF_PAGEOBJ_IMAGE:
+                self.drawn.pictures.append(rect)
+            else:
+                self._path(item, rect, matrix)
 
     def _path(self, item: Any, rect: Rect, matrix: pdfium.PdfMatrix | None) -> None:
         self.drawn.paths += 1
@@ -55,13 +59,17 @@ class _Reader:
         if narrow <= _THICKEST_LINE:
             self.drawn.lines.append(rect)
             return
-        filled, stroked, count = ctypes.c_int(), ctypes.c_int(), raw.FPDFPath_CountSegments(item)
+        filled, stroked = ctypes.c_int(), ctypes.c_int()
+        count = raw.FPDFPath_CountSegments(item)
         raw.FPDFPath_GetDrawMode(item, filled, stroked)
         shade = _shade(item) if filled.value else None
         if wide <= _SIDES_OF_A_BOX[1]:
             is_square = count in (4, 5) and narrow >= _SIDES_OF_A_BOX[0] and wide - narrow < 1
             is_box = is_square and stroked.value and shade in (None, 255) and _is_upright(_segments(item, matrix))
-            (self.drawn.squares if is_box else self.drawn.small).append(rect)
+            if is_box:
+                self.drawn.squares.append(rect)
+            else:
+                self.drawn.small.append(rect)
         elif shade is not None and count <= 5 and (shade < 40 or (shade == 255 and self._has_text)):
             self.drawn.covers.append(rect)
         elif count <= _MOST_SEGMENTS and stroked.value:
@@ -78,22 +86,28 @@ def drawn_on(page: pdfium.PdfPage) -> Drawn:
 
 
 def _matrix(item: Any, outer: pdfium.PdfMatrix | None) -> pdfium.PdfMatrix:
-    raw.FPDFPageObj_GetMatrix(item, own := raw.FS_MATRIX())
-    return pdfium.PdfMatrix.from_raw(own).multiply(outer or pdfium.PdfMatrix())
+    matrix = raw.FS_MATRIX()
+    raw.FPDFPageObj_GetMatrix(item, matrix)
+    return pdfium.PdfMatrix.from_raw(matrix).multiply(outer or pdfium.PdfMatrix())
 
 
 def _shade(item: Any) -> int | None:
-    """From 0 for black to 255 for white. None if what is under it shows through."""
-    *colour, opacity = parts = [ctypes.c_uint() for _ in range(4)]
-    raw.FPDFPageObj_GetFillColor(item, *parts)
-    values = [uint.value for uint in colour]
-    return None if opacity.value < 255 else 255 if min(values) == 255 else min(254, max(values))
+    """Returns the shade of the fill, from 0 for black to 255 for white, or None if what is under it shows through."""
+    channels = [ctypes.c_uint() for _ in range(4)]
+    raw.FPDFPageObj_GetFillColor(item, *channels)
+    *colour, opacity = (channel.value for channel in channels)
+    if opacity < 255:
+        return None
+    return 255 if min(colour) == 255 else min(254, max(colour))
 
 
 def _segments(item: Any, outer: pdfium.PdfMatrix | None) -> list[Rect]:
-    matrix, x, y, points = _matrix(item, outer), ctypes.c_float(), ctypes.c_float(), []
+    matrix = _matrix(item, outer)
+    x, y = ctypes.c_float(), ctypes.c_float()
+    points = []
     for n in range(raw.FPDFPath_CountSegments(item)):
-        raw.FPDFPathSegment_GetPoint(segment := raw.FPDFPath_GetPathSegment(item, n), x, y)
+        segment = raw.FPDFPath_GetPathSegment(item, n)
+        raw.FPDFPathSegment_GetPoint(segment, x, y)
         points.append((matrix.on_point(x.value, y.value), raw.FPDFPathSegment_GetType(segment)))
     return [Rect.between(start, end) for (start, _), (end, kind) in pairwise(points) if kind == raw.FPDF_SEGMENT_LINETO]
 

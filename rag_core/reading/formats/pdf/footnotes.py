@@ -8,6 +8,7 @@ from rag_core.reading.formats.pdf.lines import PageLine
 
 NOTE_MARK = re.compile(r"\d{1,3}(?:[.)]\s*|\s+)(?=\D)|[⁰¹²³⁴-⁹]+|[*∗†‡]+\s*\S")
 _SMALLER = 0.75
+"""A note's type is at least this many points smaller than the text's."""
 
 
 def usual_size(lines: list[PageLine]) -> float:
@@ -18,7 +19,7 @@ def usual_size(lines: list[PageLine]) -> float:
 
 
 def margin_notes(page: list[PageLine]) -> list[list[PageLine]]:
-    """Narrow runs of small type that stand wholly beside the text."""
+    """Returns the lines of each margin note: a narrow run of small type that stands wholly beside the text."""
     size = usual_size(page)
     body = [line for line in page if line.size > size - _SMALLER and len(line.text) > 50]
     if not body:
@@ -43,10 +44,18 @@ def margin_notes(page: list[PageLine]) -> list[list[PageLine]]:
 
 
 def footnotes(page: list[PageLine], body_size: float) -> list[PageLine]:
-    """From a numbered line in smaller type, with nothing of the text's size under it, down to the page's foot."""
-    found: dict[PageLine, None] = {}
+    """Returns the lines of a page's footnotes.
+
+    They run from a numbered line in smaller type, with nothing of the text's size under it, down to the page's foot.
+    """
+    note_lines: dict[PageLine, None] = {}
     for index, line in enumerate(page):
-        if line in found or line.size > body_size - _SMALLER or not NOTE_MARK.match(line.text) or len(line.cells) > 2:
+        if (
+            line in note_lines
+            or line.size > body_size - _SMALLER
+            or not NOTE_MARK.match(line.text)
+            or len(line.cells) > 2
+        ):
             continue
         column = [other for other in page if other.left < line.right and other.right > line.left]
         above = sorted((other for other in column if other.y > line.y + 2), key=lambda other: other.y)
@@ -55,8 +64,8 @@ def footnotes(page: list[PageLine], body_size: float) -> list[PageLine]:
             other.size <= body_size - _SMALLER for other in column if other.y < line.y and len(other.text) > 4
         )
         if is_last and usual_size(above) >= line.size + 0.5 and _is_set_off(line, above):
-            found |= dict.fromkeys(_with_strays(below, page))
-    return list(found)
+            note_lines |= dict.fromkeys(_with_strays(below, page))
+    return list(note_lines)
 
 
 def _is_set_off(line: PageLine, above: list[PageLine]) -> bool:
@@ -64,7 +73,10 @@ def _is_set_off(line: PageLine, above: list[PageLine]) -> bool:
 
 
 def _with_strays(notes: list[PageLine], page: list[PageLine]) -> list[PageLine]:
-    """A short first note is narrower than the rest, whose indented ends it may not lie over."""
+    """Adds the lines of the footnotes that do not lie under the first one.
+
+    A short first note is narrower than the rest, and may not reach over their indented ends.
+    """
     first, last = page.index(notes[0]), page.index(notes[-1])
     between = [line for line in page[first : last + 1] if line.y < notes[0].y + 2]
     for above, line in pairwise(page[last:]):

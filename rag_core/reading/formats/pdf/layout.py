@@ -1,4 +1,4 @@
-"""From each page's lines to the document's blocks."""
+"""Turns each page's lines into the document's blocks."""
 
 import re
 from collections import Counter
@@ -24,30 +24,34 @@ def blocks_from(pages: list[list[PageLine]]) -> list[Block]:
     styles: Counter[Style] = Counter()
     for line in lines:
         styles[Style(line.size, line.bold)] += len(line.text)
-    body, joiner = styles.most_common(1)[0][0], Joiner(lines)
+    body = styles.most_common(1)[0][0]
+    joiner = Joiner(lines)
     blocks = [block for number, page in enumerate(pages, 1) for block in _page(page, number, body, joiner)]
     return [replace(block, text=joiner.without_break_hyphens(block.text)) for block in _mended(blocks, joiner)]
 
 
 def _page(page: list[PageLine], number: int, body: Style, joiner: Joiner) -> Iterator[Block]:
-    beside = footnotes.margin_notes(page)
-    flow = _without(page, [line for note in beside for line in note])
-    below = footnotes.footnotes(flow, max(body.size, footnotes.usual_size(flow)))
-    flow = in_reading_order(table_finding.with_wrapped_cells(with_rows_rejoined(_without(flow, below))))
-    found = table_finding.find_tables(flow)
-    for table, indexes in groupby(range(len(flow)), key=lambda n: next((t for t in found if n in t), None)):
+    margin_notes = footnotes.margin_notes(page)
+    flow = _without(page, [line for note in margin_notes for line in note])
+    footnote_lines = footnotes.footnotes(flow, max(body.size, footnotes.usual_size(flow)))
+    flow = with_rows_rejoined(_without(flow, footnote_lines))
+    flow = in_reading_order(table_finding.with_wrapped_cells(flow))
+    table_at = {index: table for table in table_finding.find_tables(flow) for index in table}
+    for table, indexes in groupby(range(len(flow)), key=table_at.get):
         lines = [flow[n] for n in indexes]
         if table:
             header, rows = table_finding.grid(lines)
             yield from (replace(table_row(row, header=row is header), page=number) for row in [header, *rows] if row)
             continue
         for run in paragraphs(lines):
-            level = next((note for note in beside if abs(note[0].y - run[0].y) < run[0].size), None)
-            if level and re.search(r"[^\W\d]{3}", title := joiner.joined(level)):
-                beside.remove(level)
+            note_beside = next((note for note in margin_notes if abs(note[0].y - run[0].y) < run[0].size), None)
+            if note_beside and re.search(r"[^\W\d]{3}", title := joiner.joined(note_beside)):
+                margin_notes.remove(note_beside)
                 yield Block(title, "label", page=number, callout="margin")
             yield block_of(run, joiner.joined(run), body, number)
-    yield from (Block(joiner.joined(note), "note", page=number) for note in [*beside, *_each_note(below)])
+    yield from (
+        Block(joiner.joined(note), "note", page=number) for note in [*margin_notes, *_each_note(footnote_lines)]
+    )
 
 
 def _without(page: list[PageLine], unwanted: list[PageLine]) -> list[PageLine]:
@@ -65,9 +69,13 @@ def _each_note(lines: list[PageLine]) -> list[list[PageLine]]:
 
 
 def _mended(blocks: list[Block], joiner: Joiner) -> list[Block]:
-    """A sentence that runs over a page's end is kept whole, on the page where it starts. A table keeps its header."""
+    """Mends what a page break cut.
+
+    A sentence that runs over a page's end is kept whole, on the page where it starts. A table that runs over gets its
+    header again.
+    """
     mended: list[Block] = []
-    last: int | None = None
+    last: int | None = None  # the index in `mended` of the last block that is not a note
     header: Block | None = None
     for block in blocks:
         above = None if last is None else mended[last]

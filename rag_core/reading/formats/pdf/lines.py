@@ -1,4 +1,4 @@
-"""Words to lines, each cut into cells wherever a gap is too wide to be a space."""
+"""Turns words into lines, each cut into cells wherever a gap is too wide to be a space."""
 
 import re
 from collections.abc import Callable
@@ -60,11 +60,11 @@ class Word(NamedTuple):
     left: float
     right: float
     y: float
-    """Its baseline."""
+    """The height of its baseline on the page."""
     height: float
     space_follows: bool
     index: int  # type: ignore[assignment]
-    """Of its first character on the page."""
+    """The index of its first character in the page's text."""
     is_struck: bool = False
 
     @property
@@ -122,10 +122,11 @@ def lines_of(runs: list[list[Word]], style_of: Callable[[Word], Style]) -> list[
 
 
 def _line(words: list[Word], style_of: Callable[[Word], Style]) -> PageLine:
-    solid = [word for word in words if len(word.text) > 2 and word.index != NOT_STORED] or words
-    styles = [style_of(word) for word in dict.fromkeys([solid[0], solid[len(solid) // 2], solid[-1]])]
+    # A short word or a field's value may be set differently from the rest, so the other words give the line's style.
+    typical = [word for word in words if len(word.text) > 2 and word.index != NOT_STORED] or words
+    styles = [style_of(word) for word in dict.fromkeys([typical[0], typical[len(typical) // 2], typical[-1]])]
     size = sorted(style.size for style in styles)[len(styles) // 2]
-    y = sorted(word.y for word in solid)[len(solid) // 2]
+    y = sorted(word.y for word in typical)[len(typical) // 2]
     tallest = max(word.height for word in words)
     words = [
         word._replace(text=raised(word.text))
@@ -133,31 +134,45 @@ def _line(words: list[Word], style_of: Callable[[Word], Style]) -> PageLine:
         else word
         for word in words
     ]
-    return PageLine(_cells(words, size), y, size, all(style.bold for style in styles), words[-1].space_follows)
+    is_bold = all(style.bold for style in styles)
+    return PageLine(_cells(words, size), y, size, is_bold, words[-1].space_follows)
 
 
 def _cells(words: list[Word], size: float) -> tuple[LineCell, ...]:
     gaps = sorted(following.left - word.right for word, following in pairwise(words))
     # A justified line stretches all its spaces alike.
     widest_space = size * 0.9 if len(gaps) < 4 else max(size * 0.9, min(1.8 * gaps[len(gaps) // 4], 2.5 * size))
-    cells = [[words[0]]]
+    runs = [[words[0]]]
     for word, following in pairwise(words):
         gap = following.left - word.right
-        parts = gap > widest_space or (
+        # Figures in a table's columns may stand closer together than other cells do.
+        is_apart = gap > widest_space or (
             gap > 0.45 * size
             and word.text[-1] != ","
             and _is_figure(following)
             and (_is_figure(word) or (gap > 0.6 * size and _is_mostly_figures(words)))
         )
-        parts = parts and word.text not in (EMPTY_BOX, TICKED_BOX) and NOT_STORED not in (word.index, following.index)
-        if parts and not _SIGN_BEFORE.fullmatch(word.text) and not _SIGN_AFTER.fullmatch(following.text):
-            cells.append([following])
+        if is_apart and not _belong_together(word, following):
+            runs.append([following])
         else:
-            cells[-1].append(following)
-    found = [_cell(run, size) for run in cells]
-    if len(found) == 2 and (LIST_MARKER.fullmatch(f"{found[0].text} ") or _CLAUSE_NUMBER.fullmatch(found[0].text)):
-        return (found[0].with_next(found[1]),) if not FIGURE.fullmatch(found[1].text) else tuple(found)
-    return tuple(found)
+            runs[-1].append(following)
+    cells = tuple(_cell(run, size) for run in runs)
+    if len(cells) == 2:
+        first, second = cells
+        is_marker = LIST_MARKER.fullmatch(f"{first.text} ") or _CLAUSE_NUMBER.fullmatch(first.text)
+        if is_marker and not FIGURE.fullmatch(second.text):
+            return (first.with_next(second),)
+    return cells
+
+
+def _belong_together(word: Word, following: Word) -> bool:
+    """A tick box or a field's value stays with its label, and a sign with its figure, however wide the gap."""
+    return bool(
+        word.text in (EMPTY_BOX, TICKED_BOX)
+        or NOT_STORED in (word.index, following.index)
+        or _SIGN_BEFORE.fullmatch(word.text)
+        or _SIGN_AFTER.fullmatch(following.text)
+    )
 
 
 def _is_mostly_figures(words: list[Word]) -> bool:
@@ -175,7 +190,10 @@ def _cell(words: list[Word], size: float) -> LineCell:
             _SIGN_AFTER.fullmatch(following.text) and _is_figure(word)
         )
         is_apart = word.space_follows or following.left - word.right > 0.15 * size
-        text += " " * bool(is_apart and not is_sign) + _as_seen(following)
+        if is_apart and not is_sign:
+            text += " "
+        text += _as_seen(following)
+    # The round trip through UTF-16 joins surrogate pairs and drops lone surrogates.
     return LineCell(text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore"), words[0].left, words[-1].right)
 
 

@@ -1,4 +1,4 @@
-"""A page as a picture, with the boxes of a quote. They are found when asked for, so the catalog stores none."""
+"""Draws a page, with the boxes of a quote. The boxes are found when asked for, so the catalog stores none."""
 
 from contextlib import closing, suppress
 from io import BytesIO
@@ -21,22 +21,26 @@ _Glyphs = list[tuple[str, Box]]
 
 
 def show(data: bytes, page: int, quote: str, lead: str, is_sequel: bool, by_ocr: bool = False) -> PageImage:
-    """`lead` is the text before the quote. On the page after its own, `is_sequel`, only its end can be."""
-    image, glyphs = (
-        _pdf_page(data, page, bool(quote), by_ocr)
-        if b"%PDF-" in data[:1024]
-        else _scan(picture.page(data, page - 1), bool(quote))
-    )
-    owners = [n for n, (text, _) in enumerate(glyphs) for _ in letters(text)]
-    text, wanted = "".join(letters(text) for text, _ in glyphs), letters(quote)
+    """Returns a picture of the page, with the boxes that the quote fills on it.
+
+    `lead` is the text before the quote. `is_sequel` means that the quote starts on the page before, so only its end can
+    be on this one.
+    """
+    if b"%PDF-" in data[:1024]:
+        image, glyphs = _pdf_page(data, page, bool(quote), by_ocr)
+    else:
+        image, glyphs = _scan(picture.page(data, page - 1), bool(quote))
+    text = "".join(letters(glyph) for glyph, _ in glyphs)
+    glyph_at = [n for n, (glyph, _) in enumerate(glyphs) for _ in letters(glyph)]  # one for each letter of `text`
+    wanted = letters(quote)
     spans = _end_of(wanted, text) if is_sequel else _pieces_of(wanted, letters(lead)[-40:], text)
-    boxes = [
-        box
-        for start, end in spans
-        for box in _by_line([glyphs[n][1] for n in range(owners[start], owners[end - 1] + 1)])
-    ]
+    boxes: list[Box] = []
+    for start, end in spans:
+        quoted = glyphs[glyph_at[start] : glyph_at[end - 1] + 1]
+        boxes += _by_line([box for _, box in quoted])
     image.thumbnail((_WIDTH, 3 * _WIDTH))
-    image.convert("RGB").save(buffer := BytesIO(), "JPEG", quality=82)
+    buffer = BytesIO()
+    image.convert("RGB").save(buffer, "JPEG", quality=82)
     return PageImage(jpeg=buffer.getvalue(), boxes=boxes)
 
 
@@ -47,7 +51,8 @@ def _pdf_page(data: bytes, number: int, with_text: bool, by_ocr: bool) -> tuple[
         with closing(document[number - 1]) as page, closing(PageText(page)) as text:
             if with_text and by_ocr and ocr.languages():
                 return _scan(picture_of(page, ocr.DOTS_AN_INCH), with_text)
-            image, glyphs = picture_of(page, round(72 * _WIDTH / page.get_width())), text.glyphs()
+            image = picture_of(page, round(72 * _WIDTH / page.get_width()))
+            glyphs = text.glyphs()
             _check_korean_is_drawn(image, glyphs)
             return image, glyphs if with_text else []
 
@@ -61,7 +66,8 @@ def _scan(image: Image, with_text: bool) -> tuple[Image, _Glyphs]:
 
 def _check_korean_is_drawn(image: Image, glyphs: _Glyphs) -> None:
     """Where the file embeds no Korean font and the machine has none, PDFium draws nothing for Hangul."""
-    grey, (width, height) = image.convert("L"), image.size
+    grey = image.convert("L")
+    width, height = image.size
     places = [
         (left * width, top * height, right * width, bottom * height)
         for text, (left, top, right, bottom) in glyphs
@@ -72,7 +78,10 @@ def _check_korean_is_drawn(image: Image, glyphs: _Glyphs) -> None:
 
 
 def _pieces_of(wanted: str, lead: str, text: str) -> list[tuple[int, int]]:
-    """Whole if possible; else piece by piece, as where a page stores a row's cells in another order."""
+    """Returns the spans of `text` that hold `wanted`.
+
+    It is found whole if possible, and otherwise piece by piece, as where a page stores a row's cells in another order.
+    """
     for before in (lead, ""):
         if wanted and (start := text.find(before + wanted)) >= 0:
             return [(start + len(before), start + len(before + wanted))]
@@ -91,16 +100,22 @@ def _pieces_of(wanted: str, lead: str, text: str) -> list[tuple[int, int]]:
 
 
 def _end_of(wanted: str, text: str) -> list[tuple[int, int]]:
-    ends = (wanted[start:] for start in range(1, len(wanted) - 8))
-    return next(([(text.find(end), text.find(end) + len(end))] for end in ends if 0 <= text.find(end) < 200), [])
+    """Returns the span of the longest ending of `wanted` that is near the start of `text`, if there is one."""
+    for cut in range(1, len(wanted) - 8):
+        ending = wanted[cut:]
+        start = text.find(ending)
+        if 0 <= start < 200:
+            return [(start, start + len(ending))]
+    return []
 
 
 def _by_line(boxes: list[Box]) -> list[Box]:
+    """Merges neighbouring boxes that are on the same line."""
     lines: list[Box] = []
     for box in boxes:
         last = lines[-1] if lines else box
-        level = min(last[3], box[3]) - max(last[1], box[1]) > 0.4 * min(last[3] - last[1], box[3] - box[1])
-        if lines and level:
+        is_level = min(last[3], box[3]) - max(last[1], box[1]) > 0.4 * min(last[3] - last[1], box[3] - box[1])
+        if lines and is_level:
             lines[-1] = (min(last[0], box[0]), min(last[1], box[1]), max(last[2], box[2]), max(last[3], box[3]))
         else:
             lines.append(box)

@@ -51,7 +51,8 @@ def reading_of(pages: list[Page]) -> Reading:
     for number, page in enumerate(pages, 1):
         for text in page.extras:
             extras.setdefault(text, number)
-    blocks = sorted([*blocks, *(Block(text, "note", page=n) for text, n in extras.items())], key=lambda b: b.page or 0)
+    notes = [Block(text, "note", page=number) for text, number in extras.items()]
+    blocks = sorted([*blocks, *notes], key=lambda block: block.page or 0)
     blocks = [replace(block, by_ocr=True) if pages[(block.page or 1) - 1].by_ocr else block for block in blocks]
     unread: dict[str, list[int]] = {}
     for number, page in enumerate(pages, 1):
@@ -76,6 +77,7 @@ def reading_of(pages: list[Page]) -> Reading:
 
 
 def scanned(recognise: Callable[[], list[ocr.Seen]], otherwise: Page) -> Page:
+    """Returns the page that OCR reads. If OCR fails or finds no words, returns `otherwise`, with any failure noted."""
     try:
         words = recognise()
     except ocr.OcrError as error:
@@ -95,15 +97,15 @@ def _read_page(document: pdfium.PdfDocument, index: int, by_ocr: bool) -> Page:
         return Page(fault=say("files.page_damaged"))
 
 
-def _page(text: PageText, drawn: Drawn, notes: Annotations, by_ocr: bool) -> Page:
-    fault = _GARBLED if text.is_garbled() else SCAN if _is_only_a_picture(text, drawn) else None
+def _page(text: PageText, drawn: Drawn, annotations: Annotations, by_ocr: bool) -> Page:
+    fault = _fault_of(text, drawn)
     stored, sideways = ([], "") if fault == _GARBLED else text.words()
     words, hidden = seen_words.visible(stored, text, drawn)
-    words, fields = seen_words.field_words(seen_words.with_strikes(words, text, drawn, notes), text, drawn, notes)
-    lines, extras = (
-        lines_of(runs_of(words, text.letters), text.style),
-        [*filter(None, [sideways]), *fields, *notes.notes],
-    )
+    words = seen_words.with_strikes(words, text, drawn, annotations)
+    words, fields = seen_words.field_words(words, text, drawn, annotations)
+    lines = lines_of(runs_of(words, text.letters), text.style)
+    extras = [sideways] if sideways else []
+    extras += [*fields, *annotations.notes]
     page = Page(lines, extras, fault, wants_ocr=bool(fault or by_ocr), hidden=hidden)
     if fault or by_ocr:
         return scanned(lambda: ocr.recognise(text.picture(ocr.DOTS_AN_INCH)), page) if ocr.languages() else page
@@ -112,12 +114,21 @@ def _page(text: PageText, drawn: Drawn, notes: Annotations, by_ocr: bool) -> Pag
     if not ocr.languages():
         return replace(page, wants_ocr=True, has_unread_picture=True)
     is_scan = sum(rect.area for rect in pasted) > text.area / 2
-    read = scanned(lambda: pictures.recognised(text, pasted, stored, is_scan=is_scan), Page())
-    if not read.lines:
-        return replace(page, has_unread_picture=is_scan, ocr_failure=read.ocr_failure)
-    # Large type in a chart or a logo heads no section.
-    more = read.lines if is_scan or not lines else [replace(line, size=usual_size(lines)) for line in read.lines]
-    return replace(read, lines=[*lines, *more], extras=extras, hidden=hidden)
+    from_pictures = scanned(lambda: pictures.recognised(text, pasted, stored, is_scan=is_scan), Page())
+    if not from_pictures.lines:
+        return replace(page, has_unread_picture=is_scan, ocr_failure=from_pictures.ocr_failure)
+    picture_lines = from_pictures.lines
+    if lines and not is_scan:
+        # Large type in a chart or a logo heads no section.
+        picture_lines = [replace(line, size=usual_size(lines)) for line in picture_lines]
+    return replace(from_pictures, lines=[*lines, *picture_lines], extras=extras, hidden=hidden)
+
+
+def _fault_of(text: PageText, drawn: Drawn) -> str | None:
+    """Returns the reason why the page cannot be read from its stored text, or None if it can."""
+    if text.is_garbled():
+        return _GARBLED
+    return SCAN if _is_only_a_picture(text, drawn) else None
 
 
 def _is_only_a_picture(text: PageText, drawn: Drawn) -> bool:
@@ -131,12 +142,12 @@ def _report(pages: list[Page], blocks: list[Block]) -> ReadingReport:
     numbered = list(enumerate(pages, 1))
     doubts = [Doubt(page=n, sign="picture_unread") for n, page in numbered if page.has_unread_picture]
     doubts += [Doubt(page=n, sign="faint_scan") for n, page in numbered if page.is_faint]
-    tables = {block.page for block in blocks if block.by_ocr and block.kind == "row"}
+    with_scanned_table = {block.page for block in blocks if block.by_ocr and block.kind == "row"}
     return ReadingReport(
         by_ocr=[n for n, page in numbered if page.by_ocr],
         unread=[n for n, page in numbered if page.fault or (page.ocr_failure and not page.lines)],
         hidden=sum(page.hidden for page in pages),
-        doubts=doubts + [Doubt(page=n, sign="scanned_table") for n, _ in numbered if n in tables],
+        doubts=doubts + [Doubt(page=n, sign="scanned_table") for n, _ in numbered if n in with_scanned_table],
     )
 
 

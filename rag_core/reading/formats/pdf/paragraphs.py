@@ -29,8 +29,10 @@ def paragraphs(lines: list[PageLine]) -> list[list[PageLine]]:
 
 
 def _continues(run: list[PageLine], line: PageLine, pitch: float, column_right: float) -> bool:
+    """Tells whether a line continues the paragraph in `run`. `pitch` is the usual distance between lines."""
     above = run[-1]
-    finished, goes_on = FINISHED.search(above.text[-12:]), line.text[0].islower()
+    finished = FINISHED.search(above.text[-12:])
+    goes_on = line.text[0].islower()
     if abs(above.size - line.size) > 1 or (len(above.cells) > 1 and _FIGURES_AT_END.search(above.text) and not goes_on):
         return False
     is_indented = 0.8 * line.size < line.left - above.left < 5 * line.size
@@ -52,15 +54,11 @@ def _continues(run: list[PageLine], line: PageLine, pitch: float, column_right: 
         return True
     if abs(line.left - above.left) > 8 * line.size or (line.text.isupper() and finished and not above.text.isupper()):
         return False
-    if (
-        not finished
-        and len(above.text) > 20
-        and "가" <= above.text[-1] <= "힣"
-        and above.right > line.right - line.size
-    ):
-        return (
-            above.bold == line.bold and above.bottom - line.y < 2.6 * line.size
-        )  # Korean has no lower case to show it
+    # Korean has no lower case to show that a sentence goes on, so a full line that ends in Hangul is the sign.
+    is_long_korean = len(above.text) > 20 and "가" <= above.text[-1] <= "힣"
+    if not finished and is_long_korean and above.right > line.right - line.size:
+        return above.bold == line.bold and above.bottom - line.y < 2.6 * line.size
+    # If this line's first word would have fitted on the line above, the paragraph ended there.
     room = (len(line.text.split()[0]) + 3) * line.size * 0.6
     is_close = above.bottom - line.y < min(1.35 * max(pitch, line.size), 2.6 * line.size)
     starts_anew = finished and is_indented and len(run) > 1
@@ -73,7 +71,7 @@ def _continues(run: list[PageLine], line: PageLine, pitch: float, column_right: 
 
 
 def _runs_in(above: PageLine, line: PageLine) -> bool:
-    """A bold title that the text follows on the same line."""
+    """Tells whether `above` is a bold title that the text follows on the same line, after a dash."""
     return above.bold and ("—" in above.text + line.text or "––" in above.text + line.text)
 
 
@@ -92,6 +90,8 @@ def block_of(run: list[PageLine], text: str, body: Style, page: int) -> Block:
 
 
 class Joiner:
+    """Joins lines, and uses the rest of the document to decide on the spaces and hyphens at their ends."""
+
     def __init__(self, lines: list[PageLine]) -> None:
         text = "\n".join(line.text for line in lines).lower()
         distinct = " ".join(set(text.split()))
@@ -100,8 +100,9 @@ class Joiner:
         self._syllables = Counter(re.findall("(?=([가-힣] ?[가-힣]))", text))
         self._marks_spaces = sum(line.space_follows for line in lines) > len(lines) / 5
         broken = re.findall(r"\b([^\W\d]++)[\ufffe\x02]\n([^\W\d]+)", text)
-        real = sum(f"{start}-{end}" in self._compounds for start, end in broken)
-        self._hyphenates = sum(start + end in self._words for start, end in broken) >= real
+        with_hyphen = sum(f"{start}-{end}" in self._compounds for start, end in broken)
+        without_hyphen = sum(start + end in self._words for start, end in broken)
+        self._hyphenates = without_hyphen >= with_hyphen
 
     def joined(self, run: list[PageLine]) -> str:
         pieces = [run[0].text]
@@ -112,12 +113,16 @@ class Joiner:
         return "".join(pieces)
 
     def gap(self, above: str, below: str, space_follows: bool = False) -> str:
-        if not re.fullmatch("[가-힣]{2}", pair := above[-1:] + below[:1]):
+        """Returns what goes between two lines: a space, or nothing. A Korean line may end in the middle of a word."""
+        pair = above[-1:] + below[:1]
+        if not re.fullmatch("[가-힣]{2}", pair):
             return "" if re.search(r"\w-$|[\u3040-\u30ff\u4e00-\u9fff]$", above[-2:]) else " "
         if self._marks_spaces:
-            return " " * space_follows
+            return " " if space_follows else ""
         together, apart = self._syllables[pair], self._syllables[" ".join(pair)]
-        return " " * (apart > together if apart != together else bool(_KOREAN_WORD_END.search(above)))
+        if apart != together:
+            return " " if apart > together else ""
+        return " " if _KOREAN_WORD_END.search(above) else ""
 
     def without_break_hyphens(self, text: str) -> str:
         return _BREAK_HYPHEN.sub(self._rejoined, text) if "\ufffe" in text or "\x02" in text else text

@@ -51,15 +51,18 @@ def picture_of(page: pdfium.PdfPage, dots_an_inch: int) -> Image.Image:
 
 
 class PageText:
-    """Places are those of the page turned so that most of its text is upright, with y rising to the top."""
+    """A page's text. Positions are those of the page turned so that most text is upright, with y rising to the top."""
 
     def __init__(self, page: pdfium.PdfPage) -> None:
-        self._page, self.layer = page, page.get_textpage()
+        self._page = page
+        self.layer = page.get_textpage()
         self.text: str = self.layer.get_text_range()
         if len(self.text) != self.layer.count_chars():  # an offset in the text must be a character's index
             codes = (raw.FPDFText_GetUnicode(self.layer, n) for n in range(self.layer.count_chars()))
             self.text = "".join(chr(code if code <= 0x10FFFF else 0xFFFD) for code in codes)
-        self._x, self._y, self._box = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
+        # PDFium writes its results into these, and they are reused from call to call.
+        self._x, self._y = ctypes.c_double(), ctypes.c_double()
+        self._box = raw.FS_RECTF()
         turns = Counter(self._turn(n) for n in range(0, len(self.text), 23) if not self.text[n].isspace())
         self._upright = turns.most_common(1)[0][0] if turns else 0
 
@@ -76,7 +79,7 @@ class PageText:
         return sum(raw.FPDFText_HasUnicodeMapError(self.layer.raw, index) == 1 for index in sample) > 0.5 * len(sample)
 
     def words(self) -> tuple[list[Word], str]:
-        """The upright words in stored order, and any text that runs sideways, such as a stamp in the margin."""
+        """Returns the upright words in stored order, and any text that runs sideways, such as a stamp in the margin."""
         text = _RULE.sub(lambda rule: " " * len(rule[0]), self.text)
         words, sideways = [], []
         for line in re.finditer(r"\S[^\r\n]*", text):
@@ -88,39 +91,45 @@ class PageText:
         return words, " ".join(sideways)
 
     def glyphs(self) -> list[tuple[str, tuple[float, float, float, float]]]:
-        """Each character with its box on the page as it is shown, in shares of the width and height."""
-        x, y, scale = ctypes.c_int(), ctypes.c_int(), 10_000
+        """Returns each character with its box on the page as it is shown, in shares of the width and height."""
+        x, y = ctypes.c_int(), ctypes.c_int()
+        scale = 10_000
 
         def shown(across: float, up: float) -> tuple[float, float]:
             raw.FPDF_PageToDevice(self._page, 0, 0, scale, scale, 0, across, up, x, y)
             return x.value / scale, y.value / scale
 
-        found = []
+        glyphs = []
         for index in (n for n, character in enumerate(self.text) if not character.isspace()):
             left, bottom, right, top = self.layer.get_charbox(index, loose=True)
             across, down = zip(shown(left, bottom), shown(right, top), strict=True)
-            found.append((self.text[index], (min(across), min(down), max(across), max(down))))
-        return found
+            glyphs.append((self.text[index], (min(across), min(down), max(across), max(down))))
+        return glyphs
 
     def letters(self, word: Word) -> list[Word]:
         if word.index == NOT_STORED:
             return [word]
-        found = []
+        letters = []
         for index, letter in enumerate(word.text, word.index):
             left, right = self._origin(index)[0], self._reach(index)[0]
-            found.append(word._replace(text=letter, left=left, right=right, index=index, space_follows=False))
-        return [*found[:-1], found[-1]._replace(space_follows=word.space_follows)]
+            letters.append(word._replace(text=letter, left=left, right=right, index=index, space_follows=False))
+        return [*letters[:-1], letters[-1]._replace(space_follows=word.space_follows)]
 
     def faint(self, words: list[Word]) -> set[Word]:
-        """Those that are white, clear, tiny, not painted or off the page. Every third is looked at first."""
-        *colour, opacity = parts = [ctypes.c_uint() for _ in range(4)]
-        layer, page = self.layer.raw, self.upright(Rect(*self._page.get_bbox()))
+        """Returns the words that are white, clear, tiny, not painted or off the page.
+
+        Every third word is looked at first, and the rest only if one of those is faint.
+        """
+        channels = [ctypes.c_uint() for _ in range(4)]
+        *colour, opacity = channels
+        layer = self.layer.raw
+        page = self.upright(Rect(*self._page.get_bbox()))
 
         def is_faint(word: Word) -> bool:
-            raw.FPDFText_GetFillColor(layer, word.index, *parts)
+            raw.FPDFText_GetFillColor(layer, word.index, *channels)
             if word.height <= 1 or opacity.value < 10 or not page.holds((word.right, word.y)):
                 return True
-            if colour[0].value > 240 and min(uint.value for uint in colour) > 240:
+            if colour[0].value > 240 and min(channel.value for channel in colour) > 240:
                 return True
             mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(layer, word.index))
             return bool(mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
@@ -128,7 +137,7 @@ class PageText:
         return set(filter(is_faint, words)) if any(map(is_faint, words[::3])) else set()
 
     def extremes(self, word: Word) -> tuple[int, int]:
-        """The darkest and the lightest shade where a word stands."""
+        """Returns the darkest and the lightest shade where a word stands."""
         rect = word.rect._replace(bottom=word.y, top=word.y + 0.55 * word.height)
         rect = rect._replace(left=rect.left + rect.width / 8, right=rect.right - rect.width / 8)
         return cast(tuple[int, int], self._in_grey.crop(self.pixels(rect, self._in_grey.size)).getextrema() or (0, 255))
@@ -137,15 +146,14 @@ class PageText:
         return picture_of(self._page, dots_an_inch)
 
     def upright(self, rect: Rect) -> Rect:
-        return (
-            Rect.between(_turned(*rect[:2], self._upright), _turned(*rect[2:], self._upright))
-            if self._upright
-            else rect
-        )
+        if not self._upright:
+            return rect
+        return Rect.between(_turned(*rect[:2], self._upright), _turned(*rect[2:], self._upright))
 
     def pixels(self, rect: Rect, size: tuple[int, int]) -> tuple[int, int, int, int]:
-        """Where an upright place is in a picture of the page."""
-        x, y, corners = ctypes.c_int(), ctypes.c_int(), []
+        """Returns the box in pixels that an upright rectangle has in a picture of the page of this size."""
+        x, y = ctypes.c_int(), ctypes.c_int()
+        corners = []
         for corner in (rect[:2], rect[2:]):
             raw.FPDF_PageToDevice(self._page, 0, 0, *size, 0, *_turned(*corner, -self._upright), x, y)
             corners.append((min(max(x.value, -2), size[0] + 2), min(max(y.value, -2), size[1] + 2)))
@@ -153,8 +161,9 @@ class PageText:
         return left, top, right, bottom
 
     def shown_at(self, box: tuple[float, float, float, float]) -> Rect:
-        """The upright place of a box that is given in shares of the page's picture."""
-        corners, scale = [], 10_000
+        """Returns the upright rectangle of a box that is given in shares of the page's picture."""
+        corners = []
+        scale = 10_000
         for across, down in (box[:2], box[2:]):
             raw.FPDF_DeviceToPage(
                 self._page, 0, 0, scale, scale, 0, int(across * scale), int(down * scale), self._x, self._y
@@ -171,22 +180,31 @@ class PageText:
         return self.picture(100).convert("L")
 
     def style(self, word: Word) -> Style:
-        """Many files set every font at size 1 and scale it by the text matrix."""
+        """Returns a word's size and boldness.
+
+        The size allows for the text matrix, since many files set every font at size 1 and scale it by that.
+        """
         if word.index == NOT_STORED:
             return Style(round(word.height), False)
-        layer, matrix, name = self.layer.raw, raw.FS_MATRIX(), ctypes.create_string_buffer(128)
+        layer = self.layer.raw
+        matrix = raw.FS_MATRIX()
+        font = ctypes.create_string_buffer(128)
         raw.FPDFText_GetMatrix(layer, word.index, matrix)
-        raw.FPDFText_GetFontInfo(layer, word.index, name, len(name), None)
+        raw.FPDFText_GetFontInfo(layer, word.index, font, len(font), None)
         size = abs(raw.FPDFText_GetFontSize(layer, word.index)) * math.hypot(matrix.c, matrix.d)
-        return Style(round(size * 2) / 2 or word.height, _BOLD.search(name.value) is not None)
+        return Style(round(size * 2) / 2 or word.height, _BOLD.search(font.value) is not None)
 
     def _pieces(self, start: int, end: int) -> list[Word]:
-        """A footnote's number is part of the word before or after it, but stands higher."""
+        """Returns the word between two offsets, cut into pieces where its baseline shifts.
+
+        A footnote's number is stored as part of the word before or after it, but stands higher.
+        """
         left, y = self._origin(start)
         right, height = self._reach(end - 1)
         text = self.text[start:end]
         if len(text) == 1 and (text in "oqx" or not text.isascii()):
-            raw.FPDFText_GetFontInfo(self.layer, start, font := ctypes.create_string_buffer(128), len(font), None)
+            font = ctypes.create_string_buffer(128)
+            raw.FPDFText_GetFontInfo(self.layer, start, font, len(font), None)
             text = box_in_font(font.value.decode("latin-1"), ord(text)) or text
         if (text[0].isdigit() or text[-1].isdigit()) and abs(self._origin(end - 1)[1] - y) > 0.15 * height:
             cut = next(n for n in range(start, end) if abs(self._origin(n)[1] - y) > 0.15 * height)
@@ -194,6 +212,7 @@ class PageText:
         return [Word(text, left, max(left, right), y, height, self.text[end : end + 1] in (" ", "\u00a0", "\t"), start)]
 
     def _turn(self, index: int) -> int:
+        """Returns the number of quarter turns by which a character is rotated."""
         matrix = raw.FS_MATRIX()
         raw.FPDFText_GetMatrix(self.layer.raw, index, matrix)
         return round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4
@@ -203,7 +222,7 @@ class PageText:
         return _turned(self._x.value, self._y.value, self._upright) if self._upright else (self._x.value, self._y.value)
 
     def _reach(self, index: int) -> tuple[float, float]:
-        """Where a character ends, and how high it is."""
+        """Returns where a character ends on the right, and how high it is."""
         box = self._box
         raw.FPDFText_GetLooseCharBox(self.layer.raw, index, box)
         height = box.right - box.left if self._upright % 2 else box.top - box.bottom

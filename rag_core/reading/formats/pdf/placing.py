@@ -1,4 +1,7 @@
-"""Words to lines, by where they stand. A file may draw a line's digits, or any part of it, long after the rest."""
+"""Groups words into lines by where they stand.
+
+A file may draw a line's digits, or any part of it, long after the rest.
+"""
 
 import re
 from collections import Counter
@@ -16,8 +19,9 @@ _A_SPACE = 0.17
 
 
 def runs_of(words: list[Word], letters: Letters = lambda word: [word]) -> list[list[Word]]:
-    """The words of each line. A line comes in the order where its longest part is stored."""
+    """Returns the words of each line. A line takes the place in the order at which its longest part is stored."""
     runs = _as_stored(words)
+    # Runs that are stored one under another form a stack. `stacks` holds the number of each run's stack.
     stacks = list(accumulate((not _is_under(*pair) for pair in pairwise(runs)), initial=0))
     heights = Counter(stacks)
     for level in _levels(runs):
@@ -34,6 +38,7 @@ def runs_of(words: list[Word], letters: Letters = lambda word: [word]) -> list[l
 
 
 def _as_stored(words: list[Word]) -> list[list[Word]]:
+    """Splits the words, in stored order, into runs that each go along one line."""
     runs: list[list[Word]] = []
     for word in words:
         last = runs[-1][-1] if runs else word
@@ -47,6 +52,7 @@ def _as_stored(words: list[Word]) -> list[list[Word]]:
 
 
 def _levels(runs: list[list[Word]]) -> list[list[int]]:
+    """Returns the indexes of the runs that are level with each other, for each height that has more than one."""
     middles = sorted(((run[len(run) // 2], n) for n, run in enumerate(runs)), key=lambda pair: pair[0].y)
     levels: list[list[int]] = []
     first = None
@@ -65,9 +71,11 @@ def _is_under(above: list[Word], run: list[Word]) -> bool:
 
 
 def _script(run: list[Word]) -> str:
-    """A file that draws a line in parts does so font by font."""
+    """Returns the kind of characters in a run, since a file that draws a line in parts does so font by font."""
     text = "".join(word.text for word in run)
-    return "figures" if not any(map(str.isalpha, text)) else "hangul" if re.search("[가-힣]", text) else "letters"
+    if not any(map(str.isalpha, text)):
+        return "figures"
+    return "hangul" if re.search("[가-힣]", text) else "letters"
 
 
 def _stored_length(run: list[Word]) -> int:
@@ -75,7 +83,7 @@ def _stored_length(run: list[Word]) -> int:
 
 
 def _merged(left: list[Word], right: list[Word], letters: Letters, are_cells: bool) -> list[Word] | None:
-    """None if they stand apart, as columns do, or if one is printed over the other."""
+    """Merges two level runs. Returns None if they stand apart, as columns do, or if one is printed over the other."""
     low, high = sorted(max(word.height for word in run) for run in (left, right))
     gap = right[0].left - left[-1].right
     has_field = NOT_STORED in (left[-1].index, right[0].index)
@@ -85,18 +93,24 @@ def _merged(left: list[Word], right: list[Word], letters: Letters, are_cells: bo
         return None
     if gap > -1 or has_field:
         return sorted([*left, *right], key=lambda word: word.left)
-    every = sorted((letter for word in (*left, *right) for letter in letters(word)), key=lambda letter: letter.left)
-    over = sum(one.right - other.left > (other.right - other.left) / 2 + 0.5 for one, other in pairwise(every))
-    return None if over > 0.2 * min(map(_stored_length, (left, right))) else _spelt(every)
+    all_letters = sorted(
+        (letter for word in (*left, *right) for letter in letters(word)), key=lambda letter: letter.left
+    )
+    overprinted = sum(
+        first.right - second.left > (second.right - second.left) / 2 + 0.5 for first, second in pairwise(all_letters)
+    )
+    return None if overprinted > 0.2 * min(map(_stored_length, (left, right))) else _spelt(all_letters)
 
 
 def _spelt(letters: list[Word]) -> list[Word]:
+    """Joins letters, which are in order from left to right, into words."""
     words = letters[:1]
     for letter in letters[1:]:
         last = words[-1]
         is_apart = letter.left - last.right > _A_SPACE * last.height
         if is_apart or abs(letter.y - last.y) > 0.15 * last.height or letter.is_struck != last.is_struck:
-            words[-1:] = [last._replace(space_follows=is_apart), letter]
+            words[-1] = last._replace(space_follows=is_apart)
+            words.append(letter)
         else:
             words[-1] = last._replace(
                 text=last.text + letter.text, right=letter.right, space_follows=letter.space_follows

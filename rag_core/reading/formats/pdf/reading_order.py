@@ -1,4 +1,7 @@
-"""Reading order. The order in which a PDF stores its text is usually right, and is changed only where it cannot be."""
+"""Puts a page's lines in reading order.
+
+The order in which a PDF stores its text is usually right, and is changed only where it cannot be.
+"""
 
 from dataclasses import replace
 from itertools import groupby
@@ -18,10 +21,12 @@ def in_reading_order(page: list[PageLine]) -> list[PageLine]:
     waiting = dict.fromkeys(range(len(stretches)))
 
     def take(n: int) -> None:
+        """Adds a stretch to the order, after any waiting stretches that must come before it."""
         del waiting[n]
-        for other in list(waiting) if len(stretches) <= _MOST_STRETCHES else []:
-            if other in waiting and _precedes(boxes[other], boxes[n]):
-                take(other)
+        if len(stretches) <= _MOST_STRETCHES:
+            for other in list(waiting):
+                if other in waiting and _precedes(boxes[other], boxes[n]):
+                    take(other)
         order.append(n)
 
     while waiting:
@@ -29,16 +34,17 @@ def in_reading_order(page: list[PageLine]) -> list[PageLine]:
     return [line for n in order for line in stretches[n]]
 
 
-def _precedes(one: tuple[float, float, float, float], other: tuple[float, float, float, float]) -> bool:
-    """It stands wholly above in the same column, or level and wholly to the left."""
-    (left, right, top, bottom), (other_left, other_right, other_top, other_bottom) = one, other
+def _precedes(box: tuple[float, float, float, float], other: tuple[float, float, float, float]) -> bool:
+    """Tells whether a box stands wholly above the other in the same column, or level with it and wholly to its left."""
+    left, right, top, bottom = box
+    other_left, other_right, other_top, other_bottom = other
     if left < other_right and right > other_left:
         return bottom > other_top
     return right <= other_left and top >= other_bottom and bottom <= other_top
 
 
 def _stretches(page: list[PageLine]) -> list[list[PageLine]]:
-    """Runs of lines that go steadily down the page."""
+    """Splits a page into runs of lines that go steadily down it."""
     runs: list[list[PageLine]] = []
     for line in page:
         if runs and 0 < runs[-1][-1].y - line.y < runs[-1][-1].depth + 4 * line.size:
@@ -49,7 +55,7 @@ def _stretches(page: list[PageLine]) -> list[list[PageLine]]:
 
 
 def _with_columns_apart(page: list[PageLine]) -> list[PageLine]:
-    """Some files store columns of prose a line at a time, across the page."""
+    """Separates columns of prose, which some files store a line at a time, across the page."""
     lines: list[PageLine] = []
     rest = page
     while rest:
@@ -72,10 +78,11 @@ def _column(left: float, starts: list[float]) -> int:
 
 def _fits(line: PageLine, starts: list[float]) -> bool:
     ends = [*starts[1:], float("inf")]
-    return all(
-        abs(cell.left - starts[n := _column(cell.left, starts)]) < 3 * line.size and cell.right < ends[n]
-        for cell in line.cells
-    )
+    for cell in line.cells:
+        column = _column(cell.left, starts)
+        if not (abs(cell.left - starts[column]) < 3 * line.size and cell.right < ends[column]):
+            return False
+    return True
 
 
 def _is_prose(run: list[PageLine]) -> bool:

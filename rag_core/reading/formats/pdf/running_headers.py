@@ -8,21 +8,27 @@ from rag_core.reading.formats.pdf.lines import PageLine
 
 _PAGE_NUMBER = re.compile(r"\W*(?:page)?#(?:(?:of|/)\d+)?\W*", re.I)
 _DEEPEST = 3
-"""Lines from the top or the bottom."""
+"""A header or a footer is at most this many lines from the top or the bottom."""
 _Shape = tuple[str, int]
+"""A line's text with # for its page number, and that number less the page's index. With no #, the second is 0."""
 
 
 def without_running_lines(pages: list[list[PageLine]]) -> list[list[PageLine]]:
     seen: dict[_Shape, dict[int, float]] = defaultdict(dict)
     for number, page in enumerate(pages):
-        for line in (line for edge in _edges(page) for level in edge for line in level):
-            for shape in _shapes(line, number):
-                seen[shape][number] = line.y
+        top, bottom = _edges(page)
+        for level in top + bottom:
+            for line in level:
+                for shape in _shapes(line, number):
+                    seen[shape][number] = line.y
 
     def recurs(line: PageLine, number: int, *, is_content: bool) -> bool:
         for shape in _shapes(line, number):
             # "Article 7" and "Article 8" may top successive pages by chance, so a numbered line must last longer.
-            reach, needed = (10, min(7, max(3, 0.4 * len(pages)))) if "#" in shape[0] else (4, 3)
+            if "#" in shape[0]:
+                reach, needed = 10, min(7, max(3, 0.4 * len(pages)))
+            else:
+                reach, needed = 4, 3
             heights = [
                 seen[shape][other] for other in range(number - reach, number + reach + 1) if other in seen[shape]
             ]
@@ -32,21 +38,23 @@ def without_running_lines(pages: list[list[PageLine]]) -> list[list[PageLine]]:
                 return True
         return False
 
-    kept = []
+    trimmed_pages = []
     for number, page in enumerate(pages):
         running: set[PageLine] = set()
         for edge in _edges(page):
             for level in edge:
-                found = {line for line in level if recurs(line, number, is_content=_is_content(line, page, len(pages)))}
-                if not found:
+                recurring = {
+                    line for line in level if recurs(line, number, is_content=_is_content(line, page, len(pages)))
+                }
+                if not recurring:
                     break
-                running |= found
-        kept.append([line for line in page if line not in running])
-    return kept
+                running |= recurring
+        trimmed_pages.append([line for line in page if line not in running])
+    return trimmed_pages
 
 
 def _edges(page: list[PageLine]) -> list[list[list[PageLine]]]:
-    """For the top and the bottom, the outermost lines, with those that stand level together."""
+    """Returns the outermost lines of the top and of the bottom, with those that stand level grouped together."""
     levels: list[list[PageLine]] = []
     for line in sorted(page, key=lambda line: -line.y):
         if levels and levels[-1][0].y - line.y < 0.6 * line.size:
@@ -57,22 +65,25 @@ def _edges(page: list[PageLine]) -> list[list[list[PageLine]]]:
 
 
 def _shapes(line: PageLine, page: int) -> set[_Shape]:
-    """The line as it is, and with each number in turn taken as a page number, which keeps step with the page."""
+    """Returns the line as it is, and with each number in turn taken as a page number that keeps step with the page."""
     text = "\t".join(cell.text.replace(" ", "") for cell in line.cells)
-    numbered = {
-        (f"{text[: n.start()]}#{text[n.end() :]}".replace("\t", ""), int(n[0]) - page)
-        for n in re.finditer(r"(?<!\d)\d{1,5}(?!\d)", text)
-        if re.search(r"(?i)(?:^|page|[-\t|])$", text[: n.start()]) or text[n.end() : n.end() + 1] in ("", "\t")
-    }
-    return {(text.replace("\t", ""), 0), *numbered}
+    shapes = {(text.replace("\t", ""), 0)}
+    for number in re.finditer(r"(?<!\d)\d{1,5}(?!\d)", text):
+        before, after = text[: number.start()], text[number.end() :]
+        if re.search(r"(?i)(?:^|page|[-\t|])$", before) or after[:1] in ("", "\t"):
+            shapes.add((f"{before}#{after}".replace("\t", ""), int(number[0]) - page))
+    return shapes
 
 
 def _is_content(line: PageLine, page: list[PageLine], page_count: int) -> bool:
-    """What repeats on a page with little else is its content, as on a slide or a form. So is a table's header."""
+    """Tells whether a line is content even if it repeats.
+
+    What repeats on a page with little else is its content, as on a slide or a form. So is a table's header.
+    """
     if len(page) <= 2 or line.size > statistics.median(other.size for other in page) + 1:
         return True
     beside = [other for other in page if 0.6 * line.size < abs(line.y - other.y) < 2.2 * line.size]
     in_table = len(line.cells) > 1 and sum(len(other.cells) >= len(line.cells) for other in page) > 3
-    return (in_table and any(len(other.cells) >= len(line.cells) for other in beside)) or (
-        page_count < 3 and bool(beside)
-    )
+    if in_table and any(len(other.cells) >= len(line.cells) for other in beside):
+        return True
+    return page_count < 3 and bool(beside)

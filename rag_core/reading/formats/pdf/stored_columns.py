@@ -13,17 +13,20 @@ def with_rows_rejoined(page: list[PageLine]) -> list[PageLine]:
     columns = [run for run in _columns(page) if len(run) >= _FEWEST_ROWS]
     if not 1 < len(columns) <= _MOST_COLUMNS_ON_A_PAGE:
         return page
-    instead: dict[PageLine, list[PageLine]] = {}
+    replacements: dict[PageLine, list[PageLine]] = {}
     for first in sorted(filter(_is_terse, columns), key=lambda run: -sum(map(_has_figure, run))):
-        table = _beside(first, [run for run in columns if run[0] not in instead and run[-1] not in instead])
-        if first[0] not in instead and _is_table(table):
+        table = _beside(first, [run for run in columns if run[0] not in replacements and run[-1] not in replacements])
+        if first[0] not in replacements and _is_table(table):
             lines = {line for column in table for line in column}
-            instead |= {line: [] for line in lines} | {next(line for line in page if line in lines): _rows(table)}
-    return [row for line in page for row in instead.get(line, [line])]
+            # The table's rows take the place of its first stored line, and its other lines are dropped.
+            replacements |= {line: [] for line in lines}
+            first_stored = next(line for line in page if line in lines)
+            replacements[first_stored] = _rows(table)
+    return [row for line in page for row in replacements.get(line, [line])]
 
 
 def _columns(page: list[PageLine]) -> list[list[PageLine]]:
-    """Runs of lines that are stored one under another."""
+    """Splits a page into runs of lines that are stored one under another."""
     runs: list[list[PageLine]] = []
     for above, line in pairwise([None, *page]):
         assert line is not None
@@ -35,7 +38,7 @@ def _columns(page: list[PageLine]) -> list[list[PageLine]]:
 
 
 def _beside(first: list[PageLine], columns: list[list[PageLine]]) -> list[list[PageLine]]:
-    """The parts of other columns that stand line for line beside it, and itself."""
+    """Returns `first`, followed by the parts of other columns that stand line for line beside it."""
     table = [first]
     for column in columns:
         part = [line for line in column if first[-1].y - 2 < line.y < first[0].y + 2]
@@ -48,7 +51,10 @@ def _beside(first: list[PageLine], columns: list[list[PageLine]]) -> list[list[P
 
 
 def _is_table(columns: list[list[PageLine]]) -> bool:
-    """Unlike prose in columns, or a row whose cells wrap, it has a column of figures or lines that stand apart."""
+    """Tells whether the columns are a table.
+
+    Unlike prose in columns, or a row whose cells wrap, a table has a column of figures or lines that stand apart.
+    """
     if len(columns) < 2 or any(
         sum(line.text[0].islower() for line in run) > len(run) / 3 for run in columns[1:] if not _is_terse(run)
     ):
@@ -70,8 +76,8 @@ def _rows(columns: list[list[PageLine]]) -> list[PageLine]:
     return rows
 
 
-def _is_level(one: PageLine, other: PageLine) -> bool:
-    return abs(one.y - other.y) < 0.3 * one.size
+def _is_level(line: PageLine, other: PageLine) -> bool:
+    return abs(line.y - other.y) < 0.3 * line.size
 
 
 def _is_terse(run: list[PageLine]) -> bool:

@@ -1,5 +1,6 @@
 """Finds tables by their aligned cells, and gives each row its columns and each column its whole name."""
 
+import math
 import re
 from dataclasses import replace
 
@@ -13,7 +14,10 @@ _TALLEST_HEADER = 6
 
 
 def with_wrapped_cells(page: list[PageLine]) -> list[PageLine]:
-    """Word processors store a row a cell at a time, so a cell that wraps breaks the row into several lines."""
+    """Joins the lines of each table row whose cells wrap.
+
+    Word processors store a row a cell at a time, so a cell that wraps breaks the row into several lines.
+    """
     rows: list[PageLine] = []
     for line in page:
         count = _level_with(rows, line)
@@ -30,7 +34,7 @@ def with_wrapped_cells(page: list[PageLine]) -> list[PageLine]:
 
 
 def _level_with(rows: list[PageLine], line: PageLine) -> int:
-    """How many of the last lines stand to the left of this one, and no higher."""
+    """Returns how many of the last rows stand to the left of this line, and no higher."""
     count = 0
     for row in reversed(rows[-_TALLEST_CELL - 1 :]):
         if row.right > line.left or row.bottom > line.y + 0.7 * line.size or abs(row.size - line.size) > 2:
@@ -56,9 +60,8 @@ def _merged(row: PageLine, line: PageLine) -> PageLine:
         else:
             cells.append(cell)
     top = max(row.y, line.y)
-    return replace(
-        row, cells=tuple(sorted(cells, key=lambda c: c.left)), y=top, depth=top - min(row.bottom, line.bottom)
-    )
+    cells.sort(key=lambda cell: cell.left)
+    return replace(row, cells=tuple(cells), y=top, depth=top - min(row.bottom, line.bottom))
 
 
 def find_tables(page: list[PageLine]) -> list[range]:
@@ -72,8 +75,11 @@ def find_tables(page: list[PageLine]) -> list[range]:
             runs.append([index])
     tables: list[range] = []
     for run in (run for run in runs if _is_table([page[n] for n in run])):
-        start, floor = run[0], max(tables[-1].stop if tables else 0, run[0] - _TALLEST_HEADER)
-        edge = min(page[n].cells[0].right for n in run if page[n].left < min(page[m].left for m in run) + 30)
+        # The header may begin above the first row, with lines that stand to the right of the first column.
+        start = run[0]
+        floor = max(tables[-1].stop if tables else 0, start - _TALLEST_HEADER)
+        table_left = min(page[n].left for n in run)
+        edge = min(page[n].cells[0].right for n in run if page[n].left < table_left + 30)
         while start > floor and page[start - 1].left > edge and _is_header_line(page[start - 1], page[start]):
             start -= 1
         tables.append(range(start, run[-1] + 1))
@@ -81,7 +87,10 @@ def find_tables(page: list[PageLine]) -> list[range]:
 
 
 def _same_table(lines: list[PageLine], so_far: list[PageLine]) -> bool:
-    """Between two rows there may be a few labels that keep to the first column. A new header starts a new table."""
+    """Tells whether the first and the last of `lines` are rows of one table.
+
+    Between two rows there may be a few labels that keep to the first column. A new header starts a new table.
+    """
     above, *between, below = lines
     if len(between) > 4 or not -above.size < above.y - below.y < above.depth + (len(between) + 1.7) * 2 * below.size:
         return False
@@ -99,9 +108,9 @@ def _is_table(rows: list[PageLine]) -> bool:
         if sum(any(_is_aligned(cell, mate) for mate in other.cells) for cell in row.cells[1:]) >= len(row.cells) / 2
     ]
     is_plain = max(len(row.cells) for row in rows) == 2 and not any(map(_has_figures, rows))
-    return len(aligned) >= max(3 if is_plain else 2, len(rows) / 3) or (
-        len(rows) > 1 and sum(map(_has_figures, rows)) > 0 and len(rows[-1].cells) > 2
-    )
+    if len(aligned) >= max(3 if is_plain else 2, len(rows) / 3):
+        return True
+    return len(rows) > 1 and any(map(_has_figures, rows)) and len(rows[-1].cells) > 2
 
 
 def _is_aligned(cell: LineCell, other: LineCell) -> bool:
@@ -124,21 +133,29 @@ def _has_figures(line: PageLine) -> bool:
 
 
 def grid(lines: list[PageLine]) -> tuple[list[str] | None, Grid]:
-    """The header, if there is one, and the rows."""
-    first = next((n for n, line in enumerate(lines[: _TALLEST_HEADER + 3]) if _has_figures(line)), None)
-    if first is None or (first > 2 and len({len(line.cells) for line in lines[:first]}) == 1):
-        first = next(n for n, line in enumerate(lines) if len(line.cells) > 1) + 1
-    columns = _columns(lines[first:] or lines)
-    while first and len(lines[first - 1].cells) == 1 and _column(lines[first - 1].cells[0], columns) == 0:
-        first -= 1
-    return _header(lines[:first], columns) if first else None, _rows(lines[first:], columns)
+    """Returns a table's header, or None if it has none, and its rows."""
+    body_start = next((n for n, line in enumerate(lines[: _TALLEST_HEADER + 3]) if _has_figures(line)), None)
+    if body_start is None or (body_start > 2 and len({len(line.cells) for line in lines[:body_start]}) == 1):
+        body_start = next(n for n, line in enumerate(lines) if len(line.cells) > 1) + 1
+    columns = _columns(lines[body_start:] or lines)
+    while (
+        body_start and len(lines[body_start - 1].cells) == 1 and _column(lines[body_start - 1].cells[0], columns) == 0
+    ):
+        body_start -= 1
+    header = _header(lines[:body_start], columns) if body_start else None
+    return header, _rows(lines[body_start:], columns)
 
 
 def _columns(rows: list[PageLine]) -> list[LineCell]:
-    """The fullest rows set the columns. Other rows add one only where they have a cell in a gap."""
+    """Returns the extent of each column.
+
+    The fullest rows set the columns. Other rows add one only where they have a cell in a gap.
+    """
     columns: list[LineCell] = []
     for row in sorted(rows, key=lambda row: -len(row.cells)):
-        for cell in row.cells if len(row.cells) > 1 or not columns else ():
+        if len(row.cells) <= 1 and columns:
+            continue
+        for cell in row.cells:
             under = [n for n, column in enumerate(columns) if _overlap(cell, column) > 0]
             if not under:
                 columns.append(cell._replace(text=""))
@@ -165,29 +182,35 @@ def _header(lines: list[PageLine], columns: list[LineCell]) -> list[str]:
 
 
 def _spans(line: PageLine, columns: list[LineCell], *, is_last: bool) -> list[range]:
-    """A name above the last line may be centred over several columns, and belongs to each."""
-    own = [_column(cell, columns) for cell in line.cells]
-    spans = [range(n, n + 1) for n in own]
+    """Returns the columns that each cell of a header line names.
+
+    A name above the last line may be centred over several columns, and belongs to each.
+    """
+    home_columns = [_column(cell, columns) for cell in line.cells]
+    spans = [range(n, n + 1) for n in home_columns]
     for index, cell in enumerate(line.cells):
-        if (is_last and len(line.cells) >= len(columns) - 1) or own[index] == 0:
+        if (is_last and len(line.cells) >= len(columns) - 1) or home_columns[index] == 0:
             continue
         start = spans[index - 1].stop if index else 1
-        stop = own[index + 1] if index + 1 < len(own) else len(columns)
-        widths = (range(a, b) for a in range(start, own[index] + 1) for b in range(own[index] + 1, stop + 1))
-        centred = [span for span in widths if _is_centred(cell, columns[span[0] - 1 : span[-1] + 1], line.size)]
-        share = -(-(len(columns) - 1) // sum(n > 0 for n in own))
+        stop = home_columns[index + 1] if index + 1 < len(home_columns) else len(columns)
+        home = home_columns[index]
+        candidates = (range(first, end) for first in range(start, home + 1) for end in range(home + 1, stop + 1))
+        centred = [span for span in candidates if _is_centred(cell, columns[span[0] - 1 : span[-1] + 1], line.size)]
+        # A name spans no more than an equal share of the columns after the first.
+        share = math.ceil((len(columns) - 1) / sum(n > 0 for n in home_columns))
         spans[index] = max((span for span in centred if len(span) <= share), key=len, default=spans[index])
     return spans
 
 
 def _is_centred(name: LineCell, columns: list[LineCell], size: float) -> bool:
-    """Over all but the first. Figures stand at the right of their column, which begins anywhere after the last."""
+    """Tells whether a name is centred over all of `columns` but the first.
+
+    Figures stand at the right of their column, so it may begin anywhere after the column before it.
+    """
     before, first, *_ = columns
-    return (
-        (max(before.right, first.left - 5 * size) + columns[-1].right) / 2 - size
-        <= name.middle
-        <= (first.left + columns[-1].right) / 2 + 1.5 * size
-    )
+    earliest_left = max(before.right, first.left - 5 * size)
+    right = columns[-1].right
+    return (earliest_left + right) / 2 - size <= name.middle <= (first.left + right) / 2 + 1.5 * size
 
 
 def _rows(lines: list[PageLine], columns: list[LineCell]) -> Grid:
@@ -198,16 +221,17 @@ def _rows(lines: list[PageLine], columns: list[LineCell]) -> Grid:
             n = _column(cell, columns) if len(line.cells) > 1 or cell.left > columns[0].right else 0
             row[n] = f"{row[n]} {cell.text}".strip()
         if above and _wraps(above, line, rows[-1], row, columns[0]):
-            rows[-1] = [f"{one} {other}".strip() for one, other in zip(rows[-1], row, strict=True)]
+            rows[-1] = [f"{upper} {lower}".strip() for upper, lower in zip(rows[-1], row, strict=True)]
         else:
             rows.append(row)
     return rows
 
 
 def _wraps(above: PageLine, line: PageLine, last: list[str], row: list[str], first_column: LineCell) -> bool:
-    if above.bottom - line.y > 1.5 * line.size or any(
-        FIGURE.fullmatch(a) and b for a, b in zip(last, row, strict=True)
-    ):
+    """Tells whether `row`, from `line`, is the wrapped rest of `last`, the row above it."""
+    if above.bottom - line.y > 1.5 * line.size:
+        return False
+    if any(FIGURE.fullmatch(upper) and lower for upper, lower in zip(last, row, strict=True)):
         return False
     if not any(last[1:]):  # a label by itself: the first half of a long one, or the name of a group of rows
         is_full = above.right > first_column.right - 5 * line.size and len(last[0]) > 40
