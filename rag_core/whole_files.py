@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from contextlib import suppress
 from pathlib import Path
 
 PRIVATE = 0o600
@@ -22,6 +23,17 @@ def write_whole(path: Path, data: bytes, *, mode: int = PRIVATE, is_replacing: b
             os.link(partial, path)
     finally:  # On a full disk, a half-written file would keep the disk full.
         partial.unlink(missing_ok=True)
+    _make_name_last(path.parent)
+
+
+def _make_name_last(folder: Path) -> None:
+    """A new name is on the disk only once its folder is. Windows and some network shares cannot be asked."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def write_export(path: Path, data: bytes) -> None:

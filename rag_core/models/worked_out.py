@@ -1,14 +1,14 @@
 """Caches what takes seconds to derive from a model, in the user's cache folder. Nothing there is from a document."""
 
 import hashlib
-import os
-import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 from platformdirs import user_cache_path
+
+from rag_core.whole_files import write_whole
 
 T = TypeVar("T")
 
@@ -29,9 +29,7 @@ def load_or_build(name: str, inputs: Iterable[Path], make: Callable[[], bytes], 
         path.parent.mkdir(parents=True, exist_ok=True)
         for former in path.parent.glob(f"{identity}-*"):
             former.unlink()
-        unfinished = path.with_suffix(f".{os.getpid()}-{threading.get_ident()}")
-        unfinished.write_bytes(made)
-        unfinished.replace(path)
+        write_whole(path, made)
     return load(made)
 
 

@@ -88,8 +88,8 @@ def _matters(old: str, new: str, old_marks: list[Span], new_marks: list[Span]) -
     sides = without_numbering(old), without_numbering(new)
     dates = [set(PATTERNS["date"].findall(text)) for text in sides]
     figures = [quantities(PATTERNS["date"].sub(" ", text)) for text in sides]
-    old_without_dates = PATTERNS["date"].sub(lambda date: " " * len(date[0]), old)
-    names = [_marked_names(old_without_dates, old_marks), _marked_names(new, new_marks)]
+    old_undated, new_undated = (PATTERNS["date"].sub(lambda date: " " * len(date[0]), text) for text in (old, new))
+    names = [_marked_names(old_undated, old_marks), _marked_names(new_undated, new_marks)]
     differs: dict[Matter, bool] = {
         "figure": figures[0] != figures[1],
         "date": dates[0] != dates[1],
