@@ -136,7 +136,7 @@ def missing():
 
 @pytest.fixture(scope="session")
 def only_in_ci():
-    """For the slowest tests: the quality floor, parity with torch, real servers and a built wheel."""
+    """For the slowest tests: the quality floor, parity with torch, real servers, and most of those in a browser."""
     if not os.environ.get("FOOTNOTE_TEST_EVERYTHING"):
         pytest.skip("`.ci/run` runs it, as does FOOTNOTE_TEST_EVERYTHING=1")
 

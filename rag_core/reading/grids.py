@@ -119,7 +119,8 @@ def _parts(table: list[Row]) -> tuple[list[str], Row, list[Row]]:
         return [*titles, " | ".join(_filled(header))], header, []
     is_merged = len(set(_filled(header))) < len(_filled(header))
     if len(body) > 1 and _is_header(body[0]) and (is_merged or _spans(header, body[0])):
-        above: list[str] = header if is_merged else list(accumulate(header, lambda left, cell: cell or left))
+        spread = list(accumulate(header, lambda left, cell: cell or left))
+        above = header if is_merged else spread
         header = [_without_repeats([upper, lower]) for upper, lower in zip(above, body[0], strict=True)]
         body = body[1:]
     elif len(body) > 1 and _is_row_of_units(body[0]):

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import ask, press, send
 
+pytestmark = pytest.mark.usefixtures("only_in_ci")
+
 DROP = """async ([name, text]) => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([text], name));

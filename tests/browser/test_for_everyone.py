@@ -3,10 +3,13 @@
 import os
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import ask, idle, press
 from tests.files import pdf
+
+pytestmark = pytest.mark.usefixtures("only_in_ci")
 
 LEASE = pdf(["# Rent", "", "The rent is 900 pounds a month."], ["# Pets", "", "Pets need consent."])
 

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 from python_calamine import CalamineWorkbook
 
@@ -5,6 +6,8 @@ from tests.browser.steps import ask, idle, pick, press
 from tests.files import pdf
 from tests.review.contracts import CLAUSES
 from tests.versions.edits import as_markdown, as_wrapped_text
+
+pytestmark = pytest.mark.usefixtures("only_in_ci")
 
 
 def test_from_upload_to_an_exported_workbook(visit, serve, tmp_path):

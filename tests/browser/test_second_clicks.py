@@ -1,10 +1,13 @@
 """Each thing is done twice, in two tabs, and with a reload between."""
 
+import pytest
 from playwright.sync_api import expect
 
 from rag_core import Settings
 from rag_core.schemas import Scope
 from tests.browser.steps import another_tab, ask, idle, pick, press
+
+pytestmark = pytest.mark.usefixtures("only_in_ci")
 
 
 def test_the_scope(visit, serve, add, library):

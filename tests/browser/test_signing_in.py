@@ -9,6 +9,8 @@ from rag_core.server.access.permissions import Permissions
 from rag_core.server.access.tokens import Tokens
 from tests.browser.steps import PASSWORD, ask, sign_in
 
+pytestmark = pytest.mark.usefixtures("only_in_ci")
+
 
 def test_two_people_see_only_their_own_and_a_visitor_gets_nothing(visit, serve, library, add):
     add({"a.txt": "Lunch is at noon.", "b.txt": "Visitors park on level three."})

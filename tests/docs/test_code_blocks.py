@@ -154,7 +154,7 @@ def test_a_page_can_be_followed(page, reader, request):
     run(page, reader)
 
 
-def test_the_three_examples_of_a_change_work(reader, process):
+def test_the_three_examples_of_a_change_work(only_in_ci, reader, process):
     run(ROOT / "CONTRIBUTING.md", reader)
     Path("film.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nGood morning.\n")
     assert process("read", "film.srt", PYTHONPATH=str(Path.cwd())).stdout == "Good morning.\n"

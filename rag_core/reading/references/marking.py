@@ -114,7 +114,7 @@ def _lead_start(blocks: list[Block], opening: ProvisionStart, floor: int) -> int
             break
     if floor or any(DIVISION.match(block.text) for block in blocks[start : opening.index]):
         return start
-    has_margin_title = blocks[opening.index - 1].callout == "margin"
+    has_margin_title = opening.index > 0 and blocks[opening.index - 1].callout == "margin"
     return opening.index - 1 if has_margin_title else opening.index
 
 
