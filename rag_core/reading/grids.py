@@ -106,6 +106,10 @@ def _side_by_side(band: list[Row]) -> list[list[Row]]:
     return [band if len(used) == len(band[0]) else [[row[x] for x in used] for row in band]]
 
 
+def _or_left(left: str, cell: str) -> str:
+    return cell or left
+
+
 def _parts(table: list[Row]) -> tuple[list[str], Row, list[Row]]:
     """Splits a table into the titles above it, its header and its body."""
     start = _first_full_row(table)
@@ -119,8 +123,7 @@ def _parts(table: list[Row]) -> tuple[list[str], Row, list[Row]]:
         return [*titles, " | ".join(_filled(header))], header, []
     is_merged = len(set(_filled(header))) < len(_filled(header))
     if len(body) > 1 and _is_header(body[0]) and (is_merged or _spans(header, body[0])):
-        spread = list(accumulate(header, lambda left, cell: cell or left))
-        above = header if is_merged else spread
+        above = header if is_merged else list(accumulate(header, _or_left))
         header = [_without_repeats([upper, lower]) for upper, lower in zip(above, body[0], strict=True)]
         body = body[1:]
     elif len(body) > 1 and _is_row_of_units(body[0]):
