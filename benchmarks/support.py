@@ -12,9 +12,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from rag_core import Settings
 from rag_core.guardrails.attributions import as_words
 from rag_core.guardrails.support import check
+
+from rag_core import Settings
 from rag_core.models.local_models import Entailer
 from rag_core.text.language import language_of
 

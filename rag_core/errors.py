@@ -53,7 +53,9 @@ class ClusterError(FootnoteError):
     """Ray could not be reached, or could not finish."""
 
 
-ChatFault = Literal["unreachable", "timeout", "key", "quota", "busy", "server", "overflow", "broken", "rejected"]
+ChatFault = Literal[
+    "unreachable", "timeout", "key", "quota", "busy", "server", "overflow", "broken", "rejected", "no_tools"
+]
 
 
 class ChatError(FootnoteError):

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
 from rag_core.library.corpus import Corpus
+from rag_core.library.tools import ModelTool
 from rag_core.messages import Language
 from rag_core.quoting.drafts import Draft
 from rag_core.schemas import Route, Turn
 from rag_core.search.evidence import Evidence
 from rag_core.search.query import Query
-from rag_core.storage.records import StoredPassage
+from rag_core.storage.records import LiveRevision, StoredPassage
 
 Label = Literal[
     "passage", "more", "rework", "write", "each", "which", "lacking", "compare", "list", "mentions", "changed",
@@ -44,8 +45,6 @@ class Question:
     """What to search for. A follow-up's has the earlier questions as its context."""
     last_cited: list[StoredPassage]
     """For a follow-up, the passages behind the last answer."""
-    is_rewritten: bool = False
-    """The language model made the query stand alone."""
 
     @property
     def label(self) -> Label:
@@ -68,8 +67,21 @@ class Request:
         """Otherwise the search only lists some passages beside the answer, and does not rerank them."""
         return True
 
-    def suits_a_model(self, evidence: Evidence) -> bool:
-        """Says whether a language model, if there is one, should write the answer."""
+    @property
+    def documents_meant(self) -> list[LiveRevision]:
+        """The documents that the request is about, if the feature knows. Each gets its share of a prompt."""
+        return []
+
+    def reading_list(self, corpus: Corpus) -> list[StoredPassage]:
+        """Gives the passages that a language model must read all of, however many they are."""
+        return []
+
+    def first_call(self) -> ModelTool | None:
+        """Gives a call that a language model would surely make, so that its first prompt can have the result."""
+        return None
+
+    def suits_a_model_without_tools(self, evidence: Evidence) -> bool:
+        """Says whether such a model should write the answer. One that calls tools gets every request."""
         route = self.question.classification.route.type
         if route == "chitchat" and evidence.certainty == "none":
             return False
@@ -78,18 +90,21 @@ class Request:
 
 @dataclass(frozen=True)
 class DirectRequest(Request):
-    """A request that a feature answers with its own tool, and with no search or language model."""
+    """A request that a feature answers with its own tool, and with no search."""
 
     @property
     def needs_evidence(self) -> bool:
         return False
 
-    def suits_a_model(self, evidence: Evidence) -> bool:
+    def suits_a_model_without_tools(self, evidence: Evidence) -> bool:
         return False
 
 
 class Feature(Protocol):
-    """The module `feature.py` of a feature's folder, which has these three functions."""
+    """The module `feature.py` of a feature's folder, which has its tools and three functions."""
+
+    TOOLS: list[type[ModelTool]]
+    """What a language model is offered. The functions below answer where no model does."""
 
     def recognise(self, question: Question, corpus: Corpus) -> Request | None:
         """Gives its own kind of request, if the question is one. It works nothing out yet."""
@@ -98,4 +113,4 @@ class Feature(Protocol):
         """Answers a request that it recognised. With None, the answer is quoted from the passages."""
 
     def amend(self, draft: Draft, request: Request, evidence: Evidence, corpus: Corpus) -> Draft:
-        """Adds what it knows to an answer, whoever made that."""
+        """Adds what it knows to a quoted answer, whichever feature made that."""

@@ -12,14 +12,28 @@ from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, DotEnvSettingsSource, EnvSettingsSource, SettingsConfigDict
 
 from rag_core.errors import SettingsError, cause_of
 from rag_core.messages import say
 from rag_core.whole_files import write_whole
 
-PROVIDER_URLS = {"ollama": "http://127.0.0.1:11434", "openai": "https://api.openai.com/v1"}
+PROVIDER_URLS = {
+    "ollama": "http://127.0.0.1:11434",
+    "openai": "https://api.openai.com/v1",
+    "anthropic": "https://api.anthropic.com/v1",
+    "gemini": "https://generativelanguage.googleapis.com/v1beta/openai",
+    "azure": "",  # Each customer has an address of their own.
+    "openrouter": "https://openrouter.ai/api/v1",
+}
+KEY_VARIABLES = {
+    "openai": "OPENAI_API_KEY",
+    "anthropic": "ANTHROPIC_API_KEY",
+    "gemini": "GEMINI_API_KEY",
+    "azure": "AZURE_OPENAI_API_KEY",
+    "openrouter": "OPENROUTER_API_KEY",
+}
 Runtime = Literal["auto", "onnx", "torch"]
 SECRETS = ("llm_key", "database_url", "store_secret", "oidc_client_secret")
 _SAVED = "settings.json"
@@ -71,7 +85,13 @@ class Settings(BaseSettings):
     llm_url: str | None = None
     llm_key: SecretStr | None = None
     openai_api_key: SecretStr | None = Field(default=None, validation_alias="OPENAI_API_KEY")
+    anthropic_api_key: SecretStr | None = Field(default=None, validation_alias="ANTHROPIC_API_KEY")
+    gemini_api_key: SecretStr | None = Field(default=None, validation_alias="GEMINI_API_KEY")
+    azure_openai_api_key: SecretStr | None = Field(default=None, validation_alias="AZURE_OPENAI_API_KEY")
+    azure_openai_endpoint: str = Field(default="", validation_alias="AZURE_OPENAI_ENDPOINT")
+    openrouter_api_key: SecretStr | None = Field(default=None, validation_alias="OPENROUTER_API_KEY")
     llm_window: int | None = Field(default=None, ge=512)
+    llm_tools: bool | None = None
     llm_timeout: float = Field(default=180, gt=0)
     local_servers: str = "http://127.0.0.1:11434 http://127.0.0.1:1234 http://127.0.0.1:8080"
     llm_retries: int = Field(default=2, ge=0, le=10)
@@ -80,10 +100,11 @@ class Settings(BaseSettings):
     prompt_template: Literal["inline", "sectioned"] = "inline"
     temperature: float = Field(default=0.2, ge=0, le=2)
     max_steps: int = Field(default=4, ge=1, le=10)
-    passages_per_search: int = Field(default=4, ge=1, le=20)
-    max_answer_tokens: int = Field(default=700, ge=16)
-    max_answer_chars: int = Field(default=3000, ge=40)
-    max_citations: int = Field(default=12, ge=1)
+    passages_per_search: int = Field(default=6, ge=1, le=20)
+    max_answer_tokens: int = Field(default=4000, ge=16)
+    max_answer_chars: int = Field(default=16_000, ge=40)
+    max_citations: int = Field(default=100, ge=1)
+    check_by: Literal["auto", "model", "local"] = "auto"
     strict: bool = False
     general_answers: bool = False
 
@@ -100,6 +121,8 @@ class Settings(BaseSettings):
             ) from None
         if self.oidc_issuer and not self.oidc_client_id:
             raise SettingsError(say("settings.needs_client_id"))
+        if self.llm and not self.address:
+            raise SettingsError(say("settings.needs_azure_address"))
 
     def changed(self, **values: Any) -> "Settings":
         """Returns a validated copy with these values changed."""
@@ -116,13 +139,25 @@ class Settings(BaseSettings):
 
     @property
     def address(self) -> str:
-        return self.llm_url or PROVIDER_URLS.get(self.provider or "", "")
+        if self.llm_url:
+            return _azure_api(self.llm_url) if self.provider == "azure" else self.llm_url
+        return self._own_address(self.provider or "")
 
     @property
     def key(self) -> str | None:
-        """The key for the model's server. `OPENAI_API_KEY` is only ever sent to OpenAI."""
-        secret = self.llm_key or (self.openai_api_key if self.address == PROVIDER_URLS["openai"] else None)
+        """The key for the model's server. A provider's variable is only ever sent to that provider's own address."""
+        owners = [provider for provider in KEY_VARIABLES if self._own_address(provider) == self.address]
+        secret = self.llm_key or (self.key_in_environment(owners[0]) if owners and self.address else None)
         return secret.get_secret_value() if secret else None
+
+    def key_in_environment(self, provider: str) -> SecretStr | None:
+        secret: SecretStr | None = getattr(self, KEY_VARIABLES[provider].lower()) if provider in KEY_VARIABLES else None
+        return secret
+
+    def _own_address(self, provider: str) -> str:
+        if provider == "azure" and self.azure_openai_endpoint:
+            return _azure_api(self.azure_openai_endpoint)
+        return PROVIDER_URLS.get(provider, "")
 
     @property
     def is_loopback(self) -> bool:
@@ -176,9 +211,13 @@ class Settings(BaseSettings):
 
     @field_validator("llm_url", "store_endpoint")
     @classmethod
-    def _web_address(cls, value: str | None) -> str | None:
+    def _web_address(cls, value: str | None, info: ValidationInfo) -> str | None:
         if not value:
             return None
+        if info.field_name == "llm_url" and "/openai/deployments/" in value:
+            if not str(info.data.get("llm")).startswith("azure:"):
+                raise ValueError(say("settings.address_is_azures"))
+            value = value.partition("?")[0]  # The portal's address ends in a version, which is not needed.
         parts = urlsplit(value.strip())
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
             raise ValueError(say("settings.address_form"))
@@ -194,13 +233,19 @@ class Settings(BaseSettings):
             raise ValueError(say("settings.needs_https"))
         return address
 
-    @field_validator("llm_key", "openai_api_key")
+    @field_validator("llm_key", *(variable.lower() for variable in KEY_VARIABLES.values()))
     @classmethod
     def _fits_a_header(cls, secret: SecretStr | None) -> SecretStr | None:
         key = secret.get_secret_value().strip() if secret else ""
         if not (key.isascii() and key.isprintable()):
             raise ValueError(say("settings.key_form"))
         return SecretStr(key) if key else None
+
+
+def _azure_api(address: str) -> str:
+    """Gives the OpenAI-compatible API of the Azure resource that any of its addresses belongs to."""
+    parts = urlsplit(address.strip())
+    return f"{parts.scheme}://{parts.netloc}{parts.path.partition('/openai')[0].rstrip('/')}/openai/v1"
 
 
 def is_loopback(host: str) -> bool:

@@ -8,11 +8,12 @@ import statistics
 import sys
 from pathlib import Path
 
+from rag_core.guardrails.support import SupportVerdict, check, judge_signals
+
 from benchmarks.fitting import regression
 from benchmarks.fitting.examples import Labelled
 from benchmarks.support import sentences
 from rag_core import Settings
-from rag_core.guardrails.support import SupportVerdict, check, judge_signals
 from rag_core.models import weights
 from rag_core.models.local_models import Entailer
 

@@ -1,1 +1,1 @@
-"""The language model: its prompts, its steps and its small tasks."""
+"""The exchange with the language model: its instructions, its prompts and its replies."""

@@ -1,11 +1,13 @@
-"""One step of the search agent, read from the model's reply: a search, or the answer."""
+"""Reads a reply that called no tool: it is the answer, or a search that is asked for in text."""
 
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from rag_core.agent.instructions import NOT_FOUND
 from rag_core.quoting.drafts import is_refusal
+from rag_core.quoting.recalling import MARKER
 from rag_core.text.normalising import letters
 
 _SEARCH = re.compile(r"^\W{0,3}(?:action\W{0,4})?search\s*[\[(]\s*[\"“']?([^\n]*?)[\"”']?\s*[\])]\W*$", re.I | re.M)
@@ -16,9 +18,11 @@ _ACTION = re.compile(r"^\W{0,3}action\W{0,2}:(?!\W*answer)", re.I | re.M)
 _PREAMBLE = re.compile(
     r"\A\W{0,3}thought\W{0,2}:.*?^(?=\W{0,3}(?:action\W+)?(?:final )?answer\W{0,2}:)(?:action\W+)?", re.I | re.M | re.S
 )
-_MUSING = re.compile(r"\W*(?:okay|ok|hmm|let me|let's|we need|i need|first, i|the user|thought|action|search)\b", re.I)
+_THINKING_ALOUD = re.compile(r"\W*(?:okay|hmm|let me|we need|i need|the user|thought:|action:|search\[)", re.I)
 _HELD_BACK = 80
 """A reply with no citation marker is not streamed until it is longer than this many characters."""
+_LONGEST_STEP = 200
+_LONGEST_REFUSAL = 100
 
 
 @dataclass(frozen=True)
@@ -27,8 +31,8 @@ class Step:
     text: str = ""
 
 
-def read_step(reply: str, sources: Sequence[str]) -> Step:
-    """Parses the model's reply. A search action in a code block or in a source is only being quoted, and is ignored."""
+def read_step(reply: str, request: str, sources: Sequence[str]) -> Step:
+    """A search action in a code block or in a source is only being quoted, and is ignored."""
     outside_code = re.sub(r"```.*?(?:```|\Z)", "", reply, flags=re.S)
     unquoted = "\n".join(
         line for line in outside_code.split("\n") if not any(line.strip() in source for source in sources)
@@ -36,12 +40,17 @@ def read_step(reply: str, sources: Sequence[str]) -> Step:
     search = _SEARCH.search(unquoted)
     if search and letters(search[1]):
         return Step("search", search[1].strip()[:300])
+    # A checklist or the minutes of a meeting may rightly have a line that begins with "Action:".
+    is_another_action = _ACTION.search(unquoted) and len(reply) < _LONGEST_STEP and not MARKER.search(reply)
+    is_echo = request.endswith("?") and letters(reply) == letters(request)
     if wrapped := _WRAPPED_ANSWER.search(reply):
         reply = wrapped[1]
-    elif _ACTION.search(unquoted) or search or not letters(reply):
+    elif is_another_action or is_echo or search or not letters(reply):
         return Step("malformed")
     reply = _PREAMBLE.sub("", reply)
-    return Step("decline") if is_refusal(re.sub(r"(?i)^answer: *", "", reply)) else Step("answer", reply)
+    words = re.sub(r"(?i)^answer: *", "", reply.replace(NOT_FOUND, "").strip())
+    is_declining = not letters(words) or (is_refusal(words) and len(words) < _LONGEST_REFUSAL)
+    return Step("decline") if is_declining else Step("answer", reply)
 
 
 class Typist:
@@ -55,12 +64,12 @@ class Typist:
 
     def __call__(self, so_far: str) -> None:
         has_marker = any(f"[{n}]" in so_far for n in self._numbers)
-        if self.sent or ((has_marker or len(so_far) > _HELD_BACK) and not _MUSING.match(so_far)):
-            self.flush(re.split(r"(?im)^\W{0,3}action\W{0,2}:", so_far)[0])
+        if self.sent or ((has_marker or len(so_far) > _HELD_BACK) and not _THINKING_ALOUD.match(so_far)):
+            self.flush(re.split(r"(?im)^\W{0,3}action\W{0,2}:\s*search", so_far)[0])
 
     def flush(self, text: str) -> None:
         """Emits the part of `text` that is not yet sent, and starts again if `text` does not continue what was sent."""
-        text = re.sub(r"(?i)^answer: *", "", text)
+        text = text.replace(NOT_FOUND, "").lstrip()
         if not text.startswith(self.sent.rstrip()):
             self._restart()
             self.sent = ""

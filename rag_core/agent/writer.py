@@ -1,23 +1,26 @@
-"""`Writer`: the language model together with its prompts and the policy on what it writes."""
+"""`Writer`: the language model together with its instructions and the limits on what it writes."""
 
-from collections.abc import Callable, Mapping, Sequence
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from datetime import date
+from typing import Any
 
-from rag_core.agent.prompts import Prompt, PromptBuilder
+from rag_core.agent import instructions
+from rag_core.agent.dialogue import Dialogue, Prompt
 from rag_core.errors import ChatError
-from rag_core.guardrails.citing import Checked
+from rag_core.guardrails.checker import Checker
+from rag_core.guardrails.claims import Claim, claims_of, without_echoes
 from rag_core.guardrails.policy import Policy
 from rag_core.guardrails.violations import TokenLimitError
+from rag_core.library.answer_log import AnswerLog
 from rag_core.messages import say
 from rag_core.models.backends.chat_protocol import ModelReply
 from rag_core.models.chat_model import ChatModel, OnText
-from rag_core.models.local_models import Entailer
+from rag_core.models.local_models import LocalModels
 from rag_core.models.token_counts import at_least
-from rag_core.quoting.drafts import Line
-from rag_core.schemas import CheckTrace, ModelCall, Notice, Turn
+from rag_core.schemas import ModelCall, Turn
 from rag_core.settings import Settings
-from rag_core.storage.records import StoredPassage
 
 _OVERFLOW_RETRIES = 2
 
@@ -27,40 +30,36 @@ class Written:
     prompt: Prompt
     reply: ModelReply
 
-    @property
-    def was_cut_silently(self) -> bool:
-        """Says whether the server reported reading fewer tokens than the prompt must have had."""
-        fewest_tokens = sum(at_least(message["content"]) for message in self.prompt.whole())
-        return 0 < (self.reply.prompt_tokens or 0) < fewest_tokens
-
-    def notices(self) -> list[Notice]:
-        notices = []
-        passages, turns = self.prompt.passages_trimmed, self.prompt.turns_trimmed
-        if passages or turns:
-            message = say("checks.prompt_trimmed", passages=passages, turns=turns)
-            notices.append(Notice(code="prompt_trimmed", message=message))
-        if self.was_cut_silently:
-            message = say("checks.prompt_cut", count=self.reply.prompt_tokens)
-            notices.append(Notice(code="prompt_cut", message=message))
-        return notices
-
-    def traced(self, purpose: str) -> ModelCall:
-        return ModelCall(
+    def record(self, purpose: str, log: AnswerLog) -> None:
+        """Puts the call in the trace, with a notice if the model did not get all of its prompt."""
+        prompt, reply = self.prompt, self.reply
+        calls = [f"{call.name}({json.dumps(call.arguments, ensure_ascii=False)})" for call in reply.calls]
+        call = ModelCall(
             purpose=purpose,
-            reply=self.reply.text,
-            sources={n: f"p{passage.id}" for n, passage in self.prompt.citation_map.items()},
-            prompt_tokens=self.reply.prompt_tokens or self.prompt.tokens,
-            passages_trimmed=self.prompt.passages_trimmed,
-            turns_trimmed=self.prompt.turns_trimmed,
-            trimmed=[f"p{passage_id}" for passage_id in self.prompt.trimmed],
+            prompt=prompt.news,
+            reply="\n".join(filter(None, [reply.text, *calls])),
+            sources={n: passage.passage_id for n, passage in prompt.sources.items()},
+            prompt_tokens=reply.prompt_tokens or prompt.tokens,
+            reply_tokens=reply.reply_tokens,
+            passages_trimmed=len(prompt.trimmed),
+            turns_trimmed=prompt.turns_trimmed,
+            trimmed=[passage.passage_id for passage in prompt.trimmed],
         )
+        log.model_calls.append(call)
+        log.note_shown(prompt.sources.values())
+        if prompt.trimmed or prompt.turns_trimmed:
+            log.notices = [notice for notice in log.notices if notice.code != "prompt_trimmed"]
+            trimmed = say("checks.prompt_trimmed", passages=len(prompt.trimmed), turns=prompt.turns_trimmed)
+            log.notice("prompt_trimmed", trimmed)
+        if 0 < (reply.prompt_tokens or 0) < sum(at_least(message["content"]) for message in prompt.messages):
+            log.notice("prompt_cut", say("checks.prompt_cut", count=reply.prompt_tokens))
 
 
 class Writer:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, models: LocalModels) -> None:
+        self._settings = settings
         self.model = ChatModel(settings)
-        self.entailer = Entailer(settings.checker, settings.runtime)
-        self.builder = PromptBuilder(settings.system_prompt, settings.prompt_template, self.model.count)
+        self.checker = Checker(settings, models, self.model)
         self.policy = Policy(
             settings.max_answer_tokens, settings.max_answer_chars, settings.max_citations, settings.strict
         )
@@ -69,53 +68,46 @@ class Writer:
     def budget(self) -> int:
         return self.policy.prompt_tokens(self.model.window)
 
-    def write(
-        self,
-        question: str,
-        sources: Mapping[int, StoredPassage],
-        history: Sequence[Turn] = (),
-        *,
-        task: str,
-        rule: str = "",
-        on_text: OnText | None = None,
-        on_prompt: Callable[[Prompt], None] = lambda _: None,
-    ) -> Written:
+    def dialogue(self, request: str, history: Sequence[Turn], tools: Sequence[dict[str, Any]]) -> Dialogue:
+        """Begins an exchange, with no sources yet. A model that is offered no tools asks for searches in text."""
+        own = instructions.SHORT_SYSTEM_PROMPT if self.model.abilities.is_small else instructions.SYSTEM_PROMPT
+        rules = [self._settings.system_prompt or own, instructions.SOURCE_RULES]
+        if tools:
+            rules += [instructions.TOOL_RULES, f"Today is {date.today()}."]
+        else:
+            rules.append(instructions.SEARCH_RULE)
+        return Dialogue(request, "\n\n".join(rules), self.model.count, self._settings.prompt_template, history, tools)
+
+    def write(self, dialogue: Dialogue, on_text: OnText | None = None) -> Written:
         """Asks the model, and tries again with a shorter prompt if the prompt overflows its window.
 
         Raises `ChatError` or `TokenLimitError`.
         """
-        build = partial(self.builder.build, question, sources, history, task=task, rule=rule)
-        prompt = build(budget=self.budget)
+        prompt = dialogue.prompt(self.budget)
         retries = _OVERFLOW_RETRIES
         while True:
-            on_prompt(prompt)
             try:
                 reply = self.model.complete(
-                    prompt.whole(), self.policy.answer_tokens(self.model.window), on_text=on_text
+                    prompt.messages,
+                    self.policy.answer_tokens(self.model.window),
+                    tools=dialogue.tools,
+                    may_call_tools=not dialogue.must_answer,
+                    on_text=on_text,
                 )
             except ChatError as error:
                 if error.fault != "overflow" or not retries:
                     raise
                 self.model.narrow(error.window or self.model.window)
                 try:
-                    prompt = build(budget=min(self.budget, prompt.tokens * 4 // 5))
+                    prompt = dialogue.prompt(min(self.budget, prompt.tokens * 4 // 5))
                 except TokenLimitError:  # The smaller budget was a guess, so the model's own error is reported.
                     raise error from None
                 retries -= 1
             else:
                 return Written(prompt, reply)
 
-
-def as_line(checked: Checked) -> Line:
-    claim = checked.claim
-    return Line(claim.text, checked.support, checked.quotes, claim.layout, claim.prefix, finding=checked.finding)
-
-
-def traced_check(checked: Checked) -> CheckTrace:
-    return CheckTrace(
-        text=checked.claim.text,
-        markers=list(checked.claim.markers),
-        support=checked.support,
-        as_cited=checked.as_cited,
-        reason=checked.reason,
-    )
+    def claims(self, reply: str, dialogue: Dialogue) -> list[Claim]:
+        text = reply.replace(instructions.NOT_FOUND, "")
+        if self.model.abilities.is_small:
+            text = without_echoes(text)
+        return claims_of(text, [passage.text for passage in dialogue.sources.values()])

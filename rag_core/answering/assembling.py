@@ -1,6 +1,5 @@
 """From the workflow's final state to an `Answer`."""
 
-from dataclasses import replace
 from itertools import groupby
 
 from rag_core.answering.state import State
@@ -9,8 +8,7 @@ from rag_core.quoting.drafts import Draft, numbered
 from rag_core.schemas import Answer, Notice, Passage, ReadingReport, Route, Trace
 from rag_core.search.hybrid import TOP
 from rag_core.search.law.tracing import acts_of, reference_trace
-from rag_core.search.second_hop import merged
-from rag_core.storage.records import LiveRevision
+from rag_core.storage.records import LiveRevision, StoredPassage
 from rag_core.text.markdown import as_markdown
 
 _MOST_FILE_NOTICES = 5
@@ -20,7 +18,8 @@ def assemble(state: State, seconds: float) -> Answer:
     draft, language = state.draft, state.request.question.language
     assert draft is not None
     sentences, citations = numbered(draft.lines)
-    notices = [*state.corpus.log.notices, *draft.notices, *_file_notices(draft, state)]
+    documents = state.evidence.searched if draft.refused else state.corpus.documents
+    notices = [*state.corpus.log.notices, *draft.notices, *file_notices(draft.cited(), documents, of_all=draft.refused)]
     return Answer(
         answer=as_markdown(sentences, language),
         refused=draft.refused,
@@ -34,6 +33,7 @@ def assemble(state: State, seconds: float) -> Answer:
         computation=draft.computation,
         choices=draft.choices,
         surveyed=draft.surveyed,
+        checked_by=draft.checked_by,
         trace=_trace(draft, state),
         seconds=seconds,
     )
@@ -50,29 +50,27 @@ def _route(draft: Draft, state: State) -> Route:
 def _passages(draft: Draft, state: State) -> list[Passage]:
     """Gives the best twenty, and then any other that is cited."""
     cited = [passage.public() for passage in draft.cited()]
-    if draft.kind == "small_talk":
+    if draft.certainty is None and draft.kind in ("small_talk", "written"):
         return []
     if draft.read:
         read = [passage.public() for passages in draft.read for passage in passages[:TOP]]
         return list(dict.fromkeys([*cited, *read]))[: max(TOP, len(cited))]
-    results, given = state.evidence.results, state.agent.sources.values()
-    for later in state.agent.found:
-        results = merged(results, replace(later, hits=[hit for hit in later.hits if hit.passage in given]))
-    best = [hit.public() for hit in results.top()]
+    best = [hit.public() for hit in state.evidence.results.top()]
     ids = {passage.passage_id for passage in best}
     return best + [passage for passage in cited if passage.passage_id not in ids]
 
 
-def _file_notices(draft: Draft, state: State) -> list[Notice]:
-    """Says what was not read of the cited documents or, for a refusal, of any searched: the answer may be there."""
+def file_notices(cited: list[StoredPassage], documents: list[LiveRevision], *, of_all: bool) -> list[Notice]:
+    """Says what was not read of the cited documents or, where something was not found, of all: it may be there."""
     cited_pages: dict[int, set[int | None]] = {}
-    for passage in draft.cited():
-        cited_pages.setdefault(passage.revision, set()).add(passage.page)
+    for passage in cited:
+        for revision in passage.origins:
+            cited_pages.setdefault(revision, set()).add(passage.page)
     notices = [
         Notice(code=notice.code, message=joined([document.source, notice.message], ": "))
-        for document in (state.evidence.searched if draft.refused else state.corpus.documents)
-        if draft.refused or document.id in cited_pages
-        for notice in _warnings(document, None if draft.refused else cited_pages[document.id])
+        for document in documents
+        if of_all or document.id in cited_pages
+        for notice in _warnings(document, None if of_all else cited_pages[document.id])
     ]
     if len(notices) <= _MOST_FILE_NOTICES:
         return notices
@@ -99,12 +97,12 @@ def _trace(draft: Draft, state: State) -> Trace:
         vector_error=messages.get("vector_failed"),
     )
     return Trace(
-        question=question.text,
+        question=state.text,
         language=question.language,
-        searched=_as_ranges(sorted(document.id for document in evidence.searched)),
+        searched=as_ranges(sorted(document.id for document in evidence.searched)),
         newest_revision=max(state.corpus.readable, default=0),
         route_probabilities=question.classification.probabilities,
-        standalone_question=question.query.text if question.query.context or question.is_rewritten else None,
+        standalone_question=question.query.text if question.query.context else None,
         rephrased_question=evidence.rephrased,
         shape=draft.kind,
         label=question.label,
@@ -114,11 +112,12 @@ def _trace(draft: Draft, state: State) -> Trace:
         references=references,
         model=state.corpus.settings.llm,
         model_calls=log.model_calls,
+        shown=log.shown,
         checks=log.checks,
         steps=log.steps,
     )
 
 
-def _as_ranges(numbers: list[int]) -> list[tuple[int, int]]:
+def as_ranges(numbers: list[int]) -> list[tuple[int, int]]:
     runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0]))
     return [(run[0], run[-1]) for run in runs]

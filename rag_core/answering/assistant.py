@@ -19,9 +19,11 @@ from rag_core.answering.assembling import assemble
 from rag_core.answering.checked_questions import LONGEST_QUESTION, check_fit_to_keep, checked_questions
 from rag_core.answering.classifying import read_question
 from rag_core.answering.state import Opening, State
+from rag_core.answering.verifying import verified
 from rag_core.answering.why_not import why_not
 from rag_core.answering.workflow import workflow
 from rag_core.errors import InputError, ModelError
+from rag_core.guardrails.checker import Checker
 from rag_core.library.answer_log import StoppedError
 from rag_core.library.library import Library
 from rag_core.library.rights import Rights
@@ -52,6 +54,8 @@ from rag_core.text.normalising import clean
 History = Sequence[Turn | Mapping[str, Any]]
 """Earlier messages, oldest first, each with `role` and `content`."""
 
+_LONGEST_REQUEST = 20_000
+"""A language model gets this many characters. Search uses only the start of them."""
 _TURNS = TypeAdapter(list[Turn])
 
 
@@ -63,7 +67,8 @@ class Assistant:
 
     def __init__(self, library: Library) -> None:
         self.library = library
-        self._writer = Writer(library.settings) if library.settings.llm else None
+        self._writer = Writer(library.settings, library.models) if library.settings.llm else None
+        self.checker = self._writer.checker if self._writer else Checker(library.settings, library.models, None)
 
     def seen_by(self, rights: Rights) -> "Assistant":
         """Returns a copy of the assistant that sees only what these rights allow, as `Library.seen_by` does."""
@@ -104,6 +109,13 @@ class Assistant:
         start = time.perf_counter()
         with closing(self._run(self.opening(question, history, **within), start)) as events:
             yield from (event for event in events if checked or event.type != "checked")
+
+    def verify(self, text: str, on_progress: OnProgress | None = None, **within: Unpack[Within]) -> Answer:
+        """Checks a text of your own against the documents. The answer's `sentences` are the text's, each with its verdict.
+
+        Raises `InputError` if the text is empty or too long, and `ModelError` if it cannot be checked.
+        """
+        return verified(text, self.library.corpus(**within), self.checker, on_progress)
 
     def compute(self, table: str, query: TableQuery, *, language: str | None = None) -> Answer:
         """Runs a query of your own on a table. `table` comes from an earlier answer's `computation`."""
@@ -156,12 +168,13 @@ class Assistant:
             turns = _TURNS.validate_python(history or [])
         except ValidationError as error:
             raise InputError(say("answers.history_not_valid")) from error
-        corpus = replace(self.library.corpus(**within), chat_model=self._writer.model if self._writer else None)
+        corpus = self.library.corpus(**within)
         question = clean(question).strip()
-        if len(question) > LONGEST_QUESTION:
-            corpus.log.notice("question_cut_short", say("answers.question_cut_short", count=LONGEST_QUESTION))
+        longest = _LONGEST_REQUEST if self._writer else LONGEST_QUESTION
+        if len(question) > longest:
+            corpus.log.notice("question_cut_short", say("answers.question_cut_short", count=longest))
         turns = [turn.model_copy(update={"content": clean(turn.content)}) for turn in turns]
-        return Opening(question[:LONGEST_QUESTION], turns, corpus, self._writer)
+        return Opening(question[:longest], turns, corpus, self._writer)
 
     def _run(self, opening: Opening, start: float) -> Generator[Event, None, None]:
         parts: Any = workflow().stream(opening, {"recursion_limit": 100}, stream_mode=["custom", "values"])
@@ -202,7 +215,7 @@ class Assistant:
     def warm_up(self, on_progress: OnProgress | None = None) -> None:
         """Downloads and loads the models, so that the first question does not wait for them."""
         models = self.library.models
-        checker = [self._writer.entailer] if self._writer else []
+        checker = [self.checker.local.entailer] if self._writer and self.checker.is_surely_local else []
         with ThreadPoolExecutor(1, "footnote-loading") as loader:
             for model in (models.answer_finder, models.embedder, models.reranker, *checker):
                 with suppress(ModelError):  # Each answer says which model it had to do without.

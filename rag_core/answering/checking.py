@@ -1,21 +1,30 @@
-"""Checks what the language model wrote, and decides how sure the answer is."""
+"""Has what the language model wrote checked and mended, and decides how sure the answer is."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from itertools import takewhile
 
-from rag_core.agent.writer import as_line, traced_check
-from rag_core.answering.quoting import finished, refusal
+from langgraph.config import get_stream_writer
+
+from rag_core.agent import instructions
+from rag_core.agent.dialogue import Dialogue, Round
+from rag_core.agent.steps import read_step
+from rag_core.agent.writer import Writer
+from rag_core.answering.quoting import refusal, with_general_answer
 from rag_core.answering.state import State, Update
-from rag_core.errors import ModelError
-from rag_core.guardrails.citing import Checked, Checker
-from rag_core.guardrails.policy import CheckedReply
-from rag_core.messages import Language, say
+from rag_core.errors import ChatError, ModelError
+from rag_core.guardrails import violations
+from rag_core.guardrails.checker import TextCheck
+from rag_core.guardrails.grounds import Checked, Grounds, whole_sentences
+from rag_core.messages import say, translated
 from rag_core.quoting.drafts import Draft, Line, numbered
-from rag_core.schemas import Certainty, Notice
+from rag_core.quoting.prompt_text import as_text
+from rag_core.schemas import Certainty, Event, Notice
 from rag_core.search.query import without_a_lacked_word
-from rag_core.text.language import language_of
+from rag_core.storage.records import DerivedSource
 from rag_core.text.markdown import as_escaped_markdown
-from rag_core.text.normalising import letters
 from rag_core.text.terms import terms
 
 _SURE_RELEVANCE = 0.5
@@ -25,131 +34,188 @@ _UNSURE_RELEVANCE = 0.3
 _NEAR_MISS_GAIN = 0.15
 """If leaving a word out of the question raises the relevance by this much, the sentence is a near miss."""
 _WORDS_TRIED = 3
+_MOST_SAID = 8000
+_AFTER_AN_END = re.compile(r"(?:[.!?\]]\**\s|\n)\W*[^\W\d]")
+
+
+def check_for(dialogue: Dialogue, state: State, writer: Writer) -> TextCheck:
+    earlier = "\n\n".join(turn.content for turn in state.history if turn.role == "user")[-_MOST_SAID:]
+    said = "\n\n".join(filter(None, [f"(Today is {date.today()}.)", earlier, dialogue.request]))
+    language = state.request.question.language
+    sources = {
+        n: replace(passage, source=translated(passage.source, language), heading=translated(passage.heading, language))
+        for n, passage in dialogue.sources.items()
+    }
+    return TextCheck(writer.checker, Grounds(sources, dialogue.request, said), state.corpus.log)
 
 
 def guard(state: State) -> Update:
     """Checks the model's reply. If it cannot be shown, no draft is returned and the answer is quoted instead."""
-    writer, agent = state.writer, state.agent
-    log = state.corpus.log
-    question = state.request.question
-    assert writer is not None and agent.answer is not None and agent.checker is not None
-    is_cut = agent.answer.reply.finish == "length"
+    writer, dialogue, log = state.writer, state.dialogue, state.corpus.log
+    assert writer and dialogue and dialogue.answer and dialogue.check
+    reply = dialogue.answer
+    if not reply.text:
+        return {"draft": with_general_answer(refusal(state), state)}
+    written = writer.claims(reply.text, dialogue)
+    claims = writer.policy.within_length(written, was_cut_off=reply.finish == "length")
     try:
-        review = writer.policy.review(agent.answer_text, agent.checker, question.language, was_cut_off=is_cut)
-        certainty = None if review.fatal else _certainty(review, state)
+        checked = dialogue.check.finish(claims)
+        log.checks += [sentence.traced(dialogue.check.grounds) for sentence in checked]
+        if any(sentence.finding == "contradicted" for sentence in checked):
+            checked = _mended(checked, dialogue, state, writer)
+        certainty = _certainty(checked, reply.text, state, writer)
     except ModelError as error:  # A reply that cannot be checked is not shown.
         log.lose_model(error)
         return {}
-    log.checks += map(traced_check, review.checked)
-    if _asks_back(review, question.text):
-        return {"draft": Draft([as_line(checked) for checked in review.kept], "none", kind="written")}
-    lacks_evidence = not (state.evidence.is_near or state.evidence.is_by_number or agent.has_evidence)
-    if certainty == "none" or _only_says_what_is_lacking(review) or (lacks_evidence and review.fatal):
-        return {"draft": finished(refusal(state), state)}
-    if review.fatal:
-        log.lose_model(review.fatal, review.fatal.code)
+    if _is_baseless(checked, reply.text, writer):
+        if not state.request.needs_evidence or state.evidence.is_near:
+            log.lose_model(violations.NothingSupportedError(say("checks.nothing_supported")), "nothing_supported")
+        log.has_lost_model = True
         return {}
-    notices = [Notice(code=mended.code, message=str(mended)) for mended in review.mended]
-    draft = Draft(_lines(review, certainty, question.language), certainty, notices, kind="written")
-    return {"draft": finished(draft, state)}
+    if certainty == "none" and not writer.model.calls_tools and any(sentence.is_confirmed for sentence in checked):
+        return {"draft": with_general_answer(refusal(state), state)}
+    edited = writer.policy.edit(checked)
+    breaches = [*_breaches(checked, dialogue, is_cut=claims != written or reply.finish == "length"), *edited.breaches]
+    notices = [Notice(code=breach.code, message=str(breach)) for breach in breaches] + _unread(dialogue)
+    lines = _with_our_words(edited.lines, certainty, reply.text, state)
+    draft = Draft(lines, certainty, notices, kind="written", checked_by=dialogue.check.checked_by)
+    return {"draft": with_general_answer(draft, state) if draft.refused else draft}
+
+
+def _mended(checked: list[Checked], dialogue: Dialogue, state: State, writer: Writer) -> list[Checked]:
+    """Gives the model one chance to put its false sentences right. If that fails, the reply stays as it was."""
+    assert dialogue.answer and dialogue.check
+    log, check = state.corpus.log, dialogue.check
+    get_stream_writer()(Event(type="step", step="guard", doing=say("checks.mending")))
+    numbers = {passage.id: n for n, passage in dialogue.sources.items()}
+    faults = [
+        f"- {sentence.claim.text}\n  {sentence.reason} "
+        + " ".join(
+            f"Source [{numbers[quote.passage.id]}] has: {whole_sentences(quote).text}" for quote in sentence.quotes
+        )
+        for sentence in checked
+        if sentence.finding == "contradicted"
+    ]
+    remark = instructions.MEND.format(faults=as_text("\n".join(faults)))
+    again = replace(dialogue, rounds=[*dialogue.rounds, Round(dialogue.answer, remark=remark)], must_answer=True)
+    try:
+        written = writer.write(again, lambda _: log.check_wanted())
+    except (ChatError, violations.GuardrailError):
+        return checked
+    written.record("mending", log)
+    step = read_step(written.reply.text, dialogue.request, [])
+    claims = writer.policy.within_length(writer.claims(step.text, dialogue))
+    sound = {sentence.claim.text for sentence in checked if sentence.finding != "contradicted"}
+    keeps_the_rest = 2 * len(sound & {claim.text for claim in claims}) >= len(sound)
+    if step.kind != "answer" or written.reply.finish == "length" or not (claims and keeps_the_rest):
+        return checked
+    mended = check.finish(claims)
+    log.checks += [sentence.traced(check.grounds) for sentence in mended if sentence not in checked]
+    is_dodged = any(sentence.finding == "unconfirmed" and sentence.claim.text not in sound for sentence in mended)
+    return checked if is_dodged else mended
 
 
 @dataclass
 class EarlyChecks:
-    """Checks each sentence while the model writes the next. `emit` gets the answer's text as it becomes final."""
+    """Has sentences checked while the model writes the next. `emit` gets the answer's text as it becomes final."""
 
-    checker: Checker
+    dialogue: Dialogue
     state: State
+    writer: Writer
     emit: Callable[[str], None]
-    _checked: int = 0
+    _ends_seen: int = 0
     _sent: str = ""
-    _certainty: Certainty | None = None
 
     def __call__(self, so_far: str) -> None:
-        assert self.state.writer is not None
-        complete_sentences = len(self.checker.claims(so_far)) - 1
-        if complete_sentences <= self._checked:
+        """Looks again only when a word follows what may be the end of a sentence, since parsing a long reply is slow."""
+        assert self.dialogue.check is not None
+        ends = len(_AFTER_AN_END.findall(so_far))
+        if ends == self._ends_seen:
             return
-        self._checked = complete_sentences
-        language = self.state.request.question.language
-        review = self.state.writer.policy.review(so_far, self.checker, language, is_partial=True)
-        if review.fatal or _is_legal(review) or not any(checked.quotes for checked in review.kept):
+        self._ends_seen = ends
+        # The last sentence is left out, since its end or its marker may be yet to come.
+        claims = self.writer.policy.within_length(self.writer.claims(so_far, self.dialogue)[:-1])
+        final = list(takewhile(lambda sentence: sentence.finding != "contradicted", self.dialogue.check.so_far(claims)))
+        if not any(sentence.is_confirmed for sentence in final):
             return
-        self._certainty = self._certainty or _certainty(review, self.state)
-        sentences, _ = numbered(_lines(review, self._certainty, language))
-        text = as_escaped_markdown(sentences, language)
-        if sentences[-1].support == "quoted":  # The marker is held back, since the next sentence may share it.
+        certainty = _certainty(final, so_far, self.state, self.writer)
+        sentences, _ = numbered(_with_our_words(self.writer.policy.edit(final).lines, certainty, so_far, self.state))
+        text = as_escaped_markdown(sentences, self.state.request.question.language)
+        if sentences and sentences[-1].support == "quoted":  # The next sentence may share its marker.
             text = text.rpartition(" [")[0]
-        if self._certainty != "none" and text.startswith(self._sent) and text != self._sent:
+        if certainty != "none" and text.startswith(self._sent) and text != self._sent:
             self.emit(text[len(self._sent) :])
             self._sent = text
 
 
-def _lines(review: CheckedReply, certainty: Certainty | None, language: Language) -> list[Line]:
-    """Turns the checked sentences into the answer's lines.
+def _is_baseless(checked: Sequence[Checked], reply: str, writer: Writer) -> bool:
+    """Says whether the reply asserts things, and none of them rests on the documents. Quoting then does better."""
+    if not checked:
+        return True
+    if instructions.NOT_FOUND in reply and not writer.policy.strict:
+        return False
+    if any(sentence.is_confirmed or sentence.finding == "contradicted" for sentence in checked):
+        return False
+    doubted = [sentence for sentence in checked if sentence.support == "unsupported"]
+    if writer.policy.strict or (writer.model.abilities.is_small and not any(sentence.quotes for sentence in doubted)):
+        return bool(doubted)
+    return any(sentence.is_unfounded for sentence in doubted)
 
-    A translated sentence is followed by the original words. If no sentence is supported, the words that the doubtful
-    ones cited are quoted at the end.
+
+def _certainty(checked: Sequence[Checked], reply: str, state: State, writer: Writer) -> Certainty | None:
+    question = state.request.question
+    cited = [quote.passage for sentence in checked for quote in sentence.quotes]
+    grounded = [sentence for sentence in checked if sentence.is_confirmed or sentence.finding == "contradicted"]
+    if not cited and not grounded:
+        return None if question.classification.route.type == "chitchat" else "none"
+    if instructions.NOT_FOUND in reply:
+        return "none" if all(isinstance(passage, DerivedSource) and not passage.sql for passage in cited) else "unsure"
+    if not grounded:
+        return "unsure" if any(sentence.support == "unsupported" for sentence in checked) else "sure"
+    if writer.model.abilities.is_small and question.label == "passage":
+        return _by_relevance(grounded[0], state)
+    return "sure"
+
+
+def _by_relevance(lead: Checked, state: State) -> Certainty:
+    """A small model seldom admits that the documents lack the answer, so its first claim must be about what was asked.
+
+    A claim that fits far better once the question loses a word is a near miss, such as a sentence on annual leave for
+    a question on paternity leave.
     """
-    lines = [Line(say("answers.unsure", language))] if certainty == "unsure" else []
-    for checked in review.kept:
-        lines.append(as_line(checked))
-        if checked.claim.layout not in ("paragraph", "continuation"):
-            continue
-        for quote in checked.quotes:
-            is_translated = language_of(quote.text) != language_of(checked.claim.text)
-            if is_translated and all(line.text != quote.text for line in lines):
-                lines.append(Line(quote.text, "quoted", (quote,), "continuation"))
-    if not any(checked.quotes for checked in review.kept):
-        doubted = dict.fromkeys(checked.in_doubt for checked in review.kept if checked.in_doubt)
-        lines += [Line(quote.text, "quoted", (quote,)) for quote in doubted]
-    return lines
-
-
-def _certainty(review: CheckedReply, state: State) -> Certainty:
-    """Judges by the first sentence that makes a claim, which must be supported and be about what was asked."""
-    evidence = state.evidence
-    lead = next(checked for checked in review.kept if checked.support != "framing")
-    fallback: Certainty = "unsure" if state.agent.has_evidence or evidence.is_near else "none"
-    if not lead.quotes:
-        return fallback
+    evidence, question = state.evidence, state.request.question.query.text
     if evidence.certainty == "sure" or (evidence.lookup and evidence.lookup.found):
         return "sure"
-    relevance, gain = _relevance_and_gain(lead, state)
-    if relevance >= _SURE_RELEVANCE and gain < _NEAR_MISS_GAIN:
+    present = frozenset(terms(" ".join([lead.claim.text, *(quote.passage.with_heading for quote in lead.quotes)])))
+    shorter_questions = without_a_lacked_word(question, present, _WORDS_TRIED)
+    relevances = state.corpus.models.reranker.relevances([question, *shorter_questions], lead.claim.text)
+    if relevances[0] >= _SURE_RELEVANCE and max(relevances) - relevances[0] < _NEAR_MISS_GAIN:
         return "sure"
-    return "unsure" if relevance >= _UNSURE_RELEVANCE else fallback
+    return "unsure" if relevances[0] >= _UNSURE_RELEVANCE or evidence.is_near else "none"
 
 
-def _relevance_and_gain(lead: Checked, state: State) -> tuple[float, float]:
-    """Returns the sentence's relevance to the question, and the most that it gains when the question loses a word.
-
-    Only words that the sentence and its passages lack are left out. A large gain shows a near miss, such as a sentence
-    on annual leave for a question on paternity leave.
-    """
-    question = state.request.question.query.text
-    reranker = state.corpus.models.reranker
-    sentence = lead.claim.text
-    terms_present = frozenset(terms(" ".join([sentence, *(quote.passage.with_heading for quote in lead.quotes)])))
-    shorter_questions = without_a_lacked_word(question, terms_present, _WORDS_TRIED)
-    relevance, *relevances_to_shorter = reranker.relevances([question, *shorter_questions], sentence)
-    return relevance, max([relevance, *relevances_to_shorter]) - relevance
+def _with_our_words(lines: list[Line], certainty: Certainty | None, reply: str, state: State) -> list[Line]:
+    """An unsure answer must open by saying so. If nothing in it is confirmed, the words that it cites follow it."""
+    if certainty != "unsure" or instructions.NOT_FOUND in reply:
+        return lines
+    opening = Line(say("answers.unsure", state.request.question.language))
+    if any(line.quotes and line.support != "unsupported" for line in lines):
+        return [opening, *lines]
+    cited = dict.fromkeys(quote for line in lines for quote in line.quotes)
+    return [opening, *lines, *(Line(quote.text, "quoted", (quote,)) for quote in cited)]
 
 
-def _is_legal(review: CheckedReply) -> bool:
-    """Says whether the first cited sentence cites a statute or a case. Such a reply is rearranged once it is whole."""
-    first_quotes = next((checked.quotes for checked in review.kept if checked.quotes), ())
-    return any(quote.passage.kind for quote in first_quotes)
+def _breaches(checked: Sequence[Checked], dialogue: Dialogue, *, is_cut: bool) -> list[violations.GuardrailError]:
+    breaches: list[violations.GuardrailError] = []
+    if is_cut:
+        breaches.append(violations.AnswerTooLongError(say("checks.answer_cut_short")))
+    if unknown := sorted({n for sentence in checked for n in sentence.claim.markers} - dialogue.sources.keys()):
+        listed = ", ".join(map(str, unknown))
+        breaches.append(violations.UnknownCitationError(say("checks.unknown_citation", numbers=listed)))
+    return breaches
 
 
-def _only_says_what_is_lacking(review: CheckedReply) -> bool:
-    return bool(review.checked) and all(checked.is_remark for checked in review.checked)
-
-
-def _asks_back(review: CheckedReply, question: str) -> bool:
-    """Says whether the reply only asks what a vague question means. Echoing the question does not count."""
-    texts = [checked.claim.text for checked in review.checked]
-    only_asks = (
-        bool(texts) and texts[-1].endswith("?") and all(checked.support == "framing" for checked in review.checked)
-    )
-    return only_asks and letters(question) not in letters("".join(texts))
+def _unread(dialogue: Dialogue) -> list[Notice]:
+    read = set(dialogue.sources.values())
+    names = dict.fromkeys(passage.source for passage in dialogue.unread if passage not in read)
+    return [Notice(code="partly_read", message=say("tools.partly_read", name=name)) for name in names]

@@ -17,7 +17,7 @@ ANSWERS = Counter("footnote_answers", "Answers, by route and outcome", ["route",
 SENTENCES = Counter("footnote_sentences", "Sentences shown, by their support", ["support"], registry=REGISTRY)
 UNSUPPORTED = Counter("footnote_unsupported_sentences", "A model's sentences that failed the check", registry=REGISTRY)
 TOKENS = Counter(
-    "footnote_tokens", "Language model tokens; those of replies are estimated", ["kind"], registry=REGISTRY
+    "footnote_tokens", "Language model tokens, estimated where the server gives no count", ["kind"], registry=REGISTRY
 )
 QUEUE = Gauge(
     "footnote_ingest_queue", "Files waiting to be read, and passages waiting for a vector", ["stage"], registry=REGISTRY
@@ -35,6 +35,6 @@ def record(answer: Answer) -> None:
         SENTENCES.labels(sentence.support).inc()
     UNSUPPORTED.inc(sum(check.support == "unsupported" for check in answer.trace.checks))
     TOKENS.labels("prompt").inc(sum(call.prompt_tokens for call in answer.trace.model_calls))
-    TOKENS.labels("reply").inc(sum(estimate(call.reply) for call in answer.trace.model_calls))
+    TOKENS.labels("reply").inc(sum(call.reply_tokens or estimate(call.reply) for call in answer.trace.model_calls))
     facts = {"route": answer.route.type, "outcome": outcome, "seconds": round(answer.seconds, 3)}
     logger.info("answer", extra={"facts": facts | {"notices": [notice.code for notice in answer.notices]}})

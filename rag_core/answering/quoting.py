@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from rag_core.agent import small_tasks
+from rag_core.answering.checked_questions import LONGEST_QUESTION
 from rag_core.answering.features import FEATURES
 from rag_core.answering.state import Classified, State, Update
 from rag_core.errors import ChatError
@@ -18,29 +19,24 @@ _STOCK_REPLIES = ("hello", "thanks", "goodbye", "about_me")
 
 
 def search(state: Classified) -> Update:
-    def in_formal_terms(question: str) -> str | None:
-        try:
-            return small_tasks.formal(writer.model, question) if (writer := state.usable_writer) else None
-        except ChatError as error:
-            state.corpus.log.lose_model(error)
-            return None
-
     query = state.request.question.query
     if not state.request.needs_evidence:
         return {"evidence": finding.unjudged(state.corpus, query)}
-    return {"evidence": finding.search(state.corpus, query, in_formal_terms=in_formal_terms)}
+    return {"evidence": finding.search(state.corpus, query)}
 
 
 def quote(state: State) -> Update:
     """The feature that recognised the request answers it. Failing that, the passages do."""
-    draft = answered_by_feature(state)
+    if len(state.text) > LONGEST_QUESTION:
+        state.corpus.log.notice("question_cut_short", say("answers.question_cut_short", count=LONGEST_QUESTION))
+    draft = _answered_by_feature(state)
     if draft is None:
         if not state.request.needs_evidence:
             state.evidence = finding.search(state.corpus, state.request.question.query)
         draft = _from_the_passages(state)
     if state.request.question.label in ("write", "rework") and state.writer is None and not draft.refused:
         draft = draft.with_notice("needs_model", say("answers.needs_model"))
-    return {"draft": finished(draft, state), "evidence": state.evidence}
+    return {"draft": _finished(draft, state), "evidence": state.evidence}
 
 
 def reply(state: Classified) -> Update:
@@ -48,18 +44,18 @@ def reply(state: Classified) -> Update:
     return {"draft": _small_talk(state), "evidence": nothing}
 
 
-def answered_by_feature(state: State) -> Draft | None:
+def _answered_by_feature(state: State) -> Draft | None:
     with state.corpus.log.despite_failure():
         return state.feature.answer(state.request, state.evidence, state.corpus) if state.feature else None
     return None
 
 
-def finished(draft: Draft, state: State) -> Draft:
+def _finished(draft: Draft, state: State) -> Draft:
     """Lets each feature add what it knows."""
     for feature in reversed(FEATURES):
         with state.corpus.log.despite_failure():
             draft = feature.amend(draft, state.request, state.evidence, state.corpus)
-    return _with_general_answer(draft, state) if draft.kind == "refusal" else draft
+    return with_general_answer(draft, state) if draft.kind == "refusal" else draft
 
 
 def refusal(state: State) -> Draft:
@@ -90,14 +86,9 @@ def _from_the_passages(state: State) -> Draft:
 
 
 def _small_talk(state: Classified) -> Draft:
-    question, written = state.request.question, None
-    try:
-        if writer := state.usable_writer:
-            written = small_tasks.small_talk(writer.model, question.text, question.language)
-    except ChatError as error:
-        state.corpus.log.lose_model(error)
+    question = state.request.question
     key = f"answers.{question.label}" if question.label in _STOCK_REPLIES else "answers.small_talk"
-    return Draft([Line(written or say(key, question.language))], certainty=None, kind="small_talk")
+    return Draft([Line(say(key, question.language))], certainty=None, kind="small_talk")
 
 
 def _what_was_searched(state: State) -> str:
@@ -106,12 +97,12 @@ def _what_was_searched(state: State) -> str:
     return say("answers.searched", language, where=where)
 
 
-def _with_general_answer(declined: Draft, state: State) -> Draft:
+def with_general_answer(declined: Draft, state: State) -> Draft:
     writer, question = state.usable_writer, state.request.question
     if not (writer and state.corpus.settings.general_answers and question.classification.route.type == "question"):
         return declined
     try:
-        general = small_tasks.general_answer(writer.model, question.query.text, question.language)
+        general = small_tasks.general_answer(writer.model, question.query.text)
     except ChatError as error:
         state.corpus.log.lose_model(error)
         return declined

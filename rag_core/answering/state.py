@@ -1,10 +1,11 @@
 """What flows through the workflow."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
-from rag_core.agent.turn import Agent
+from rag_core.agent.dialogue import Dialogue
 from rag_core.agent.writer import Writer
+from rag_core.errors import ChatError
 from rag_core.feature import Feature, Request
 from rag_core.library.corpus import Corpus
 from rag_core.quoting.drafts import Draft
@@ -28,6 +29,14 @@ class Opening:
     def usable_writer(self) -> Writer | None:
         return None if self.corpus.log.has_lost_model else self.writer
 
+    def is_driven_by_model(self) -> bool:
+        """Says whether there is a language model that calls tools. Such a model gets every request."""
+        try:
+            return self.usable_writer is not None and self.usable_writer.model.calls_tools
+        except ChatError as error:
+            self.corpus.log.lose_model(error)
+            return False
+
 
 @dataclass
 class Classified(Opening):
@@ -41,6 +50,6 @@ class State(Classified):
     """What every step after the search is given."""
 
     evidence: Evidence
-    agent: Agent = field(default_factory=Agent)
+    dialogue: Dialogue | None = None
     draft: Draft | None = None
     """The workflow ends once there is one."""

@@ -74,7 +74,7 @@ def _loss(answer: Answer, passage: Passage, stage: Stage, language: Language) ->
 
 def _late_stage(answer: Answer, passage_id: str) -> Stage | None:
     """Returns the last stage that the passage reached, or None if the trace does not show it as a candidate."""
-    calls = answer.trace.model_calls
+    calls = [call for call in answer.trace.model_calls if call.purpose != "verdicts"]
     rank, candidate = answer.place_of(passage_id)
     if any(citation.passage_id == passage_id for citation in answer.citations):
         return "cited"

@@ -28,7 +28,7 @@ def workflow() -> CompiledStateGraph[State, None, Opening, State]:
     graph.add_edge(START, "classify")
     graph.add_conditional_edges("classify", _after_classify, ["reply", "search"])
     graph.add_conditional_edges("search", _after_search, ["write", "quote"])
-    graph.add_conditional_edges("write", _after_write, ["use_tools", "guard", "quote", END])
+    graph.add_conditional_edges("write", _after_write, ["use_tools", "guard", "quote"])
     graph.add_edge("use_tools", "write")
     graph.add_conditional_edges("guard", _after_guard, ["quote", END])
     graph.add_edge("reply", END)
@@ -37,19 +37,22 @@ def workflow() -> CompiledStateGraph[State, None, Opening, State]:
 
 
 def _after_classify(state: Classified) -> str:
-    return "reply" if state.feature is None and is_surely_small_talk(state.request.question) else "search"
+    is_small_talk = state.feature is None and is_surely_small_talk(state.request.question)
+    return "reply" if is_small_talk and not state.is_driven_by_model() else "search"
 
 
 def _after_search(state: State) -> str:
-    return "write" if state.usable_writer and state.request.suits_a_model(state.evidence) else "quote"
+    if not state.corpus.documents:
+        return "quote"
+    if state.is_driven_by_model():
+        return "write"
+    return "write" if state.usable_writer and state.request.suits_a_model_without_tools(state.evidence) else "quote"
 
 
 def _after_write(state: State) -> str:
-    if state.draft:
-        return END
-    if state.corpus.log.has_lost_model:
+    if state.corpus.log.has_lost_model or state.dialogue is None:
         return "quote"
-    return "guard" if state.agent.answer else "use_tools"
+    return "guard" if state.dialogue.answer else "use_tools"
 
 
 def _after_guard(state: State) -> str:

@@ -1,4 +1,4 @@
-"""The language model's steps: it writes, or asks for another search."""
+"""The language model's steps: it writes, or calls tools and writes again."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -6,128 +6,132 @@ from dataclasses import replace
 from langgraph.config import get_stream_writer
 
 from rag_core.agent import instructions
-from rag_core.agent.prompts import Prompt
-from rag_core.agent.steps import Step, Typist, read_step
-from rag_core.agent.summaries import Summariser
-from rag_core.agent.turn import Agent, with_surroundings
-from rag_core.agent.writer import Writer, Written
-from rag_core.answering.checking import EarlyChecks
-from rag_core.answering.quoting import answered_by_feature, finished, refusal
+from rag_core.agent.dialogue import Dialogue, Handout, Round
+from rag_core.agent.steps import Typist, read_step
+from rag_core.agent.writer import Writer
+from rag_core.answering import toolbox
+from rag_core.answering.checking import EarlyChecks, check_for
+from rag_core.answering.first_prompt import opened
 from rag_core.answering.state import State, Update
-from rag_core.errors import ChatError, ModelError
-from rag_core.guardrails.citing import Checker
+from rag_core.errors import ChatError, InputError, ModelError
 from rag_core.guardrails.violations import GuardrailError, MalformedStepError
+from rag_core.library.tools import ToolOutput
 from rag_core.messages import say
-from rag_core.quoting.drafts import Draft, Line
-from rag_core.quoting.lines import credit
+from rag_core.models.backends.chat_protocol import ModelReply, ToolRequest
 from rag_core.schemas import Event
-from rag_core.search.finding import search
-from rag_core.search.law.by_subject import with_room_for_cases
-from rag_core.search.query import parse
+
+_MOST_CALLS_A_ROUND = 16
+_MOST_TOKENS_A_CALL = 25_000
 
 
 def write(state: State) -> Update:
-    """Is one turn of the model. It starts from the first search, so an easy question takes one call."""
+    """Is one turn of the model. Its first prompt has the first search, so an easy question takes one call."""
     assert state.writer is not None
+    emit = get_stream_writer()
     try:
-        if not state.request.needs_evidence:
-            return {"draft": _summary(state, state.writer)}
-        return _next_step(state, state.writer)
+        dialogue = state.dialogue or opened(
+            state, state.writer, lambda doing: emit(Event(type="step", step="write", doing=doing))
+        )
+        _take_turn(dialogue, state, state.writer)
     except (ChatError, GuardrailError) as error:
+        if isinstance(error, ChatError) and error.fault == "no_tools":
+            return _without_tools(state)
         state.corpus.log.lose_model(error, getattr(error, "code", ""))
         return {}
+    return {"dialogue": dialogue}
+
+
+def _without_tools(state: State) -> Update:
+    """The server has turned out to have no tool calling, so the request is put again as to such a model."""
+    if state.request.suits_a_model_without_tools(state.evidence):
+        return write(replace(state, dialogue=None))
+    state.corpus.log.has_lost_model = True
+    return {}
+
+
+def _take_turn(dialogue: Dialogue, state: State, writer: Writer) -> None:
+    emit, log = get_stream_writer(), state.corpus.log
+    typist = Typist(
+        lambda text: emit(Event(type="text", text=text)),
+        lambda: emit(Event(type="step", step="write")),
+        dialogue.sources,
+    )
+    dialogue.check = check_for(dialogue, state, writer)
+    early = EarlyChecks(dialogue, state, writer, lambda text: emit(Event(type="checked", text=text)))
+
+    def on_text(so_far: str) -> None:
+        log.check_wanted()
+        typist(so_far)
+        with suppress(ModelError):  # the guard meets it again, and says so
+            early(so_far if typist.sent else "")
+
+    written = writer.write(dialogue, on_text)
+    reply = written.reply
+    if reply.calls and not (dialogue.must_answer and reply.text):
+        written.record("tools", log)
+        if reply.finish == "length":  # A query that was cut off may still be valid, and mean something else.
+            reply = replace(reply, calls=(*reply.calls[:-1], replace(reply.calls[-1], arguments=None)))
+        _add_round(Round(reply, reply.calls), dialogue, state)
+        return
+    step = read_step(reply.text, dialogue.request, [passage.text for passage in dialogue.sources.values()])
+    written.record(step.kind, log)
+    if step.kind == "search":
+        _add_round(Round(reply, [ToolRequest("", "search", {"query": step.text})]), dialogue, state)
+    elif step.kind == "malformed":
+        if dialogue.must_answer or any(not past.calls for past in dialogue.rounds):
+            raise MalformedStepError(say("checks.malformed_step"))
+        _add_round(Round(reply, remark=instructions.REPAIR), dialogue, state)
+    else:
+        typist.flush(step.text)
+        dialogue.answer = ModelReply(step.text, finish=reply.finish)
+
+
+def _add_round(latest: Round, dialogue: Dialogue, state: State) -> None:
+    if dialogue.must_answer:
+        raise MalformedStepError(say("checks.kept_searching"))
+    asked = [[(call.name, call.arguments) for call in past.calls] for past in [*dialogue.rounds, latest]]
+    is_going_in_circles = asked[-1] in asked[:-1]
+    dialogue.rounds.append(latest)
+    if is_going_in_circles or len(dialogue.rounds) >= state.corpus.settings.max_steps:
+        dialogue.must_answer = True
+        latest.remark = instructions.LAST_STEP
 
 
 def use_tools(state: State) -> Update:
-    """Runs the search that the model asked for. It does nothing after a reply that must be tried again."""
-    agent = state.agent
-    if agent.wants is None:
-        return {}
-    evidence = search(state.corpus, parse(agent.wants))
-    agent = agent.with_results(evidence.results, state.corpus.settings.passages_per_search)
-    has_evidence = agent.has_evidence or evidence.certainty != "none"
-    return {"agent": replace(agent, found=(*agent.found, evidence.results), has_evidence=has_evidence)}
+    """Runs the calls that the model asked for, on a view of the library in which only the asker's scope exists."""
+    assert state.writer is not None and state.dialogue is not None
+    dialogue, corpus, budget = state.dialogue, state.corpus.sealed(), state.writer.budget
+    tools = toolbox.tools_for(corpus, can_see=state.writer.model.abilities.can_see)
+    latest = dialogue.rounds[-1]
+    # The results always get some room, even if weaker sources must then be trimmed for them.
+    room = max(int(budget * 0.95) - dialogue.tokens(), budget // 4)
+    for n, request in enumerate(latest.calls):
+        try:
+            if n >= _MOST_CALLS_A_ROUND:
+                raise InputError(say("tools.too_many_calls", most=_MOST_CALLS_A_ROUND))
+            call = toolbox.parse_call(tools, request.name, request.arguments)
+        except InputError as error:
+            latest.results.append(Handout(note=str(error)))
+            continue
+        get_stream_writer()(Event(type="step", step="use_tools", doing=call.in_words()))
+        share = min(room // (len(latest.calls) - n), _MOST_TOKENS_A_CALL)
+        result = _handed_out(toolbox.run_call(call, corpus), dialogue, share)
+        latest.results.append(result)
+        room -= sum(dialogue.size_of(dialogue.sources[number]) for number in result.numbers)
+    return {"dialogue": dialogue}
 
 
-def _next_step(state: State, writer: Writer) -> Update:
-    agent = state.agent if state.agent.steps else _new_agent(state, writer)
-    may_search = agent.steps + 1 < state.corpus.settings.max_steps
-    question, emit = state.request.question, get_stream_writer()
-    asked = question.query.own_words if question.is_rewritten else question.text
-    typist = Typist(
-        lambda text: emit(Event(type="text", text=text)), lambda: emit(Event(type="step", step="write")), agent.sources
-    )
-    checker = Checker(agent.sources, writer.entailer, asked)
-    early = EarlyChecks(checker, replace(state, agent=agent), lambda text: emit(Event(type="checked", text=text)))
-
-    def on_prompt(prompt: Prompt) -> None:
-        checker.sources = prompt.citation_map
-
-    def on_text(so_far: str) -> None:
-        state.corpus.log.check_wanted()
-        typist(so_far)
-        with suppress(ModelError):  # the guard meets it again, and says so
-            early(typist.sent)
-
-    written = writer.write(
-        asked,
-        agent.sources,
-        question.history,
-        task=agent.task(question.language, may_search=may_search),
-        rule=instructions.SEARCH_RULE if may_search else "",
-        on_text=on_text,
-        on_prompt=on_prompt,
-    )
-    step = read_step(written.reply.text, [passage.text for passage in agent.sources.values()])
-    if step.kind == "answer":
-        typist.flush(step.text)
-    state.corpus.log.model_calls.append(written.traced(step.kind))
-    state.corpus.log.notices += written.notices()
-    agent = replace(agent, steps=agent.steps + 1, is_repairing=False, checker=checker)
-    if step.kind == "decline":
-        return {"agent": agent, "draft": finished(refusal(state), state)}
-    return {"agent": _after(step, written, agent, state.corpus.settings.max_steps)}
-
-
-def _new_agent(state: State, writer: Writer) -> Agent:
-    corpus, results, lookup = state.corpus, state.evidence.results, state.evidence.lookup
-    count = corpus.settings.passages_per_search
-    if corpus.kinds == {"act", "case"} and results.hits and results.hits[0].passage.kind == "act":
-        results = replace(results, hits=with_room_for_cases(results, count, lookup))
-        count = len(results.hits)
-    agent = Agent(has_evidence=state.evidence.certainty != "none").with_results(results, count)
-    if "passages_per_search" in corpus.settings.model_fields_set or (lookup and lookup.found):
-        return agent
-    return replace(agent, sources=with_surroundings(agent.sources, state.evidence.results, corpus, writer))
-
-
-def _after(step: Step, written: Written, agent: Agent, most_steps: int) -> Agent:
-    may_go_on = agent.steps < most_steps
-    if step.kind == "answer":
-        return replace(agent, answer=written, answer_text=step.text)
-    if step.kind == "search" and may_go_on:
-        if step.text in agent.searched:  # it is going round in circles, so its next step is its last
-            return replace(agent, steps=most_steps - 1)
-        return replace(agent, wants=step.text, searched=(*agent.searched, step.text))
-    if step.kind == "malformed" and may_go_on and not agent.has_repaired:
-        return replace(agent, is_repairing=True, has_repaired=True)
-    raise MalformedStepError(say("checks.kept_searching" if step.kind == "search" else "checks.malformed_step"))
-
-
-def _summary(state: State, writer: Writer) -> Draft | None:
-    """The model summarises what the feature read. Each sentence is checked as it goes, so no guard follows."""
-    log, question = state.corpus.log, state.request.question
-    if (quoted := answered_by_feature(state)) is None:
-        log.has_lost_model = True
-        return None
-    summariser, lines = Summariser(writer, question.text, question.language, log), []
-    try:
-        for passages in quoted.read:
-            if not state.corpus.readable[passages[0].revision].sheets:
-                lines += [Line(passages[0].source, layout="heading"), *credit(passages[0], question.language)]
-                lines += summariser.summarise(passages)
-    except (ChatError, GuardrailError, ModelError) as error:
-        log.lose_model(error, getattr(error, "code", "check_failed"))
-        return finished(quoted, state)
-    notices = [notice for notice in quoted.notices if notice.code != "sections_skipped"] + summariser.notices
-    return finished(replace(quoted, lines=lines, notices=notices), state)
+def _handed_out(output: ToolOutput, dialogue: Dialogue, room: int) -> Handout:
+    """Numbers the new sources that fit, and tells the model of the others."""
+    given = {dialogue.sources[n].id: n for handout in dialogue.handouts() for n in handout.numbers}
+    new = [passage for passage in dict.fromkeys(output.sources) if passage.id not in given]
+    fitting = dialogue.fitting(new, room) or new[:1]
+    notes = [output.note]
+    if repeated := [f"[{given[passage.id]}]" for passage in output.sources if passage.id in given]:
+        notes.append(f"The result also has these sources from above: {''.join(repeated)}")
+    if left_out := new[len(fitting) :]:
+        notes.append(f"{len(left_out)} more sources did not fit.")
+        if output.is_in_order:
+            notes.append(f"To read on, call again with start={left_out[0].position}.")
+            dialogue.unread += left_out
+    return Handout(dialogue.number(fitting), " ".join(filter(None, notes)), output.picture)

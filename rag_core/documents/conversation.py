@@ -21,7 +21,7 @@ _REACH = 12
 
 
 class More(DirectRequest):
-    """A request for more. Its answer is quoted even with a language model, which would repeat itself."""
+    """A request for more. Its answer is quoted even with a small language model, which would repeat itself."""
 
 
 class Again(Request):

@@ -3,10 +3,14 @@
 from rag_core.documents.conversation import Again, More, Recap, quote_again, read_on, recap
 from rag_core.documents.listing import Listing, listing, listing_asked
 from rag_core.documents.summaries import Summary, summary, summary_asked
+from rag_core.documents.tool import LookCall, ReadCall
 from rag_core.feature import Question, Request
 from rag_core.library.corpus import Corpus
+from rag_core.library.tools import ModelTool
 from rag_core.quoting.drafts import Draft
 from rag_core.search.evidence import Evidence
+
+TOOLS: list[type[ModelTool]] = [ReadCall, LookCall]
 
 
 def recognise(question: Question, corpus: Corpus) -> Request | None:

@@ -36,6 +36,10 @@ class Listing(DirectRequest):
     subject: frozenset[str]
     """Each item's paragraph or heading must have these terms."""
 
+    @property
+    def documents_meant(self) -> list[LiveRevision]:
+        return self.documents
+
 
 def listing_asked(question: Question, corpus: Corpus) -> Listing | None:
     corpus = versions_named(corpus, question.text).narrowed(corpus)

@@ -15,7 +15,7 @@ from rag_core.search.candidates import look_up
 from rag_core.search.evidence import Evidence
 from rag_core.search.naming import KINDS_OF_DOCUMENT, Match, each_named, name_terms, named_documents
 from rag_core.search.versions_named import versions_named
-from rag_core.storage.records import LiveRevision
+from rag_core.storage.records import LiveRevision, StoredPassage
 from rag_core.text.language import language_of
 from rag_core.text.terms import terms
 from rag_core.text.word_classes import EVERY
@@ -31,8 +31,12 @@ class Summary(DirectRequest):
     """The list is empty if the asker must say which document is meant."""
     subject: frozenset[str] = frozenset()
 
-    def suits_a_model(self, evidence: Evidence) -> bool:
-        return bool(self.documents)
+    def reading_list(self, corpus: Corpus) -> list[StoredPassage]:
+        prose = [document for document in self.documents if not document.sheets]
+        return [passage for document in prose for passage in read(corpus, document, section=self.subject).sources]
+
+    def suits_a_model_without_tools(self, evidence: Evidence) -> bool:
+        return bool(self.documents) and not any(document.sheets for document in self.documents)
 
 
 def summary_asked(question: Question, corpus: Corpus) -> Summary | None:

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
+from rag_core.reading.blocks import cells_of
 from rag_core.schemas import Layout
 from rag_core.text.normalising import letters
 from rag_core.text.sentences import sentence_spans
 
-_NUMBERS = r"\d{1,3}(?:\s*(?:[,;–-]|and)\s*\d{1,3})*"
+_NUMBERS = r"(?!(?:19|20)\d\d)\d{1,4}(?:\s*(?:[,;–-]|and)\s*\d{1,4})*"
+"""A year in brackets belongs to a case's name, and is no marker."""
 _MARKER = re.compile(
     rf"`[^`]*`|\s*(?:[\[【［](?:\^|[Ss]ources?:? ?#?)?(?P<bracketed>{_NUMBERS})(?:†[^】]*)?[\]】］](?!\()"
     rf"|\([Ss]ources?:? #?(?P<worded>{_NUMBERS})\))"
@@ -19,7 +22,9 @@ _CODE = re.compile(r"^[ \t]*(`{3,})[ \t]*([\w+#-]*)[^\n]*\n(.*?)(?:\n[ \t]*\1`*|
 _LABEL = re.compile(
     r"^\W{0,5}(?:(?:final )?answer|response|assistant|action|답변?)\W{0,2}[:：]\**\s*|^#+ *answer$", re.I
 )
-_ECHO = re.compile(r"\W{0,5}(?:(?:question|thought|observation|질문)\W{0,2}:|source \d+\W*$)|[-*_=]{3,}$|`{3,}$", re.I)
+_ECHO = re.compile(r"\W{0,5}(?:(?:question|thought|observation|질문)\W{0,2}:|source \d+\W*$)", re.I)
+_RULE = re.compile(r"[-*_=]{3,}|`{3,}")
+_CHECKBOX = re.compile(r"^\[([ xX])\] ")
 _SOURCE_LIST = re.compile(r"\W{0,5}(?:sources?|references?|citations?|출처|참고)\W{0,2}(?::|$)", re.I)
 _PROMPT_TAG = re.compile(r"</?(?:sources?|question|answer|response)\b[^<>]*>", re.I)
 _ITEM = re.compile(r"(\s*)(?:[-*+•]|(\d{1,3})[.)])\s+")
@@ -66,16 +71,26 @@ class Claim:
     markers: tuple[int, ...] = ()
     layout: Layout = "paragraph"
     prefix: str = ""
+    under: str = ""
+    """For a row, its table's header. For anything else, the heading or lead-in that it stands under."""
+
+    @property
+    def statement(self) -> str:
+        """The text without its formatting. In a table's row, each cell is given its column's name."""
+        text = self.text.replace("**", "")
+        if self.layout != "row":
+            return text
+        cells = zip_longest(cells_of(self.under.replace("**", "")), cells_of(text), fillvalue="")
+        return "; ".join(f"{name}: {cell}" if name else cell for name, cell in cells if cell)
 
 
 def claims_of(reply: str, sources: Sequence[str]) -> list[Claim]:
-    """Splits a reply into claims. Labels echoed from the prompt, and the model's own list of sources, are left out."""
     claims: list[Claim] = []
     position = 0
     for code in [*_CODE.finditer(reply), None]:  # None stands for the end of the reply.
         prose_end = code.start() if code else len(reply)
         for claim in _prose(reply[position:prose_end], sources):
-            if letters(claim.text):
+            if letters(claim.text) or claim.layout.endswith("row"):
                 claims.append(claim)
             elif claims:  # markers on a line of their own
                 claims[-1] = replace(claims[-1], markers=claims[-1].markers + claim.markers)
@@ -83,25 +98,48 @@ def claims_of(reply: str, sources: Sequence[str]) -> list[Claim]:
             claims.append(Claim(code[3].rstrip(), layout="code", prefix=code[2]))
         if code:
             position = code.end()
-    return claims
+    return list(_placed(claims))
+
+
+def without_echoes(reply: str) -> str:
+    """Removes what a small model copies from its prompt: labels, tags, its own list of sources, and repeated lines."""
+    lines: list[str] = []
+    in_source_list = in_code = False
+    for written in _PROMPT_TAG.sub("", reply).split("\n"):
+        line = written.strip()
+        is_fence = line.startswith("```")
+        if in_code or is_fence:
+            in_code = in_code != is_fence
+            lines.append(written)
+        elif _SOURCE_LIST.match(line):
+            in_source_list = True
+            lines.append("".join(re.findall(r"\[\d+\]", line)))
+        elif in_source_list and (_ITEM.match(line) or line.startswith("[")):
+            continue
+        elif not (_ECHO.match(line) or (line.isdigit() and "\n" in reply.strip()) or (line and written in lines)):
+            lines.append(_LABEL.sub("", written))
+    return "\n".join(lines)
+
+
+def _placed(claims: list[Claim]) -> Iterator[Claim]:
+    header = lead = ""
+    for claim in claims:
+        if claim.layout == "paragraph" and lead.endswith(":"):
+            lead = ""
+        yield replace(claim, under=header if claim.layout == "row" else lead)
+        if claim.layout == "header_row":
+            header = claim.text
+        elif claim.layout == "heading" or claim.text.endswith(":"):
+            lead = claim.text
 
 
 def _prose(text: str, sources: Sequence[str]) -> Iterator[Claim]:
-    in_table = in_source_list = False
-    for written in _PROMPT_TAG.sub("", text).split("\n"):
-        if written.strip().isdigit() and "\n" in text.strip():  # a source's number, without its brackets
-            continue
-        line = _LABEL.sub("", written.strip().removeprefix(">").strip())
-        if _SOURCE_LIST.match(line):
-            in_source_list = True
-            yield Claim("", _without_markers(line, sources)[1])
-        elif (
-            not line
-            or _ECHO.match(line)
-            or _TABLE_RULE.fullmatch(line)
-            or (in_source_list and (_ITEM.match(line) or line.startswith("[")))
-        ):
-            continue
+    in_table = in_paragraph = False
+    for written in text.split("\n"):
+        line = written.strip().removeprefix(">").strip()
+        is_plain = False
+        if _TABLE_RULE.fullmatch(line) or _RULE.fullmatch(line):
+            pass
         elif line.startswith("|"):
             row, markers = _without_markers(line, sources)
             yield Claim(row if row.endswith("|") else f"{row} |", markers, "row" if in_table else "header_row")
@@ -110,10 +148,12 @@ def _prose(text: str, sources: Sequence[str]) -> Iterator[Claim]:
         elif item := _ITEM.match(line):
             indent = "  " if written.startswith("  ") else ""
             bullet = f"{item[2]}. " if item[2] else "- "
-            yield from _sentences(line[item.end() :], sources, "item", indent + bullet)
-        else:
-            yield from _sentences(line, sources, "paragraph", "")
-        in_table = line.startswith("|")
+            words = _CHECKBOX.sub(lambda box: "☐ " if box[1] == " " else "☒ ", line[item.end() :])
+            yield from _sentences(words, sources, "item", indent + bullet)
+        elif line:
+            is_plain = True
+            yield from _sentences(line, sources, "line" if in_paragraph else "paragraph", "")
+        in_table, in_paragraph = line.startswith("|"), is_plain
 
 
 def _sentences(line: str, sources: Sequence[str], layout: Layout, prefix: str) -> Iterator[Claim]:

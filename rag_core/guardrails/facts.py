@@ -1,80 +1,157 @@
-"""The parts of a claim that are checked exactly: numbers, dates, names and negation.
-
-An entailment model reads for the gist, and lets a changed digit or a swapped name through.
-"""
+"""What can be proved of a claim without judgement: that its figures, dates, names and quotations are in its sources."""
 
 import re
+from collections.abc import Sequence
+from decimal import Decimal
 
-from rag_core.guardrails.premises import spans_of
+from rag_core.guardrails.grounds import Grounds, evidence_in, overlap, sentences_of
+from rag_core.guardrails.working import COMMON_FACTORS, is_rounding_of
 from rag_core.messages import say
+from rag_core.storage.records import DerivedSource, Quote, StoredPassage
 from rag_core.text.language import language_of
-from rag_core.text.normalising import fold, letters
+from rag_core.text.marks import STRUCK
+from rag_core.text.normalising import fold, letters, numbers
 from rag_core.text.particulars import names
-from rag_core.text.quantities import MONTHS, possible_quantities, quantities
-from rag_core.text.terms import terms, word_terms, words
-from rag_core.text.word_classes import IMPLIED_NEGATION, NEGATION
+from rag_core.text.quantities import MONTHS, StatedQuantity, possible_quantities, stated_quantities
+from rag_core.text.terms import terms, word_terms
 
-_PER_PERIOD = re.compile(r"(?<![\d.,])1(?:년|주일?|개월|일)(?:에 |이면)")
+_PER_PERIOD = re.compile(r"(?<![\d.,])1(?:년|주일?|개월|일)(?:에 |이면)|(?<![\d.,])1(?:인|회|박)당")
+_ABBREVIATED = re.compile(r"(?<![\w.])(\d+(?:\.\d+)?)([kK]|M|bn)\b")
+_ABBREVIATIONS = {"k": "thousand", "m": "million", "bn": "billion"}
 _ABBREVIATION_DEFINED = re.compile(r"(?<=[a-z]) \([A-Z]{2,}s?\)")
+_QUOTATION = re.compile(r'"([^"]+)"|“([^”]+)”')
+_MEASURES = frozenset("sec min hou day wee mon yea per tim dol eur pou 달 시간 살 배".split())
+_FEWEST_WORDS_QUOTED = 4
+_LEAST_SHARED_IN_ONE_LANGUAGE = 0.15
+_PARAGRAPH_NUMBER = re.compile(r"^(?:\d{1,3}\. |\(\d{1,2}\) |[①-⑳] ?)")
 
 
-def missing(claim: str, evidence: str) -> str | None:
-    """Returns a reason that says which number, date or name of the claim the evidence lacks, or None."""
-    if figures := missing_figures(claim, evidence):
-        return say("checks.number_missing", number=figures[0])
-    if month := _missing_month(claim, evidence, possible_quantities(evidence)):
+def figures_in(statement: str, evidence: str) -> list[StatedQuantity]:
+    """Gives a statement's figures. A number in words is one only if it measures, or counts what the evidence counts.
+
+    In "there are two conditions" the writer is counting their own list.
+    """
+    counted = _MEASURES | {quantity.unit for quantity in stated_quantities(evidence) if quantity.unit}
+    stated = stated_quantities(_in_full(_PER_PERIOD.sub("", statement)))
+    return [quantity for quantity in stated if quantity.is_in_digits or quantity.unit in counted]
+
+
+def values_in(text: str) -> set[str]:
+    return possible_quantities(text) | possible_quantities(_in_full(text))
+
+
+def new_figures(statement: str, passages: Sequence[StoredPassage], grounds: Grounds) -> list[StatedQuantity]:
+    """Gives the figures that are neither in the passages nor in what the user said. A query's result may be rounded."""
+    usable = [passage for passage in passages if _is_grounded(passage, grounds)]
+    evidence = evidence_in(usable)
+    known = values_in(f"{evidence}\n{grounds.said}")
+    results = values_in("\n".join(passage.text for passage in usable if isinstance(passage, DerivedSource)))
+    exact = [Decimal(value) for value in results if value.count(".") < 2]
+    return [
+        figure
+        for figure in figures_in(statement, evidence)
+        if figure.value not in known and not any(is_rounding_of(figure, value) for value in exact)
+    ]
+
+
+def has_rival(figure: StatedQuantity, statement: str, sentence: str) -> bool:
+    """Says whether the sentence gives another amount of the same thing, which the statement does not mention."""
+    own = values_in(statement)
+    rivals = (quantity for quantity in stated_quantities(_in_full(sentence)) if quantity.value not in own)
+    return bool(figure.unit) and any(rival.unit == figure.unit for rival in rivals)
+
+
+def missing_particular(statement: str, passages: Sequence[StoredPassage], grounds: Grounds) -> str | None:
+    """Says which month, name or quotation of the statement is in neither the passages nor the user's words."""
+    evidence = f"{evidence_in(passages)}\n{grounds.said}"
+    if month := _missing_month(statement, evidence):
         return say("checks.date_missing", month=month)
-    if name := _missing_name(claim, evidence):
+    if _is_translated(statement, evidence_in(passages)):
+        return None
+    for match in _QUOTATION.finditer(statement):
+        quotation = match[1] or match[2]
+        pieces = [letters(piece) for piece in re.split(r"…|\.\.\.|\[.*?\]", quotation)]
+        if len(quotation.split()) >= _FEWEST_WORDS_QUOTED and not all(piece in letters(evidence) for piece in pieces):
+            return say("checks.quotation_missing", words=quotation)
+    # A document names its own subject once, and is "the company" from then on.
+    documents = {passage.document for passage in passages}
+    of_same_documents = evidence_in(source for source in grounds.sources.values() if source.document in documents)
+    if name := _missing_name(statement, f"{evidence}\n{of_same_documents}"):
         return say("checks.name_missing", name=name)
     return None
 
 
-def missing_figures(claim: str, evidence: str) -> list[str]:
-    return sorted(quantities(_PER_PERIOD.sub("", claim)) - possible_quantities(evidence))
+def located(words: str, passage: StoredPassage) -> Quote | None:
+    """Finds some words in a source, whatever their case, spacing and punctuation. Struck-out words do not count."""
+    text = passage.text
+    if not any(part.kind == "code" for part in passage.parts):
+        text = STRUCK.sub(lambda struck: " " * len(struck[0]), text)
+    places = [n for n, character in enumerate(text) for _ in letters(character)]
+    plain = "".join(map(letters, text))
+    pieces = [piece for piece in map(letters, re.split(r"…|\.\.\.|\(not ticked[^)]*\)", words)) if piece]
+    if not pieces:
+        return None
+    for match in re.finditer(".*?".join(map(re.escape, pieces)), plain):
+        start, end = places[match.start()], places[match.end() - 1] + 1
+        # "5 days" has the letters of the end of "25 days", and "1.5" those of "15".
+        while start and text[start - 1].isalnum() and text[start - 1].isascii():
+            start -= 1
+        around = text[start:end] + re.split(r"\s", text[end : end + 20])[0]
+        if numbers(words) <= numbers(around):
+            return Quote(passage, start, end)
+    return None
 
 
-def opposed(claim: str, evidence: str) -> str | None:
-    """Returns a reason if the evidence says nearly the same, but of another party or with the opposite negation."""
-    if swap := _swapped(claim, evidence):
-        return say("checks.party_swapped", meant=swap[1], said=swap[0])
-    return say("checks.negation_reversed") if _is_reversed(claim, evidence) else None
+def same_sentence(statement: str, passage: StoredPassage) -> Quote | None:
+    """Finds the statement as a whole sentence of a source. A part will not do, as it may drop what reverses it."""
+    wanted = _PARAGRAPH_NUMBER.sub("", statement)
+    for sentence in sentences_of(passage):
+        text = _PARAGRAPH_NUMBER.sub("", sentence.text)
+        if letters(wanted) == letters(text) and numbers(wanted) == numbers(text) and not _is_annulled(text):
+            return sentence
+    return None
 
 
-def is_negated(text: str) -> bool:
-    return NEGATION.search(text) is not None
+def _is_annulled(text: str) -> bool:
+    return "☐" in text or STRUCK.search(text) is not None
 
 
-def is_restricted(text: str) -> bool:
-    return IMPLIED_NEGATION.search(text) is not None
+def _in_full(text: str) -> str:
+    return _ABBREVIATED.sub(lambda match: f"{match[1]} {_ABBREVIATIONS[match[2].lower()]}", text)
 
 
-def without_negation(text: str) -> str:
-    return NEGATION.sub(" ", text)
+def _is_grounded(passage: StoredPassage, grounds: Grounds) -> bool:
+    """A calculation reads no table, so it proves a figure only if its own figures come from somewhere."""
+    if not isinstance(passage, DerivedSource) or passage.revisions:
+        return True
+    earlier = list(grounds.sources.values())
+    known = values_in(evidence_in(earlier[: earlier.index(passage)]) + grounds.said) | COMMON_FACTORS
+    shares = {f"{float(value) / 100:.15g}" for value in known if value.count(".") < 2}
+    return possible_quantities(" ".join(re.findall(r"(?<![\w.])\d[\d.]*", passage.sql))) <= known | shares
 
 
-def _missing_month(claim: str, evidence: str, stated: set[str]) -> str | None:
+def _is_translated(statement: str, evidence: str) -> bool:
+    """Names are transliterated and quotations translated, and other languages capitalise other words."""
+    if language_of(statement) != language_of(evidence):
+        return True
+    return len(terms(statement)) > 5 and overlap(statement, evidence) < _LEAST_SHARED_IN_ONE_LANGUAGE
+
+
+def _missing_month(statement: str, evidence: str) -> str | None:
     for n, month in enumerate(MONTHS, 1):
-        in_figures = str(n) in stated and re.search(rf"(?<!\d)0?{n}(?:월|[/.-] ?\d)|\d[/.-]0?{n}(?!\d)", evidence)
-        if (
-            re.search(rf"(?<=. ){month.title()}\b", claim)
-            and not in_figures
-            and not re.search(rf"\b{month[:3]}", fold(evidence))
-        ):
+        in_figures = re.search(rf"(?<!\d)0?{n}(?: ?월|[/.-] ?\d)|\d[/.-] ?0?{n}(?!\d)", evidence)
+        is_named = re.search(rf"(?<=. ){month.title()}\b", statement)
+        if is_named and not in_figures and not re.search(rf"\b{month[:3]}", fold(evidence)):
             return month.title()
     return None
 
 
-def _missing_name(claim: str, evidence: str) -> str | None:
-    """Returns a name that the evidence lacks.
-
-    A name may be shortened, or lengthened by a title, so it is missing only if its last word is.
-    """
-    if language_of(claim) == "en" and language_of(evidence) == "ko":  # names are transliterated
-        return None
+def _missing_name(statement: str, evidence: str) -> str | None:
+    """A name may be shortened, or lengthened by a title, so it is missing only if its last word is."""
     evidence_terms = set(terms(evidence))
     evidence_letters = letters(evidence)
     initials = "".join(word[0] for word in re.findall(r"\w+", fold(evidence)) if word not in ("of", "and", "the"))
-    for name in names(_ABBREVIATION_DEFINED.sub("", claim)):
+    for name in names(_ABBREVIATION_DEFINED.sub("", statement).replace("; ", ". ")):
         # Of "HIV-positive" the name is HIV, and of "Duke of Sussex" either end will do.
         ends = [re.findall(r"[A-ZÀ-Þ]\w*", half)[-1] for half in name.split(" of ") if re.search("[A-ZÀ-Þ]", half)]
         if ends and not any(_is_held(word, evidence_terms, evidence_letters, initials) for word in ends):
@@ -90,55 +167,3 @@ def _is_held(word: str, evidence_terms: set[str], evidence_letters: str, initial
         abbreviation = letters(word.removesuffix("s"))
         return abbreviation in initials or abbreviation in evidence_terms
     return len(plain) > 3 and (plain[:5] if plain.isalpha() else plain) in evidence_letters
-
-
-def _swapped(claim: str, evidence: str) -> tuple[str, str] | None:
-    """Finds a claim that is a sentence of the evidence with one party put for another: "tenant" for "landlord".
-
-    Returns the claim's word and the sentence's. The claim's word is no synonym, since the evidence uses it too, for
-    something else.
-    """
-    claim_words = _content_words(claim)
-    if len(claim_words) < 3:
-        return None
-    evidence_terms = set(map(word_terms, _content_words(evidence)))
-    swap = None
-    for start, end in spans_of(evidence):
-        sentence_words = _content_words(evidence[start:end])
-        if set(map(word_terms, claim_words)) <= set(map(word_terms, sentence_words)):
-            return None
-        pairs = zip(claim_words, sentence_words, strict=False)
-        differing = [(claimed, stated) for claimed, stated in pairs if word_terms(claimed) != word_terms(stated)]
-        differs_in_one_word = len(sentence_words) >= len(claim_words) and len(differing) == 1
-        if differs_in_one_word and word_terms(differing[0][0]) in evidence_terms:
-            swap = differing[0]
-    return swap
-
-
-def _content_words(text: str) -> list[str]:
-    return [word for word in words(text) if word_terms(word)]
-
-
-def _is_reversed(claim: str, evidence: str) -> bool:
-    """Whether the evidence says the same with the opposite negation.
-
-    Only clauses with nearly the claim's own words count, since elsewhere a "not" may belong to something else.
-    """
-    claim_terms = set(terms(NEGATION.sub(" ", claim)))
-    clauses = [
-        clause
-        for span in spans_of(evidence)
-        for clause in re.split(r";|, (?:but|and|while) |지만 ", evidence[slice(*span)])
-    ]
-    alike = []
-    for clause in clauses:
-        clause_terms = set(terms(NEGATION.sub(" ", clause)))
-        if len(claim_terms & clause_terms) >= max(2, 0.8 * len(claim_terms), 0.6 * len(clause_terms)):
-            alike.append(clause)
-    return bool(alike) and all(_are_opposed(claim, clause) for clause in alike)
-
-
-def _are_opposed(one: str, other: str) -> bool:
-    """Whether just one of the texts is negated, and the other has no word that implies a negation."""
-    negated = [text for text in (one, other) if NEGATION.search(text)]
-    return len(negated) == 1 and not IMPLIED_NEGATION.search(other if negated[0] is one else one)

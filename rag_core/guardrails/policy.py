@@ -1,29 +1,25 @@
-"""The one policy that every written answer passes through."""
+"""The limits on a written answer, and what becomes of a sentence that fails its check."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from rag_core.guardrails import violations
-from rag_core.guardrails.citing import Checked, Checker
 from rag_core.guardrails.claims import Claim
+from rag_core.guardrails.grounds import Checked, whole_sentences
 from rag_core.guardrails.violations import GuardrailError
-from rag_core.messages import Language, say
-from rag_core.storage.records import Quote, StoredPassage
-from rag_core.text.language import language_of
-from rag_core.text.normalising import letters
+from rag_core.messages import say
+from rag_core.quoting.drafts import Line
+from rag_core.reading.blocks import cells_of
+from rag_core.storage.records import Quote
 
 _WINDOW_MARGIN = 0.05
 
 
 @dataclass
-class CheckedReply:
-    checked: list[Checked] = field(default_factory=list)
-    """Every sentence that was checked, dropped ones too."""
-    kept: list[Checked] = field(default_factory=list)
-    mended: list[GuardrailError] = field(default_factory=list)
+class Edited:
+    lines: list[Line] = field(default_factory=list)
+    breaches: list[GuardrailError] = field(default_factory=list)
     """The breaches of the policy that were put right. The user is told of them."""
-    fatal: GuardrailError | None = None
-    """Why the reply cannot be used at all."""
 
 
 @dataclass(frozen=True)
@@ -39,69 +35,85 @@ class Policy:
     def prompt_tokens(self, window: int) -> int:
         return int(window * (1 - _WINDOW_MARGIN)) - self.answer_tokens(window)
 
-    def review(
-        self, reply: str, checker: Checker, language: Language, *, was_cut_off: bool = False, is_partial: bool = False
-    ) -> CheckedReply:
-        """The last sentence of a partial reply is left out, since its end or its marker may be yet to come."""
-        review = CheckedReply()
-        sources = checker.sources
-        claims = checker.claims(reply)
-        if is_partial:
-            claims = claims[:-1]
-        claims = self._within_length(claims, was_cut_off, review)
-        if _is_in_wrong_language(claims, sources, language):
-            review.fatal = violations.WrongLanguageError(say("checks.wrong_language"))
-            return review
-        if unknown := sorted({n for claim in claims for n in claim.markers} - sources.keys()):
-            listed = ", ".join(map(str, unknown))
-            review.mended.append(violations.UnknownCitationError(say("checks.unknown_citation", numbers=listed)))
-        review.checked = list(checker.checked(claims))
-        review.kept = self._within_citations(self._without_unsupported(review), review)
-        if not any(checked.quotes or checked.in_doubt for checked in review.kept):
-            review.fatal = violations.NothingSupportedError(say("checks.nothing_supported"))
-        return review
-
-    def _within_length(self, claims: list[Claim], was_cut_off: bool, review: CheckedReply) -> list[Claim]:
-        """Returns the claims that fit the length limit. Small models loop, so a repeated sentence is kept once."""
+    def within_length(self, claims: list[Claim], *, was_cut_off: bool = False) -> list[Claim]:
+        """Returns the whole sentences that fit the limit on length."""
         if was_cut_off and claims and not claims[-1].text.endswith((".", "!", "?")):
             claims = claims[:-1]
-        distinct: dict[str, Claim] = {}
-        for claim in claims:
-            distinct.setdefault("".join(claim.text.split()), claim)
-        fitting, size = [], 0
-        for claim in distinct.values():
+        size = 0
+        for n, claim in enumerate(claims):
             size += len(claim.text)
-            if size <= self.max_answer_chars:
-                fitting.append(claim)
-        if was_cut_off or size > self.max_answer_chars:
-            review.mended.append(violations.AnswerTooLongError(say("checks.answer_cut_short")))
-        return fitting
+            if size > self.max_answer_chars:
+                return claims[:n]
+        return claims
 
-    def _without_unsupported(self, review: CheckedReply) -> list[Checked]:
-        if count := sum(checked.support == "unsupported" for checked in review.checked):
-            key = "checks.unsupported_removed" if self.strict else "checks.unsupported_marked"
-            review.mended.append(violations.UnsupportedSentenceError(say(key, count=count)))
-        return [checked for checked in review.checked if not (self.strict and checked.support == "unsupported")]
+    def edit(self, checked: Sequence[Checked]) -> Edited:
+        """Puts the passage's own words in place of a false sentence, and marks or drops an unconfirmed one."""
+        edited = Edited(_with_false_ones_replaced(checked))
+        if count := sum(sentence.finding == "contradicted" for sentence in checked):
+            edited.breaches.append(violations.FalseSentenceError(say("checks.false_replaced", count=count)))
+        if self.strict and (count := sum(line.support == "unsupported" for line in edited.lines)):
+            edited.lines = _without_unconfirmed(edited.lines)
+            edited.breaches.append(violations.UnsupportedSentenceError(say("checks.unsupported_removed", count=count)))
+        elif count := sum(line.support == "unsupported" for line in edited.lines):
+            edited.breaches.append(violations.UnsupportedSentenceError(say("checks.unsupported_marked", count=count)))
+        return self._within_citations(edited)
 
-    def _within_citations(self, checked: list[Checked], review: CheckedReply) -> list[Checked]:
+    def _within_citations(self, edited: Edited) -> Edited:
         """The answer ends before the sentence that would pass the cap: a claim is never kept without its citation."""
         quotes: set[Quote] = set()
-        for n, sentence in enumerate(checked):
-            quotes.update(sentence.quotes)
+        for n, line in enumerate(edited.lines):
+            quotes.update(() if line.support == "computed" else line.quotes)
             if len(quotes) > self.max_citations:
-                message = say("checks.too_many_citations", count=self.max_citations)
-                review.mended.append(violations.TooManyCitationsError(message))
-                return checked[:n]
-        return checked
+                breach = violations.TooManyCitationsError(say("checks.too_many_citations", count=self.max_citations))
+                return Edited(edited.lines[:n], [*edited.breaches, breach])
+        return edited
 
 
-def _is_in_wrong_language(claims: list[Claim], sources: Mapping[int, StoredPassage], language: Language) -> bool:
-    """Quotes and code stay as written, so only the model's own words count."""
-    quotable = letters(" ".join(passage.text for passage in sources.values()))
-    own_words = " ".join(
-        claim.text for claim in claims if claim.layout != "code" and letters(claim.text) not in quotable
-    )
-    # The first range covers Japanese and Chinese, and the second runs from Cyrillic to Arabic.
-    foreign_chars = sum("\u3040" <= char <= "\u9fff" or "\u0400" <= char <= "\u06ff" for char in own_words)
-    in_other_script = foreign_chars > len(own_words) / 2
-    return len(letters(own_words)) > 10 and (in_other_script or language_of(own_words) != language)
+def as_line(checked: Checked) -> Line:
+    claim = checked.claim
+    return Line(claim.text, checked.support, checked.quotes, claim.layout, claim.prefix, finding=checked.finding)
+
+
+def _with_false_ones_replaced(checked: Sequence[Checked]) -> list[Line]:
+    """The words that replace a table's row wait for the end of the table."""
+    lines: list[Line] = []
+    after_table: list[Line] = []
+    for sentence in checked:
+        claim = sentence.claim
+        if claim.layout != "row":
+            lines += after_table
+            after_table = []
+        if sentence.finding != "contradicted":
+            lines.append(as_line(sentence))
+            continue
+        own_words = [Line(quote.text, "quoted", (quote,)) for quote in map(whole_sentences, sentence.quotes)]
+        if claim.layout == "header_row":
+            lines.append(_blank_header(claim.text))
+        if claim.layout.endswith("row"):
+            after_table += own_words
+        elif claim.layout in ("code", "heading"):
+            lines += own_words
+        else:
+            lines.append(replace(own_words[0], layout=claim.layout, prefix=claim.prefix))
+            lines += [replace(line, layout="continuation") for line in own_words[1:]]
+    return lines + after_table
+
+
+def _without_unconfirmed(lines: list[Line]) -> list[Line]:
+    """A sentence that followed a dropped one on its line takes over its place."""
+    kept = []
+    dropped: Line | None = None
+    for line in lines:
+        if line.support == "unsupported" and line.layout == "header_row":
+            kept.append(_blank_header(line.text))
+        elif line.support == "unsupported":
+            dropped = dropped if line.layout == "continuation" else line
+        else:
+            takes_over = dropped and line.layout == "continuation"
+            kept.append(replace(line, layout=dropped.layout, prefix=dropped.prefix) if dropped and takes_over else line)
+            dropped = None
+    return kept
+
+
+def _blank_header(header: str) -> Line:
+    return Line("|" + "  |" * len(cells_of(header)), layout="header_row")

@@ -21,8 +21,8 @@ class TooManyCitationsError(GuardrailError):
     code = "too_many_citations"
 
 
-class WrongLanguageError(GuardrailError):
-    code = "wrong_language"
+class FalseSentenceError(GuardrailError):
+    code = "sentences_replaced"
 
 
 class UnknownCitationError(GuardrailError):

@@ -2,13 +2,14 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from rag_core.errors import ChatError, FootnoteError, cause_of, without_paths
 from rag_core.messages import joined, say
 from rag_core.schemas import CheckTrace, ModelCall, Notice, SearchTrace, StepTrace, ToolCall
+from rag_core.storage.records import StoredPassage
 
 logger = logging.getLogger(__name__)
 
@@ -24,6 +25,8 @@ class AnswerLog:
     tool_calls: list[ToolCall] = field(default_factory=list)
     searches: list[SearchTrace] = field(default_factory=list)
     model_calls: list[ModelCall] = field(default_factory=list)
+    shown: dict[int, str] = field(default_factory=dict)
+    """The revisions that the language model has seen anything of, each with its document's id."""
     checks: list[CheckTrace] = field(default_factory=list)
     has_lost_model: bool = False
     """The language model has failed once, so the rest of the answer does without it and does not wait for it again."""
@@ -33,6 +36,10 @@ class AnswerLog:
 
     def notice(self, code: str, message: str) -> None:
         self.notices.append(Notice(code=code, message=message))
+
+    def note_shown(self, passages: Iterable[StoredPassage]) -> None:
+        for passage in passages:
+            self.shown |= {revision: f"d{document}" for revision, document in passage.origins.items()}
 
     def check_wanted(self) -> None:
         if self.stop.is_set():

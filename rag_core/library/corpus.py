@@ -17,13 +17,12 @@ from rag_core.library.reference_graph import Graph
 from rag_core.library.rights import Rights
 from rag_core.library.upkeep import mending, restore_index
 from rag_core.messages import say
-from rag_core.models.chat_model import ChatModel
 from rag_core.models.embedder import Embedder
 from rag_core.models.local_models import LocalModels
 from rag_core.models.vectors import Vectors
 from rag_core.settings import Settings
 from rag_core.storage.catalog import Catalog
-from rag_core.storage.records import LiveRevision, StoredPassage
+from rag_core.storage.records import LiveRevision, OutlineEntry, StoredPassage
 from rag_core.storage.store import Store
 
 T = TypeVar("T")
@@ -40,6 +39,13 @@ class DocumentText:
         """Returns the passages from position `start` up to `stop`, in reading order."""
         return self._catalog.passages_of(self.revision, start, stop)
 
+    def outline(self) -> list[OutlineEntry]:
+        return self._catalog.outline_of(self.revision)
+
+    def length(self) -> int:
+        """Returns the number of characters."""
+        return sum(entry.characters for entry in self.outline())
+
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
@@ -53,7 +59,6 @@ class Corpus:
     """The documents in scope."""
     is_selection: bool = False
     """True if the asker chose the documents in scope one by one."""
-    chat_model: ChatModel | None = None
     log: AnswerLog = field(default_factory=AnswerLog)
 
     def only(self, revisions: Iterable[int]) -> "Corpus":
@@ -65,6 +70,10 @@ class Corpus:
         """Gives a view in which these documents do not exist."""
         readable = {revision: document for revision, document in self.readable.items() if revision not in revisions}
         return replace(self, readable=readable).only(self.revisions) if revisions else self
+
+    def sealed(self) -> "Corpus":
+        """Gives a view in which nothing outside the scope exists. A language model's tools get such a view."""
+        return replace(self, readable={document.id: document for document in self.documents})
 
     @cached_property
     def revisions(self) -> list[int]:
@@ -91,6 +100,10 @@ class Corpus:
     def passages_near(self, passage: StoredPassage, before: int, after: int) -> list[StoredPassage]:
         """Gives the passage together with up to `before` passages before it and `after` passages after it."""
         return self.text_of(passage.revision).passages(passage.position - before, passage.position + after + 1)
+
+    def picture_of(self, document: LiveRevision, page: int) -> bytes | None:
+        """Draws a page as a JPEG. Gives None for a file that has no pages to draw."""
+        return evidence.picture_of(self._store, self.readable[document.id], page)
 
     @cached_property
     def graph(self) -> Graph:

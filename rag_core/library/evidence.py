@@ -36,7 +36,15 @@ def page_image(store: Store, rights: Rights, passage_id: str, page: int, quote: 
     quote_to_mark = quote if page - (passage.page or 1) in (0, 1) else ""
     is_sequel = page != passage.page
     data = store.originals.get(cited.content_hash)
-    arguments = (data, page, quote_to_mark, text_before_quote, is_sequel, passage.by_ocr)
+    return _drawn(data, page, quote_to_mark, text_before_quote, is_sequel, passage.by_ocr)
+
+
+def picture_of(store: Store, document: LiveRevision, page: int) -> bytes | None:
+    data = store.originals.get(document.content_hash)
+    return _drawn(data, page, "", "", False).jpeg if has_pictures_of_pages(data[:1024]) else None
+
+
+def _drawn(*arguments: object) -> PageImage:
     image: PageImage = call_in_subprocess(
         "rag_core.reading.formats.pdf.page_images:show", arguments, _PAGE_IMAGE_SECONDS
     )

@@ -1,11 +1,11 @@
-"""`ChatModel` wraps a language model's server: it retries, knows the context window, and strips out thinking."""
+"""`ChatModel` wraps a language model's server: it retries, knows what the model can do, and strips out thinking."""
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
 from tenacity import RetryCallState, Retrying, retry_if_exception, wait_exponential
 
 from rag_core.errors import ChatError
@@ -13,6 +13,7 @@ from rag_core.messages import say, with_values_changed
 from rag_core.models.backends.chat_protocol import (
     CAUTIOUS_WINDOW,
     ROOM_TO_THINK,
+    Abilities,
     ChatCall,
     ChatMessage,
     ModelReply,
@@ -23,10 +24,10 @@ from rag_core.settings import Settings
 from rag_core.text.normalising import clean
 
 T = TypeVar("T")
-Shape = TypeVar("Shape", bound=BaseModel)
 OnText = Callable[[str], None]
 
 _WORTH_RETRYING = ("busy", "server", "broken")
+_ABOUT_TOOLS = re.compile(r"\btool|function.call", re.I)
 _LONGEST_PAUSE = 30
 _MOST_CHARACTERS = 200_000
 _ECHOES_PROMPT = "</source>"
@@ -40,20 +41,38 @@ _HALF_A_TAG = re.compile(r"</?[a-z]{0,9}\Z", re.I)
 class ChatModel:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._window: int | None = None
+        self._abilities: Abilities | None = None
+        self._refused_tools = False
         self._thinks_first = False
         self._thinks = False
-        self.count = counter_for(settings.model_name)
+
+    @property
+    def abilities(self) -> Abilities:
+        """Asks the server, until it has answered once. Raises `ChatError`."""
+        if self._abilities is None:
+            self._abilities = self._retrying(self._server.abilities)
+        return self._abilities or Abilities(CAUTIOUS_WINDOW)
 
     @property
     def window(self) -> int:
-        if self._window is None:
-            self._window = self._retrying(self._server.window)
-        return self._window or CAUTIOUS_WINDOW
+        return self.abilities.window
+
+    @property
+    def calls_tools(self) -> bool:
+        """Says whether the model is offered tools. If not, it gets a short prompt and asks for searches in text."""
+        if self._refused_tools:
+            return False
+        if self._settings.llm_tools is not None:
+            return self._settings.llm_tools
+        return self.abilities.has_tools and not self.abilities.is_small
+
+    def count(self, text: str) -> int:
+        is_small = self._abilities is None or self._abilities.is_small
+        return counter_for(self._settings.model_name, is_small=is_small)(text)
 
     def narrow(self, window: int) -> None:
         """Lowers the window, once the server has shown that it holds less than was thought."""
-        self._window = min(self.window, window)
+        self._abilities = replace(self.abilities, window=min(self.window, window))
 
     def complete(
         self,
@@ -61,33 +80,29 @@ class ChatModel:
         max_tokens: int,
         *,
         schema: dict[str, Any] | None = None,
+        tools: Sequence[dict[str, Any]] = (),
+        may_call_tools: bool = True,
         on_text: OnText | None = None,
     ) -> ModelReply:
         """Asks for a reply. `on_text` gets the whole reply so far, each time it grows. Raises `ChatError`."""
         free = self.window - sum(self.count(message["content"]) for message in messages) - max_tokens
         room = max(0, min(ROOM_TO_THINK, free)) if self._thinks else 0
-        request = ChatCall(messages, max_tokens + room, self.window, schema)
+        temperature = 0 if schema else self._settings.temperature
+        request = ChatCall(messages, max_tokens + room, self.window, schema, tools, may_call_tools, temperature)
         received: list[str] = []
-        reply = self._retrying(lambda: self._read(request, received, on_text), may_retry=lambda: not any(received))
+        reply = self._retrying(lambda: self._ask(request, received, on_text), may_retry=lambda: not any(received))
         ran_out_while_thinking = reply.finish == "length" and (reply.is_thinking or not reply.text)
         if not ran_out_while_thinking:
             return reply
         # Thinking counts against the limit, so this model's later calls get room for it, if the window has any.
         if not self._thinks:
             self._thinks = True
-            return self.complete(messages, max_tokens, schema=schema, on_text=on_text)
+            return self.complete(
+                messages, max_tokens, schema=schema, tools=tools, may_call_tools=may_call_tools, on_text=on_text
+            )
         if not reply.text:
             raise ChatError("rejected", say("models.only_thought"))
         return reply
-
-    def structured(self, messages: Sequence[ChatMessage], shape: type[Shape], max_tokens: int = 200) -> Shape | None:
-        """Asks for a JSON reply of this shape. Returns None if the reply is not of that shape."""
-        schema = _strict(shape.model_json_schema())
-        json_object = re.search(r"\{.*\}", self.complete(messages, max_tokens, schema=schema).text, re.S)
-        try:
-            return shape.model_validate_json(json_object[0]) if json_object else None
-        except ValidationError:
-            return None
 
     @cached_property
     def _server(self) -> Server:
@@ -99,18 +114,27 @@ class ChatModel:
 
         return OpenAICompatible(self._settings)
 
+    def _ask(self, request: ChatCall, received: list[str], on_text: OnText | None) -> ModelReply:
+        """A server that has no tool calling says so only by refusing a request that offers tools."""
+        try:
+            return self._read(request, received, on_text)
+        except ChatError as error:
+            is_first_offer = request.tools and all(message["role"] != "tool" for message in request.messages)
+            if is_first_offer and error.fault in ("rejected", "server") and _ABOUT_TOOLS.search(str(error)):
+                self._refused_tools = True
+                raise ChatError("no_tools", str(error)) from error
+            raise
+
     def _read(self, request: ChatCall, received: list[str], on_text: OnText | None) -> ModelReply:
         text = ""
-        prompt_tokens: int | None = None
+        reply = ModelReply()
         finish: str | None = None
-        has_thought = False
         for piece in self._server.stream(request):
             received.append(piece.text)
             text += piece.text
-            prompt_tokens = piece.prompt_tokens or prompt_tokens
+            reply = _with_piece(reply, piece)
             finish = piece.finish or finish
-            has_thought |= piece.is_thinking
-            if finish == "content_filter":
+            if finish and finish.startswith("content_filter"):  # Gemini adds its reason, such as RECITATION.
                 raise ChatError("rejected", say("models.withheld"))
             if on_text and piece.text and (not self._thinks_first or began_by_thinking(text)):
                 on_text(self._fit_to_show(without_thinking(text, is_partial=True)))
@@ -123,11 +147,11 @@ class ChatModel:
         if finish is None:
             raise ChatError("broken", say("models.broke_off"))
         self._thinks_first = began_by_thinking(text)
-        return ModelReply(
-            self._fit_to_show(without_thinking(text)).rstrip(),
-            prompt_tokens,
-            finish,
-            has_thought or without_thinking(text) != text.lstrip(),
+        return replace(
+            reply,
+            text=self._fit_to_show(without_thinking(text)).rstrip(),
+            finish=finish,
+            is_thinking=reply.is_thinking or without_thinking(text) != text.lstrip(),
         )
 
     def _retrying(self, call: Callable[[], T], may_retry: Callable[[], bool] = lambda: True) -> T:
@@ -153,13 +177,15 @@ class ChatModel:
         return clean(text)
 
 
-def _strict(schema: dict[str, Any]) -> dict[str, Any]:
-    """Adapts a schema to OpenAI's strict mode: every field is required, none has a default, and no other is allowed."""
-    for definition in [schema, *schema.get("$defs", {}).values()]:
-        definition |= {"additionalProperties": False, "required": list(definition["properties"])}
-        for field in definition["properties"].values():
-            field.pop("default", None)
-    return schema
+def _with_piece(reply: ModelReply, piece: ModelReply) -> ModelReply:
+    """Adds all that a piece brings, apart from its text."""
+    return ModelReply(
+        prompt_tokens=piece.prompt_tokens or reply.prompt_tokens,
+        reply_tokens=piece.reply_tokens or reply.reply_tokens,
+        is_thinking=piece.is_thinking or reply.is_thinking,
+        calls=reply.calls + piece.calls,
+        echo=piece.echo or reply.echo,
+    )
 
 
 def _pause(state: RetryCallState) -> float:

@@ -21,15 +21,20 @@ def estimate(text: str) -> int:
     return sum(map(_cost, _PIECE.findall(text)))
 
 
+def usual(text: str) -> int:
+    """Errs a little on the high side for the tokenizers of large models, which spend far less on Korean."""
+    return math.ceil(sum(_cost(piece) if piece.isascii() else 1.3 for piece in _PIECE.findall(text)))
+
+
 def at_least(text: str) -> int:
     """Errs on the low side. A server that reports fewer than this did not read the whole prompt."""
     return len(text.split())
 
 
-def counter_for(model: str) -> Counter:
+def counter_for(model: str, *, is_small: bool) -> Counter:
     """Returns an exact counter only for OpenAI's models, since tiktoken's count can be far too low for others."""
     is_openai = re.match(r"gpt-(?!3|4(-|$))|chatgpt|o\d", model)
-    return (_exact() if is_openai else None) or estimate
+    return (_exact() if is_openai else None) or (estimate if is_small else usual)
 
 
 def _cost(piece: str) -> int:

@@ -38,6 +38,12 @@ class Weights(Frozen):
     """Gives the log odds that the document has such a clause at all."""
     supported: dict[str, float]
     """Gives the log odds that a passage supports a written sentence."""
+    contradicted: dict[str, float]
+    """Gives the log odds that a passage says otherwise than a written sentence."""
+    least_to_tick: float
+    """From this probability from `supported` on, the local check confirms a sentence."""
+    least_to_deny: float
+    """From this probability from `contradicted` on, the local check says that a sentence is false."""
 
 
 @cache

@@ -52,6 +52,7 @@ class Draft:
     kind: DraftKind = "passage"
     read: list[list[StoredPassage]] = field(default_factory=list)
     """For a summary, the passages that were read of each document."""
+    checked_by: Literal["model", "local"] | None = None
 
     @property
     def refused(self) -> bool:

@@ -49,7 +49,7 @@ def quoted_in(corpus: Corpus, answer: Turn) -> list[Unit]:
 
 
 def _cited_units(corpus: Corpus, answer: Turn) -> list[Unit]:
-    ids = [int(citation.passage_id[1:]) for citation in answer.citations]
+    ids = [int(citation.passage_id[1:]) for citation in answer.citations if citation.passage_id[0] == "p"]
     passages = {f"p{passage.id}": passage for passage in corpus.passages(ids)} if ids else {}
     units = []
     for citation in answer.citations:

@@ -4,14 +4,18 @@ from dataclasses import replace
 
 from rag_core.feature import Question, Request
 from rag_core.library.corpus import Corpus
+from rag_core.library.tools import ModelTool
 from rag_core.quoting.drafts import Draft
 from rag_core.review.cross_references import followed
 from rag_core.review.survey import Survey, surveyed
+from rag_core.review.tool import ReviewCall
 from rag_core.search.evidence import Evidence
 from rag_core.search.naming import ANY_CONTRACT, ANY_DOCUMENT, KINDS_OF_DOCUMENT, each_named, name_terms
 from rag_core.search.versions_named import versions_named, without_versions
 from rag_core.storage.records import LiveRevision
 from rag_core.text.terms import terms
+
+TOOLS: list[type[ModelTool]] = [ReviewCall]
 
 
 def recognise(question: Question, corpus: Corpus) -> Survey | None:

@@ -33,6 +33,10 @@ class Survey(DirectRequest):
     subject: str
     documents: list[LiveRevision]
 
+    @property
+    def documents_meant(self) -> list[LiveRevision]:
+        return self.documents
+
 
 def surveyed(request: Survey, corpus: Corpus) -> Draft:
     language = request.question.language

@@ -12,14 +12,16 @@ from rag_core.schemas.tables import Computation
 from rag_core.schemas.traces import CandidateTrace, SearchTrace, Trace
 
 RouteType = Literal["question", "summary", "chitchat", "unknown"]
-Support = Literal["quoted", "supported", "unsupported", "computed", "framing"]
+Support = Literal["quoted", "supported", "inferred", "unsupported", "computed", "framing"]
 Certainty = Literal["sure", "unsure", "none"]
-Layout = Literal["paragraph", "continuation", "heading", "item", "code", "header_row", "row"]
+Layout = Literal["paragraph", "continuation", "line", "heading", "item", "code", "header_row", "row"]
 
 
 class TurnCitation(Frozen):
-    passage_id: str = Field(pattern=r"^p[0-9]{1,15}$")
+    passage_id: str = Field(pattern=r"^[pr][0-9]{1,15}$")
     span: tuple[int, int]
+    sql: str | None = Field(default=None, max_length=20_000)
+    """For a query's result, the query. It is run again for a follow-up."""
 
 
 class Turn(Frozen):
@@ -39,6 +41,7 @@ class Route(Frozen):
 
 class Located(Frozen):
     passage_id: str
+    """It starts with `p` for a document's own text, and with `r` for a result, such as a query's rows."""
     document_id: str
     source: str
     page: int | None
@@ -47,6 +50,18 @@ class Located(Frozen):
     """The number of the section, article or clause that the passage is in."""
     group: Literal["provision", "case"] | None = None
     by_ocr: bool = False
+    drawn_from: tuple[str, ...] = ()
+    """For a result, the ids of all the documents that it was made from."""
+    sql: str | None = None
+    """For a query's result, the query."""
+
+    @property
+    def is_result(self) -> bool:
+        return self.passage_id.startswith("r")
+
+    @property
+    def document_ids(self) -> tuple[str, ...]:
+        return self.drawn_from if self.is_result else (self.document_id,)
 
     @property
     def place(self) -> str:
@@ -86,7 +101,8 @@ class Sentence(Frozen):
     citations: list[int] = []
     support: Support
     layout: Layout = "paragraph"
-    """The kind of block that the sentence starts. A `continuation` follows the one before it on the same line."""
+    """The kind of block that the sentence starts. A `continuation` follows the one before it on the same line, and
+    a `line` on the next line of the same paragraph."""
     prefix: str = ""
     """An item's indentation and bullet or number, or a code block's language."""
     emphasis: tuple[int, int] | None = None
@@ -125,12 +141,17 @@ class Answer(Frozen):
     surveyed: Surveyed | None = None
     choices: list[str] = []
     """If the question can be read in several ways, this has a question for each reading."""
+    checked_by: Literal["model", "local"] | None = None
+    """Which check the sentences went through. It is null for an answer that only quotes."""
     trace: Trace
     seconds: float
 
     def as_turn(self) -> Turn:
         """Gives the answer as a message for the history of a later question."""
-        cited = [TurnCitation(passage_id=citation.passage_id, span=citation.span) for citation in self.citations]
+        cited = [
+            TurnCitation(passage_id=citation.passage_id, span=citation.span, sql=citation.sql)
+            for citation in self.citations
+        ]
         return Turn(role="assistant", content=self.answer, citations=cited)
 
     def place_of(self, passage_id: str) -> tuple[int, CandidateTrace | None]:
@@ -165,12 +186,14 @@ class Answer(Frozen):
 class Event(Frozen):
     """One event from `Assistant.stream`: a `step` begins, some unchecked `text` arrives, or, last, the `answer`.
 
-    Text belongs to the step before it: a new `write` or `quote` step withdraws it. `checked` text comes only on
+    Text belongs to the step before it: a new step other than `guard` withdraws it. `checked` text comes only on
     request. It is the final answer's text, piece by piece, unless the model fails later.
     """
 
     type: Literal["step", "text", "checked", "answer"]
     step: str | None = None
+    doing: Wording | None = None
+    """What a step is doing, in words, where there is more to say than its name."""
     text: str | None = None
     answer: Answer | None = None
 

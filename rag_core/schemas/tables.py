@@ -1,7 +1,4 @@
-"""A question about a table, as the one typed query that is computed, and its result.
-
-The class docstrings of `TableQuery` and its parts are in the JSON schema that the language model is sent.
-"""
+"""A question about a table, as the one typed query that is computed, and its result."""
 
 from decimal import Decimal
 from typing import Literal

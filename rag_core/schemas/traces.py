@@ -50,13 +50,16 @@ class ToolCall(Frozen):
 
 class ModelCall(Frozen):
     purpose: str
-    """What the reply was: search, answer, decline, malformed or summary."""
+    """What the reply was: tools, search, answer, decline, malformed, notes or verdicts."""
+    prompt: str = ""
+    """What was sent, apart from the conversation and what an earlier call had sent already."""
     reply: str
     sources: dict[int, str]
     """The passages in the prompt, by the number that the model saw."""
     prompt_tokens: int
-    passages_trimmed: int
-    turns_trimmed: int
+    reply_tokens: int | None = None
+    passages_trimmed: int = 0
+    turns_trimmed: int = 0
     trimmed: list[str] = []
     """The passages that were left out to make the prompt fit."""
 
@@ -69,6 +72,7 @@ class CheckTrace(Frozen):
     as_cited: bool
     """True if the sentence's own citation marker led to a passage that supports it."""
     support: str
+    finding: str | None = None
     reason: Wording
 
 
@@ -120,5 +124,7 @@ class Trace(Frozen):
     """What the reference graph found, or null for a library with no provisions and no cases."""
     model: str | None = None
     model_calls: list[ModelCall] = []
+    shown: dict[int, str] = {}
+    """The revisions that the model was shown anything of, each with its document's id."""
     checks: list[CheckTrace] = []
     steps: list[StepTrace] = []

@@ -1,6 +1,6 @@
 """`find` gives the evidence for a query. Questions, reviews and versions all go through it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from rag_core.errors import StorageError, cause_of, without_paths
@@ -19,15 +19,11 @@ from rag_core.search.law.inquiry import Inquiry, read_inquiry
 from rag_core.search.law.lookup import Lookup
 from rag_core.search.naming import Match, named_documents
 from rag_core.search.query import Query
-from rag_core.search.ranking import ranked
 from rag_core.search.spelling import corrected
 from rag_core.search.versions_named import VersionsNamed, versions_named
 from rag_core.storage.records import LiveRevision
 
 _WEAK_RELEVANCE = 0.5
-
-InFormalTerms = Callable[[str], str | None]
-"""A function that puts a question into the words that a statute would use."""
 
 
 @tool
@@ -35,14 +31,13 @@ def search(
     corpus: Corpus,
     query: Query,
     documents: Sequence[LiveRevision] | None = None,
-    in_formal_terms: InFormalTerms | None = None,
 ) -> Evidence:
     """Finds the best passages in the given documents, or in all that are in scope."""
     within = corpus if documents is None else corpus.only(document.id for document in documents)
-    return find(within, query, in_formal_terms)
+    return find(within, query)
 
 
-def find(corpus: Corpus, query: Query, in_formal_terms: InFormalTerms | None = None) -> Evidence:
+def find(corpus: Corpus, query: Query) -> Evidence:
     """Finds the best passages and sentences in the versions that the query means, and judges them."""
     versions = VersionsNamed()
     with corpus.log.despite_failure():
@@ -55,7 +50,7 @@ def find(corpus: Corpus, query: Query, in_formal_terms: InFormalTerms | None = N
     if lookup:
         evidence = _find_by_number(corpus, query, lookup)
     else:
-        evidence = _find_by_subject(corpus, query, inquiry, in_formal_terms)
+        evidence = _find_by_subject(corpus, query, inquiry)
     return replace(evidence, searched=corpus.documents, versions=versions, inquiry=inquiry, lookup=lookup)
 
 
@@ -86,9 +81,7 @@ def _find_by_number(corpus: Corpus, query: Query, lookup: Lookup) -> Evidence:
     return judged(corpus, _logged(corpus, search_as_asked(corpus, query, lookup.inquiry, lookup)))
 
 
-def _find_by_subject(
-    corpus: Corpus, query: Query, inquiry: Inquiry | None, in_formal_terms: InFormalTerms | None
-) -> Evidence:
+def _find_by_subject(corpus: Corpus, query: Query, inquiry: Inquiry | None) -> Evidence:
     """Scans the whole document if the query asks for a known kind of clause, and otherwise searches for passages.
 
     An ordinary search may still do better than the scan, so both are run unless the scan settles the question.
@@ -97,22 +90,20 @@ def _find_by_subject(
     with corpus.log.despite_failure():
         clause = find_clause(corpus, query)
     if clause is None:
-        return _find_passages(corpus, query, inquiry, in_formal_terms)
+        return _find_passages(corpus, query, inquiry)
     _logged(corpus, clause.evidence.results)
     evidence = clause.evidence
     if not clause.settles_it:
-        ordinary = _find_passages(corpus, query, inquiry, in_formal_terms)
+        ordinary = _find_passages(corpus, query, inquiry)
         evidence = clause.evidence if clause.outdoes(ordinary) else ordinary
     return replace(evidence, is_about_a_clause=True)
 
 
-def _find_passages(
-    corpus: Corpus, query: Query, inquiry: Inquiry | None, in_formal_terms: InFormalTerms | None
-) -> Evidence:
+def _find_passages(corpus: Corpus, query: Query, inquiry: Inquiry | None) -> Evidence:
     rephrased = _with_spelling_mended(corpus, query)
     results = _logged(corpus, search_as_asked(corpus, query.reworded(rephrased) if rephrased else query, inquiry))
     if inquiry and _needs_formal_terms(corpus, results, inquiry):
-        results, formal = _search_in_formal_terms(corpus, query, results, in_formal_terms)
+        results, formal = _search_in_formal_terms(corpus, query, results)
         rephrased = formal or rephrased
     hop = None
     if second_hop.may_take_two_steps(corpus, results):
@@ -142,22 +133,16 @@ def _needs_formal_terms(corpus: Corpus, results: Results, inquiry: Inquiry) -> b
     return named_documents(corpus, inquiry.asked.rest, Match.PROPER_NAME) is None
 
 
-def _search_in_formal_terms(
-    corpus: Corpus, query: Query, first: Results, in_formal_terms: InFormalTerms | None
-) -> tuple[Results, str | None]:
+def _search_in_formal_terms(corpus: Corpus, query: Query, first: Results) -> tuple[Results, str | None]:
     """Searches the acts again in a statute's words. Returns the better results, and the words that were tried.
 
-    Statutes do not use everyday words. A language model knows their words, and so do cases that tell a similar story.
+    Statutes do not use everyday words, but cases that tell a similar story cite the provisions that apply.
     """
-    words = in_formal_terms(query.text) if in_formal_terms else None
-    if words:
-        results = ranked(corpus, by_subject.search_for_rules(corpus, query.reworded(words)))
-    elif "case" in corpus.kinds and (titles := by_subject.formal_terms(corpus.graph, first)):
-        words = f"{query.own_words} ({titles})"
-        widened = _logged(corpus, by_subject.search_for_rules(corpus, query.reworded(words)))
-        results = by_subject.ranked_as_asked(corpus, widened, first)
-    else:
+    if "case" not in corpus.kinds or not (titles := by_subject.formal_terms(corpus.graph, first)):
         return first, None
+    words = f"{query.own_words} ({titles})"
+    widened = _logged(corpus, by_subject.search_for_rules(corpus, query.reworded(words)))
+    results = by_subject.ranked_as_asked(corpus, widened, first)
     _logged(corpus, results)
     # The provisions displace a manual or a handbook only by answering better.
     is_better = results.sentences and (first.hits[0].passage.kind or results.relevance > first.relevance)

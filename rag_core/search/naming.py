@@ -6,7 +6,9 @@ from enum import IntEnum
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from rag_core.errors import DocumentNotFoundError
 from rag_core.library.corpus import Corpus
+from rag_core.library.scoping import narrowed
 from rag_core.search.candidates import look_up
 from rag_core.storage.records import LiveRevision
 from rag_core.text.normalising import fold, letters, one_line
@@ -61,6 +63,17 @@ def each_named(corpus: Corpus, names: list[str]) -> list[NamedDocuments]:
     """Resolves each name by itself, also within a list such as "Acme and Brisk"."""
     pieces = (piece for name in names for piece in AND.split(name))
     return [named for piece in pieces if (named := named_documents(corpus, piece, Match.SOME_WORDS))]
+
+
+def the_document(corpus: Corpus, name: str) -> LiveRevision:
+    """Gives the one document in scope that a language model means by a name or an id, or raises an error."""
+    try:
+        return narrowed(corpus.documents, {"documents": [name]})[0]
+    except DocumentNotFoundError:
+        named = named_documents(corpus, name, Match.SOME_WORDS)
+        if named is None or len(named.likeliest) > 1:
+            raise
+        return named.likeliest[0]
 
 
 def name_terms(document: LiveRevision) -> set[str]:

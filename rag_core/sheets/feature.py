@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from rag_core.errors import ChatError, InputError
+from rag_core.errors import InputError
 from rag_core.feature import DirectRequest, Question, Request
 from rag_core.library.corpus import Corpus
+from rag_core.library.tools import ModelTool
 from rag_core.messages import Language, listed, say
 from rag_core.quoting.drafts import Draft, own_words
 from rag_core.schemas import TableQuery
@@ -12,17 +13,17 @@ from rag_core.search.evidence import Evidence
 from rag_core.sheets.executing import execute
 from rag_core.sheets.fitting import LEAST_FIT, LONGEST_QUESTION, MOST_TRIED, Fit, fit_of, tidied
 from rag_core.sheets.loading import Table, holding, holds_any, sheets_in, tables_of
-from rag_core.sheets.model_planner import by_model
 from rag_core.sheets.outcomes import failure_of, query, with_assumptions
 from rag_core.sheets.overview import overview
 from rag_core.sheets.planning.planner import plan
+from rag_core.sheets.tool import QueryCall
 from rag_core.storage.records import StoredPassage
 from rag_core.text.word_classes import without_greeting
 
+TOOLS: list[type[ModelTool]] = [QueryCall]
 _MOST_ANSWERED = 6
 _MOST_SUMMARISED = 10
 _BEST_HITS = 2
-_EARLIER_FOR_THE_MODEL = 2
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,8 @@ class FigureRequest(Request):
     def needs_evidence(self) -> bool:
         return not self.fit.is_firm
 
-    def suits_a_model(self, evidence: Evidence) -> bool:
-        return self.yields_to_prose(evidence) and super().suits_a_model(evidence)
+    def suits_a_model_without_tools(self, evidence: Evidence) -> bool:
+        return self.yields_to_prose(evidence) and super().suits_a_model_without_tools(evidence)
 
     def yields_to_prose(self, evidence: Evidence) -> bool:
         """Says whether a passage should answer instead of the table.
@@ -76,11 +77,7 @@ def answer(request: FigureRequest | GivenQuery, evidence: Evidence, corpus: Corp
         return query(corpus, request.table, request.query, language).draft
     if request.yields_to_prose(evidence):
         return None
-    draft = figures(request.fit, corpus, language)
-    is_about_a_sheet = all(_is_in_a_sheet(passage, evidence) for passage in evidence.sources[:1])
-    if draft.refused and request.fit.plans and not draft.choices and is_about_a_sheet:
-        draft = _planned_by_model(request, corpus) or draft
-    return replace(draft, kind="figure")
+    return replace(figures(request.fit, corpus, language), kind="figure")
 
 
 def figures(fit: Fit, corpus: Corpus, language: Language) -> Draft:
@@ -104,31 +101,10 @@ def figures(fit: Fit, corpus: Corpus, language: Language) -> Draft:
     return draft
 
 
-def _planned_by_model(request: FigureRequest, corpus: Corpus) -> Draft | None:
-    if corpus.chat_model is None or corpus.log.has_lost_model:
-        return None
-    question = request.question
-    table = request.fit.plans[0].table
-    earlier = [turn.content for turn in question.history if turn.role == "user"][-_EARLIER_FOR_THE_MODEL:]
-    try:
-        model_query = by_model(corpus.chat_model, table, [*earlier, question.text])
-    except ChatError as error:
-        corpus.log.lose_model(error)
-        return None
-    if model_query is None:
-        return None
-    corpus.log.notice("query_by_model", say("sheets.by_model"))
-    return query(corpus, table, model_query, question.language).draft
-
-
 def amend(draft: Draft, request: Request, evidence: Evidence, corpus: Corpus) -> Draft:
     if draft.kind == "summary":
         return _with_overviews(draft, corpus, request.question.language)
-    if (
-        draft.kind in ("passage", "written", "refusal")
-        and not isinstance(request, FigureRequest)
-        and not evidence.lookup
-    ):
+    if draft.kind in ("passage", "refusal") and not isinstance(request, FigureRequest) and not evidence.lookup:
         for passage in evidence.sources[:_BEST_HITS]:
             if not _is_in_a_sheet(passage, evidence) and (figure := _from_a_document(request, passage, corpus)):
                 return figure

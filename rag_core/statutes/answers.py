@@ -13,7 +13,6 @@ _LEAST_ROOM = 350
 _MENTIONS_SHOWN = 3
 _OWN_QUESTION = 4
 """A question whose subject has this many words asks for more than what the provision says."""
-_SUMMARY_SENTENCES = 2
 
 
 def answer_by_number(lookup: Lookup, evidence: Evidence) -> Draft:
@@ -25,7 +24,7 @@ def answer_by_number(lookup: Lookup, evidence: Evidence) -> Draft:
     return _draft([missing, *(citing_cases.listing(entry, corpus, language) for entry in lookup.entries)], language)
 
 
-def absences(lookup: Lookup, language: Language) -> list[Line]:
+def _absences(lookup: Lookup, language: Language) -> list[Line]:
     """Returns a line for each provision that was asked for and not found, which says why."""
     absent = (entry for entry in lookup.entries if not entry.provision)
     return [provisions.absence(entry, lookup.inquiry.corpus.graph, language) for entry in absent]
@@ -34,7 +33,7 @@ def absences(lookup: Lookup, language: Language) -> list[Line]:
 def _provisions(lookup: Lookup, language: Language, from_cases: Draft | None) -> list[Draft]:
     inquiry, found = lookup.inquiry, lookup.found
     corpus = inquiry.corpus
-    sections = [Draft(absences(lookup, language))]
+    sections = [Draft(_absences(lookup, language))]
     names_an_act = any(reference.act_name for reference in inquiry.asked.references)
     if len({entry.target.act for entry in found}) > 1 and not names_an_act:
         sections.append(Draft([Line(say("legal.in_several", language))]))
@@ -78,37 +77,3 @@ def _draft(sections: list[Draft], language: Language) -> Draft:
     if any(line.quotes for line in lines):
         return Draft(lines, "sure", notices)
     return Draft([Line(say("answers.refusal", language)), *lines], "none", notices)
-
-
-def arranged(lines: list[Line], language: Language) -> list[Line]:
-    """Sets a model's sentences out as a summary, the provisions and the cases, by what each sentence cites."""
-    if not any(quote.passage.kind for line in lines for quote in line.quotes):
-        return lines
-    parts: dict[str, list[Line]] = {"summary": [], "provisions": [], "cases": []}
-    current = "summary"
-    for line in lines:
-        if not line.quotes and line.support == "framing" and _is_label(line):
-            continue  # the headings below replace the model's own
-        in_summary = current == "summary" and (
-            not parts[current] or (line.layout == "continuation" and len(parts[current]) < _SUMMARY_SENTENCES)
-        )
-        kinds = {quote.passage.kind for quote in line.quotes} - {None}
-        if in_summary or not kinds:
-            part = current
-        elif "act" in kinds:
-            part = "provisions"
-        else:
-            part = "cases"
-        if part != current and line.layout == "continuation":
-            line = replace(line, layout="paragraph")
-        parts[part].append(line)
-        current = part
-    with_headings: list[Line] = []
-    for name, part_lines in parts.items():
-        if part_lines:
-            with_headings += [Line(say(f"legal.{name}", language), layout="heading"), *part_lines]
-    return with_headings
-
-
-def _is_label(line: Line) -> bool:
-    return line.layout == "heading" or (len(line.text) < 40 and line.text.rstrip("* ").endswith(":"))

@@ -1,32 +1,30 @@
-"""A question that names a provision by its number, and the tool that looks the provision up."""
+"""A question that names a provision by its number."""
 
 from dataclasses import replace
 
 from rag_core.errors import StorageError
 from rag_core.feature import Question, Request
 from rag_core.library.corpus import Corpus
-from rag_core.library.tools import tool
+from rag_core.library.tools import ModelTool
 from rag_core.messages import say
 from rag_core.quoting.drafts import Draft
 from rag_core.search.evidence import Evidence
-from rag_core.search.law.inquiry import Inquiry, read_inquiry
-from rag_core.search.law.lookup import Lookup, look_up
-from rag_core.search.law.references import Reference
-from rag_core.statutes.answers import absences, answer_by_number, arranged
+from rag_core.search.law.inquiry import read_inquiry
+from rag_core.statutes.answers import answer_by_number
+from rag_core.statutes.tool import ProvisionCall, provision
 
-
-@tool
-def provision(corpus: Corpus, inquiry: Inquiry, references: list[Reference]) -> Lookup:
-    """Gives provisions by their numbers, with those that they refer to and the cases that cite them."""
-    return look_up(replace(inquiry, corpus=corpus), references)
+TOOLS: list[type[ModelTool]] = [ProvisionCall]
 
 
 class ProvisionRequest(Request):
-    def suits_a_model(self, evidence: Evidence) -> bool:
+    def first_call(self) -> ModelTool:
+        return ProvisionCall(reference=self.question.text, all_cases=self.question.label == "cases")
+
+    def suits_a_model_without_tools(self, evidence: Evidence) -> bool:
         """A list of cases needs counting, not writing, and a provision that does not exist leaves nothing to write."""
         if evidence.lookup and evidence.is_by_number:
             return bool(evidence.lookup.found) and not evidence.lookup.inquiry.wants_citing
-        return super().suits_a_model(evidence)
+        return super().suits_a_model_without_tools(evidence)
 
 
 def recognise(question: Question, corpus: Corpus) -> ProvisionRequest | None:
@@ -51,12 +49,4 @@ def amend(draft: Draft, request: Request, evidence: Evidence, corpus: Corpus) ->
     cited = draft.cited()
     if draft.kind == "passage" and draft.certainty == "unsure" and cited[0].kind == "act":
         return draft.with_notice("loose_match", say("answers.loose_match"))
-    if draft.kind != "written":
-        return draft
-    start = 1 if draft.certainty == "unsure" else 0  # such an answer opens by saying so
-    opening, lines = draft.lines[:start], draft.lines[start:]
-    if evidence.lookup and evidence.lookup.found:
-        opening += absences(evidence.lookup, request.question.language)
-    if cited and cited[0].kind:
-        lines = arranged(lines, request.question.language)
-    return replace(draft, lines=opening + lines)
+    return draft

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, and_, func, select, true
 
 from rag_core.schemas import Document
 from rag_core.storage.database import Database
-from rag_core.storage.records import LiveRevision, Part, StoredPassage
+from rag_core.storage.records import LiveRevision, OutlineEntry, Part, StoredPassage
 from rag_core.storage.schema import changes, decisions, documents, embedded, passages, revisions
 
 T = TypeVar("T")
@@ -121,6 +121,13 @@ class Catalog:
         if stop is not None:
             conditions.append(passages.c.position < stop)
         return self._passages(*conditions, state=_IS_THERE if even_if_replaced else _IS_LIVE)
+
+    def outline_of(self, revision: int) -> list[OutlineEntry]:
+        """Returns a revision's headings in reading order, without fetching its text."""
+        columns = passages.c.heading, func.min(passages.c.page).label("page")
+        query = select(*columns, func.sum(func.length(passages.c.text)).label("characters"))
+        query = query.where(passages.c.revision_id == revision).group_by(passages.c.heading)
+        return [OutlineEntry(**row) for row in self._rows(query.order_by(func.min(passages.c.position)))]
 
     def passages_in_any_state(self, revision: int) -> list[StoredPassage]:
         """Serves the library's own comparisons, which also look in the bin. No user is shown these passages."""

@@ -168,22 +168,28 @@ def _with_sources_noted(connection: Connection, exchange_id: int, answer: Answer
     A document may have been removed while the answer was being made, and saving the answer must not bring its text
     back.
     """
-    cited = {int(citation.passage_id[1:]) for citation in answer.citations}
-    seen = {int(passage.passage_id[1:]) for passage in answer.passages}
-    seen |= {int(passage[1:]) for call in answer.trace.model_calls for passage in call.sources.values()}
+    stored = {int(passage.passage_id[1:]) for passage in answer.passages if not passage.is_result}
     query = select(passages.c.id, revisions.c.id, revisions.c.document_id).join_from(passages, revisions)
-    surviving = connection.execute(query.where(passages.c.id.in_(seen), revisions.c.state != "removed")).all()
-    # Cited passages are sorted last, so that a revision counts as cited if any of its passages is.
-    sources = {
-        revision: (document, passage in cited)
-        for passage, revision, document in sorted(surviving, key=lambda row: row[0] in cited)
-    }
+    is_there = revisions.c.state != "removed"
+    surviving = connection.execute(query.where(passages.c.id.in_(stored), is_there)).all()
+    shown = select(revisions.c.id, revisions.c.document_id).where(revisions.c.id.in_(answer.trace.shown), is_there)
+    sources = dict(connection.execute(shown).tuples().all())
+    gone = {document for revision, document in answer.trace.shown.items() if revision not in sources}
+    in_results = {document for citation in answer.citations for document in citation.drawn_from}
+    cited = {revision for revision, document in sources.items() if f"d{document}" in in_results}
+    cited_passages = {citation.passage_id for citation in answer.citations}
+    for passage, revision, document in surviving:
+        sources[revision] = document
+        if f"p{passage}" in cited_passages:
+            cited.add(revision)
     connection.execute(delete(exchange_sources).where(exchange_sources.c.exchange_id == exchange_id))
-    for revision, (document, is_cited) in sources.items():
-        row = {"exchange_id": exchange_id, "revision_id": revision, "document_id": document, "is_cited": is_cited}
-        connection.execute(insert(exchange_sources).values(**row))
+    for revision, document in sources.items():
+        row = {"exchange_id": exchange_id, "revision_id": revision, "document_id": document}
+        connection.execute(insert(exchange_sources).values(**row, is_cited=revision in cited))
     spared = {f"p{passage}" for passage, _, _ in surviving}
-    gone = {passage.document_id for passage in answer.passages if passage.passage_id not in spared}
+    gone |= {
+        passage.document_id for passage in answer.passages if not passage.is_result and passage.passage_id not in spared
+    }
     return without_quotes(answer, Erased(gone, spared)) if gone else answer
 
 

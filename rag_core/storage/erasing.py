@@ -1,17 +1,19 @@
 """Takes the text of erased or closed documents out of saved answers, their traces, test cases and reviews."""
 
+import re
 from collections.abc import Mapping, Set
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select, update
 
 from rag_core.messages import known, say
-from rag_core.schemas import Answer, Case, Notice, Run, Sentence, Trace
+from rag_core.schemas import Answer, Case, Citation, Notice, Passage, Run, Sentence, Trace
 from rag_core.storage.database import Database
 from rag_core.storage.jobs import delete_jobs
 from rag_core.storage.schema import cases, exchange_sources, exchanges, jobs, passages, review_cells, revisions, runs
 from rag_core.text.markdown import as_markdown
-from rag_core.text.normalising import letters
+from rag_core.text.normalising import letters, numbers
+from rag_core.text.particulars import names
 
 _QUOTING_NOTICES = ("rows_sampled", "rows_left_out", "sections_skipped")
 _SHORTEST_QUOTE = 8
@@ -28,6 +30,9 @@ class Erased(NamedTuple):
 
     def has(self, document_id: str | None, passage_id: str | None) -> bool:
         return document_id in self.documents and passage_id not in self.spared
+
+    def touches(self, source: Passage | Citation) -> bool:
+        return any(self.has(document, source.passage_id) for document in source.document_ids)
 
 
 def erase_from_saved_work(database: Database, documents: Set[int]) -> None:
@@ -52,23 +57,25 @@ def erase_from_saved_work(database: Database, documents: Set[int]) -> None:
 
 
 def without_quotes(answer: Answer, erased: Erased) -> Answer:
-    """Returns the answer without erased text. If it drew on any, only sentences that cite other text alone stay."""
-    erased_citations = {
-        citation.n for citation in answer.citations if erased.has(citation.document_id, citation.passage_id)
-    }
-    erased_passages = {
-        passage.passage_id for passage in answer.passages if erased.has(passage.document_id, passage.passage_id)
-    }
-    was_in_a_prompt = any(not erased_passages.isdisjoint(call.sources.values()) for call in answer.trace.model_calls)
-    has_uncited_writing = was_in_a_prompt and any(not sentence.citations for sentence in answer.sentences)
-    if not erased_citations and not has_uncited_writing:
+    """Returns the answer without erased text. If it cited any, only sentences that cite other text alone stay.
+
+    If a language model only saw some, the sentences go that cite nothing and may have come from there.
+    """
+    erased_citations = {citation.n for citation in answer.citations if erased.touches(citation)}
+    erased_passages = {passage.passage_id for passage in answer.passages if erased.touches(passage)}
+    was_in_a_prompt = not erased.documents.isdisjoint(answer.trace.shown.values()) or any(
+        not erased_passages.isdisjoint(call.sources.values()) for call in answer.trace.model_calls
+    )
+    if erased_citations:
+        cites_others = (sentence for sentence in answer.sentences if erased_citations.isdisjoint(sentence.citations))
+        remaining = [sentence for sentence in cites_others if sentence.citations]
+    else:
+        remaining = list(answer.sentences)
+    if was_in_a_prompt:
+        remaining = [sentence for sentence in remaining if not _may_be_from_anywhere(sentence, answer.trace.question)]
+    if not erased_citations and remaining == answer.sentences:
         return without_passages(answer, erased)
     language = known(answer.trace.language)
-    remaining = [
-        sentence
-        for sentence in answer.sentences
-        if sentence.citations and erased_citations.isdisjoint(sentence.citations)
-    ]
     still_cited = {n for sentence in remaining for n in sentence.citations}
     why = say("library.partly_erased" if remaining else "library.answer_erased", language)
     sentences = [Sentence(text=why, support="framing"), *remaining]
@@ -86,13 +93,21 @@ def without_quotes(answer: Answer, erased: Erased) -> Answer:
     return without_passages(answer.model_copy(update=shortened), erased)
 
 
+def _may_be_from_anywhere(sentence: Sentence, question: str) -> bool:
+    """Says whether a model's sentence is tied to no source, and is unconfirmed or has a name or figure of its own."""
+    if sentence.citations and sentence.support != "unsupported":
+        return False
+    particulars = [*names(sentence.text), *numbers(sentence.text), *re.findall(r"\S+\.[a-z]{2,4}\b", sentence.text)]
+    return sentence.support != "framing" or any(letters(word) not in letters(question) for word in particulars)
+
+
 def without_passages(answer: Answer, erased: Erased) -> Answer:
     """Returns the answer without the erased passages.
 
     Anything in the trace that may have been copied from a passage goes too, since the trace does not say from which.
     """
     trace = answer.trace
-    remaining = [passage for passage in answer.passages if not erased.has(passage.document_id, passage.passage_id)]
+    remaining = [passage for passage in answer.passages if not erased.touches(passage)]
     remaining_ids = {passage.passage_id for passage in remaining}
     searches = [
         search.model_copy(
@@ -109,7 +124,7 @@ def without_passages(answer: Answer, erased: Erased) -> Answer:
         "references": None,
         "searches": searches,
         "tool_calls": [call.model_copy(update={"subject": ""}) for call in trace.tool_calls],
-        "model_calls": [call.model_copy(update={"reply": ""}) for call in trace.model_calls],
+        "model_calls": [call.model_copy(update={"prompt": "", "reply": ""}) for call in trace.model_calls],
         "checks": [check.model_copy(update={"reason": ""}) for check in trace.checks if check.text in answer.answer],
     }
     notices = [notice for notice in answer.notices if notice.code not in _QUOTING_NOTICES]
@@ -197,23 +212,24 @@ def as_open(answer: Answer, closed: Closed) -> Answer:
     An answer consists of its quotes, so one that cites or names a closed document is withheld whole.
     """
     trace = answer.trace
-    names = {passage.source for passage in answer.passages if passage.document_id in closed.documents}
-    names |= {
+    sources = {passage.source for passage in answer.passages if passage.document_id in closed.documents}
+    sources |= {
         name
         for revision, name in closed.sources.items()
         if any(first <= revision <= last for first, last in trace.searched)
     }
-    cited = {citation.document_id for citation in answer.citations if citation.document_id in closed.documents}
+    shown = closed.documents & set(trace.shown.values())
+    cited = closed.documents & {document for citation in answer.citations for document in citation.document_ids}
     if cited and cited <= closed.binned:
         return _withheld(answer, say("library.answer_in_bin", known(trace.language)))
-    if not names and not cited:
+    if not sources and not shown and not cited:
         return answer
-    if cited or any(name in answer.answer for name in names) or (answer.acts and not answer.citations):
+    if cited or any(name in answer.answer for name in sources) or (answer.acts and not answer.citations):
         return _withheld(answer, say("access.answer_withheld", known(trace.language)))
-    rest = without_passages(answer, Erased(closed.documents))
-    notices = [notice for notice in rest.notices if not any(name in notice.message for name in names)]
+    rest = without_quotes(answer, Erased(closed.documents))
+    notices = [notice for notice in rest.notices if not any(name in notice.message for name in sources)]
     notices.append(Notice(code="access_withdrawn", message=say("access.partly_withheld", known(trace.language))))
-    trace = rest.trace.model_copy(update={"searched": []})
+    trace = rest.trace.model_copy(update={"searched": [], "shown": {}})
     return rest.model_copy(update={"notices": notices, "trace": trace})
 
 

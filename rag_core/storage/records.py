@@ -1,9 +1,11 @@
 """Passages as they are stored, with the structure that the public `Passage` leaves out."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from rag_core.messages import listed
 from rag_core.reading import BlockKind
 from rag_core.reading.references.cited_acts import Cited
 from rag_core.reading.references.outline import Kind, Outline
@@ -93,6 +95,24 @@ class StoredPassage(Chunk):
     def __hash__(self) -> int:
         return self.id
 
+    @classmethod
+    def loose(cls, number: int, source: str, text: str, heading: str = "") -> "StoredPassage":
+        """Makes a passage of a text that is in no library, to check a claim against."""
+        chunk = Chunk(text, heading, None, (Part("paragraph", 0, len(text), 0, ""),), "", False)
+        place = {"id": number, "revision": number, "position": 0, "document": number, "source": source}
+        return StoredPassage(
+            **vars(chunk) | place, document_class="about", title=None, author=None, year=None, kind=None
+        )
+
+    @property
+    def passage_id(self) -> str:
+        return f"p{self.id}"
+
+    @property
+    def origins(self) -> dict[int, int]:
+        """The documents that the text comes from, by revision."""
+        return {self.revision: self.document}
+
     def public(self, score: float | None = None) -> Passage:
         group: Literal["provision", "case"] | None = None
         if self.provision:
@@ -100,7 +120,7 @@ class StoredPassage(Chunk):
         elif self.kind == "case":
             group = "case"
         return Passage(
-            passage_id=f"p{self.id}",
+            passage_id=self.passage_id,
             document_id=f"d{self.document}",
             source=self.source,
             page=self.page,
@@ -111,6 +131,63 @@ class StoredPassage(Chunk):
             text=self.text,
             score=score,
         )
+
+
+@dataclass(frozen=True)
+class DerivedSource(StoredPassage):
+    """A source that Footnote has made from documents, such as a query's rows or a card. Only an answer keeps it."""
+
+    revisions: tuple[tuple[int, int], ...]
+    sql: str
+
+    def __hash__(self) -> int:
+        return self.id
+
+    @classmethod
+    def of(cls, documents: Sequence[LiveRevision], what: str, text: str, sql: str = "") -> "DerivedSource":
+        """`what` says what kind of result it is. The same result always gets the same id, which no passage has."""
+        names = [document.source for document in documents]
+        digest = hashlib.sha256(repr((names, sql, text)).encode()).digest()
+        return cls(
+            text=text,
+            heading=what if names else "",
+            page=None,
+            parts=(Part("paragraph", 0, len(text), 0, ""),),
+            provision="",
+            by_ocr=False,
+            id=-1 - int.from_bytes(digest[:5]),
+            revision=0,
+            position=0,
+            document=documents[0].document if documents else 0,
+            source=listed(names, "en", 3) or what,
+            document_class="about",
+            title=None,
+            author=None,
+            year=None,
+            kind=None,
+            revisions=tuple((document.id, document.document) for document in documents),
+            sql=sql,
+        )
+
+    @property
+    def passage_id(self) -> str:
+        return f"r{-self.id}"
+
+    @property
+    def origins(self) -> dict[int, int]:
+        return dict(self.revisions)
+
+    def public(self, score: float | None = None) -> Passage:
+        drawn_from = tuple(dict.fromkeys(f"d{document}" for _, document in self.revisions))
+        return super().public(score).model_copy(update={"drawn_from": drawn_from, "sql": self.sql or None})
+
+
+class OutlineEntry(NamedTuple):
+    """One heading of a document, with the page where it starts and the amount of text under it."""
+
+    heading: str
+    page: int | None
+    characters: int
 
 
 @dataclass(frozen=True)

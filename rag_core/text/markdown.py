@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from rag_core.messages import Language, say
 from rag_core.schemas import Sentence, markers_shown
 
+BOLD = re.compile(r"\*\*(\S[^*]*)\*\*")
 _MARKUP = re.compile(r"[\\*_<>\[\]~$#&`]")
 _CODE_SPAN = re.compile(r"(?<!`)(`[^`\n\r]+`)(?!`)")
 _LINK_OR_TAG = re.compile(r"<|\]\(")
@@ -14,13 +15,24 @@ _LINK_OR_TAG = re.compile(r"<|\]\(")
 def as_markdown(sentences: Sequence[Sentence], language: Language) -> str:
     text = ""
     for previous, sentence, cited in zip([None, *sentences], sentences, markers_shown(sentences), strict=False):
-        if sentence.support != "unsupported":
-            mark = "".join(f"[{n}]" for n in cited)
-        elif sentence.finding == "contradicted":
-            mark = say("answers.contradicted", language)
-        else:
-            mark = say("answers.unsupported", language)
+        mark = "".join(f"[{n}]" for n in cited)
+        if sentence.support == "unsupported":
+            key = "answers.contradicted" if sentence.finding == "contradicted" else "answers.unsupported"
+            mark = f"{say(key, language)} {mark}".strip()
         text += _gap(previous, sentence) + _written(sentence, mark)
+    return text
+
+
+def as_plain_text(sentences: Sequence[Sentence]) -> str:
+    """Gives the text alone, to paste into a message: no citation markers, no marks of ours, and no bold."""
+    text = ""
+    for previous, sentence in zip([None, *sentences], sentences, strict=False):
+        if sentence.layout.endswith("row") or sentence.layout == "code":
+            written = sentence.text if sentence.layout == "code" else _written(sentence, "")
+        else:
+            written = sentence.prefix + sentence.text
+        is_verbatim = sentence.layout == "code" or sentence.support == "quoted"
+        text += _gap(previous, sentence).replace("  \n", "\n") + (written if is_verbatim else BOLD.sub(r"\1", written))
     return text
 
 
@@ -29,6 +41,8 @@ def _gap(previous: Sentence | None, sentence: Sentence) -> str:
         return ""
     if sentence.layout == "continuation" and previous.layout != "code":  # a fence closes only on a line of its own
         return " "
+    if sentence.layout == "line" and previous.layout in ("paragraph", "continuation", "line"):
+        return "  \n"
     in_list = sentence.layout == "item" and previous.layout in ("item", "continuation")
     in_table = sentence.layout == "row" and previous.layout.endswith("row")
     return "\n" if in_list or in_table else "\n\n"
@@ -67,7 +81,8 @@ def as_escaped_markdown(sentences: Iterable[Sentence], language: Language) -> st
 def _escaped(sentence: Sentence) -> Sentence:
     if sentence.layout == "code":  # only the name of its language stands outside the fence
         return sentence.model_copy(update={"prefix": re.sub(r"[^\w+#.-]", "", sentence.prefix)})
-    text = "**".join(map(as_typed, sentence.around_emphasis()))
+    is_models_own = sentence.support != "quoted" and sentence.emphasis is None
+    text = "**".join(map(as_typed, BOLD.split(sentence.text) if is_models_own else sentence.around_emphasis()))
     if sentence.layout.endswith("row"):  # a bar within a cell was escaped already
         text = text.replace("\\\\|", "\\|")
     prefix = sentence.prefix if re.fullmatch(r"\s*\* ", sentence.prefix) else as_typed(sentence.prefix)

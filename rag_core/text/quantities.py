@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from typing import NamedTuple
 
 from rag_core.text.normalising import fold, without_raised
 
@@ -24,6 +25,10 @@ _QUANTITY = re.compile(
     rf"(?P<scales>(?: (?:{'|'.join(_SCALES)})\b)*)"
     rf"|(?<![가-힣])(?P<count>{'|'.join(_KOREAN_COUNTS)}) ?(?=[개명번달살배]|마리|시간|가지|차례)"
 )
+_NAME_WITH_DIGITS = re.compile(r"\b[A-Z][A-Za-z]*\d\w*")
+"""The digits of a name such as H1N1 are checked with the name."""
+_CURRENCY_SIGNS = frozenset("$€£₩¥₹")
+_UNIT = re.compile(r"(?: ?\(\d+\)|\))?[- ]?(?:(?:business|working|calendar) )?(%|[a-z]{3}|개월|시간|[가-힣])")
 _ALSO_MEANS = (
     {word: n for n, word in enumerate(_ORDINALS.split(), 1)}
     | {name: n for n, month in enumerate(MONTHS, 1) for name in (month, month[:3])}
@@ -33,9 +38,26 @@ _ALSO_MEANS = (
 
 def quantities(text: str) -> set[str]:
     """Returns the values that the text plainly states. A bare "one" is left out, since it is more often a pronoun."""
-    # The digits of a name such as IL-2 or H1N1 are checked with the name.
-    matches = _QUANTITY.finditer(fold(re.sub(r"\b[A-Z][A-Za-z]*\d\w*", " ", without_raised(text))))
-    return {_value(match) for match in matches if match[0] != "one" and match["count"] != "한"}
+    return {quantity.value for quantity in stated_quantities(text)}
+
+
+class StatedQuantity(NamedTuple):
+    value: str
+    unit: str
+    """The currency sign before it, or else the start of the word after it."""
+    is_in_digits: bool
+
+
+def stated_quantities(text: str) -> list[StatedQuantity]:
+    """Returns the same values as `quantities`, in order, each with what it counts."""
+    plain = fold(_NAME_WITH_DIGITS.sub(" ", without_raised(text)))
+    stated = []
+    for match in _QUANTITY.finditer(plain):
+        if match[0] != "one" and match["count"] != "한":
+            sign, word = plain[match.start() - 1 : match.start()], _UNIT.match(plain, match.end())
+            unit = sign if sign in _CURRENCY_SIGNS else word[1] if word else ""
+            stated.append(StatedQuantity(_value(match), unit, match[0][0].isdigit()))
+    return stated
 
 
 def possible_quantities(text: str) -> set[str]:

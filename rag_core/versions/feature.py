@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from rag_core.feature import DirectRequest, Question, Request
 from rag_core.library.comparing.families import Family
 from rag_core.library.corpus import Corpus
+from rag_core.library.tools import ModelTool
 from rag_core.quoting.drafts import Draft
 from rag_core.search.evidence import Evidence
 from rag_core.search.naming import KINDS_OF_DOCUMENT, each_named, name_terms
@@ -12,9 +13,10 @@ from rag_core.search.versions_named import versions_named, without_versions
 from rag_core.storage.records import LiveRevision
 from rag_core.text.terms import terms
 from rag_core.versions.other_versions import with_other_versions
-from rag_core.versions.tool import Pair, changes
+from rag_core.versions.tool import ChangesCall, Pair, changes
 from rag_core.versions.what_changed import what_changed
 
+TOOLS: list[type[ModelTool]] = [ChangesCall]
 _OF_ANY_CHANGE = KINDS_OF_DOCUMENT | frozenset(terms("clause section 조항"))
 
 
@@ -22,6 +24,9 @@ _OF_ANY_CHANGE = KINDS_OF_DOCUMENT | frozenset(terms("clause section 조항"))
 class ChangesRequest(DirectRequest):
     pair: Pair
     subject: frozenset[str]
+
+    def first_call(self) -> ModelTool:
+        return ChangesCall(new=self.pair.new.document_id, old=self.pair.old_name or "")
 
 
 def recognise(question: Question, corpus: Corpus) -> ChangesRequest | None:

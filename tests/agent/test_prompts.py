@@ -1,9 +1,9 @@
 from dataclasses import replace
 
 import pytest
+from rag_core.agent.prompts import PromptBuilder
 
 from rag_core import Turn
-from rag_core.agent.prompts import PromptBuilder
 from rag_core.guardrails.violations import TokenLimitError
 from rag_core.storage.records import StoredPassage
 

@@ -1,5 +1,4 @@
 import pytest
-
 from rag_core.guardrails.framing import is_remark
 
 

@@ -1,7 +1,7 @@
 import pytest
+from rag_core.guardrails.support import check
 
 from rag_core import Settings
-from rag_core.guardrails.support import check
 from rag_core.models.local_models import Entailer
 
 pytestmark = pytest.mark.slow

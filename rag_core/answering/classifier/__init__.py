@@ -29,12 +29,6 @@ CLASSES: dict[str, RouteType] = {
 }
 WITH_MARKED_WORDS = ("write", "each", "which", "lacking", "compare", "list", "mentions", "changed", "summary")
 ROLES = ("request", "subject", "name")
-_PLAINEST: dict[RouteType, Label] = {
-    "question": "passage",
-    "summary": "summary",
-    "chitchat": "chat",
-    "unknown": "unknown",
-}
 _FOR_A_PASSAGE = 3.0
 """A question that is taken for anything else may lose its answer, so another label must be far likelier to win."""
 _SHORTEST = 3
@@ -58,13 +52,6 @@ def classify(text: str, embedder: Embedder | None) -> Classification:
     route = Route(type=kind, confidence=round(by_class[kind], 3), reason=say(f"routes.{kind}"))
     classification = Classification(route, {name: round(chance, 3) for name, chance in by_class.items()}, label)
     return _with_words(classification, text) if label in WITH_MARKED_WORDS else classification
-
-
-def in_class(classification: Classification, route: Route) -> Classification:
-    """Gives it another's verdict on the class. The label stands if it is in that class."""
-    if CLASSES[classification.label] == route.type:
-        return replace(classification, route=route)
-    return Classification(route, classification.probabilities, _PLAINEST[route.type])
 
 
 def as_read(text: str) -> str:

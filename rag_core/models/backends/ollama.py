@@ -1,8 +1,10 @@
 """Uses Ollama's own API. Unlike its OpenAI-compatible one, it lets us set the window and forbid silent truncation."""
 
 import json
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -10,10 +12,11 @@ import httpx
 
 from rag_core.errors import ChatError, cause_of
 from rag_core.messages import say
-from rag_core.models.backends.chat_protocol import ChatCall, ModelReply, refusal
+from rag_core.models.backends.chat_protocol import Abilities, ChatCall, ChatMessage, ModelReply, ToolRequest, refusal
 from rag_core.settings import Settings
 
-_USUAL_WINDOW = 8192
+_SMALL_MODELS_WINDOW = 8192
+_USUAL_WINDOW = 16_384
 """Ollama sets memory aside for the whole window, so a model's full 128,000 tokens are not asked for by default."""
 
 
@@ -29,19 +32,24 @@ class Ollama:
             trust_env=not settings.is_loopback,  # A proxy would take the text off this machine.
         )
 
-    def window(self) -> int:
-        wanted = self._settings.llm_window or _USUAL_WINDOW
+    def abilities(self) -> Abilities:
+        shown: dict[str, Any] = {}
         try:
             with self._post("/api/show", {}) as response:
-                facts = json.loads(response.read()).get("model_info") or {}
+                shown = dict(json.loads(response.read()))
         except ChatError as error:
-            if error.fault != "rejected":
+            if error.fault != "rejected":  # The request for a reply will report what was rejected.
                 raise
-            return wanted  # The request for a reply will report what is wrong.
+        facts = shown.get("model_info") or {}
         if facts.get("general.architecture") in ("gptoss", "gpt-oss"):
             self._think = "low"
+        capabilities = shown.get("capabilities") or ["tools"]
+        model = Abilities(
+            _USUAL_WINDOW, "tools" in capabilities, "vision" in capabilities, facts.get("general.parameter_count")
+        )
+        wanted = self._settings.llm_window or (_SMALL_MODELS_WINDOW if model.is_small else _USUAL_WINDOW)
         context_lengths = [size for name, size in facts.items() if name.endswith(".context_length")]
-        return int(min([wanted, *context_lengths]))
+        return replace(model, window=int(min([wanted, *context_lengths])))
 
     def remote_host(self) -> str | None:
         """Returns the host that Ollama passes this model's prompts on to, if any. A cloud model can have any name."""
@@ -54,10 +62,10 @@ class Ollama:
         options = {
             "num_ctx": request.window,
             "num_predict": request.max_tokens,
-            "temperature": self._settings.temperature,
+            "temperature": request.temperature,
         }
         body: dict[str, Any] = {
-            "messages": request.messages,
+            "messages": list(map(_as_ollama, request.messages)),
             "options": options,
             "stream": True,
             "truncate": False,
@@ -65,6 +73,8 @@ class Ollama:
         }
         if request.schema:
             body["format"] = request.schema
+        if request.tools and request.may_call_tools:
+            body["tools"] = list(request.tools)
         with self._post("/api/chat", body) as response:
             for part in map(json.loads, filter(None, _lines(response))):
                 if "error" in part:
@@ -72,7 +82,15 @@ class Ollama:
                 finish = part.get("done_reason", "stop") if part.get("done") else None
                 message = part.get("message", {})
                 yield ModelReply(
-                    message.get("content") or "", part.get("prompt_eval_count"), finish, bool(message.get("thinking"))
+                    text=message.get("content") or "",
+                    prompt_tokens=part.get("prompt_eval_count"),
+                    reply_tokens=part.get("eval_count"),
+                    finish=finish,
+                    is_thinking=bool(message.get("thinking")),
+                    calls=tuple(
+                        ToolRequest(call.get("id", ""), call["function"]["name"], call["function"].get("arguments"))
+                        for call in message.get("tool_calls") or []
+                    ),
                 )
 
     @contextmanager
@@ -86,7 +104,7 @@ class Ollama:
             raise ChatError("unreachable", say("models.unreachable", address=self._settings.address)) from error
         except httpx.TimeoutException as error:
             raise ChatError("timeout", say("models.silent", seconds=self._settings.llm_timeout)) from error
-        except (httpx.HTTPError, ValueError, AttributeError, TypeError) as error:
+        except (httpx.HTTPError, ValueError, AttributeError, TypeError, KeyError) as error:
             raise ChatError("broken", say("models.not_ollama", cause=cause_of(error))) from error
 
 
@@ -101,6 +119,18 @@ def recipient(settings: Settings) -> str | None:
         return urlsplit(settings.address).hostname
     by_name = "Ollama's cloud" if settings.text_leaves_machine else None
     return Ollama(settings.model_copy(update={"llm_timeout": 2})).remote_host() or by_name
+
+
+def _as_ollama(message: ChatMessage) -> dict[str, Any]:
+    sent: dict[str, Any] = {"role": message["role"], "content": message["content"]}
+    if "reply" in message:
+        calls = message["reply"].calls
+        sent["tool_calls"] = [{"function": {"name": call.name, "arguments": call.arguments or {}}} for call in calls]
+    if "answers" in message:
+        sent["tool_name"] = message["answers"].name
+    if "pictures" in message:
+        sent["images"] = [b64encode(picture).decode() for picture in message["pictures"]]
+    return sent
 
 
 def _lines(response: httpx.Response) -> Iterator[str]:

@@ -2,39 +2,85 @@
 
 import os
 import re
+from base64 import b64encode
 from collections.abc import Iterator
-from operator import methodcaller
+from contextlib import closing
+from dataclasses import replace
 from typing import Any
 
 import openai
-from langchain.chat_models import init_chat_model
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, HumanMessage, SystemMessage, ToolMessage
+from langchain_core.outputs import ChatGenerationChunk
+from langchain_openai import ChatOpenAI
+from langsmith import tracing_context
+from pydantic import SecretStr
 
 from rag_core.errors import ChatError, cause_of
 from rag_core.messages import say
-from rag_core.models.backends.chat_protocol import CAUTIOUS_WINDOW, ROOM_TO_THINK, ChatCall, ModelReply, refusal
+from rag_core.models.backends.chat_protocol import (
+    ROOM_TO_THINK,
+    Abilities,
+    ChatCall,
+    ChatMessage,
+    ModelReply,
+    ToolRequest,
+    refusal,
+)
+from rag_core.models.backends.model_lists import listed_abilities
 from rag_core.settings import PROVIDER_URLS, Settings
 
-_REASONING_MODEL = re.compile(r"(?:^|/)(?:o\d|gpt-[5-9](?!.*chat))")
+_OPENAI_REASONING = re.compile(r"(?:^|/)(?:o\d|gpt-[5-9](?!.*chat))")
 _OPTIONAL = ("temperature", "max_completion_tokens", "max_tokens", "stream_options", "response_format")
+_WINDOW_OF_A_NEW_MODEL = 128_000
+
+
+class _ChatWithExtras(ChatOpenAI):
+    """Keeps the fields that `ChatOpenAI` drops: a refusal, the model's thinking, and the signatures on that thinking.
+
+    Gemini, OpenRouter and DeepSeek refuse the result of a tool unless they get these back with the call.
+    """
+
+    def _convert_chunk_to_generation_chunk(
+        self, chunk: dict[str, Any], default_chunk_class: type, base_generation_info: dict[str, Any] | None
+    ) -> ChatGenerationChunk | None:
+        delta = next(iter(chunk.get("choices") or []), {}).get("delta") or {}
+        converted = super()._convert_chunk_to_generation_chunk(chunk, default_chunk_class, base_generation_info)
+        if converted:
+            converted.message.additional_kwargs["deltas"] = [delta]
+        return converted
+
+    def _get_request_payload(self, input_: Any, *, stop: list[str] | None = None, **kwargs: Any) -> dict[str, Any]:
+        payload = super()._get_request_payload(input_, stop=stop, **kwargs)
+        for message, sent in zip(input_, payload["messages"], strict=True):
+            echo = dict(message.additional_kwargs.get("echo", {}))
+            signatures = echo.pop("signatures", {})
+            sent.update(echo)
+            for call in sent.get("tool_calls", []):
+                if call["id"] in signatures:
+                    call["extra_content"] = signatures[call["id"]]
+        return payload
 
 
 class OpenAICompatible:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._is_openai = settings.address == PROVIDER_URLS["openai"]
-        self._reasons = bool(_REASONING_MODEL.search(settings.model_name))
+        reasons = bool(_OPENAI_REASONING.search(settings.model_name))
+        # These models count their hidden thinking against the limit on the reply.
+        self._thinks_unseen = reasons or settings.provider == "gemini" or "gemini" in settings.model_name
         # OpenAI's reasoning models refuse `max_tokens` and a temperature; Ollama ignores `max_completion_tokens`.
-        self._left_out = {"max_tokens" if self._is_openai or self._reasons else "max_completion_tokens"}
-        if self._reasons:
+        has_new_limit = self._is_openai or reasons or settings.provider == "azure"
+        self._left_out = {"max_tokens" if has_new_limit else "max_completion_tokens"}
+        if reasons:
             self._left_out.add("temperature")
-        self._model: Any = init_chat_model(
-            settings.model_name,
-            model_provider="openai",
+        self._model = _ChatWithExtras(
+            model=settings.model_name,
             base_url=settings.address,
-            api_key=settings.key or "none",  # Without a key, the client would send OPENAI_API_KEY.
+            api_key=SecretStr(settings.key or "none"),  # Without a key, the client would send OPENAI_API_KEY.
             timeout=settings.llm_timeout,
             max_retries=0,  # The client would retry a spent quota.
             use_responses_api=False,
+            stream_usage=False,  # It is asked for below, where it can be left out for a server that refuses it.
             openai_proxy=None,
             http_client=openai.DefaultHttpxClient(
                 trust_env=not settings.is_loopback,
@@ -54,27 +100,14 @@ class OpenAICompatible:
             {"Authorization": f"Bearer {self._settings.key or 'none'}", "Content-Type": "application/json"}
         )
 
-    def window(self) -> int | None:
-        if self._settings.llm_window:
-            return self._settings.llm_window
-        if self._is_openai:
-            return int((self._model.profile or {}).get("max_input_tokens") or 16_000)
-        try:
-            models = self._model.root_client.models.list(timeout=5).data
-            # llama.cpp serves its one model under any name.
-            matching = [model for model in models if model.id == self._settings.model_name or len(models) == 1]
-            for listed in matching:
-                facts = listed.model_dump()
-                stated = (
-                    facts.get("max_model_len") or facts.get("context_length") or (facts.get("meta") or {}).get("n_ctx")
-                )
-                if stated:
-                    return int(stated)
-        except (openai.APIConnectionError, openai.InternalServerError, openai.RateLimitError):
-            return None
-        except (openai.OpenAIError, ValueError, TypeError, AttributeError):  # The server has no list of models.
-            pass
-        return CAUTIOUS_WINDOW
+    def abilities(self) -> Abilities | None:
+        window = self._settings.llm_window
+        if self._is_openai or self._settings.provider == "azure":  # A deployment is usually named after its model.
+            profile = self._model.profile or {}
+            window = window or profile.get("max_input_tokens") or _WINDOW_OF_A_NEW_MODEL
+            return Abilities(window, profile.get("tool_calling", True), profile.get("image_inputs", False))
+        listed = listed_abilities(self._settings)
+        return replace(listed or Abilities(window), window=window) if window else listed
 
     def stream(self, request: ChatCall) -> Iterator[ModelReply]:
         try:
@@ -82,9 +115,10 @@ class OpenAICompatible:
         except openai.APIStatusError as error:
             raise refusal(error.status_code, error.response.text, error.response.headers) from error
         except Exception as error:  # A stream that breaks raises whatever the HTTP library or the parser does.
-            if any("Timeout" in type(exception).__name__ for exception in (error, error.__cause__)):
+            kinds = " ".join(type(cause).__name__ for cause in _causes(error))
+            if "Timeout" in kinds:
                 raise ChatError("timeout", say("models.silent", seconds=self._settings.llm_timeout)) from error
-            if "Connect" in type(error.__cause__).__name__:
+            if "ConnectError" in kinds:
                 raise ChatError("unreachable", say("models.unreachable", address=self._settings.address)) from error
             as_refusal = refusal(400, str(error), {})
             if as_refusal.fault == "overflow":
@@ -108,33 +142,89 @@ class OpenAICompatible:
         yield from self._pieces(request)
 
     def _pieces(self, request: ChatCall) -> Iterator[ModelReply]:
-        max_tokens = request.max_tokens + (ROOM_TO_THINK if self._reasons else 0)
-        body: dict[str, Any] = {
-            "temperature": self._settings.temperature,
+        options: dict[str, Any] = {"extra_body": self._parameters(request)}
+        if request.tools:
+            options["tools"] = list(request.tools)
+            if not request.may_call_tools:
+                options["tool_choice"] = "none"
+        with_calls = AIMessageChunk(content="")
+        deltas: list[dict[str, Any]] = []
+        chunks: Any = self._model.stream(list(map(_as_langchain, request.messages)), **options)
+        with closing(chunks):
+            while chunk := _next_untraced(chunks):
+                [delta] = chunk.additional_kwargs.get("deltas", [{}])
+                deltas.append(delta)
+                if pieces_of_calls := getattr(chunk, "tool_call_chunks", []):
+                    with_calls += AIMessageChunk(content="", tool_call_chunks=pieces_of_calls)
+                usage = getattr(chunk, "usage_metadata", None) or {}
+                yield ModelReply(
+                    text=chunk.text,
+                    prompt_tokens=usage.get("input_tokens"),
+                    reply_tokens=usage.get("output_tokens"),
+                    finish="content_filter" if delta.get("refusal") else chunk.response_metadata.get("finish_reason"),
+                    is_thinking=bool(delta.get("reasoning_content") or delta.get("reasoning")),
+                )
+        if calls := _calls_in(with_calls):
+            yield ModelReply(calls=calls, echo=_echo_of(deltas))
+
+    def _parameters(self, request: ChatCall) -> dict[str, Any]:
+        """Gives the parameters that some servers refuse. LangChain would rename or act on them if it were told."""
+        max_tokens = request.max_tokens + (ROOM_TO_THINK if self._thinks_unseen else 0)
+        parameters: dict[str, Any] = {
+            "temperature": request.temperature,
             "max_tokens": max_tokens,
             "max_completion_tokens": max_tokens,
+            "stream_options": {"include_usage": True},
         }
         if request.schema:
             schema = {"name": "reply", "strict": True, "schema": request.schema}
-            body["response_format"] = {"type": "json_schema", "json_schema": schema}
-        body |= {"stream_options": {"include_usage": True}}
-        parameters = {name: value for name, value in body.items() if name not in self._left_out}
-        # The OpenAI client is called directly, because LangChain's chunks drop a refusal and separate thinking.
-        create = self._model.root_client.chat.completions.create
-        with create(
-            model=self._settings.model_name, messages=request.messages, stream=True, extra_body=parameters
-        ) as chunks:
-            for chunk in map(methodcaller("model_dump", warnings=False), chunks):
-                choice: dict[str, Any] = next(iter(chunk.get("choices") or []), {})
-                delta = choice.get("delta") or {}
-                prompt_tokens = (chunk.get("usage") or {}).get("prompt_tokens")
-                finish = "content_filter" if delta.get("refusal") else choice.get("finish_reason")
-                is_thinking = bool(delta.get("reasoning_content") or delta.get("reasoning"))
-                yield ModelReply(_text(delta.get("content")), prompt_tokens, finish, is_thinking)
+            parameters["response_format"] = {"type": "json_schema", "json_schema": schema}
+        return {name: value for name, value in parameters.items() if name not in self._left_out}
 
 
-def _text(content: str | list[dict[str, Any]] | None) -> str:
-    """Returns the content as one string. Mistral's reasoning models send a list of parts."""
-    if isinstance(content, list):
-        return "".join(part.get("text", "") for part in content)
-    return content or ""
+def _next_untraced(chunks: Iterator[BaseMessage]) -> BaseMessage | None:
+    """LangChain sends the prompt to LangSmith if the environment asks it to, and the prompt holds the documents."""
+    with tracing_context(enabled=False):
+        return next(chunks, None)
+
+
+def _as_langchain(message: ChatMessage) -> BaseMessage:
+    text = message["content"]
+    if message["role"] == "system":
+        return SystemMessage(text)
+    if message["role"] == "tool":
+        return ToolMessage(text, tool_call_id=message["answers"].id)
+    if message["role"] == "assistant":
+        reply = message.get("reply", ModelReply())
+        calls = [{"id": call.id, "name": call.name, "args": call.arguments or {}} for call in reply.calls]
+        return AIMessage(text, tool_calls=calls, additional_kwargs={"echo": reply.echo})
+    parts: list[str | dict[str, Any]] = [
+        {"type": "image_url", "image_url": {"url": f"data:image/jpeg;base64,{b64encode(picture).decode()}"}}
+        for picture in message.get("pictures", [])
+    ]
+    return HumanMessage([{"type": "text", "text": text}, *parts] if parts else text)
+
+
+def _calls_in(message: AIMessageChunk) -> tuple[ToolRequest, ...]:
+    calls = [(call["id"], call["name"], call["args"]) for call in message.tool_calls]
+    unreadable = [(call["id"], call["name"] or "", None) for call in message.invalid_tool_calls]
+    return tuple(
+        ToolRequest(call_id or f"call{n}", name, arguments)
+        for n, (call_id, name, arguments) in enumerate([*calls, *unreadable])
+    )
+
+
+def _echo_of(deltas: list[dict[str, Any]]) -> dict[str, Any]:
+    calls = [call for delta in deltas for call in delta.get("tool_calls") or []]
+    echo = {
+        "signatures": {call.get("id"): call["extra_content"] for call in calls if call.get("extra_content")},
+        "reasoning_details": [detail for delta in deltas for detail in delta.get("reasoning_details") or []],
+        "reasoning_content": "".join(delta.get("reasoning_content") or "" for delta in deltas),
+    }
+    return {name: value for name, value in echo.items() if value}
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error:
+        yield error
+        error = error.__cause__
