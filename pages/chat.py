@@ -13,6 +13,7 @@ from pages.widgets.phrases import t
 from rag_core.schemas import Conversation, Scope
 from rag_core.server import erasures, replies
 from rag_core.server.services import ANSWERS_AT_ONCE
+from rag_core.settings import KEY_VARIABLES
 
 
 def welcome() -> None:
@@ -22,6 +23,7 @@ def welcome() -> None:
         sample.offer()
         if st.button(t("chat_page.add_documents"), icon=":material/upload_file:"):
             st.switch_page("documents.py")
+    offer_a_model()
 
 
 def suggest(scope: Scope, has_samples: bool) -> None:
@@ -29,11 +31,22 @@ def suggest(scope: Scope, has_samples: bool) -> None:
     st.caption(t("chat_page.opening_hint"))
     if session.current().rights.private_collection:
         st.caption(t("chat_page.dropped_is_private"))
-    if not has_samples:
-        return
-    for question in sample.QUESTIONS:
+    for question in sample.QUESTIONS if has_samples else []:
         if st.button(question):
             ask(None, scope, question, [])
+    offer_a_model()
+
+
+def offer_a_model() -> None:
+    settings = session.current().library.settings
+    if settings.llm or not session.visitor().is_admin:
+        return
+    with st.container(border=True):
+        st.caption(t("chat_page.what_a_model_adds"))
+        if names := [name for provider, name in KEY_VARIABLES.items() if settings.key_in_environment(provider)]:
+            markup.show_text(t("settings_page.key_found", name=names[0]), "fn-quiet")
+        if st.button(t("chat_page.add_a_model"), icon=":material/auto_awesome:"):
+            st.switch_page("settings.py")
 
 
 def ask(conversation: Conversation | None, scope: Scope, question: str, files: Sequence[UploadedFile]) -> None:

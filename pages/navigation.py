@@ -13,6 +13,7 @@ def pages_for(person: Person) -> list["st.Page"]:
     pages = [
         st.Page("chat.py", title=t("every_page.chat"), icon=":material/forum:", default=True),
         st.Page("documents.py", title=t("every_page.documents"), icon=":material/description:"),
+        st.Page("verify.py", title=t("verifying.title"), icon=":material/fact_check:"),
         st.Page("review.py", title=t("reviews.review"), icon=":material/table_view:"),
         st.Page("inspector.py", title=t("every_page.inspector"), icon=":material/troubleshoot:"),
     ]

@@ -4,46 +4,30 @@ from typing import Any
 
 import streamlit as st
 
-from pages.widgets import markup, model_finder, session, status
+from pages.widgets import markup, model_choice, model_finder, session, status
 from pages.widgets.fields import Fields
 from pages.widgets.phrases import localised, t
 from rag_core.agent.small_tasks import try_connection
 from rag_core.errors import FootnoteError, SettingsError
 from rag_core.evaluation.trial import try_model
-from rag_core.settings import PROVIDER_URLS, Settings, load_saved, overridden, save
+from rag_core.guardrails import judge_trial
+from rag_core.models.chat_model import ChatModel
+from rag_core.settings import PROVIDER_URLS, Settings, overridden, save
 
 
 def fields_of(current: Settings) -> Fields:
     shown: dict[str, Any] = {
         "provider": current.provider or "none",
         "system_prompt": current.system_prompt or "",
-        "key": "",
     }
     for provider in PROVIDER_URLS:
         is_chosen = provider == current.provider
         shown[f"{provider}-model"] = current.model_name if is_chosen else ""
         shown[f"{provider}-url"] = (current.llm_url or "") if is_chosen else ""
-    return Fields("settings", shown | current.model_dump(include={"strict", "general_answers", "prompt_template"}))
-
-
-def choose_model(fields: Fields, saved: dict[str, Any]) -> dict[str, Any]:
-    def text(label: str, field: str, **options: Any) -> str:
-        return str(st.text_input(label, fields[field], key=fields.key(field), **options)).strip()
-
-    names = {"none": t("settings_page.no_model"), "ollama": "Ollama", "openai": t("settings_page.openai")}
-    label = t("settings_page.language_model")
-    index = list(names).index(fields["provider"])
-    provider = st.radio(label, list(names), index, names.__getitem__, key=fields.key("provider"))
-    if provider == "none":
-        return {"llm": None, "llm_url": None, "llm_key": None}
-    model = text(t("settings_page.model"), f"{provider}-model")
-    address = text(t("settings_page.address"), f"{provider}-url", placeholder=PROVIDER_URLS[provider]).rstrip("/")
-    # A saved key never goes back to the browser, nor on to another server.
-    is_same_server = str(saved.get("llm")).startswith(provider) and address == saved.get("llm_url", "")
-    saved_key = saved.get("llm_key") if is_same_server else None
-    hint = t("settings_page.key_is_saved") if saved_key else t("settings_page.key_hint")
-    key = st.text_input(t("settings_page.key"), type="password", placeholder=hint, key=fields.key("key"))
-    return {"llm": f"{provider}:{model}", "llm_url": address or None, "llm_key": key or saved_key}
+        shown[f"{provider}-key"] = ""
+        shown[f"{provider}-window"] = current.llm_window if is_chosen else None
+    behaviour = current.model_dump(include={"strict", "general_answers", "prompt_template", "check_by"})
+    return Fields("settings", shown | behaviour)
 
 
 def choose_behaviour(fields: Fields) -> dict[str, Any]:
@@ -51,6 +35,9 @@ def choose_behaviour(fields: Fields) -> dict[str, Any]:
         name: st.toggle(t(f"settings_page.{name}"), fields[name], key=fields.key(name))
         for name in ("strict", "general_answers")
     }
+    checks = {name: t(f"settings_page.check_by_{name}") for name in ("auto", "model", "local")}
+    label, index = t("settings_page.check_by"), list(checks).index(fields["check_by"])
+    values["check_by"] = st.selectbox(label, list(checks), index, checks.__getitem__, key=fields.key("check_by"))
     with st.expander(t("settings_page.prompt")):
         names = {name: t(f"settings_page.template_{name}") for name in ("inline", "sectioned")}
         label = t("settings_page.template")
@@ -61,12 +48,26 @@ def choose_behaviour(fields: Fields) -> dict[str, Any]:
     return values | {"prompt_template": template, "system_prompt": str(prompt).strip() or None}
 
 
-def as_proposed(values: dict[str, Any], current: Settings) -> Settings:
-    """The environment's key is tried only on the environment's own server."""
-    proposed = Settings(**values)
-    if values["llm_key"] is None and "llm_key" in overridden() and proposed.address == current.address:
-        return proposed.model_copy(update={"llm_key": current.llm_key})
-    return proposed
+def test_connection(proposed: Settings) -> None:
+    """A model that replies then takes the judge's trial, even if it has taken it before."""
+    with st.spinner(t("settings_page.asking_the_model")):
+        works, message = try_connection(proposed)
+        markup.show_notice(localised(message), "success" if works else "error")
+        if works and proposed.check_by != "local":
+            judge_trial.take_trial(ChatModel(proposed), proposed)
+
+
+def show_judge(proposed: Settings) -> None:
+    if not proposed.llm or proposed.check_by == "local":
+        return
+    if result := judge_trial.saved_result(proposed):
+        is_forced = proposed.check_by == "model" and not result.is_passed
+        forced = t("settings_page.judges_though_failed", **result._asdict())
+        markup.show_notice(
+            forced if is_forced else localised(result.in_words()), "success" if result.is_passed else "warning"
+        )
+    elif proposed.check_by == "auto":
+        st.caption(t("settings_page.trial_to_come"))
 
 
 def show_trial(proposed: Settings) -> None:
@@ -90,7 +91,7 @@ def main() -> None:
     st.caption(t("settings_page.introduction"))
     fields = fields_of(current)
     model_finder.show(fields, current)
-    values = choose_model(fields, load_saved(current.data))
+    values = model_choice.show(fields, current)
     if values["llm"]:
         values |= choose_behaviour(fields)
     if fixed := [f"FOOTNOTE_{name.upper()}" for name in values if name in overridden()]:
@@ -99,7 +100,7 @@ def main() -> None:
         st.info(t("settings_page.model_needed"))
         return
     try:
-        proposed = as_proposed(values, current)
+        proposed = model_choice.as_proposed(values, current)
     except SettingsError as error:
         markup.show_notice(localised(error), "error")
         return
@@ -109,11 +110,10 @@ def main() -> None:
         is_testing = st.button(t("settings_page.test_the_connection"), disabled=not proposed.llm)
         is_trying = st.button(t("settings_page.try_it"), disabled=not proposed.llm, help=t("settings_page.try_it_help"))
     if is_testing:
-        with st.spinner(t("settings_page.asking_the_model")):
-            works, message = try_connection(proposed)
-        markup.show_notice(localised(message), "success" if works else "error")
+        test_connection(proposed)
     if is_trying:
         show_trial(proposed)
+    show_judge(proposed)
     if is_saving:
         save(current.data, values)
         fields.settle()

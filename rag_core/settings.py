@@ -171,11 +171,13 @@ class Settings(BaseSettings):
     def _applicable(self, saved: dict[str, Any]) -> dict[str, Any]:
         """Returns the saved settings that no stronger source has set.
 
-        A saved address and key are used only with the server that they were saved for.
+        A saved address and key are used only with the server that they were saved for, and a window with its model.
         """
         usable = {name: value for name, value in saved.items() if name not in self.model_fields_set}
         if self.llm and self.provider != str(saved.get("llm")).partition(":")[0]:
             usable = {name: value for name, value in usable.items() if name not in ("llm_url", "llm_key")}
+        if self.llm and self.llm != saved.get("llm"):
+            usable.pop("llm_window", None)
         if self.llm_url and self.llm_url != saved.get("llm_url"):
             usable.pop("llm_key", None)
         return usable

@@ -1,40 +1,60 @@
 """An answer as HTML: its sentences, markers, sources and notices."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from pages.widgets.clicks import button
 from pages.widgets.markup import Html, as_written, joined, notice, tag
 from pages.widgets.phrases import language, localised, t
+from rag_core.quoting.verdicts import outcome_of, tally
 from rag_core.reading.blocks import cells_of
-from rag_core.schemas import Answer, Citation, Sentence, markers_shown
+from rag_core.schemas import Answer, Citation, Sentence, blocks_of
+from rag_core.text.markdown import Run, runs_of, styled, with_code
 
 _Marked = tuple[Sentence, Html]
 """A sentence, with the verdict and the citation markers that follow it."""
 _MOST_MARKERS = 6
+_TAGS = {"bold": "strong", "italic": "em", "code": "code"}
 
 
 def answer_html(answer: Answer, exchange_id: int | None) -> Html:
     """Renders an answer. If it is saved, and so has an `exchange_id`, its markers open their evidence."""
     by_number = {citation.n: citation for citation in answer.citations}
-    marked = [
-        (sentence, joined([_verdict(sentence, numbers), markers([by_number[n] for n in numbers], exchange_id)]))
-        for sentence, numbers in zip(answer.sentences, markers_shown(answer.sentences), strict=True)
+
+    def marks(sentence: Sentence, numbers: list[int]) -> Html:
+        cited = [by_number[n] for n in numbers]
+        own_words = [tag("q", as_written(citation.quote), css="fn-instead") for citation in cited]
+        instead = own_words if sentence.finding == "contradicted" else []
+        return joined([_verdict(sentence, numbers, answer), markers(cited, exchange_id), *instead])
+
+    blocks = [
+        [(sentence, marks(sentence, numbers)) for sentence, numbers in block] for block in blocks_of(answer.sentences)
     ]
-    searched = answer.trace.standalone_question
+    searched = None if answer.checked_by else answer.trace.standalone_question
     acts = [tag("span", act, css="fn-act") for act in answer.acts]
     css = "fn-answer fn-unsure" if answer.certainty == "unsure" else "fn-answer"
+    css += " fn-written" if answer.checked_by else ""
     return joined(
         [
             tag("div", f"{t('every_page.searched_for')}: {searched}", css="fn-quiet") if searched else "",
+            tag("div", tally(answer, language()), css="fn-name fn-tally") if answer.is_verification else "",
             tag("div", *acts, css="fn-row fn-acts") if acts else "",
-            tag("div", *_body(answer, _blocks(marked), exchange_id), css=css, lang=answer.trace.language),
+            tag("div", *_body(answer, blocks, exchange_id), css=css, lang=answer.trace.language),
             _choices(answer, exchange_id),
             _sources(answer, exchange_id),
-            *(notice(localised(answer_notice.message)) for answer_notice in answer.notices),
+            *_notices(answer),
         ]
     )
+
+
+def _notices(answer: Answer) -> Iterator[Html]:
+    """Says which check ran, and then gives the notices. Sentences that are marked already need no second warning."""
+    if answer.checked_by and any(sentence.support != "framing" for sentence in answer.sentences):
+        yield tag("div", t(f"checks.checked_by_{answer.checked_by}"), css="fn-quiet")
+    has_marks = any(sentence.support == "unsupported" for sentence in answer.sentences)
+    for answer_notice in answer.notices:
+        if not (has_marks and answer_notice.code == "unsupported_sentences"):
+            yield notice(localised(answer_notice.message))
 
 
 def _choices(answer: Answer, exchange_id: int | None) -> Html:
@@ -47,7 +67,7 @@ def _choices(answer: Answer, exchange_id: int | None) -> Html:
 def _body(answer: Answer, blocks: list[list[_Marked]], exchange_id: int | None) -> list[Html]:
     """Renders the blocks. In a saved answer that is unsure, each heading opens the first citation below it."""
     shown = [_block(block) for block in blocks]
-    if answer.certainty != "unsure" or exchange_id is None:
+    if answer.certainty != "unsure" or answer.checked_by or exchange_id is None:
         return shown
     for n in range(len(blocks)):
         first, _ = blocks[n][0]
@@ -74,34 +94,18 @@ def markers(citations: Sequence[Citation], exchange_id: int | None) -> Html:
     return joined([*(marker(citation, citation.n) for citation in shown), more])
 
 
-def _verdict(sentence: Sentence, numbers: list[int]) -> Html:
+def _verdict(sentence: Sentence, numbers: list[int], answer: Answer) -> Html:
     """Renders a sentence's verdict. Each verdict has a shape or a word of its own, so that none relies on colour."""
-    if sentence.finding == "contradicted":
+    outcome = outcome_of(sentence)
+    if outcome == "contradicted":
         return tag("span", t("every_page.contradicted"), css="fn-flag fn-contradicted")
-    if sentence.finding == "unconfirmed":
-        return tag("span", t("every_page.unconfirmed"), css="fn-flag")
     if sentence.support == "unsupported":
-        return tag("span", t("every_page.unsupported"), css="fn-flag")
-    words = {
-        "quoted": t("every_page.quoted") if numbers else "",
-        "supported": t("every_page.supported"),
-        "computed": t("every_page.computed"),
-    }.get(sentence.support, "")
-    if not words:
+        is_not_found = answer.is_verification and outcome == "not_found"
+        return tag("span", t("every_page.not_found" if is_not_found else "every_page.unconfirmed"), css="fn-flag")
+    if outcome is None or (sentence.support == "quoted" and not numbers):
         return Html()
+    words = t(f"every_page.{sentence.support}")
     return tag("span", css=f"fn-verdict fn-is-{sentence.support}", role="img", title=words, **{"aria-label": words})
-
-
-def _blocks(marked: list[_Marked]) -> list[list[_Marked]]:
-    """Groups the sentences into blocks. A continuation joins the block before it, and a row joins its table."""
-    blocks: list[list[_Marked]] = []
-    for sentence, marks in marked:
-        in_table = sentence.layout == "row" and blocks and blocks[-1][0][0].layout.endswith("row")
-        if blocks and (sentence.layout == "continuation" or in_table):
-            blocks[-1].append((sentence, marks))
-        else:
-            blocks.append([(sentence, marks)])
-    return blocks
 
 
 def _block(block: list[_Marked]) -> Html:
@@ -110,7 +114,10 @@ def _block(block: list[_Marked]) -> Html:
         return joined([tag("pre", first.text), tag("p", marks) if marks else ""])
     if first.layout.endswith("row"):
         return tag("table", *(_row(sentence, marks) for sentence, marks in block))
-    line = joined(part for sentence, marks in block for part in (_sentence(sentence), marks, " "))
+    line = Html()
+    for sentence, marks in block:
+        line_break = Html("<br>") if line and sentence.layout == "line" else ""
+        line = joined([line, line_break, tag("span", _styled(runs_of(sentence)), css=_css(sentence)), marks, " "])
     if first.layout == "item":
         return tag(
             "div",
@@ -124,22 +131,18 @@ def _block(block: list[_Marked]) -> Html:
 def _row(sentence: Sentence, marks: Html) -> Html:
     cells = cells_of(f"|{sentence.text.removeprefix('|').removesuffix('|')}|")
     name = "th" if sentence.layout == "header_row" else "td"
-    return tag("tr", *(tag(name, _with_code(cell)) for cell in cells), tag("td", marks))
+    runs = with_code if sentence.support == "quoted" else styled
+    shown = (tag(name, tag("span", _styled(runs(cell)), css=_css(sentence))) for cell in cells)
+    return tag("tr", *shown, tag("td", marks))
 
 
-def _sentence(sentence: Sentence) -> Html:
-    """Bold is honoured in a model's sentence. A quote is shown as typed, with the words that answer in bold."""
-    is_quote = sentence.support == "quoted"
-    pieces = sentence.around_emphasis() if is_quote else re.split(r"\*\*(\S[^*]*)\*\*", sentence.text)
-    if any(piece.count("~~") % 2 for piece in pieces):  # the bold would cut through struck-out text
-        pieces = [sentence.text]
-    shown = (tag("strong", _with_code(piece)) if n % 2 else _with_code(piece) for n, piece in enumerate(pieces))
-    return tag("span", *shown, css=f"fn-{sentence.support}")
+def _css(sentence: Sentence) -> str:
+    return "fn-unsupported fn-false" if sentence.finding == "contradicted" else f"fn-{sentence.support}"
 
 
-def _with_code(text: str) -> Html:
-    pieces = re.split(r"`([^`]+)`", text)
-    return joined(tag("code", piece) if n % 2 else as_written(piece) for n, piece in enumerate(pieces))
+def _styled(runs: list[Run]) -> Html:
+    pieces = ((style, text if style == "code" else as_written(text)) for text, style in runs)
+    return joined(piece if style == "plain" else tag(_TAGS[style], piece) for style, piece in pieces)
 
 
 def _sources(answer: Answer, exchange_id: int | None) -> Html:

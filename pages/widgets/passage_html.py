@@ -42,10 +42,15 @@ def _card(passage: Passage, citations: list[Citation], exchange_id: int) -> Html
             tag("span", " · ".join(filter(None, facts)), css="fn-quiet"),
         ),
         tag("div", passage.heading, css="fn-quiet"),
+        query_html(passage),
         passage_text(passage.text, [citation.span for citation in citations]),
         css="fn-passage fn-cited" if citations else "fn-passage",
         **{"data-passage": passage.passage_id},
     )
+
+
+def query_html(passage: Passage) -> Html:
+    return tag("pre", passage.sql, css="fn-sql") if passage.sql else Html()
 
 
 def passage_text(text: str, spans: Sequence[Span]) -> Html:

@@ -111,7 +111,7 @@ class Assistant:
             yield from (event for event in events if checked or event.type != "checked")
 
     def verify(self, text: str, on_progress: OnProgress | None = None, **within: Unpack[Within]) -> Answer:
-        """Checks a text of your own against the documents. The answer's `sentences` are the text's, each with its verdict.
+        """Checks a text against the documents. The answer's `sentences` are the text's, each with its verdict.
 
         Raises `InputError` if the text is empty or too long, and `ModelError` if it cannot be checked.
         """

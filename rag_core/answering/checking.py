@@ -127,7 +127,7 @@ class EarlyChecks:
     _sent: str = ""
 
     def __call__(self, so_far: str) -> None:
-        """Looks again only when a word follows what may be the end of a sentence, since parsing a long reply is slow."""
+        """Looks again only when a word follows a sentence's possible end, since parsing a long reply is slow."""
         assert self.dialogue.check is not None
         ends = len(_AFTER_AN_END.findall(so_far))
         if ends == self._ends_seen:

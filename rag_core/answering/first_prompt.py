@@ -141,7 +141,7 @@ def _recalled(state: State, corpus: Corpus, *, with_queries: bool) -> list[Store
     """Gives what the last answer cited. A query's result is stored nowhere, so its query is run again."""
     citations = [citation for answer in answers_in(state.history)[-1:] for citation in answer.citations]
     queries = list(dict.fromkeys(citation.sql for citation in citations if citation.sql and with_queries))
-    results = []
+    results: list[StoredPassage] = []
     for sql in queries[:_MOST_QUERIES_RECALLED]:
         results += toolbox.run_call(toolbox.parse_call(toolbox.all_tools(), "query", {"sql": sql}), corpus).sources
     if citations and all(citation.passage_id.startswith("r") for citation in citations):

@@ -8,24 +8,24 @@ from rag_core.answering.assembling import as_ranges, file_notices
 from rag_core.errors import InputError
 from rag_core.guardrails.checker import Checker, TextCheck
 from rag_core.guardrails.claims import Claim, claims_of
-from rag_core.guardrails.grounds import Grounds
+from rag_core.guardrails.grounds import Grounds, nearest_words
 from rag_core.guardrails.policy import as_line
 from rag_core.library.corpus import Corpus
 from rag_core.messages import say
-from rag_core.models.model_files import model_folder
 from rag_core.quoting.drafts import Draft, numbered
+from rag_core.quoting.verdicts import check_length
 from rag_core.schemas import Answer, OnProgress, Progress, Route, Trace
+from rag_core.search.evidence import Evidence
 from rag_core.search.finding import find
 from rag_core.search.hybrid import TOP
 from rag_core.search.query import parse
-from rag_core.storage.records import StoredPassage
+from rag_core.storage.records import Quote, StoredPassage
 from rag_core.text.language import language_of
 from rag_core.text.markdown import as_markdown
 from rag_core.text.normalising import clean
 from rag_core.text.terms import terms
 from rag_core.text.word_classes import PRONOUN
 
-MOST_CHARACTERS = 50_000
 MOST_SENTENCES = 400
 _PASSAGES_A_CLAIM = 4
 _FEWEST_TERMS = 4
@@ -38,18 +38,28 @@ def verified(text: str, corpus: Corpus, checker: Checker, on_progress: OnProgres
     claims = _claims_in(text)
     if not corpus.documents:
         raise InputError(say("verifying.no_documents"))
-    if checker.is_surely_local:
-        model_folder(checker.local.entailer.name, on_progress)
+    checker.fetch_model(on_progress)
     numbers: dict[StoredPassage, int] = {}
     found_for = {}
+    nearest: dict[Claim, tuple[Quote, ...]] = {}
     for n, claim in enumerate(claims):
         if on_progress:
-            on_progress(Progress(stage="checking", done=n, total=len(claims)))
-        found = _passages_for(claim, claims[n - 1] if n else None, corpus)
+            on_progress(Progress(stage="searching", done=n, total=len(claims)))
+        evidence = _search_for(claim, claims[n - 1] if n else None, corpus)
+        found = evidence.sources[:_PASSAGES_A_CLAIM] if evidence else []
         found_for[claim] = [numbers.setdefault(passage, len(numbers) + 1) for passage in found]
+        if evidence and evidence.is_near:
+            nearest[claim] = (nearest_words(claim.statement, found[0]),)
     sources = {n: passage for passage, n in numbers.items()}
     check = TextCheck(checker, Grounds(sources, found_for=found_for), log)
-    checked = check.finish(claims)
+    for stop in range(len(claims)):
+        if on_progress:
+            on_progress(Progress(stage="checking", done=stop, total=len(claims)))
+        check.so_far(claims[: stop + 1])
+    checked = [
+        replace(sentence, quotes=nearest.get(sentence.claim, ())) if sentence.finding == "unconfirmed" else sentence
+        for sentence in check.finish(claims)
+    ]
     draft = Draft([as_line(sentence) for sentence in checked])
     draft = replace(draft, certainty="sure" if draft.cited() else "none")
     sentences, citations = numbered(draft.lines)
@@ -85,8 +95,7 @@ def verified(text: str, corpus: Corpus, checker: Checker, on_progress: OnProgres
 
 def _claims_in(text: str) -> list[Claim]:
     """The text's own citation markers belong to other sources, so they are left out."""
-    if len(text) > MOST_CHARACTERS:
-        raise InputError(say("verifying.too_many_characters", count=len(text), most=MOST_CHARACTERS))
+    check_length(text)
     claims = [replace(claim, markers=()) for claim in claims_of(_unwrapped(clean(text)), [])]
     if not claims:
         raise InputError(say("verifying.empty"))
@@ -100,11 +109,11 @@ def _unwrapped(text: str) -> str:
     return re.sub(r"(?m)^(?![#|`])(.{49,}[^.!?:|\s]) *\n(?=[^\W\d]|\d+[^\d.)]|[(“\"$€£])", r"\1 ", text)
 
 
-def _passages_for(claim: Claim, previous: Claim | None, corpus: Corpus) -> list[StoredPassage]:
+def _search_for(claim: Claim, previous: Claim | None, corpus: Corpus) -> Evidence | None:
     """A short sentence, or one with a pronoun, is searched for together with what it stands under or follows."""
     statement, context = claim.statement[:_LONGEST_QUERY], ""
     if not terms(statement):
-        return []
+        return None
     if len(terms(statement)) < _FEWEST_TERMS or PRONOUN.search(statement):
         context = (claim.under or (previous.statement if previous else ""))[:_LONGEST_QUERY]
-    return find(corpus, parse(statement, context=context)).sources[:_PASSAGES_A_CLAIM]
+    return find(corpus, parse(statement, context=context))

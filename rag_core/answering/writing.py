@@ -130,8 +130,7 @@ def _handed_out(output: ToolOutput, dialogue: Dialogue, room: int) -> Handout:
     if repeated := [f"[{given[passage.id]}]" for passage in output.sources if passage.id in given]:
         notes.append(f"The result also has these sources from above: {''.join(repeated)}")
     if left_out := new[len(fitting) :]:
-        notes.append(f"{len(left_out)} more sources did not fit.")
+        notes.append(output.note_on(left_out))
         if output.is_in_order:
-            notes.append(f"To read on, call again with start={left_out[0].position}.")
             dialogue.unread += left_out
     return Handout(dialogue.number(fitting), " ".join(filter(None, notes)), output.picture)

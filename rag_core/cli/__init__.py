@@ -10,8 +10,9 @@ import click
 
 from rag_core.cli.accounts_and_tokens import access, token, user
 from rag_core.cli.adding import add, list_documents, read, remove, show_bin, sync
-from rag_core.cli.asking import ask, check
+from rag_core.cli.asking import ask
 from rag_core.cli.backup_and_doctor import backup, doctor, restore
+from rag_core.cli.checking import check, verify
 from rag_core.cli.evaluating import evaluate
 from rag_core.cli.graphs import acts, graph
 from rag_core.cli.reporting import described, remark, t
@@ -29,6 +30,7 @@ from rag_core.messages import joined
         remove,
         show_bin,
         ask,
+        verify,
         review,
         diff,
         read,

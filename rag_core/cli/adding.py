@@ -162,9 +162,10 @@ def show_bin(empty: bool) -> None:
 def read(file: Path) -> None:
 
     from rag_core.library.preview import preview
+    from rag_core.library.sources import from_file
 
     try:
-        text, notices, reading = preview(file, rag_core.Settings())
+        text, notices, reading = preview(from_file(file), rag_core.Settings())
     except UnreadableFileError as error:
         raise FootnoteError(say("commands.not_read", name=file.name, cause=error)) from error
     click.echo(text)

@@ -1,4 +1,4 @@
-"""The `ask` and `check` commands, with their batches of JSON lines."""
+"""The `ask` command, and batches of JSON lines."""
 
 import json
 from pathlib import Path
@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 import rag_core
 from rag_core.cli.reporting import ProgressLine, described, remark, t
+from rag_core.cli.saving import WordFile, save_as_word
 from rag_core.errors import FootnoteError, InputError, cause_of
 from rag_core.messages import known, say
 from rag_core.reading.decoding import parse_rows
@@ -48,11 +49,16 @@ class BatchQuestion(Row):
 @click.option("--collection", metavar="NAME", help=t("help.ask_collection"))
 @click.option("--document", "documents", metavar="DOCUMENT", multiple=True, help=t("help.ask_document"))
 @click.option("--batch", type=click.Path(path_type=Path), help=t("help.ask_batch"))
+@click.option("--out", type=WordFile(), help=t("help.ask_out"))
 def ask(
-    question: str | None, as_json: bool, collection: str | None, documents: tuple[str, ...], batch: Path | None
+    question: str | None,
+    as_json: bool,
+    collection: str | None,
+    documents: tuple[str, ...],
+    batch: Path | None,
+    out: Path | None,
 ) -> None:
-
-    if (question is None) == (batch is None):
+    if (question is None) == (batch is None) or (batch and out):
         raise click.UsageError(t("help.question_or_batch"))
     rows = read_rows(batch, BatchQuestion) if batch else []
     library = rag_core.Library()
@@ -66,8 +72,10 @@ def ask(
         _answer_batch(assistant, rows, within)
         return
     answer = assistant.ask(click.format_filename(question or ""), **within)
+    if out:
+        save_as_word(answer, out)
     if as_json:
-        _print_json(answer.model_dump(mode="json"))
+        print_json(answer.model_dump(mode="json"))
     else:
         _print_answer(answer)
 
@@ -82,18 +90,18 @@ def _answer_batch(assistant: "rag_core.Assistant", rows: list[BatchQuestion], wi
         except Exception as error:
             outcome = {"error": described(error)}
             failures.append((n, outcome["error"]))
-        _print_json({"id": row.id} | outcome)
+        print_json({"id": row.id} | outcome)
     if failures:
         n, cause = failures[0]
         raise FootnoteError(say("commands.questions_failed", failed=len(failures), total=len(rows), n=n, cause=cause))
 
 
-def _print_json(value: object) -> None:
+def print_json(value: object) -> None:
     click.echo(json.dumps(value, ensure_ascii=False))
 
 
 def _print_answer(answer: Answer) -> None:
-    if answer.trace.standalone_question:
+    if answer.trace.standalone_question and not answer.checked_by:
         remark(say("commands.searched_for", question=answer.trace.standalone_question))
     language = known(answer.trace.language)
     for notice in answer.notices:
@@ -112,26 +120,3 @@ def _print_answer(answer: Answer) -> None:
         click.echo(f"\n{say('answers.closest_passages', language)}:")
         for passage in answer.passages[:_CLOSEST_SHOWN]:
             click.echo(f"- {passage.place_in(language)}: {' '.join(passage.text.split())[:160]}…")
-
-
-class BatchClaim(Row):
-    claim: str
-    evidence: str | list[str]
-
-
-@click.command(help=t("help.check"))
-@click.option("--batch", required=True, type=click.Path(path_type=Path), help=t("help.check_batch"))
-def check(batch: Path) -> None:
-
-    from rag_core.guardrails import support
-    from rag_core.models.local_models import Entailer
-    from rag_core.models.model_files import model_folder
-
-    rows = read_rows(batch, BatchClaim)
-    settings = rag_core.Settings()
-    entailer = Entailer(settings.checker, settings.runtime)
-    model_folder(entailer.name, ProgressLine())
-    for row in rows:
-        evidence = row.evidence if isinstance(row.evidence, str) else "\n".join(row.evidence)
-        verdict = support.check(row.claim, evidence, entailer)
-        _print_json({"id": row.id, "supported": verdict.supported, "reason": verdict.reason})

@@ -6,10 +6,10 @@ import click
 
 import rag_core
 from rag_core.cli.reporting import ProgressLine, remark, t
+from rag_core.cli.saving import check_folder_of, save
 from rag_core.errors import InputError
 from rag_core.messages import of_terminal, say
 from rag_core.schemas import Review
-from rag_core.whole_files import write_export
 
 
 @click.command(help=t("help.review"))
@@ -38,15 +38,15 @@ def review(
     if shipped:
         questions += questions_for(shipped, of_terminal())
     export = exporter_for(out.suffix) if out else None
-    if out and not out.parent.is_dir():
-        raise InputError(say("library.not_a_folder", folder=out.parent))
+    if out:
+        check_folder_of(out)
     assistant = rag_core.Assistant(rag_core.Library())
     table = assistant.review(questions, ProgressLine(), collection=collection, documents=documents or None)
     cells = (cell for row in table.rows for cell in row.cells if cell)
     for message in dict.fromkeys(notice.message for cell in cells for notice in cell.notices):
         remark(message)
     if out and export:
-        _write(out, export(table, of_terminal()))
+        save(out, export(table, of_terminal()))
     if as_json:
         click.echo(table.model_dump_json())
     elif not out:
@@ -88,13 +88,6 @@ def _lines(path: Path | None) -> list[str]:
         return decode(path.read_bytes()).splitlines() if path else []
     except OSError as error:
         raise InputError(say("reviews.not_read", path=path, cause=error.strerror)) from error
-
-
-def _write(path: Path, content: bytes) -> None:
-    try:
-        write_export(path, content)
-    except OSError as error:
-        raise InputError(say("reviews.not_written", path=path, cause=error.strerror)) from error
 
 
 def _print_review(table: Review) -> None:

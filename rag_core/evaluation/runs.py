@@ -31,7 +31,7 @@ def case_from(exchange: Exchange, history: list[Turn], scope: Scope, right_sourc
     places = (
         [(right_source, right_source.text)]
         if right_source
-        else [(citation, citation.quote) for citation in answer.citations]
+        else [(citation, citation.quote) for citation in answer.citations if not citation.is_result]
     )
     evidence = [
         ExpectedSource(source=place.source, document_id=place.document_id, page=place.page, text=text)

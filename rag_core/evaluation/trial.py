@@ -10,8 +10,11 @@ from pathlib import Path
 from rag_core.answering.assistant import Assistant
 from rag_core.errors import ChatError
 from rag_core.evaluation.verdicts import says
+from rag_core.guardrails.checker import Checker
 from rag_core.library.library import Library
 from rag_core.messages import joined, say
+from rag_core.models.chat_model import ChatModel
+from rag_core.models.local_models import LocalModels
 from rag_core.schemas import Answer
 from rag_core.settings import Settings
 
@@ -44,6 +47,9 @@ def try_model(settings: Settings, on_progress: Callable[[float], object] = lambd
     samples = tomllib.loads(_FILE.read_text("utf-8"))
     right = by_quoting = 0
     seconds = []
+    # The result of the judge's trial is kept in the real data folder, so it is settled here who judges.
+    is_judge = Checker(settings, LocalModels.chosen_in(settings), ChatModel(settings)).judge() is not None
+    settings = settings.model_copy(update={"check_by": "model" if is_judge else "local"})
     with tempfile.TemporaryDirectory() as folder:
         overrides = {"data": Path(folder), "database_url": None, "store_url": None, "general_answers": False}
         library = Library(settings.model_copy(update=overrides))

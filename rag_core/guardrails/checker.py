@@ -17,7 +17,10 @@ from rag_core.library.answer_log import AnswerLog
 from rag_core.messages import say
 from rag_core.models.chat_model import ChatModel
 from rag_core.models.local_models import Entailer, LocalModels
+from rag_core.models.model_files import model_folder
+from rag_core.schemas import OnProgress
 from rag_core.settings import Settings
+from rag_core.storage.records import StoredPassage
 
 _CLAIMS_A_CALL = 20
 _CALLS_AT_ONCE = 4
@@ -47,6 +50,17 @@ class Checker:
             saved = judge_trial.saved_result(self._settings)
             self._result = saved or self._result or judge_trial.take_trial(self._model, self._settings)
         return self._model if self._result.is_passed else None
+
+    def fetch_model(self, on_progress: OnProgress | None) -> None:
+        """Downloads the local check's model, if that is the check that will run."""
+        if self.is_surely_local:
+            model_folder(self.local.entailer.name, on_progress)
+
+    def check_against(self, statement: str, evidence: Sequence[str]) -> Checked:
+        """Checks one sentence that cites some texts which are in no library."""
+        sources = {n: StoredPassage.loose(n, "", text) for n, text in enumerate(evidence, 1) if text.strip()}
+        [checked] = TextCheck(self, Grounds(sources), AnswerLog()).finish([Claim(statement, tuple(sources))])
+        return checked
 
 
 class TextCheck:

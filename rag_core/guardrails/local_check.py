@@ -1,4 +1,4 @@
-"""The check that needs no language model. It ticks or denies only what it is sure of, and leaves the rest unconfirmed."""
+"""The check that needs no language model. It ticks or denies only what it is sure of."""
 
 import math
 import re
@@ -85,7 +85,7 @@ class LocalCheck:
         return Checked(claim, support, say("checks.follows", follows=chance), weighing.quotes)
 
     def weigh(self, claim: Claim, passages: list[StoredPassage], grounds: Grounds) -> Weighing:
-        """The entailment model grows unsure over many sentences, so it reads the nearest alone and then the best few."""
+        """The entailment model grows unsure over many sentences, so it reads the nearest alone, then the best few."""
         statement = claim.statement
         ranked = self._ranked(statement, passages)
         (best, closeness), few = ranked[0], _leading([quote for quote, _ in ranked])

@@ -1,16 +1,13 @@
 """A file's text as it would be indexed, without storing anything."""
 
-from pathlib import Path
-
 from rag_core.library.parser_processes import parse_in_subprocess
-from rag_core.library.sources import from_file
+from rag_core.library.sources import IncomingFile
 from rag_core.schemas import Notice, ReadingReport
 from rag_core.settings import Settings
 
 
-def preview(path: Path, settings: Settings) -> tuple[str, list[Notice], ReadingReport]:
+def preview(source: IncomingFile, settings: Settings) -> tuple[str, list[Notice], ReadingReport]:
     """Returns a file's text, notices and report. The text is its passages, with each heading where it first applies."""
-    source = from_file(path)
     parsed = parse_in_subprocess(source.name, source.read(settings.max_file_mb), settings.max_file_seconds)
     pieces: list[str] = []
     previous_headings: list[str] = []

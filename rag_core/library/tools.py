@@ -61,6 +61,11 @@ class ToolOutput:
     is_in_order: bool = False
     """True if the sources are a stretch of one document, so that the model can read on from where they stop."""
 
+    def note_on(self, left_out: Sequence[StoredPassage]) -> str:
+        """Tells the model of the sources that there was no room for."""
+        how_to_go_on = f" To read on, call again with start={left_out[0].position}." if self.is_in_order else ""
+        return f"{len(left_out)} more sources did not fit.{how_to_go_on}"
+
 
 class ModelTool(BaseModel):
     """A call of a tool by a language model. A subclass's docstring and fields are what the model is told of the tool.
@@ -104,7 +109,7 @@ class ModelTool(BaseModel):
     @classmethod
     def _as_meant(cls, arguments: dict[str, Any]) -> dict[str, Any]:
         """Models send null for what they leave out, a number or a list for a text, and one name for a list of them."""
-        given = {}
+        given: dict[str, Any] = {}
         for name, field in cls.model_fields.items():
             if (value := arguments.get(name)) is None:
                 continue

@@ -8,6 +8,7 @@ from rag_core.schemas import Answer, Citation, Decision, Passage, ReviewRow, Tra
 
 _PASSAGES_KEPT = 8
 _TITLE_WORDS = 5
+_WRITTEN = ("supported", "inferred")
 
 
 class Cell(NamedTuple):
@@ -37,7 +38,7 @@ def cell_of(answer: Answer | None, decision: Decision | None, language: Language
     if answer.refused or not answer.citations:
         return Cell(say("reviews.none", language), "", None, None, "none")
     gist = next((sentence.around_emphasis()[1] for sentence in answer.sentences if sentence.emphasis), "")
-    written = " ".join(sentence.text for sentence in answer.sentences if sentence.support == "supported")
+    written = " ".join(sentence.text for sentence in answer.sentences if sentence.support in _WRITTEN)
     computed = next((sentence.text for sentence in answer.sentences if sentence.support == "computed"), "")
     cited = lead_citation(answer)
     return Cell(written or gist or computed, cited.quote, cited.page, cited.passage_id, answer.certainty or "none")

@@ -15,6 +15,7 @@ from rag_core.schemas.answers import (
     Surveyed,
     Turn,
     TurnCitation,
+    blocks_of,
     markers_shown,
 )
 from rag_core.schemas.documents import (
@@ -110,5 +111,6 @@ __all__ = [
     "TurnCitation",
     "Versions",
     "Within",
+    "blocks_of",
     "markers_shown",
 ]

@@ -146,6 +146,11 @@ class Answer(Frozen):
     trace: Trace
     seconds: float
 
+    @property
+    def is_verification(self) -> bool:
+        """Says whether the sentences are a person's own text, which `Assistant.verify` has checked."""
+        return self.trace.shape == "verified"
+
     def as_turn(self) -> Turn:
         """Gives the answer as a message for the history of a later question."""
         cited = [
@@ -208,3 +213,18 @@ def markers_shown(sentences: Sequence[Sentence]) -> list[list[int]]:
         if sentence.support == following.support == "quoted" and sentence.citations == following.citations:
             shown[n] = []
     return shown
+
+
+def blocks_of(sentences: Sequence[Sentence]) -> list[list[tuple[Sentence, list[int]]]]:
+    """Groups the sentences into paragraphs, items and tables. Each has the citation numbers to print after it."""
+    blocks: list[list[tuple[Sentence, list[int]]]] = []
+    for sentence, numbers in zip(sentences, markers_shown(sentences), strict=True):
+        opening = blocks[-1][0][0].layout if blocks else None
+        is_next_row = sentence.layout == "row" and opening in ("header_row", "row")
+        is_next_line = sentence.layout == "line" and opening in ("paragraph", "line")
+        is_continuation = sentence.layout == "continuation" and opening not in (None, "code", "header_row", "row")
+        if is_next_row or is_next_line or is_continuation:
+            blocks[-1].append((sentence, numbers))
+        else:
+            blocks.append([(sentence, numbers)])
+    return blocks

@@ -160,9 +160,9 @@ class AddResult(Frozen):
 
 
 class Progress(Frozen):
-    """`done` of `total` files read, bytes of a model downloaded, passages embedded, questions asked or claims checked."""
+    """`done` of `total` files read, bytes downloaded, passages embedded, questions asked or claims checked."""
 
-    stage: Literal["reading", "downloading", "embedding", "asking", "checking"]
+    stage: Literal["reading", "downloading", "embedding", "asking", "searching", "checking"]
     done: int
     total: int
     name: str = ""
@@ -173,8 +173,8 @@ class Progress(Frozen):
         if self.stage == "reading":
             count = say("library.reading", done=min(self.done + 1, self.total), total=self.total)
             return joined([count, self.name], ": ")
-        if self.stage == "checking":
-            return say("verifying.progress", done=self.done, total=self.total)
+        if self.stage in ("searching", "checking"):
+            return say(f"verifying.{self.stage}", done=self.done, total=self.total)
         if self.stage == "asking":
             return say("library.asking", done=self.done, total=self.total)
         return say("library.embedding", done=self.done, total=self.total)

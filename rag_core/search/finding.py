@@ -47,10 +47,7 @@ def find(corpus: Corpus, query: Query) -> Evidence:
     if versions.named:
         query = query.reworded(versions.rest)
     inquiry, lookup = _ask_the_graph(corpus, query)
-    if lookup:
-        evidence = _find_by_number(corpus, query, lookup)
-    else:
-        evidence = _find_by_subject(corpus, query, inquiry)
+    evidence = _find_by_number(corpus, query, lookup) if lookup else _find_by_subject(corpus, query, inquiry)
     return replace(evidence, searched=corpus.documents, versions=versions, inquiry=inquiry, lookup=lookup)
 
 

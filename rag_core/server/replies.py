@@ -9,8 +9,10 @@ from dataclasses import dataclass, field
 
 from rag_core import logs
 from rag_core.errors import FootnoteError
-from rag_core.messages import joined, known, listed, say
-from rag_core.schemas import Answer, Conversation, Notice, Scope, Turn
+from rag_core.library.answer_log import StoppedError
+from rag_core.messages import has, joined, known, listed, say
+from rag_core.quoting.verdicts import text_to_check
+from rag_core.schemas import Answer, Conversation, Notice, Progress, Scope, Turn
 from rag_core.server.services import ANSWERS_AT_ONCE, Visit
 from rag_core.storage.conversations import Conversations
 
@@ -22,6 +24,7 @@ logger = logging.getLogger(__name__)
 class Reply:
     exchange_id: int
     steps: list[str] = field(default_factory=list)
+    """What has been done so far, in words."""
     text: str = ""
     """What a language model has written so far. It is not yet checked."""
     unsaved: Answer | None = None
@@ -108,7 +111,7 @@ def _still_being_read(visit: Visit, jobs_by_exchange: dict[int, list[int]]) -> l
 
 def _wait_for_uploads(visit: Visit, reply: Reply, job_ids: list[int]) -> tuple[Scope, list[Notice]]:
     """Waits for the files to be read. Returns them as a scope, with a notice for each one that failed."""
-    reply.steps.append("read_files")
+    reply.steps.append(say("chat_page.step_read_files"))
     visit.wake()
     while not all(job.is_finished for job in visit.library.uploads.jobs(job_ids)):
         if error := visit.background_error(in_reading=True):
@@ -151,17 +154,30 @@ def _with_notices(answer: Answer, notices: list[Notice]) -> Answer:
 def _answer(reply: Reply, visit: Visit, question: str, history: list[Turn], scope: Scope) -> Answer | str:
     if reply.is_stopped.is_set():
         return STOPPED
-    reply.steps.append("load_models")
+    reply.steps.append(say("chat_page.step_load_models"))
     visit.assistant.warm_up()
+    if text := text_to_check(question):
+        return _verify(reply, visit, text, scope)
     with ANSWERS_AT_ONCE, closing(visit.assistant.stream(question, history, **scope.within())) as events:
         reply.steps.clear()
         for event in events:
             if event.answer or reply.is_stopped.is_set():
                 return event.answer or STOPPED
-            if event.step:
-                reply.steps.append(event.step)
+            if event.doing or has(f"chat_page.step_{event.step}"):
+                reply.steps.append(event.doing or say(f"chat_page.step_{event.step}"))
             if event.step in (None, "guard"):
                 reply.text += event.text or ""
             else:
                 reply.text = ""
+    return STOPPED
+
+
+def _verify(reply: Reply, visit: Visit, text: str, scope: Scope) -> Answer | str:
+    def tell(progress: Progress) -> None:
+        if reply.is_stopped.is_set():
+            raise StoppedError
+        reply.steps[:] = [str(progress)]
+
+    with suppress(StoppedError), ANSWERS_AT_ONCE:
+        return visit.assistant.verify(text, tell, **scope.within())
     return STOPPED

@@ -98,10 +98,23 @@ class StoredPassage(Chunk):
     @classmethod
     def loose(cls, number: int, source: str, text: str, heading: str = "") -> "StoredPassage":
         """Makes a passage of a text that is in no library, to check a claim against."""
-        chunk = Chunk(text, heading, None, (Part("paragraph", 0, len(text), 0, ""),), "", False)
-        place = {"id": number, "revision": number, "position": 0, "document": number, "source": source}
         return StoredPassage(
-            **vars(chunk) | place, document_class="about", title=None, author=None, year=None, kind=None
+            text=text,
+            heading=heading,
+            page=None,
+            parts=(Part("paragraph", 0, len(text), 0, ""),),
+            provision="",
+            by_ocr=False,
+            id=number,
+            revision=number,
+            position=0,
+            document=number,
+            source=source,
+            document_class="about",
+            title=None,
+            author=None,
+            year=None,
+            kind=None,
         )
 
     @property

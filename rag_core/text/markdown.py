@@ -2,14 +2,48 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
 
 from rag_core.messages import Language, say
 from rag_core.schemas import Sentence, markers_shown
 
-BOLD = re.compile(r"\*\*(\S[^*]*)\*\*")
+_BOLD = re.compile(r"\*\*(\S[^*]*)\*\*")
+_STYLED = re.compile(r"(`[^`]+`|\*\*\S[^*]*\*\*|(?<![\w*])\*[^\s*](?:[^*]*[^\s*])?\*(?![\w*]))")
 _MARKUP = re.compile(r"[\\*_<>\[\]~$#&`]")
 _CODE_SPAN = re.compile(r"(?<!`)(`[^`\n\r]+`)(?!`)")
 _LINK_OR_TAG = re.compile(r"<|\]\(")
+
+
+class Run(NamedTuple):
+    text: str
+    style: Literal["plain", "bold", "italic", "code"] = "plain"
+
+
+def runs_of(sentence: Sentence) -> list[Run]:
+    """A model's sentence has the styles of its Markdown. A quote stays as typed, with the words that answer in bold."""
+    if sentence.support != "quoted" and sentence.emphasis is None:
+        return styled(sentence.text)
+    pieces = sentence.around_emphasis()
+    if any(piece.count("~~") % 2 for piece in pieces):  # The bold would cut through struck-out text.
+        pieces = [sentence.text]
+    return [run for n, piece in enumerate(pieces) for run in ([Run(piece, "bold")] if n % 2 else with_code(piece))]
+
+
+def styled(text: str) -> list[Run]:
+    runs = []
+    for n, piece in enumerate(_STYLED.split(text)):
+        if n % 2 == 0:
+            runs.append(Run(piece))
+        elif piece.startswith("**"):
+            runs.append(Run(piece[2:-2], "bold"))
+        else:
+            runs.append(Run(piece[1:-1], "code" if piece.startswith("`") else "italic"))
+    return [run for run in runs if run.text]
+
+
+def with_code(text: str) -> list[Run]:
+    pieces = re.split(r"`([^`]+)`", text)
+    return [Run(piece, "code" if n % 2 else "plain") for n, piece in enumerate(pieces) if piece]
 
 
 def as_markdown(sentences: Sequence[Sentence], language: Language) -> str:
@@ -24,15 +58,16 @@ def as_markdown(sentences: Sequence[Sentence], language: Language) -> str:
 
 
 def as_plain_text(sentences: Sequence[Sentence]) -> str:
-    """Gives the text alone, to paste into a message: no citation markers, no marks of ours, and no bold."""
+    """Gives the text alone, to paste into a message: no citation markers, no marks of ours, and no styles."""
     text = ""
     for previous, sentence in zip([None, *sentences], sentences, strict=False):
-        if sentence.layout.endswith("row") or sentence.layout == "code":
-            written = sentence.text if sentence.layout == "code" else _written(sentence, "")
+        if sentence.layout == "code":
+            written = sentence.text
         else:
-            written = sentence.prefix + sentence.text
-        is_verbatim = sentence.layout == "code" or sentence.support == "quoted"
-        text += _gap(previous, sentence).replace("  \n", "\n") + (written if is_verbatim else BOLD.sub(r"\1", written))
+            words = "".join(run.text for run in runs_of(sentence))
+            is_row = sentence.layout.endswith("row")
+            written = _written(sentence.model_copy(update={"text": words}), "") if is_row else sentence.prefix + words
+        text += _gap(previous, sentence).replace("  \n", "\n") + written
     return text
 
 
@@ -82,7 +117,7 @@ def _escaped(sentence: Sentence) -> Sentence:
     if sentence.layout == "code":  # only the name of its language stands outside the fence
         return sentence.model_copy(update={"prefix": re.sub(r"[^\w+#.-]", "", sentence.prefix)})
     is_models_own = sentence.support != "quoted" and sentence.emphasis is None
-    text = "**".join(map(as_typed, BOLD.split(sentence.text) if is_models_own else sentence.around_emphasis()))
+    text = "**".join(map(as_typed, _BOLD.split(sentence.text) if is_models_own else sentence.around_emphasis()))
     if sentence.layout.endswith("row"):  # a bar within a cell was escaped already
         text = text.replace("\\\\|", "\\|")
     prefix = sentence.prefix if re.fullmatch(r"\s*\* ", sentence.prefix) else as_typed(sentence.prefix)

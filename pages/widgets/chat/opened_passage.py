@@ -6,11 +6,12 @@ from pages.widgets import markup, session
 from pages.widgets.clicks import button, download
 from pages.widgets.evidence_html import evidence_html
 from pages.widgets.markup import Html, joined, tag
+from pages.widgets.passage_html import passage_text, query_html
 from pages.widgets.phrases import language, t
-from rag_core.schemas import Citation, Passage
+from rag_core.schemas import Answer, Citation, Passage
 
 
-def show(exchange_id: int, opened: Citation | Passage, page: int | None) -> None:
+def show(exchange_id: int, answer: Answer, opened: Citation | Passage, page: int | None) -> None:
     library = session.current().library
     quote = opened.quote if isinstance(opened, Citation) else opened.text
     evidence = library.evidence(opened.passage_id)
@@ -23,12 +24,17 @@ def show(exchange_id: int, opened: Citation | Passage, page: int | None) -> None
         st.html(
             joined([_title(opened), _pager(exchange_id, page, evidence.pages) if evidence and evidence.pages else ""])
         )
+    spans = [opened.span] if isinstance(opened, Citation) else []
+    result = next((passage for passage in answer.passages if passage.passage_id == opened.passage_id), None)
+    if result and result.is_result:  # Only the answer keeps it.
+        st.html(tag("div", query_html(result), passage_text(result.text, spans), css="fn-evidence fn-sheet"))
+        return
     if evidence is None:
         gone = t("chat_page.document_removed")
         st.html(joined([markup.notice(gone), tag("div", tag("mark", quote), css="fn-text fn-evidence")]))
         return
     replaced = t("chat_page.document_replaced")
-    body = evidence_html(evidence, quote, [opened.span] if isinstance(opened, Citation) else [], page)
+    body = evidence_html(evidence, quote, spans, page)
     right_source_button = button(
         "correct",
         exchange_id,

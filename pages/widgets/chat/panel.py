@@ -35,8 +35,8 @@ def show(conversation: Conversation | None, latest: int | None) -> None:
     if answer:
         places |= {passage.passage_id: passage for passage in answer.passages}
         places |= {str(citation.n): citation for citation in answer.citations}
-    if looking.opened in places:
-        opened_passage.show(looking.exchange, places[looking.opened], looking.page)
+    if answer and looking.opened in places:
+        opened_passage.show(looking.exchange, answer, places[looking.opened], looking.page)
     elif exchange and answer and answer.passages:
         if answer.computation:
             computation.show(exchange, answer.computation)

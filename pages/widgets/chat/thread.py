@@ -4,14 +4,15 @@ import streamlit as st
 
 from pages.widgets import markup, session, status
 from pages.widgets.answer_html import answer_html
-from pages.widgets.clicks import button, part
+from pages.widgets.clicks import button, download, part
 from pages.widgets.markup import Html, joined, tag
 from pages.widgets.phrases import localised, t
-from rag_core.messages import has
 from rag_core.quoting.exports import with_sources
+from rag_core.quoting.verdicts import text_to_check
 from rag_core.schemas import Answer, Exchange
 from rag_core.server import replies
 from rag_core.server.replies import Reply
+from rag_core.text.markdown import as_plain_text
 
 
 def show(conversation_id: str, last: int, is_scoped: bool) -> list[Exchange]:
@@ -22,7 +23,7 @@ def show(conversation_id: str, last: int, is_scoped: bool) -> list[Exchange]:
     approved = {case.id for case in session.cases().all()}
     for exchange in exchanges:
         reply = unsaved.get(exchange.exchange_id)
-        question = tag("div", exchange.question, css="fn-question fn-text")
+        question = _question(exchange)
         with st.container(key=f"exchange-{exchange.exchange_id}", gap=None):
             if reply and exchange.exchange_id in at_work and not exchange.answer:
                 st.html(question)
@@ -33,6 +34,13 @@ def show(conversation_id: str, last: int, is_scoped: bool) -> list[Exchange]:
                 st.html(joined([question, outcome, offer]))
                 st.empty()  # takes the place of the progress, which would otherwise linger, faded
     return exchanges
+
+
+def _question(exchange: Exchange) -> Html:
+    """A text to check comes back whole in the answer, so here it is folded away."""
+    if text := text_to_check(exchange.question):
+        return tag("details", tag("summary", t("verifying.title")), tag("div", text, css="fn-text"), css="fn-question")
+    return tag("div", exchange.question, css="fn-question fn-text")
 
 
 def _offer_to_search_everything(exchange: Exchange) -> Html:
@@ -68,7 +76,11 @@ def _outcome(exchange: Exchange, reply: Reply | None, is_approved: bool) -> Html
 
 def _actions(exchange_id: int, answer: Answer, is_approved: bool) -> Html:
     buttons = [button("copy", exchange_id, t("chat_page.copy"), detail=with_sources(answer, with_quotes=True))]
-    if answer.passages:
+    if answer.checked_by and not answer.is_verification:
+        buttons.append(button("copy", exchange_id, t("chat_page.copy_text"), detail=as_plain_text(answer.sentences)))
+    if answer.citations or answer.checked_by:
+        buttons.append(download("answer", str(exchange_id), "Word"))
+    if answer.passages and not answer.is_verification:
         thumb = tag("span", css="fn-thumb")
         attributes = {"title": t("chat_page.keep_as_case"), "aria-pressed": str(is_approved).lower()}
         buttons.append(button("approve", exchange_id, thumb, t("chat_page.right"), **attributes))
@@ -82,8 +94,7 @@ def _actions(exchange_id: int, answer: Answer, is_approved: bool) -> Html:
 def _show_progress(exchange: Exchange, reply: Reply) -> None:
     if reply.is_done.is_set() or reply.is_stopped.is_set():
         st.rerun()
-    keys = [f"chat_page.step_{step}" for step in reply.steps]
-    steps = [t(key) for key in keys if has(key)]
+    steps = [localised(step) for step in reply.steps]
     st.html(
         joined(
             [

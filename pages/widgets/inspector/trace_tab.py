@@ -8,7 +8,8 @@ from pages.widgets import markup
 from pages.widgets.inspector import diagrams, ranking_table
 from pages.widgets.markup import Html, tag
 from pages.widgets.phrases import language, localised, t, term
-from rag_core.schemas import Answer, Exchange, ReferenceTrace
+from rag_core.models.token_counts import estimate
+from rag_core.schemas import Answer, Exchange, ModelCall, ReferenceTrace
 
 
 def show(exchange: Exchange, answer: Answer) -> None:
@@ -114,33 +115,38 @@ def _show_references(trace: ReferenceTrace) -> None:
 
 
 def _show_model(answer: Answer) -> None:
+    """Shows each call: what was new in its prompt, what it cost, and the reply."""
     st.subheader(t("inspector_page.agent_s_steps"), anchor=False)
     places = {passage.passage_id: passage.place_in(language()) for passage in answer.passages}
-    rows = []
-    for n, call in enumerate(answer.trace.model_calls, 1):
-        in_prompt = markup.joined(
-            tag("div", f"[{number}] {places.get(passage_id, passage_id)}")
-            for number, passage_id in sorted(call.sources.items())
-        )
+    calls, rows = answer.trace.model_calls, []
+    for n, call in enumerate(calls, 1):
+        summary = tag("summary", t("inspector_page.sources_given", count=len(call.sources)))
+        sources = [f"[{number}] {places.get(passage_id, passage_id)}" for number, passage_id in call.sources.items()]
+        prompt = tag("details", summary, tag("div", call.prompt or "\n".join(sources), css="fn-text fn-prompt"))
         trimmed: list[str] = [tag("div", places.get(passage_id, passage_id)) for passage_id in call.trimmed]
         if call.turns_trimmed:
             trimmed.append(t("inspector_page.messages", count=call.turns_trimmed))
-        step = f"{n}. {term(call.purpose)}"
-        reply = tag("div", call.reply, css="fn-text")
-        rows.append((step, in_prompt, markup.joined(trimmed) or "–", f"{call.prompt_tokens:,}", reply))
+        tokens = f"{call.prompt_tokens:,} + {_reply_tokens(call):,}"
+        reply = tag("div", call.reply, css="fn-text fn-prompt")
+        rows.append((f"{n}. {term(call.purpose)}", prompt, markup.joined(trimmed) or "–", tokens, reply))
+    total = f"{sum(call.prompt_tokens for call in calls):,} + {sum(map(_reply_tokens, calls)):,}"
     header = [
         t("inspector_page.step"),
         t("inspector_page.in_the_prompt"),
         t("inspector_page.trimmed"),
-        t("every_page.tokens"),
+        t("inspector_page.tokens_in_and_out"),
         t("inspector_page.reply"),
     ]
-    st.html(markup.table(header, rows))
+    st.html(markup.table(header, [*rows, (t("inspector_page.in_all"), "", "", total, "")], "fn-calls"))
+
+
+def _reply_tokens(call: ModelCall) -> int:
+    return call.reply_tokens or estimate(call.reply)
 
 
 def _show_guardrails(answer: Answer) -> None:
     rows: list[tuple[str, str, str]] = [
-        (check.text, term(check.support), localised(check.reason)) for check in answer.trace.checks
+        (check.text, term(check.finding or check.support), localised(check.reason)) for check in answer.trace.checks
     ]
     if not rows:
         sentences = [sentence for sentence in answer.sentences if sentence.layout != "heading"]

@@ -95,7 +95,7 @@ def _chosen_passage(document_id: str, answer: Answer, shown: Cell) -> Passage | 
     else:
         evidence = library.evidence(shown.passage_id or "")
         offered = [evidence.passage, *answer.passages] if evidence else answer.passages
-    passages = {passage.passage_id: passage for passage in offered}
+    passages = {passage.passage_id: passage for passage in offered if not passage.is_result}
     passage_ids = [*list(passages)[:_MOST_OFFERED], ""]
     if len(passages) > _MOST_OFFERED:
         st.caption(t("sheets.shown", count=_MOST_OFFERED, total=len(passages)))

@@ -43,7 +43,8 @@ class _ChatWithExtras(ChatOpenAI):
     def _convert_chunk_to_generation_chunk(
         self, chunk: dict[str, Any], default_chunk_class: type, base_generation_info: dict[str, Any] | None
     ) -> ChatGenerationChunk | None:
-        delta = next(iter(chunk.get("choices") or []), {}).get("delta") or {}
+        choices = chunk.get("choices") or [{}]
+        delta = choices[0].get("delta") or {}
         converted = super()._convert_chunk_to_generation_chunk(chunk, default_chunk_class, base_generation_info)
         if converted:
             converted.message.additional_kwargs["deltas"] = [delta]

@@ -12,6 +12,7 @@ from rag_core.errors import DocumentNotFoundError, InputError, StorageError
 from rag_core.library.library import Library, Reviews
 from rag_core.messages import known, say
 from rag_core.quoting.exports import transcript
+from rag_core.quoting.verdicts import text_to_check
 from rag_core.review.exports import exporter_for
 from rag_core.server import services
 from rag_core.server.access.accounts import COOKIE
@@ -19,7 +20,7 @@ from rag_core.server.api.refusals import plain_refusal
 from rag_core.sheets.matching_rows import matching_rows
 from rag_core.text.normalising import as_csv
 
-Kind = Literal["conversation", "document", "passage", "rows", "review"]
+Kind = Literal["answer", "conversation", "document", "passage", "rows", "review"]
 
 
 def address_of(kind: Kind, name: str) -> str:
@@ -50,9 +51,14 @@ def _file(library: Library, owner: str, kind: str, name: str) -> tuple[str, byte
         return library.scope(documents=[name])[0].source, library.original(name)
     if kind == "passage" and (evidence := library.evidence(name)):
         return evidence.passage.source, library.original_of(name)
-    if kind == "rows" and name.isdecimal() and len(name) < 16 and (exchange := conversations.exchange(int(name))):
-        computation = exchange.answer and exchange.answer.computation
-        return ("rows.csv", as_csv(matching_rows(computation, library.corpus()))) if computation else None
+    exchange = conversations.exchange(int(name)) if name.isdecimal() and len(name) < 16 else None
+    if kind == "rows" and exchange and exchange.answer and (computation := exchange.answer.computation):
+        return "rows.csv", as_csv(matching_rows(computation, library.corpus()))
+    if kind == "answer" and exchange and exchange.answer:
+        from rag_core.quoting.word import as_word
+
+        title = text_to_check(exchange.question) or exchange.question
+        return f"{_file_stem(title) or 'answer'}.docx", as_word(exchange.answer)
     if kind == "conversation" and (conversation := conversations.get(name)):
         text = transcript(conversation.title, conversations.exchanges(name))
         return f"{_file_stem(conversation.title) or 'conversation'}.md", text.encode()
