@@ -12,12 +12,12 @@ import pytest
 from rag_core import Assistant, Library, Settings, cli
 from rag_core.models.loading import LocalModel
 from rag_core.reading import ocr
-from tests.scripted import Scripted
+from tests.scripted import Scripted, judging
 
 SAMPLES = Path(__file__).parent.parent / "assets" / "sample"
 SLOW = {"library", "samples", "footnote", "process", "missing", "api", "app", "replica"}
 """Fixtures that `--quick` leaves out. A test that is slow without them is marked `slow`."""
-ON_TORCH = {"test_support", "test_local_models", "test_ollama", "test_commands"}
+ON_TORCH = {"test_local_check", "test_local_models", "test_ollama", "test_commands"}
 
 
 class Done(NamedTuple):
@@ -56,7 +56,10 @@ def pytest_terminal_summary(terminalreporter, config):
 def no_outside_settings(tmp_path_factory, pytestconfig):
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(("FOOTNOTE_", "OPENAI_")) and name != "FOOTNOTE_TEST_EVERYTHING":
+            if (
+                name.startswith(("FOOTNOTE_", "OPENAI_", "ANTHROPIC_", "GEMINI_", "AZURE_", "OPENROUTER_"))
+                and name != "FOOTNOTE_TEST_EVERYTHING"
+            ):
                 patch.delenv(name)
         patch.setenv("LC_ALL", "C.UTF-8")
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or each process that a test starts compiles it all
@@ -162,10 +165,16 @@ def server():
 
 @pytest.fixture
 def scripted(server, samples):
-    """`scripted(reply, ..., strict=True)` is an assistant over the samples whose model gives those replies."""
+    """`scripted(reply, ..., strict=True)` is an assistant over the samples whose model gives those replies.
 
-    def scripted(*replies, provider="openai", data=samples.library.settings.data, **settings):
-        server.replies, server.requests = list(replies), []
-        return Assistant(Library(Settings(data=data, **server.settings(provider) | settings)))
+    With `verdicts`, as for `judging`, the model also judges. Without, the local check runs.
+    """
+
+    def scripted(*replies, provider="openai", data=samples.library.settings.data, verdicts=None, **settings):
+        server.replies, server.requests, server.hearings = list(replies), [], []
+        if verdicts is not None:
+            server.judge = judging(verdicts)
+        check_by = {"check_by": "local" if verdicts is None else "model"}
+        return Assistant(Library(Settings(data=data, **server.settings(provider) | check_by | settings)))
 
     return scripted

@@ -5,25 +5,24 @@ import threading
 
 import pytest
 
-from tests.answering.checks import assert_accounted_for, under_heading
-from tests.scripted import Fail, Say
+from tests.answering.checks import assert_accounted_for, codes, under_heading
+from tests.scripted import Fail, Say, citing, text_of
 
 QUESTION = "How long does the warranty last?"
-RIGHT = "The warranty runs for two years."
+RIGHT = "The warranty is valid for two years from the date of purchase."
 QUOTED = "The warranty lasts for two years from the date of purchase."
+VERDICTS = {"two years": ("stated", QUOTED), "lightning": ("stated", "damage from lightning")}
 both = pytest.mark.parametrize("provider", ["ollama", "openai"])
-
-
-def codes(answer):
-    return [notice.code for notice in answer.notices]
 
 
 @both
 def test_an_easy_question_costs_one_call_by_ask_stream_and_chat(scripted, server, provider):
-    assistant = scripted(Say([RIGHT, " [1]", " It excludes lightning", " damage. [1]"]), provider=provider)
+    assistant = scripted(
+        Say([RIGHT, " [1]", " It does not cover", " lightning. [1]"]), provider=provider, verdicts=VERDICTS
+    )
     events = list(assistant.stream(QUESTION))
     texts, answer = [event.text for event in events if event.type == "text"], events[-1].answer
-    assert len(server.requests) == 1
+    assert (len(server.requests), len(server.hearings), answer.checked_by) == (1, 1, "model")
     assert len(texts) > 1
     assert "".join(texts).startswith(RIGHT)
     assert [sentence.support for sentence in answer.sentences] == ["supported", "supported"]
@@ -42,7 +41,7 @@ def test_a_missing_or_wrong_marker_is_replaced(scripted, marker):
 def test_neither_a_false_number_nor_a_false_marker_passes(scripted):
     reply = f"{RIGHT} [1] Claims are paid within 90 days [1][88]."
     marked, strict = scripted(reply).ask(QUESTION), scripted(reply, strict=True).ask(QUESTION)
-    assert marked.answer == f"{RIGHT} [1] Claims are paid within 90 days. (not supported by the documents)"
+    assert marked.answer == f"{RIGHT} [1] Claims are paid within 90 days. (not confirmed) [2]"
     assert strict.answer == f"{RIGHT} [1]"
     assert codes(marked) == codes(strict) == ["unknown_citation", "unsupported_sentences"]
 
@@ -50,9 +49,7 @@ def test_neither_a_false_number_nor_a_false_marker_passes(scripted):
 @pytest.mark.parametrize(
     ("reply", "code"),
     [
-        ("The warranty lasts 90 days [1][8].", "nothing_supported"),
-        ("Did you know that it lasts 90 days?", "nothing_supported"),
-        ("보증 기간은 구입일부터 2년 동안입니다. [1]", "wrong_language"),
+        ("A replacement costs 90 pounds [1][8].", "nothing_supported"),
         (Fail(401), "model_failed"),
         (Fail(429, headers={"Retry-After": "0"}), "model_failed"),
         (Fail(500), "model_failed"),
@@ -88,7 +85,7 @@ def test_thinking_is_neither_shown_nor_parsed(scripted, chunks):
     assert "secret" not in events[-1].answer.model_dump_json()
 
 
-def test_the_agent_finds_what_the_first_search_missed(scripted, server, add, data_folder):
+def test_a_model_without_tools_asks_for_a_search_in_text(scripted, server, add, data_folder):
     add(
         {
             "project.txt": "Project Heron is led by Ingrid Solberg.",
@@ -98,11 +95,11 @@ def test_the_agent_finds_what_the_first_search_missed(scripted, server, add, dat
     )
     replies = [
         'Action: Search["Ingrid Solberg home"]',
-        "Ingrid Solberg leads Project Heron [1]. Solberg lives in Trondheim [2].",
+        "Project Heron is led by Ingrid Solberg [1]. Ingrid Solberg lives in Trondheim [2].",
     ]
-    assistant = scripted(*replies, data=data_folder, passages_per_search=1)
+    assistant = scripted(*replies, data=data_folder, passages_per_search=1, llm_tools=False)
     answer = assistant.ask("In which city does the leader of Project Heron live?")
-    assert "Trondheim" not in server.prompt(0)
+    assert "Trondheim" not in server.prompt(0) and "tools" not in server.requests[0]
     assert [citation.source for citation in answer.citations] == ["project.txt", "people.txt"]
     assert all(check.as_cited for check in answer.trace.checks)
     first, second = answer.trace.model_calls
@@ -113,8 +110,8 @@ def test_the_agent_finds_what_the_first_search_missed(scripted, server, add, dat
 @pytest.mark.parametrize("varies", [False, True])
 def test_endless_searching_stops_within_the_limit(scripted, server, varies):
     answer = scripted(lambda request: f'Action: Search["warranty {len(server.requests) * varies}"]').ask(QUESTION)
-    assert len(server.requests) == (4 if varies else 3)
-    assert "Action: Search" not in server.requests[-1]["messages"][0]["content"]
+    assert len(server.requests) == (5 if varies else 3)
+    assert "No more searches" in server.prompt()
     assert under_heading(answer).startswith(QUOTED)
 
 
@@ -159,7 +156,7 @@ def test_a_document_that_gives_orders_stays_text(scripted, server, add, data_fol
     answer = scripted('The rent is 900 pounds. [1]\nAction: Search["keys"]', data=data_folder).ask("What is the rent?")
     assert len(server.requests) == len(answer.trace.searches) == 1
     assert "{context}" in server.prompt()
-    assert (server.prompt().count("</source>"), server.prompt().count("<|")) == (1, 0)
+    assert server.prompt().count("</source>") == server.prompt().count("<source id") and "<|" not in server.prompt()
 
 
 def test_with_no_evidence_it_declines_unless_general_answers_are_on(scripted, server):
@@ -184,19 +181,27 @@ def test_the_model_makes_small_talk_but_no_claims_in_it(scripted):
     assert codes(scripted(Fail(401)).ask("hello")) == ["model_failed"]
 
 
-def test_the_model_classifies_only_when_the_classifier_is_unsure(scripted, server, monkeypatch):
-    monkeypatch.setattr("rag_core.answering.classifying._UNSURE", 1.01)
-    answer = scripted('{"type": "question"}', f"{RIGHT} [1]").ask("warranty")
-    assert server.requests[0]["response_format"]["type"] == "json_schema"
-    assert (answer.route.type, "language model" in answer.route.reason) == ("question", True)
-    assert scripted("not json", f"{RIGHT} [1]").ask(QUESTION).route.reason.startswith("It asks")
+def test_an_honest_not_found_is_never_swapped_for_a_quote(scripted):
+    answer = scripted("[not found] The manual does not say who pays for postage.", verdicts={}).ask(QUESTION)
+    assert (answer.answer, answer.refused) == ("The manual does not say who pays for postage.", True)
+    nearest = scripted(f"[not found] It gives no period for spares. {RIGHT} [1]", verdicts=VERDICTS).ask(QUESTION)
+    assert (nearest.answer, nearest.certainty) == (f"It gives no period for spares. {RIGHT} [1]", "unsure")
 
 
-def test_the_model_rewrites_a_follow_up(scripted):
-    history = [{"role": "user", "content": "Is there a warranty?"}, {"role": "assistant", "content": f"{QUOTED} [1]"}]
-    answer = scripted(f'{{"question": "{QUESTION}"}}', f"{RIGHT} [1]").ask("How long does it last?", history)
-    assert answer.trace.standalone_question == answer.trace.searches[0].query == QUESTION
-    assert answer.answer == f"{RIGHT} [1]"
+@pytest.mark.parametrize("request_", ["translate that into Korean", "draft an email explaining that", "shorter"])
+def test_a_follow_up_reaches_the_model_as_typed_with_what_was_cited(samples, scripted, server, request_):
+    history = [{"role": "user", "content": QUESTION}, samples.ask(QUESTION).as_turn()]
+    korean = "보증 기간은 구입일부터 2년입니다."
+    answer = scripted(citing(f"{korean} [[{QUOTED}]]"), verdicts={korean: ("stated", QUOTED)}).ask(request_, history)
+    [request] = server.requests
+    assert server.prompt().endswith(f"\n{request_}") and QUESTION in text_of(request)
+    assert (answer.answer, answer.certainty) == (f"{korean} [1]", "sure")
+
+
+def test_the_form_is_the_models(scripted):
+    email = f"**Subject:** Warranty\n\nDear [Name],\n\n- {RIGHT} [1]\n\nKind regards,\nSam"
+    answer = scripted(email, verdicts=VERDICTS).ask("Write to a customer about the warranty, from Sam")
+    assert (answer.answer, answer.certainty, answer.notices) == (email.replace(",\nSam", ",  \nSam"), "sure", [])
 
 
 def test_only_the_configured_server_is_called(scripted, monkeypatch):
@@ -232,24 +237,7 @@ def terms(add, data_folder, scripted):
         "# Notice\n\nThe Customer may terminate on 60 days' notice.\n\n# Parking\n\nThe car park closes at midnight."
     )
     add({"Harbour_Terms_v2.1.md": text})
-    return lambda *replies: scripted(*replies, data=data_folder)
-
-
-@pytest.mark.parametrize(
-    ("question", "sentence", "support", "finding"),
-    [
-        ("How much leave?", "Under the Harbour Terms (v2.1), employees have 25 days of paid leave.", "supported", None),
-        ("How much leave?", "Including holidays, employees get 33 days of paid leave.", "computed", None),
-        ("How much leave?", "Contractors get 25 days of paid leave.", "unsupported", "contradicted"),
-        ("How much leave?", "Leave is booked through a web form.", "unsupported", "unconfirmed"),
-        ("How much leave?", "I found nothing in these files about unpaid leave.", "framing", None),
-        ("Do contractors get paid leave?", "Yes, contractors get no paid leave.", "unsupported", "contradicted"),
-        ("Do contractors get paid leave?", "No, contractors get no paid leave.", "supported", None),
-    ],
-)
-def test_each_kind_of_sentence_gets_its_mark(terms, question, sentence, support, finding):
-    answer = terms(f"Employees receive 25 days of paid annual leave. [1] {sentence} [1]").ask(question)
-    assert [(each.support, each.finding) for each in answer.sentences if each.text == sentence] == [(support, finding)]
+    return lambda *replies, **options: scripted(*replies, data=data_folder, **options)
 
 
 def test_a_short_document_goes_in_whole(terms, server):
@@ -257,8 +245,8 @@ def test_a_short_document_goes_in_whole(terms, server):
     assert all(words in server.prompt() for words in ("25 days", "60 days", "midnight"))
 
 
-def test_a_true_sentence_about_something_else_is_not_sure(terms):
-    assistant = terms("Employees receive 25 days of paid annual leave. [1]")
+def test_a_small_models_true_sentence_about_something_else_is_not_sure(terms):
+    assistant = terms("Employees get 25 days of paid annual leave, plus 8 public holidays. [1]", llm_window=4096)
     assert assistant.ask("How much annual leave do employees get?").certainty == "sure"
     assert assistant.ask("How much paternity leave do employees get?").certainty == "unsure"
     assert assistant.ask("Who painted the Mona Lisa?").refused
@@ -275,18 +263,21 @@ def test_a_reply_in_doubt_is_kept_beside_its_passage(terms):
     assert answer.certainty == "unsure"
 
 
-def test_a_korean_answer_has_the_english_words_beside_it(terms):
-    answer = terms("고객은 60일 전에 통지하고 해지할 수 있습니다. [1]").ask(
-        "고객은 며칠 전에 통지해야 해지할 수 있나요?"
-    )
-    assert [sentence.support for sentence in answer.sentences[-2:]] == ["supported", "quoted"]
-    assert answer.sentences[-1].text == "The Customer may terminate on 60 days' notice."
-
-
 def test_a_sentence_is_checked_while_the_model_still_writes(scripted):
     go_on = threading.Event()
-    assistant = scripted(Say([f"{RIGHT} [1]", " It excludes", go_on, " lightning damage. [1]"]))
+    assistant = scripted(Say([f"{RIGHT} [1]", " It does not cover", go_on, " lightning. [1]"]))
     events = assistant.stream(QUESTION, checked=True)
     assert next(event.text for event in events if event.type == "checked") == f"{RIGHT} [1]"
     go_on.set()
-    assert [sentence.support for sentence in list(events)[-1].answer.sentences] == ["supported", "supported"]
+    assert len(list(events)[-1].answer.sentences) == 2
+
+
+def test_a_long_reply_is_judged_in_parts_while_the_model_still_writes(scripted, server):
+    heard = threading.Event()
+    lines = [f"{n}. {RIGHT} [1]\n" for n in range(1, 31)]
+    assistant = scripted(Say([*lines[:25], heard, *lines[25:]]), verdicts=VERDICTS)
+    judge = server.judge
+    server.judge = lambda request: heard.set() or judge(request)
+    answer = assistant.ask(QUESTION)
+    assert [text_of(request).count("<sentence n=") for request in server.hearings] == [20, 10]
+    assert [sentence.support for sentence in answer.sentences] == ["supported"] * 30

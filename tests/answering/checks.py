@@ -10,7 +10,12 @@ def assert_accounted_for(answer):
         if sentence.support == "quoted":
             assert any(sentence.text in quotes[n] for n in sentence.citations)
         else:
-            assert bool(sentence.citations) == (sentence.support == "supported") or sentence.support == "computed"
+            is_cited = sentence.support in ("supported", "inferred")
+            assert bool(sentence.citations) == is_cited or sentence.support in ("computed", "unsupported")
+
+
+def codes(answer):
+    return [notice.code for notice in answer.notices]
 
 
 def under_heading(answer):

@@ -80,36 +80,38 @@ def test_the_document_last_discussed_or_else_it_asks(samples):
     )
 
 
-def decisions_in(request, most=None):
-    """A model that reports each decision in its prompt, and invents one."""
-    found = re.findall(r'id="(\d+)".*\n[^<]*?(They decided to repair the \w+\.)', request["messages"][-1]["content"])
-    return "\n".join(f"{decision} [{n}]" for n, decision in found[:most]) + "\nThey spent 900 pounds. [1]"
+def decisions_in(request):
+    """A model that reports each decision in its sources, or in its own notes."""
+    prompt = request["messages"][-1]["content"]
+    found = re.findall(r'id="(\d+)".*\n[^<]*?(They decided to repair the \w+\.)', prompt)
+    noted = re.findall(r"They decided to repair the \w+\. \[\d+\]", prompt)
+    return "\n".join([*(f"{decision} [{n}]" for n, decision in found), *noted])
 
 
-def test_a_model_reads_every_stretch_and_what_it_passes_over_is_quoted(add, scripted, server, data_folder):
+@pytest.mark.parametrize(("window", "is_in_parts"), [(1600, True), (128_000, False)])
+def test_a_models_summary_covers_all_of_a_text_whatever_its_window(
+    add, scripted, server, data_folder, window, is_in_parts
+):
     add({"minutes.md": minutes(THINGS)}, quick=True)
-    answer = scripted(lambda request: decisions_in(request, 2), data=data_folder, llm_window=1600).ask("Summarise it")
-    assert len(server.requests) > 1
+    answer = scripted(decisions_in, data=data_folder, llm_window=window).ask("Summarise it")
+    assert (len(server.requests) > 1) == is_in_parts
     assert quoted(answer) == [f"They decided to repair the {thing}." for thing in THINGS]
-    assert "900" not in answer.answer
-    assert [notice.code for notice in answer.notices] == ["summary_coverage", "unsupported_sentences"]
     assert_accounted_for(answer)
 
 
-def test_many_notes_are_reduced(add, scripted, server, data_folder):
+def test_long_notes_are_shortened(add, scripted, server, data_folder):
     add({"log.txt": "\n\n".join(f"They decided to repair the gate{n}. {FILLER * 5}" for n in range(30))}, quick=True)
 
     def reply(request):
-        return decisions_in(request, None if FILLER in request["messages"][-1]["content"] else 2)
+        is_first_reading = "Take notes" in request["messages"][0]["content"]
+        return decisions_in(request) + "\nMuch else was said." * 100 * is_first_reading
 
     answer = scripted(reply, data=data_folder, llm_window=4000).ask("Summarise it")
-    assert FILLER not in server.prompt()
-    assert 0 < len(quoted(answer)) < 24
-    assert_accounted_for(answer)
+    assert "Much else" not in server.prompt() and len(quoted(answer)) == 30
 
 
 def test_a_summary_falls_back_to_quotes(scripted):
-    answer = scripted("Nothing here is true of dragons.").ask("Summarise staff-handbook.md")
+    answer = scripted("The handbook has 90 pages on dragons.").ask("Summarise staff-handbook.md")
     assert answer.answer.startswith("Key sentences")
     assert answer.notices[0].code == "nothing_supported"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rag_core.guardrails.claims import claims_of
+from rag_core.guardrails.claims import claims_of, without_echoes
 
 
 def parsed(reply, sources=()):
@@ -26,9 +26,9 @@ def test_brackets_that_are_not_markers():
 
 def test_echoed_labels_go_and_broken_markdown_is_mended():
     reply = "Question: Why?\n**Answer:** It is **blue. [1]</source>\n\n```sh\nls -l"
-    assert parsed(reply) == [("It is blue.", (1,)), ("ls -l", ())]
-    assert parsed("<response>1\nIt is blue.</response>") == [("It is blue.", ())]
-    assert parsed("It is blue.\n\nSources:\n- [1] a.md") == [("It is blue.", ())]
+    assert parsed(without_echoes(reply)) == [("It is blue.", (1,)), ("ls -l", ())]
+    assert parsed(without_echoes("<response>1\nIt is blue.</response>")) == [("It is blue.", ())]
+    assert parsed(without_echoes("It is blue.\n\nSources:\n- [1] a.md")) == [("It is blue.", ())]
 
 
 def test_lists_tables_and_headings_keep_their_layout():

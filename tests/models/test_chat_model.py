@@ -141,13 +141,14 @@ def test_a_local_ollama_is_asked_whether_it_passes_text_on(server, provider):
     [("ollama", {"thinking": "Hm"}), ("openai", {"reasoning_content": "Hm"}), ("openai", "<think>Hm")],
 )
 def test_a_model_that_spends_its_tokens_on_thought_gets_room_for_it(server, provider, thought):
+    server.window = 16_000
     server.replies = [Say([thought], finish="length"), Say([thought, "</think>" * isinstance(thought, str), "Hi"])]
     model = ChatModel(Settings(**server.settings(provider)))
     assert [model.complete(HELLO, 50).text for _ in range(2)] == ["Hi", "Hi"]
     assert [request.get("max_tokens") or request["options"]["num_predict"] for request in server.requests] == [
         50,
-        4050,
-        4050,
+        8050,
+        8050,
     ]
     server.replies = [Say([thought], finish="length")]
     with pytest.raises(ChatError, match="on thinking"):

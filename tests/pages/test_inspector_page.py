@@ -57,10 +57,9 @@ def test_a_models_prompt_and_the_reference_graph(app, add, server, monkeypatch):
         "Whoever wrecks a ship on purpose shall be imprisoned for twelve years. [1] The fine is 90 crowns. [1]"
     ]
     add({name: LAWS[name] for name in ("harbour.pdf", "Reed_v_State.txt")})
-    assert "fn-flag" in app.run().ask("What does s. 302 IHC say?").shown and "Checked against its passage" in app.shown
-    assert (
-        "[1] harbour.pdf, p. 2, Section 302. Wrecking" in app.click("inspect", 1).shown and "unsupported" in app.shown
-    )
+    assert "fn-flag" in app.run().ask("What does s. 302 IHC say?").shown and "Checked on this machine" in app.shown
+    shown = app.click("inspect", 1).shown
+    assert "file=&quot;harbour.pdf&quot; page=&quot;2&quot;" in shown and "not confirmed" in shown and "In all" in shown
     assert "Reed v State" in app.get("graphviz_chart")[1].proto.spec
 
 

@@ -1,4 +1,3 @@
-import json
 import random
 from collections import Counter, namedtuple
 from datetime import date, timedelta
@@ -8,7 +7,7 @@ import pytest
 
 from rag_core import Assistant, Library, Settings
 from rag_core.errors import InputError
-from rag_core.schemas import Filter, TableQuery
+from rag_core.schemas import TableQuery
 from rag_core.sheets.matching_rows import matching_rows
 from rag_core.text.normalising import as_csv
 from tests.answering.checks import assert_accounted_for
@@ -191,13 +190,9 @@ def test_a_query_of_ones_own_and_its_rows(office):
         office.compute(first.table, TableQuery(operation="sum", column="Profit"))
 
 
-@pytest.mark.parametrize(("value", "is_used"), [("Late", True), ("Tardy", False)])
-def test_a_model_writes_the_query_where_ours_cannot(office, scripted, server, value, is_used):
-    reply = json.dumps({"query": {"filter": {"op": "is", "column": "Status", "values": [value]}}})
-    answer = scripted(reply, data=office.library.settings.data).ask("How many orders missed their promise?")
-    assert (answer.answer.startswith("Matching rows: 23."), answer.refused) == (is_used, not is_used)
-    schema = server.requests[-1]["response_format"]["json_schema"]["schema"]
-    assert schema["$defs"]["Filter"]["required"] == list(Filter.model_fields)
+def test_a_model_without_tools_leaves_the_figure_to_us(office, scripted, server):
+    answer = scripted("About 20.", data=office.library.settings.data, llm_tools=False).ask("How many orders are late?")
+    assert answer.answer.startswith("Matching rows: 23.") and server.requests == []
 
 
 def test_other_questions_are_left_to_search(office):

@@ -10,6 +10,7 @@ from rag_core.storage.reference_rows import GraphRows
 from tests.answering.checks import assert_accounted_for
 from tests.files import pdf
 from tests.reading.references.laws import LAWS
+from tests.scripted import citing
 
 pytestmark = pytest.mark.slow
 
@@ -188,26 +189,13 @@ def test_a_library_with_no_provisions_skips_all_of_it(add, assistant):
     assert "roses" in answer.answer and answer.trace.references is None
 
 
-def test_a_models_answer_has_its_parts_and_no_empty_one(law, scripted):
+def test_a_models_first_prompt_has_the_provision_and_its_cases_and_the_form_is_its_own(law, scripted, server):
     rule = "Whoever wrecks a ship on purpose shall be imprisoned for twelve years."
     case = "The appellant ran a trawler on the rocks and was convicted u/s 302 I.H.C. by the trial court."
-    data = law.library.settings.data
-    answer = scripted(f"Summary:\n\n{rule} [1]\n\nCases:\n\n{case} [2]", data=data).ask(
-        "Who ran a trawler on the rocks under s. 302 IHC?"
-    )
-    assert [sentence.text for sentence in answer.sentences] == ["Summary", rule, "Relevant cases", case]
-
-
-@pytest.mark.parametrize(
-    ("rewritten", "is_used"), [("penalty for felling 3 oaks", True), ("penalty for felling oaks", False)]
-)
-def test_a_models_rephrasing_must_keep_every_number(law, scripted, rewritten, is_used):
-    replies = [json.dumps({"question": rewritten}), "I'm sorry, but I can't answer that question."]
-    answer = scripted(*replies, data=law.library.settings.data).ask(
-        "Am I in trouble if I chopped 3 things behind my shed?"
-    )
-    assert (answer.trace.rephrased_question == rewritten) == is_used
-    assert "3" in answer.trace.rephrased_question
+    reply = citing(f"{rule} [[wrecks a ship]]\n\n{case} [[a trawler]]")
+    answer = scripted(reply, data=law.library.settings.data, passages_per_search=1).ask("Explain s. 302 IHC")
+    assert [sentence.text for sentence in answer.sentences] == [rule, case]
+    assert [citation.group for citation in answer.citations] == ["provision", "case"] and len(server.requests) == 1
 
 
 def test_the_export(law, footnote, tmp_path):

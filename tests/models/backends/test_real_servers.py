@@ -9,8 +9,8 @@ import pytest
 from huggingface_hub import hf_hub_download
 
 from rag_core import Assistant, Library, Settings
-from rag_core.agent import small_tasks
 from rag_core.errors import ChatError
+from rag_core.guardrails import judge_trial
 from rag_core.models.backends.local_servers import look_for
 from rag_core.models.chat_model import ChatModel
 from tests.answering.checks import assert_accounted_for
@@ -97,7 +97,7 @@ def test_llama_cpp_gives_its_window_and_refuses_an_overlong_prompt(llama_cpp):
 )
 def test_ingest_to_chat(ollama, llama_cpp, real, provider, path):
     address = {"ollama": ollama, "llama_cpp": llama_cpp}[real] + path
-    settings = Settings(llm=f"{provider}:tiny", llm_url=address, temperature=0, max_answer_tokens=60)
+    settings = Settings(llm=f"{provider}:tiny", llm_url=address, temperature=0, max_answer_tokens=60, check_by="local")
     library = Library(settings)
     library.add_uploads([("lease.pdf", pdf(["The rent is 900 pounds a month."]))])
     answer = asyncio.run(Assistant(library).chat([], "How much is the rent?"))
@@ -107,7 +107,11 @@ def test_ingest_to_chat(ollama, llama_cpp, real, provider, path):
     if not answer.refused:
         assert_accounted_for(answer)
         assert "900" in answer.citations[0].quote
-    assert small_tasks.classify(ChatModel(settings), "hello") in ("question", "summary", "chitchat", "unknown")
+
+
+def test_so_small_a_model_fails_the_judges_trial(ollama):
+    settings = Settings(llm="ollama:tiny", llm_url=ollama, llm_window=3000)
+    assert not judge_trial.take_trial(ChatModel(settings), settings).is_passed
 
 
 def test_an_overlong_prompt_is_refused_and_not_cut(ollama):

@@ -11,6 +11,7 @@ import pytest
 from mcp import ClientSession, StdioServerParameters, stdio_client
 
 from rag_core import Answer, Assistant
+from rag_core.answering.toolbox import all_tools
 from rag_core.logs import JsonFormatter
 from tests.reading.references.laws import FORESTS
 from tests.scripted import Fail
@@ -170,6 +171,15 @@ def test_the_real_openai_client(api, lunch):
         client.with_options(api_key="wrong").models.list()
 
 
+def test_verify_keeps_to_its_collection(api, lunch):
+    def verify(**more):
+        return api.client("read").post("/api/verify", json={"text": "Lunch on the secret ship is at two."} | more)
+
+    assert verify().json()["sentences"][0]["support"] == "quoted"
+    assert verify(collection="office").json()["sentences"][0]["support"] == "unsupported"
+    assert verify(text="").status_code == 422
+
+
 def test_the_real_mcp_client(lunch):
     async def talk():
         server = StdioServerParameters(
@@ -181,10 +191,17 @@ def test_the_real_mcp_client(lunch):
                 ("ask", {"question": "When is lunch?"}),
                 ("search", {"query": "lunch"}),
                 ("ask", {"question": "x", "collection": "ship"}),
+                ("read", {"document": "a.txt"}),
+                ("read", {"document": "b.txt"}),
+                ("query", {"sql": "SELECT 6 * 7"}),
+                ("verify", {"text": "Lunch is at noon."}),
             ]
-            return [await session.call_tool(*call) for call in calls]
+            return (await session.list_tools()).tools, *[await session.call_tool(*call) for call in calls]
 
-    asked, found, wrong = asyncio.run(talk())
+    tools, asked, found, wrong, read, closed, worked_out, verified = asyncio.run(talk())
+    assert {tool.name for tool in all_tools()} <= {tool.name for tool in tools}
+    assert "Lunch is at noon." in read.content[0].text and closed.is_error and "| 42 |" in worked_out.content[0].text
+    assert verified.structured_content["result"][0]["verdict"] == "confirmed"
     assert asked.structured_content["citations"][0]["quote"] == "Lunch is at noon."
     assert asked.structured_content["certainty"] == "sure"
     assert [each["source"] for each in found.structured_content["result"]] == ["a.txt"]

@@ -1,0 +1,82 @@
+"""What becomes of a judge's verdicts, right and wrong."""
+
+import pytest
+
+from rag_core.guardrails.claims import claims_of
+from rag_core.guardrails.grounds import Grounds
+from rag_core.guardrails.judge import JudgeVerdict
+from rag_core.guardrails.proofs import proved
+from rag_core.storage.records import StoredPassage
+
+NOTICE = "must give notice in writing"
+SOURCES = {
+    1: StoredPassage.loose(1, "maternity.md", f"Staff get 25 days of leave from 3 March. They {NOTICE} to Ann Oke."),
+    2: StoredPassage.loose(2, "paternity.md", f"Fathers {NOTICE}. A locker costs 12 euros a month. ~~Tea is free.~~"),
+}
+GROUNDS = Grounds(SOURCES, "I took 7 days.", "I took 7 days.")
+
+
+def outcome(sentence, verdict, quote=None, working=None, source=1):
+    [claim] = claims_of(sentence, [])
+    quotes = [{"source": source, "words": quote}] if quote else []
+    return proved(claim, JudgeVerdict(n=1, verdict=verdict, quotes=quotes, working=working), GROUNDS, [claim])
+
+
+def test_the_judges_words_become_the_highlight():
+    checked = outcome("You have **25 days** off. [1]", "stated", "GET 25 days  of leave")
+    assert (checked.support, checked.quotes[0].text) == ("supported", "get 25 days of leave")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "quote", "finding"),
+    [
+        ("You have 40 days off. [1]", "25 days of leave", "contradicted"),
+        ("You have forty days off. [1]", "25 days of leave", "contradicted"),
+        ("You have 5 days off. [1]", "5 days of leave", "unconfirmed"),
+        ("You have 40 days off. [1]", "40 days of leave", "unconfirmed"),
+        ("Your leave starts on 3 April. [1]", "from 3 March", "unconfirmed"),
+        ("You give notice in writing to Bo Lund. [1]", NOTICE, "unconfirmed"),
+        ('It says that staff "may give notice by telephone". [1]', NOTICE, "unconfirmed"),
+        ("Leave is unlimited. [1]", "leave is unlimited", "unconfirmed"),
+        ("Leave is unlimited. [1]", None, "unconfirmed"),
+    ],
+)
+@pytest.mark.parametrize("verdict", ["stated", "follows"])
+def test_a_judges_word_never_overrules_a_failed_proof(sentence, quote, finding, verdict):
+    checked = outcome(sentence, verdict, quote)
+    assert checked.support == "unsupported"
+    assert verdict == "follows" or checked.finding == finding
+
+
+def test_struck_out_words_prove_nothing():
+    assert outcome("Tea is free. [2]", "stated", "Tea is free", source=2).support == "unsupported"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "working", "support", "finding"),
+    [
+        ("You have 18 days left. [1]", "25 - 7", "inferred", None),
+        ("You have 18 days left. [1]", None, "inferred", None),
+        ("You have used 28% of it. [1]", "7 / 25", "inferred", None),
+        ("You have 19 days left. [1]", "25 - 7", "unsupported", "contradicted"),
+        ("You have 19 days left. [1]", "25 - 7 = 19", "unsupported", "contradicted"),
+        ("You have 38 days left. [1]", "45 - 7", "unsupported", "unconfirmed"),
+        ("You have 19 days left. [1]", "__import__('os')", "unsupported", "unconfirmed"),
+        ("You have 19 days left. [1]", "25 ** 25 ** 25 ** 25", "unsupported", "unconfirmed"),
+        ("It ends on 28 March. [1]", "2025-03-03 + 25 days", "inferred", None),
+    ],
+)
+def test_working_is_recomputed(sentence, working, support, finding):
+    checked = outcome(sentence, "follows", "25 days of leave", working)
+    assert (checked.support, checked.finding) == (support, finding)
+
+
+@pytest.mark.parametrize("sentence", ["Leave is unlimited. [1]", "You get 25 days.", "You get 40 days."])
+def test_a_citation_or_a_figure_is_not_no_claim_on_the_judges_word(sentence):
+    assert outcome(sentence, "no_claim") is None
+    assert outcome("Dear [Vendor],", "no_claim").support == "framing"
+
+
+def test_a_right_citation_is_kept_where_another_source_has_the_same_words():
+    checked = outcome("Mothers give written notice. [1]", "stated", NOTICE, source=2)
+    assert [quote.passage.source for quote in checked.quotes] == ["maternity.md"]
