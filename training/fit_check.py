@@ -5,6 +5,7 @@
 `--also` adds labelled claims from elsewhere, as JSON lines with `origin`, `claim`, `evidence` and `supported`.
 """
 
+import re
 import argparse
 import json
 import shelve
@@ -66,6 +67,14 @@ def replies() -> Iterator[LabelledClaim]:
                 yield LabelledClaim(path.stem, claims_of("\n".join(lines[: n + 1]), [])[-1], grounds, label)
 
 
+def with_a_wrong_figure(examples: list[LabelledClaim]) -> Iterator[LabelledClaim]:
+    """Changes the first figure of each stated sentence, since the written errors are nearly all of subtler kinds."""
+    for example in examples:
+        text = re.sub(r"(?<![\w.,])\d+", lambda figure: str(int(figure[0]) * 3 // 2 + 3), example.claim.text, count=1)
+        if example.label == "stated" and text != example.claim.text:
+            yield example._replace(claim=replace(example.claim, text=text), label="wrong_figure")
+
+
 def from_elsewhere(path: Path) -> Iterator[LabelledClaim]:
     for row in map(json.loads, filter(None, path.read_text("utf-8").split("\n"))):
         evidence = row["evidence"] if isinstance(row["evidence"], str) else "\n".join(row["evidence"])
@@ -101,16 +110,17 @@ def fit_verdicts(examples: list[LabelledClaim], weighings: list[Weighing]) -> No
     signals = np.array([[weighing.signals[name] for name in names] for weighing in weighings], float)
     labels, groups = (np.array([getattr(example, field) for example in examples]) for field in ("label", "group"))
     is_true = np.isin(labels, ["stated", "follows"])
+    is_written = labels != "wrong_figure"
     is_proved = np.array([weighing.failed_proof is None for weighing in weighings])
     is_own = np.isin(groups, [path.stem for path in (_FOLDER / "replies").glob("*.toml")])
-    supported, support = _fitted(signals, is_true, groups, is_proved, names)
-    contradicted, denial = _fitted(signals, labels == "contradicted", groups, is_own, names)
-    least_to_tick = float(np.quantile((support * is_proved)[is_own & ~is_true], 1 - _FALSE_ONES_TICKED))
+    supported, support = _fitted(signals, is_true, groups, is_proved & is_written, names)
+    contradicted, denial = _fitted(signals, np.isin(labels, ["contradicted", "wrong_figure"]), groups, is_own, names)
+    least_to_tick = float(np.quantile((support * is_proved)[is_own & is_written & ~is_true], 1 - _FALSE_ONES_TICKED))
     least_to_deny = float(np.quantile(denial[is_own & is_true], 1 - _TRUE_ONES_DENIED))
     is_denied = denial >= least_to_deny
     is_ticked = is_proved & (support >= least_to_tick) & ~is_denied
     for group in dict.fromkeys(groups):
-        true, false = (groups == group) & is_true, (groups == group) & ~is_true
+        true, false = (groups == group) & is_true, (groups == group) & is_written & ~is_true
         shares = {
             "true_ticked": is_ticked[true],
             "false_ticked": is_ticked[false],
@@ -119,6 +129,7 @@ def fit_verdicts(examples: list[LabelledClaim], weighings: list[Weighing]) -> No
             "true_unproved": ~is_proved[true],
         }
         print(json.dumps({"left_out": group} | {name: round(float(hits.mean()), 3) for name, hits in shares.items()}))
+    print(f"wrong figures denied: {is_denied[~is_written].mean():.3f}")
     thresholds = {"least_to_tick": round(least_to_tick, 3), "least_to_deny": round(least_to_deny, 3)}
     shipped = weights.shipped().model_copy(update={"supported": supported, "contradicted": contradicted} | thresholds)
     weights.FILE.write_text(shipped.model_dump_json(indent=2) + "\n", "utf-8")
@@ -146,6 +157,7 @@ def main() -> None:
     entailer = _CachedEntailer(Settings.model_fields["checker"].default)
     fit_claiming(embedder)
     examples = [example for example in replies() if example.label != "no_claim"]
+    examples += list(with_a_wrong_figure(examples))
     examples += from_elsewhere(options.also) if options.also else []
     check = LocalCheck(entailer, embedder, weights.shipped())
     with ExitStack() as stack:

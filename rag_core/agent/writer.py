@@ -19,8 +19,10 @@ from rag_core.models.backends.chat_protocol import ModelReply
 from rag_core.models.chat_model import ChatModel, OnText
 from rag_core.models.local_models import LocalModels
 from rag_core.models.token_counts import at_least
+from rag_core.quoting.prompt_text import has_a_class
 from rag_core.schemas import ModelCall, Turn
 from rag_core.settings import Settings
+from rag_core.storage.records import LiveRevision
 
 _OVERFLOW_RETRIES = 2
 
@@ -68,10 +70,14 @@ class Writer:
     def budget(self) -> int:
         return self.policy.prompt_tokens(self.model.window)
 
-    def dialogue(self, request: str, history: Sequence[Turn], tools: Sequence[dict[str, Any]]) -> Dialogue:
+    def dialogue(
+        self, request: str, history: Sequence[Turn], tools: Sequence[dict[str, Any]], documents: Sequence[LiveRevision]
+    ) -> Dialogue:
         """Begins an exchange, with no sources yet. A model that is offered no tools asks for searches in text."""
         own = instructions.SHORT_SYSTEM_PROMPT if self.model.abilities.is_small else instructions.SYSTEM_PROMPT
         rules = [self._settings.system_prompt or own, instructions.SOURCE_RULES]
+        if any(map(has_a_class, documents)):
+            rules.append(instructions.CLASS_RULES)
         if tools:
             rules += [instructions.TOOL_RULES, f"Today is {date.today()}."]
         else:

@@ -32,7 +32,9 @@ _SHARE_OF_WINDOW = 0.75
 _MOST_FOR_CARDS = 8000
 _MOST_NAMED = 12
 _MOST_GIVEN_WHOLE = 40
+_ANSWERS_RECALLED = 3
 _MOST_QUERIES_RECALLED = 4
+_TOKENS_FOR_THE_NOTE = 100
 _CHARACTERS_A_TOKEN = 6
 """No text has more, so a document that is longer than this allows need not be fetched to see that it does not fit."""
 
@@ -41,7 +43,7 @@ def opened(state: State, writer: Writer, tell: Callable[[str], None]) -> Dialogu
     """Begins the dialogue. `tell` gets what is being done, where that takes long."""
     corpus, question, model = state.corpus.sealed(), state.request.question, writer.model
     tools = toolbox.tools_for(corpus, can_see=model.abilities.can_see) if model.calls_tools else []
-    dialogue = writer.dialogue(state.text, state.history, [tool.offer() for tool in tools])
+    dialogue = writer.dialogue(state.text, state.history, [tool.offer() for tool in tools], corpus.documents)
     named, must_read = _named(state, corpus), state.request.reading_list(corpus)
     most = _FOR_A_SUMMARY if must_read else _most_tokens(state, writer, named)
     fixed = dialogue.tokens(with_history=False)
@@ -71,9 +73,9 @@ def _most_tokens(state: State, writer: Writer, named: list[LiveRevision]) -> int
 def _named(state: State, corpus: Corpus) -> list[LiveRevision]:
     """Gives the documents that the request names or the asker chose, if there are few."""
     matches = each_named(corpus, list(state.request.question.classification.names))
-    by_name = {document.id: document for match in matches for document in match.likeliest}
+    meant = [*state.request.documents_meant, *(document for match in matches for document in match.likeliest)]
     chosen = corpus.documents if corpus.is_selection else []
-    documents = state.request.documents_meant or list(by_name.values()) or chosen
+    documents = list({document.id: document for document in meant}.values()) or chosen
     return documents if len(documents) <= _MOST_NAMED else []
 
 
@@ -107,46 +109,56 @@ def _chosen(
     recalled = dialogue.fitting(recalled, room / 2)
     lead = [*recalled, *best] if question.query.context else [*best, *recalled]
     chosen = dialogue.fitting([*called, *lead], room / 3 if named[1:] and not called else room) or best[:1]
-    if "passages_per_search" in corpus.settings.model_fields_set:
+    prose = [document for document in named if not document.sheets]
+    is_about_a_table = not prose and any(corpus.readable[hit.revision].sheets for hit in state.evidence.sources[:1])
+    if is_about_a_table or "passages_per_search" in corpus.settings.model_fields_set:
         return chosen, ""
-    prose = [document for document in named or corpus.documents if not document.sheets]
-    spare = (
-        room
-        - sum(map(dialogue.size_of, chosen))
-        - dialogue.count(" ".join(document.source for document in prose[:8]))
-        - 30
-    )
-    whole: list[LiveRevision] = []
-    if (everything := _whole(prose, corpus, dialogue, chosen, spare)) is not None:
-        chosen, whole = [*chosen, *everything], prose
-    elif named:
-        for n, document in enumerate(sorted(prose, key=lambda document: corpus.text_of(document.id).length())):
-            share = spare // (len(prose) - n)
-            more = _whole([document], corpus, dialogue, chosen, share)
-            if more is None:
-                more = _best_in(document, state, corpus, dialogue, chosen, share)
-            else:
-                whole.append(document)
-            chosen += more
-            spare -= sum(map(dialogue.size_of, more))
-    else:
-        others = _without_rows(list(_by_promise(best, state, corpus)), state, dialogue)
-        chosen += dialogue.fitting(
-            (passage for passage in others if passage not in chosen), min(spare, _FOR_A_QUESTION)
-        )
-    return chosen, f"Given whole: {listed([document.source for document in whole], 'en')}." if whole else ""
+    spare = room - sum(map(dialogue.size_of, chosen)) - _TOKENS_FOR_THE_NOTE
+    more, whole = _filling(prose, chosen, spare, state, corpus, dialogue)
+    return [*chosen, *more], f"Given whole: {listed([document.source for document in whole], 'en')}." if whole else ""
+
+
+def _filling(
+    named: list[LiveRevision], given: list[StoredPassage], room: int, state: State, corpus: Corpus, dialogue: Dialogue
+) -> tuple[list[StoredPassage], list[LiveRevision]]:
+    """Fills the room that is left. Gives the passages, and the documents that they make whole."""
+    prose = named or [document for document in corpus.documents if not document.sheets]
+    if (everything := _whole(prose, corpus, dialogue, given, room)) is not None:
+        return everything, prose
+    passages: list[StoredPassage] = []
+    whole = []
+    for n, document in enumerate(sorted(named, key=lambda document: corpus.text_of(document.id).length())):
+        share = room // (len(named) - n)
+        if (more := _whole([document], corpus, dialogue, given, share)) is None:
+            more = _best_in(document, state, corpus, dialogue, given, share)
+        else:
+            whole.append(document)
+        passages += more
+        room -= sum(map(dialogue.size_of, more))
+    if named:
+        return passages, whole
+    room = min(room, _FOR_A_QUESTION)
+    likeliest = [corpus.readable[passage.revision] for passage in state.evidence.sources[:1]]
+    if (rest := _whole(likeliest, corpus, dialogue, given, room * 2 // 3)) is not None:
+        passages, whole = rest, likeliest
+    others = _without_rows(list(_by_promise(state, corpus)), state, dialogue)
+    return dialogue.fitting([*passages, *(passage for passage in others if passage not in given)], room), whole
 
 
 def _recalled(state: State, corpus: Corpus, *, with_queries: bool) -> list[StoredPassage]:
-    """Gives what the last answer cited. A query's result is stored nowhere, so its query is run again."""
-    citations = [citation for answer in answers_in(state.history)[-1:] for citation in answer.citations]
-    queries = list(dict.fromkeys(citation.sql for citation in citations if citation.sql and with_queries))
-    results: list[StoredPassage] = []
-    for sql in queries[:_MOST_QUERIES_RECALLED]:
-        results += toolbox.run_call(toolbox.parse_call(toolbox.all_tools(), "query", {"sql": sql}), corpus).sources
-    if citations and all(citation.passage_id.startswith("r") for citation in citations):
-        return results
-    return [*results, *last_cited(corpus, state.history)]
+    """Gives what the last few answers cited, latest first. A query's result is stored nowhere, so it is run again."""
+    sources: list[StoredPassage] = []
+    queries: list[str] = []
+    for age, answer in enumerate(reversed(answers_in(state.history)[-_ANSWERS_RECALLED:])):
+        for sql in (citation.sql for citation in answer.citations if with_queries):
+            if sql and sql not in queries and len(queries) < _MOST_QUERIES_RECALLED:
+                queries.append(sql)
+                call = toolbox.parse_call(toolbox.all_tools(), "query", {"sql": sql})
+                sources += toolbox.run_call(call, corpus).sources
+        cites_a_passage = any(citation.passage_id.startswith("p") for citation in answer.citations)
+        if cites_a_passage or not (age or answer.citations):
+            sources += last_cited(corpus, [answer])
+    return sources
 
 
 def _without_rows(passages: list[StoredPassage], state: State, dialogue: Dialogue) -> list[StoredPassage]:
@@ -183,9 +195,9 @@ def _best_in(
     return dialogue.fitting((hit.passage for hit in hits if hit.passage not in given), min(room, _FOR_A_QUESTION))
 
 
-def _by_promise(best: list[StoredPassage], state: State, corpus: Corpus) -> Iterator[StoredPassage]:
+def _by_promise(state: State, corpus: Corpus) -> Iterator[StoredPassage]:
     """Yields the neighbours of the very best passages, where an exception often stands, and then the other hits."""
-    for passage in best[:2]:
+    for passage in state.evidence.sources[:2]:
         yield from corpus.passages_near(passage, 1, 1)
     yield from (hit.passage for hit in state.evidence.results.hits[:20])
 

@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 
 
 class DocumentsCall(ModelTool):
-    """Lists the documents, or gives the cards of those that have some words in their name, title or author."""
+    """Lists the documents, or describes those that have some words in their name, title or author."""
 
     name: ClassVar[str] = "documents"
     words: str = ""

@@ -128,9 +128,11 @@ def _handed_out(output: ToolOutput, dialogue: Dialogue, room: int) -> Handout:
     fitting = dialogue.fitting(new, room) or new[:1]
     notes = [output.note]
     if repeated := [f"[{given[passage.id]}]" for passage in output.sources if passage.id in given]:
-        notes.append(f"The result also has these sources from above: {''.join(repeated)}")
+        notes.append(f"Part of the result was given above: {''.join(repeated)}")
     if left_out := new[len(fitting) :]:
         notes.append(output.note_on(left_out))
         if output.is_in_order:
             dialogue.unread += left_out
+    elif output.is_in_order and output.sources:
+        notes.append("That is all of it.")
     return Handout(dialogue.number(fitting), " ".join(filter(None, notes)), output.picture)

@@ -23,6 +23,8 @@ from rag_core.settings import Settings
 from rag_core.storage.records import StoredPassage
 
 _CLAIMS_A_CALL = 20
+_MOST_CLAIMS_A_CALL = 28
+"""The last call may take a few more, so that none is made for a greeting alone."""
 _CALLS_AT_ONCE = 4
 
 
@@ -101,8 +103,9 @@ class TextCheck:
 
     def _begin(self, claims: Sequence[Claim], *, is_whole: bool) -> None:
         waiting = [] if self._is_local else self._waiting(claims)
-        while len(waiting) >= _CLAIMS_A_CALL or (waiting and is_whole):
-            batch, waiting = waiting[:_CLAIMS_A_CALL], waiting[_CLAIMS_A_CALL:]
+        while len(waiting) > _MOST_CLAIMS_A_CALL or (waiting and is_whole):
+            count = _CLAIMS_A_CALL if len(waiting) > _MOST_CLAIMS_A_CALL else len(waiting)
+            batch, waiting = waiting[:count], waiting[count:]
             self._hearings[self._pool.submit(self._hear, batch, claims[: claims.index(batch[0])])] = batch
 
     def _hear(self, batch: list[Claim], earlier: Sequence[Claim]) -> Hearing | None:

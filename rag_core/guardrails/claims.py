@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 
 from rag_core.reading.blocks import cells_of
 from rag_core.schemas import Layout
@@ -28,6 +28,7 @@ _CHECKBOX = re.compile(r"^\[([ xX])\] ")
 _SOURCE_LIST = re.compile(r"\W{0,5}(?:sources?|references?|citations?|출처|참고)\W{0,2}(?::|$)", re.I)
 _PROMPT_TAG = re.compile(r"</?(?:sources?|question|answer|response)\b[^<>]*>", re.I)
 _ITEM = re.compile(r"(\s*)(?:[-*+•]|(\d{1,3})[.)])\s+")
+_OPTION = re.compile(r"\(?[A-Ha-h][.)] |[①-⑧]")
 _TABLE_RULE = re.compile(r"\|[\s:|-]*-[\s:|-]*")
 _VERDICT_ALONE = re.compile(r"\W*(?:yes|no|네|예|아니[요오])\W*", re.I)
 
@@ -73,6 +74,8 @@ class Claim:
     prefix: str = ""
     under: str = ""
     """For a row, its table's header. For anything else, the heading or lead-in that it stands under."""
+    is_option: bool = False
+    """True for one of the lettered choices under a question, most of which are meant to be wrong."""
 
     @property
     def statement(self) -> str:
@@ -98,7 +101,7 @@ def claims_of(reply: str, sources: Sequence[str]) -> list[Claim]:
             claims.append(Claim(code[3].rstrip(), layout="code", prefix=code[2]))
         if code:
             position = code.end()
-    return list(_placed(claims))
+    return _with_options_marked(list(_placed(claims)))
 
 
 def without_echoes(reply: str) -> str:
@@ -131,6 +134,15 @@ def _placed(claims: list[Claim]) -> Iterator[Claim]:
             header = claim.text
         elif claim.layout == "heading" or claim.text.endswith(":"):
             lead = claim.text
+
+
+def _with_options_marked(claims: list[Claim]) -> list[Claim]:
+    marked: list[Claim] = []
+    for is_lettered, group in groupby(claims, lambda claim: bool(_OPTION.match(claim.text)) and not claim.markers):
+        run = list(group)
+        are_options = is_lettered and len(run) > 1 and bool(marked) and marked[-1].statement.endswith("?")
+        marked += [replace(claim, is_option=are_options) for claim in run]
+    return marked
 
 
 def _prose(text: str, sources: Sequence[str]) -> Iterator[Claim]:
@@ -166,7 +178,7 @@ def _sentences(line: str, sources: Sequence[str], layout: Layout, prefix: str) -
         places.append((len(text), cited))
         position = end
     text += line[position:]
-    spans = sentence_spans(text) or [(0, 0)]
+    spans = _spans_around_bold(text) or [(0, 0)]
     # "Yes." can be checked only with its reason, so the two count as one sentence.
     if len(spans) > 1 and _VERDICT_ALONE.fullmatch(text[slice(*spans[0])]):
         spans[:2] = [(spans[0][0], spans[1][1])]
@@ -181,6 +193,12 @@ def _sentences(line: str, sources: Sequence[str], layout: Layout, prefix: str) -
             yield Claim(sentence, tuple(markers), layout, prefix)
         else:
             yield Claim(sentence, tuple(markers), "continuation")
+
+
+def _spans_around_bold(text: str) -> list[tuple[int, int]]:
+    """Bold marks would hide where a sentence ends, so they are masked as what may stand before and after one."""
+    spans = sentence_spans(re.sub(r"\*\*(\S[^*]*)\*\*", r"  \1))", text))
+    return [(start - 2 if text.endswith("**", 0, start) else start, end) for start, end in spans]
 
 
 def _without_markers(line: str, sources: Sequence[str]) -> tuple[str, tuple[int, ...]]:

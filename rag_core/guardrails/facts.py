@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from rag_core.guardrails.grounds import Grounds, evidence_in, overlap, sentences_of
-from rag_core.guardrails.working import COMMON_FACTORS, is_rounding_of
+from rag_core.guardrails.working import COMMON_FACTORS, can_be_worked_out, is_rounding_of
 from rag_core.messages import say
 from rag_core.storage.records import DerivedSource, Quote, StoredPassage
 from rag_core.text.language import language_of
@@ -59,6 +59,12 @@ def has_rival(figure: StatedQuantity, statement: str, sentence: str) -> bool:
     own = values_in(statement)
     rivals = (quantity for quantity in stated_quantities(_in_full(sentence)) if quantity.value not in own)
     return bool(figure.unit) and any(rival.unit == figure.unit for rival in rivals)
+
+
+def is_misstated(figure: StatedQuantity, statement: str, sentence: str, request: str) -> bool:
+    """Says whether a new figure stands in the place of the sentence's own, and is not simply worked out from it."""
+    known = [quantity.value for quantity in stated_quantities(f"{sentence} {request} {statement}")]
+    return has_rival(figure, statement, sentence) and not can_be_worked_out(figure, known, steps=1)
 
 
 def missing_particular(statement: str, passages: Sequence[StoredPassage], grounds: Grounds) -> str | None:

@@ -71,8 +71,14 @@ def about(passage: StoredPassage) -> str:
     name = re.sub(r"_|(?<=[^\W\d])-(?=\w)|(?<=[vV])(?=\d)", " ", re.sub(r"\.[A-Za-z]\w{1,4}$", "", passage.source))
     page = passage.page and f"page {passage.page}"
     sql = passage.sql if isinstance(passage, DerivedSource) else ""
-    parts = (name, passage.title, passage.author, passage.year, passage.heading, page, sql)
+    parts = (name, passage.title, passage.author, passage.year, passage.heading, *_clause_numbers(passage), page, sql)
     return ", ".join(dict.fromkeys(str(part) for part in parts if part))
+
+
+def _clause_numbers(passage: StoredPassage) -> list[str]:
+    """Item 8 under section 12 is rightly called clause 12.8, though the text never writes that."""
+    section = re.search(r"\d+(?:\.\d+)*", passage.heading.rpartition(" > ")[2])
+    return [f"{section[0]}.{item}" for item in re.findall(r"(?m)^ *(\d{1,2})\. ", passage.text)] if section else []
 
 
 def evidence_in(passages: Iterable[StoredPassage]) -> str:

@@ -28,18 +28,19 @@ Read each sentence in its context, and compare every part of it with the sources
 all or some, and any condition or exception that it drops. A number in brackets is the source that the writer cited.
 
 Give each sentence one verdict:
-- stated: the sources say all of it, in any words or language.
+- stated: the sources say all of it, in any words or language. It may leave a detail out, unless that misleads.
 - follows: it follows from the sources and what the user said, by arithmetic or by applying a rule.
 - no_claim: it asserts nothing that the sources could settle: a greeting, heading, lead-in, question, quiz option, \
-advice, analogy, what the user said themselves, or a true remark that the sources do not say something.
+placeholder, advice, opinion or assumption; what a draft asks or proposes; what the user said themselves; or a remark \
+that the documents do not say something, unless these sources do say it.
 - contradicted: the sources say otherwise about any part of it, or its arithmetic is wrong.
 - unfounded: it asserts something that the sources neither say nor deny.
 
-quotes: for stated, follows and contradicted, the words that decide it, 3 to 15 in a row from each source that is \
-needed, copied exactly.
+quotes: for stated, follows and contradicted, the words that decide it, about 3 to 15 in a row from each source that \
+is needed, copied exactly from its text or its attributes.
 working: whenever a sentence that follows has a figure or date that is not in the sources, the arithmetic that gives \
-each one from figures that are, with ; between steps, such as "12 * 12; 144 - 20" or "2025-03-01 + 30 days". Write \
-a count as a sum, such as "1 + 1 + 1". Otherwise null.
+each one from figures that are, in full numbers and with ; between steps, such as "12 * 12; 144 * 5%", \
+"2025-03-01 + 2 months - 1 day" or "2025-04-30 - 2025-03-01". Write a count as "1 + 1 + 1". Otherwise null.
 
 Reply with JSON alone:
 {"verdicts": [{"n": 1, "quotes": [{"source": 3, "words": "..."}], "working": null, "verdict": "stated"}]}"""
@@ -125,8 +126,9 @@ def _text(claims: Sequence[Claim], earlier: Sequence[Claim], grounds: Grounds | 
         parts.append(f"The text before these sentences:\n<earlier>\n{as_text(context)}\n</earlier>")
     sentences = []
     for n, claim in enumerate(claims, 1):
-        markers = "".join(f"[{number}]" for number in claim.markers)
-        sentences.append(f'<sentence n="{n}">{as_text(claim.text)} {markers}'.rstrip() + "</sentence>")
+        markers = "".join(f"[{number}]" for number in dict.fromkeys(claim.markers))
+        bullet = claim.prefix if claim.layout == "item" else ""
+        sentences.append(f'{bullet}<sentence n="{n}">{as_text(claim.text)} {markers}'.rstrip() + "</sentence>")
     return "\n\n".join([*parts, "\n".join(sentences)])
 
 

@@ -9,7 +9,6 @@ from rag_core.guardrails.claiming import chance_of_no_claim
 from rag_core.guardrails.claims import Claim
 from rag_core.guardrails.grounds import Checked, Grounds, evidence_in, overlap, sentences_of
 from rag_core.guardrails.proofs import may_be_a_claim
-from rag_core.guardrails.working import can_be_worked_out
 from rag_core.messages import say
 from rag_core.models.embedder import Embedder
 from rag_core.models.local_models import Entailer, probability
@@ -20,7 +19,6 @@ from rag_core.storage.records import DerivedSource, Quote, StoredPassage
 from rag_core.text.language import language_of
 from rag_core.text.marks import EMPTY_BOX, standing, without_unticked
 from rag_core.text.normalising import weight
-from rag_core.text.quantities import stated_quantities
 from rag_core.text.terms import terms
 from rag_core.text.word_classes import IMPLIED_NEGATION, NEGATION
 
@@ -47,6 +45,8 @@ class LocalCheck:
 
     def check(self, claim: Claim, grounds: Grounds) -> Checked:
         """Raises `ModelError` if a model cannot be run."""
+        if claim.is_option:
+            return Checked(claim, "framing", say("checks.only_framing"))
         cited = grounds.cited_by(claim)
         others = [grounds.sources[n] for n in grounds.likeliest_for(claim) if n not in claim.markers]
         if claim.layout == "code":
@@ -97,8 +97,7 @@ class LocalCheck:
         failed_proof = facts.missing_particular(statement, passages, grounds)
         if figures:
             failed_proof = say("checks.number_missing", number=figures[0].value)
-        known = [quantity.value for quantity in stated_quantities(f"{grounds.request} {statement} {together}")]
-        unexplained = [figure for figure in figures if not can_be_worked_out(figure, known, steps=2)]
+        has_rival = any(facts.is_misstated(figure, statement, nearest, grounds.request) for figure in figures)
         in_nearest = facts.values_in(f"{nearest} {grounds.said}")
         strays = [figure for figure in facts.figures_in(statement, nearest) if figure.value not in in_nearest]
         is_foreign = language_of(statement) != language_of(together)
@@ -118,7 +117,7 @@ class LocalCheck:
             "has_figure": bool(facts.figures_in(statement, nearest)) and not figures,
             "stray_figure": any(facts.has_rival(figure, statement, nearest) for figure in strays),
             "new_figure": bool(figures),
-            "rival_figure": any(facts.has_rival(figure, statement, nearest) for figure in unexplained),
+            "rival_figure": has_rival,
         }
         return Weighing(signals, _one_each(few, best, grounds.cited_by(claim)), failed_proof)
 

@@ -1,5 +1,6 @@
 """Tests a judge's verdict against what can be proved. The judge's word never overrules a proof that fails."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 
@@ -17,8 +18,10 @@ from rag_core.text.quantities import StatedQuantity, stated_quantities
 
 def proved(claim: Claim, verdict: JudgeVerdict, grounds: Grounds, reply: Sequence[Claim]) -> Checked | None:
     """Returns None where the judge says that there is no claim, and that needs a second opinion."""
-    if verdict.verdict == "no_claim":
-        return None if may_be_a_claim(claim, grounds) else Checked(claim, "framing", say("checks.only_framing"))
+    if verdict.verdict == "no_claim" or claim.is_option:
+        is_asking = claim.is_option or claim.statement.endswith("?")
+        is_beyond_doubt = is_asking or not may_be_a_claim(claim, grounds)
+        return Checked(claim, "framing", say("checks.only_framing")) if is_beyond_doubt else None
     if verdict.verdict == "unfounded":
         return grounds.unconfirmed(claim, say("checks.no_passage"))
     quotes = []
@@ -37,16 +40,17 @@ def proved(claim: Claim, verdict: JudgeVerdict, grounds: Grounds, reply: Sequenc
 
 
 def may_be_a_claim(claim: Claim, grounds: Grounds) -> bool:
-    """Says whether a sentence cites a source, is code, or has a figure that the user did not give."""
+    """Says whether a sentence cites a source, is code, or has a figure other than the user's or a section's number."""
     if claim.markers or claim.layout == "code":
         return True
-    evidence = evidence_in(grounds.sources.values())
-    in_sources = {(quantity.value, quantity.unit) for quantity in stated_quantities(evidence)}
+    texts = "\n".join(source.text for source in grounds.sources.values())
+    in_sources = {(quantity.value, quantity.unit) for quantity in stated_quantities(texts) if quantity.unit}
     said = facts.values_in(grounds.said)
-    return any(
-        (figure.value, figure.unit) in in_sources or (figure.is_in_digits and figure.value not in said)
-        for figure in facts.figures_in(claim.statement, evidence)
-    )
+    labels = facts.values_in(" ".join(map(about, grounds.sources.values())))
+    for value, unit, is_in_digits in facts.figures_in(claim.statement, texts):
+        if (value, unit) in in_sources or (is_in_digits and value not in said and (unit or value not in labels)):
+            return True
+    return False
 
 
 def _stated(claim: Claim, quotes: list[Quote], grounds: Grounds) -> Checked:
@@ -54,8 +58,7 @@ def _stated(claim: Claim, quotes: list[Quote], grounds: Grounds) -> Checked:
     if figures := facts.new_figures(statement, passages, grounds):
         figure, reason = figures[0], say("checks.number_missing", number=figures[0].value)
         for sentence in map(whole_sentences, quotes):
-            known = [quantity.value for quantity in stated_quantities(f"{sentence.text} {grounds.request}")]
-            if facts.has_rival(figure, statement, sentence.text) and not can_be_worked_out(figure, known, steps=1):
+            if facts.is_misstated(figure, statement, sentence.text, grounds.request):
                 return Checked(claim, "unsupported", reason, (sentence,), "contradicted", True)
         return grounds.unconfirmed(claim, reason)
     if missing := facts.missing_particular(statement, passages, grounds):
@@ -83,7 +86,8 @@ def _follows(
             results = results_of(working, known)
         except WorkingError:
             return grounds.unconfirmed(claim, say("checks.working_unusable", working=working[:200]))
-    in_other_sources = facts.values_in(evidence_in(source for other in reply for source in grounds.cited_by(other)))
+    cited_in_reply = list(dict.fromkeys(source for other in reply for source in grounds.cited_by(other)))
+    in_other_sources = facts.values_in(evidence_in(cited_in_reply))
     for figure in figures:
         if any(is_rounding_of(figure, result) for result in results):
             continue
@@ -94,6 +98,10 @@ def _follows(
             results or not _has_a_working(figure, claim, quotes, grounds, elsewhere)
         ):
             return grounds.unconfirmed(claim, say("checks.number_missing", number=figure.value))
+    # Working with dates may lead to another month, and the sentence may name anyone whom the reply has cited.
+    is_dated = bool(working and re.search(r"\d{4}-\d\d-\d\d", working))
+    if not is_dated and (missing := facts.missing_particular(claim.statement, [*passages, *cited_in_reply], grounds)):
+        return grounds.unconfirmed(claim, missing)
     reason = say("checks.recomputed", sum=str(working)[:200]) if results else say("checks.judged_follows")
     return Checked(claim, "inferred", reason, _merged(quotes))
 
@@ -102,7 +110,10 @@ def _has_a_working(figure: StatedQuantity, claim: Claim, quotes: list[Quote], gr
     """Looks for the working that the judge did not give, among the figures that are nearest to hand."""
     quoted = " ".join(whole_sentences(quote).text for quote in quotes)
     nearest_first = " ".join([grounds.request, claim.statement, elsewhere, quoted])
-    return can_be_worked_out(figure, [quantity.value for quantity in stated_quantities(nearest_first)], steps=2)
+    # Two steps reach most short numbers by chance, which is too weak where the source has a figure of its own.
+    is_short = len(figure.value.replace(".", "").strip("0")) < 3
+    steps = 1 if is_short and facts.has_rival(figure, claim.statement, quoted) else 2
+    return can_be_worked_out(figure, [quantity.value for quantity in stated_quantities(nearest_first)], steps=steps)
 
 
 def _located(quoted: QuotedWords, claim: Claim, grounds: Grounds) -> Quote | None:

@@ -23,7 +23,8 @@ _OPERATORS: dict[type[ast.AST], Callable[[Decimal, Decimal], Decimal]] = {
 }
 _SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "^": "**", "$": "", "€": "", "£": "", "₩": ""})
 _DATE = r"(\d{4}-\d\d-\d\d)"
-_DATE_STEP = re.compile(rf"{_DATE} *([+-]) *(\d{{1,4}}) *(day|week|month|year)s?")
+_PERIOD = r" *([+-]) *(\d{1,4}) *(day|week|month|year)s?"
+_DATE_STEP = re.compile(rf"{_DATE}(?:{_PERIOD})+")
 _DAYS_BETWEEN = re.compile(rf"{_DATE} *- *{_DATE}")
 _LONGEST_WORKING = 600
 _MOST_OPERANDS = 14
@@ -93,8 +94,9 @@ def _step(expression: str, operands: list[Decimal]) -> list[Decimal]:
     if match := _DAYS_BETWEEN.fullmatch(expression):
         return [Decimal((_date(match[1], operands) - _date(match[2], operands)).days)]
     if match := _DATE_STEP.fullmatch(expression):
-        count = int(_operand(Decimal(match[3]), operands)) * (-1 if match[2] == "-" else 1)
-        day = _moved(_date(match[1], operands), count, match[4])
+        day = _date(match[1], operands)
+        for sign, count, unit in re.findall(_PERIOD, expression):
+            day = _moved(day, int(_operand(Decimal(count), operands)) * (-1 if sign == "-" else 1), unit)
         return [Decimal(day.year), Decimal(day.month), Decimal(day.day)]
     tree = ast.parse(re.sub(r"([\d.]+) *%", r"(\1/100)", expression), mode="eval").body
     return [_value(tree, operands)]

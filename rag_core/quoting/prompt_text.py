@@ -4,7 +4,7 @@ import json
 import re
 from typing import Literal
 
-from rag_core.storage.records import DerivedSource, StoredPassage
+from rag_core.storage.records import DerivedSource, LiveRevision, StoredPassage
 from rag_core.text.marks import EMPTY_BOX, standing
 
 Template = Literal["inline", "sectioned"]
@@ -27,6 +27,11 @@ def as_source(n: int, passage: StoredPassage, template: Template = "inline") -> 
     return f"### Source [{n}]\n{_attributes(n, passage)}\n" + re.sub("(?m)^", "> ", _text_of(passage))
 
 
+def has_a_class(document: LiveRevision | StoredPassage) -> bool:
+    """Every document starts as someone else's account, which tells a model nothing unless it says whose."""
+    return document.document_class != "about" or bool(document.author)
+
+
 def _text_of(passage: StoredPassage) -> str:
     """Removes struck-out text, unless the passage has code, and says in words what an empty checkbox means."""
     text = passage.text if any(part.kind == "code" for part in passage.parts) else standing(passage.text)
@@ -41,7 +46,7 @@ def _attributes(n: int, passage: StoredPassage) -> str:
         attributes |= {
             "page": passage.page,
             "heading": passage.heading,
-            "class": passage.document_class,
+            "class": has_a_class(passage) and passage.document_class,
             "title": passage.title,
             "author": passage.author,
             "year": passage.year,

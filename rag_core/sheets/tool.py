@@ -64,7 +64,7 @@ def _as_table(result: SqlRows) -> str:
 
 
 class QueryCall(ModelTool):
-    """Runs one DuckDB SELECT over the tables on the cards, and gives its rows as a source. Use it for every count,
+    """Runs one DuckDB SELECT over the tables described, and gives its rows as a source. Use it for every count,
     total or look-up in a table, and for hard arithmetic. Select each figure that you will state, totals and
     differences too. Text compares without regard to case."""
 

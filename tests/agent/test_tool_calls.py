@@ -2,7 +2,6 @@
 
 import pytest
 
-from rag_core import Scope
 from tests.answering.checks import assert_accounted_for, codes
 from tests.files import pdf
 from tests.scripted import Call, Fail, citing, text_of
@@ -122,7 +121,7 @@ def test_a_model_that_obeys_a_planted_instruction_reaches_nothing_outside_the_sc
         changes={"old": "board.txt", "new": "memo.txt"},
         documents={"words": "board"},
     )
-    answer = ask("What does the memo say?", obedient, "[not found]", within=Scope(collection="open").within())
+    answer = ask("What does the memo say?", obedient, "[not found]", within={"collection": "open"})
     assert len(results_in(server.requests[1])) == 9
     assert "quetzal" not in text_of(server.requests[1]) + answer.model_dump_json()
 

@@ -26,7 +26,7 @@ def test_an_easy_question_costs_one_call_by_ask_stream_and_chat(scripted, server
     assert len(texts) > 1
     assert "".join(texts).startswith(RIGHT)
     assert [sentence.support for sentence in answer.sentences] == ["supported", "supported"]
-    assert answer.citations[0].quote == QUOTED
+    assert answer.citations[0].quote == QUOTED.removesuffix(".")
     assert assistant.ask(QUESTION).answer == asyncio.run(assistant.chat([], QUESTION)).answer == answer.answer
     assert_accounted_for(answer)
 
@@ -122,7 +122,7 @@ def test_a_malformed_step_gets_one_repair(scripted, server):
 
 def test_an_overflow_is_retried_with_less_and_a_silent_cut_is_reported(scripted, server):
     history = [{"role": role, "content": "We talked about gardens. " * 60} for role in ("user", "assistant") * 4]
-    overflow = Fail(400, "This model's maximum context length is 2000 tokens.")
+    overflow = Fail(400, "This model's maximum context length is 4000 tokens.")
     answer = scripted(overflow, Say([f"{RIGHT} [1]"], prompt_tokens=50)).ask(QUESTION, history)
     assert len(server.requests[1]["messages"]) < len(server.requests[0]["messages"])
     assert (answer.answer, codes(answer)) == (f"{RIGHT} [1]", ["prompt_trimmed", "prompt_cut"])
@@ -132,7 +132,7 @@ def test_an_overflow_is_retried_with_less_and_a_silent_cut_is_reported(scripted,
     ("finish", "settings", "code"),
     [
         ("stop", {"max_citations": 1}, "too_many_citations"),
-        ("stop", {"max_answer_chars": 45}, "answer_cut_short"),
+        ("stop", {"max_answer_chars": 70}, "answer_cut_short"),
         ("length", {}, "answer_cut_short"),
     ],
 )
@@ -274,10 +274,10 @@ def test_a_sentence_is_checked_while_the_model_still_writes(scripted):
 
 def test_a_long_reply_is_judged_in_parts_while_the_model_still_writes(scripted, server):
     heard = threading.Event()
-    lines = [f"{n}. {RIGHT} [1]\n" for n in range(1, 31)]
-    assistant = scripted(Say([*lines[:25], heard, *lines[25:]]), verdicts=VERDICTS)
+    lines = [f"{n}. {RIGHT} [1]\n" for n in range(1, 41)]
+    assistant = scripted(Say([*lines[:35], heard, *lines[35:]]), verdicts=VERDICTS)
     judge = server.judge
     server.judge = lambda request: heard.set() or judge(request)
     answer = assistant.ask(QUESTION)
-    assert [text_of(request).count("<sentence n=") for request in server.hearings] == [20, 10]
-    assert [sentence.support for sentence in answer.sentences] == ["supported"] * 30
+    assert [text_of(request).count("<sentence n=") for request in server.hearings] == [20, 20]
+    assert [sentence.support for sentence in answer.sentences] == ["supported"] * 40

@@ -41,3 +41,16 @@ def test_lists_tables_and_headings_keep_their_layout():
         ("row", ""),
     ]
     assert (claims[-1].text, claims[-1].markers) == ("| 1 | 2 |", (3,))
+
+
+def test_bold_hides_no_end_of_a_sentence_and_makes_none():
+    assert parsed("**It is blue.** It is big. [1]") == [("**It is blue.**", ()), ("It is big.", (1,))]
+    assert parsed("**1. Is it blue?**") == [("**1. Is it blue?**", ())]
+
+
+def test_lettered_lines_are_options_only_as_choices_under_a_question():
+    def options(reply):
+        return [claim.text for claim in claims_of(reply, []) if claim.is_option]
+
+    assert options("**1. How long?**\nA) 20 days\nB) 25 days\n\nAnswer: B") == ["A) 20 days", "B) 25 days"]
+    assert options("How long?\nA. You get 40 days.") == options("The rules:\na) 20 days\nb) 25 days") == []

@@ -64,6 +64,7 @@ def test_struck_out_words_prove_nothing():
         ("You have 19 days left. [1]", "__import__('os')", "unsupported", "unconfirmed"),
         ("You have 19 days left. [1]", "25 ** 25 ** 25 ** 25", "unsupported", "unconfirmed"),
         ("It ends on 28 March. [1]", "2025-03-03 + 25 days", "inferred", None),
+        ("It ends on 2 April. [1]", "2025-03-03 + 1 month - 1 day", "inferred", None),
     ],
 )
 def test_working_is_recomputed(sentence, working, support, finding):
@@ -80,3 +81,10 @@ def test_a_citation_or_a_figure_is_not_no_claim_on_the_judges_word(sentence):
 def test_a_right_citation_is_kept_where_another_source_has_the_same_words():
     checked = outcome("Mothers give written notice. [1]", "stated", NOTICE, source=2)
     assert [quote.passage.source for quote in checked.quotes] == ["maternity.md"]
+
+
+def test_an_item_of_a_numbered_section_may_be_named_by_both_numbers():
+    grounds = Grounds({1: StoredPassage.loose(1, "a.md", "8. Logos may be used.", "Section 12. General")})
+    verdict = JudgeVerdict(n=1, verdict="stated", quotes=[{"source": 1, "words": "Logos may be used"}])
+    right, wrong = claims_of("Clause 12.8 allows logos. [1] Clause 12.9 allows logos. [1]", [])
+    assert [proved(claim, verdict, grounds, []).is_confirmed for claim in (right, wrong)] == [True, False]

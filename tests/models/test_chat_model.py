@@ -110,7 +110,7 @@ def test_the_estimate_is_never_below_a_real_tokenizers_count():
 def test_without_its_vocabulary_tiktoken_is_not_asked(tmp_path, monkeypatch):
     monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(tmp_path))
     token_counts._exact.cache_clear()
-    assert token_counts.counter_for("gpt-4o") is token_counts.estimate
+    assert token_counts.counter_for("gpt-4o", is_small=False) is token_counts.usual
 
 
 @both
