@@ -5,9 +5,9 @@
 `--also` adds labelled claims from elsewhere, as JSON lines with `origin`, `claim`, `evidence` and `supported`.
 """
 
-import re
 import argparse
 import json
+import re
 import shelve
 import tomllib
 from collections.abc import Iterator, MutableMapping, Sequence

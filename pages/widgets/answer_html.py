@@ -9,7 +9,7 @@ from pages.widgets.phrases import language, localised, t
 from rag_core.quoting.verdicts import outcome_of, tally
 from rag_core.reading.blocks import cells_of
 from rag_core.schemas import Answer, Citation, Sentence, blocks_of
-from rag_core.text.markdown import Run, runs_of, styled, with_code
+from rag_core.text.markdown import StyledText, runs_of, styled, with_code
 
 _Marked = tuple[Sentence, Html]
 """A sentence, with the verdict and the citation markers that follow it."""
@@ -140,7 +140,7 @@ def _css(sentence: Sentence) -> str:
     return "fn-unsupported fn-false" if sentence.finding == "contradicted" else f"fn-{sentence.support}"
 
 
-def _styled(runs: list[Run]) -> Html:
+def _styled(runs: list[StyledText]) -> Html:
     pieces = ((style, text if style == "code" else as_written(text)) for text, style in runs)
     return joined(piece if style == "plain" else tag(_TAGS[style], piece) for style, piece in pieces)
 

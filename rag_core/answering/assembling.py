@@ -19,7 +19,8 @@ def assemble(state: State, seconds: float) -> Answer:
     assert draft is not None
     sentences, citations = numbered(draft.lines)
     documents = state.evidence.searched if draft.refused else state.corpus.documents
-    notices = [*state.corpus.log.notices, *draft.notices, *file_notices(draft.cited(), documents, of_all=draft.refused)]
+    logged = without_those_on_one_query(state.corpus.log.notices) if draft.checked_by else state.corpus.log.notices
+    notices = [*logged, *draft.notices, *file_notices(draft.cited(), documents, of_all=draft.refused)]
     return Answer(
         answer=as_markdown(sentences, language),
         refused=draft.refused,
@@ -37,6 +38,11 @@ def assemble(state: State, seconds: float) -> Answer:
         trace=_trace(draft, state),
         seconds=seconds,
     )
+
+
+def without_those_on_one_query(notices: list[Notice]) -> list[Notice]:
+    """How one search was read says nothing of an answer that rests on many, and was then checked."""
+    return [notice for notice in notices if notice.code not in ("rephrased", "graph_fallback", "act_assumed")]
 
 
 def _route(draft: Draft, state: State) -> Route:

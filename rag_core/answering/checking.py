@@ -67,7 +67,7 @@ def guard(state: State) -> Update:
     except ModelError as error:  # A reply that cannot be checked is not shown.
         log.lose_model(error)
         return {}
-    if _is_baseless(checked, reply.text, writer):
+    if _is_baseless(checked, reply.text, state, writer):
         if not state.request.needs_evidence or state.evidence.is_near:
             log.lose_model(violations.NothingSupportedError(say("checks.nothing_supported")), "nothing_supported")
         log.has_lost_model = True
@@ -148,7 +148,7 @@ class EarlyChecks:
             self._sent = text
 
 
-def _is_baseless(checked: Sequence[Checked], reply: str, writer: Writer) -> bool:
+def _is_baseless(checked: Sequence[Checked], reply: str, state: State, writer: Writer) -> bool:
     """Says whether the reply asserts things, and none of them rests on the documents. Quoting then does better."""
     if not checked:
         return True
@@ -157,7 +157,8 @@ def _is_baseless(checked: Sequence[Checked], reply: str, writer: Writer) -> bool
     if any(sentence.is_confirmed or sentence.finding == "contradicted" for sentence in checked):
         return False
     doubted = [sentence for sentence in checked if sentence.support == "unsupported"]
-    if writer.policy.strict or (writer.model.abilities.is_small and not any(sentence.quotes for sentence in doubted)):
+    may_be_from_memory = writer.model.abilities.is_small or state.evidence.certainty == "none"
+    if writer.policy.strict or (may_be_from_memory and not any(sentence.quotes for sentence in doubted)):
         return bool(doubted)
     return any(sentence.is_unfounded for sentence in doubted)
 

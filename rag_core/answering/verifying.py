@@ -4,7 +4,7 @@ import re
 import time
 from dataclasses import replace
 
-from rag_core.answering.assembling import as_ranges, file_notices
+from rag_core.answering.assembling import as_ranges, file_notices, without_those_on_one_query
 from rag_core.errors import InputError
 from rag_core.guardrails.checker import Checker, TextCheck
 from rag_core.guardrails.claims import Claim, claims_of
@@ -30,7 +30,6 @@ MOST_SENTENCES = 400
 _PASSAGES_A_CLAIM = 4
 _FEWEST_TERMS = 4
 _LONGEST_QUERY = 500
-_ABOUT_ONE_QUERY = ("rephrased", "graph_fallback", "act_assumed")
 
 
 def verified(text: str, corpus: Corpus, checker: Checker, on_progress: OnProgress | None) -> Answer:
@@ -67,7 +66,7 @@ def verified(text: str, corpus: Corpus, checker: Checker, on_progress: OnProgres
     # A claim that is not found may be in a part that was not read, so every document's warnings count then.
     is_any_not_found = any(sentence.finding == "unconfirmed" for sentence in checked)
     warnings = file_notices(draft.cited(), corpus.documents, of_all=is_any_not_found)
-    notices = [notice for notice in log.notices if notice.code not in _ABOUT_ONE_QUERY] + warnings
+    notices = without_those_on_one_query(log.notices) + warnings
     return Answer(
         answer=as_markdown(sentences, language),
         refused=draft.refused,

@@ -167,7 +167,7 @@ def _missing_name(statement: str, evidence: str) -> str | None:
 
 def _is_held(word: str, evidence_terms: set[str], evidence_letters: str, initials: str) -> bool:
     plain = letters(word)
-    if set(word_terms(word)[:1]) <= evidence_terms or plain in MONTHS:
+    if set(word_terms(word)[:1]) <= evidence_terms or any(month.startswith(plain) for month in MONTHS):
         return True
     if re.fullmatch("[A-Z]{2,}s?", word):  # an abbreviation of words that the evidence spells out
         abbreviation = letters(word.removesuffix("s"))

@@ -24,7 +24,7 @@ class Checked:
     """The words that decide it. For an unconfirmed claim, the nearest words of the sources that it cites."""
     finding: Finding | None = None
     is_unfounded: bool = False
-    """True if the sources are known not to support it, and not merely too hard for the local check."""
+    """True if nothing speaks for it. A cited sentence that is merely too hard for the local check is not unfounded."""
 
     @property
     def is_confirmed(self) -> bool:

@@ -40,7 +40,8 @@ quotes: for stated, follows and contradicted, the words that decide it, about 3 
 is needed, copied exactly from its text or its attributes.
 working: whenever a sentence that follows has a figure or date that is not in the sources, the arithmetic that gives \
 each one from figures that are, in full numbers and with ; between steps, such as "12 * 12; 144 * 5%", \
-"2025-03-01 + 2 months - 1 day" or "2025-04-30 - 2025-03-01". Write a count as "1 + 1 + 1". Otherwise null.
+"2025-03-01 + 2 months - 1 day" or "2025-04-30 - 2025-03-01". You may use min, max, round, ceil and floor. Write a \
+count as "1 + 1 + 1". Otherwise null.
 
 Reply with JSON alone:
 {"verdicts": [{"n": 1, "quotes": [{"source": 3, "words": "..."}], "working": null, "verdict": "stated"}]}"""

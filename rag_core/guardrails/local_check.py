@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rag_core.guardrails import facts
 from rag_core.guardrails.claiming import chance_of_no_claim
@@ -129,7 +129,9 @@ class LocalCheck:
         chance = chance_of_no_claim(claim, self.embedder)
         if checked.finding == "contradicted" and chance >= 0.5:  # It may be an honest remark on what is not said.
             return grounds.unconfirmed(claim, checked.reason, is_unfounded=False)
-        return Checked(claim, "framing", say("checks.only_framing")) if chance >= _SURELY_NO_CLAIM else checked
+        if chance >= _SURELY_NO_CLAIM:
+            return Checked(claim, "framing", say("checks.only_framing"))
+        return replace(checked, is_unfounded=True) if checked.finding and chance < 0.5 else checked
 
     def _is_miscited(self, claim: Claim, cited: list[StoredPassage], other: StoredPassage) -> bool:
         """A citation is moved only to a source that has far more of the claim's words, as documents are often alike."""

@@ -6,7 +6,7 @@ import operator
 import re
 from collections.abc import Callable, Iterator, Set
 from datetime import date, timedelta
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 from itertools import product
 
 from rag_core.text.quantities import StatedQuantity
@@ -20,6 +20,14 @@ _OPERATORS: dict[type[ast.AST], Callable[[Decimal, Decimal], Decimal]] = {
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
     ast.Pow: operator.pow,
+}
+_FUNCTIONS: dict[str, Callable[..., Decimal | int]] = {
+    "min": min,
+    "max": max,
+    "abs": abs,
+    "ceil": lambda value: value.to_integral_value(ROUND_CEILING),
+    "floor": lambda value: value.to_integral_value(ROUND_FLOOR),
+    "round": lambda value, places=0: value.quantize(Decimal(1).scaleb(-int(places)), ROUND_HALF_UP),
 }
 _SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "^": "**", "$": "", "€": "", "£": "", "₩": ""})
 _DATE = r"(\d{4}-\d\d-\d\d)"
@@ -45,7 +53,7 @@ def results_of(working: str, known: Set[str]) -> list[Decimal]:
         expression = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", step.partition("=")[0].translate(_SIGNS)).strip()
         try:
             results += _step(expression, [*operands, *results])
-        except (SyntaxError, ArithmeticError, ValueError, RecursionError) as error:
+        except (SyntaxError, ArithmeticError, ValueError, TypeError, RecursionError) as error:
             raise WorkingError(step) from error
     return results
 
@@ -110,9 +118,8 @@ def _value(node: ast.expr, operands: list[Decimal]) -> Decimal:
             return -_value(inner, operands)
         case ast.BinOp(left=left, op=sign, right=right) if type(sign) in _OPERATORS:
             return _OPERATORS[type(sign)](_value(left, operands), _value(right, operands))
-        case ast.Call(func=ast.Name(id="min" | "max" as name), args=arguments):
-            values = [_value(argument, operands) for argument in arguments]
-            return min(values) if name == "min" else max(values)
+        case ast.Call(func=ast.Name(id=name), args=arguments) if name in _FUNCTIONS:
+            return Decimal(_FUNCTIONS[name](*(_value(argument, operands) for argument in arguments)))
     raise ValueError("not arithmetic")
 
 

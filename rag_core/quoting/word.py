@@ -6,14 +6,14 @@ from io import BytesIO
 import docx
 from docx.shared import Inches, Pt
 from docx.text.paragraph import Paragraph
-from docx.text.run import Run as WordRun
+from docx.text.run import Run
 
 from rag_core.messages import known, say
 from rag_core.quoting.verdicts import remark_on, tally
 from rag_core.quoting.word_footnotes import Footnotes
 from rag_core.reading.blocks import cells_of
 from rag_core.schemas import Answer, Sentence, blocks_of
-from rag_core.text.markdown import Run, runs_of, styled
+from rag_core.text.markdown import StyledText, runs_of, styled
 from rag_core.text.marks import STRUCK
 
 _LONGEST_QUOTE = 400
@@ -57,7 +57,7 @@ class _WordWriter:
         for sentence, numbers in block:
             if sentence is not first:
                 paragraph.add_run("\n" if sentence.layout == "line" else " ")
-            runs = [Run(sentence.text, "code")] if sentence.layout == "code" else runs_of(sentence)
+            runs = [StyledText(sentence.text, "code")] if sentence.layout == "code" else runs_of(sentence)
             self._account_for(sentence, numbers, paragraph, _add_runs(paragraph, runs))
 
     def _add_table(self, block: _Block) -> None:
@@ -66,14 +66,14 @@ class _WordWriter:
         for (sentence, numbers), texts in zip(block, rows, strict=True):
             paragraphs = [cell.paragraphs[0] for cell in table.add_row().cells]
             for paragraph, text in zip(paragraphs, texts, strict=False):
-                runs = [Run(text)] if sentence.support == "quoted" else styled(text)
+                runs = [StyledText(text)] if sentence.support == "quoted" else styled(text)
                 for run in _add_runs(paragraph, runs):
                     run.bold = run.bold or sentence.layout == "header_row"
             last = paragraphs[len(texts) - 1]
             self._account_for(sentence, numbers, last, last.runs)
         self._document.add_paragraph()
 
-    def _account_for(self, sentence: Sentence, numbers: list[int], paragraph: Paragraph, runs: list[WordRun]) -> None:
+    def _account_for(self, sentence: Sentence, numbers: list[int], paragraph: Paragraph, runs: list[Run]) -> None:
         if self._answer.is_verification:
             if remark := remark_on(sentence, self._answer, self._language):
                 self._comment(runs or [paragraph.add_run()], remark)
@@ -83,7 +83,7 @@ class _WordWriter:
         if numbers:
             self._footnotes.add(paragraph, [self._source(n) for n in numbers])
 
-    def _comment(self, runs: Sequence[WordRun], lines: list[str]) -> None:
+    def _comment(self, runs: Sequence[Run], lines: list[str]) -> None:
         self._document.add_comment(runs, "\n".join(lines), author="Footnote", initials="F")
 
     def _source(self, n: int) -> str:
@@ -107,7 +107,7 @@ def _make_item(paragraph: Paragraph, prefix: str) -> None:
     paragraph.add_run(f"{mark}\t")
 
 
-def _add_runs(paragraph: Paragraph, runs: list[Run]) -> list[WordRun]:
+def _add_runs(paragraph: Paragraph, runs: list[StyledText]) -> list[Run]:
     added = []
     for text, style in runs:
         for n, piece in enumerate([text] if style == "code" else STRUCK.split(text)):

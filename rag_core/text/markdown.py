@@ -1,11 +1,11 @@
 """An answer's sentences as Markdown: as they are, or escaped for a viewer that would follow what they contain."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from rag_core.messages import Language, say
-from rag_core.schemas import Sentence, markers_shown
+from rag_core.schemas import Sentence, blocks_of
 
 _BOLD = re.compile(r"\*\*(\S[^*]*)\*\*")
 _STYLED = re.compile(r"(`[^`]+`|\*\*\S[^*]*\*\*|(?<![\w*])\*[^\s*](?:[^*]*[^\s*])?\*(?![\w*]))")
@@ -14,73 +14,74 @@ _CODE_SPAN = re.compile(r"(?<!`)(`[^`\n\r]+`)(?!`)")
 _LINK_OR_TAG = re.compile(r"<|\]\(")
 
 
-class Run(NamedTuple):
+class StyledText(NamedTuple):
     text: str
     style: Literal["plain", "bold", "italic", "code"] = "plain"
 
 
-def runs_of(sentence: Sentence) -> list[Run]:
+def runs_of(sentence: Sentence) -> list[StyledText]:
     """A model's sentence has the styles of its Markdown. A quote stays as typed, with the words that answer in bold."""
     if sentence.support != "quoted" and sentence.emphasis is None:
         return styled(sentence.text)
     pieces = sentence.around_emphasis()
     if any(piece.count("~~") % 2 for piece in pieces):  # The bold would cut through struck-out text.
         pieces = [sentence.text]
-    return [run for n, piece in enumerate(pieces) for run in ([Run(piece, "bold")] if n % 2 else with_code(piece))]
+    return [
+        run for n, piece in enumerate(pieces) for run in ([StyledText(piece, "bold")] if n % 2 else with_code(piece))
+    ]
 
 
-def styled(text: str) -> list[Run]:
+def styled(text: str) -> list[StyledText]:
     runs = []
     for n, piece in enumerate(_STYLED.split(text)):
         if n % 2 == 0:
-            runs.append(Run(piece))
+            runs.append(StyledText(piece))
         elif piece.startswith("**"):
-            runs.append(Run(piece[2:-2], "bold"))
+            runs.append(StyledText(piece[2:-2], "bold"))
         else:
-            runs.append(Run(piece[1:-1], "code" if piece.startswith("`") else "italic"))
+            runs.append(StyledText(piece[1:-1], "code" if piece.startswith("`") else "italic"))
     return [run for run in runs if run.text]
 
 
-def with_code(text: str) -> list[Run]:
+def with_code(text: str) -> list[StyledText]:
     pieces = re.split(r"`([^`]+)`", text)
-    return [Run(piece, "code" if n % 2 else "plain") for n, piece in enumerate(pieces) if piece]
+    return [StyledText(piece, "code" if n % 2 else "plain") for n, piece in enumerate(pieces) if piece]
 
 
 def as_markdown(sentences: Sequence[Sentence], language: Language) -> str:
-    text = ""
-    for previous, sentence, cited in zip([None, *sentences], sentences, markers_shown(sentences), strict=False):
+    def with_marks(sentence: Sentence, cited: list[int]) -> str:
         mark = "".join(f"[{n}]" for n in cited)
         if sentence.support == "unsupported":
             key = "answers.contradicted" if sentence.finding == "contradicted" else "answers.unsupported"
             mark = f"{say(key, language)} {mark}".strip()
-        text += _gap(previous, sentence) + _written(sentence, mark)
-    return text
+        return _written(sentence, mark)
+
+    return _laid_out(sentences, with_marks, line_break="  \n")
 
 
 def as_plain_text(sentences: Sequence[Sentence]) -> str:
     """Gives the text alone, to paste into a message: no citation markers, no marks of ours, and no styles."""
-    text = ""
-    for previous, sentence in zip([None, *sentences], sentences, strict=False):
+
+    def plain(sentence: Sentence, cited: list[int]) -> str:
         if sentence.layout == "code":
-            written = sentence.text
-        else:
-            words = "".join(run.text for run in runs_of(sentence))
-            is_row = sentence.layout.endswith("row")
-            written = _written(sentence.model_copy(update={"text": words}), "") if is_row else sentence.prefix + words
-        text += _gap(previous, sentence).replace("  \n", "\n") + written
+            return sentence.text
+        words = "".join(run.text for run in runs_of(sentence))
+        is_row = sentence.layout.endswith("row")
+        return _written(sentence.model_copy(update={"text": words}), "") if is_row else sentence.prefix + words
+
+    return _laid_out(sentences, plain, line_break="\n")
+
+
+def _laid_out(sentences: Sequence[Sentence], write: Callable[[Sentence, list[int]], str], line_break: str) -> str:
+    gaps = {"continuation": " ", "line": line_break, "row": "\n"}
+    text = previous_layout = ""
+    for (first, first_cited), *rest in blocks_of(sentences):
+        if previous_layout:
+            text += "\n" if first.layout == previous_layout == "item" else "\n\n"
+        text += write(first, first_cited)
+        text += "".join(gaps[sentence.layout] + write(sentence, cited) for sentence, cited in rest)
+        previous_layout = first.layout
     return text
-
-
-def _gap(previous: Sentence | None, sentence: Sentence) -> str:
-    if previous is None:
-        return ""
-    if sentence.layout == "continuation" and previous.layout != "code":  # a fence closes only on a line of its own
-        return " "
-    if sentence.layout == "line" and previous.layout in ("paragraph", "continuation", "line"):
-        return "  \n"
-    in_list = sentence.layout == "item" and previous.layout in ("item", "continuation")
-    in_table = sentence.layout == "row" and previous.layout.endswith("row")
-    return "\n" if in_list or in_table else "\n\n"
 
 
 def _written(sentence: Sentence, markers: str) -> str:

@@ -104,7 +104,7 @@ def test_long_notes_are_shortened(add, scripted, server, data_folder):
 
     def reply(request):
         is_first_reading = "Take notes" in request["messages"][0]["content"]
-        return decisions_in(request) + "\nMuch else was said." * 100 * is_first_reading
+        return decisions_in(request) + "\nMuch else was said." * 200 * is_first_reading
 
     answer = scripted(reply, data=data_folder, llm_window=4000).ask("Summarise it")
     assert "Much else" not in server.prompt() and len(quoted(answer)) == 30

@@ -57,6 +57,7 @@ def test_struck_out_words_prove_nothing():
     [
         ("You have 18 days left. [1]", "25 - 7", "inferred", None),
         ("You have 18 days left. [1]", None, "inferred", None),
+        ("You have earned 15 days. [1]", "25 * 7 / 12; ceil(14.58)", "inferred", None),
         ("You have used 28% of it. [1]", "7 / 25", "inferred", None),
         ("You have 19 days left. [1]", "25 - 7", "unsupported", "contradicted"),
         ("You have 19 days left. [1]", "25 - 7 = 19", "unsupported", "contradicted"),
