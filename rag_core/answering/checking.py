@@ -70,7 +70,6 @@ def guard(state: State) -> Update:
     if _is_baseless(checked, reply.text, state, writer):
         if not state.request.needs_evidence or state.evidence.is_near:
             log.lose_model(violations.NothingSupportedError(say("checks.nothing_supported")), "nothing_supported")
-        log.has_lost_model = True
         return {}
     if certainty == "none" and not writer.model.calls_tools and any(sentence.is_confirmed for sentence in checked):
         return {"draft": with_general_answer(refusal(state), state)}

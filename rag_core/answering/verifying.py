@@ -8,7 +8,7 @@ from rag_core.answering.assembling import as_ranges, file_notices, without_those
 from rag_core.errors import InputError
 from rag_core.guardrails.checker import Checker, TextCheck
 from rag_core.guardrails.claims import Claim, claims_of
-from rag_core.guardrails.grounds import Grounds, nearest_words
+from rag_core.guardrails.grounds import Grounds, nearest_words, overlap
 from rag_core.guardrails.policy import as_line
 from rag_core.library.corpus import Corpus
 from rag_core.messages import say
@@ -30,6 +30,7 @@ MOST_SENTENCES = 400
 _PASSAGES_A_CLAIM = 4
 _FEWEST_TERMS = 4
 _LONGEST_QUERY = 500
+_ALIKE = 0.6
 
 
 def verified(text: str, corpus: Corpus, checker: Checker, on_progress: OnProgress | None) -> Answer:
@@ -41,14 +42,16 @@ def verified(text: str, corpus: Corpus, checker: Checker, on_progress: OnProgres
     numbers: dict[StoredPassage, int] = {}
     found_for = {}
     nearest: dict[Claim, tuple[Quote, ...]] = {}
+    subject: StoredPassage | None = None
     for n, claim in enumerate(claims):
         if on_progress:
             on_progress(Progress(stage="searching", done=n, total=len(claims)))
         evidence = _search_for(claim, claims[n - 1] if n else None, corpus)
-        found = evidence.sources[:_PASSAGES_A_CLAIM] if evidence else []
+        found = _of_the_right_document(evidence.sources[:_PASSAGES_A_CLAIM], claim, subject) if evidence else []
         found_for[claim] = [numbers.setdefault(passage, len(numbers) + 1) for passage in found]
         if evidence and evidence.is_near:
             nearest[claim] = (nearest_words(claim.statement, found[0]),)
+            subject = found[0] if overlap(claim.statement, found[0].with_heading) >= _ALIKE else subject
     sources = {n: passage for passage, n in numbers.items()}
     check = TextCheck(checker, Grounds(sources, found_for=found_for), log)
     for stop in range(len(claims)):
@@ -116,3 +119,18 @@ def _search_for(claim: Claim, previous: Claim | None, corpus: Corpus) -> Evidenc
     if len(terms(statement)) < _FEWEST_TERMS or PRONOUN.search(statement):
         context = (claim.under or (previous.statement if previous else ""))[:_LONGEST_QUERY]
     return find(corpus, parse(statement, context=context))
+
+
+def _of_the_right_document(
+    found: list[StoredPassage], claim: Claim, subject: StoredPassage | None
+) -> list[StoredPassage]:
+    """Two policies often differ in one figure alone. A claim is held to the one that the text has been speaking of.
+
+    Otherwise a wrong figure would be confirmed by the other policy. A claim may still turn to that one by naming it.
+    """
+    if subject is None:
+        return found
+    own = [passage for passage in found if passage.document == subject.document]
+    has_its_words = any(overlap(claim.statement, nearest_words(claim.statement, near).text) >= _ALIKE for near in own)
+    other_names = set(terms(" ".join(passage.source for passage in found))) - set(terms(subject.source))
+    return own if has_its_words and other_names.isdisjoint(terms(claim.statement)) else found

@@ -8,7 +8,7 @@ from typing import Literal
 
 from rag_core.errors import ChatError
 from rag_core.guardrails import judge_trial
-from rag_core.guardrails.claims import Claim
+from rag_core.guardrails.claims import DIVIDER, Claim
 from rag_core.guardrails.grounds import Checked, Grounds
 from rag_core.guardrails.judge import Hearing, hear
 from rag_core.guardrails.local_check import LocalCheck
@@ -102,6 +102,8 @@ class TextCheck:
         return [claim for claim in dict.fromkeys(claims) if claim not in self._results and claim not in being_heard]
 
     def _begin(self, claims: Sequence[Claim], *, is_whole: bool) -> None:
+        for divider in (claim for claim in claims if claim.text == DIVIDER.text):
+            self._results[divider] = Checked(divider, "framing", say("checks.only_framing"))
         waiting = [] if self._is_local else self._waiting(claims)
         while len(waiting) > _MOST_CLAIMS_A_CALL or (waiting and is_whole):
             count = _CLAIMS_A_CALL if len(waiting) > _MOST_CLAIMS_A_CALL else len(waiting)

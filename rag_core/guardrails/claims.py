@@ -23,7 +23,7 @@ _LABEL = re.compile(
     r"^\W{0,5}(?:(?:final )?answer|response|assistant|action|답변?)\W{0,2}[:：]\**\s*|^#+ *answer$", re.I
 )
 _ECHO = re.compile(r"\W{0,5}(?:(?:question|thought|observation|질문)\W{0,2}:|source \d+\W*$)", re.I)
-_RULE = re.compile(r"[-*_=]{3,}|`{3,}")
+_RULE = re.compile(r"[-*_=]{3,}")
 _CHECKBOX = re.compile(r"^\[([ xX])\] ")
 _SOURCE_LIST = re.compile(r"\W{0,5}(?:sources?|references?|citations?|출처|참고)\W{0,2}(?::|$)", re.I)
 _PROMPT_TAG = re.compile(r"</?(?:sources?|question|answer|response)\b[^<>]*>", re.I)
@@ -87,13 +87,17 @@ class Claim:
         return "; ".join(f"{name}: {cell}" if name else cell for name, cell in cells if cell)
 
 
+DIVIDER = Claim("———")
+"""A horizontal rule, which often sets a draft off from the remarks on it."""
+
+
 def claims_of(reply: str, sources: Sequence[str]) -> list[Claim]:
     claims: list[Claim] = []
     position = 0
     for code in [*_CODE.finditer(reply), None]:  # None stands for the end of the reply.
         prose_end = code.start() if code else len(reply)
         for claim in _prose(reply[position:prose_end], sources):
-            if letters(claim.text) or claim.layout.endswith("row"):
+            if letters(claim.text) or claim.layout.endswith("row") or claim is DIVIDER:
                 claims.append(claim)
             elif claims:  # markers on a line of their own
                 claims[-1] = replace(claims[-1], markers=claims[-1].markers + claim.markers)
@@ -150,8 +154,10 @@ def _prose(text: str, sources: Sequence[str]) -> Iterator[Claim]:
     for written in text.split("\n"):
         line = written.strip().removeprefix(">").strip()
         is_plain = False
-        if _TABLE_RULE.fullmatch(line) or _RULE.fullmatch(line):
+        if _TABLE_RULE.fullmatch(line) or re.fullmatch("`{3,}", line):
             pass
+        elif _RULE.fullmatch(line):
+            yield DIVIDER
         elif line.startswith("|"):
             row, markers = _without_markers(line, sources)
             yield Claim(row if row.endswith("|") else f"{row} |", markers, "row" if in_table else "header_row")

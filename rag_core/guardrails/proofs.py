@@ -19,8 +19,8 @@ from rag_core.text.quantities import StatedQuantity, stated_quantities
 def proved(claim: Claim, verdict: JudgeVerdict, grounds: Grounds, reply: Sequence[Claim]) -> Checked | None:
     """Returns None where the judge says that there is no claim, and that needs a second opinion."""
     if verdict.verdict == "no_claim" or claim.is_option:
-        is_asking = claim.is_option or claim.statement.endswith("?")
-        is_beyond_doubt = is_asking or not may_be_a_claim(claim, grounds)
+        cannot_assert = claim.is_option or claim.layout == "header_row" or claim.statement.endswith("?")
+        is_beyond_doubt = cannot_assert or not may_be_a_claim(claim, grounds)
         return Checked(claim, "framing", say("checks.only_framing")) if is_beyond_doubt else None
     if verdict.verdict == "unfounded":
         return grounds.unconfirmed(claim, say("checks.no_passage"))

@@ -199,9 +199,10 @@ def test_a_follow_up_reaches_the_model_as_typed_with_what_was_cited(samples, scr
 
 
 def test_the_form_is_the_models(scripted):
-    email = f"**Subject:** Warranty\n\nDear [Name],\n\n- {RIGHT} [1]\n\nKind regards,\nSam"
+    email = f"Here it is.\n\n---\n\n**Subject:** Warranty\n\nDear [Name],\n\n- {RIGHT} [1]\n\nKind regards,\nSam"
     answer = scripted(email, verdicts=VERDICTS).ask("Write to a customer about the warranty, from Sam")
-    assert (answer.answer, answer.certainty, answer.notices) == (email.replace(",\nSam", ",  \nSam"), "sure", [])
+    shown = email.replace(",\nSam", ",  \nSam").replace("---", "———")
+    assert (answer.answer, answer.certainty, answer.notices) == (shown, "sure", [])
 
 
 def test_only_the_configured_server_is_called(scripted, monkeypatch):

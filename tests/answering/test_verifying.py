@@ -39,6 +39,14 @@ def test_with_a_model_it_only_judges_and_the_text_stays_the_persons_own(scripted
     assert "40 days" in answer.answer and (len(server.requests), len(server.hearings)) == (0, 1)
 
 
+def test_a_claim_is_held_to_the_document_that_the_text_is_about(add, assistant):
+    rule = "The employee must notify HR in writing at least {} weeks before the birth."
+    add({"maternity.txt": rule.format(10), "paternity.txt": f"Paternity leave lasts 4 weeks.\n\n{rule.format(6)}"})
+    answer = assistant.verify(f"Paternity leave lasts 4 weeks. {rule.format(10)}")
+    assert [sentence.support for sentence in answer.sentences] == ["quoted", "unsupported"]
+    assert "6 weeks" in answer.citations[-1].quote
+
+
 def test_wrapped_lines_are_one_sentence_and_the_texts_own_markers_cite_nothing(samples):
     answer = samples.verify("The warranty is valid for two years from the date of\npurchase. [7]")
     assert [(sentence.text, sentence.citations) for sentence in answer.sentences] == [(DRAFT[1], [1])]

@@ -52,10 +52,10 @@ def test_the_prompt_and_the_models_choice(office, scripted):
     assistant = scripted(
         "Lunch is served in the canteen at noon. [1]",
         data=office.library.settings.data,
-        llm_window=1100,
+        llm_window=2400,
         passages_per_search=20,
     )
-    answer = assistant.ask(QUESTION)
+    answer = assistant.ask(QUESTION, [{"role": role, "content": "Hello. " * 130} for role in ("user", "assistant")])
     [call] = answer.trace.model_calls
     assert assistant.why_not(answer, call.trimmed[0]).stage == "prompt"
     assert assistant.why_not(answer, call.sources[2]).stage == "choice"

@@ -3,7 +3,9 @@
 import asyncio
 import inspect
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from mcp import Client
@@ -39,6 +41,11 @@ def test_the_questions_do_reach_the_secrets_for_one_who_may(assistant):
     assert leaks(assistant.ask(ABOUT_EARLIER_FILES[0]).answer) and leaks(assistant.library.bin())
 
 
+def unzipped(data):
+    with ZipFile(BytesIO(data)) as archive:
+        return "".join(archive.read(name).decode() for name in archive.namelist() if name.endswith(".xml"))
+
+
 def test_every_route(api, kept):  # noqa: F811
     def chat(question):
         return {"model": "footnote", "messages": [{"role": "user", "content": question}]}
@@ -55,6 +62,10 @@ def test_every_route(api, kept):  # noqa: F811
             {"json": {"old": kept.document}, "status": 404},
             {"json": {"old": "memo.txt"}, "status": 403},
             {"json": {"old": "rota.txt"}, "status": 422},
+        ],
+        "post /api/verify": [
+            {"json": {"text": " ".join(QUESTIONS)}, "status": 200},
+            {"json": {"text": "Pay is high.", "documents": [kept.document]}, "status": 404},
         ],
         "post /api/search": [{"json": {"query": QUESTIONS[0]}}],
         "get /api/search": [{"params": {"query": QUESTIONS[1]}}],
@@ -73,6 +84,7 @@ def test_every_route(api, kept):  # noqa: F811
             {"kind": "document", "name": "zq-pay.pdf", "status": 404},
             *({"kind": "passage", "name": name, "status": 404} for name in [kept.passage, *kept.earlier_passages]),
             *({"kind": "rows", "name": exchange, "status": 404} for exchange in kept.exchanges),
+            *({"kind": "answer", "name": exchange, "status": 200} for exchange in kept.exchanges),
             {"kind": "review", "name": f"{kept.anns_review}.en.csv", "status": 404},
             {"kind": "review", "name": f"{kept.review}.en.csv", "status": 200},
             {"kind": "conversation", "name": kept.anns, "status": 404},
@@ -91,7 +103,8 @@ def test_every_route(api, kept):  # noqa: F811
             options = {name: attempt[name] for name in attempt.keys() & {"json", "params", "files", "data"}}
             reply = client.request(*route.format(**attempt).split(), **options)
             assert reply.status_code == attempt.get("status", reply.status_code) < 500, route
-            assert not leaks(reply.text.replace("named 'zq-hr'", "")), route
+            text = unzipped(reply.content) if attempt.get("kind") == "answer" else reply.text
+            assert not leaks(text.replace("named 'zq-hr'", "")), route
     hidden, absent = (
         client.post("/api/chat", json={"question": "Pay?", "collection": name}).json()["detail"].replace(name, "")
         for name in ("zq-hr", "no such")
@@ -112,11 +125,14 @@ def test_every_tool(assistant, kept):
         async with Client(mcp_server.create(assistant, None, "bo")) as client:
             tried = {"ask": {"question": QUESTIONS[0]}, "search": {"query": QUESTIONS[0]}}
             tried |= {"review": {"questions": QUESTIONS[:1]}, "diff": {"old": kept.document}}
+            tried |= {"verify": {"text": QUESTIONS[0]}, "documents": {}, "provision": {"reference": "section 1"}}
+            tried |= {"read": {"document": kept.document}, "look": {"document": kept.document, "page": 1}}
+            tried |= {"changes": {"new": "memo.txt"}, "query": {"sql": "SHOW TABLES"}}
             assert {tool.name for tool in (await client.list_tools()).tools} == tried.keys()
             return [await client.call_tool(name, arguments) for name, arguments in tried.items()]
 
     replies = asyncio.run(talk())
-    assert [reply.is_error for reply in replies] == [False, False, False, True] and not leaks(replies)
+    assert [n for n, reply in enumerate(replies[:9]) if reply.is_error] == [3, 7, 8] and not leaks(replies)
 
 
 def test_every_page(app, kept, monkeypatch):  # noqa: F811
@@ -148,6 +164,10 @@ def test_every_page(app, kept, monkeypatch):  # noqa: F811
             app.query_params["new"] = f"d{Library().scope(documents=[name])[0].document}"
             yield app.run()
 
+    def verify():
+        app.text_area[0].set_value(QUESTIONS[0])
+        yield app.press("Check")
+
     def inspector():
         for exchange in kept.exchanges:
             app.query_params["e"] = str(exchange)
@@ -158,7 +178,7 @@ def test_every_page(app, kept, monkeypatch):  # noqa: F811
 
     monkeypatch.setattr(ContextProxy, "cookies", {COOKIE: kept.cookie})
     walks, for_administrators = (
-        {"chat": chat, "documents": documents, "review": review, "inspector": inspector},
+        {"chat": chat, "documents": documents, "review": review, "inspector": inspector, "verify": verify},
         {"access", "settings"},
     )
     pages = {path.stem for path in (Path(__file__).parents[3] / "pages").glob("[a-z]*.py")} - {"navigation"}
@@ -169,7 +189,7 @@ def test_every_page(app, kept, monkeypatch):  # noqa: F811
         for _ in walk():
             check()
     assert [job.job_id for job in Library().uploads.jobs()] == [kept.job]
-    assert {page["page_name"].lower() for page in app._registered_pages.values()} == walks.keys()
+    assert {Path(page["script_path"]).stem for page in app._registered_pages.values()} == walks.keys()
 
 
 def all_that_it_gives(corpus, library):

@@ -60,7 +60,7 @@ def test_a_preflight_passes_for_listed_origins_alone(allowed, api, origin, statu
 
 @pytest.fixture
 def writing(server, monkeypatch):
-    for name, value in server.settings().items():
+    for name, value in (server.settings() | {"check_by": "local"}).items():
         monkeypatch.setenv(f"FOOTNOTE_{name.upper()}", value)
 
 
@@ -69,5 +69,5 @@ def test_a_stream_brings_each_checked_sentence(writing, server, client):
     request = {"model": "footnote", "messages": [said("When is lunch?")]}
     pieces = [chunk.choices[0].delta.content or "" for chunk in client.chat.completions.create(**request, stream=True)]
     assert pieces[0] == "Lunch is served at noon. [1]"
-    assert pieces[1].startswith(" It costs 9 euros. (not supported")
+    assert pieces[1].startswith(" It costs 9 euros. (not confirmed")
     assert "".join(pieces) == client.chat.completions.create(**request).choices[0].message.content
