@@ -41,8 +41,7 @@ class Checker:
     @property
     def is_surely_local(self) -> bool:
         """Says, without asking the model, whether the local check is the one that will run."""
-        result = judge_trial.saved_result(self._settings) if self._settings.check_by == "auto" else None
-        return self._model is None or (result is not None and not result.is_passed)
+        return self._model is None or judge_trial.is_left_to_the_local_check(self._settings)
 
     def judge(self) -> ChatModel | None:
         """Gives the model if it may judge. It first takes the trial if it has not yet. Raises `ChatError`."""

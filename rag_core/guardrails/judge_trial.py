@@ -43,6 +43,12 @@ def saved_result(settings: Settings) -> TrialResult | None:
     return None
 
 
+def is_left_to_the_local_check(settings: Settings) -> bool:
+    """A model that is yet to take the trial may pass it, so the local check's model is not fetched for it."""
+    result = saved_result(settings) if settings.check_by == "auto" else None
+    return settings.check_by == "local" or (result is not None and not result.is_passed)
+
+
 def take_trial(model: ChatModel, settings: Settings) -> TrialResult:
     """Puts the trial to the model, and saves the result. Raises `ChatError` if the model could not be reached."""
     trial = tomllib.loads(FILE.read_text("utf-8"))

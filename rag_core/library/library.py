@@ -325,7 +325,7 @@ class Library:
         """
 
         def work(on_progress: OnProgress, stop: threading.Event) -> None:
-            checker = [self.settings.checker] if self.settings.llm else []
+            checker = [self.settings.checker] if self.settings.llm and self.settings.check_by == "local" else []
             failures = download_ahead(
                 [self.settings.reranker, self.settings.embedder, self.settings.answer_finder, *checker], on_progress
             )

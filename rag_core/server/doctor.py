@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from rag_core.agent.small_tasks import try_connection
 from rag_core.errors import FootnoteError
+from rag_core.guardrails.judge_trial import is_left_to_the_local_check
 from rag_core.library.backups import damaged_originals, in_brief
 from rag_core.library.library import Library
 from rag_core.library.upkeep import repair_index
@@ -36,7 +37,7 @@ def examine(settings: Settings) -> Iterator[Diagnosis]:
         "reranker": Reranker(settings.reranker, settings.runtime),
         "answer_finder": AnswerFinder(settings.answer_finder, settings.runtime),
     }
-    if settings.llm:
+    if settings.llm and is_left_to_the_local_check(settings):
         models["checker"] = Entailer(settings.checker, settings.runtime)
     yield from (_examine_model(job, model) for job, model in models.items())
     if remedy := ocr.remedy():

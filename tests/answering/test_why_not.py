@@ -52,7 +52,7 @@ def test_the_prompt_and_the_models_choice(office, scripted):
     assistant = scripted(
         "Lunch is served in the canteen at noon. [1]",
         data=office.library.settings.data,
-        llm_window=2400,
+        llm_window=1800,
         passages_per_search=20,
     )
     answer = assistant.ask(QUESTION, [{"role": role, "content": "Hello. " * 130} for role in ("user", "assistant")])
