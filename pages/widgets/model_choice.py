@@ -85,7 +85,9 @@ def _offer_models(
     is_new_key = is_asked_for and (listed_for is None or listed_for["llm_key"] != server["llm_key"])
     # OpenAI's place on the page is also that of every compatible server, whose address may be yet to come.
     is_address_known = provider != "openai" or server["llm_url"] or str(server["llm_key"]).startswith("sk-proj-")
-    if st.button(t("settings_page.list_models"), icon=":material/list:") or (is_new_key and is_address_known):
+    is_earlier_address = server["llm_url"] is not None and server["llm_url"] == current.llm_url
+    is_automatic = is_new_key and is_address_known and not is_earlier_address
+    if st.button(t("settings_page.list_models"), icon=":material/list:") or is_automatic:
         try:
             listed = model_names(as_proposed(server, current))
         except FootnoteError as error:

@@ -19,6 +19,8 @@ _TOKENS_A_MESSAGE = 6
 _TOKENS_A_PICTURE = 1600
 _MOST_TURNS = 24
 _RECENT_TURNS = 2
+_YEARS = range(1900, 2100)
+"""No source has such a number, since in brackets it would be read as a year."""
 _LANGUAGES: tuple[Language, ...] = ("en", "ko")
 _OUR_MARKS = [
     say(f"answers.{key}", language) for key in ("unsure", "unsupported", "contradicted") for language in _LANGUAGES
@@ -79,7 +81,9 @@ class Dialogue:
         numbers = {passage.id: n for n, passage in self.sources.items()}
         chosen = []
         for passage in passages:
-            chosen.append(numbers.setdefault(passage.id, len(numbers) + 1))
+            next_number = len(numbers) + 1
+            next_number += len(_YEARS) if next_number >= _YEARS.start else 0
+            chosen.append(numbers.setdefault(passage.id, next_number))
             self.sources.setdefault(chosen[-1], passage)
         return list(dict.fromkeys(chosen))
 
@@ -98,6 +102,11 @@ class Dialogue:
 
     def handouts(self) -> list[Handout]:
         return [self.opening, *(result for past in self.rounds for result in past.results)]
+
+    def drop(self, passages: Sequence[StoredPassage]) -> None:
+        """Takes passages that did not fit out of their handouts, so that a later call can give them after all."""
+        for handout in self.handouts():
+            handout.numbers = [n for n in handout.numbers if self.sources[n] not in passages]
 
     def tokens(self, *, with_history: bool = True) -> int:
         return self._tokens(self._messages(self._turns() if with_history else [], set()))
@@ -179,4 +188,4 @@ def _as_said(turn: Turn) -> str:
     text = turn.content
     for mark in _OUR_MARKS:
         text = text.replace(f" {mark}", "").replace(mark, "")
-    return re.sub(r" (?:\[\d+\])+", "", text).strip() or "…"
+    return re.sub(r" (?:\[\d{1,3}\])+", "", text).strip() or "…"

@@ -25,11 +25,12 @@ CLASS_RULES = """A source's class says how it may be used:
 - library: a work that the subject owned or read. Never attribute it to them.
 - about: someone else's account. Credit its author if one is given."""
 
-TOOL_RULES = f"""The first sources were picked by a search, and may be beside the point. If they are enough, answer at \
+TOOL_RULES = """The first sources were picked by a search, and may be beside the point. If they are enough, answer at \
 once. If not, call the tools that you need, several at a time. Earlier answers are no sources, so fetch again what \
-you need of them. Look before you say that something is absent.
-If the documents do not answer the request, begin your reply with {NOT_FOUND}, say so in your own words, and give what \
-comes nearest, if anything does. If they answer a part, say which part they do not."""
+you need of them. Look before you say that something is absent."""
+
+NOT_FOUND_RULE = f"""If the documents do not answer the request, begin your reply with {NOT_FOUND}, say so in your own \
+words, and give what comes nearest, if anything does. If they answer a part, say which part they do not."""
 
 SEARCH_RULE = (
     'If a fact that you need is missing, you may reply with only this line: Action: Search["words to look for"]'

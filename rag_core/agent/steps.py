@@ -37,7 +37,13 @@ def read_step(reply: str, request: str, sources: Sequence[str]) -> Step:
     unquoted = "\n".join(
         line for line in outside_code.split("\n") if not any(line.strip() in source for source in sources)
     )
-    search = _SEARCH.search(unquoted)
+    # An answer may well list "Search [3]" among a product's features.
+    searches = (
+        match
+        for match in _SEARCH.finditer(unquoted)
+        if "action" in match[0][:10].lower() or match[0].strip() == reply.strip()
+    )
+    search = next(searches, None)
     if search and letters(search[1]):
         return Step("search", search[1].strip()[:300])
     # A checklist or the minutes of a meeting may rightly have a line that begins with "Action:".

@@ -78,10 +78,9 @@ class Writer:
         rules = [self._settings.system_prompt or own, instructions.SOURCE_RULES]
         if any(map(has_a_class, documents)):
             rules.append(instructions.CLASS_RULES)
-        if tools:
-            rules += [instructions.TOOL_RULES, f"Today is {date.today()}."]
-        else:
-            rules.append(instructions.SEARCH_RULE)
+        rules.append(instructions.TOOL_RULES if tools else instructions.SEARCH_RULE)
+        if tools or not self.model.abilities.is_small:
+            rules += [instructions.NOT_FOUND_RULE, f"Today is {date.today()}."]
         return Dialogue(request, "\n\n".join(rules), self.model.count, self._settings.prompt_template, history, tools)
 
     def write(self, dialogue: Dialogue, on_text: OnText | None = None) -> Written:

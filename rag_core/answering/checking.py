@@ -19,21 +19,14 @@ from rag_core.guardrails import violations
 from rag_core.guardrails.checker import TextCheck
 from rag_core.guardrails.grounds import Checked, Grounds, whole_sentences
 from rag_core.messages import say, translated
+from rag_core.models.reader import ReaderText
 from rag_core.quoting.drafts import Draft, Line, numbered
 from rag_core.quoting.prompt_text import as_text
 from rag_core.schemas import Certainty, Event, Notice
-from rag_core.search.query import without_a_lacked_word
 from rag_core.storage.records import DerivedSource
 from rag_core.text.markdown import as_escaped_markdown
-from rag_core.text.terms import terms
 
-_SURE_RELEVANCE = 0.5
-"""A sentence at least this relevant to the question is taken to answer it."""
-_UNSURE_RELEVANCE = 0.3
-"""A sentence at least this relevant to the question is worth showing as unsure."""
-_NEAR_MISS_GAIN = 0.15
-"""If leaving a word out of the question raises the relevance by this much, the sentence is a near miss."""
-_WORDS_TRIED = 3
+_SURELY_ANSWERS = 2.0
 _MOST_SAID = 8000
 _AFTER_AN_END = re.compile(r"(?:[.!?\]]\**\s|\n)\W*[^\W\d]")
 
@@ -68,6 +61,8 @@ def guard(state: State) -> Update:
         log.lose_model(error)
         return {}
     if _is_baseless(checked, reply.text, state, writer):
+        if instructions.NOT_FOUND in reply.text:
+            return {"draft": with_general_answer(refusal(state), state)}
         if not state.request.needs_evidence or state.evidence.is_near:
             log.lose_model(violations.NothingSupportedError(say("checks.nothing_supported")), "nothing_supported")
         return {}
@@ -151,7 +146,9 @@ def _is_baseless(checked: Sequence[Checked], reply: str, state: State, writer: W
     """Says whether the reply asserts things, and none of them rests on the documents. Quoting then does better."""
     if not checked:
         return True
-    if instructions.NOT_FOUND in reply and not writer.policy.strict:
+    # Neither check sees a page's picture, so what was read from one stays, marked.
+    has_looked = state.dialogue is not None and any(handout.picture for handout in state.dialogue.handouts())
+    if (instructions.NOT_FOUND in reply or has_looked) and not writer.policy.strict:
         return False
     if any(sentence.is_confirmed or sentence.finding == "contradicted" for sentence in checked):
         return False
@@ -178,20 +175,14 @@ def _certainty(checked: Sequence[Checked], reply: str, state: State, writer: Wri
 
 
 def _by_relevance(lead: Checked, state: State) -> Certainty:
-    """A small model seldom admits that the documents lack the answer, so its first claim must be about what was asked.
-
-    A claim that fits far better once the question loses a word is a near miss, such as a sentence on annual leave for
-    a question on paternity leave.
-    """
+    """A small model seldom admits that the documents lack the answer, so the reader is asked about its first claim."""
     evidence, question = state.evidence, state.request.question.query.text
     if evidence.certainty == "sure" or (evidence.lookup and evidence.lookup.found):
         return "sure"
-    present = frozenset(terms(" ".join([lead.claim.text, *(quote.passage.with_heading for quote in lead.quotes)])))
-    shorter_questions = without_a_lacked_word(question, present, _WORDS_TRIED)
-    relevances = state.corpus.models.reranker.relevances([question, *shorter_questions], lead.claim.text)
-    if relevances[0] >= _SURE_RELEVANCE and max(relevances) - relevances[0] < _NEAR_MISS_GAIN:
+    [verdict] = state.corpus.models.reader.read(question, [ReaderText.of_one_sentence(lead.claim.text)])
+    if verdict.answers >= _SURELY_ANSWERS:
         return "sure"
-    return "unsure" if relevances[0] >= _UNSURE_RELEVANCE or evidence.is_near else "none"
+    return "unsure" if verdict.bears > 0 or evidence.is_near else "none"
 
 
 def _with_our_words(lines: list[Line], certainty: Certainty | None, reply: str, state: State) -> list[Line]:

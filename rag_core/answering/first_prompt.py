@@ -25,6 +25,9 @@ _FOR_A_QUESTION = 5900
 _FOR_A_BROAD_REQUEST = 40_000
 _FOR_A_SUMMARY = 150_000
 
+_USUAL_REQUEST = 300
+"""What a request has beyond this many tokens is not taken from the room for its sources."""
+
 _BROAD = ("summary", "compare", "each", "which", "lacking", "list", "changed", "cases", "rework")
 _ABOUT_THE_CONVERSATION = ("rework", "recap")
 _SHARE_OF_WINDOW = 0.75
@@ -47,7 +50,8 @@ def opened(state: State, writer: Writer, tell: Callable[[str], None]) -> Dialogu
     named, must_read = _named(state, corpus), state.request.reading_list(corpus)
     most = _FOR_A_SUMMARY if must_read else _most_tokens(state, writer, named)
     fixed = dialogue.tokens(with_history=False)
-    room = int(min(most - fixed, (writer.budget - fixed) * _SHARE_OF_WINDOW))
+    pasted = max(0, dialogue.count(state.text) - _USUAL_REQUEST)
+    room = int(min(most + pasted - fixed, (writer.budget - fixed) * _SHARE_OF_WINDOW))
     cards = _cards(state, corpus, dialogue, named, room) if tools else []
     room -= sum(map(dialogue.size_of, cards))
     if must_read:

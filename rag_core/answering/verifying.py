@@ -96,9 +96,12 @@ def verified(text: str, corpus: Corpus, checker: Checker, on_progress: OnProgres
 
 
 def _claims_in(text: str) -> list[Claim]:
-    """The text's own citation markers belong to other sources, so they are left out."""
+    """Citation markers at a sentence's end belong to other sources, and are left out. Other brackets stay."""
     check_length(text)
-    claims = [replace(claim, markers=()) for claim in claims_of(_unwrapped(clean(text)), [])]
+    text = _unwrapped(clean(text))
+    claims = [
+        replace(claim, markers=()) for claim in claims_of(text, re.findall(r"\S+ ?\[\d+\](?= ?\w)(?! [A-Z])", text))
+    ]
     if not claims:
         raise InputError(say("verifying.empty"))
     if len(claims) > MOST_SENTENCES:

@@ -69,6 +69,7 @@ def _take_turn(dialogue: Dialogue, state: State, writer: Writer) -> None:
     reply = written.reply
     if reply.calls and not (dialogue.must_answer and reply.text):
         written.record("tools", log)
+        dialogue.drop(written.prompt.trimmed)
         if reply.finish == "length":  # A query that was cut off may still be valid, and mean something else.
             reply = replace(reply, calls=(*reply.calls[:-1], replace(reply.calls[-1], arguments=None)))
         _add_round(Round(reply, reply.calls), dialogue, state)

@@ -10,7 +10,7 @@ from rag_core.errors import ChatError
 from rag_core.guardrails import judge_trial
 from rag_core.guardrails.claims import DIVIDER, Claim
 from rag_core.guardrails.grounds import Checked, Grounds
-from rag_core.guardrails.judge import Hearing, hear
+from rag_core.guardrails.judge import Hearing, JudgeVerdict, hear
 from rag_core.guardrails.local_check import LocalCheck
 from rag_core.guardrails.proofs import proved
 from rag_core.library.answer_log import AnswerLog
@@ -72,6 +72,7 @@ class TextCheck:
         self._checker = checker
         self._log = log
         self._results: dict[Claim, Checked] = {}
+        self._verdicts: dict[Claim, JudgeVerdict] = {}
         self._hearings: dict[Future[Hearing | None], list[Claim]] = {}
         self._pool = ThreadPoolExecutor(_CALLS_AT_ONCE, "footnote-judge")
         self._is_local = checker.is_surely_local
@@ -94,7 +95,16 @@ class TextCheck:
         for hearing in list(self._hearings):
             self._take(hearing, claims)
         self._check_locally(claims)
-        return [self._results[claim] for claim in claims]
+        return self._without_false_premises(claims)
+
+    def _without_false_premises(self, claims: Sequence[Claim]) -> list[Checked]:
+        """A figure may be worked out from another sentence's. If that has proved false, the proof is made again."""
+        results = [self._results[claim] for claim in claims]
+        sound = [checked.claim for checked in results if checked.finding != "contradicted"]
+        for n, checked in enumerate(results if len(sound) < len(claims) else []):
+            if checked.support == "inferred":
+                results[n] = proved(checked.claim, self._verdicts[checked.claim], self.grounds, sound) or checked
+        return results
 
     def _waiting(self, claims: Sequence[Claim]) -> list[Claim]:
         being_heard = {claim for batch in self._hearings.values() for claim in batch}
@@ -126,6 +136,7 @@ class TextCheck:
             return
         self._log.model_calls.append(hearing.call)
         self._log.note_shown(self.grounds.sources[n] for n in hearing.call.sources)
+        self._verdicts |= hearing.verdicts
         for claim, verdict in hearing.verdicts.items():
             checked = proved(claim, verdict, self.grounds, claims)
             self._results[claim] = checked or self._checker.local.second_opinion(claim, self.grounds)

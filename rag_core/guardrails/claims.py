@@ -1,6 +1,7 @@
 """A model's reply as claims: its sentences, items, rows and code, each with the markers that it carried."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, zip_longest
@@ -74,8 +75,14 @@ class Claim:
     prefix: str = ""
     under: str = ""
     """For a row, its table's header. For anything else, the heading or lead-in that it stands under."""
+    repeat: int = 0
+    """How often the same words have stood before, since "It lasts a week" may be true of one thing and not another."""
     is_option: bool = False
     """True for one of the lettered choices under a question, most of which are meant to be wrong."""
+
+    @property
+    def only_asks_or_labels(self) -> bool:
+        return self.layout == "header_row" or self.statement.endswith("?")
 
     @property
     def statement(self) -> str:
@@ -94,6 +101,7 @@ DIVIDER = Claim("———")
 def claims_of(reply: str, sources: Sequence[str]) -> list[Claim]:
     claims: list[Claim] = []
     position = 0
+    reply = _CODE.sub(lambda block: block[3] if _is_fenced_prose(block) else block[0], reply)
     for code in [*_CODE.finditer(reply), None]:  # None stands for the end of the reply.
         prose_end = code.start() if code else len(reply)
         for claim in _prose(reply[position:prose_end], sources):
@@ -106,6 +114,14 @@ def claims_of(reply: str, sources: Sequence[str]) -> list[Claim]:
         if code:
             position = code.end()
     return _with_options_marked(list(_placed(claims)))
+
+
+def _is_fenced_prose(block: re.Match[str]) -> bool:
+    """A model may put a draft in a code block. It is no code if its sentences cite sources."""
+    return (
+        block[2] in ("", "text", "md", "markdown")
+        and re.search(r"(?m)(?:[.!?] \[\d+\]| \[\d+\][.!?])", block[3]) is not None
+    )
 
 
 def without_echoes(reply: str) -> str:
@@ -130,10 +146,12 @@ def without_echoes(reply: str) -> str:
 
 def _placed(claims: list[Claim]) -> Iterator[Claim]:
     header = lead = ""
+    seen: Counter[str] = Counter()
     for claim in claims:
         if claim.layout == "paragraph" and lead.endswith(":"):
             lead = ""
-        yield replace(claim, under=header if claim.layout == "row" else lead)
+        yield replace(claim, under=header if claim.layout == "row" else lead, repeat=seen[claim.text])
+        seen[claim.text] += 1
         if claim.layout == "header_row":
             header = claim.text
         elif claim.layout == "heading" or claim.text.endswith(":"):
@@ -152,7 +170,7 @@ def _with_options_marked(claims: list[Claim]) -> list[Claim]:
 def _prose(text: str, sources: Sequence[str]) -> Iterator[Claim]:
     in_table = in_paragraph = False
     for written in text.split("\n"):
-        line = written.strip().removeprefix(">").strip()
+        line = re.sub(r"^>(?: |$)", "", written.strip()).strip()
         is_plain = False
         if _TABLE_RULE.fullmatch(line) or re.fullmatch("`{3,}", line):
             pass

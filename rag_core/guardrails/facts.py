@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date
 from decimal import Decimal
 
 from rag_core.guardrails.grounds import Grounds, evidence_in, overlap, sentences_of
-from rag_core.guardrails.working import COMMON_FACTORS, can_be_worked_out, is_rounding_of
+from rag_core.guardrails.working import COMMON_FACTORS, can_be_worked_out, is_roughly, is_rounding_of
 from rag_core.messages import say
 from rag_core.storage.records import DerivedSource, Quote, StoredPassage
 from rag_core.text.language import language_of
@@ -21,6 +22,12 @@ _ABBREVIATIONS = {"k": "thousand", "m": "million", "bn": "billion"}
 _ABBREVIATION_DEFINED = re.compile(r"(?<=[a-z]) \([A-Z]{2,}s?\)")
 _QUOTATION = re.compile(r'"([^"]+)"|“([^”]+)”')
 _MEASURES = frozenset("sec min hou day wee mon yea per tim dol eur pou 달 시간 살 배".split())
+_PERIOD = r"(?:hour|day|week|month|year)\b"
+_PERIODS = frozenset("hou day wee mon yea".split())
+_CURRENCIES = frozenset("$€£₩¥₹")
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
+_LEAST_ROUNDED = 10_000
+_SIGNS = re.compile(r"[$€£₩¥₹%<>≤≥]|(?<!\w)[-−](?=\d)")
 _FEWEST_WORDS_QUOTED = 4
 _LEAST_SHARED_IN_ONE_LANGUAGE = 0.15
 _PARAGRAPH_NUMBER = re.compile(r"^(?:\d{1,3}\. |\(\d{1,2}\) |[①-⑳] ?)")
@@ -37,6 +44,7 @@ def figures_in(statement: str, evidence: str) -> list[StatedQuantity]:
 
 
 def values_in(text: str) -> set[str]:
+    text = re.sub(r"\bmay\b", "", text)  # The verb is no month.
     return possible_quantities(text) | possible_quantities(_in_full(text))
 
 
@@ -46,12 +54,25 @@ def new_figures(statement: str, passages: Sequence[StoredPassage], grounds: Grou
     evidence = evidence_in(usable)
     known = values_in(f"{evidence}\n{grounds.said}")
     results = values_in("\n".join(passage.text for passage in usable if isinstance(passage, DerivedSource)))
-    exact = [Decimal(value) for value in results if value.count(".") < 2]
+    exact = [Decimal(value) for value in known if value.count(".") < 2]
+    roundable = [value for value in exact if value >= _LEAST_ROUNDED or f"{value:f}" in results]
+    texts = "\n".join([*(passage.text for passage in usable), re.sub(r"\d{4}-\d\d-\d\d", "", grounds.said)])
     return [
         figure
         for figure in figures_in(statement, evidence)
-        if figure.value not in known and not any(is_rounding_of(figure, value) for value in exact)
+        if (figure.value not in known or _measures_something_else(figure, texts))
+        and not any(is_rounding_of(figure, value) and str(value) != figure.value for value in roundable)
     ]
+
+
+def _measures_something_else(figure: StatedQuantity, evidence: str) -> bool:
+    """The 5 of "5 weeks" is no proof of "5 days" where the evidence gives other days, nor is $50 of €50."""
+    stated = stated_quantities(_in_full(re.sub(rf"\ban? (?={_PERIOD})", "1 ", evidence)))
+    units = {quantity.unit for quantity in stated if quantity.value == figure.value}
+    if figure.unit in _CURRENCIES:
+        return bool(units) and units <= _CURRENCIES - {figure.unit}
+    has_others = figure.unit in _PERIODS and any(quantity.unit == figure.unit for quantity in stated)
+    return has_others and not units & {figure.unit, "", "and"}
 
 
 def has_rival(figure: StatedQuantity, statement: str, sentence: str) -> bool:
@@ -64,13 +85,17 @@ def has_rival(figure: StatedQuantity, statement: str, sentence: str) -> bool:
 def is_misstated(figure: StatedQuantity, statement: str, sentence: str, request: str) -> bool:
     """Says whether a new figure stands in the place of the sentence's own, and is not simply worked out from it."""
     known = [quantity.value for quantity in stated_quantities(f"{sentence} {request} {statement}")]
+    if any(is_roughly(figure, Decimal(value)) for value in known if value != figure.value and value.count(".") < 2):
+        return False
     return has_rival(figure, statement, sentence) and not can_be_worked_out(figure, known, steps=1)
 
 
-def missing_particular(statement: str, passages: Sequence[StoredPassage], grounds: Grounds) -> str | None:
+def missing_particular(
+    statement: str, passages: Sequence[StoredPassage], grounds: Grounds, dates: Sequence[date] = ()
+) -> str | None:
     """Says which month, name or quotation of the statement is in neither the passages nor the user's words."""
     evidence = f"{evidence_in(passages)}\n{grounds.said}"
-    if month := _missing_month(statement, evidence):
+    if month := _missing_month(statement, " ".join([evidence, *(MONTHS[day.month - 1] for day in dates)])):
         return say("checks.date_missing", month=month)
     if _is_translated(statement, evidence_in(passages)):
         return None
@@ -113,7 +138,8 @@ def same_sentence(statement: str, passage: StoredPassage) -> Quote | None:
     wanted = _PARAGRAPH_NUMBER.sub("", statement)
     for sentence in sentences_of(passage):
         text = _PARAGRAPH_NUMBER.sub("", sentence.text)
-        if letters(wanted) == letters(text) and numbers(wanted) == numbers(text) and not _is_annulled(text):
+        is_same = all(part(wanted) == part(text) for part in (letters, numbers, _SIGNS.findall))
+        if is_same and not _is_annulled(text):
             return sentence
     return None
 
@@ -123,6 +149,7 @@ def _is_annulled(text: str) -> bool:
 
 
 def _in_full(text: str) -> str:
+    text = re.sub(rf"(?i)(?<![\w-])one(?=[- ]{_PERIOD})", "1", text)
     return _ABBREVIATED.sub(lambda match: f"{match[1]} {_ABBREVIATIONS[match[2].lower()]}", text)
 
 
@@ -140,7 +167,8 @@ def _is_translated(statement: str, evidence: str) -> bool:
     """Names are transliterated and quotations translated, and other languages capitalise other words."""
     if language_of(statement) != language_of(evidence):
         return True
-    return len(terms(statement)) > 5 and overlap(statement, evidence) < _LEAST_SHARED_IN_ONE_LANGUAGE
+    is_english = re.search(r"\b(?:the|of|and|is|are|you)\b", statement)
+    return not is_english and len(terms(statement)) > 5 and overlap(statement, evidence) < _LEAST_SHARED_IN_ONE_LANGUAGE
 
 
 def _missing_month(statement: str, evidence: str) -> str | None:
@@ -167,7 +195,11 @@ def _missing_name(statement: str, evidence: str) -> str | None:
 
 def _is_held(word: str, evidence_terms: set[str], evidence_letters: str, initials: str) -> bool:
     plain = letters(word)
-    if set(word_terms(word)[:1]) <= evidence_terms or any(month.startswith(plain) for month in MONTHS):
+    if (
+        set(word_terms(word)[:1]) <= evidence_terms
+        or any(month.startswith(plain) for month in MONTHS)
+        or plain in _WEEKDAYS
+    ):
         return True
     if re.fullmatch("[A-Z]{2,}s?", word):  # an abbreviation of words that the evidence spells out
         abbreviation = letters(word.removesuffix("s"))

@@ -45,8 +45,6 @@ class LocalCheck:
 
     def check(self, claim: Claim, grounds: Grounds) -> Checked:
         """Raises `ModelError` if a model cannot be run."""
-        if claim.is_option:
-            return Checked(claim, "framing", say("checks.only_framing"))
         cited = grounds.cited_by(claim)
         others = [grounds.sources[n] for n in grounds.likeliest_for(claim) if n not in claim.markers]
         if claim.layout == "code":
@@ -55,7 +53,7 @@ class LocalCheck:
             if same := facts.same_sentence(claim.text, passage):
                 support: Support = "quoted" if claim.text in same.text else "supported"
                 return Checked(claim, support, say("checks.same_sentence"), (same,))
-        if not grounds.sources:
+        if not (cited or others):
             return self._unless_no_claim(grounds.unconfirmed(claim, say("checks.no_passage")), grounds)
         checked = self.verdict(claim, self.weigh(claim, cited or others[:_OTHERS_TRIED], grounds), grounds)
         if not checked.is_confirmed and cited and others and self._is_miscited(claim, cited, others[0]):
@@ -124,6 +122,10 @@ class LocalCheck:
     def _unless_no_claim(self, checked: Checked, grounds: Grounds) -> Checked:
         """A line passes as claiming nothing only once it has been weighed against the sources, and not been denied."""
         claim = checked.claim
+        if claim.is_option and checked.finding:  # It is meant to be wrong, and must not be put right.
+            return grounds.unconfirmed(claim, checked.reason, is_unfounded=False)
+        if claim.only_asks_or_labels and checked.finding != "contradicted":
+            return Checked(claim, "framing", say("checks.only_framing"))
         if may_be_a_claim(claim, grounds):
             return checked
         chance = chance_of_no_claim(claim, self.embedder)

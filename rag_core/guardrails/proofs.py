@@ -1,14 +1,18 @@
 """Tests a judge's verdict against what can be proved. The judge's word never overrules a proof that fails."""
 
-import re
 from collections.abc import Sequence
-from decimal import Decimal
 
 from rag_core.guardrails import facts
 from rag_core.guardrails.claims import Claim
 from rag_core.guardrails.grounds import Checked, Grounds, about, evidence_in, nearest_words, whole_sentences
 from rag_core.guardrails.judge import JudgeVerdict, QuotedWords
-from rag_core.guardrails.working import WorkingError, can_be_worked_out, is_rounding_of, results_of
+from rag_core.guardrails.working import (
+    WorkedOut,
+    WorkingError,
+    can_be_worked_out,
+    is_roughly,
+    results_of,
+)
 from rag_core.messages import say
 from rag_core.schemas import Support
 from rag_core.storage.records import DerivedSource, Quote, StoredPassage
@@ -18,9 +22,8 @@ from rag_core.text.quantities import StatedQuantity, stated_quantities
 
 def proved(claim: Claim, verdict: JudgeVerdict, grounds: Grounds, reply: Sequence[Claim]) -> Checked | None:
     """Returns None where the judge says that there is no claim, and that needs a second opinion."""
-    if verdict.verdict == "no_claim" or claim.is_option:
-        cannot_assert = claim.is_option or claim.layout == "header_row" or claim.statement.endswith("?")
-        is_beyond_doubt = cannot_assert or not may_be_a_claim(claim, grounds)
+    if verdict.verdict == "no_claim":
+        is_beyond_doubt = claim.is_option or claim.only_asks_or_labels or not may_be_a_claim(claim, grounds)
         return Checked(claim, "framing", say("checks.only_framing")) if is_beyond_doubt else None
     if verdict.verdict == "unfounded":
         return grounds.unconfirmed(claim, say("checks.no_passage"))
@@ -80,29 +83,29 @@ def _follows(
     elsewhere = " ".join(other.statement for other in reply if other != claim)
     new_values = {figure.value for figure in figures}
     known = facts.values_in(f"{evidence_in(passages)}\n{grounds.said}") | (facts.values_in(elsewhere) - new_values)
-    results: list[Decimal] = []
-    if working and figures:
-        try:
-            results = results_of(working, known)
-        except WorkingError:
-            return grounds.unconfirmed(claim, say("checks.working_unusable", working=working[:200]))
+    results = WorkedOut([], [])
+    try:
+        results = results_of(working or "", known)
+    except WorkingError:
+        if figures or not quotes:
+            return grounds.unconfirmed(claim, say("checks.working_unusable", working=str(working)[:200]))
+    is_worked_out = bool(results.values or results.dates)
+    if not quotes and not any(map(results.gives, stated_quantities(claim.statement))):
+        return grounds.unconfirmed(claim, say("checks.judge_gave_no_words"))
     cited_in_reply = list(dict.fromkeys(source for other in reply for source in grounds.cited_by(other)))
-    in_other_sources = facts.values_in(evidence_in(cited_in_reply))
-    for figure in figures:
-        if any(is_rounding_of(figure, result) for result in results):
-            continue
-        if results and len(new_values) == 1 and quotes:
+    in_no_source = facts.new_figures(claim.statement, cited_in_reply, grounds)
+    for figure in (figure for figure in figures if not results.gives(figure)):
+        is_near = any(is_roughly(figure, value) for value in results.values)
+        if is_worked_out and len(new_values) == 1 and quotes and not is_near:
             reason = say("checks.working_differs", working=str(working)[:200], number=figure.value)
             return Checked(claim, "unsupported", reason, _merged(quotes), "contradicted", True)
-        if figure.value not in in_other_sources and (
-            results or not _has_a_working(figure, claim, quotes, grounds, elsewhere)
-        ):
+        is_found = not is_worked_out and _has_a_working(figure, claim, quotes, grounds, elsewhere)
+        if not is_found and figure in in_no_source:
             return grounds.unconfirmed(claim, say("checks.number_missing", number=figure.value))
-    # Working with dates may lead to another month, and the sentence may name anyone whom the reply has cited.
-    is_dated = bool(working and re.search(r"\d{4}-\d\d-\d\d", working))
-    if not is_dated and (missing := facts.missing_particular(claim.statement, [*passages, *cited_in_reply], grounds)):
+    # The sentence may name anyone whom the reply has cited.
+    if missing := facts.missing_particular(claim.statement, [*passages, *cited_in_reply], grounds, results.dates):
         return grounds.unconfirmed(claim, missing)
-    reason = say("checks.recomputed", sum=str(working)[:200]) if results else say("checks.judged_follows")
+    reason = say("checks.recomputed", sum=str(working)[:200]) if is_worked_out else say("checks.judged_follows")
     return Checked(claim, "inferred", reason, _merged(quotes))
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Set
 from datetime import date, timedelta
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 from itertools import product
+from typing import NamedTuple
 
 from rag_core.text.quantities import StatedQuantity
 
@@ -42,20 +43,41 @@ class WorkingError(ValueError):
     """The working is not arithmetic, or uses a number that has no source."""
 
 
-def results_of(working: str, known: Set[str]) -> list[Decimal]:
+class WorkedOut(NamedTuple):
+    values: list[Decimal]
+    dates: list[date]
+
+    def gives(self, figure: StatedQuantity) -> bool:
+        parts = [part for day in self.dates for part in ([day.month] if figure.unit == "월" else [day.day, day.year])]
+        return figure.value in map(str, parts) or any(is_rounding_of(figure, value) for value in self.values)
+
+
+def results_of(working: str, known: Set[str]) -> WorkedOut:
     """Computes each step, such as `12 * 12; 144 - 20`. A step may use the known values and earlier results.
 
-    A date gives its year, month and day. Raises `WorkingError`.
+    Raises `WorkingError`.
     """
     operands = _decimals(known | COMMON_FACTORS)
-    results: list[Decimal] = []
+    results = WorkedOut([], [])
     for step in filter(str.strip, re.split(r"[;\n]", working[:_LONGEST_WORKING])):
         expression = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", step.partition("=")[0].translate(_SIGNS)).strip()
         try:
-            results += _step(expression, [*operands, *results])
+            result = _step(expression, operands)
         except (SyntaxError, ArithmeticError, ValueError, TypeError, RecursionError) as error:
             raise WorkingError(step) from error
+        if isinstance(result, date):
+            results.dates.append(result)
+            operands.append(Decimal(result.day))
+        else:
+            results.values.append(result)
+            operands.append(result)
     return results
+
+
+def is_roughly(figure: StatedQuantity, value: Decimal) -> bool:
+    """Such a figure may be a loose rounding, so it is never called false."""
+    is_round = figure.value.endswith("00") and figure.value.isdigit()
+    return is_round and abs(Decimal(figure.value) - abs(value)) <= abs(value) / 20
 
 
 def is_rounding_of(figure: StatedQuantity, value: Decimal) -> bool:
@@ -98,16 +120,16 @@ def _decimals(values: Set[str]) -> list[Decimal]:
     return [Decimal(value) for value in values if value.count(".") < 2]
 
 
-def _step(expression: str, operands: list[Decimal]) -> list[Decimal]:
+def _step(expression: str, operands: list[Decimal]) -> Decimal | date:
     if match := _DAYS_BETWEEN.fullmatch(expression):
-        return [Decimal((_date(match[1], operands) - _date(match[2], operands)).days)]
+        return Decimal((_date(match[1], operands) - _date(match[2], operands)).days)
     if match := _DATE_STEP.fullmatch(expression):
         day = _date(match[1], operands)
         for sign, count, unit in re.findall(_PERIOD, expression):
             day = _moved(day, int(_operand(Decimal(count), operands)) * (-1 if sign == "-" else 1), unit)
-        return [Decimal(day.year), Decimal(day.month), Decimal(day.day)]
+        return day
     tree = ast.parse(re.sub(r"([\d.]+) *%", r"(\1/100)", expression), mode="eval").body
-    return [_value(tree, operands)]
+    return _value(tree, operands)
 
 
 def _value(node: ast.expr, operands: list[Decimal]) -> Decimal:

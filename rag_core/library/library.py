@@ -326,9 +326,7 @@ class Library:
 
         def work(on_progress: OnProgress, stop: threading.Event) -> None:
             checker = [self.settings.checker] if self.settings.llm and self.settings.check_by == "local" else []
-            failures = download_ahead(
-                [self.settings.reranker, self.settings.embedder, self.settings.answer_finder, *checker], on_progress
-            )
+            failures = download_ahead([self.settings.reranker, self.settings.embedder, *checker], on_progress)
             if not self.is_read_only and self.settings.embedder not in failures:
                 fill_vectors(self.store, self.embedder, on_progress, stop)
             if failures:

@@ -27,7 +27,10 @@ T = TypeVar("T")
 OnText = Callable[[str], None]
 
 _WORTH_RETRYING = ("busy", "server", "broken")
-_ABOUT_TOOLS = re.compile(r"\btool|function.call", re.I)
+_ABOUT_TOOLS = re.compile(
+    r"(?=.*(?:\btool|function.call))(?=.*(?:support|enable|requires|unknown|unrecogni|not (?:allowed|permitted)))",
+    re.I | re.S,
+)
 _LONGEST_PAUSE = 30
 _MOST_CHARACTERS = 200_000
 _ECHOES_PROMPT = "</source>"
@@ -120,7 +123,7 @@ class ChatModel:
             return self._read(request, received, on_text)
         except ChatError as error:
             is_first_offer = request.tools and all(message["role"] != "tool" for message in request.messages)
-            if is_first_offer and error.fault in ("rejected", "server") and _ABOUT_TOOLS.search(str(error)):
+            if is_first_offer and error.fault in ("rejected", "server") and _ABOUT_TOOLS.match(str(error)):
                 self._refused_tools = True
                 raise ChatError("no_tools", str(error)) from error
             raise

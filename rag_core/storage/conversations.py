@@ -90,6 +90,7 @@ class Conversations:
             if isinstance(answer, str):
                 connection.execute(update_exchange.values(fault=answer))
             elif connection.execute(update_exchange.values(reply="")).rowcount:
+                answer = _with_earlier_turns_noted(connection, exchange_id, answer)
                 answer = _with_sources_noted(connection, exchange_id, answer)
                 connection.execute(update_exchange.values(reply=answer.answer, answer=answer.stored_json()))
 
@@ -160,6 +161,18 @@ class Conversations:
     def _rows(self, query: Any) -> list[Row[Any]]:
         with self._database.transaction() as connection:
             return list(connection.execute(query))
+
+
+def _with_earlier_turns_noted(connection: Connection, exchange_id: int, answer: Answer) -> Answer:
+    """A language model also reads the conversation, so it may repeat what earlier answers took from other documents."""
+    if not answer.trace.model_calls or answer.is_verification:
+        return answer
+    conversation = select(exchanges.c.conversation_id).where(exchanges.c.id == exchange_id).scalar_subquery()
+    earlier = select(exchanges.c.id).where(exchanges.c.conversation_id == conversation, exchanges.c.id < exchange_id)
+    sources = select(exchange_sources.c.revision_id, exchange_sources.c.document_id)
+    rows = connection.execute(sources.where(exchange_sources.c.exchange_id.in_(earlier), exchange_sources.c.is_cited))
+    shown = {revision: f"d{document}" for revision, document in rows} | answer.trace.shown
+    return answer.model_copy(update={"trace": answer.trace.model_copy(update={"shown": shown})})
 
 
 def _with_sources_noted(connection: Connection, exchange_id: int, answer: Answer) -> Answer:

@@ -66,6 +66,8 @@ def without_quotes(answer: Answer, erased: Erased) -> Answer:
     was_in_a_prompt = not erased.documents.isdisjoint(answer.trace.shown.values()) or any(
         not erased_passages.isdisjoint(call.sources.values()) for call in answer.trace.model_calls
     )
+    if was_in_a_prompt:
+        erased_citations |= {citation.n for citation in answer.citations if citation.is_calculation}
     if erased_citations:
         cites_others = (sentence for sentence in answer.sentences if erased_citations.isdisjoint(sentence.citations))
         remaining = [sentence for sentence in cites_others if sentence.citations]
@@ -107,7 +109,12 @@ def without_passages(answer: Answer, erased: Erased) -> Answer:
     Anything in the trace that may have been copied from a passage goes too, since the trace does not say from which.
     """
     trace = answer.trace
-    remaining = [passage for passage in answer.passages if not erased.touches(passage)]
+    cited = {citation.passage_id for citation in answer.citations}
+    remaining = [
+        passage
+        for passage in answer.passages
+        if not erased.touches(passage) and (passage.passage_id in cited or not passage.is_calculation)
+    ]
     remaining_ids = {passage.passage_id for passage in remaining}
     searches = [
         search.model_copy(

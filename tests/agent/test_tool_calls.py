@@ -143,3 +143,20 @@ def test_erasing_a_sheet_takes_its_rows_out_of_a_saved_answer(add, ask, library,
     assert saved.exchange(exchange).answer == answer
     library.remove("staff.csv")
     assert not any(b"Quetzal" in path.read_bytes() for path in data_folder.rglob("*") if path.is_file())
+
+
+def test_erasing_reaches_a_calculation_and_what_was_repeated_from_an_earlier_turn(add, ask, library, data_folder):
+    add({"lease.txt": "Quetzal Ltd pays 4200 a month.", "menu.txt": "Lunch is soup."})
+    verdicts = {"a year": ("stated", "50400"), "repeat": ["unfounded"], "soup": ("stated", "Lunch is soup")}
+    reply = citing("Quetzal Ltd pays 50,400 a year. [[50400]] It pays monthly. [[Quetzal]]")
+    first = ask("Rent?", Call(query={"sql": "SELECT 4200 * 12"}), reply, verdicts=verdicts)
+    repeated = citing("Lunch is soup. [[soup]] To repeat, Quetzal Ltd pays.")
+    second = ask("What is served for lunch?", repeated, verdicts=verdicts, within={"documents": ["menu.txt"]})
+    saved = library.conversations()
+    conversation = saved.start("Both").conversation_id
+    for answer in (first, second):
+        assert "Quetzal" in answer.answer
+        saved.set_answer(saved.add_question(conversation, "?"), answer)
+    library.remove("lease.txt")
+    stored = b"".join(path.read_bytes() for path in data_folder.rglob("*") if path.is_file())
+    assert b"Quetzal" not in stored and b"4200 *" not in stored

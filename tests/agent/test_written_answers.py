@@ -282,3 +282,8 @@ def test_a_long_reply_is_judged_in_parts_while_the_model_still_writes(scripted, 
     answer = assistant.ask(QUESTION)
     assert [text_of(request).count("<sentence n=") for request in server.hearings] == [20, 20]
     assert [sentence.support for sentence in answer.sentences] == ["supported"] * 40
+
+
+def test_an_item_named_search_is_no_search(scripted, server):
+    assert "- Search" in scripted(f"{RIGHT} [1]\n\n- Search [1]", verdicts=VERDICTS).ask(QUESTION).answer
+    assert len(server.requests) == 1

@@ -47,6 +47,11 @@ def test_a_claim_is_held_to_the_document_that_the_text_is_about(add, assistant):
     assert "6 weeks" in answer.citations[-1].quote
 
 
+def test_odd_lines_and_brackets_stay_as_typed(samples):
+    lines = ["To:", "Pay within [30] days.", ">5 years of service give 30 days.", "Why?"]
+    assert [sentence.text for sentence in samples.verify("\n\n".join(lines)).sentences] == lines
+
+
 def test_wrapped_lines_are_one_sentence_and_the_texts_own_markers_cite_nothing(samples):
     answer = samples.verify("The warranty is valid for two years from the date of\npurchase. [7]")
     assert [(sentence.text, sentence.citations) for sentence in answer.sentences] == [(DRAFT[1], [1])]

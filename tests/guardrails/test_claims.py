@@ -54,3 +54,7 @@ def test_lettered_lines_are_options_only_as_choices_under_a_question():
 
     assert options("**1. How long?**\nA) 20 days\nB) 25 days\n\nAnswer: B") == ["A) 20 days", "B) 25 days"]
     assert options("How long?\nA. You get 40 days.") == options("The rules:\na) 20 days\nb) 25 days") == []
+
+
+def test_a_draft_in_a_code_block_is_prose():
+    assert parsed("```\nIt is blue. [1]\n```") == [("It is blue.", (1,))]

@@ -100,3 +100,9 @@ def test_one_doubtful_sentence_is_marked_and_the_rest_is_sure(handbook):
     verdicts = VERDICTS | {"web form": ("unfounded",)}
     answer = handbook("You get 25 days. [1] Book it by web form.", verdicts=verdicts).ask(QUESTION)
     assert (answer.answer, answer.certainty) == ("You get 25 days. [1] Book it by web form. (not confirmed)", "sure")
+
+
+def test_what_is_worked_out_from_a_false_figure_is_not_ticked(handbook):
+    verdicts = {"80": ("follows", "25 days of paid", "40 * 2")} | VERDICTS
+    answer = handbook("You get 40 days. [1] Two years make 80 days. [1]", verdicts=verdicts).ask(QUESTION)
+    assert [sentence.support for sentence in answer.sentences] == ["quoted", "unsupported"]

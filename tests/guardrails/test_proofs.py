@@ -65,6 +65,8 @@ def test_struck_out_words_prove_nothing():
         ("You have 19 days left. [1]", "__import__('os')", "unsupported", "unconfirmed"),
         ("You have 19 days left. [1]", "25 ** 25 ** 25 ** 25", "unsupported", "unconfirmed"),
         ("It ends on 28 March. [1]", "2025-03-03 + 25 days", "inferred", None),
+        ("It ends on 28 June. [1]", "2025-03-03 + 25 days", "unsupported", "unconfirmed"),
+        ("You get roughly 200 hours. [1]", "25 * 7 + 24", "unsupported", "unconfirmed"),
         ("It ends on 2 April. [1]", "2025-03-03 + 1 month - 1 day", "inferred", None),
     ],
 )
@@ -89,3 +91,28 @@ def test_an_item_of_a_numbered_section_may_be_named_by_both_numbers():
     verdict = JudgeVerdict(n=1, verdict="stated", quotes=[{"source": 1, "words": "Logos may be used"}])
     right, wrong = claims_of("Clause 12.8 allows logos. [1] Clause 12.9 allows logos. [1]", [])
     assert [proved(claim, verdict, grounds, []).is_confirmed for claim in (right, wrong)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("source", "sentence", "is_confirmed"),
+    [
+        ("Staff may carry over 10 days.", "You can carry over 5 days.", False),
+        ("A tenant gives three months of notice.", "You give one month of notice.", False),
+        ("Staff get 10 days off in the first 5 weeks.", "You get 5 days off.", False),
+        ("The fee is $50.", "The fee is €50.", False),
+        ("Staff get 20 to 25 days.", "You get at least 20 days.", True),
+        ("Give a month of notice, or 3 months as a director.", "You give one month of notice.", True),
+        ("Revenue was $1,234,567.", "Revenue was about $1.2 million.", True),
+    ],
+)
+def test_a_figure_must_measure_the_same_thing(source, sentence, is_confirmed):
+    [claim] = claims_of(f"{sentence} [1]", [])
+    verdict = JudgeVerdict(n=1, verdict="stated", quotes=[{"source": 1, "words": source}])
+    grounds = Grounds({1: StoredPassage.loose(1, "", source)}, said="(Today is 2025-05-05.)")
+    assert proved(claim, verdict, grounds, []).is_confirmed == is_confirmed
+
+
+@pytest.mark.parametrize("working", ["n/a", "1 + 1"])
+def test_a_working_stands_in_for_a_quote_only_if_it_gives_a_figure(working):
+    assert outcome("Contractors need no check.", "follows", working=working).support == "unsupported"
+    assert outcome("That makes 14 days.", "follows", working="7 * 2").support == "inferred"
