@@ -48,6 +48,12 @@ def choose_behaviour(fields: Fields) -> dict[str, Any]:
     return values | {"prompt_template": template, "system_prompt": str(prompt).strip() or None}
 
 
+def would_send_the_key_elsewhere(values: dict[str, Any], proposed: Settings, current: Settings) -> bool:
+    """A key in FOOTNOTE_LLM_KEY wins over a saved one, so it would go to whichever server is saved."""
+    is_another_server = proposed.llm and proposed.address != current.address
+    return bool(is_another_server and "llm_key" in overridden() and (current.llm or values["llm_key"]))
+
+
 def test_connection(proposed: Settings) -> None:
     """A model that replies then takes the judge's trial, even if it has taken it before."""
     with st.spinner(t("settings_page.asking_the_model")):
@@ -114,7 +120,9 @@ def main() -> None:
     if is_trying:
         show_trial(proposed)
     show_judge(proposed)
-    if is_saving:
+    if is_saving and would_send_the_key_elsewhere(values, proposed, current):
+        markup.show_notice(t("settings_page.key_is_fixed"), "error")
+    elif is_saving:
         save(current.data, values)
         fields.settle()
         st.session_state["settings_saved"] = True

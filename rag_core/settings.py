@@ -73,7 +73,6 @@ class Settings(BaseSettings):
     query_prefix: str | None = None
     passage_prefix: str | None = None
     reranker: str = Field(default="cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", min_length=1)
-    answer_finder: str = Field(default="deepset/roberta-base-squad2", min_length=1)
     checker: str = Field(default="MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7", min_length=1)
     runtime: Runtime = "auto"
 
@@ -216,10 +215,10 @@ class Settings(BaseSettings):
     def _web_address(cls, value: str | None, info: ValidationInfo) -> str | None:
         if not value:
             return None
-        if info.field_name == "llm_url" and "/openai/deployments/" in value:
-            if not str(info.data.get("llm")).startswith("azure:"):
-                raise ValueError(say("settings.address_is_azures"))
+        if info.field_name == "llm_url" and str(info.data.get("llm")).startswith("azure:"):
             value = value.partition("?")[0]  # The portal's address ends in a version, which is not needed.
+        elif info.field_name == "llm_url" and "/openai/deployments/" in value:
+            raise ValueError(say("settings.address_is_azures"))
         parts = urlsplit(value.strip())
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
             raise ValueError(say("settings.address_form"))

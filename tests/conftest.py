@@ -17,7 +17,7 @@ from tests.scripted import Scripted, judging
 SAMPLES = Path(__file__).parent.parent / "assets" / "sample"
 SLOW = {"library", "samples", "footnote", "process", "missing", "api", "app", "replica"}
 """Fixtures that `--quick` leaves out. A test that is slow without them is marked `slow`."""
-ON_TORCH = {"test_local_check", "test_local_models", "test_ollama", "test_commands"}
+ON_TORCH = {"test_local_check", "test_local_models", "test_reader", "test_ollama", "test_commands"}
 
 
 class Done(NamedTuple):

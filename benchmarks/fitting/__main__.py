@@ -3,7 +3,6 @@
     python -m benchmarks.fitting WORK COLLECTION... --foreign COLLECTION
 
 A collection is a folder with `docs/` and `questions.jsonl`. Their libraries are kept in WORK, with each left-out fit.
-Which sentences the reranker reads depends on the weights in use, so after a change of signals, run it twice.
 """
 
 import argparse
@@ -17,7 +16,7 @@ from benchmarks.fitting import models
 from benchmarks.fitting.examples import Collection
 from rag_core.models import weights
 
-_BORROWED_QUESTIONS = 6
+_BORROWED_QUESTIONS = 5
 
 
 def main(arguments: Sequence[str]) -> None:
@@ -25,7 +24,7 @@ def main(arguments: Sequence[str]) -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("collections", type=Path, nargs="+")
     parser.add_argument(
-        "--foreign", type=Path, required=True, help="a collection whose absent questions fit no library"
+        "--foreign", type=Path, nargs="+", required=True, help="collections whose questions fit no other library"
     )
     parser.add_argument("--out", type=Path, default=weights.FILE)
     options = parser.parse_args(arguments)
@@ -62,14 +61,18 @@ def main(arguments: Sequence[str]) -> None:
             print(json.dumps({"left_out": left_out.folder.name} | figures), flush=True)
 
 
-def _collections(folders: list[Path], work: Path, foreign: Path) -> list[Collection]:
+def _collections(folders: list[Path], work: Path, foreign: list[Path]) -> list[Collection]:
     """Lends each collection a few foreign questions, so that the judge meets those in every kind of library."""
-    pool = [example.question for example in Collection(foreign, work).examples if example.kind == "absent"]
-    if not pool:
-        sys.exit(f"{foreign} has no question whose kind is `absent`.")
-    count = min(_BORROWED_QUESTIONS, len(pool))
-    borrowed = {folder: random.Random(folder.name).sample(pool, count) for folder in folders}
-    return [Collection(folder, work, tuple(pool if folder == foreign else borrowed[folder])) for folder in folders]
+    collections = []
+    for folder in folders:
+        strangers = []
+        for lender in foreign:
+            examples = Collection(lender, work).examples
+            absent = [example.question for example in examples if example.kind == "absent"]
+            pool = absent or [example.question for example in examples]
+            strangers += absent if lender == folder else random.Random(folder.name).sample(pool, _BORROWED_QUESTIONS)
+        collections.append(Collection(folder, work, tuple(strangers)))
+    return collections
 
 
 if __name__ == "__main__":

@@ -1,8 +1,10 @@
 """Labelled questions with their library, and what the workflow makes of each."""
 
+import hashlib
 import random
 import re
-from collections.abc import Iterator
+import shelve
+from collections.abc import Iterator, MutableMapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,12 +15,14 @@ from rag_core.answering.follow_ups import signals_of
 from rag_core.answering.state import State
 from rag_core.answering.workflow import workflow
 from rag_core.evaluation.verdicts import says
+from rag_core.models.backends.runtime import READER_CHANGES
+from rag_core.models.reader import ReaderText, ReaderVerdict, TrainedReader
 from rag_core.models.weights import Signals, Weights
 from rag_core.quoting.composing import compose
 from rag_core.quoting.drafts import Draft, numbered
 from rag_core.reading.decoding import parse_rows
 from rag_core.schemas import Case
-from rag_core.search.ranking import PASSAGES_READ, ranker_of
+from rag_core.search.ranking import ranked
 from rag_core.search.sentences import Candidate
 from rag_core.text.language import question_language
 from rag_core.text.markdown import as_markdown
@@ -66,8 +70,17 @@ class Outcome:
     right_if_unsure: bool
     certainty: str | None
     """The certainty with which the workflow gave the answer."""
-    promising: list[Labelled]
-    reranked: list[Labelled]
+    sentences: list[Labelled]
+
+
+class _RememberingReader(TrainedReader):
+    verdicts: MutableMapping[str, ReaderVerdict]
+
+    def read(self, question: str, passages: Sequence[ReaderText]) -> list[ReaderVerdict]:
+        keys = {passage: hashlib.sha1(repr((question, passage)).encode()).hexdigest() for passage in passages}
+        new = [passage for passage, key in keys.items() if key not in self.verdicts]
+        self.verdicts.update(zip(map(keys.__getitem__, new), super().read(question, new), strict=True))
+        return [self.verdicts[keys[passage]] for passage in passages]
 
 
 @dataclass(frozen=True)
@@ -100,6 +113,12 @@ class Collection:
         return Assistant(library)
 
     @cached_property
+    def reader(self) -> "_RememberingReader":
+        reader = _RememberingReader(self.assistant.library.models.reader.name)
+        reader.verdicts = shelve.open(self.work / f"{self.folder.name}.{READER_CHANGES.stat().st_size}.read")  # noqa: SIM115
+        return reader
+
+    @cached_property
     def turns(self) -> list[Labelled]:
         """Labels pairs of questions as follow-ups or changes of subject.
 
@@ -122,33 +141,24 @@ class Collection:
     def outcomes(self, weights: Weights, *, with_sentences: bool) -> Iterator[Outcome]:
         for example in self.examples:
             opening = self.assistant.opening(example.question, example.history, documents=example.documents)
-            corpus = opening.corpus = replace(opening.corpus, models=replace(opening.corpus.models, weights=weights))
+            models = replace(opening.corpus.models, weights=weights, reader=self.reader)
+            corpus = opening.corpus = replace(opening.corpus, models=models)
             state = State(**workflow().invoke(opening))
             draft, evidence = state.draft, state.evidence
             results = evidence.results
             assert draft is not None
             # A clause has weights of its own, and so other signals.
-            is_judged = draft.kind in ("passage", "refusal") and "word_missed" in evidence.signals
+            is_judged = draft.kind in ("passage", "refusal") and "bears" in evidence.signals
             if not is_judged or results.query.is_lookup:
                 is_right = not draft.refused and _helps(draft, example)
-                yield Outcome(example, {}, is_right, is_right, draft.certainty, [], [])
+                yield Outcome(example, {}, is_right, is_right, draft.certainty, [])
                 continue
             sure = compose(corpus, replace(evidence, certainty="sure"))
             unsure = compose(corpus, replace(evidence, certainty="unsure"))
             as_found = replace(results, hits=sorted(results.hits, key=lambda hit: hit.fused_rank or len(results.hits)))
-            ranker = ranker_of(corpus)
-            promising = ranker.promising(as_found, PASSAGES_READ) if with_sentences and example.answerable else []
-            # The reranker reads the whole shortlist, or the weight of relevance would be fitted to mere estimates.
-            reranked = replace(ranker, worth_reading=0)(as_found).sentences if with_sentences else []
-            yield Outcome(
-                example,
-                evidence.signals,
-                _helps(sure, example),
-                _helps(unsure, example),
-                draft.certainty,
-                _labelled(promising, example),
-                _labelled(reranked, example),
-            )
+            sentences = ranked(corpus, as_found, reads_all=True).sentences if with_sentences else []
+            if_sure, if_unsure = _helps(sure, example), _helps(unsure, example)
+            yield Outcome(example, evidence.signals, if_sure, if_unsure, draft.certainty, _labelled(sentences, example))
 
 
 def _helps(draft: Draft, example: Example) -> bool:

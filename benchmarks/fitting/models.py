@@ -2,23 +2,19 @@
 
 import statistics
 from collections.abc import Sequence
-from itertools import chain
 
 from benchmarks.fitting import regression
 from benchmarks.fitting.examples import Labelled, Outcome
-from rag_core.models.weights import Weights, linear_score
+from rag_core.models.weights import Weights
 from rag_core.search.judging import certainty_of, chances
 
 Seen = Sequence[Sequence[Outcome]]
 """The outcomes of the questions, grouped by collection."""
 
 _FOLLOWS = "carries_on points_back subject_words closeness words_elsewhere".split()
-_SHORTLIST = (
-    "passage_rank passage_closeness closeness heading_closeness coverage length opens_passage is_question".split()
-)
-_SENTENCE = "promise relevance opens_passage length".split()
-_WORTH_SHOWING = "place_share mean_relevance top_closeness unknown_name quiz_doubt".split()
-_RIGHT = "place_share relevance lead_coverage unknown_name question_length pointing".split()
+_SENTENCE = "answers in_passage fused passage_rank closeness coverage length opens_passage is_question".split()
+_WORTH_SHOWING = "bears answers top_closeness lead_coverage unknown_name".split()
+_RIGHT = "answers place_share sentence_share lead_coverage unknown_name".split()
 _FOREIGN_DECLINED = 0.93
 _STRANGER_WORTH = 0.3
 _RIGHT_WHEN_SURE = 0.82
@@ -26,21 +22,9 @@ _RIGHT_WHEN_SURE = 0.82
 
 def with_ranking(weights: Weights, seen: Seen, turns: Sequence[Sequence[Labelled]]) -> Weights:
     """Returns the weights with those that rank sentences and spot follow-ups fitted again."""
-    shortlist = regression.choice([[outcome.promising for outcome in outcomes] for outcomes in seen], _SHORTLIST)
-
-    def with_new_promise(sentences: list[Labelled]) -> list[Labelled]:
-        return [
-            sentence._replace(signals={**sentence.signals, "promise": linear_score(sentence.signals, shortlist)})
-            for sentence in sentences
-        ]
-
-    reranked = [[with_new_promise(outcome.reranked) for outcome in outcomes] for outcomes in seen]
-    sentence_weights = regression.choice(reranked, _SENTENCE)
+    sentence = regression.choice([[outcome.sentences for outcome in outcomes] for outcomes in seen], _SENTENCE)
     follows = regression.odds(turns, _FOLLOWS, balanced=True)
-    wrong = [row for question in chain.from_iterable(reranked) for row in question if not row.is_right]
-    usual = round(statistics.median(linear_score(row.signals, sentence_weights) for row in wrong), 3)
-    fitted = {"follows": follows, "shortlist": shortlist, "sentence": sentence_weights, "usual_sentence": usual}
-    return weights.model_copy(update=fitted)
+    return weights.model_copy(update={"follows": follows, "sentence": sentence})
 
 
 def with_judging(weights: Weights, seen: Seen) -> Weights:

@@ -137,6 +137,8 @@ def _row(sentence: Sentence, marks: Html) -> Html:
 
 
 def _css(sentence: Sentence) -> str:
+    if sentence.is_key:
+        return "fn-quoted fn-key"
     return "fn-unsupported fn-false" if sentence.finding == "contradicted" else f"fn-{sentence.support}"
 
 

@@ -217,7 +217,7 @@ class Assistant:
         models = self.library.models
         checker = [self.checker.local.entailer] if self._writer and self.checker.is_surely_local else []
         with ThreadPoolExecutor(1, "footnote-loading") as loader:
-            for model in (models.answer_finder, models.embedder, models.reranker, *checker):
+            for model in (models.embedder, models.reader, *checker):
                 with suppress(ModelError):  # Each answer says which model it had to do without.
                     model_folder(model.name, on_progress)
                     loader.submit(model.load)

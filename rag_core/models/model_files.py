@@ -183,9 +183,6 @@ PINS = {
     "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1": Pin(
         "1427fd652930e4ba29e8149678df786c240d8825", [*_COMMON, "tokenizer.json"]
     ),
-    "deepset/roberta-base-squad2": Pin(
-        "adc3b06f79f797d1c575d5479d6f5efe54a9e3b4", [*_COMMON, "vocab.json", "merges.txt"]
-    ),
     "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7": Pin(
         "b5113eb38ab63efdd7f280f8c144ea8b13f978ce", [*_COMMON, "added_tokens.json", "tokenizer.json"]
     ),

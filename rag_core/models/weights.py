@@ -16,12 +16,8 @@ class Weights(Frozen):
 
     follows: dict[str, float]
     """Gives the log odds that a turn needs the one before it."""
-    shortlist: dict[str, float]
-    """Chooses the sentences that are worth the reranker's time."""
     sentence: dict[str, float]
-    """Scores how likely each shortlisted sentence is to be the answer."""
-    usual_sentence: float
-    """The usual `sentence` score of a sentence that is not the answer."""
+    """Scores how likely each sentence that was read is to be the answer."""
     worth_showing: dict[str, float]
     """Gives the log odds that the nearest places hold the answer."""
     right: dict[str, float]

@@ -33,6 +33,7 @@ class Line:
     prefix: str = ""
     emphasis: tuple[int, int] | None = None
     finding: Finding | None = None
+    is_key: bool = False
 
 
 DraftKind = Literal[
@@ -89,6 +90,7 @@ def numbered(lines: Sequence[Line]) -> tuple[list[Sentence], list[Citation]]:
             prefix=line.prefix,
             emphasis=line.emphasis,
             finding=line.finding,
+            is_key=line.is_key,
         )
         for line in lines
     ]

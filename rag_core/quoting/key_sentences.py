@@ -6,7 +6,6 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
 
-from rag_core.quoting.excerpts import leans_on_previous
 from rag_core.search.units import Unit, units_of
 from rag_core.storage.records import StoredPassage
 from rag_core.text.normalising import weight
@@ -99,7 +98,7 @@ def _most_telling(units: list[Unit], document_counts: Counter[str], total: int) 
             (unit.opens_part, 1.2),
             (_DECISIVE.search(unit.text), 1.8),
             (is_whole, 3.0),
-            (leans_on_previous(unit), 0.5),
+            (unit.opens_with_a_pronoun, 0.5),
         ]
         boost = math.prod(factor for applies, factor in factors if applies)
         return worth / math.pow(len(terms_by_unit[n]) + 5, 0.75) * boost

@@ -8,8 +8,9 @@ from rag_core.library.corpus import Corpus
 from rag_core.messages import Language, listed, say
 from rag_core.quoting.composing import with_bold
 from rag_core.quoting.drafts import Draft, Line
-from rag_core.quoting.excerpts import excerpt, surroundings
+from rag_core.quoting.excerpts import surroundings
 from rag_core.quoting.lines import as_lines, credit
+from rag_core.quoting.places import place_of
 from rag_core.reading.blocks import table_row
 from rag_core.review.tool import review
 from rag_core.schemas import Certainty, Surveyed
@@ -23,6 +24,7 @@ from rag_core.text.terms import terms, without_particle
 
 _MOST_SEARCHED = 25
 _MOST_WITH_MENTIONS = 100
+_ROOM_AN_ENTRY = 300
 _AS_LIKELY = 0.2
 _MENTIONS_QUOTED = 3
 _MOST_PASSAGES = 5000
@@ -106,7 +108,8 @@ def _entry(evidence: Evidence, corpus: Corpus) -> Draft:
     is_sure = evidence.certainty == "sure"
     if is_sure and others and others[0].chance >= _AS_LIKELY * best.chance:
         chosen.append(others[0].unit)
-    units = (needed for unit in chosen for needed in excerpt(unit, surroundings(corpus, unit.passage)).units)
+    places = (place_of(unit, surroundings(corpus, unit.passage), {}, _ROOM_AN_ENTRY) for unit in chosen)
+    units = (unit for place in places for unit in place.units)
     lines = [with_bold(line, evidence.answering_words if is_sure else None) for line in as_lines(dict.fromkeys(units))]
     return Draft([*credit(best.unit.passage, evidence.results.query.language), *lines], evidence.certainty)
 

@@ -60,6 +60,11 @@ class Located(Frozen):
         return self.passage_id.startswith("r")
 
     @property
+    def is_calculation(self) -> bool:
+        """A calculation reads no table, so its figures may have come from any document that the model saw."""
+        return self.is_result and not self.drawn_from
+
+    @property
     def document_ids(self) -> tuple[str, ...]:
         return self.drawn_from if self.is_result else (self.document_id,)
 
@@ -109,6 +114,8 @@ class Sentence(Frozen):
     """The place in `text` of the words that answer, where they are known."""
     finding: Finding | None = None
     """Why the sentence is `unsupported`: the passage says otherwise, or nothing could confirm it."""
+    is_key: bool = False
+    """True for the one that answers, among several sentences that are quoted together."""
 
     def around_emphasis(self) -> list[str]:
         """Splits the text into the parts before, in and after the emphasis. With none, the text is the only part."""

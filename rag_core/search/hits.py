@@ -27,7 +27,7 @@ class Hit:
     fused: float = 0.0
     fused_rank: int | None = None
     logit: float | None = None
-    """The reranker's logit for the passage's best sentence."""
+    """The reader's log odds that the passage answers."""
     chance: float | None = None
     placed_by: Placing = "fusion"
     duplicates: list["Hit"] = field(default_factory=list)

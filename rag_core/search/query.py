@@ -57,11 +57,6 @@ class Query:
         query = parse(words, self.language, context=context, conversation=self.conversation, focus=self.focus)
         return replace(query, wants=self.wants, last_question=self.last_question)
 
-    @property
-    def wordings(self) -> list[str]:
-        """A follow-up is read with its context and without. Otherwise the earlier question's answer would win again."""
-        return [self.text, self.last_turn] if self.last_turn else [self.text]
-
     def exactness(self, passage_terms: Collection[str], text: str) -> float:
         """Returns the share of the query's identifiers and quoted phrases that a text contains."""
         is_present = [term in passage_terms for term in self.identifiers]
@@ -115,12 +110,6 @@ def parse(
 def coverage(rarity: dict[str, float], held: Collection[str]) -> float:
     """Returns the share of the weight in `rarity` that belongs to terms in `held`."""
     return math.fsum(worth for term, worth in rarity.items() if term in held) / sum(rarity.values()) if rarity else 0.0
-
-
-def without_a_lacked_word(question: str, held: frozenset[str], most: int) -> list[str]:
-    """Returns up to `most` copies of the question, each without one of its longest words that `held` lacks."""
-    lacked = [word for word in words(question) if word_terms(word) and held.isdisjoint(word_terms(word))]
-    return [" ".join(question.replace(word, "").split()) for word in sorted(lacked, key=len)[-most:]]
 
 
 def _is_code(word: str) -> bool:

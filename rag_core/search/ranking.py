@@ -1,152 +1,76 @@
-"""Ranks the sentences of the best passages, and the passages by their sentences.
-
-Cheap signals make a shortlist: a short one first, and a longer one only if no sentence on the short one is clearly
-right. The reranker reads the shortlisted sentences that have a chance. It reads sentences and not passages, because
-within one language a whole passage's score adds nothing to the scores of its sentences.
-"""
+"""Has the reader read the best passages, and ranks their sentences, and the passages by their sentences."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from rag_core.library.corpus import Corpus
 from rag_core.messages import say
-from rag_core.models.local_models import Reranker
-from rag_core.models.weights import Weights, linear_score
+from rag_core.models.weights import linear_score
 from rag_core.reading.blocks import EARLIER
 from rag_core.search.candidates import Report
-from rag_core.search.conflicts import with_another_figure
 from rag_core.search.hits import Hit
 from rag_core.search.hybrid import TOP, Results
-from rag_core.search.sentences import Candidate, Relevance, candidates_in
-from rag_core.text.language import language_of
+from rag_core.search.reader_input import as_asked, as_read
+from rag_core.search.sentences import Candidate, candidates_in, closeness_of, guessed_verdict
 
-_FIRST_PASSAGES, _FIRST_SENTENCES = 5, 8
-PASSAGES_READ = 24
-CLEARLY_RIGHT = 0.7
-_READ_FIRST, _READ_AT_ONCE = 6, 2
-_WORTH_READING = 0.01
-"""An unread sentence is reranked if it has at least this share of the best sentence's chance.
-
-At 0.07, 40% fewer sentences are reranked, and two answers in a hundred stop helping.
-"""
+_READ_FIRST, _READ_AT_ONCE = 4, 2
+_WORTH_READING = 0.02
+"""Reading goes on while the next passage would have this share of the best one's chance, were it a clear answer."""
+_CLEAR_ANSWER = 1.0
+_GUESSED = 8
 _LOOKUP_WEIGHT = 20.0
-_NEAR_TIE = 0.4
-_PASSAGE_WORTH = 6.0
 _BEARS = 0.3
 _KEPT_IN_PLACE = 3
 _NO_CHANCE = 0.005
 """Passages with less chance than this keep their fused order."""
 
 
-@dataclass(frozen=True)
-class Ranker:
-    reranker: Reranker
-    weights: Weights
-    depth: int
-    """The most passages that the reranker reads from. It reads at most twice as many sentences."""
-    worth_reading: float = _WORTH_READING
-
-    def __call__(self, results: Results) -> Results:
-        report = Report()
-        relevance = Relevance(self.reranker, results.query.wordings)
-        logits = relevance.logits
-        sentences: list[Candidate] = []
-        rounds = (_FIRST_PASSAGES, _FIRST_SENTENCES), (max(PASSAGES_READ, self.depth), 2 * self.depth)
-        for passage_count, sentence_count in rounds:
-            with report.stage("sentences"):
-                shortlist = self._shortlist(
-                    self.promising(results, passage_count), max(sentence_count, _FIRST_SENTENCES)
-                )
-            sentences = self._reranked(shortlist, results, relevance, report)
-            if report.failures or not sentences or sentences[0].signals["relevance"] >= CLEARLY_RIGHT:
-                break
-        with report.stage("rerank"):
-            if logits and not report.failures:
-                sentences = self._tie_broken(sentences, results)
-        for sentence in sentences:
-            sentence.hit.logit = max(
-                (logits[unit] for unit in logits if unit.passage is sentence.hit.passage), default=None
-            )
-        return replace(
-            results,
-            hits=_pages_in_turn(_by_sentences(results.hits, sentences)),
-            sentences=sentences,
-            notices=results.notices + report.notices,
-            seconds=results.seconds | report.seconds,
-        )
-
-    def promising(self, results: Results, passages: int) -> list[Candidate]:
-        """Returns every sentence of the first `passages` hits, the most promising first."""
-        rarity = results.query.rarity([hit.terms for hit in results.hits])
-        sentences = candidates_in(results.hits[:passages], results.query, rarity, results.embedder)
+def ranked(corpus: Corpus, results: Results, most: int | None = None, *, reads_all: bool = False) -> Results:
+    """Reads `most` passages at most, or as many as the settings allow. It stops early if one clearly answers."""
+    report, query = Report(), results.query
+    depth = min(corpus.settings.rerank_depth, most or len(results.hits), len(results.hits))
+    rarity = query.rarity([hit.terms for hit in results.hits])
+    asked = as_asked(query.own_words, query.context or query.last_question)
+    sentences: list[Candidate] = []
+    with report.stage("rerank", say("answers.rerank_failed")):
+        done = 0
+        while done < depth and (reads_all or not _is_settled(sentences, results, done, corpus)):
+            hits = results.hits[done : min(depth, done + (_READ_AT_ONCE if done else _READ_FIRST))]
+            texts = [as_read(hit.passage) for hit in hits]
+            for hit, text, verdict in zip(hits, texts, corpus.models.reader.read(asked, texts), strict=True):
+                hit.logit = verdict.answers
+                sentences += candidates_in(hit, done, text, verdict, query, rarity)
+                done += 1
+    if report.failures or not depth:
         sentences = [
-            sentence.knowing(promise=linear_score(sentence.signals, self.weights.shortlist)) for sentence in sentences
+            sentence
+            for rank, hit in enumerate(results.hits[:_GUESSED])
+            for sentence in candidates_in(hit, rank, as_read(hit.passage), guessed_verdict(hit, rarity), query, rarity)
         ]
-        return sorted(sentences, key=lambda sentence: -sentence.signals["promise"] - _as_looked_up(sentence, results))
-
-    def _shortlist(self, promising: list[Candidate], count: int) -> list[Candidate]:
-        allowed = list(dict.fromkeys(sentence.hit for sentence in promising))[: self.depth or None]
-        return [sentence for sentence in promising if sentence.hit in allowed][:count]
-
-    def _reranked(
-        self, shortlist: list[Candidate], results: Results, relevance: Relevance, report: Report
-    ) -> list[Candidate]:
-        """Ranks the shortlist. If the reranker is off or fails, closeness and coverage stand in for its relevance."""
-        with report.stage("rerank", say("answers.rerank_failed")):
-            if self.depth and shortlist:
-                return self._read_while_in_doubt(shortlist, results, relevance)
-        guessed = [
-            sentence.knowing(relevance=(sentence.signals["closeness"] + sentence.signals["coverage"]) / 2)
-            for sentence in shortlist
-        ]
-        return self._ranked(guessed, results)
-
-    def _read_while_in_doubt(
-        self, shortlist: list[Candidate], results: Results, relevance: Relevance
-    ) -> list[Candidate]:
-        """Reranks a few sentences at a time, until no unread one is likely to win or may contradict the best."""
-        wanted = shortlist[:_READ_FIRST]
-        while wanted:
-            relevance.read(wanted)
-            in_order = self._ranked(relevance.of(shortlist), results)
-            lead, unread = in_order[0], relevance.unread(in_order)
-            is_in_doubt = unread and unread[0].chance >= self.worth_reading * lead.chance
-            wanted = unread[:_READ_AT_ONCE] if is_in_doubt else with_another_figure(lead, unread, results.query)
-        return in_order
-
-    def _ranked(self, shortlist: list[Candidate], results: Results) -> list[Candidate]:
-        scores = [
-            linear_score(sentence.signals, self.weights.sentence) + _as_looked_up(sentence, results)
-            for sentence in shortlist
-        ]
-        scores = _replies_first(shortlist, scores)
-        return _with_chances(shortlist, [math.exp(score - max(scores)) for score in scores])
-
-    def _tie_broken(self, sentences: list[Candidate], results: Results) -> list[Candidate]:
-        """Breaks a near tie across languages, where no shared word settles it, by reranking the two whole passages."""
-        lead = sentences[0]
-        rival = next((sentence for sentence in sentences if sentence.hit is not lead.hit), lead)
-        if (
-            rival is lead
-            or rival.chance < _NEAR_TIE * lead.chance
-            or language_of(lead.unit.text) == results.query.language
-        ):
-            return sentences
-        logits = self.reranker.logits(
-            results.query.text, [sentence.hit.passage.with_heading for sentence in (lead, rival)]
-        )
-        rival_edge = self.reranker.relevance(logits[1]) - self.reranker.relevance(logits[0])
-        rival_factor = math.exp(_PASSAGE_WORTH * rival_edge)
-        odds = [sentence.chance * (rival_factor if sentence.hit is rival.hit else 1) for sentence in sentences]
-        return _with_chances(sentences, odds)
+    if sentences:
+        scores = _replies_first(sentences, [_score(sentence, results, corpus) for sentence in sentences])
+        sentences = _with_chances(sentences, [math.exp(score - max(scores)) for score in scores])
+    return replace(
+        results,
+        hits=_pages_in_turn(_by_sentences(results.hits, sentences)),
+        sentences=sentences,
+        notices=results.notices + report.notices,
+        seconds=results.seconds | report.seconds,
+    )
 
 
-def ranked(corpus: Corpus, results: Results) -> Results:
-    return ranker_of(corpus)(results)
+def _score(sentence: Candidate, results: Results, corpus: Corpus) -> float:
+    return linear_score(sentence.signals, corpus.models.weights.sentence) + _as_looked_up(sentence, results)
 
 
-def ranker_of(corpus: Corpus) -> Ranker:
-    return Ranker(corpus.models.reranker, corpus.models.weights, corpus.settings.rerank_depth)
+def _is_settled(sentences: list[Candidate], results: Results, done: int, corpus: Corpus) -> bool:
+    if not sentences:
+        return False
+    lead = max(sentences, key=lambda sentence: _score(sentence, results, corpus))
+    following = results.hits[done]
+    place = {"fused": following.fused, "passage_rank": math.log1p(done), "closeness": closeness_of(following)}
+    at_best = Candidate(lead.unit, following, {**lead.signals, **place, "answers": _CLEAR_ANSWER, "in_passage": 0})
+    return _score(at_best, results, corpus) - _score(lead, results, corpus) < math.log(_WORTH_READING)
 
 
 def _with_chances(sentences: list[Candidate], odds: list[float]) -> list[Candidate]:

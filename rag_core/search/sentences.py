@@ -1,24 +1,20 @@
-"""The sentences of the best passages: what is known of each, before and after the reranker reads it."""
+"""The sentences of the best passages, each with what the reader and the search have made of it."""
 
 import math
-from contextlib import suppress
-from dataclasses import dataclass, field
-from statistics import fmean
+import re
+from dataclasses import dataclass
 
-from rag_core.errors import ModelError
-from rag_core.models.embedder import Embedder
-from rag_core.models.local_models import Reranker
-from rag_core.models.vectors import unit as normalised
+from rag_core.models.reader import ReaderText, ReaderVerdict, log_odds_of, log_shares, relevance_of
 from rag_core.models.weights import Signals
 from rag_core.search.hits import Hit
 from rag_core.search.query import Query, coverage
 from rag_core.search.units import Unit, quotable
+from rag_core.storage.records import Quote
 from rag_core.text.normalising import weight
 from rag_core.text.terms import terms
 
 _CLOSENESS_OF_ALL_WORDS = 0.6
-_BY_PROMISE = 0.02
-"""Among one question's sentences, relevance rises by at least this much with each unit of promise."""
+_COVERAGE_WORTH = 6.0
 
 
 @dataclass(frozen=True)
@@ -29,103 +25,55 @@ class Candidate:
     hit: Hit
     signals: Signals
     chance: float = 0
-    """The chance that this sentence is the answer, given that one of the reranked sentences is."""
-
-    def knowing(self, **signals: float) -> "Candidate":
-        """Returns a copy that has these signals too."""
-        return Candidate(self.unit, self.hit, {**self.signals, **signals}, self.chance)
+    """The chance that this sentence is the answer, given that one of the sentences that were read is."""
+    words: Quote | None = None
+    """The words in it that answer, where the reader is clear about them."""
 
 
 def candidates_in(
-    hits: list[Hit], query: Query, rarity: dict[str, float], embedder: Embedder | None
+    hit: Hit, rank: int, text: ReaderText, verdict: ReaderVerdict, query: Query, rarity: dict[str, float]
 ) -> list[Candidate]:
-    """Returns the quotable sentences of the hits, each with the signals that need no reranker.
-
-    Without vectors, the share of the question's words stands in for closeness in meaning.
-    """
-    own_rarity = query.own(rarity)
-    candidates = []
-    for rank, hit in enumerate(hits):
-        for position, unit in enumerate(quotable(hit.passage)):
-            unit_terms = terms(unit.standing)
-            signals = {
-                "passage_rank": math.log1p(rank),
-                "coverage": coverage(own_rarity, unit_terms),
-                "exactness": query.exactness(unit_terms, unit.text),
-                "length": math.log(weight(unit.text) + 10),
-                "opens_passage": position == 0,
-                "is_question": unit.text.rstrip("*_").endswith("?"),
-                "closeness": coverage(rarity, unit_terms) * _CLOSENESS_OF_ALL_WORDS,
-                "passage_closeness": coverage(rarity, hit.terms) * _CLOSENESS_OF_ALL_WORDS,
-                "heading_closeness": coverage(rarity, terms(unit.heading)) * _CLOSENESS_OF_ALL_WORDS,
-            }
-            candidates.append(Candidate(unit, hit, signals))
-    if embedder and candidates:
-        with suppress(ModelError):  # search has already said that it went by keyword alone
-            return _with_meaning(candidates, query, embedder)
+    candidates: list[Candidate] = []
+    for unit, (start, end), share in zip(quotable(hit.passage), text.sentences, verdict.sentences, strict=True):
+        unit_terms = terms(unit.standing)
+        signals = {
+            "answers": verdict.answers,
+            "bears": verdict.bears,
+            "in_passage": share,
+            "relevance": relevance_of(verdict.answers + share),
+            "fused": hit.fused,
+            "passage_rank": math.log1p(rank),
+            "closeness": closeness_of(hit),
+            "coverage": coverage(query.own(rarity), unit_terms),
+            "exactness": query.exactness(unit_terms, unit.text),
+            "length": math.log(weight(unit.text) + 10),
+            "opens_passage": not candidates,
+            "is_question": unit.text.rstrip("*_").endswith("?"),
+        }
+        words = None
+        if verdict.words and start <= verdict.words[1] - 1 < end:
+            words = _whole_words(unit, max(0, verdict.words[0] - start), verdict.words[1] - start)
+        candidates.append(Candidate(unit, hit, signals, words=words))
     return candidates
 
 
-def _with_meaning(candidates: list[Candidate], query: Query, embedder: Embedder) -> list[Candidate]:
-    """Sets the closeness signals from vectors. A passage that has no vector gets the mean of its sentences'."""
-    query_vector = sum(map(embedder.embed_query, query.wordings)) / len(query.wordings)
-    sentence_vectors = embedder.embed_sentences([candidate.unit.standing_alone for candidate in candidates])
-    heading_vectors = embedder.embed_sentences([_title(candidate.unit) for candidate in candidates])
-    passage_vectors = {}
-    for hit in dict.fromkeys(candidate.hit for candidate in candidates):
-        if hit.vector is None:
-            is_in_passage = [candidate.hit is hit for candidate in candidates]
-            passage_vectors[hit] = normalised(sentence_vectors[is_in_passage].mean(0))
-        else:
-            passage_vectors[hit] = hit.vector
-    return [
-        candidate.knowing(
-            closeness=embedder.closeness(float(sentence_vector @ query_vector)),
-            passage_closeness=embedder.closeness(float(passage_vectors[candidate.hit] @ query_vector)),
-            heading_closeness=embedder.closeness(float(heading_vector @ query_vector)),
-        )
-        for candidate, sentence_vector, heading_vector in zip(
-            candidates, sentence_vectors, heading_vectors, strict=True
-        )
-    ]
+def closeness_of(hit: Hit) -> float:
+    """Without vectors, the share of the question's words stands in for closeness in meaning."""
+    return hit.coverage * _CLOSENESS_OF_ALL_WORDS if hit.closeness is None else hit.closeness
 
 
-def _title(unit: Unit) -> str:
-    return unit.heading.rpartition(" > ")[2] or unit.passage.source
+def guessed_verdict(hit: Hit, rarity: dict[str, float]) -> ReaderVerdict:
+    """Stands in for the reader if that is turned off or has failed."""
+    log_odds = log_odds_of((closeness_of(hit) + hit.coverage) / 2)
+    scores = [_COVERAGE_WORTH * coverage(rarity, terms(unit.standing)) for unit in quotable(hit.passage)]
+    return ReaderVerdict(log_odds, log_odds + 3, log_shares(scores))
 
 
-@dataclass(frozen=True)
-class Relevance:
-    """Remembers the reranker's logit for each sentence that it has read, averaged over the query's wordings."""
-
-    reranker: Reranker
-    wordings: list[str]
-    logits: dict[Unit, float] = field(default_factory=dict)
-
-    def unread(self, sentences: list[Candidate]) -> list[Candidate]:
-        return [sentence for sentence in sentences if sentence.unit not in self.logits]
-
-    def read(self, sentences: list[Candidate]) -> None:
-        units = [sentence.unit for sentence in self.unread(sentences)]
-        logits = iter(
-            self.reranker.logits_of([(wording, as_read(unit)) for unit in units for wording in self.wordings])
-        )
-        self.logits.update({unit: fmean(next(logits) for _ in self.wordings) for unit in units})
-
-    def of(self, sentences: list[Candidate]) -> list[Candidate]:
-        """Gives each sentence its `relevance` signal.
-
-        An unread sentence is taken to be as relevant as the others, less a little for promising less.
-        """
-        expected = {sentence.unit: _BY_PROMISE * sentence.signals["promise"] for sentence in sentences}
-        known = {unit: self.reranker.relevance(self.logits[unit]) for unit in expected if unit in self.logits}
-        level = fmean(known[unit] - expected[unit] for unit in known)
-        return [
-            sentence.knowing(relevance=known.get(sentence.unit, level + expected[sentence.unit]))
-            for sentence in sentences
-        ]
-
-
-def as_read(unit: Unit) -> str:
-    """Returns the text that the reranker reads for a sentence."""
-    return f"{unit.heading}\n{unit.standing_alone}"
+def _whole_words(unit: Unit, start: int, end: int) -> Quote:
+    """A token may be part of a word or a number. Korean keeps its particles out, so only other scripts are widened."""
+    text = unit.text
+    start += len(text[start:end]) - len(text[start:end].lstrip())
+    while start and text[start - 1].isalnum():
+        start -= 1
+    rest = re.match(r"(?:[A-Za-z0-9]|[.,](?=\d))*", text[end:])
+    return Quote(unit.passage, unit.start + start, unit.start + end + (rest.end() if rest else 0))

@@ -1,5 +1,6 @@
 """The smallest things that can be quoted: sentences, table rows and code blocks."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -7,6 +8,7 @@ from rag_core.reading.blocks import LIST_MARKER
 from rag_core.storage.records import Part, Quote, StoredPassage
 from rag_core.text.marks import standing
 from rag_core.text.sentences import Span, sentence_spans
+from rag_core.text.word_classes import PRONOUN
 
 _MOST_READ = 600
 
@@ -28,6 +30,14 @@ class Unit(Quote):
     @property
     def is_prose(self) -> bool:
         return self.kind in ("paragraph", "item", "note")
+
+    @property
+    def is_warning(self) -> bool:
+        return self.part.callout in ("warning", "danger", "caution", "important", "attention")
+
+    @property
+    def opens_with_a_pronoun(self) -> bool:
+        return PRONOUN.match(self.text) is not None
 
     @property
     def heading(self) -> str:
@@ -66,6 +76,11 @@ def quotable(passage: StoredPassage) -> list[Unit]:
     """Returns the units that could be an answer. A label or a table's header counts only if there is nothing else."""
     units = units_of(passage)
     return [unit for unit in units if unit.kind not in ("label", "header_row")] or units
+
+
+def introduces(unit: Unit) -> bool:
+    """Says whether a unit announces a list or a table, as with a colon."""
+    return bool(re.search(r"[:：—]\W*$|다음과 같[다습].{0,3}$|다음 각 호|as follows\W*$|the following\b", unit.text))
 
 
 def _standing(text: str, part: Part) -> str:

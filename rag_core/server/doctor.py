@@ -13,8 +13,9 @@ from rag_core.library.upkeep import repair_index
 from rag_core.messages import joined, say
 from rag_core.models.embedder import Embedder
 from rag_core.models.loading import LocalModel
-from rag_core.models.local_models import AnswerFinder, Entailer, Reranker
+from rag_core.models.local_models import Entailer
 from rag_core.models.model_files import local_folder
+from rag_core.models.reader import reader_named
 from rag_core.reading import ocr
 from rag_core.settings import Settings
 
@@ -34,8 +35,7 @@ def examine(settings: Settings) -> Iterator[Diagnosis]:
         yield Diagnosis("store", "failed", say("doctor.store_failed", cause=error))
     models: dict[str, LocalModel] = {
         "embedder": Embedder(settings.embedder, runtime=settings.runtime),
-        "reranker": Reranker(settings.reranker, settings.runtime),
-        "answer_finder": AnswerFinder(settings.answer_finder, settings.runtime),
+        "reranker": reader_named(settings.reranker, settings.runtime),
     }
     if settings.llm and is_left_to_the_local_check(settings):
         models["checker"] = Entailer(settings.checker, settings.runtime)

@@ -39,7 +39,7 @@ def _provisions(lookup: Lookup, language: Language, from_cases: Draft | None) ->
         sections.append(Draft([Line(say("legal.in_several", language))]))
     room = _LEAST_ROOM if from_cases else max(_LEAST_ROOM, provisions.ROOM // max(1, len(found)))
     for entry in found:
-        focus = provisions.best_unit(entry, inquiry.asked.rest, corpus.models.reranker) if inquiry.subject else None
+        focus = provisions.best_unit(entry, inquiry.asked.rest, corpus.models.reader) if inquiry.subject else None
         sections.append(provisions.quoted(entry, room, language, focus))
     if len(found) == 1 and lookup.followed and not from_cases:
         sections.append(Draft([Line(say("legal.refers_to", language, provision=found[0].target.label))]))

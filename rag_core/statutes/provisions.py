@@ -5,7 +5,7 @@ from contextlib import suppress
 from rag_core.errors import ModelError
 from rag_core.library.reference_graph import Graph
 from rag_core.messages import Language, say
-from rag_core.models.local_models import Reranker
+from rag_core.models.reader import Reader, ReaderText
 from rag_core.quoting.drafts import Draft, Line
 from rag_core.quoting.excerpts import excerpt
 from rag_core.quoting.lines import as_lines
@@ -50,7 +50,7 @@ def quoted(entry: Entry, room: int, language: Language, focus: Unit | None = Non
     return section
 
 
-def best_unit(entry: Entry, subject: str, reranker: Reranker) -> Unit | None:
+def best_unit(entry: Entry, subject: str, reader: Reader) -> Unit | None:
     """Returns the sentence that answers a question about the provision, or None if its opening does as well."""
     all_units = [unit for passage in entry.passages for unit in units_of(passage)]
     units = [unit for unit in _named_units(entry, all_units) or all_units if unit.is_prose]
@@ -60,9 +60,9 @@ def best_unit(entry: Entry, subject: str, reranker: Reranker) -> Unit | None:
     opening = _opening(units, ROOM // 3)
     others = sorted(units[len(opening) :], key=lambda unit: -len(asked & set(terms(unit.text))))[:_UNITS_SCORED]
     with suppress(ModelError):  # the opening will do
-        opening_logit, *logits = reranker.logits(
-            subject, [" ".join(unit.text for unit in opening), *(unit.text for unit in others)]
-        )
+        texts = [" ".join(unit.text for unit in opening), *(unit.text for unit in others)]
+        verdicts = reader.read(subject, [ReaderText.of_one_sentence(text) for text in texts])
+        opening_logit, *logits = (verdict.answers for verdict in verdicts)
         if logits:
             best = others[logits.index(max(logits))]
             threshold = _NEEDED_WITH_ITS_WORDS if asked & set(terms(best.text)) else 0

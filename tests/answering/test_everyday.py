@@ -171,7 +171,7 @@ def test_an_unsure_answer_says_so_and_offers_places_under_their_headings(staff):
     verdicts = (Assistant(staff.library.with_settings(caution=n)).ask("Who gets paid leave?") for n in range(20))
     answer = next(verdict for verdict in verdicts if verdict.certainty != "sure")
     assert (answer.certainty, answer.refused) == ("unsure", False)
-    assert answer.answer.startswith("I'm not sure.")
+    assert answer.answer.startswith("These come closest")
     headings = [sentence.text for sentence in answer.sentences if sentence.layout == "heading"]
     assert {"Handbook > Employees", "Handbook > Contractors"} <= set(headings) and len(headings) <= 3
     assert_accounted_for(answer)

@@ -85,7 +85,7 @@ def test_an_unsure_answer_looks_so_and_each_place_opens_its_page(visit, serve, a
     page = visit(address)
     answer = ask(page, "Is maternity leave paid?")
     expect(answer).to_have_css("border-top-style", "dashed")
-    expect(answer.locator("p").first).to_contain_text("I'm not sure.")
+    expect(answer.locator("p").first).to_contain_text("These come closest")
     for heading, number in (("Sick leave", 2), ("Annual leave", 1)):
         answer.get_by_role("button", name=heading, exact=True).click()
         expect(page.get_by_text(f"Page {number} of 2")).to_be_visible()

@@ -13,7 +13,7 @@ def test_it_quotes_by_keyword_while_the_models_download(monkeypatch):
         raise OSError
 
     monkeypatch.setattr(model_files, "_download", stalled)
-    library = Library(Settings(embedder="slow/one", reranker="slow/two", answer_finder="slow/three"))
+    library = Library(Settings(embedder="slow/one", reranker="slow/two"))
     background = library.start_background()
     try:
         assert begun.wait(60)

@@ -13,8 +13,8 @@ from rag_core.errors import ModelError
 from rag_core.models.backends.compiled.tokenizing import tokenizer_in
 from rag_core.models.backends.runtime import in_the_background, side_by_side, usable
 from rag_core.models.embedder import Embedder
-from rag_core.models.local_models import AnswerFinder, Reranker
 from rag_core.models.model_files import PINS, local_folder, model_folder
+from rag_core.models.reader import ReaderText, reader_named
 
 pytestmark = pytest.mark.slow
 
@@ -66,7 +66,7 @@ def test_a_partial_download_is_refused_offline_and_finished_online(name, tmp_pat
 
 
 def test_every_default_model_is_pinned():
-    assert PINS.keys() == {getattr(Settings(), job) for job in ("embedder", "reranker", "answer_finder", "checker")}
+    assert PINS.keys() == {getattr(Settings(), job) for job in ("embedder", "reranker", "checker")}
 
 
 @pytest.mark.usefixtures("only_in_ci")
@@ -107,22 +107,6 @@ def test_a_vector_does_not_depend_on_its_batch():
     assert (embedder.embed_passages(TEXTS)[0] == embedder.embed_passages(TEXTS[:1])[0]).all()
 
 
-@pytest.mark.parametrize("name", [Settings.model_fields["reranker"].default, "cross-encoder/ms-marco-MiniLM-L6-v2"])
-@pytest.mark.usefixtures("only_in_ci")
-def test_the_compiled_reranker_scores_as_torch_does(name):
-    quick, exact = (Reranker(name, runtime).logits("How much leave do I get?", TEXTS) for runtime in ("onnx", "torch"))
-    assert quick == pytest.approx(exact, abs=0.5)
-    assert quick != exact
-
-
-@pytest.mark.usefixtures("only_in_ci")
-def test_the_compiled_answer_finder_points_where_torch_does():
-    finders = [AnswerFinder(Settings().answer_finder, runtime) for runtime in ("onnx", "torch")]
-    quick, exact = (finder.find("How much paid leave do staff get?", TEXTS[0]) for finder in finders)
-    assert quick.start == exact.start == TEXTS[0].index("25 days")
-    assert quick.margin == pytest.approx(exact.margin, abs=1.5)
-
-
 @pytest.mark.usefixtures("only_in_ci")
 def test_a_model_of_another_kind_runs_on_torch(tmp_path):
     folder = shutil.copytree(model_folder(SMALL), tmp_path / "pooled-by-maximum")
@@ -134,9 +118,10 @@ def test_a_model_of_another_kind_runs_on_torch(tmp_path):
 
 def test_many_threads_share_one_copy_of_a_model_and_get_the_same_scores():
     def score(_):
-        reranker = Reranker(Settings().reranker)
-        with reranker._running() as model:
-            return id(model), tuple(reranker.logits("How much leave do I get?", TEXTS[:2]))
+        reader = reader_named(Settings().reranker)
+        with reader._running() as model:
+            verdicts = reader.read("How much leave do I get?", list(map(ReaderText.of_one_sentence, TEXTS[:2])))
+            return id(model), *(verdict.answers for verdict in verdicts)
 
     with ThreadPoolExecutor(8) as pool:
         assert len(set(pool.map(score, range(16)))) == 1

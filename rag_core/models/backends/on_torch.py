@@ -9,8 +9,9 @@ import numpy as np
 import torch
 import transformers
 from sentence_transformers import CrossEncoder, SentenceTransformer
+from tokenizers import Encoding
 
-from rag_core.models.backends.runtime import MOST_TOKENS, SpanScores, device
+from rag_core.models.backends.runtime import MOST_TOKENS, READER_WINDOW, device, reader_change
 from rag_core.models.vectors import Vectors, unit
 
 _logging: Any = transformers.logging
@@ -82,22 +83,20 @@ class Pointing(_OneCaller):
     def __init__(self, folder: Path) -> None:
         super().__init__()
         self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
-        kind: Any = transformers.AutoModelForQuestionAnswering
-        with self._lock:
-            self._model = kind.from_pretrained(folder, local_files_only=True, dtype=torch.float32).to(device())
+        kind: Any = transformers.AutoModelForSequenceClassification
+        with self._lock, torch.no_grad():
+            self._model = kind.from_pretrained(folder, local_files_only=True, dtype=torch.float32)
+            for name, tensor in self._model.named_parameters():
+                tensor += torch.as_tensor(reader_change(name.removeprefix("roberta.")))
+            self._model.to(device())
 
-    def scores(self, question: str, text: str) -> SpanScores:
+    def encode(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[Encoding, Vectors, Vectors]]:
+        if not pairs:
+            return []
         with self._lock, torch.inference_mode():
             inputs = self._tokenizer(
-                question,
-                text,
-                truncation=True,
-                max_length=MOST_TOKENS,
-                return_offsets_mapping=True,
-                return_tensors="pt",
+                list(pairs), truncation=True, max_length=READER_WINDOW, padding=True, return_tensors="pt"
             )
-            offsets = inputs.pop("offset_mapping")[0].tolist()
-            in_text = [side == 1 for side in inputs.sequence_ids()]
-            output = self._model(**inputs.to(device()))
-            starts, ends = output.start_logits[0].cpu().numpy(), output.end_logits[0].cpu().numpy()
-        return SpanScores(starts, ends, offsets, in_text)
+            states = self._model.roberta(**inputs.to(device())).last_hidden_state
+            pooled = self._model.classifier.dense(states[:, 0]).tanh()
+        return list(zip(inputs.encodings, states.cpu().numpy(), pooled.cpu().numpy(), strict=True))

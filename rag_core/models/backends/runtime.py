@@ -12,7 +12,9 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
+
+import numpy as np
 
 from rag_core.errors import cause_of
 from rag_core.models.vectors import Vectors
@@ -21,6 +23,8 @@ T = TypeVar("T")
 Text = TypeVar("Text", str, tuple[str, str])
 
 MOST_TOKENS = 512
+READER_WINDOW = 320
+READER_CHANGES = Path(__file__).parents[1] / "reader.npz"
 CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 _GIVING_WAY = 10
 """A background thread's niceness. It gets a tenth of a core that a question wants, and so is never starved."""
@@ -28,13 +32,10 @@ _is_background = ContextVar("is_background", default=False)
 logger = logging.getLogger(__name__)
 
 
-class SpanScores(NamedTuple):
-    """Each field has an entry for every token of a question and a text."""
-
-    starts: Vectors
-    ends: Vectors
-    offsets: list[tuple[int, int]]
-    in_text: list[bool]
+def reader_change(name: str) -> Vectors | float:
+    """Gives what training has added to a tensor of the default reranker. A matrix's change is stored in 8 bits."""
+    with np.load(READER_CHANGES) as saved:
+        return saved[name] * saved.get(f"{name}.scales", np.float32(1)) if name in saved else 0
 
 
 @cache

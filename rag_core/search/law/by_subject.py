@@ -11,7 +11,7 @@ from rag_core.search.hybrid import Results, hybrid_search, in_turns
 from rag_core.search.law.inquiry import Inquiry
 from rag_core.search.law.lookup import Lookup
 from rag_core.search.query import Query, parse
-from rag_core.search.ranking import ranked, ranker_of
+from rag_core.search.ranking import ranked
 from rag_core.text.terms import terms
 
 _PROVISION_WORTH = 0.1
@@ -46,8 +46,7 @@ def search_both_kinds(corpus: Corpus, query: Query) -> Results:
     """Searches acts and other documents apart, since either kind could fill every place."""
     provisions = ranked(corpus, search_for_rules(corpus, query))
     not_acts = corpus.only(document.id for document in corpus.documents if document.kind != "act")
-    ranker = replace(ranker_of(corpus), depth=min(corpus.settings.rerank_depth, _OTHERS_RERANKED))
-    others = ranker(hybrid_search(not_acts, query))
+    others = ranked(corpus, hybrid_search(not_acts, query), _OTHERS_RERANKED)
     if others.relevance > max(_TELLING, provisions.relevance + _PROVISION_WORTH) or not provisions.sentences:
         lead, hits = others, in_turns(others.hits, 2, provisions.hits, 1)
     else:

@@ -10,6 +10,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from rag_core.models.backends.runtime import reader_change
+
 Floats = NDArray[np.float32]
 _TYPES = {"F32": np.float32, "F16": np.float16}
 _ROWS_KEPT = 4096
@@ -58,3 +60,8 @@ class Tensors:
         with self._lock:
             self._file.seek(self._start + start)
             return self._file.read(size)
+
+
+class ReaderTensors(Tensors):
+    def __getitem__(self, name: str) -> Floats:
+        return np.asarray(super().__getitem__(name) + reader_change(name), np.float32)

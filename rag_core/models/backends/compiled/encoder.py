@@ -9,10 +9,10 @@ import numpy as np
 import onnxruntime
 from tokenizers import Encoding
 
-from rag_core.models.backends.compiled.checkpoint import Floats, Tensors
+from rag_core.models.backends.compiled.checkpoint import Floats, ReaderTensors, Tensors
 from rag_core.models.backends.compiled.distances import distances, is_deberta
 from rag_core.models.backends.compiled.tokenizing import tokenizer_in
-from rag_core.models.backends.runtime import MOST_TOKENS
+from rag_core.models.backends.runtime import MOST_TOKENS, READER_CHANGES
 from rag_core.models.worked_out import load_or_build
 
 _FAMILY = ("bert", "roberta", "xlm-roberta")
@@ -29,13 +29,20 @@ def described(path: Path) -> Any:
 
 class Encoder:
     def __init__(
-        self, folder: Path, *, needs: str = _VOCABULARY, first_token_only: bool, threads: int, window: int = MOST_TOKENS
+        self,
+        folder: Path,
+        *,
+        needs: str = _VOCABULARY,
+        first_token_only: bool,
+        threads: int,
+        window: int = MOST_TOKENS,
+        is_reader: bool = False,
     ) -> None:
         """`needs` names a tensor that the caller will read. A model without it is unsupported."""
         config = described(folder / "config.json")
         if not _is_plain(config) or not (folder / "model.safetensors").is_file():
             raise UnsupportedError
-        self.weights = Tensors(folder / "model.safetensors")
+        self.weights = (ReaderTensors if is_reader else Tensors)(folder / "model.safetensors")
         if not all(name in self.weights for name in (needs, "embeddings.LayerNorm.weight")):
             raise UnsupportedError
         self._config = config
@@ -52,6 +59,7 @@ class Encoder:
         self._tokenizer = tokenizer
         self._tokenizer.enable_truncation(self.window)
         inputs = [folder / "model.safetensors", folder / "config.json", *sorted(Path(__file__).parent.glob("*.py"))]
+        inputs += [READER_CHANGES] if is_reader else []
         make = partial(_compiled, self.weights, config, first_token_only)
         self._session = load_or_build(f"graph {first_token_only}", inputs, make, partial(_session, threads=threads))
         self._input = self._session.get_inputs()[0].name

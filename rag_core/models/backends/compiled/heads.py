@@ -1,15 +1,16 @@
-"""Turns an encoder's output into a vector, a score, labels or a span. `on_torch` has the same four classes."""
+"""Turns an encoder's output into a vector, a score, labels or states. `on_torch` has the same four classes."""
 
 import math
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from tokenizers import Encoding
 
 from rag_core.models.backends.compiled.checkpoint import Floats, Tensors
 from rag_core.models.backends.compiled.distances import is_deberta
 from rag_core.models.backends.compiled.encoder import Encoder, UnsupportedError, described
-from rag_core.models.backends.runtime import CORES, MOST_TOKENS, SpanScores, side_by_side
+from rag_core.models.backends.runtime import MOST_TOKENS, READER_WINDOW, side_by_side
 from rag_core.models.vectors import Vectors, unit
 
 _POOLINGS = {"pooling_mode_cls_token": "cls", "pooling_mode_mean_tokens": "mean"}
@@ -77,13 +78,18 @@ class Labelling:
 
 class Pointing:
     def __init__(self, folder: Path) -> None:
-        self._encoder = Encoder(folder, needs="qa_outputs.weight", first_token_only=False, threads=CORES)
-        self._output = _Dense(self._encoder.weights, "qa_outputs")
+        self._encoder = Encoder(folder, first_token_only=False, threads=1, window=READER_WINDOW, is_reader=True)
+        self._hidden = _Dense(self._encoder.weights, "classifier.dense")
 
-    def scores(self, question: str, text: str) -> SpanScores:
-        tokens = self._encoder.tokens((question, text))
-        starts, ends = self._output(self._encoder.states(tokens)).T
-        return SpanScores(starts, ends, tokens.offsets, [side == 1 for side in tokens.sequence_ids])
+    def encode(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[Encoding, Vectors, Vectors]]:
+        """Gives each pair's tokens, their states, and the state of the whole."""
+
+        def encoded(pair: tuple[str, str]) -> tuple[Encoding, Vectors, Vectors]:
+            tokens = self._encoder.tokens(pair)
+            states = self._encoder.states(tokens)
+            return tokens, states, np.tanh(self._hidden(states[:1]))[0]
+
+        return side_by_side(encoded, pairs)
 
 
 class _Dense:

@@ -1,0 +1,1 @@
+"""Trains the reader. docs/development.md has the command."""
