@@ -17,7 +17,7 @@ _WORTH_SHOWING = "bears answers top_closeness lead_coverage unknown_name".split(
 _RIGHT = "answers place_share sentence_share lead_coverage unknown_name".split()
 _FOREIGN_DECLINED = 0.93
 _STRANGER_WORTH = 0.3
-_RIGHT_WHEN_SURE = 0.82
+_RIGHT_WHEN_SURE = 0.9
 
 
 def with_ranking(weights: Weights, seen: Seen, turns: Sequence[Sequence[Labelled]]) -> Weights:

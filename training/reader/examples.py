@@ -1,10 +1,10 @@
 """Makes the reader's examples: each question with the passage that answers it, and passages that only seem to."""
 
-import json
 import pickle
 import random
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,10 +17,9 @@ from rag_core.search.query import parse
 from rag_core.search.reader_input import as_asked, as_read
 from rag_core.storage.records import StoredPassage
 from rag_core.text.normalising import letters
-from rag_core.text.terms import terms
 from training.libraries import Place, WrittenQuestion, folders, questions_in
 
-_HITS_KEPT = 10
+HITS_KEPT = 10
 _AFTER_ANOTHER_SUBJECT = 0.15
 """This share of the questions that stand alone are given an unrelated earlier question."""
 _STRANGERS = 10
@@ -48,12 +47,17 @@ class ReaderExample(NamedTuple):
 
 def of_library(folder: Path, work: Path) -> list[ReaderExample]:
     """Puts each question to the product's own search. The result is kept in `work`."""
-    saved = work / f"{folder.name}.pickle"
+    return mined_once(work / f"{folder.name}.pickle", sorted(folder.glob("*.md")), partial(_mined, folder))
+
+
+def mined_once(
+    saved: Path, files: list[Path], mine: Callable[[Corpus], Iterator[ReaderExample]]
+) -> list[ReaderExample]:
     if not saved.exists():
         with tempfile.TemporaryDirectory() as data:
             library = Library(Settings(data=Path(data), llm="none"))
-            library.add(sorted(folder.glob("*.md")))
-            saved.write_bytes(pickle.dumps(list(_mined(folder, library.corpus()))))
+            library.add(files)
+            saved.write_bytes(pickle.dumps(list(mine(library.corpus()))))
     examples: list[ReaderExample] = pickle.loads(saved.read_bytes())
     return examples
 
@@ -69,7 +73,7 @@ def _mined(folder: Path, corpus: Corpus) -> Iterator[ReaderExample]:
             thread = [chance.choice(alone)] if chance.random() < _AFTER_ANOTHER_SUBJECT else []
         earlier = " ".join(dict.fromkeys(asked.text for asked in thread[:1] + thread[-1:]))
         query = parse(question.text, context=earlier if question.is_follow_up else "", conversation=earlier)
-        hits = [hit.passage for hit in hybrid_search(corpus, query).hits[:_HITS_KEPT]]
+        hits = [hit.passage for hit in hybrid_search(corpus, query).hits[:HITS_KEPT]]
         marked = {passage: label for passage in passages if (label := _marked(question, texts[passage]))}
         luring = [passage for passage in passages if thread and _marked(thread[-1], texts[passage])]
         bears = False if question.kind == "absent" else None
@@ -113,35 +117,3 @@ def _span_of(place: Place, text: str) -> tuple[int, int] | None:
 
 def _loose(text: str) -> StoredPassage:
     return StoredPassage.loose(0, "", text)
-
-
-def of_public_set(path: Path, most: int) -> Iterator[ReaderExample]:
-    """Reads JSON lines with `question`, `title`, `positives` and `negatives`, which are loose sentences.
-
-    A few are put together as a passage, once with the answer and once without.
-    """
-    chance = random.Random(path.name)
-    rows = [json.loads(line) for line in path.read_text("utf-8").split("\n") if line]
-    rows = [row for row in rows if row["negatives"]]
-    for row in chance.sample(rows, min(most, len(rows))):
-        wrong = row["negatives"][:3]
-        if chance.random() < 0.15:  # It is asked of the likeliest of some other subjects instead.
-            wanted = set(terms(row["question"]))
-            others = [other for other in chance.sample(rows, 100) if other["title"] != row["title"] or not row["title"]]
-            other = max(others, key=lambda other: (other is not row, len(wanted & set(terms(other["negatives"][0])))))
-            yield ReaderExample(row["question"], [Shown(_joined(other["title"], other["negatives"][:3]), bears=False)])
-            continue
-        shown = [Shown(_joined(row["title"], wrong), bears=True, is_needed=True)]
-        if row["positives"]:
-            place = chance.randint(0, len(wrong[:2]))
-            sentences = [*wrong[:place], row["positives"][0], *wrong[place:2]]
-            shown.append(Shown(_joined(row["title"], sentences), (place,), bears=True))
-        yield ReaderExample(row["question"], shown)
-
-
-def _joined(title: str, sentences: list[str]) -> ReaderText:
-    text, spans = f"{title}:", []
-    for sentence in sentences:
-        spans.append((len(text) + 1, len(text) + 1 + len(sentence[:500])))
-        text += f" {sentence[:500]}"
-    return ReaderText(text, tuple(spans))

@@ -21,7 +21,8 @@ _WITHOUT_ITS_ANSWER = 0.2
 """This share of the answering passages are shown a second time, with the answering sentence taken out."""
 
 
-def train(network: Network, examples: list[ReaderExample], state_file: Path) -> None:
+def train(network: Network, examples: list[ReaderExample], state_file: Path, *, is_second: bool = False) -> None:
+    """The second pass draws other wrong passages, and one more of them where the library has no answer."""
     examples = random.Random(0).sample(examples, len(examples))
     steps = len(examples) // _QUESTIONS_A_STEP
     trained = network.trained()
@@ -38,7 +39,7 @@ def train(network: Network, examples: list[ReaderExample], state_file: Path) -> 
         for group, rate in zip(optimiser.param_groups, (_RATE, _RATE_OF_NEW_OUTPUTS), strict=True):
             group["lr"] = rate * share
         batch = examples[step * _QUESTIONS_A_STEP : (step + 1) * _QUESTIONS_A_STEP]
-        losses.append(_learn_from([_sampled(example) for example in batch], network))
+        losses.append(_learn_from([_sampled(example, is_second) for example in batch], network))
         torch.nn.utils.clip_grad_norm_(trained.values(), 1)
         optimiser.step()
         optimiser.zero_grad()
@@ -50,13 +51,13 @@ def train(network: Network, examples: list[ReaderExample], state_file: Path) -> 
             losses.clear()
 
 
-def _sampled(example: ReaderExample) -> ReaderExample:
+def _sampled(example: ReaderExample, is_second: bool) -> ReaderExample:
     """Keeps one passage that answers, and one or two that do not. Those that search ranked high are likelier."""
-    chance = random.Random(example.question)
+    chance = random.Random(f"{example.question} again" if is_second else example.question)
     right = [shown for shown in example.shown if shown.answering][:1]
     ranked = [shown for shown in example.shown if not shown.answering]
     draws = {shown: chance.expovariate(1 / (rank + 1) ** 1.5) for rank, shown in enumerate(ranked)}
-    wrong = sorted(ranked, key=lambda shown: (not shown.is_needed, draws[shown]))[: 2 if right else 1]
+    wrong = sorted(ranked, key=lambda shown: (not shown.is_needed, draws[shown]))[: 2 if right or is_second else 1]
     if right and right[0].words and len(right[0].passage.sentences) > 2 and chance.random() < _WITHOUT_ITS_ANSWER:
         wrong[1:] = [_without_its_answer(right[0])]
     return ReaderExample(example.question, right + wrong)
