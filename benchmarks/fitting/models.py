@@ -13,8 +13,8 @@ Seen = Sequence[Sequence[Outcome]]
 
 _FOLLOWS = "carries_on points_back subject_words closeness words_elsewhere".split()
 _SENTENCE = "answers in_passage fused passage_rank closeness coverage length opens_passage is_question".split()
-_WORTH_SHOWING = "bears answers top_closeness lead_coverage unknown_name".split()
-_RIGHT = "answers place_share sentence_share lead_coverage unknown_name".split()
+_WORTH_SHOWING = ["bears", "unknown_name"]
+_RIGHT = "answers place_share lead_coverage unknown_name".split()
 _FOREIGN_DECLINED = 0.93
 _STRANGER_WORTH = 0.3
 _RIGHT_WHEN_SURE = 0.9
@@ -53,7 +53,7 @@ def with_judging(weights: Weights, seen: Seen) -> Weights:
     highest_declined = foreign_chances[int(_FOREIGN_DECLINED * len(foreign))]
     weights = weights.model_copy(update={"least_to_show": round(highest_declined + 0.001, 3)})
     trials = [weights.model_copy(update={"least_to_be_sure": percent / 100}) for percent in range(50, 100)]
-    return next((trial for trial in trials if _right_when_sure(seen, trial) >= _RIGHT_WHEN_SURE), trials[-1])
+    return next((trial for trial in trials if _right_when_sure(judged, trial) >= _RIGHT_WHEN_SURE), trials[-1])
 
 
 def figures(outcomes: Sequence[Outcome], weights: Weights) -> dict[str, float]:
@@ -77,9 +77,17 @@ def _worth(outcome: Outcome) -> float:
     return _STRANGER_WORTH if outcome.example.kind == "stranger" else 1
 
 
-def _right_when_sure(seen: Seen, weights: Weights) -> float:
-    """Returns the share of sure answers that are right, averaged over the collections."""
-    return statistics.mean(figures(outcomes, weights).get("right_when_sure", 1) for outcomes in seen)
+def _right_when_sure(judged: Seen, weights: Weights) -> float:
+    """Returns the share of sure answers that are right.
+
+    A collection that lends its absent questions is left out, since its near misses were written to mislead.
+    """
+    usual = [
+        outcomes
+        for outcomes in judged
+        if all(outcome.example.kind != "absent" or not outcome.example.is_foreign for outcome in outcomes)
+    ]
+    return figures([outcome for outcomes in usual for outcome in outcomes], weights).get("right_when_sure", 1)
 
 
 def _as_judged(outcome: Outcome, weights: Weights) -> tuple[str | None, bool]:

@@ -1,7 +1,5 @@
 """Judges how likely the best sentence is to answer. Every signal has a say, and none has a veto."""
 
-import math
-
 from rag_core.library.corpus import Corpus
 from rag_core.models.local_models import probability
 from rag_core.models.weights import Signals, Weights, linear_score
@@ -65,11 +63,8 @@ def _signals(results: Results) -> dict[str, float]:
         "answers": lead.signals["answers"],
         "bears": max(sentence.signals["bears"] for sentence in sentences),
         "place_share": share * probability(lead.signals["answers"] + 2),
-        "sentence_share": math.exp(lead.signals["in_passage"]),
-        "top_closeness": max(sentence.signals["closeness"] for sentence in sentences),
         "lead_coverage": coverage(own_rarity, lead.hit.terms),
         "unknown_name": float(has_unknown_name),
-        "question_length": math.log1p(len(own_rarity)),
     }
 
 
