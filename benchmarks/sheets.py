@@ -1,14 +1,18 @@
-"""Times a question over a small and a large sheet, and compares it with an ordinary answer.
+"""Times a question over a large sheet, and compares it with an ordinary answer.
 
-python -m benchmarks.sheets
+python -m benchmarks.sheets [ROWS]
 """
 
 import statistics
+import sys
 import tempfile
+from functools import partial
 from pathlib import Path
+from timeit import timeit
 
 from benchmarks.large_files import make_sheet
 from rag_core import Assistant, Library, Settings
+from rag_core.sheets.fitting import fit_of
 
 SAMPLES = Path(__file__).parent.parent / "assets" / "sample"
 ORDINARY = [
@@ -29,23 +33,31 @@ OVER_ROWS = [
 ]
 
 
-def _seconds(files: Path, data: Path, questions: list[str], *, is_sheet: bool) -> tuple[float, float]:
-    """Returns the time of the first answer, which loads the sheet, and the median time of the others."""
+def _seconds(files: list[Path], data: Path, questions: list[str]) -> tuple[float, float]:
+    """Returns the time of the first answer, which opens the sheet, and the median time of the others."""
     library = Library(Settings(data=data))
-    library.add(files, quick=is_sheet)
+    library.add(files, quick=files != [SAMPLES])
     assistant = Assistant(library)
     assistant.warm_up()
     answers = [assistant.ask(question) for question in questions]
-    assert all(bool(answer.computation) == is_sheet for answer in answers)
+    assert all(bool(answer.computation) == (questions is OVER_ROWS) for answer in answers)
     return answers[0].seconds, statistics.median(answer.seconds for answer in answers[1:])
 
 
-if __name__ == "__main__":
+def main(rows: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        _, usual = _seconds(SAMPLES, Path(folder, "prose"), ORDINARY, is_sheet=False)
-        print(f"ordinary answer {usual:.3f} s")
-        for rows in (200, 200_000):
-            file = Path(folder, f"orders {rows}.xlsx")
-            make_sheet(file, rows)
-            first, then = _seconds(file, Path(folder, str(rows)), OVER_ROWS, is_sheet=True)
-            print(f"{rows:>7,} rows: first {first:.2f} s, then {then:.3f} s, {then / usual:.2f} of an ordinary answer")
+        prose, file = Path(folder, "prose"), Path(folder, "orders.xlsx")
+        _, usual = _seconds([SAMPLES], prose, ORDINARY)
+        print(f"An ordinary answer: {usual:.3f} s")
+        make_sheet(file, rows)
+        first, then = _seconds([SAMPLES, file], prose, OVER_ROWS)
+        print(f"Over {rows:,} rows: first {first:.3f} s ({first / usual:.1f} ordinary answers), then {then:.3f} s")
+        corpus = Library(Settings(data=prose)).corpus()  # A new library opens the sheet afresh.
+        times = [timeit(partial(fit_of, question, [], corpus), number=1) for question in ORDINARY]
+        print(
+            f"Trying the sheet for a question on prose: first {times[0]:.3f} s, then {statistics.median(times):.3f} s"
+        )
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 1_000_000)

@@ -9,6 +9,7 @@ from pages.widgets.phrases import language, localised, t
 from rag_core.quoting.verdicts import outcome_of, tally
 from rag_core.reading.blocks import cells_of
 from rag_core.schemas import Answer, Citation, Sentence, blocks_of
+from rag_core.sheets.fitting import CHOSEN
 from rag_core.text.markdown import StyledText, runs_of, styled, with_code
 
 _Marked = tuple[Sentence, Html]
@@ -58,7 +59,10 @@ def _notices(answer: Answer) -> Iterator[Html]:
 
 
 def _choices(answer: Answer, exchange_id: int | None) -> Html:
-    buttons = [button("choose", exchange_id, choice, detail=choice, css="fn-button") for choice in answer.choices]
+    buttons = [
+        button("choose", exchange_id, choice.rpartition(CHOSEN)[2], detail=choice, css="fn-button")
+        for choice in answer.choices
+    ]
     if answer.surveyed:
         buttons.append(button("review", exchange_id, t("chat_page.open_in_review"), css="fn-button"))
     return tag("div", *buttons, css="fn-row fn-choices") if buttons and exchange_id is not None else Html()

@@ -49,6 +49,7 @@ from rag_core.search.ranking import ranked
 from rag_core.sheets import feature as sheets
 from rag_core.sheets.describing import as_question
 from rag_core.sheets.matching_rows import table_of
+from rag_core.sheets.statement import warm_up_engine
 from rag_core.text.normalising import clean
 
 History = Sequence[Turn | Mapping[str, Any]]
@@ -121,7 +122,8 @@ class Assistant:
         """Runs a query of your own on a table. `table` comes from an earlier answer's `computation`."""
         start = time.perf_counter()
         loaded = table_of(table, self.library.corpus())
-        opening = self.opening(as_question(query, known(language)), documents=[f"d{loaded.header.passage.document}"])
+        documents = [f"d{origin.header.passage.document}" for origin in loaded.origins]
+        opening = self.opening(as_question(query, known(language)), documents=documents)
         request = sheets.GivenQuery(replace(read_question(opening), language=known(language)), loaded, query)
         evidence = unjudged(opening.corpus, request.question.query)
         draft = sheets.answer(request, evidence, opening.corpus)
@@ -223,6 +225,8 @@ class Assistant:
                     loader.submit(model.load)
             classifier.classify("warming up", None)
             import_module("rag_core.storage.index")
+            if any(document.sheets for document in self.library.scope()):
+                warm_up_engine()
 
 
 def _untraced(parts: Iterator[Any]) -> Iterator[Any]:

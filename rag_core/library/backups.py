@@ -19,12 +19,15 @@ from rag_core.storage.originals import ORIGINALS, content_hash
 from rag_core.storage.scratch import scratch_beside
 from rag_core.storage.sqlite import CATALOG, Sqlite
 from rag_core.storage.store import Store
+from rag_core.storage.tables import TABLES
 from rag_core.text.normalising import one_line
 
 MANIFEST = "footnote-backup.json"
 FORMAT = 1
 _MOST_NAMED = 10
-MEMBER = re.compile(r"catalog\.sqlite3|settings\.json|originals/[0-9a-f]{64}|index(?:/[\w-][\w.-]*)+")
+MEMBER = re.compile(
+    r"catalog\.sqlite3|settings\.json|originals/[0-9a-f]{64}|tables/[0-9a-f]{64}[\d.-]+parquet|index(?:/[\w-][\w.-]*)+"
+)
 
 
 def back_up(store: Store, target: Path, *, despite_damage: bool = False) -> list[str]:
@@ -86,7 +89,7 @@ def _unchanging(store: Store) -> Iterator[None]:
 
 
 def _fill_archive(archive: zipfile.ZipFile, store: Store, scratch: Path) -> list[str]:
-    """Writes the catalog, originals, index and settings, and returns a message for each damaged original."""
+    """Writes the catalog, originals, tables, index and settings, and returns a message for each damaged original."""
     archive.write(_catalog_file(store, scratch), CATALOG, zipfile.ZIP_DEFLATED)
     damage = []
     for digest, name in store.unused_originals.needed().items():
@@ -99,7 +102,7 @@ def _fill_archive(archive: zipfile.ZipFile, store: Store, scratch: Path) -> list
             archive.writestr(f"{ORIGINALS}/{digest}", data)
         else:
             damage.append(_lost_message(name))
-    for name in filter(MEMBER.fullmatch, store.files.names("index")):
+    for name in filter(MEMBER.fullmatch, [*store.files.names(TABLES), *store.files.names("index")]):
         _add_file(store, name, archive)
     saved = {name: value for name, value in load_saved(store.folder).items() if name not in SECRETS}
     archive.writestr("settings.json", json.dumps(saved))

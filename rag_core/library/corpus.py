@@ -15,15 +15,16 @@ from rag_core.library.comparing.changes import FoundChange, changes_between
 from rag_core.library.comparing.families import Family, families_in
 from rag_core.library.reference_graph import Graph
 from rag_core.library.rights import Rights
-from rag_core.library.upkeep import mending, restore_index
+from rag_core.library.upkeep import mending, restore_index, table_file
 from rag_core.messages import say
 from rag_core.models.embedder import Embedder
 from rag_core.models.local_models import LocalModels
 from rag_core.models.vectors import Vectors
 from rag_core.settings import Settings
 from rag_core.storage.catalog import Catalog
-from rag_core.storage.records import LiveRevision, OutlineEntry, StoredPassage
+from rag_core.storage.records import LiveRevision, OutlineEntry, Sheet, StoredPassage
 from rag_core.storage.store import Store
+from rag_core.storage.tables import TableFile
 
 T = TypeVar("T")
 
@@ -93,6 +94,9 @@ class Corpus:
         if revision not in self.readable:
             raise DocumentNotFoundError(say("library.passage_removed"))
         return DocumentText(self._store.catalog, revision)
+
+    def table_file(self, document: LiveRevision, sheet: Sheet) -> TableFile:
+        return table_file(self._store, self.readable[document.id], sheet)
 
     def passages(self, ids: Iterable[int]) -> list[StoredPassage]:
         return [passage for passage in self._store.catalog.passages(ids) if passage.revision in self.readable]

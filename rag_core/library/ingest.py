@@ -13,7 +13,7 @@ from rag_core.errors import UnreadableFileError
 from rag_core.library.bin import take_from_bin
 from rag_core.library.sources import IncomingFile
 from rag_core.library.sync_decisions import MOVED_MEANWHILE, followers, why_left_out
-from rag_core.library.upkeep import mending, passage_terms, restore_index, sweep, tidy_index
+from rag_core.library.upkeep import lacks_tables, mending, passage_terms, restore_index, sweep, tidy_index
 from rag_core.library.workers import VERSION, File, Outcome, ThisMachine, Workers, version_with_ocr
 from rag_core.schemas import AddResult, Notice, OnProgress, Progress, ReadingReport
 from rag_core.settings import Settings
@@ -22,6 +22,7 @@ from rag_core.storage.ledger import Details, NewRevision
 from rag_core.storage.originals import content_hash
 from rag_core.storage.records import LiveRevision
 from rag_core.storage.store import Store
+from rag_core.storage.tables import put_tables
 
 _BATCH_PASSAGES = 2000
 _BATCH_BYTES = 64 * 2**20
@@ -169,6 +170,8 @@ class Ingest:
             rows = []
             for ready, pending in zip(fresh, registered, strict=True):
                 self._store.originals.put(ready.data)
+                new = ready.revision
+                put_tables(self._store.files, new.content_hash, new.version, new.parsed.tables)
                 for passage, piece in zip(pending.passages, ready.revision.parsed.chunks, strict=True):
                     rows.append((passage, pending.revision, passage_terms(ready.revision.source, piece)))
                 self._results[ready.slot] = AddResult(
@@ -213,7 +216,7 @@ class Ingest:
         return fresh, replacing
 
     def _is_current(self, old: LiveRevision, digest: str) -> bool:
-        if old.content_hash != digest or old.origin in self._again:
+        if old.content_hash != digest or old.origin in self._again or lacks_tables(self._store, old):
             return False
         return old.version == VERSION or old.version.startswith(self._ocr_version)
 

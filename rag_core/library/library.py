@@ -6,6 +6,7 @@ import secrets
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
+from functools import cache
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -336,8 +337,11 @@ class Library:
                 if passage_count:
                     then()
 
+        queue_old_sheets = cache(self.uploads.queue_sheets_without_tables)  # Once at each start is enough.
+
         def read(on_progress: OnProgress, stop: threading.Event) -> None:
             if not self.is_read_only:
+                queue_old_sheets()
                 self.uploads.work(on_progress, stop)
                 self._watching.sync_watched(on_progress)
                 finish_interrupted(self.store)  # This also erases what has been too long in the bin.

@@ -1,6 +1,7 @@
 """Turns a file's bytes into all that the catalog keeps of it."""
 
 from rag_core.library.chunking import chunk
+from rag_core.library.typed_tables import stored_tables
 from rag_core.reading import read_flat
 from rag_core.reading.blocks import cells_of, under_headings
 from rag_core.reading.references.cited_acts import cited_in, defined_aliases
@@ -36,6 +37,7 @@ def parse(name: str, data: bytes, by_ocr: tuple[int, ...] = ()) -> Parsed:
         sheets,
         reading.report,
         reading.details,
+        stored_tables(sheets, chunks, blocks),
     )
 
 

@@ -35,9 +35,10 @@ from rag_core.storage.originals import Originals, content_hash
 from rag_core.storage.scratch import finish_swap, staging_folder, swap
 from rag_core.storage.sqlite import CATALOG, Sqlite, out_of_use
 from rag_core.storage.store import LIBRARY_ID, Store
+from rag_core.storage.tables import TABLES
 from rag_core.text.normalising import one_line
 
-_PARTS = (CATALOG, f"{CATALOG}-wal", f"{CATALOG}-shm", "originals", "index", "settings.json", LIBRARY_ID)
+_PARTS = (CATALOG, f"{CATALOG}-wal", f"{CATALOG}-shm", "originals", TABLES, "index", "settings.json", LIBRARY_ID)
 _CORRUPTION_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError)
 _THE_REST = say("backups.the_rest")
 NO_ACCESS = AccessCopy([], [], [])
@@ -163,6 +164,8 @@ def _copy(backup: Store, store: Store) -> None:
         data = backup.originals.get(digest)
         if content_hash(data) == digest:
             store.originals.put(data)
+    for name in backup.files.names(TABLES):
+        store.files.copy_in(name, backup.folder / name)
     store.files.delete_folder("index")
     copy_catalog(backup.database, store.database)
     # A table's versions go last, so that none names a file which is not there yet.

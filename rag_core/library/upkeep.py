@@ -11,8 +11,9 @@ from rag_core.errors import ClusterError, ModelError, StorageError
 from rag_core.library.bin import expired_documents
 from rag_core.storage.database import WRITER
 from rag_core.storage.erasing import erase_from_saved_work
-from rag_core.storage.records import Chunk
+from rag_core.storage.records import Chunk, LiveRevision, Sheet
 from rag_core.storage.store import Store
+from rag_core.storage.tables import TableFile, table_name
 from rag_core.text.terms import terms
 
 T = TypeVar("T")
@@ -31,6 +32,14 @@ def _name_terms(source: str) -> tuple[str, ...]:
     stem, extension = posixpath.splitext(source)
     whole_name = [term for term in terms(posixpath.basename(source)) if term not in terms(extension)]
     return tuple(dict.fromkeys(terms(stem) + whole_name))
+
+
+def table_file(store: Store, revision: LiveRevision, sheet: Sheet) -> TableFile:
+    return TableFile(store.files, table_name(revision.content_hash, revision.version, sheet.start))
+
+
+def lacks_tables(store: Store, revision: LiveRevision) -> bool:
+    return any(not table_file(store, revision, Sheet(*sheet)).profile() for sheet in revision.sheets or [])
 
 
 def restore_index(store: Store) -> None:

@@ -11,6 +11,7 @@ from rag_core.library.collection_access import CollectionAccess
 from rag_core.library.ingest import Ingest
 from rag_core.library.removing import erase_revisions
 from rag_core.library.scoping import checked_class
+from rag_core.library.upkeep import lacks_tables
 from rag_core.messages import listed, say
 from rag_core.schemas import AddResult, DocumentClass, Job, OnProgress, Progress
 from rag_core.settings import Settings
@@ -100,6 +101,14 @@ class Uploads:
         self._access.rights.check_write(revision.collection)
         fields = {name: getattr(revision, name) for name in ("source", "origin", "content_hash", "collection")}
         self._jobs.add([fields | {"document_id": revision.document}])
+
+    def queue_sheets_without_tables(self) -> None:
+        """Has those spreadsheets read again whose typed tables were lost, or were never made by an earlier release."""
+        pending = {job.document_id for job in self._jobs.all(None) if job.state in ("waiting", "reading", "failed")}
+        for revision in self._store.catalog.live_revisions():
+            is_ours = revision.document not in pending and self._access.rights.may_write(revision.collection)
+            if is_ours and lacks_tables(self._store, revision):
+                self.again(revision)
 
     def jobs(self, ids: Iterable[int] | None = None) -> list[Job]:
         return [

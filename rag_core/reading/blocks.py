@@ -1,7 +1,7 @@
 """What every reader returns."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -23,6 +23,8 @@ EARLIER = "earlier"
 """The callout given to text that a message quotes from earlier messages."""
 TOTAL = "total"
 """The callout of a row whose formulas add up the rows above it."""
+FOLDED = "folded"
+"""The callout of a row that is out of view, in a closed group or behind a filter."""
 _LONGEST_HEADING = 200
 
 
@@ -45,6 +47,8 @@ class Block:
     """The number of the judgment's paragraph that it is part of."""
     is_overflow: bool = False
     """Whether this is the rest of a block that was too long for one passage."""
+    cells: Sequence[str] = field(default=(), compare=False)
+    """For a workbook's row, its cells with their own numbers."""
 
 
 @dataclass(frozen=True)

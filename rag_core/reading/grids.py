@@ -5,19 +5,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
 
-from rag_core.reading.blocks import TOTAL, Block, table_row
+from rag_core.reading.blocks import Block, table_row
+from rag_core.reading.tables.cell import Cell, plain
 
 Row = list[str]
 
-_VALUE = re.compile(r"[\s$€£₩(+−-]*\d[\d\s.,:/'-]*[%)원€]?")
+_VALUE = re.compile(r"[\s$€£₩¥₹(+−-]*\d[\d\s.,:/'-]*[%)원€]?")
 _UNIT = re.compile(r"[$€£₩¥%원]|USD|EUR|GBP|KRW|k?g|°C|[(\[][^\d]{1,12}[)\]]")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-/.]\d\d?){0,2}")
 _WIDEST_HEADER = 1500
 """This is in characters. Every passage repeats its table's header, so a wider table is cut into several."""
-
-
-class Summed(str):
-    """A cell in a row whose formulas add up the rows above."""
 
 
 def blocks_of_sheet(rows: list[Row], name: str = "") -> Iterator[Block]:
@@ -36,8 +33,18 @@ def blocks_of_sheet(rows: list[Row], name: str = "") -> Iterator[Block]:
             if part == 1:
                 yield from (Block(title) for title in titles if title not in short_titles)
             for row in rows_to_write:
-                block = table_row(row if len(parts) == 1 else (row[x] for x in columns), header=row is header)
-                yield replace(block, callout=TOTAL) if isinstance(row[0], Summed) else block
+                yield _as_block(row if len(parts) == 1 else [row[x] for x in columns], is_header=row is header)
+
+
+def _as_block(row: Row, *, is_header: bool) -> Block:
+    block = table_row(row, header=is_header)
+    if is_header or not any(isinstance(cell, Cell) for cell in row):
+        return block
+    return replace(block, cells=row, callout=row[0].callout if isinstance(row[0], Cell) else "")
+
+
+def _is_value(cell: str) -> bool:
+    return bool(_VALUE.fullmatch(plain(cell)))
 
 
 def _narrowed(header: Row) -> list[list[int]]:
@@ -82,7 +89,7 @@ def _starts_anew(band: list[Row], following: list[Row]) -> bool:
     if all(len(_filled(row)) == 2 for row in so_far) and len(_filled(header)) > 2:
         return True
     used_columns = {x for row in so_far for x, cell in enumerate(row) if cell}
-    figure_columns = {x for x in used_columns if all(_VALUE.fullmatch(row[x]) for row in so_far[1:] if row[x])}
+    figure_columns = {x for x in used_columns if all(_is_value(row[x]) for row in so_far[1:] if row[x])}
     return (
         any(header[x] for x in figure_columns)
         or any(cell and x not in used_columns for x, cell in enumerate(header))
@@ -165,5 +172,5 @@ def _spans(upper: Row, lower: Row) -> bool:
 
 
 def _is_header(row: Row) -> bool:
-    figures = [cell for cell in row if _VALUE.fullmatch(cell)]
-    return not figures or (len(figures) > 1 and not _VALUE.fullmatch(row[0]) and all(map(_YEAR.fullmatch, figures)))
+    figures = [cell for cell in row if _is_value(cell)]
+    return not figures or (len(figures) > 1 and not _is_value(row[0]) and all(map(_YEAR.fullmatch, figures)))

@@ -14,7 +14,7 @@ from rag_core.reading.file_types import CODE_LANGUAGES, kind_of, suffix_of
 from rag_core.schemas import Notice
 
 # Raise this when a reader's output changes: `add` then reads stored files again.
-READER_VERSION = 5
+READER_VERSION = 6
 _MAY_HOLD_FILES = ("mail", "outlook", "archive", "docx", "old_office")
 Role = Literal["attachment", "member"]
 

@@ -34,7 +34,17 @@ from rag_core.schemas.documents import (
 )
 from rag_core.schemas.evaluation import Case, CaseResult, ExpectedSource, Run
 from rag_core.schemas.reviews import Change, Decision, Diff, Review, ReviewRow, SavedReview, Versions
-from rag_core.schemas.tables import Comparison, Computation, Figure, Filter, Group, Side, TableColumn, TableQuery
+from rag_core.schemas.tables import (
+    Comparison,
+    Computation,
+    Figure,
+    Filter,
+    Group,
+    GroupFilter,
+    Side,
+    TableColumn,
+    TableQuery,
+)
 from rag_core.schemas.traces import (
     CandidateTrace,
     CheckTrace,
@@ -78,6 +88,7 @@ __all__ = [
     "Finding",
     "GraphEdge",
     "Group",
+    "GroupFilter",
     "Job",
     "Layout",
     "Loss",

@@ -6,6 +6,7 @@ from typing import Literal
 from rag_core.schemas.documents import Frozen
 
 Operation = Literal["count", "distinct", "sum", "average", "median", "highest", "lowest", "list"]
+ColumnKind = Literal["flag", "date", "identifier", "number", "text"]
 Period = Literal["year", "quarter", "month", "weekday"]
 
 
@@ -36,12 +37,23 @@ class Filter(Frozen):
         return self.parts if self.op == "and" else [self]
 
     def columns(self) -> set[str]:
+        if self.column and self.op == "exceeds":
+            return {self.column, *self.values[:1]}
         return {self.column} if self.column else {name for part in self.parts for name in part.columns()}
 
 
 class Group(Frozen):
     column: str
     period: Period | None = None
+
+
+class GroupFilter(Frozen):
+    """Keeps the groups whose figure is within these bounds."""
+
+    low: Decimal | None = None
+    high: Decimal | None = None
+    excludes_low: bool = False
+    excludes_high: bool = False
 
 
 class Side(Frozen):
@@ -72,11 +84,24 @@ class TableQuery(Frozen):
     show: list[str] = []
     """The columns that a list shows."""
     comparison: Comparison | None = None
+    times: str | None = None
+    """A column by which each row's `column` is multiplied first."""
+    per: str | None = None
+    """A column to divide by. A sum is the one total over the other. Any other operation divides within each row."""
+    having: GroupFilter | None = None
+
+    def columns(self) -> set[str]:
+        """Gives the name of every column that the query uses."""
+        sides = [self.comparison.first, self.comparison.second] if self.comparison else []
+        tests = filter(None, [self.filter, *(side.filter for side in sides)])
+        names = [self.column, self.times, self.per, *self.show, *(group.column for group in self.groups)]
+        names += [side.column for side in sides]
+        return set(filter(None, names)).union(*(test.columns() for test in tests))
 
 
 class TableColumn(Frozen):
     name: str
-    kind: Literal["flag", "date", "identifier", "number", "text"]
+    kind: ColumnKind
 
 
 class Figure(Frozen):
@@ -90,7 +115,7 @@ class Computation(Frozen):
     """What a computed answer worked out."""
 
     table: str
-    """The id of a passage that is part of the table."""
+    """The id of a passage that is part of the table. A table that is made of several has their ids, joined by `+`."""
     columns: list[TableColumn]
     query: TableQuery
     figures: list[Figure]

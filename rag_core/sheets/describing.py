@@ -3,14 +3,14 @@
 from decimal import Decimal
 
 from rag_core.messages import Language, say
+from rag_core.reading.tables.notation import CURRENCIES
 from rag_core.schemas import Figure, Filter, Side, TableQuery
-from rag_core.sheets.cells import CURRENCIES
 
-_MOST_PLACES = 12
+_MOST_PLACES = 8
 
 
 def measure_of(query: TableQuery, language: Language) -> str:
-    name = say(f"sheets.result_{query.operation}", language, column=query.column or "")
+    name = say(f"sheets.result_{query.operation}", language, column=amount_in_words(query))
     if query.comparison is None:
         return name
     first, second = (_side(side, language) for side in (query.comparison.first, query.comparison.second))
@@ -20,10 +20,30 @@ def measure_of(query: TableQuery, language: Language) -> str:
     return say("sheets.share_of" if first else "sheets.share", language, first=first, measure=name)
 
 
+def amount_in_words(query: TableQuery) -> str:
+    product = " × ".join(filter(None, [query.column, query.times]))
+    return " ÷ ".join(filter(None, [product, query.per]))
+
+
 def as_question(query: TableQuery, language: Language) -> str:
     groups = ", ".join(group_name(group.column, group.period, language) for group in query.groups)
     grouping = say("sheets.by", language, groups=groups) if groups else ""
-    return " · ".join(filter(None, [measure_of(query, language), grouping, filter_in_words(query.filter, language)]))
+    name = ", ".join(query.show) if query.operation == "list" and query.show else measure_of(query, language)
+    order = ""
+    if query.order:
+        by = amount_in_words(query) if query.operation == "list" else ""
+        order = " ".join(
+            filter(None, [say(f"sheets.order_{query.order}", language), str(query.limit or ""), by and f"({by})"])
+        )
+    parts = [name, grouping, having_in_words(query, language), order, filter_in_words(query.filter, language)]
+    return " · ".join(filter(None, parts))
+
+
+def having_in_words(query: TableQuery, language: Language) -> str:
+    if not query.having:
+        return ""
+    bounds = query.having.model_dump(mode="json")
+    return _range_in_words(Filter(op="range", column=measure_of(query, language), **bounds))
 
 
 def group_name(column: str, period: str | None, language: Language) -> str:
@@ -66,7 +86,7 @@ def _range_in_words(test: Filter) -> str:
 
 
 def written(figure: Figure, language: Language) -> str:
-    """Writes a figure with its unit. Only a quotient is ever rounded, and is then marked with ≈."""
+    """Writes a figure with its unit. One with many decimals is rounded, and is then marked with ≈."""
     if figure.value is None:
         return say("sheets.none", language)
     value = figure.value.copy_abs()
@@ -77,10 +97,10 @@ def written(figure: Figure, language: Language) -> str:
         body = as_time(value)
     else:
         is_rounded = int(value.as_tuple().exponent) < -_MOST_PLACES
-        places = 2 if value >= 1 else 6
+        places = 2 if value >= 1 or not value else 3 - value.adjusted()
         digits = f"{value:,.{places}f}" if is_rounded else f"{value:,f}"
-        space = " " if unit.isascii() and unit.isalpha() else ""
-        body = unit + digits if unit in CURRENCIES else digits + space + unit
+        space = " " if unit[-1:].isascii() and unit[-1:].isalpha() else ""
+        body = unit + space + digits if unit in CURRENCIES else digits + space + unit
     return f"≈{sign}{body}" if is_rounded else sign + body
 
 

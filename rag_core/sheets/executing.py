@@ -1,137 +1,147 @@
-"""Computes a `TableQuery` over all of a table's rows with Arrow, in exact decimals."""
+"""Computes a `TableQuery` over all of a table's rows. DuckDB adds in exact decimals, and the last division is ours."""
 
 from dataclasses import dataclass, field, replace
 from decimal import Decimal, localcontext
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from rag_core.errors import InputError
 from rag_core.messages import say
-from rag_core.schemas import Figure, Group, Side, TableQuery
-from rag_core.sheets import vocabulary
-from rag_core.sheets.cells import AmbiguousError
+from rag_core.reading.tables.notation import AmbiguousError
+from rag_core.schemas import Figure, Filter, GroupFilter, Side, TableQuery
 from rag_core.sheets.columns import Column
-from rag_core.sheets.filtering import passing
-from rag_core.sheets.loading import Table
+from rag_core.sheets.statement import BLANK, Statement
+from rag_core.sheets.tables import Table
 
-BLANK = "–"
-_AGGREGATES = {"sum": "sum", "average": "sum", "median": "list", "highest": "max", "lowest": "min"}
-_PERIODS = {"year": "%Y", "month": "%Y-%m", "weekday": "%u %a", None: "%Y-%m-%d"}
+# Each gives what is divided, and what it is divided by. DuckDB's own mean is a float, and its median is rounded.
+_AGGREGATES = {
+    "count": ("count(*)", "1"),
+    "distinct": ("count(DISTINCT amount)", "1"),
+    "sum": ("sum(amount)", "1"),
+    "average": ("sum(amount)", "count(*)"),
+    "median": ("quantile_disc(amount, 0.5) - quantile_disc(-amount, 0.5)", "2"),
+    "highest": ("max(amount)", "1"),
+    "lowest": ("min(amount)", "1"),
+}
+_IN_A_WHOLE = {"%": 100, ":": 3600}
+"""As a factor or a divisor, a percentage is a fraction and a length of time is in hours."""
 
 
 @dataclass(frozen=True)
 class Outcome:
-    rows: pa.Array
-    """The indexes of the rows behind the result. For a list, they are in the list's order."""
-    figures: list[Figure] = field(default_factory=list)
+    figures: list[Figure]
     sides: list[Figure] = field(default_factory=list)
     """The two figures of a comparison that has no groups."""
+
+
+class _Amount(NamedTuple):
+    """What is measured in each row, as SQL."""
+
+    value: str
+    unit: str = "''"
+    divisor: str = ""
+    scale: tuple[int, int] = (1, 1)
 
 
 def execute(table: Table, query: TableQuery) -> Outcome:
     """Raises `InputError` for a query that does not fit the table, or a column that can be read in two ways."""
     if query.limit is not None and query.limit < 1:
         raise InputError(say("sheets.limit_too_small"))
+    if query.operation == "list":
+        return Outcome([])
     with localcontext(prec=80):
-        if query.operation == "list":
-            return Outcome(_listed(table, query))
-        outcome = _compared(table, query) if query.comparison else _aggregated(table, query, Side())
-    if query.order and len({figure.unit for figure in outcome.figures}) > 1:
-        raise AmbiguousError("”, “".join(sorted({figure.unit for figure in outcome.figures})[:2]), "unit")
-    return replace(outcome, figures=_in_order(outcome.figures, query))
+        outcome = _compared(table, query) if query.comparison else Outcome(_aggregated(table, query, Side()))
+    if query.order or query.having:
+        _check_one_unit([figure.unit for figure in outcome.figures])
+    kept = [figure for figure in outcome.figures if not query.having or _is_within(figure, query.having)]
+    return replace(outcome, figures=_in_order(kept, query))
 
 
-def _listed(table: Table, query: TableQuery) -> pa.Array:
-    rows = passing(table, query.filter)
-    if not (query.order and query.column):
-        return rows[: query.limit]
+def rows_of(table: Table, query: TableQuery) -> pa.Array:
+    """Gives the numbers of the rows behind a result. A list's are in its order, with any that tie with the last."""
+    statement = Statement(table)
+    passing = statement.passing(query.filter, _on_either_side(query))
+    if not (query.operation == "list" and query.order and query.column):
+        rows = statement.run(f"SELECT n FROM sheet WHERE {passing}")["n"].combine_chunks()
+        return rows[: query.limit] if query.operation == "list" else rows
     column = table.column(query.column)
     if column.kind == "number":
-        units = pc.unique(_units(table, column).take(rows)).to_pylist()
-        if len(units) > 1:
-            raise AmbiguousError("”, “".join(units[:2]), "unit")
-    values = (column.values if column.kind in ("number", "date") else column.labels).take(rows)
-    if query.limit and len(values) - values.null_count > query.limit:
-        known = values.drop_null()
-        last = known.take(pc.select_k_unstable(known, query.limit, [("value", query.order)]))[-1]
-        compare = pc.greater_equal if query.order == "descending" else pc.less_equal
-        is_in = compare(values, last)  # Rows that tie with the last are listed too.
-        rows, values = rows.filter(is_in), values.filter(is_in)
-    return rows.take(pc.array_sort_indices(values, order=query.order)[: len(values) - values.null_count])
-
-
-def _aggregated(table: Table, query: TableQuery, side: Side) -> Outcome:
-    rows = passing(table, query.filter, side.filter)
-    operation = query.operation
-    keys = {f"group {index}": _keys(table, group).take(rows) for index, group in enumerate(query.groups)}
-    values = rows
-    units = pa.repeat("", len(rows))
-    function = "count"
-    if operation != "count":
-        column = table.column(side.column or query.column)
-        if operation == "distinct":
-            values = column.labels.take(rows)
-            function = "count_distinct"
-        elif column.kind != "number":
-            raise InputError(say("sheets.not_a_measure", column=column.name))
-        else:
-            values = column.values.take(rows)
-            units = _units(table, column).take(rows)
-            function = _AGGREGATES[operation]
-
-    data = pa.table({**keys, "unit": units, "value": values}).filter(values.is_valid())
-    if function == "list":  # A median is read from the middle of a sorted list.
-        data = data.sort_by("value")
-    aggregates = [("value", function), ([], "count_all")]
-    grouped = data.group_by([*keys, "unit"], use_threads=False).aggregate(aggregates)
-    results = zip(
-        grouped[f"value_{function}"], grouped["count_all"].to_pylist(), grouped["unit"].to_pylist(), strict=True
-    )
-    figures = []
-    for index, (value, count, unit) in enumerate(results):
-        labels = [grouped[key][index].as_py() for key in keys]
-        figures.append(Figure(group=labels, value=_value(operation, value, count), unit=str(unit)))
-    if not figures and not keys:
-        figures.append(Figure(group=[], value=Decimal(0) if operation in ("count", "distinct") else None))
-    return Outcome(rows, figures)
-
-
-def _value(operation: str, value: Any, count: int) -> Decimal:
-    if operation == "median":
-        return Decimal(value[(count - 1) // 2].as_py() + value[count // 2].as_py()) / 2
-    return Decimal(value.as_py()) / count if operation == "average" else Decimal(value.as_py())
-
-
-def _units(table: Table, column: Column) -> pa.Array:
-    """Returns each row's unit, from its cell or from a currency column, so that a sum never mixes currencies."""
-    currency_columns = (
-        sibling
-        for sibling in table.columns
-        if sibling.kind == "text" and "currency" in vocabulary.meanings_in(sibling.name)
-    )
-    currency = next(currency_columns, None) if not column.units and vocabulary.is_a("money", column.name) else None
-    if currency and not any(name in column.name.lower() for name in currency.distinct):
-        return currency.labels.fill_null("")
-    return column.unit_labels if len(column.units) > 1 else pa.repeat(column.unit, len(column.cells))
-
-
-def _keys(table: Table, group: Group) -> pa.Array:
-    """Returns the label of the group that each row falls in."""
-    column = table.column(group.column)
-    if column.kind != "date" or (group.period is None and "day" not in column.date_parts):
-        return column.labels.fill_null(BLANK)
-    days = column.values.dictionary_encode()
-    if "year" in column.date_parts:
-        form = _PERIODS.get(group.period, "")
-        year = "%Y "
+        amount = _amount(statement, table, query, column)
     else:
-        form = "%m" if group.period == "month" else ""
-        year = ""
-    # `strftime` has no code for a quarter, so an empty form stands for one.
-    names = [day.strftime(form or f"{year}Q{(day.month + 2) // 3}") for day in days.dictionary.to_pylist()]
-    return pa.array(names, pa.string()).take(days.indices).fill_null(BLANK)
+        amount = _Amount(statement.cells(column, "value" if column.kind == "date" else "label"))
+    value = f"{amount.value} / nullif({amount.divisor}, 0)" if amount.divisor else amount.value
+    direction = "DESC" if query.order == "descending" else "ASC"
+    last = f"SELECT amount FROM known ORDER BY amount {direction} LIMIT {int(query.limit or table.size)}"
+    ranked = statement.run(
+        f"WITH known AS MATERIALIZED (SELECT n, {value} AS amount, {amount.unit} AS unit FROM sheet"
+        f" WHERE {passing} AND {value} IS NOT NULL)"
+        f" SELECT n, (SELECT [min(unit), max(unit)] FROM known) AS units FROM known"
+        f" WHERE amount IN ({last}) ORDER BY amount {direction}, n"
+    )
+    _check_one_unit(ranked["units"][0].as_py() if len(ranked) else [])
+    return ranked["n"].combine_chunks()
+
+
+def _on_either_side(query: TableQuery) -> Filter | None:
+    if not query.comparison:
+        return None
+    first, second = query.comparison.first.filter, query.comparison.second.filter
+    if query.comparison.kind == "share":
+        return first
+    return Filter(op="or", parts=[first, second]) if first and second else None
+
+
+def _amount(statement: Statement, table: Table, query: TableQuery, column: Column) -> _Amount:
+    times, per = (table.column(name) if name else None for name in (query.times, query.per))
+    for used in filter(None, [column, times, per]):
+        if used.kind != "number":
+            raise InputError(say("sheets.not_a_measure", column=used.name))
+    value, priced, above, below = statement.cells(column, "value"), column, 1, 1
+    if times:
+        value = f"{value} * {statement.cells(times, 'value')}"
+        priced, factor = (times, column) if times.is_money and not column.is_money else (column, times)
+        _check_one_unit(factor.profile.units)
+        below = _IN_A_WHOLE.get(factor.unit, 1)
+    if not per:
+        return _Amount(value, statement.unit(priced), "", (above, below))
+    _check_one_unit(per.profile.units)
+    if per.unit == priced.unit != "":
+        return _Amount(value, "''", statement.cells(per, "value"), (above, below))
+    return _Amount(value, statement.unit(priced), statement.cells(per, "value"), (_IN_A_WHOLE.get(per.unit, 1), below))
+
+
+def _aggregated(table: Table, query: TableQuery, side: Side) -> list[Figure]:
+    statement = Statement(table)
+    if query.operation == "count":
+        amount = _Amount("n")
+    elif query.operation == "distinct":
+        amount = _Amount(statement.cells(table.column(side.column or query.column), "label"))
+    else:
+        amount = _amount(statement, table, query, table.column(side.column or query.column))
+    value, (above, below) = amount.value, _AGGREGATES[query.operation]
+    if amount.divisor and query.operation == "sum":
+        below = "sum(divisor)"
+    elif amount.divisor:
+        value = f"{value} / nullif({amount.divisor}, 0)"
+    groups = "".join(f"{statement.group(group)} AS group{n}, " for n, group in enumerate(query.groups))
+    names = "".join(f"group{n}, " for n in range(len(query.groups)))
+    results = statement.run(
+        f"SELECT {names}unit, {above} AS above, {below} AS below FROM ("
+        f"SELECT {groups}{amount.unit} AS unit, {value} AS amount, {amount.divisor or 1} AS divisor FROM sheet"
+        f" WHERE {statement.passing(query.filter, side.filter)}"
+        f") WHERE amount IS NOT NULL AND divisor IS NOT NULL GROUP BY {names}unit"
+    )
+    figures = [_figure(list(result.values()), amount.scale) for result in results.to_pylist()]
+    if figures or query.groups:
+        return figures
+    return [Figure(group=[], value=Decimal(0) if query.operation in ("count", "distinct") else None)]
+
+
+def _figure(result: list[Any], scale: tuple[int, int]) -> Figure:
+    *labels, unit, above, below = result
+    exact = Decimal(f"{above:.15g}") if isinstance(above, float) else Decimal(above)
+    return Figure(group=labels, value=exact * scale[0] / (below * scale[1]) if below else None, unit=unit)
 
 
 def _compared(table: Table, query: TableQuery) -> Outcome:
@@ -142,12 +152,11 @@ def _compared(table: Table, query: TableQuery) -> Outcome:
     of_all = is_share and comparison.first == comparison.second
     first = _aggregated(table, query, comparison.first)
     second = _aggregated(table, query.model_copy(update={"groups": []}) if of_all else query, comparison.second)
-    units = sorted({figure.unit for figure in first.figures + second.figures if figure.value})
-    if len(units) > 1:
-        raise AmbiguousError("”, “".join(units[:2]), "unit")
+    units = [figure.unit for figure in first + second if figure.value]
+    _check_one_unit(units)
 
-    first_values = {tuple(figure.group): figure.value for figure in first.figures}
-    second_values = {tuple(figure.group): figure.value for figure in second.figures}
+    first_values = {tuple(figure.group): figure.value for figure in first}
+    second_values = {tuple(figure.group): figure.value for figure in second}
     groups = first_values if of_all else {**second_values, **first_values}
     absent = Decimal(0) if query.operation in ("count", "distinct", "sum") else None
     figures = []
@@ -155,9 +164,25 @@ def _compared(table: Table, query: TableQuery) -> Outcome:
         pair = (first_values.get(group), second_values.get(() if of_all else group))
         first_value, second_value = (absent if value is None else value for value in pair)
         result = _share_or_difference(first_value, second_value, is_share=is_share)
-        figures.append(Figure(group=list(group), value=result, unit="%" if is_share else "".join(units)))
-    rows = first.rows if is_share else pc.unique(pa.concat_arrays([first.rows, second.rows])).sort()
-    return Outcome(rows, figures, [] if query.groups else [first.figures[0], second.figures[0]])
+        figures.append(Figure(group=list(group), value=result, unit="%" if is_share else "".join(units[:1])))
+    return Outcome(figures, [] if query.groups else [first[0], second[0]])
+
+
+def _check_one_unit(units: list[str]) -> None:
+    if len(set(units)) > 1:
+        raise AmbiguousError("”, “".join(sorted(set(units))[:2]), "unit")
+
+
+def _is_within(figure: Figure, bounds: GroupFilter) -> bool:
+    if figure.value is None or BLANK in figure.group:
+        return False
+    is_above = (
+        bounds.low is None or figure.value > bounds.low or (figure.value == bounds.low and not bounds.excludes_low)
+    )
+    is_below = (
+        bounds.high is None or figure.value < bounds.high or (figure.value == bounds.high and not bounds.excludes_high)
+    )
+    return is_above and is_below
 
 
 def _share_or_difference(first: Decimal | None, second: Decimal | None, *, is_share: bool) -> Decimal | None:

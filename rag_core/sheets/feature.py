@@ -10,18 +10,20 @@ from rag_core.messages import Language, listed, say
 from rag_core.quoting.drafts import Draft, own_words
 from rag_core.schemas import TableQuery
 from rag_core.search.evidence import Evidence
-from rag_core.sheets.executing import execute
-from rag_core.sheets.fitting import LEAST_FIT, LONGEST_QUESTION, MOST_TRIED, Fit, fit_of, tidied
-from rag_core.sheets.loading import Table, holding, holds_any, sheets_in, tables_of
-from rag_core.sheets.outcomes import failure_of, query, with_assumptions
+from rag_core.sheets.executing import rows_of
+from rag_core.sheets.fitting import LONGEST_QUESTION, Fit, fit_of, tidied
+from rag_core.sheets.loading import holding, holds_any, sheets_in, tables_of
+from rag_core.sheets.outcomes import answer_to, by_result, query
 from rag_core.sheets.overview import overview
-from rag_core.sheets.planning.planner import plan
+from rag_core.sheets.planning.doubts import is_exact
+from rag_core.sheets.planning.links import OPERATIONS
+from rag_core.sheets.planning.ranking import rank, shipped
+from rag_core.sheets.tables import Table
 from rag_core.sheets.tool import QueryCall
 from rag_core.storage.records import StoredPassage
 from rag_core.text.word_classes import without_greeting
 
 TOOLS: list[type[ModelTool]] = [QueryCall]
-_MOST_ANSWERED = 6
 _MOST_SUMMARISED = 10
 _BEST_HITS = 2
 
@@ -51,7 +53,8 @@ class FigureRequest(Request):
         best = evidence.sentences[0].unit
         if best.kind.endswith("row") and _is_in_a_sheet(best.passage, evidence):
             return False
-        is_plainly_asked = any(planned.query and planned.asks_for_a_figure for planned in self.fit.plans[:1])
+        reading = self.fit.ranking.best
+        is_plainly_asked = reading and is_exact(reading) and self.fit.asks_for_a_figure
         return evidence.certainty == "sure" or (evidence.certainty == "unsure" and not is_plainly_asked)
 
 
@@ -81,23 +84,11 @@ def answer(request: FigureRequest | GivenQuery, evidence: Evidence, corpus: Corp
 
 
 def figures(fit: Fit, corpus: Corpus, language: Language) -> Draft:
-    """Gives the figure from each table that fits, or why there is none."""
-    if not fit.plans:
+    if not fit.ranking.readings:
         return own_words(say("sheets.question_too_long", language, most=LONGEST_QUESTION), refused=True)
-    if fit.plans[0].query is None:
-        draft = failure_of(fit.plans[0], fit.words, language)
-    else:
-        drafts = [with_assumptions(corpus, planned, fit.words, language) for planned in fit.plans[:_MOST_ANSWERED]]
-        draft = replace(
-            next((draft for draft in drafts if not draft.refused), drafts[0]),
-            lines=[line for draft in drafts for line in draft.lines],
-            notices=[notice for draft in drafts for notice in draft.notices],
-        )
-    if len(fit.plans) > _MOST_ANSWERED:
-        draft = draft.with_notice("documents_skipped", say("sheets.more_tables", count=_MOST_ANSWERED))
-    total = len(sheets_in(corpus.documents))
-    if fit.tables_tried == MOST_TRIED and total > MOST_TRIED:
-        draft = draft.with_notice("documents_skipped", say("sheets.tried", count=MOST_TRIED, total=total))
+    draft = answer_to(fit, corpus, language)
+    if fit.shapes_untried:
+        return draft.with_notice("documents_skipped", say("sheets.tried", count=fit.shapes_untried))
     return draft
 
 
@@ -129,20 +120,25 @@ def _from_a_document(request: Request, passage: StoredPassage, corpus: Corpus) -
     """Computes a figure from a table within a document, but only if the question is wholly in that table's terms."""
     question = request.question
     table = holding(corpus, passage)
-    if not table or len(table.rows) < 2 or len(question.text) > LONGEST_QUESTION:
+    if not table or table.size < 2 or len(question.text) > LONGEST_QUESTION:
+        return None
+    ranking = rank(tidied(question.text), [table], None)
+    if not (ranking.best and is_exact(ranking.best) and ranking.best.linking.of_kind(*OPERATIONS)):
         return None
     try:
-        planned = plan(tidied(question.text), table, None)
-        asked = planned.query
-        if not (asked and planned.asks_for_a_figure and planned.fit >= LEAST_FIT) or planned.assumed:
-            return None
-        states_its_total = table.left_out and asked.operation == "sum" and not asked.groups
-        if states_its_total or len(execute(table, asked).rows) < (1 if asked.limit else 2):
+        reading, chance = by_result(ranking)[0]
+        asked = reading.query
+        states_its_total = table.origins[0].profile.left_out and asked.operation == "sum" and not asked.groups
+        if (
+            chance < shipped().least_to_be_sure
+            or states_its_total
+            or len(rows_of(table, asked)) < (1 if asked.limit else 2)
+        ):
             return None
         draft = query(corpus, table, asked, question.language).draft
     except InputError:
         return None
-    return None if draft.refused else draft
+    return draft if draft.certainty == "sure" else None
 
 
 def _is_in_a_sheet(passage: StoredPassage, evidence: Evidence) -> bool:

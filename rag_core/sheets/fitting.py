@@ -1,23 +1,28 @@
-"""Finds the tables that a question fits, and the query that it puts to each. Nothing is computed here."""
+"""Finds the tables that a question may be about, and ranks its readings. Nothing is computed here."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rag_core.library.corpus import Corpus
+from rag_core.schemas import Group
 from rag_core.search.candidates import look_up
-from rag_core.sheets import vocabulary
-from rag_core.sheets.cells import AmbiguousError
-from rag_core.sheets.loading import PlacedSheet, Table, holds_any, sheets_in, tables_of
-from rag_core.sheets.planning.planner import Planned, plan
-from rag_core.sheets.planning.tokens import TwoReadingsError
-from rag_core.text.language import language_of, question_language
+from rag_core.sheets.combining import by_month, joined
+from rag_core.sheets.describing import as_question
+from rag_core.sheets.loading import PlacedSheet, by_shape, holds_any, sheets_in, tables_of
+from rag_core.sheets.planning.doubts import is_exact
+from rag_core.sheets.planning.links import OPERATIONS, Reading
+from rag_core.sheets.planning.ranking import Ranked, Ranking, rank
+from rag_core.sheets.tables import Table
+from rag_core.text import vocabulary
+from rag_core.text.language import question_language
 from rag_core.text.normalising import one_line, plain_forms
 from rag_core.text.terms import terms
 
 MOST_TRIED = 12
-LEAST_FIT = 0.7
 LONGEST_QUESTION = 300
+CHOSEN = " → "
+"""A question may be followed by this and one of its readings in words. That is what a reading's button asks."""
 _MOST_EARLIER = 5
 _OF_A_RULE = re.compile(
     r"(?i)\b(?:can|may|must|should) (?:i|we)\b(?! (?:see|know|(?:get|have) (?:the|a) ))"
@@ -31,95 +36,92 @@ _OF_A_RULE = re.compile(
 class Fit:
     words: str
     """The question as the planner read it."""
-    plans: list[Planned]
-    """There are several plans where sheets are alike, and none if the question is too long to read."""
-    is_firm: bool = False
-    """The question is so plainly about the table that no passage need be weighed against it."""
-    tables_tried: int = 0
+    ranking: Ranking
+    is_only_sheets: bool
+    is_chosen: bool = False
+    """The asker has picked the reading."""
+    shapes_untried: int = 0
+
+    @property
+    def asks_for_a_figure(self) -> bool:
+        return any(one.reading.linking.of_kind(*OPERATIONS) for one in self.ranking.readings[:1])
+
+    @property
+    def is_firm(self) -> bool:
+        """Whether the question is so plainly about the table that no passage need be weighed against it."""
+        best = self.ranking.best
+        if not best or self.is_chosen:
+            return self.is_chosen or (self.is_only_sheets and not self.ranking.readings)
+        is_particular = self.asks_for_a_figure and bool(best.query.filter or best.query.groups or best.query.comparison)
+        return is_exact(best) and (self.is_only_sheets or bool(best.follows) or is_particular)
 
 
 def fit_of(question: str, earlier: Sequence[str], corpus: Corpus) -> Fit | None:
-    """Returns the best plans for a question, or None if it asks for no figure or look-up from any sheet in scope."""
+    """Gives None if the question asks for no figure or look-up from any sheet in scope."""
     is_only_sheets = all(document.sheets for document in corpus.documents)
     if not is_only_sheets and _OF_A_RULE.search(question):
         return None
-    sheets = _likely(" ".join([*earlier[-1:], question]), corpus)
-    tables = [table for table in tables_of(corpus, sheets) if table.rows]
-    if len(question) > LONGEST_QUESTION:
-        return Fit(question, []) if is_only_sheets and tables else None
-    last: Planned | None = None
+    shapes = by_shape(sheets_in(corpus.documents))
+    likely = _likely(" ".join([*earlier[-1:], question]), shapes, corpus)
+    tables = tables_for(likely, corpus)
+    if len(question.partition(CHOSEN)[0]) > LONGEST_QUESTION:
+        return Fit(question, Ranking([], 1), is_only_sheets) if is_only_sheets and tables else None
+    last: Reading | None = None
     for turn in earlier[-_MOST_EARLIER:]:
-        if len(turn) <= LONGEST_QUESTION:
-            last = next((planned for planned in _best(tidied(turn), tables, corpus, last) if planned.query), None)
-    words = tidied(question)
-    best = _best(words, tables, corpus, last)
-    if not best or not _fits(best[0], is_only_sheets=is_only_sheets, has_rivals=len(tables) > 1):
-        return None
-    first = best[0]
-    if first.query is None:
-        return Fit(words, [first], tables_tried=len(sheets))
-    if earlier and first.points_back and not first.follows:  # No earlier query picked the rows of "those".
-        return None
-    is_particular = first.asks_for_a_figure and bool(first.query.filter or first.query.groups)
-    return Fit(words, best, is_only_sheets or first.follows or is_particular, len(sheets))
+        if len(turn.partition(CHOSEN)[0]) <= LONGEST_QUESTION:
+            last = _fit(turn, tables, corpus, last).ranking.best
+    fit = replace(
+        _fit(question, tables, corpus, last), is_only_sheets=is_only_sheets, shapes_untried=len(shapes) - len(likely)
+    )
+    return fit if fit.ranking.best or fit.asks_for_a_figure else None
+
+
+def tables_for(shapes: list[list[PlacedSheet]], corpus: Corpus) -> list[Table]:
+    tables = [joined(parts) for sheets in shapes if (parts := tuple(tables_of(corpus, sheets)))]
+    return [view for table in tables if table.size for view in (table, by_month(table)) if view]
 
 
 def tidied(question: str) -> str:
     return one_line(plain_forms(question))
 
 
-def _fits(planned: Planned, *, is_only_sheets: bool, has_rivals: bool) -> bool:
-    if planned.fit < LEAST_FIT and not planned.follows:
-        is_all_there_is = is_only_sheets and planned.asks_for_a_figure and not planned.passed_over
-        if not is_all_there_is or (has_rivals and planned.fit < 0.01):
-            return False
-    if planned.query is None:
-        return planned.asks_for_a_figure and planned.failure is not None
-    return bool(planned.asks_for_a_figure or planned.query.filter or planned.query.groups)
+def in_words(reading: Reading, question: str) -> str:
+    return tidied(as_question(reading.query, question_language(question)))
 
 
-def _likely(question: str, corpus: Corpus) -> list[PlacedSheet]:
-    """Returns the sheets to try: all of them if there are few, or else those that best match the question."""
-    sheets = sheets_in(corpus.documents)
-    if len(sheets) <= MOST_TRIED:
-        return sheets
+def _fit(question: str, tables: list[Table], corpus: Corpus, last: Reading | None) -> Fit:
+    words, _, chosen = tidied(question).partition(CHOSEN)
+    ranking = rank(words, tables, corpus.query_embedder, last)
+    for reading in (variant for one in ranking.readings for variant in (one.reading, by_file(one.reading)) if variant):
+        if chosen and chosen in (in_words(reading, words), f"{in_words(reading, words)} ({reading.table.name})"):
+            return Fit(words, Ranking([Ranked(reading, 1)], 0), is_only_sheets=False, is_chosen=True)
+    return Fit(words, ranking, is_only_sheets=False)
+
+
+def by_file(reading: Reading) -> Reading | None:
+    """Gives the reading with a figure for each file, if it is of joined files and says nothing of them."""
+    files, query = reading.table.file_column, reading.query
+    if not files or query.operation == "list" or query.order or query.having:
+        return None
+    if any(one.link.column is files for one in reading.linking.placed):
+        return None
+    return replace(reading, query=query.model_copy(update={"groups": [Group(column=files.name), *query.groups]}))
+
+
+def _likely(question: str, shapes: list[list[PlacedSheet]], corpus: Corpus) -> list[list[PlacedSheet]]:
+    """Returns the shapes of sheet to try: all of them if there are few, or else those that best match the question."""
+    if len(shapes) <= MOST_TRIED:
+        return shapes
     question_terms = set(terms(question))
     meanings = vocabulary.meanings_in(question)
-    spreadsheets = corpus.only(document.id for document, _ in sheets)
+    spreadsheets = corpus.only(document.id for sheets in shapes for document, _ in sheets)
     hits = [passage for passage, _ in look_up(spreadsheets, question_terms, 50)]
 
-    def score(placed: PlacedSheet) -> float:
-        document, sheet = placed
+    def score(sheets: list[PlacedSheet]) -> float:
+        document, sheet = sheets[0]
         names = [document.source, sheet.name, *sheet.columns]
         alike = sum(bool(meanings & vocabulary.meanings_in(name)) for name in names[:100])
         shared_terms = question_terms & set(terms(" ".join(names)))
-        return len(shared_terms) + int(holds_any(placed, hits)) + min(alike, 3) / 4
+        return len(shared_terms) + any(holds_any(placed, hits) for placed in sheets) + min(alike, 3) / 4
 
-    return sorted(filter(score, sheets), key=score, reverse=True)[:MOST_TRIED]
-
-
-def _best(question: str, tables: list[Table], corpus: Corpus, last: Planned | None) -> list[Planned]:
-    """Gives the plans that fit best. Among equals, one that places every word leads."""
-    embedder = corpus.query_embedder
-    plans = []
-    for table in tables:
-        earlier_query = last.query if last and last.table is table else None
-        try:
-            plans.append(plan(question, table, embedder, earlier_query))
-        except AmbiguousError as error:
-            plans.append(Planned(table, LEAST_FIT, asks_for_a_figure=True, failure=error))
-
-    def rank(planned: Planned) -> float:
-        is_same_language = language_of(planned.table.header.text) == question_language(question)
-        is_placed = bool(planned.query) or isinstance(planned.failure, TwoReadingsError)
-        is_about_table = planned.fit >= LEAST_FIT or planned.follows
-        for_placing = (1.2 if is_placed else 0) + (0.3 if planned.query else 0)
-        if not is_about_table:
-            for_placing *= 0.3
-        for_words = planned.fit + 0.7 * planned.spelt - len(planned.passed_over)
-        return for_words + for_placing + int(planned.follows) + (0.1 if is_same_language else 0)
-
-    plans.sort(key=rank, reverse=True)
-    return [
-        planned for planned in plans if rank(planned) == rank(plans[0]) and bool(planned.query) == bool(plans[0].query)
-    ]
+    return sorted(filter(score, shapes), key=score, reverse=True)[:MOST_TRIED]

@@ -1,47 +1,22 @@
-"""A table, put together again from its passages so that each row can be cited."""
+"""Opens a spreadsheet's stored tables, and the plain tables of other documents."""
 
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from itertools import takewhile
 
-from rag_core.errors import InputError
+import pyarrow as pa
+
 from rag_core.library.corpus import Corpus, DocumentText
-from rag_core.messages import listed, say
-from rag_core.reading.blocks import TOTAL, cells_of
-from rag_core.sheets.columns import Column
-from rag_core.sheets.records import filled_down, records_of
+from rag_core.library.typed_tables import from_passages
+from rag_core.reading.tables.profiles import FOOTER_KEY, TableProfile
+from rag_core.sheets.columns import Column, Form
+from rag_core.sheets.tables import Origin, Table
 from rag_core.storage.records import LiveRevision, Quote, Sheet, StoredPassage
-from rag_core.text.marks import standing
+from rag_core.storage.tables import TableFile
 from rag_core.text.normalising import fold
 
 _FURTHEST = 200
 """Outside a spreadsheet, a table is followed for this many passages to either side."""
-
-
-@dataclass(frozen=True, eq=False)
-class Table:
-    header: Quote
-    rows: list[Quote]
-    columns: list[Column]
-    left_out: int
-    """How many rows are the table's own totals and remarks. With its totals, everything would count twice."""
-    filled_down: list[str]
-    """The names of the columns whose labels were copied into the blank cells below them."""
-    struck: int = 0
-    """How many rows are wholly struck out."""
-
-    @property
-    def name(self) -> str:
-        passage = self.header.passage
-        return ", ".join(filter(None, [passage.source, passage.heading]))
-
-    def column(self, name: str | None) -> Column:
-        for column in self.columns:
-            if fold(column.name) == fold(name or ""):
-                return column
-        names = listed([column.name for column in self.columns], "en", 40)
-        raise InputError(say("sheets.no_column", table=self.name, name=name or "", columns=names))
-
 
 PlacedSheet = tuple[LiveRevision, Sheet]
 
@@ -50,9 +25,22 @@ def sheets_in(documents: list[LiveRevision]) -> list[PlacedSheet]:
     return [(document, Sheet(*stored)) for document in documents for stored in document.sheets or []]
 
 
+def by_shape(sheets: list[PlacedSheet]) -> list[list[PlacedSheet]]:
+    """Groups the sheets that have the same columns, in whatever order."""
+    groups: dict[object, list[PlacedSheet]] = {}
+    for document, sheet in sheets:
+        names = frozenset(map(fold, sheet.columns))
+        is_named = len(names) == len(sheet.columns) and "" not in names and sheet.columns[0] != "Column 1"
+        groups.setdefault(names if is_named else (document.id, sheet.start), []).append((document, sheet))
+    return list(groups.values())
+
+
 def tables_of(corpus: Corpus, sheets: list[PlacedSheet]) -> list[Table]:
-    loaded = (_load(corpus.text_of(document.id), sheet.start, sheet.stop) for document, sheet in sheets)
-    return [table for table in loaded if table]
+    opened = (
+        _opened(corpus.text_of(document.id), corpus.table_file(document, sheet), sheet.start, sheet.stop)
+        for document, sheet in sheets
+    )
+    return [table for table in opened if table]
 
 
 def holds_any(placed: PlacedSheet, passages: list[StoredPassage]) -> bool:
@@ -60,11 +48,16 @@ def holds_any(placed: PlacedSheet, passages: list[StoredPassage]) -> bool:
     return any(passage.revision == document.id and sheet.start <= passage.position < sheet.stop for passage in passages)
 
 
-@lru_cache(maxsize=16)
-def _load(text: DocumentText, start: int, stop: int) -> Table | None:
-    """Loads a table, or returns None if its document was removed. It can be cached, as a revision never changes."""
-    passages = text.passages(start, stop)
-    return _table(passages) if passages else None
+@lru_cache(maxsize=1024)
+def _opened(text: DocumentText, file: TableFile, start: int, stop: int) -> Table | None:
+    """Gives None if the document was removed. A table can be remembered, as a revision never changes."""
+    profile = file.profile()
+    passages = text.passages(start, start + 1 if profile else stop)
+    if not passages:
+        return None
+    if not profile:
+        return _from_text(text, passages, is_outdated=True)
+    return _table(Origin(text, _header(passages[0]), TableProfile.model_validate_json(profile), file.array))
 
 
 def holding(corpus: Corpus, passage: StoredPassage) -> Table | None:
@@ -89,54 +82,31 @@ def holding(corpus: Corpus, passage: StoredPassage) -> Table | None:
     # Rows that go on over a page without their header cannot be told from another table's.
     next_position = whole[-1].position + 1
     goes_on = any(neighbour.position == next_position and neighbour.parts[0].kind == "row" for neighbour in near)
-    return _table(whole) if is_plain and not goes_on and max(len(before), len(after)) < _FURTHEST - 1 else None
+    return (
+        _from_text(corpus.text_of(passage.revision), whole)
+        if is_plain and not goes_on and max(len(before), len(after)) < _FURTHEST - 1
+        else None
+    )
 
 
 def _headers(passage: StoredPassage) -> list[str]:
     return [passage.text[part.start : part.end] for part in passage.parts if part.kind == "header_row"]
 
 
-def _table(passages: list[StoredPassage]) -> Table:
-    header = next(Quote(passages[0], part.start, part.end) for part in passages[0].parts if part.kind == "header_row")
-    quotes: list[Quote] = []
-    texts: list[str] = []
-    by_formula = set()
-    row_parts = ((passage, part) for passage in passages for part in passage.parts if part.kind == "row")
-    for passage, part in row_parts:
-        quote = Quote(passage, part.start, part.end)
-        if part.is_overflow:
-            texts[-1] += f" {quote.text}"
-            continue
-        if part.callout == TOTAL:
-            by_formula.add(len(quotes))
-        quotes.append(quote)
-        texts.append(quote.text)
-
-    names = _unique_names(cells_of(header.text))
-    width = len(names)
-    rows = [(cells_of(standing(text)) + [""] * width)[:width] for text in texts]
-    struck = {index for index, row in enumerate(rows) if not any(row) and "~~" in texts[index]}
-    records = [index for index in records_of(rows, by_formula) if index not in struck]
-    grid = [[rows[index][position] for index in records] for position in range(width)]
-
-    filled_names = []
-    for position, name in enumerate(names):
-        filled_cells = filled_down(grid[position])
-        if not filled_cells:
-            break
-        grid[position] = filled_cells
-        filled_names.append(name)
-
-    columns = [Column(name, cells, grid) for name, cells in zip(names, grid, strict=True)]
-    left_out = len(rows) - len(records) - len(struck)
-    return Table(header, [quotes[index] for index in records], columns, left_out, filled_names, len(struck))
+def _header(passage: StoredPassage) -> Quote:
+    return next(Quote(passage, part.start, part.end) for part in passage.parts if part.kind == "header_row")
 
 
-def _unique_names(names: list[str]) -> list[str]:
-    """Adds the column's number to each empty or repeated name, because a query refers to columns by name."""
-    seen: set[str] = set()
-    unique = []
-    for number, name in enumerate(names, 1):
-        unique.append(name if name and fold(name) not in seen else f"{name} ({number})".strip())
-        seen.add(fold(name))
-    return unique
+def _from_text(text: DocumentText, passages: list[StoredPassage], *, is_outdated: bool = False) -> Table:
+    cells = from_passages(passages, passages[0].position)
+    profile = TableProfile.model_validate_json(cells.schema.metadata[FOOTER_KEY])
+    return _table(Origin(text, _header(passages[0]), profile, lambda name: cells[name].combine_chunks(), is_outdated))
+
+
+def _table(origin: Origin) -> Table:
+    columns = [Column(profile, partial(_read, origin.array, x)) for x, profile in enumerate(origin.profile.columns)]
+    return Table(columns, [origin])
+
+
+def _read(array: Callable[[str], pa.Array], x: int, form: Form) -> pa.Array:
+    return array(f"{form} {x}")

@@ -7,12 +7,24 @@ from rag_core.library.corpus import Corpus
 from rag_core.messages import say
 from rag_core.schemas import Computation
 from rag_core.sheets import loading
-from rag_core.sheets.executing import execute
-from rag_core.sheets.loading import Table
+from rag_core.sheets.combining import by_month, joined
+from rag_core.sheets.describing import filter_in_words
+from rag_core.sheets.executing import rows_of
+from rag_core.sheets.tables import Table
 
 
-def table_of(passage_id: str, corpus: Corpus) -> Table:
-    """Gives the table that a passage is part of, while its document is readable and has not been replaced."""
+def table_of(table_id: str, corpus: Corpus) -> Table:
+    """Gives the table with a `Table.id`, while all its documents are readable and none has been replaced."""
+    parts = tuple(
+        _holding(passage_id, corpus) for passage_id in dict.fromkeys(table_id.removesuffix("/months").split("+"))
+    )
+    table = by_month(joined(parts)) if table_id.endswith("/months") else joined(parts)
+    if not table:
+        raise InputError(say("sheets.not_a_table"))
+    return table
+
+
+def _holding(passage_id: str, corpus: Corpus) -> Table:
     ids = [int(passage_id[1:])] if re.fullmatch(r"p[0-9]{1,15}", passage_id) else []
     for passage in corpus.passages(ids):
         sheets = loading.sheets_in([corpus.readable[passage.revision]])
@@ -26,6 +38,18 @@ def table_of(passage_id: str, corpus: Corpus) -> Table:
 def matching_rows(computation: Computation, corpus: Corpus, most: int | None = None) -> list[list[str]]:
     """Returns the header, and then the cells of each row that a computation used."""
     table = table_of(computation.table, corpus)
-    rows = execute(table, computation.query).rows[:most].to_pylist()
-    header = [column.name for column in table.columns]
-    return [header, *([column.cells[row] for column in table.columns] for row in rows)]
+    return [[column.name for column in table.columns], *table.shown(rows_of(table, computation.query)[:most])]
+
+
+def title_of(computation: Computation, corpus: Corpus) -> str:
+    """Names the rows that a computation used, by their sheet and their filter."""
+    origins = table_of(computation.table, corpus).origins
+    passage = origins[0].header.passage
+    names = [
+        passage.source.rpartition("/")[2].rsplit(".", 1)[0],
+        passage.heading if len(origins) == 1 else "and others",
+    ]
+    conditions = filter_in_words(computation.query.filter, "en")
+    for sign, word in {"≠": "not", "≥": "from", "≤": "to", ">": "over", "<": "under"}.items():
+        conditions = conditions.replace(sign, word)
+    return " - ".join(dict.fromkeys(filter(None, [*names, conditions])))

@@ -1,21 +1,31 @@
-"""The tool `query`, and the answer for one table: its figure with what was assumed, or why there is none."""
+"""The tool `query`, and the three answers to a question: a sure figure, a reading of it, or the query's controls."""
 
-from contextlib import suppress
+import re
 from dataclasses import dataclass, replace
 
+from rag_core.errors import InputError
 from rag_core.library.corpus import Corpus
 from rag_core.library.tools import tool
 from rag_core.messages import Language, listed, say
 from rag_core.quoting.drafts import Draft, Line, own_words
-from rag_core.schemas import Certainty, Notice, TableQuery
-from rag_core.sheets.cells import AmbiguousError
-from rag_core.sheets.columns import Column
-from rag_core.sheets.executing import execute
-from rag_core.sheets.figures import computed
-from rag_core.sheets.loading import Table
-from rag_core.sheets.planning.planner import Planned
-from rag_core.sheets.planning.tokens import Token, TwoReadingsError, UnplacedError
+from rag_core.reading.tables.notation import AmbiguousError
+from rag_core.schemas import TableQuery
+from rag_core.sheets.describing import as_question
+from rag_core.sheets.executing import execute, rows_of
+from rag_core.sheets.figures import computation_of, computed
+from rag_core.sheets.fitting import CHOSEN, Fit, by_file, in_words
+from rag_core.sheets.planning.doubts import is_exact, left_out
+from rag_core.sheets.planning.links import Reading
+from rag_core.sheets.planning.ranking import Ranked, Ranking, shipped
+from rag_core.sheets.tables import Table
 from rag_core.storage.records import StoredPassage
+
+_WORTH_OFFERING = 0.01
+_MOST_COMPARED = 5
+_MOST_CHOICES = 3
+_OF_ALL = re.compile(
+    r"(?i)\b(?:all|across|altogether|overall|combined|together|whole)\b|전체|모든|모두|전부|합[쳐친치산]"
+)
 
 
 @dataclass(frozen=True)
@@ -29,73 +39,92 @@ class QueryAnswer:
 
 
 @tool
-def query(corpus: Corpus, table: Table, asked: TableQuery, language: Language) -> QueryAnswer:
+def query(corpus: Corpus, table: Table, asked: TableQuery, language: Language, question: str = "") -> QueryAnswer:
     """Gives the rows or figures for a query, or says which cell could be read in two ways."""
     try:
-        draft = computed(table, asked, language)
+        draft = computed(corpus, table, asked, language, question)
     except AmbiguousError as error:
-        draft = _ambiguous(error, table, language)
+        cause = say(f"sheets.unclear_{error.kind}", language, table=table.name, value=error.value)
+        draft = own_words(say("answers.refusal", language), cause, refused=True)
     return QueryAnswer(table.name, replace(draft, kind="figure"))
 
 
-def with_assumptions(corpus: Corpus, planned: Planned, question: str, language: Language) -> Draft:
-    assert planned.query is not None
-    table, asked = planned.table, planned.query
-    if asked.operation == "sum" and asked.column and not (asked.groups or asked.comparison):
-        with suppress(AmbiguousError):  # `query` meets the same error below, and reports it.
-            asked = _as_look_up(table, asked)
-    draft = query(corpus, table, asked, language).draft
+def by_result(ranking: Ranking) -> list[Ranked]:
+    """Readings that give the same result are no rivals, so their chances are added together."""
+    rivals = [one for one in ranking.readings[:_MOST_COMPARED] if one.chance >= _WORTH_OFFERING]
+    if len(rivals) < 2:
+        return rivals or ranking.readings[:1]
+    merged: dict[object, Ranked] = {}
+    for reading, chance in rivals:
+        result = _result(reading.table, as_look_up(reading.table, reading.query))
+        first, so_far = merged.get(result, (reading, 0))
+        merged[result] = Ranked(first, so_far + chance)
+    return sorted(merged.values(), key=lambda one: -one.chance)
+
+
+def as_look_up(table: Table, asked: TableQuery) -> TableQuery:
+    """Turns a figure over a single row into a look-up, since the "total" of one row is that row's cell."""
+    is_plain = asked.operation in ("sum", "average") and not (
+        asked.groups or asked.comparison or asked.times or asked.per
+    )
+    try:
+        is_one_row = is_plain and asked.filter and len(rows_of(table, asked)) == 1
+    except InputError:  # The query itself meets the same error, and reports it.
+        return asked
+    return TableQuery(operation="list", filter=asked.filter, show=[str(asked.column)]) if is_one_row else asked
+
+
+def answer_to(fit: Fit, corpus: Corpus, language: Language) -> Draft:
+    if not fit.ranking.best:
+        return _controls(fit, language)
+    (reading, chance), *rivals = by_result(fit.ranking)
+    is_sure = fit.is_chosen or (is_exact(reading) and chance >= shipped().least_to_be_sure)
+    others = [] if is_sure else [rival.reading for rival in rivals]
+    # Files of one shape may be versions of one sheet, so they are added together only when that is asked for.
+    if not fit.is_chosen and not _OF_ALL.search(fit.words) and reading.table.file_column:
+        if apart := by_file(reading):
+            reading, others = apart, [reading, *others]
+        elif reading.query.groups and not any(
+            one.link.column is reading.table.file_column for one in reading.linking.placed
+        ):
+            is_sure = False
+    asked = as_look_up(reading.table, reading.query)
+    draft = query(corpus, reading.table, asked, language, fit.words if is_sure and not fit.is_chosen else "").draft
     if draft.refused:
         return draft
-    assumptions = (
-        say("sheets.assumed", language, words=token.text, column=columns[0].name) for token, columns in planned.assumed
-    )
-    choices = [_reworded(question, token, column) for token, columns in planned.assumed for column in columns[1:3]]
-    notices = [*(Notice(code="column_assumed", message=message) for message in assumptions), *draft.notices]
-    aside = [Line(say("sheets.passed_over", language, words=token.text)) for token in planned.passed_over]
-    certainty: Certainty = "unsure" if aside else "sure"
-    return replace(draft, lines=aside + draft.lines, certainty=certainty, notices=notices, choices=choices)
+    draft = replace(draft, choices=[_choice(other, reading, fit.words) for other in others[:_MOST_CHOICES]])
+    if is_sure:
+        return draft
+    lines = [Line(say("sheets.read_as", language, query=as_question(asked, language)))]
+    if left_out(reading):
+        lines.append(
+            Line(say("sheets.passed_over", language, words=", ".join(left_out(reading))), layout="continuation")
+        )
+    return replace(draft, lines=[*lines, *draft.lines], certainty="unsure")
 
 
-def _as_look_up(table: Table, total: TableQuery) -> TableQuery:
-    """Turns a sum over a single row into a look-up, since the "total" of one row is that row's cell."""
-    is_one_row = total.filter and len(execute(table, TableQuery(filter=total.filter)).rows) == 1
-    return TableQuery(operation="list", filter=total.filter, show=[str(total.column)]) if is_one_row else total
+def _result(table: Table, asked: TableQuery) -> object:
+    try:
+        if asked.operation == "list":
+            return table.id, tuple(asked.show), tuple(rows_of(table, asked)[:100].to_pylist())
+        figures = execute(table, asked).figures
+        return tuple(table.origins), tuple((tuple(figure.group), figure.value) for figure in figures)
+    except InputError:
+        return table.id, asked.model_dump_json()
 
 
-def failure_of(planned: Planned, question: str, language: Language) -> Draft:
-    error, table = planned.failure, planned.table
-    if isinstance(error, TwoReadingsError):
-        names = [column.name for column in error.columns[:4]]
-        asking = say("sheets.which", language, table=table.name, words=error.token.text, columns=" / ".join(names))
-        choices = [_reworded(question, error.token, column) for column in error.columns[:4]]
-        return Draft([Line(asking)], "none", choices=choices)
-    if isinstance(error, AmbiguousError):
-        return _ambiguous(error, table, language)
-    assert isinstance(error, UnplacedError)
-    words = " ".join(token.text for token in error.tokens)
+def _choice(reading: Reading, shown: Reading, question: str) -> str:
+    words = in_words(reading, question)
+    is_elsewhere = reading.table.origins != shown.table.origins
+    return f"{question}{CHOSEN}{words} ({reading.table.name})" if is_elsewhere else f"{question}{CHOSEN}{words}"
+
+
+def _controls(fit: Fit, language: Language) -> Draft:
+    """Computes nothing, and hands over the likeliest reading for the asker to finish."""
+    nearest = fit.ranking.readings[0].reading
+    table = nearest.table
     columns = listed([column.name for column in table.columns], language, 40)
-    key = "sheets.unplaced" if error.is_absent else "sheets.not_understood"
-    return own_words(
-        say("answers.refusal", language),
-        say(key, language, table=table.name, words=words, columns=columns),
-        refused=True,
-    )
-
-
-def _reworded(question: str, token: Token, column: Column) -> str:
-    """Rewrites the question so that it names the column.
-
-    The name follows a word such as "total", replaces a word for the column, and goes before a value, bound or time.
-    """
-    before, after = question[: token.start], question[token.end :]
-    if token.kind in ("sum", "average", "median", "top", "bottom", "count", "who"):
-        return f"{before}{token.text} {column.name}{after}"
-    if token.names and not token.values:
-        return f"{before}{column.name}{after}"
-    return f"{before}{column.name} {token.text}{after}"
-
-
-def _ambiguous(error: AmbiguousError, table: Table, language: Language) -> Draft:
-    cause = say(f"sheets.unclear_{error.kind}", language, table=table.name, value=error.value)
-    return own_words(say("answers.refusal", language), cause, refused=True)
+    key = "sheets.unplaced" if left_out(nearest) else "sheets.not_understood"
+    cause = say(key, language, table=table.name, words=", ".join(left_out(nearest)), columns=columns)
+    draft = own_words(say("answers.refusal", language), cause, refused=True)
+    return replace(draft, computation=computation_of(table, nearest.query, []))

@@ -11,6 +11,7 @@ from rag_core.library.parser_processes import call_in_subprocess
 from rag_core.library.tools import ModelTool, ToolOutput, tool
 from rag_core.messages import listed, say
 from rag_core.reading.blocks import table_row
+from rag_core.sheets.combining import joined
 from rag_core.sheets.loading import tables_of
 from rag_core.sheets.sql_sandbox import SqlRows
 from rag_core.sheets.sql_tables import as_arrow, described, table_names
@@ -20,8 +21,6 @@ MOST_SECONDS = 20
 _MOST_ROWS = 200
 _MOST_CHARACTERS = 12_000
 _MOST_TABLES_ON_A_CARD = 12
-_LARGEST_DESCRIBED = 2000
-"""A sheet of more passages than this is slow to load, so its card has only the names of its columns."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ def query(corpus: Corpus, sql: str) -> QueryResult:
     """Gives the rows as one source. Raises `InputError` with the reason if the statement cannot be run."""
     sheets = table_names(corpus.documents)
     mentioned = [name for name in sheets if name.casefold() in sql.replace('""', '"').casefold()]
-    tables = {name: as_arrow(table) for name in mentioned for table in tables_of(corpus, [sheets[name]])}
+    tables = {name: as_arrow(joined(parts)) for name in mentioned if (parts := tuple(tables_of(corpus, sheets[name])))}
     try:
         result: SqlRows | str = call_in_subprocess(
             "rag_core.sheets.sql_sandbox:run", (sql, tables, _MOST_ROWS), MOST_SECONDS
@@ -44,7 +43,7 @@ def query(corpus: Corpus, sql: str) -> QueryResult:
         raise InputError(say("tools.query_too_costly", seconds=MOST_SECONDS)) from None
     if isinstance(result, str):
         raise InputError(say("tools.query_failed", cause=result, names=listed(list(sheets), "en", 30) or "–"))
-    documents = list({sheets[name][0].id: sheets[name][0] for name in result.tables}.values())
+    documents = list({document.id: document for name in result.tables for document, _ in sheets[name]}.values())
     what = say("tools.query_result" if documents else "tools.calculation")
     return QueryResult(sql, [DerivedSource.of(documents, what, _as_table(result), sql)])
 
@@ -75,14 +74,19 @@ class QueryCall(ModelTool):
     def describe(cls, document: LiveRevision, corpus: Corpus) -> str:
         if not document.sheets:
             return ""
-        own = {name: placed for name, placed in table_names(corpus.documents).items() if placed[0] == document}
+        named = table_names(corpus.documents)
+        own = {name: sheets[0] for name, sheets in named.items() if len(sheets) == 1 and sheets[0][0] == document}
         descriptions = []
         for n, (name, placed) in enumerate(own.items()):
-            _, sheet = placed
-            if n >= _MOST_TABLES_ON_A_CARD or sheet.stop - sheet.start > _LARGEST_DESCRIBED:
-                descriptions.append(f'Table "{name}": {listed(sheet.columns, "en", 40)}. DESCRIBE gives the types.')
+            if n >= _MOST_TABLES_ON_A_CARD:
+                descriptions.append(f'Table "{name}": {listed(placed[1].columns, "en", 40)}. DESCRIBE gives the types.')
             else:
                 descriptions += [described(name, table) for table in tables_of(corpus, [placed])]
+        descriptions += [
+            f'Table "{name}" joins all {len(sheets)} tables with these columns. Its first column names their files.'
+            for name, sheets in named.items()
+            if len(sheets) > 1 and any(placed in sheets for placed in own.values())
+        ]
         return "\n".join(descriptions)
 
     def in_words(self) -> str:

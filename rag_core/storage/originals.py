@@ -6,6 +6,7 @@ import re
 from rag_core.errors import StorageError, cause_of
 from rag_core.messages import say
 from rag_core.storage.files import Files
+from rag_core.storage.tables import delete_tables
 
 ORIGINALS = "originals"
 _OURS = re.compile(rf"{ORIGINALS}/([0-9a-f]{{64}}[^/]*)")
@@ -48,7 +49,8 @@ class Originals:
         return {match[1] for name in self._files.names(ORIGINALS) if (match := _OURS.fullmatch(name))}
 
     def delete(self, digests: set[str]) -> None:
-        """Deletes these originals and every half-written one, so the caller must hold the writer's lock."""
+        """Deletes these originals, their tables and every half-written file. The caller holds the writer's lock."""
+        delete_tables(self._files, digests)
         for name in self.stored():
             if name in digests or name.endswith(".partial"):
                 self._files.delete(f"{ORIGINALS}/{name}")

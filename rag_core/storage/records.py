@@ -243,3 +243,5 @@ class Parsed:
     sheets: list[Sheet]
     report: ReadingReport = field(default_factory=ReadingReport)
     details: dict[str, str | int] = field(default_factory=dict)
+    tables: dict[int, bytes] = field(default_factory=dict)
+    """Each sheet's typed cells as a Parquet file, by the position of its first passage."""

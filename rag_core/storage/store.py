@@ -25,6 +25,7 @@ from rag_core.storage.scratch import clear_scratch, finish_swap
 from rag_core.storage.shared_values import SharedValues
 from rag_core.storage.sqlite import CATALOG, Sqlite
 from rag_core.storage.synced_folders import Folders
+from rag_core.storage.tables import TABLES
 from rag_core.storage.unused_originals import UnusedOriginals
 
 if TYPE_CHECKING:
@@ -107,9 +108,9 @@ def _keep_private(folder: Path, *, has_files: bool) -> None:
     """Closes the library's parts to other users. The folder itself is left alone, since it may hold other things."""
     if has_files:
         with suppress(OSError):  # A library in a read-only folder, or in another owner's, must still open.
-            for name in (ORIGINALS, "index"):
+            for name in (ORIGINALS, TABLES, "index"):
                 (folder / name).mkdir(mode=0o700, exist_ok=True)
-    for name in (CATALOG, f"{CATALOG}-wal", f"{CATALOG}-shm", ORIGINALS, "index"):
+    for name in (CATALOG, f"{CATALOG}-wal", f"{CATALOG}-shm", ORIGINALS, TABLES, "index"):
         with suppress(OSError):
             mode = stat.S_IMODE((folder / name).stat().st_mode)
             if mode & 0o077:

@@ -60,11 +60,16 @@ def test_a_computed_answer_has_its_chart_rows_and_controls(visit, serve, add):
     add({"trips.csv": "Origin,Destination,Fare\nAyr,Ely,5\nEly,Ayr,7\nAyr,Rye,9\n"})
     page = visit(serve())
     ask(page, "What is the total fare for Ayr?")
-    page.locator(".fn-choices").get_by_role("button", name="Origin").click()
+    expect(page.locator(".fn-answer").last).to_contain_text("I read this as")
+    page.locator(".fn-choices").get_by_role("button", name="= Ayr").first.click()
+    expect(page.locator(".fn-answer")).to_have_count(2)
+    expect(page.locator(".fn-answer").last).not_to_contain_text("I read this as")
+    ask(page, "What is the total fare with origin Ayr?")
     expect(page.locator(".fn-answer").last).to_contain_text("Total of Fare: 14.")
     page.get_by_text("Matching rows", exact=True).click()
     with page.expect_download() as download:
         page.get_by_role("link", name="All of them as CSV").click()
+    assert download.value.suggested_filename == "trips-Origin-Ayr.csv"
     assert download.value.path().read_text("utf-8-sig").split() == ["Origin,Destination,Fare", "Ayr,Ely,5", "Ayr,Rye,9"]
     page.get_by_text("Change the query").click()
     expect(page.get_by_role("button", name="Compute")).to_be_in_viewport()

@@ -1,4 +1,4 @@
-"""The executor against a plain loop, on seeded tables and queries."""
+"""The engine against a plain loop, on seeded tables and queries."""
 
 import random
 import statistics
@@ -9,10 +9,11 @@ from decimal import Decimal
 import pytest
 
 from rag_core.errors import InputError
-from rag_core.schemas import Comparison, Filter, Group, Side, TableQuery
+from rag_core.reading.tables.columns import typed_column
+from rag_core.schemas import Comparison, Filter, Group, GroupFilter, Side, TableQuery
 from rag_core.sheets.columns import Column
-from rag_core.sheets.executing import execute
-from rag_core.sheets.loading import Table
+from rag_core.sheets.executing import execute, rows_of
+from rag_core.sheets.tables import Table
 
 PLACES = ["North", "South", "O'Hare; DROP", "서울", None]
 LOOPS = {"sum": sum, "average": statistics.mean, "median": statistics.median, "highest": max, "lowest": min}
@@ -28,15 +29,16 @@ def some_rows(chance):
             "Place": chance.choice(PLACES[: 4 + bool(n)]),
             "Day": some_day(chance) if n < 3 or chance.random() < 0.9 else None,
             "Amount": Decimal(chance.randrange(-500, 9000)) / 100 if n < 3 or chance.random() < 0.9 else None,
+            "Weight": Decimal(chance.randrange(1, 900)) / 10,
         }
         for n in range(chance.randrange(5, 60))
     ]
 
 
 def as_table(rows):
-    grid = [["" if row[name] is None else str(row[name]) for row in rows] for name in rows[0]]
-    columns = [Column(name, cells, grid) for name, cells in zip(rows[0], grid, strict=True)]
-    return Table(None, [None] * len(rows), columns, 0, [])
+    cells = [["" if cell is None else str(cell) for cell in row.values()] for row in rows]
+    typed = [typed_column(name, list(column)) for name, column in zip(rows[0], zip(*cells, strict=True), strict=True)]
+    return Table([Column(profile, arrays.__getitem__) for profile, arrays in typed], [])
 
 
 def some_filter(chance, depth=2):
@@ -104,9 +106,26 @@ def test_it_agrees_with_a_plain_loop(seed):
             pytest.approx(Decimal(100 * sum(bool(is_part(row)) for row in kept)) / len(kept)) if kept else None
         )
 
+        priced = [row for row in kept if row["Amount"] is not None]
+        if priced:
+            amount = TableQuery(operation="sum", column="Amount", filter=test)
+            [product], [ratio] = (
+                execute(table, amount.model_copy(update={by: "Weight"})).figures for by in ("times", "per")
+            )
+            assert product.value == sum(row["Amount"] * row["Weight"] for row in priced)
+            assert ratio.value == pytest.approx(
+                sum(row["Amount"] for row in priced) / sum(row["Weight"] for row in priced)
+            )
+
+        busy = TableQuery(filter=test, groups=[Group(column="Place")], having=GroupFilter(low=3, excludes_low=True))
+        counts = by_loop(kept, "count", "Place")
+        assert {tuple(figure.group) for figure in execute(table, busy).figures} == {
+            place for place, count in counts.items() if count > 3 and place != ("–",)
+        }
+
         top = TableQuery(operation="list", column="Amount", filter=test, order="descending", limit=3)
         amounts = sorted((row["Amount"] for row in kept if row["Amount"] is not None), reverse=True)
-        listed = [rows[n]["Amount"] for n in execute(table, top).rows.to_pylist()]
+        listed = [rows[n]["Amount"] for n in rows_of(table, top).to_pylist()]
         assert listed == [amount for amount in amounts if amount >= amounts[:3][-1]]
 
 

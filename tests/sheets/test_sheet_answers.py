@@ -1,4 +1,5 @@
 import random
+import re
 from collections import Counter, namedtuple
 from datetime import date, timedelta
 from decimal import Decimal
@@ -8,7 +9,7 @@ import pytest
 from rag_core import Assistant, Library, Settings
 from rag_core.errors import InputError
 from rag_core.schemas import TableQuery
-from rag_core.sheets.matching_rows import matching_rows
+from rag_core.sheets.matching_rows import matching_rows, title_of
 from rag_core.text.normalising import as_csv
 from tests.answering.checks import assert_accounted_for
 from tests.files import workbook
@@ -61,11 +62,14 @@ def by(rows, group, field=None):
 
 
 def figures(answer):
+    """Gives the figures as the text states them."""
     said = [sentence for sentence in answer.sentences if sentence.support == "computed"]
     if said[0].layout == "row":
         cells = (each.text.strip("| ").split(" | ") for each in said if each.layout == "row")
         return {name: Decimal(figure.replace(",", "").strip("₩")) for name, figure in cells}
-    return Decimal(said[0].text.rpartition(": ")[2].strip(".≈₩$").replace(",", ""))
+    counted = re.search(r"([\d,]+)\w입니다|^(?:There are )?([\d,]+) ", said[0].text)
+    stated = counted[counted.lastindex] if counted else said[0].text.rpartition(": ")[2]
+    return Decimal(stated.strip(".≈₩$").replace(",", ""))
 
 
 @pytest.fixture(scope="module")
@@ -120,6 +124,8 @@ QUESTIONS = {
     "What is the highest amount?": max(o.amount for o in ORDERS),
     "Which region has the highest total amount?": dict([TOP_REGION]),
     "Which orders are late?": 23,
+    "total of quantity times amount": sum(o.quantity * o.amount for o in ORDERS),
+    "total amount divided by total quantity": round(total(ORDERS, "amount") / total(ORDERS, "quantity"), 2),
     "직원은 모두 몇 명인가요?": 90,
     "개발 부서 직원은 몇 명이야?": count(STAFF, lambda s: s.team == "개발"),
     "서울에 있는 영업 직원 수는?": count(STAFF, lambda s: (s.city, s.team) == ("서울", "영업")),
@@ -144,7 +150,10 @@ def test_exact_results(office, question):
 def test_the_filter_is_shown_and_exactly_those_rows_are_cited(office):
     answer = office.ask("How many orders are late?")
     assert "Filter: Status = Late." in answer.answer and "All 137 rows" in answer.answer
-    rows = [row for citation in answer.citations for row in citation.quote.split("\n")]
+    assert answer.answer.startswith("23 orders are late.") and answer.certainty == "sure"
+    assert title_of(answer.computation, office.library.corpus()).endswith("Status = Late")
+    [citation] = answer.citations
+    _, *rows = citation.quote.split("\n")
     assert [int(row.split("|")[1]) for row in rows] == [1000 + n for n in sorted(LATE)]
     assert [notice.code for notice in answer.notices] == ["rows_left_out"]
 
@@ -159,22 +168,32 @@ def test_a_follow_up_changes_the_filter(office):
     )
 
 
-@pytest.mark.parametrize("question", ["How many late orders were damaged?", "How many damaged orders does Crane have?"])
-def test_a_condition_that_has_no_column_is_never_dropped(office, question):
+@pytest.mark.parametrize(
+    ("question", "word"),
+    [
+        ("How many late orders were damaged?", "damaged"),
+        ("How many damaged orders does Crane have?", "damaged"),
+        ("How many orders were faxed in by Crane?", "faxed"),
+        ("cost per hire for each region", "hire"),
+    ],
+)
+def test_a_word_that_has_no_place_is_never_dropped_in_silence(office, question, word):
     answer = office.ask(question)
-    assert answer.refused and "no column or value for “damaged”" in answer.answer and ", ".join(HEADER) in answer.answer
+    assert answer.certainty != "sure" and (word in answer.answer or not answer.computation)
 
 
-def test_a_verb_that_has_no_column_makes_the_figure_unsure(office):
-    answer = office.ask("How many orders were faxed in by Crane?")
-    assert answer.certainty == "unsure" and answer.answer.startswith("No column speaks of “faxed”")
+def test_with_no_likely_reading_the_query_is_handed_over_unfinished(office):
+    answer = office.ask("How many late orders does the Lisbon warehouse have?", documents=["orders.xlsx"])
+    assert answer.refused and "Lisbon" in answer.answer and ", ".join(HEADER) in answer.answer
+    assert answer.computation.figures == [] and answer.computation.query.filter.values == ["Late"]
 
 
-def test_two_readings_are_offered_as_questions(add, assistant):
+def test_the_other_reading_is_a_question_that_gets_a_sure_figure(add, assistant):
     add({"trips.csv": "Origin,Destination,Fare\nAyr,Ely,5\nEly,Ayr,7\nAyr,Rye,9\n"}, quick=True)
     asked = assistant.ask("What is the total fare for Ely?")
-    assert asked.refused and [figures(assistant.ask(choice)) for choice in asked.choices] == [7, 5]
-    assert figures(assistant.ask("What is the total fare to Ely?")) == 5
+    assert asked.certainty == "unsure" and asked.answer.startswith("I read this as: Total of Fare")
+    other = assistant.ask(asked.choices[0])
+    assert other.certainty == "sure" and {figures(asked), figures(other)} == {7, 5}
 
 
 def test_a_query_of_ones_own_and_its_rows(office):
@@ -192,7 +211,7 @@ def test_a_query_of_ones_own_and_its_rows(office):
 
 def test_a_model_without_tools_leaves_the_figure_to_us(office, scripted, server):
     answer = scripted("About 20.", data=office.library.settings.data, llm_tools=False).ask("How many orders are late?")
-    assert answer.answer.startswith("Matching rows: 23.") and server.requests == []
+    assert answer.answer.startswith("23 orders are late.") and server.requests == []
 
 
 def test_other_questions_are_left_to_search(office):

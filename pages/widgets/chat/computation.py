@@ -27,7 +27,11 @@ def show(exchange: Exchange, computation: Computation) -> None:
         return
     _show_chart(computation)
     with (
-        st.expander(t("chat_page.change_query"), icon=":material/tune:"),
+        st.expander(
+            t("chat_page.change_query"),
+            expanded=bool(exchange.answer and exchange.answer.refused),
+            icon=":material/tune:",
+        ),
         st.form(f"query-{exchange.exchange_id}", border=False),
     ):
         query = _edit_query(computation)
@@ -69,6 +73,11 @@ def _edit_query(computation: Computation) -> TableQuery:
     )
     index = names.index(query.column) if query.column in names else None
     column = right.selectbox(t("chat_page.of_column"), names, index, placeholder=nothing)
+    numbers = [column.name for column in computation.columns if column.kind == "number"]
+    times, per = (
+        side.selectbox(t(label), numbers, numbers.index(name) if name in numbers else None, placeholder=nothing)
+        for side, label, name in ((left, "chat_page.times", query.times), (right, "chat_page.per", query.per))
+    )
     groups = [
         Group(column=column.name, period=period)
         for column in computation.columns
@@ -90,7 +99,7 @@ def _edit_query(computation: Computation) -> TableQuery:
         lambda n: filter_in_words(conditions[n], language()),
         placeholder=nothing,
     )
-    changes = {"operation": operation, "column": column, "groups": grouped_by}
+    changes = {"operation": operation, "column": column, "times": times, "per": per, "groups": grouped_by}
     new_filter = Filter.all_of([*(conditions[n] for n in kept_indexes), *_add_condition(names)])
     return query.model_copy(update=changes | {"filter": new_filter})
 

@@ -28,19 +28,34 @@ def read(data: bytes) -> Reading:
         separator = max(_SEPARATORS, key=lambda candidate: _regularity(text[:200_000], candidate))
     rows = [[cell.strip() for cell in row] for row in _rows(text, separator)]
     width = max(map(len, rows), default=0)
-    limits.check(width * len(rows), limits.MOST_CELLS, "cells")
+    limits.check(width * sum(map(any, rows)), limits.MOST_CELLS, "cells")
     notices = _ragged(rows, separator)
-    padded = [row + [""] * (width - len(row)) for row in rows]
+    empty = [""] * width
+    padded = [row + empty[len(row) :] if any(row) else empty for row in rows]
     return Reading(list(blocks_of_sheet(padded)), notices=notices, is_data=True)
 
 
 def _rows(text: str, separator: str) -> list[list[str]]:
+    if separator == "\t" and '"' in text:
+        # Most programs write a TSV file with no quoting. Excel quotes a cell that has a tab or a line break.
+        lines = [line.split("\t") for line in text.split("\n")]
+        if _share_alike(lines) >= _share_alike(list(csv.reader(StringIO(text), delimiter="\t"))):
+            return [[_unquoted(cell) for cell in line] for line in lines]
     reader = csv.reader(StringIO(text + "\n\0"), delimiter=separator, skipinitialspace=True)
     *rows, last = reader
     if last != ["\0"]:  # an open quote has swallowed the end of the file
         line = reader.line_num - last[-1].count("\n")
         raise UnreadableFileError(say("files.quote_unclosed", line=line))
     return rows
+
+
+def _share_alike(rows: list[list[str]]) -> float:
+    widths = Counter(len(row) for row in rows if any(row))
+    return max((count for width, count in widths.items() if width > 1), default=0) / max(1, widths.total())
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*"', cell) else cell
 
 
 def _regularity(text: str, separator: str) -> tuple[float, int]:

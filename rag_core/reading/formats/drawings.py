@@ -102,7 +102,7 @@ def _value(text: str, code: str) -> str:
         number = float(text)
         if "yy" in code:
             return str(_DAY_ZERO + timedelta(number))
-        return in_format(number, code) if code else text
+        return str(in_format(number, code)) if code else text
     except (ValueError, ArithmeticError):
         return text
 

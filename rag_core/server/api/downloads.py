@@ -17,7 +17,7 @@ from rag_core.review.exports import exporter_for
 from rag_core.server import services
 from rag_core.server.access.accounts import COOKIE
 from rag_core.server.api.refusals import plain_refusal
-from rag_core.sheets.matching_rows import matching_rows
+from rag_core.sheets.matching_rows import matching_rows, title_of
 from rag_core.text.normalising import as_csv
 
 Kind = Literal["answer", "conversation", "document", "passage", "rows", "review"]
@@ -53,7 +53,8 @@ def _file(library: Library, owner: str, kind: str, name: str) -> tuple[str, byte
         return evidence.passage.source, library.original_of(name)
     exchange = conversations.exchange(int(name)) if name.isdecimal() and len(name) < 16 else None
     if kind == "rows" and exchange and exchange.answer and (computation := exchange.answer.computation):
-        return "rows.csv", as_csv(matching_rows(computation, library.corpus()))
+        corpus = library.corpus()
+        return f"{_file_stem(title_of(computation, corpus)) or 'rows'}.csv", as_csv(matching_rows(computation, corpus))
     if kind == "answer" and exchange and exchange.answer:
         from rag_core.quoting.word import as_word
 

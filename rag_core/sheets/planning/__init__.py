@@ -1,5 +1,5 @@
-"""Turns a question into a `TableQuery`, with no language model.
+"""Reads a question about a table with no language model, in three steps.
 
-`scanning` cuts the question into tokens, `conditions` makes filters of some, and `roles` gives the rest their roles.
-Every word must find a place, or nothing is computed.
+`linking` ties the question's spans to columns, values and operations. `listing` makes the well-typed queries that
+those links allow. `ranking` weighs them, by weights that `benchmarks.fitting.sheets` fits to labelled questions.
 """

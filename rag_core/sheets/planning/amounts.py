@@ -4,10 +4,11 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
+from rag_core.reading.tables import notation
 from rag_core.schemas import Filter
-from rag_core.sheets import cells, vocabulary
 from rag_core.sheets.columns import Column
 from rag_core.sheets.describing import as_time
+from rag_core.text import vocabulary
 from rag_core.text.quantities import quantity_at
 
 _SIZES = {
@@ -145,11 +146,18 @@ def shares_family(bound: Bound, column: Column) -> bool:
     return bool(bound_size and column_size and bound_size[0] == column_size[0]) or (bound.unit == "%" == column.unit)
 
 
+def is_within_span(test: Filter, column: Column) -> bool:
+    """Says whether a test's numbers are of the size that the column's are."""
+    least, most = column.span
+    numbers = [notation.as_number(text) for text in (test.low, test.high, *test.values) if text]
+    return least is not None and all(number is not None and least <= number <= most for number in numbers)
+
+
 def _amount_at(text: str, at: int) -> tuple[Amount, int] | None:
     sign = _SIGN.match(text, at)
     assert sign is not None
     if time := re.compile(r"\d+:[0-5]\d").match(text, at):
-        return Amount(cells.as_number(time[0]) or Decimal(), "seconds"), time.end()
+        return Amount(notation.as_number(time[0]) or Decimal(), "seconds"), time.end()
     if hour := re.compile(r"(half )?an hour", re.I).match(text, at):
         return Amount(Decimal(30 if hour[1] else 60), "minutes"), hour.end()
     if period := _ONE_PERIOD.match(text, at):
@@ -182,6 +190,9 @@ def _scale(bound: Bound, column: Column) -> tuple[int, int] | None:
     if bound.unit in "$€£₩¥" and column.unit and column.unit in "$€£₩¥" and bound.unit not in ("", column.unit):
         return None
     is_won = bound_size is not None and bound_size[0] == "won"
+    is_large = any(amount.value > max(most, 10**4) for amount in (bound.low, bound.high) if amount)
+    if not bound.unit and column_size and column_size[0] == "won" and is_large:  # "5억" is in won, not in 만원.
+        return 1, column_size[1]
     if bound_size and column_size:
         if bound_size[0] == column_size[0]:
             return bound_size[1], column_size[1]

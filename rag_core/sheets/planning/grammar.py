@@ -8,29 +8,34 @@ _REST = (
 """The syllables that the endings of verbs are made of."""
 _MORE = "more|fewer|less|higher|lower|greater|bigger|larger|smaller|longer|shorter|older|younger|cheaper|heavier"
 _CUES = {
-    "difference": rf"how (?:many|much) (?:{_MORE})|by how (?:many|much)|difference|gap|차이{_REST}|격차",
+    "difference": rf"how (?:many|much) (?:{_MORE})|by how (?:many|much)|difference|gap|minus|차이{_REST}|격차"
+    rf"|(?:몇 ?[가-힣]?|얼마나) ?(?:더 ?)?(?:많|적[어은]|높|낮|커|크|비[싸싼]){_REST}|얼마나 더",
     "count": r"how many(?: times)?|how often|(?:total )?(?:number|no\.|#) of|(?:head ?)?counts?|tally"
-    r"|몇(?= ?(?:시간|[a-z]))|몇 ?(?:종류|가지|군데|마리|(?!퍼|프|년|월|원|시)[가-힣])|[건개갯횟]수|가짓수|인원수|수",
+    r"|몇 ?(?:종류|가지|군데|마리|[개건명번회곳대권잔장병팀종채편])?|[건개갯횟]수|가짓수|인원수|수",
     "share": rf"per ?cent(?:age)?|share|proportion|fraction|portion|%|(?:몇 ?)?(?:퍼센트|프로|%)|비[율중]|[율률]|점유율"
-    rf"|차지{_REST}",
+    rf"|rate|차지{_REST}",
+    "times": rf"times|x|×|\*|multipl(?:y|ied)(?: by)?|곱[하한해]기?{_REST}",
+    "per": rf"per|÷|/|divided by|ratio|당|대비|나[누눈눠]기?{_REST}",
     "sum": rf"(?:grand )?totals?|altogether|totall?ed|sum|add(?:s|ed)? up|합계|총합|총액|총계|합산"
     rf"|합[하치쳐친한해]{_REST}|더[하한해]{_REST}"
     r"|합|총|누적",
     "average": r"averag(?:e[sd]?|ing)|mean|avg|평균(?:적)?",
     "median": r"median|중[앙간]값",
     "distinct": r"different|distinct|unique|서로 다른|중복[을은]? ?(?:빼고|없이|제[외거]\S*)|고유",
-    "top": r"highest|largest|biggest|greatest|max(?:imum)?|most(?: (?:common|frequent|popular|often)\w*)?|top|best"
+    "top": r"highest|largest|biggest|greatest|max(?:imum)?|most(?: (?:common|frequent|popular|often)\w*)?|top"
     r"|busiest"
-    rf"|peak|descending|상위|최[대댓고다]값?|(?:가장|제일)(?: ?(?:많|큰|크|높|좋|잘|자주){_REST})?|(?:많은|큰"
+    rf"|peak|descending|상위|최[대댓고다]값?|(?:가장|제일)(?: ?(?:많|큰|크|높|잘|자주){_REST})?|(?:많은|큰"
     rf"|높은) ?순{_REST}",
-    "bottom": r"lowest|smallest|min(?:imum)?|fewest|least(?: (?:common|frequent|popular|often))?|bottom|worst|quietest"
-    rf"|ascending|하위|최[소솟저]값?|(?:가장|제일) ?(?:적|작|낮|나쁜){_REST}|(?:적은|작은|낮은) ?순{_REST}",
-    "more": rf"{_MORE}|above|below|exceed(?:s|ed|ing)?|after|before|(?:더 ?)?(?:많|크|큰|커|높|적[은어게]|작[은아]"
-    rf"|낮){_REST}|더",
+    "bottom": r"lowest|smallest|min(?:imum)?|fewest|least(?: (?:common|frequent|popular|often))?|bottom|quietest"
+    rf"|ascending|하위|최[소솟저]값?|(?:가장|제일) ?(?:적|작|낮){_REST}|(?:적은|작은|낮은) ?순{_REST}",
+    "best": rf"best|(?:가장|제일) ?좋{_REST}",
+    "worst": rf"worst|(?:가장|제일) ?나[쁜빠]{_REST}",
+    "more": rf"{_MORE}|above|below|over|under|exceed(?:s|ed|ing)?|after|before"
+    rf"|(?:더 ?)?(?:많|크|큰|커|높|적[은어게]|작[은아]|낮|넘|초과){_REST}|더",
     "than": r"than|vs\.?|versus|compared? (?:to|with)|compare|보다|비교",
     "not": r"≠|not|no|non|never|neither|without|except(?: for)?|exclud(?:e|es|ing)|other than|apart from|outside"
     r"|lack(?:s|ing)?"
-    r"|(?:do|does|did|is|are|was|were|have|has|had)n['’]?t|(?:leav(?:e|ing)|left) out|ignoring|안|못|미|비",
+    r"|(?:do|does|did|is|are|was|were|have|has|had)n['’]?t|(?:wo|ca)n['’]t|(?:leav(?:e|ing)|left) out|ignoring|안|못|미|비",
     "nor": r"nor",
     "not_after": rf"아[닌니]{_REST}|제외{_REST}|빼[고면]|뺀|말고|이?외|않{_REST}|못[하한했]{_REST}"
     rf"|안 ?(?:[된한됐했]|적[힌혀]|[쓰써]|들어[간온왔]){_REST}",
@@ -39,15 +44,15 @@ _CUES = {
     "including": r"including|counting",
     "or": r"and/or|or|또는|혹은|아니면|이?거나|이?나(?=\s)",
     "and": r"and|but|&|plus|,|그리고|및|이?랑|[과와]|하고|이면서|이고",
-    "by": r"(?:broken down |grouped |split |breakdown )?by|per|(?:for |in )?(?:each|every)|breakdown(?: of)?|각각?",
+    "by": r"(?:broken down |grouped |split |breakdown )?by|per|(?:for |in )?(?:each|every)|break ?down(?: of)?|각각?",
     "by_after": r"별로?|마다|당",
     "which": r"which|what(?!['’]?s\b| (?:is|was|are|were|did|do|does|about)\b)|어[느떤]|무슨",
     "which_after": rf"어디|어딘{_REST}|뭐|뭔{_REST}|무엇",
     "who": r"whom?|whose|누구|누가|누군",
     "list": rf"list|name(?= the| all)|show(?: me)?|rank|sort|목록|나열|보여{_REST}",
     "among": r"among(?:st)?|out of|중에?서?|가운데|대비",
-    "refer": r"th[oe]se|them|그 ?중|그것|거기|이 ?중|그",
-    "how_much": rf"how much|얼마{_REST}",
+    "refer": r"th[oe]se|them|they|their|그 ?중|그것|거기|이 ?중|그",
+    "how_much": rf"how much|얼마{_REST}|몇 ?[천만억]? ?원",
     "carry_on": r"(?:what|how) about|same(?: thing)?|instead|then|그럼|그러면",
     "have": r"ha(?:ve|s|d|ving)|with|include[sd]?",
     "have_after": rf"있{_REST}",
@@ -64,31 +69,33 @@ _CUES = {
     rf"|처리|진행|발생|보관|근무|일[하한]|다니|사는|[되된돼됐될하한해했할]|줘|주[세시실]|줄래|[쓴썼든]|[온왔간갔낸냈]|올[린렸]){_REST}",
 }
 CUES = {kind: re.compile(rf"(?:{words})(?:(?<![a-z])|(?![a-z]))", re.I) for kind, words in _CUES.items()}
-OPERATIONS = ("count", "sum", "average", "median", "share", "difference", "top", "bottom")
 VERB_ENDING = re.compile(_REST)
 ENDING = re.compile(
     r"[점시팀씨님]?(?:들|씩|만|쯤)?(?:에서|에게|으로|부터|까지|[에로의])?[은는이가을를도의만]?"
     r"(?:이?(?:야|요|죠|지|니|냐|다|고|며|면|랑|나|었던|였던|던)|인(?:가요?|지|데)?|이?[에예]요|입니[까다]|일까요?|이?[었였][가-힣]*)?"
 )
 """This matches the particles and the copula that may follow a Korean noun."""
-SUPERLATIVES = {
-    re.compile(rf"(?:{words})(?![a-z])", re.I): meant
-    for words, meant in {
-        rf"most expensive|priciest|dearest|costliest|(?:가장|제일) ?비[싼싸]{_REST}": ("top", "expensive"),
-        rf"cheapest|least expensive|(?:가장|제일) ?(?:싼|저렴){_REST}": ("bottom", "cheap"),
-        rf"longest|(?:가장|제일) ?(?:긴|오래 ?걸){_REST}": ("top", "long"),
-        rf"shortest|quickest|(?:가장|제일) ?짧{_REST}": ("bottom", "long"),
-        r"fastest": ("bottom", "fast"),
-        r"slowest": ("top", "fast"),
-        r"heaviest": ("top", "weight"),
-        r"lightest": ("bottom", "weight"),
-        r"oldest": ("top", "age"),
-        r"youngest": ("bottom", "age"),
-        r"best[- ]sell(?:ing|ers?)|top[- ]sell(?:ing|ers?)": ("top", "sold"),
-        rf"latest|newest|most recent(?:ly)?|(?:가장|제일) ?(?:최근|늦){_REST}": ("top", "date"),
-        rf"earliest|(?:가장|제일) ?(?:먼저|이른|오래된){_REST}": ("bottom", "date"),
-    }.items()
-}
+SUPERLATIVES = [
+    (re.compile(rf"(?:{words})(?![a-z])", re.I), direction, measure)
+    for words, direction, measure in [
+        (rf"most expensive|priciest|dearest|costliest|(?:가장|제일) ?비[싼싸]{_REST}", "top", "expensive"),
+        (rf"cheapest|least expensive|(?:가장|제일) ?(?:싼|저렴){_REST}", "bottom", "cheap"),
+        (rf"longest|최장|(?:가장|제일) ?(?:긴|오래 ?걸){_REST}", "top", "long"),
+        (rf"shortest|최단|quickest|(?:가장|제일) ?짧{_REST}", "bottom", "long"),
+        (r"fastest", "bottom", "long"),
+        (r"slowest", "top", "long"),
+        (r"fastest", "top", "speed"),
+        (r"slowest", "bottom", "speed"),
+        (r"oldest", "bottom", "date"),
+        (r"heaviest", "top", "weight"),
+        (r"lightest", "bottom", "weight"),
+        (r"oldest", "top", "age"),
+        (r"youngest", "bottom", "age"),
+        (r"best[- ]sell(?:ing|ers?)|top[- ]sell(?:ing|ers?)", "top", "sold"),
+        (rf"latest|newest|most recent(?:ly)?|(?:가장|제일) ?(?:최근|늦){_REST}", "top", "date"),
+        (rf"earliest|(?:가장|제일) ?(?:먼저|이른|오래된){_REST}", "bottom", "date"),
+    ]
+]
 """Each superlative gives both a direction and a measure: "cheapest" is the bottom by price."""
 PERIODS = {
     re.compile(rf"(?:{words})(?![a-z])", re.I): period

@@ -6,8 +6,8 @@ from contextlib import suppress
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from rag_core.reading.tables.notation import month_number
 from rag_core.schemas import Filter
-from rag_core.sheets.cells import month_number
 from rag_core.sheets.columns import Column
 from rag_core.text.quantities import MONTHS
 

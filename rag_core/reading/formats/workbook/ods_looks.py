@@ -68,27 +68,37 @@ class _Styles:
     def code_of(self, name: str) -> str:
         """Returns the format code of the named style.
 
-        A cell's style names a number style or has a parent. A number style with conditions maps first to the style for
-        positive numbers.
+        A cell's style names a number style or has a parent. A number style's conditions map to the styles of its
+        other sections.
         """
         if name not in self._codes:
             self._codes[name] = ""  # This ends the recursion if styles name each other in a ring.
-            if (style := self._named.get(name)) is not None:
-                if name_of(style) == "style":
-                    onward = attribute(style, "data-style-name") or attribute(style, "parent-style-name")
-                else:
-                    onward = attribute(style.find("{*}map"), "apply-style-name")
-                self._codes[name] = self.code_of(onward) if onward else _code(style)
+            style = self._named.get(name)
+            if style is not None and name_of(style) == "style":
+                onward = attribute(style, "data-style-name") or attribute(style, "parent-style-name")
+                self._codes[name] = self.code_of(onward)
+            elif style is not None:
+                self._codes[name] = self._with_sections(style)
         return self._codes[name]
+
+    def _with_sections(self, style: Element) -> str:
+        maps = style.findall("{*}map")
+        tests = [attribute(section, "condition").removeprefix("value()") for section in maps]
+        codes = [self.code_of(attribute(section, "apply-style-name")) or "General" for section in maps]
+        if tests not in ([">=0"], [">0"], [">0", "<0"], [">0", "<0", "=0"]):
+            codes = [f"[{test}]{code}" for test, code in zip(tests, codes, strict=True)]
+        return ";".join([*codes, _code(style) or "General"]) if maps else _code(style)
 
 
 def _code(style: Element) -> str:
     number = style.find("{*}number")
-    if number is None or attribute(number, "display-factor"):
+    if number is None:
         return ""
     digits = "#,##0" if attribute(number, "grouping") == "true" else "0" * _count(number, "min-integer-digits", 20)
-    places = attribute(number, "min-decimal-places", attribute(number, "decimal-places"))
-    pattern = f"{digits or '0'}.{'0' * min(int(places or 0), 20)}".rstrip(".")
+    places = attribute(number, "decimal-places")
+    least = min(int(attribute(number, "min-decimal-places", places) or 0), 20)
+    pattern = f"{digits or '0'}.{('0' * least).ljust(min(int(places or 0), 20), '#')}".rstrip(".")
+    pattern += "," * (len(attribute(number, "display-factor")) // 3)
 
     def written(part: Element) -> str:
         if part is number:
@@ -119,6 +129,8 @@ class _Sheet:
         ys = range(self._y, self._y + _count(row, "number-rows-repeated", MOST_ROWS - self._y))
         if _is_hidden(row):
             self.looks.hidden_rows.update(ys)
+        elif attribute(row, "visibility") in ("collapse", "filter"):
+            self.looks.folded_rows.update(ys)
         x = 0
         for cell in row:
             xs = range(x, x + _count(cell, "number-columns-repeated", MOST_COLUMNS - x))
@@ -159,4 +171,8 @@ def _count(element: Element, name: str, most: int) -> int:
 
 
 def _is_hidden(element: Element) -> bool:
-    return attribute(element, "visibility") in ("collapse", "filter")
+    """Says whether a row or a column is hidden by itself, and not by a filter or with its group."""
+    if attribute(element, "visibility") != "collapse":
+        return False
+    is_in_group = any(name_of(parent).endswith("-group") for parent in element.iterancestors())
+    return not is_in_group

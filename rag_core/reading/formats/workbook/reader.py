@@ -1,8 +1,9 @@
 """The sheets of a workbook, as they are shown. A formula gives the value that was saved with it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime, time, timedelta
+from decimal import Decimal
 from io import BytesIO
 
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
@@ -10,17 +11,17 @@ from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, Shee
 from rag_core.errors import UnreadableFileError
 from rag_core.messages import say
 from rag_core.reading import limits
-from rag_core.reading.blocks import Block, Reading
+from rag_core.reading.blocks import FOLDED, TOTAL, Block, Reading
 from rag_core.reading.containers import archive_of
 from rag_core.reading.formats.workbook import ods_looks, xls_looks, xlsx_looks
-from rag_core.reading.formats.workbook.looks import Looks
-from rag_core.reading.grids import Row, Summed, blocks_of_sheet
+from rag_core.reading.formats.workbook.looks import Looks, Place
+from rag_core.reading.grids import Row, blocks_of_sheet
 from rag_core.reading.number_formats import shown
+from rag_core.reading.tables.cell import Cell, in_row, own_number
 from rag_core.schemas import Notice
 
-_NO_VALUE = re.compile(
-    rb'<c (?![^>]*t="str"[^>]*><f[^<]*</f><v></v>)[^>]*><f[ >][^<]*</f>(?:<v ?/>|<v></v>)?</c>|t="e"'
-)
+_FAR = 1000
+"""After this many empty rows, what follows is no part of the table above."""
 
 
 def read(data: bytes) -> Reading:
@@ -30,31 +31,26 @@ def read(data: bytes) -> Reading:
         raise UnreadableFileError(limits.ENCRYPTED) from error
     looks_by_sheet = _every_looks(data)
     blocks: list[Block] = []
-    cells = hidden = 0
+    cells = hidden = without_values = 0
     for metadata in workbook.sheets_metadata:
         if metadata.typ != SheetTypeEnum.WorkSheet:
             continue
-        sheet = workbook.get_sheet_by_name(metadata.name)
+        if metadata.visible == SheetVisibleEnum.VeryHidden:  # No menu lists such a sheet.
+            hidden += 1
+            continue
         looks = (looks_by_sheet or {}).get(metadata.name, Looks())
-        cells += sheet.height * sheet.width
-        limits.check(cells, limits.MOST_CELLS, "cells")
-        top, left = sheet.start or (0, 0)
-        rows = _rows(sheet, looks)
-        hidden += sum(any(row) for y, row in enumerate(rows, top) if y in looks.hidden_rows)
-        hidden += sum(any(row[x - left] for row in rows) for x in looks.hidden_columns if 0 <= x - left < sheet.width)
-        visible_rows = [
-            [
-                Summed(cell) if y in looks.totals else cell
-                for x, cell in enumerate(row, left)
-                if x not in looks.hidden_columns
-            ]
-            for y, row in enumerate(rows, top)
-            if y not in looks.hidden_rows
-        ]
+        rows = _rows(workbook.get_sheet_by_name(metadata.name), looks, cells)
+        cells += sum(map(len, rows.values()))
+        hidden += len(looks.hidden_rows & rows.keys())
+        hidden += sum(any(x < len(row) and row[x] for row in rows.values()) for x in looks.hidden_columns)
+        without_values += len(looks.without_values)
         title = metadata.name if metadata.visible == SheetVisibleEnum.Visible else f"{metadata.name} (hidden)"
-        blocks += blocks_of_sheet(visible_rows, title)
-        blocks += _notes(dict(enumerate(rows, top)), looks)
-    notices = _without_values(data)
+        for n, (top, stretch) in enumerate(_in_view(rows, looks).items()):
+            blocks += blocks_of_sheet(stretch, f"{title} – Row {top + 1}" if n else title)
+        blocks += _notes(rows, looks)
+    notices = []
+    if without_values:
+        notices.append(Notice(code="cells_unread", message=say("files.cells_unread", count=without_values)))
     if hidden:
         notices.append(Notice(code="cells_hidden", message=say("files.hidden_cells", count=hidden)))
     if looks_by_sheet is None:
@@ -82,28 +78,54 @@ def _notes(rows: dict[int, Row], looks: Looks) -> Iterator[Block]:
             yield Block(f"Note on {label}: {note}", "note")
 
 
-def _rows(sheet: CalamineSheet, looks: Looks) -> list[Row]:
-    """Returns the text of a sheet's cells.
+def _in_view(rows: dict[int, Row], looks: Looks) -> dict[int, list[Row]]:
+    """Gives the stretches of a sheet that are far apart, by their first row. One empty row stands for any number."""
+    stretches: dict[int, list[Row]] = {}
+    stretch: list[Row] = []
+    last = 0
+    for y, row in rows.items():
+        is_far, follows_a_gap, last = y - last > _FAR, y - last > 1, y
+        if is_far or not stretches:
+            stretch = stretches[y] = []
+        if looks.hidden_columns:
+            row = [cell for x, cell in enumerate(row) if x not in looks.hidden_columns]
+        if follows_a_gap:
+            stretch.append([""] * len(row))
+        if y in looks.totals or y in looks.folded_rows:
+            row = [in_row(cell, TOTAL if y in looks.totals else FOLDED) for cell in row]
+        if y not in looks.hidden_rows:
+            stretch.append(row)
+    return stretches
 
-    The text of a merged cell is repeated down and across its range, so that each row stands alone. A number is not
-    repeated, unless it is a year.
-    """
-    top, left = sheet.start or (0, 0)
-    values = sheet.to_python(skip_empty_area=True)
-    rows = [
-        [looks.as_seen((y, x), _text(value, looks.formats.get((y, x), ""))) for x, value in enumerate(row, left)]
-        for y, row in enumerate(values, top)
-    ]
-    for (first_y, first_x), (last_y, last_x) in sheet.merged_cell_ranges or looks.merged:
-        if not (0 <= first_y - top < len(rows) and 0 <= first_x - left < len(rows[0])):
-            continue
-        text = rows[first_y - top][first_x - left]
-        if isinstance(values[first_y - top][first_x - left], float | int) and not re.fullmatch(r"(?:19|20)\d\d", text):
-            continue  # A repeated number would be added up twice.
-        for row in rows[first_y - top : last_y - top + 1]:
-            for x in range(first_x - left, min(last_x - left + 1, len(row))):
-                row[x] = text
+
+def _rows(sheet: CalamineSheet, looks: Looks, cells_so_far: int) -> dict[int, Row]:
+    """Returns the rows that hold anything, by their number. Each starts at the sheet's first column."""
+    rows: dict[int, Row] = {}
+    left = sheet.start[1] if sheet.start else 0
+    without_values = {y for y, _ in looks.without_values}
+    width = max([left + sheet.width, *(x + 1 for _, x in looks.without_values)])
+    for y, values in enumerate(sheet.iter_rows() if sheet.start else ()):
+        if values.count("") < len(values) or y in without_values:
+            limits.check(cells_so_far + len(rows) * sheet.width, limits.MOST_CELLS, "cells")
+            padded = ([""] * left + values + [""] * width)[:width]
+            rows[y] = [
+                looks.as_seen((y, x), _text(value, looks.formats.get((y, x), ""))) for x, value in enumerate(padded)
+            ]
+    _fill_merged(rows, sheet.merged_cell_ranges or looks.merged)
     return rows
+
+
+def _fill_merged(rows: dict[int, Row], merged: Sequence[tuple[Place, Place]]) -> None:
+    """Repeats a merged cell's text across its range, so that each row stands alone.
+
+    A number is not repeated, unless it is a year, since it would be added up twice.
+    """
+    for (first_y, first_x), (last_y, last_x) in merged:
+        text = "".join(rows.get(first_y, [])[first_x : first_x + 1])
+        if not text or (own_number(rows[first_y][first_x]) is not None and not re.fullmatch(r"(?:19|20)\d\d", text)):
+            continue
+        for row in filter(None, map(rows.get, range(first_y, last_y + 1))):
+            row[first_x : last_x + 1] = [text] * len(row[first_x : last_x + 1])
 
 
 def _text(value: object, code: str) -> str:
@@ -117,18 +139,7 @@ def _text(value: object, code: str) -> str:
         minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
         sign = "-" if value < timedelta() else ""
         duration = f"{sign}{minutes // 60}:{minutes % 60:02}"
-        return f"{duration}:{seconds:02}" if seconds else duration
+        return Cell(f"{duration}:{seconds:02}" if seconds else duration, Decimal(round(value.total_seconds())), ":")
     if isinstance(value, datetime):
         return str(value.date() if value.time() == time() else value.replace(microsecond=0))
     return str(value).strip()
-
-
-def _without_values(data: bytes) -> list[Notice]:
-    """Warns of the cells of an .xlsx file that hold an error, or a formula with no saved value."""
-    if not data.startswith(b"PK"):
-        return []
-    with archive_of(data) as archive:
-        sheets = (name for name in archive.namelist() if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name))
-        count = sum(len(_NO_VALUE.findall(archive.read(name))) for name in sheets)
-    message = say("files.cells_unread", count=count)
-    return [Notice(code="cells_unread", message=message)] if count else []

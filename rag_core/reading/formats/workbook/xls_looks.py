@@ -25,9 +25,12 @@ def looks_of(data: bytes) -> dict[str, Looks]:
 def _looks(sheet: xlrd.sheet.Sheet, codes: list[str], fonts: list[Look]) -> Looks:
     looks = Looks(
         hidden_rows={y for y, row in sheet.rowinfo_map.items() if row.hidden},
-        hidden_columns={x for x, column in sheet.colinfo_map.items() if column.hidden},
+        hidden_columns={x for x, column in sheet.colinfo_map.items() if column.hidden and not column.outline_level},
         notes={place: note.text for place, note in sheet.cell_note_map.items()},
     )
+    # xlrd does not say which rows a filter hides, only that the sheet has one.
+    has_filter = any((name.name, name.scope) == ("_FilterDatabase", sheet.number) for name in sheet.book.name_obj_list)
+    looks.fold({y for y, row in sheet.rowinfo_map.items() if row.outline_level or has_filter})
     for y, row in enumerate(sheet.get_rows()):
         for x, cell in enumerate(row):
             font = sheet.book.xf_list[cell.xf_index].font_index

@@ -2,15 +2,27 @@
 
 import re
 import zipfile
+from collections import defaultdict
 from typing import NamedTuple
 
 from lxml import etree
 
 from rag_core.reading.containers import Element, attribute, related, xml_of
-from rag_core.reading.formats.workbook.looks import BUILT_IN, MOST_COLUMNS, Looks, Place, place_of, sums_above
+from rag_core.reading.formats.workbook.looks import (
+    BUILT_IN,
+    MOST_COLUMNS,
+    MOST_ROWS,
+    Looks,
+    Place,
+    place_of,
+    sums_above,
+)
 from rag_core.reading.looks import OFFICE_SHIFTS, Look
+from rag_core.reading.tables.cell import NOT_CALCULATED
 
 _TEXTS = "xl/sharedStrings.xml"
+_TRUE = ("1", "true")
+_READ = ("{*}row", "{*}col", "{*}autoFilter")
 
 Runs = list[tuple[str, Look | None]]
 """The pieces of a cell's text, each with its look. The look is None where the piece takes that of the cell."""
@@ -25,6 +37,8 @@ class _Book(NamedTuple):
     """The cell styles whose font is struck out."""
     texts: dict[str | None, Runs]
     """The shared strings that are made of runs, by their number."""
+    awaits_calculation: bool
+    """Whether the program that wrote the file asks for its formulas to be calculated when it is opened."""
 
 
 def looks_of(archive: zipfile.ZipFile) -> dict[str, Looks]:
@@ -32,8 +46,10 @@ def looks_of(archive: zipfile.ZipFile) -> dict[str, Looks]:
     parts = related(archive, "xl/workbook.xml")
     names = archive.namelist()
     styles = xml_of(archive.read("xl/styles.xml") if "xl/styles.xml" in names else b"<none/>")
-    book = _Book(_codes(styles), _struck(styles), _texts(archive) if _TEXTS in names else {})
-    sheets = xml_of(archive.read("xl/workbook.xml")).iter("{*}sheet")
+    workbook = xml_of(archive.read("xl/workbook.xml"))
+    awaits_calculation = attribute(workbook.find("{*}calcPr"), "fullCalcOnLoad") in _TRUE
+    book = _Book(_codes(styles), _struck(styles), _texts(archive) if _TEXTS in names else {}, awaits_calculation)
+    sheets = workbook.iter("{*}sheet")
     paths = {attribute(sheet, "name"): parts.get(attribute(sheet, "id")) for sheet in sheets}
     return {name: _looks(archive, path, book) for name, path in paths.items() if path}
 
@@ -87,26 +103,57 @@ def _add_cell(looks: Looks, cell: Element, place: Place, book: _Book) -> None:
 
 def _looks(archive: zipfile.ZipFile, path: str, book: _Book) -> Looks:
     looks, y = Looks(), -1
-    for _, element in etree.iterparse(archive.open(path), tag=("{*}row", "{*}col"), resolve_entities=False):
-        is_hidden = element.get("hidden") in ("1", "true")
-        if element.tag.endswith("col"):
-            last = min(int(element.get("max", 0)), MOST_COLUMNS) if is_hidden else 0
+    results: dict[int, dict[int, str | None]] = defaultdict(dict)
+    for _, element in etree.iterparse(archive.open(path), tag=_READ, resolve_entities=False):
+        is_hidden = element.get("hidden") in _TRUE
+        is_in_group = element.get("outlineLevel", "0") != "0"
+        if element.tag.endswith("autoFilter"):
+            looks.fold(_filtered(element))
+        elif element.tag.endswith("col"):
+            last = min(int(element.get("max", 0)), MOST_COLUMNS) if is_hidden and not is_in_group else 0
             looks.hidden_columns.update(range(int(element.get("min", 1)) - 1, last))
-            continue
-        y = int(element.get("r", y + 2)) - 1
-        if is_hidden:
-            looks.hidden_rows.add(y)
-        for x, cell in enumerate(element):
-            if any(book) or cell.get("t") == "inlineStr":
-                _add_cell(looks, cell, place_of(cell.get("r")) or (y, x), book)
-        for formula in element.iter("{*}f"):
-            if sums_above(formula.text or "", place_of(formula.getparent().get("r")) or (y, -1)):
-                looks.totals.add(y)
-        element.clear()
+        else:
+            y = int(element.get("r", y + 2)) - 1
+            if is_hidden:
+                (looks.folded_rows if is_in_group else looks.hidden_rows).add(y)
+            _add_row(looks, element, y, book, results)
+            element.clear()
+    for x, column in results.items():
+        # A program that cannot calculate saves a 0 for each formula, or nothing.
+        are_placeholders = book.awaits_calculation and set(column.values()) == {"0"}
+        looks.without_values |= {(y, x): NOT_CALCULATED for y, saved in column.items() if are_placeholders or not saved}
     for part in related(archive, path).values():
-        if not re.search(r"/comments?\d*\.xml$", part):
-            continue
-        for note in xml_of(archive.read(part)).iter("{*}comment"):
-            if place := place_of(note.get("ref")):
-                looks.notes[place] = "".join(text.text or "" for text in note.iter("{*}t"))
+        if re.search(r"/comments?\d*\.xml$", part):
+            _add_notes(looks, xml_of(archive.read(part)))
+        elif "/tables/" in part:
+            for table_filter in xml_of(archive.read(part)).iter("{*}autoFilter"):
+                looks.fold(_filtered(table_filter))
     return looks
+
+
+def _add_row(looks: Looks, row: Element, y: int, book: _Book, results: dict[int, dict[int, str | None]]) -> None:
+    """`results` takes what was saved for each formula that gives a number, by column and row."""
+    for x, cell in enumerate(row):
+        kind = cell.get("t")
+        if book.codes or book.struck or book.texts or kind == "inlineStr":
+            _add_cell(looks, cell, place_of(cell.get("r")) or (y, x), book)
+        if kind == "e":
+            looks.without_values[place_of(cell.get("r")) or (y, x)] = cell.findtext("{*}v") or ""
+    for cell in row.iterfind("{*}c[{*}f]"):
+        place = place_of(cell.get("r")) or (y, row.index(cell))
+        if sums_above(cell.findtext("{*}f") or "", place):
+            looks.totals.add(y)
+        if cell.get("t", "n") == "n":
+            results[place[1]][y] = cell.findtext("{*}v")
+
+
+def _filtered(auto_filter: Element) -> range:
+    """Gives the rows that a filter may hide. It also takes in rows that were added below its range."""
+    first = place_of(attribute(auto_filter, "ref").partition(":")[0])
+    return range(first[0], MOST_ROWS) if first and auto_filter.find("{*}filterColumn/*") is not None else range(0)
+
+
+def _add_notes(looks: Looks, comments: Element) -> None:
+    for note in comments.iter("{*}comment"):
+        if place := place_of(note.get("ref")):
+            looks.notes[place] = "".join(text.text or "" for text in note.iter("{*}t"))

@@ -28,9 +28,10 @@ class Piece(NamedTuple):
     key: str
 
 
+@lru_cache(maxsize=20_000)
 def key_of(text: str) -> str:
     words = (word.casefold() for word in WORD.findall(_PLURAL_OF_INITIALS.sub("", plain_forms(text))))
-    return "".join(word[:3] if word in MONTHS else stem(word) for word in words)
+    return "".join(word[:3] if word in MONTHS else stem(word).lstrip("0") or word for word in words)
 
 
 def meanings_of(key: str) -> frozenset[str]:
@@ -69,10 +70,12 @@ def meanings_in(name: str) -> frozenset[str]:
     return frozenset(meaning for piece in pieces_of(spaced(name)) for meaning in meanings_of(piece.key))
 
 
+@lru_cache(maxsize=20_000)
 def is_a(kind: str, name: str) -> bool:
     return not meanings_in(name).isdisjoint(of_kind(kind))
 
 
+@lru_cache(maxsize=20_000)
 def is_qualified(name: str) -> bool:
     """Says whether a word of the name narrows it, as Tax does in Tax Amount. A word for any spending does not."""
     by_piece = (meanings_of(piece.key) for piece in pieces_of(spaced(name)))

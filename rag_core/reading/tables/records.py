@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from rag_core.sheets.cells import as_number, looks_like_number
+from rag_core.reading.tables.notation import as_number, looks_like_number
 
 Row = list[str]
 

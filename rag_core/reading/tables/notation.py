@@ -10,18 +10,20 @@ from rag_core.errors import InputError
 from rag_core.text.normalising import fold, plain_forms
 from rag_core.text.quantities import MONTHS
 
-CURRENCIES = frozenset("$€£₩¥")
+_SIGNS = "$€£₩¥₹₽₺₫₪฿₱₴₦"
+_CODES = "USD EUR GBP KRW CHF INR JPY CNY CAD AUD NZD SEK NOK DKK PLN CZK BRL MXN SGD HKD ZAR AED Rs kr zł R$ A$ C$"
+CURRENCIES = frozenset([*_SIGNS, *_CODES.split()])
 BLANKS = frozenset(["", "-", "–", "—", "n/a", "na", "#n/a", "null", "nan"])
 
-_UNITS = r"[$€£₩¥%원개명건]|USD|EUR|GBP|KRW|pcs|[km]?g|[ckm]m|m?[lL]|h|hrs|days|°C"
-_UNIT = rf"(?:{_UNITS})?"
+_UNITS = "|".join(map(re.escape, _CODES.split())) + rf"|[{_SIGNS}%원개명건]|pcs|[km]?g|[ckm]m|m?[lL]|h|hrs|days|°C"
+_UNIT = rf"(?:{_UNITS})?(?:(?<=Rs)\.|(?<=kr)\.)?"
 _NUMBER = re.compile(
     rf"'?(?P<before>[(+−–-]?) ?{_UNIT} ?(?P<sign>[−–-]?)(?P<digits>\d[\d.,' ’]*"
     rf"|[.,]\d+)(?P<power>[eE][+-]?\d\d?)? ?{_UNIT}(?P<after>[)-]?)"
 )
-_SAME_UNIT = {"USD": "$", "EUR": "€", "GBP": "£", "KRW": "₩", "원": "₩", "hrs": "h"}
+_SAME_UNIT = {"USD": "$", "EUR": "€", "GBP": "£", "KRW": "₩", "INR": "₹", "원": "₩", "hrs": "h"}
 _DURATION = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d))?")
-_MOST_DIGITS = 30
+_MOST_DIGITS = 22
 ANY_YEAR = 1904
 """This year stands in where a cell names only a month."""
 _WITH_POINT = re.compile(r"(?:[1-9]\d{0,2}(?:,\d\d)*(?:[,' ’]\d{3})+|\d*)(?:\.\d*)?")
@@ -43,7 +45,7 @@ _NAMED_MONTH = re.compile(
 
 
 class AmbiguousError(InputError):
-    """A column can be read in two ways. The message gives a value that shows it."""
+    """A column can be read in two ways, or has no values yet. The message gives a cell that shows it."""
 
     def __init__(self, value: str, kind: str) -> None:
         super().__init__(value)
@@ -60,7 +62,11 @@ def unit_of(cell: str) -> str:
     if _DURATION.fullmatch(cell):
         return ":"
     match = re.search(_UNITS, cell)
-    return _SAME_UNIT.get(match[0], match[0]) if match else ""
+    return usual_unit(match[0]) if match else ""
+
+
+def usual_unit(unit: str) -> str:
+    return _SAME_UNIT.get(unit, unit)
 
 
 def looks_like_number(cell: str) -> bool:
@@ -119,7 +125,7 @@ def as_number(cell: str, *, decimal_comma: bool = False) -> Decimal | None:
     is_negative = match["before"] not in ("", "+") or match["sign"] or match["after"] == "-"
     sign = "-" if is_negative else ""
     number = Decimal(sign + digits + (match["power"] or ""))
-    return number if max(number.adjusted(), -int(number.as_tuple().exponent)) < _MOST_DIGITS else None
+    return number if number.adjusted() < _MOST_DIGITS else None
 
 
 def date_reader(cells: Iterable[str], *, is_korean: bool) -> Callable[[str], date | None]:

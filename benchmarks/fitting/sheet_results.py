@@ -1,0 +1,48 @@
+"""Says whether a query gives a labelled answer: a number, a text, or a list of texts."""
+
+from rag_core.errors import InputError
+from rag_core.reading.tables.notation import as_number
+from rag_core.schemas import TableQuery
+from rag_core.sheets.executing import execute, rows_of
+from rag_core.sheets.tables import Table
+
+_MOST_ROWS = 50
+
+
+def gives(table: Table, query: TableQuery, answer: object) -> bool:
+    try:
+        if query.operation == "list":
+            return _lists(table, query, answer)
+        figures = execute(table, query).figures
+    except InputError:
+        return False
+    if isinstance(answer, int | float):
+        if query.having:
+            return len(figures) == answer
+        if query.comparison and len(figures) == 1 and figures[0].value is not None:  # A gap has no sign.
+            return _is_close(abs(float(figures[0].value)), abs(answer))
+        return len(figures) == 1 and figures[0].value is not None and _is_close(float(figures[0].value), answer)
+    if query.operation in ("highest", "lowest") and not query.groups:
+        order = "descending" if query.operation == "highest" else "ascending"
+        return _lists(table, query.model_copy(update={"operation": "list", "order": order, "limit": 1}), answer)
+    return _names(answer, [figure.group for figure in figures])
+
+
+def _lists(table: Table, query: TableQuery, answer: object) -> bool:
+    rows = rows_of(table, query)
+    shown = table.shown(rows[:_MOST_ROWS], [table.column(name) for name in query.show])
+    if not isinstance(answer, int | float):
+        return _names(answer, shown)
+    numbers = [as_number(cell) for cell in shown[0]] if len(shown) == 1 and query.show else []
+    return any(number is not None and _is_close(float(number), answer) for number in numbers)
+
+
+def _names(answer: object, rows: list[list[str]]) -> bool:
+    """There must be no more rows than names, since a list of everything holds every answer."""
+    names = [str(name) for name in answer] if isinstance(answer, list) else [str(answer)]
+    different = {tuple(row) for row in rows}
+    return len(different) == len(set(names)) and all(any(name in " ".join(row) for row in rows) for name in names)
+
+
+def _is_close(value: float, answer: float) -> bool:
+    return abs(value - answer) < 0.006

@@ -1,0 +1,80 @@
+"""Says whether a reading is exact. However far ahead it is, only an exact reading can be sure."""
+
+from rag_core.sheets.columns import Column
+from rag_core.sheets.planning.lexicon import lexicon_of
+from rag_core.sheets.planning.links import Placed, Reading
+
+_GUESSES = ("likeness", "slip", "loose")
+_NAMES_IT = 0.5
+"""Words name a column if they cover this much of its header."""
+_EACH_ITS_OWN = 0.9
+
+
+def is_exact(reading: Reading) -> bool:
+    """Every word has its place in the query, and no column was guessed."""
+    if reading.assumed or left_out(reading) or (reading.follows and not is_exact(reading.follows)):
+        return False
+    if any(one.link.how in _GUESSES and not _is_an_echo(one, reading) for one in reading.linking.placed):
+        return False
+    used = [column for column, role in reading.roles.items() if role not in ("anchor", "ignored")]
+    return all(_is_named(column, reading) for column in used)
+
+
+def left_out(reading: Reading) -> list[str]:
+    """Gives the words that the query does without."""
+    spoken = sorted([*reading.linking.placed, *reading.linking.silent], key=lambda one: one.span.start)
+    return [one.span.text for one in spoken if one.kind == "skip" or _is_passed_over(one, reading)]
+
+
+def places_named(column: Column, reading: Reading) -> dict[int, float]:
+    places: dict[int, float] = {}
+    for one in reading.linking.placed:
+        if one.link.column is column:
+            places |= {place: max(strength, places.get(place, 0)) for place, strength in one.link.places.items()}
+    return places
+
+
+def _is_an_echo(one: Placed, reading: Reading) -> bool:
+    """A guess does no harm where another word spells the same column, as "deal" does in "deal amount"."""
+    column = one.link.column
+    return (
+        one.link.how == "slip" and one.kind == "name" and bool(column and 1 in places_named(column, reading).values())
+    )
+
+
+def _is_passed_over(one: Placed, reading: Reading) -> bool:
+    """Says whether a word that the query makes no use of could have narrowed it, or have been its measure."""
+    role = reading.roles.get(one.link.column, "") if one.link.column and one.kind == "name" else one.kind
+    if one.link.how == "likeness":
+        return role in ("rows", "ignored", "anchor")
+    if role not in ("rows", "ignored", "light"):
+        return False
+    used = reading.query.columns()
+    return any(
+        link.column.name not in used
+        and (link.column.kind == "number" or link.column.variety < _EACH_ITS_OWN or link.column.kind == "date")
+        for link in one.span.links
+        if link.column and link.score >= _NAMES_IT
+    ) and not any(link.column and link.column.name in used and link.score >= _NAMES_IT for link in one.span.links)
+
+
+def _is_named(column: Column, reading: Reading) -> bool:
+    """Part of a header is enough if it is spelt out, and fits no other column of that kind as well."""
+    lexicon, places = lexicon_of(reading.table), places_named(column, reading)
+    spans = [one.span for one in reading.linking.placed if one.link.column is column and one.link.places]
+    if not spans:
+        return True
+    covered = lexicon.covered(column, places)
+    rivals = [
+        {
+            link.column
+            for link in span.links
+            if link.kind == "name" and link.column and link.column.kind == column.kind and link.score >= covered
+        }
+        for span in spans
+    ]
+    if set.intersection(*rivals) - {column}:
+        return False
+    if 1 in places.values():
+        return covered >= _NAMES_IT or not lexicon.is_narrower(column, places)
+    return covered >= _NAMES_IT and not lexicon.is_narrower(column, places)
