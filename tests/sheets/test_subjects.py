@@ -1,4 +1,4 @@
-"""Questions as people word them, on sheets of many subjects. The planner is fitted to them, so this guards its steps."""
+"""Questions as people word them, on sheets of many subjects. The planner is fitted to them."""
 
 from importlib import import_module
 

@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from rag_core.reading.tables import notation
@@ -17,7 +18,7 @@ _SIZES = {
     "age": {"months? 개월": 1, "years? 년": 12},
     "weight": {"grams? g": 1, "kilograms? kilos? kgs? 킬로그램": 1000, "tonnes? tons? 톤": 10**6},
     "length": {"mm": 1, "cm": 10, "met(?:re|er)s? 미터": 1000, "kilomet(?:re|er)s? kms?": 10**6},
-    "volume": {"ml": 1, "lit(?:re|er)s? 리터": 1000},
+    "volume": {"ml": 1, "lit(?:re|er)s? l 리터": 1000},
     "energy": {"wh": 1, "kwh": 1000, "mwh": 10**6},
     "won": {"원 won ₩": 1, "천원": 1000, "만원": 10**4, "백만원": 10**6, "억원": 10**8},
 }  # fmt: skip
@@ -146,6 +147,12 @@ def shares_family(bound: Bound, column: Column) -> bool:
     return bool(bound_size and column_size and bound_size[0] == column_size[0]) or (bound.unit == "%" == column.unit)
 
 
+def is_unit_of(word: str, column: Column) -> bool:
+    """Says whether a word is the unit that a column is in, as "litres" is for Qty (L)."""
+    size = _size_of(word) if word.isalpha() else None
+    return column.kind == "number" and size is not None and size[0] != "won" and size == _column_size(column)
+
+
 def is_within_span(test: Filter, column: Column) -> bool:
     """Says whether a test's numbers are of the size that the column's are."""
     least, most = column.span
@@ -204,6 +211,7 @@ def _scale(bound: Bound, column: Column) -> tuple[int, int] | None:
     return (1, 1) if not bound_size or is_won or is_of_its_size or vocabulary.is_a("level", column.name) else None
 
 
+@lru_cache(maxsize=2048)
 def _column_size(column: Column) -> tuple[str, int] | None:
     """Returns the family and size of the unit that the column's cells or its header give."""
     name = column.name.replace("(m)", "(metres)") if vocabulary.is_a("length", column.name) else column.name
@@ -211,6 +219,7 @@ def _column_size(column: Column) -> tuple[str, int] | None:
     return ("time", 1) if column.unit == ":" else next(filter(None, sizes), None)
 
 
+@lru_cache(maxsize=2048)
 def _size_of(text: str) -> tuple[str, int] | None:
     """Returns the family and size of the last unit in the text, such as ("time", 60) for minutes.
 

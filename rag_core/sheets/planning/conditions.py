@@ -57,7 +57,9 @@ def conditions_of(linking: Linking, roles: Mapping[Column, str]) -> Iterator[tup
         [*[one for one in conditions if one.last < n][-1:], *[one for one in conditions if one.first > n][:1]]
         for n, _ in denials
     ]
-    for targets in product(*beside):
+    # English denies what follows, if anything does.
+    is_forward = [kind in ("not", "nor") and linking.language == "en" for _, kind in denials]
+    for targets in product(*(near[-1:] if forward else near for near, forward in zip(beside, is_forward, strict=True))):
         kinds = {target.first: kind for target, (_, kind) in zip(targets, denials, strict=True)}
         choices = [
             f"{kind} {linking.language} denies {'next' if target.first > n else 'last'}{suffix}"

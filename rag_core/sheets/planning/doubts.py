@@ -4,7 +4,7 @@ from rag_core.sheets.columns import Column
 from rag_core.sheets.planning.lexicon import lexicon_of
 from rag_core.sheets.planning.links import Placed, Reading
 
-_GUESSES = ("likeness", "slip", "loose")
+_GUESSES = ("likeness", "slip", "loose", "high is good", "low is good")
 _NAMES_IT = 0.5
 """Words name a column if they cover this much of its header."""
 _EACH_ITS_OWN = 0.9
@@ -47,15 +47,18 @@ def _is_passed_over(one: Placed, reading: Reading) -> bool:
     role = reading.roles.get(one.link.column, "") if one.link.column and one.kind == "name" else one.kind
     if one.link.how == "likeness":
         return role in ("rows", "ignored", "anchor")
+    unused = [link for link in one.span.links if link.column and link.column.name not in reading.query.columns()]
+    if one.link.how == "meaning" and any(link.test and link.how == "spelling" for link in unused):
+        return not one.link.test
     if role not in ("rows", "ignored", "light"):
         return False
-    used = reading.query.columns()
-    return any(
-        link.column.name not in used
-        and (link.column.kind == "number" or link.column.variety < _EACH_ITS_OWN or link.column.kind == "date")
-        for link in one.span.links
-        if link.column and link.score >= _NAMES_IT
-    ) and not any(link.column and link.column.name in used and link.score >= _NAMES_IT for link in one.span.links)
+    least = 0 if role == "ignored" and not one.span.may_be("rows") else _NAMES_IT
+    named = [link for link in one.span.links if link.column and link.score >= least]
+    return all(link in unused for link in named) and any(link.column and not _names_rows(link.column) for link in named)
+
+
+def _names_rows(column: Column) -> bool:
+    return column.kind in ("text", "identifier") and column.variety >= _EACH_ITS_OWN
 
 
 def _is_named(column: Column, reading: Reading) -> bool:
@@ -65,11 +68,12 @@ def _is_named(column: Column, reading: Reading) -> bool:
     if not spans:
         return True
     covered = lexicon.covered(column, places)
+    least = covered if covered >= _NAMES_IT else 0
     rivals = [
         {
             link.column
             for link in span.links
-            if link.kind == "name" and link.column and link.column.kind == column.kind and link.score >= covered
+            if link.kind == "name" and link.column and link.column.kind == column.kind and link.score >= least
         }
         for span in spans
     ]

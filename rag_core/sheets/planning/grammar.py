@@ -35,7 +35,8 @@ _CUES = {
     "than": r"than|vs\.?|versus|compared? (?:to|with)|compare|보다|비교",
     "not": r"≠|not|no|non|never|neither|without|except(?: for)?|exclud(?:e|es|ing)|other than|apart from|outside"
     r"|lack(?:s|ing)?"
-    r"|(?:do|does|did|is|are|was|were|have|has|had)n['’]?t|(?:wo|ca)n['’]t|(?:leav(?:e|ing)|left) out|ignoring|안|못|미|비",
+    r"|(?:do|does|did|is|are|was|were|have|has|had)n['’]?t|(?:wo|ca)n['’]t"
+    r"|(?:leav(?:e|ing)|left) out|ignoring|안|못|미|비",
     "nor": r"nor",
     "not_after": rf"아[닌니]{_REST}|제외{_REST}|빼[고면]|뺀|말고|이?외|않{_REST}|못[하한했]{_REST}"
     rf"|안 ?(?:[된한됐했]|적[힌혀]|[쓰써]|들어[간온왔]){_REST}",

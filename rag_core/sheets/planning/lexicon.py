@@ -11,6 +11,7 @@ from rapidfuzz import fuzz, process
 
 from rag_core.schemas import Filter
 from rag_core.sheets.columns import Column
+from rag_core.sheets.planning.amounts import is_unit_of
 from rag_core.sheets.planning.links import Link
 from rag_core.sheets.tables import Table
 from rag_core.text import vocabulary
@@ -33,6 +34,7 @@ class Lexicon:
     def __init__(self, table: Table) -> None:
         self.table = table
         self._names: dict[str, dict[Column, set[int]]] = defaultdict(lambda: defaultdict(set))
+        self._units: dict[Column, set[str]] = {}
         self._core: dict[Column, set[int]] = {}
         self._values: dict[str, dict[Column, list[str]]] = defaultdict(lambda: defaultdict(list))
         self._parts: dict[str, dict[Column, list[str]]] = defaultdict(lambda: defaultdict(list))
@@ -61,9 +63,10 @@ class Lexicon:
         key = key_of(words)
         yield from self._value_links(words, key)
         yield from self.names(words)
-        if " " not in words:  # A longer span for the table's name would swallow the name of a column.
+        is_a_value = key in self._values
+        if " " not in words and not is_a_value:  # A longer span would swallow the name of a column.
             yield from self._row_links(key)
-        if vocabulary.is_listed("light", key):
+        if vocabulary.is_listed("light", key) and not (" " in words and self.names(words.split()[0])):
             yield Link("light", 0)
 
     def names(self, words: str) -> list[Link]:
@@ -72,6 +75,9 @@ class Lexicon:
         for looked_for, strength in [*((f"={meaning}", BY_MEANING) for meaning in meanings_of(key)), (key, 1)]:
             for column, places in self._names.get(looked_for, {}).items():
                 matched.setdefault(column, {}).update(dict.fromkeys(places, strength))
+        for column in self.table.columns:
+            if is_unit_of(words, column) or key in self._units[column]:
+                matched[column] = dict.fromkeys(self._core[column], BY_MEANING) | matched.get(column, {})
         for short, columns in self._short_names.items():
             if short != key and len(words) > len(short) + 1 and _is_shortened(words.lower(), short):
                 for column, places in columns.items():
@@ -156,6 +162,8 @@ class Lexicon:
         # A unit such as "(kg)" or "per hour" is blanked out, so that the other characters keep their positions.
         without_unit = re.sub(r"(?i)\(.*?\)|(?<= )per .*", lambda match: " " * len(match[0]), name)
         spelt = {place for place, character in enumerate(without_unit) if character.isalnum()}
+        units = re.findall(r"\(([^\W\d_]+)\)", name) if column.kind == "number" and not column.is_money else []
+        self._units[column] = {key_of(unit) for unit in units if len(unit) > 2 or not unit.isascii()}
         labels: set[int] = set()
         self._names[key_of(name)][column] |= set(range(len(name)))
         for start, end, key in pieces_of(name):

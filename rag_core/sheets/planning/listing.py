@@ -9,7 +9,7 @@ from rag_core.sheets.columns import Column
 from rag_core.sheets.planning.conditions import Condition, as_filter, conditions_of, presence_of
 from rag_core.sheets.planning.grammar import LESS
 from rag_core.sheets.planning.heads import heads_of
-from rag_core.sheets.planning.links import OPERATIONS, Linking, Reading
+from rag_core.sheets.planning.links import Linking, Reading
 
 _MOST_CASTS = 40
 
@@ -26,7 +26,7 @@ def readings_of(linking: Linking, earlier: Reading | None) -> Iterator[Reading]:
                     reading = Reading(linking, query, roles, (*choices, *head.choices, *choice), head.assumed + assumed)
                     if _is_well_typed(reading):
                         yield from _after(earlier, reading) if earlier else [reading]
-            if earlier and not linking.of_kind(*OPERATIONS - {"how_much"}, "having", "limit"):
+            if earlier and not linking.of_kind("count", "share", "difference", "having"):
                 yield from _same_again(earlier, linking, roles, as_filter(conditions, linking), tuple(choices))
 
 
@@ -37,7 +37,7 @@ def _casts(linking: Linking) -> Iterator[dict[Column, str]]:
         cast = dict(zip(named, roles, strict=True))
         compared = [column.kind for column, role in cast.items() if role == "compared"]
         is_compared = len(compared) == 2 and len(set(compared)) == 1
-        if is_compared if linking.of_kind("more") else not compared:
+        if is_compared if linking.of_kind("more") and not linking.of_kind("difference") else not compared:
             yield cast
         elif compared == ["number"] and linking.of_kind("more"):  # "Over budget" does not say what is over it.
             others = [column for column in linking.table.columns if column.kind == "number" and column not in cast]
@@ -113,6 +113,8 @@ def _is_well_typed(reading: Reading) -> bool:
         return False
     if "than" in cues and not (query.comparison or query.groups or "more" in cues):
         return False
+    if query.comparison and "groups its alternatives" in reading.choices:
+        return False
     if "distinct" in cues and query.operation != "distinct":
         return False
     if not query.groups and any(one.span.text.startswith("별") for one in linking.of_kind("by_after")):
@@ -164,8 +166,29 @@ def _same_again(
         return
     else:
         changes |= {"column": measures[0] if measures else earlier.column, "groups": groups or earlier.groups}
-    if test or measures or groups:
+    operation = _new_operation(earlier, linking)
+    changes |= operation or {}
+    if operation is not None and (test or measures or groups or operation):
         yield Reading(linking, earlier.model_copy(update=changes), roles, (*choices, "same again"), follows=before)
+
+
+def _new_operation(earlier: TableQuery, linking: Linking) -> dict[str, object] | None:
+    """Gives what "and the lowest?" or "and the average?" changes, or None if the query before has no such part."""
+    changes: dict[str, object] = {}
+    for one in linking.of_kind("top", "bottom", "limit", "sum", "average", "median"):
+        if (
+            one.kind in ("sum", "average", "median")
+            and earlier.column
+            and earlier.operation not in ("distinct", "list")
+        ):
+            changes["operation"] = one.kind
+        elif one.kind == "limit" and earlier.order:
+            changes["limit"] = one.link.detail
+        elif one.kind in ("top", "bottom") and earlier.order:
+            changes["order"] = "descending" if one.kind == "top" else "ascending"
+        else:
+            return None
+    return changes
 
 
 def _merged(earlier: Filter | None, new: Filter | None) -> Filter | None:

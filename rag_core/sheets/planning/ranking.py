@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -69,6 +69,8 @@ def candidates(
         before = earlier if earlier and earlier.table is linking.table else None
         if before or not linking.of_kind("refer"):
             for reading in readings_of(linking, before):
+                if earlier and not before:
+                    reading = replace(reading, choices=(*reading.choices, "changes the table"))
                 yield reading, of_linking, signals.of_reading(reading)
 
 

@@ -187,10 +187,19 @@ def _query_signals(reading: Reading) -> Iterator[Signal]:
     cues = sorted({one.kind for one in reading.linking.placed} & _CUES)
     yield "exact", is_exact(reading)
     yield from ((choice, 1) for choice in reading.choices)
-    follows = next((choice for choice in ("same again", "narrows", "stands alone") if choice in reading.choices), "")
+    follows = next(
+        (
+            choice
+            for choice in ("same again", "narrows", "stands alone", "changes the table")
+            if choice in reading.choices
+        ),
+        "",
+    )
     if follows:
         yield from ((f"{follows} with {cue}", 1) for cue in cues or ["no cue"])
         yield f"{follows} with the rows named", bool(reading.linking.of_kind("rows"))
+        yield f"{follows} after and", any(one.kind == "and" for one in reading.linking.placed[:1])
+        yield f"{follows} despite a pronoun", any(one.span.may_be("refer") for one in reading.linking.silent)
         yield f"{follows} size", min(5, len(reading.linking.placed)) / 5
     if follows == "same again":
         return
