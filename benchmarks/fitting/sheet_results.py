@@ -1,4 +1,4 @@
-"""Says whether a query gives a labelled answer: a number, a text, or a list of texts."""
+"""Says whether a query gives a labelled answer: a number, a text, a list of texts, or figures by group."""
 
 from rag_core.errors import InputError
 from rag_core.reading.tables.notation import as_number
@@ -12,10 +12,16 @@ _MOST_ROWS = 50
 def gives(table: Table, query: TableQuery, answer: object) -> bool:
     try:
         if query.operation == "list":
-            return _lists(table, query, answer)
+            return not isinstance(answer, dict) and _lists(table, query, answer)
         figures = execute(table, query).figures
     except InputError:
         return False
+    if isinstance(answer, dict):
+        found = {"".join(figure.group): float(figure.value or 0) for figure in figures}
+        is_plain = not query.order and query.operation != "distinct"
+        return (
+            is_plain and found.keys() == answer.keys() and all(_is_close(found[name], answer[name]) for name in found)
+        )
     if isinstance(answer, int | float):
         if query.having:
             return len(figures) == answer
@@ -25,7 +31,9 @@ def gives(table: Table, query: TableQuery, answer: object) -> bool:
     if query.operation in ("highest", "lowest") and not query.groups:
         order = "descending" if query.operation == "highest" else "ascending"
         return _lists(table, query.model_copy(update={"operation": "list", "order": order, "limit": 1}), answer)
-    return _names(answer, [figure.group for figure in figures])
+    groups = [figure.group for figure in figures]
+    # A label names only one of the groups that tie for first place.
+    return any(_names(answer, [group]) for group in groups) if query.limit == 1 else _names(answer, groups)
 
 
 def _lists(table: Table, query: TableQuery, answer: object) -> bool:

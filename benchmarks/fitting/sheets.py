@@ -22,19 +22,21 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_matrix, vstack
 from sklearn.feature_extraction import DictVectorizer
 
+from benchmarks.fitting.plain_questions import plain_questions
 from benchmarks.fitting.sheet_results import gives
 from rag_core import Library, Settings
 from rag_core.sheets.fitting import tables_for, tidied
 from rag_core.sheets.loading import by_shape, sheets_in
-from rag_core.sheets.outcomes import by_result
+from rag_core.sheets.outcomes import by_result, margin
 from rag_core.sheets.planning import ranking
-from rag_core.sheets.planning.doubts import is_exact
 from rag_core.sheets.planning.links import Reading
 from training.libraries import folders, questions_in
 
 _SETS = sorted(int(path.stem.partition("_")[2]) for path in Path("tests/sheets").glob("questions_*.py"))
 _PROSE_QUESTIONS = 25
 """Each set is also asked this many questions about prose, which no reading answers."""
+_PLAIN_QUESTIONS = 6
+"""For each table."""
 _ROUNDS = (10, 20)
 """In each round, this many of a question's best queries are run."""
 _SHRINKAGE = 0.35
@@ -68,19 +70,21 @@ def _asked(number: int, work: Path) -> list[Asked]:
     alone = [turns for turns in subjects.QUESTIONS if isinstance(turns, str)]
     # Some questions that stand alone are asked after another too, to teach that the subject may change.
     changes = {(chance.choice(alone), question): subjects.QUESTIONS[question] for question in chance.sample(alone, 12)}
+    cases = [(turns, answer, tables) for turns, answer in (subjects.QUESTIONS | changes | dict.fromkeys(prose)).items()]
+    cases += [(*case, [table]) for table in tables for case in plain_questions(table, _PLAIN_QUESTIONS)]
     asked = []
-    for turns, answer in (subjects.QUESTIONS | changes | dict.fromkeys(prose)).items():
+    for turns, answer, in_scope in cases:
         *earlier, question = map(tidied, [turns] if isinstance(turns, str) else turns)
         last = None
         for turn in earlier:
-            last = ranking.rank(turn, tables, corpus.query_embedder, last).best
-        found = list(ranking.candidates(question, tables, corpus.query_embedder, last))
+            last = ranking.rank(turn, in_scope, corpus.query_embedder, last).best
+        found = list(ranking.candidates(question, in_scope, corpus.query_embedder, last))
         readings = [reading for reading, *_ in found]
         keys = [
             f"{number} {answer} {one.table.id} {one.query.model_dump_json(exclude_defaults=True)}" for one in readings
         ]
         signals = [{name: value for name, value in (of_linking | own).items() if value} for _, of_linking, own in found]
-        asked.append(Asked(number, question, answer, readings, signals, keys, turns in prose or turns in changes))
+        asked.append(Asked(number, question, answer, readings, signals, keys, turns not in subjects.QUESTIONS))
     return asked
 
 
@@ -114,14 +118,13 @@ def _fitted(questions: list[Asked], results: MutableMapping[str, bool], start: N
 
 
 def _outcome(asked: Asked, weights: Numbers) -> tuple[float | None, bool]:
-    """Gives the chance by which an answer would be sure, or None if there is no figure, and whether it is right."""
+    """Gives the margin, or None if there is no figure, and whether it is right."""
     ranked = ranking.ranked(list(zip(asked.readings, asked.signals @ weights, strict=True)))
     if not ranked.best:
         return None, False
-    reading, chance = by_result(ranked)[0]
-    return chance if is_exact(reading) else 0, asked.answer is not None and gives(
-        reading.table, reading.query, asked.answer
-    )
+    results = by_result(ranked)
+    reading = results[0].reading
+    return margin(results), asked.answer is not None and gives(reading.table, reading.query, asked.answer)
 
 
 def _figures(outcomes: list[tuple[Asked, float | None, bool]], least: float) -> dict[str, float]:

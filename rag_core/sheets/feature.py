@@ -13,7 +13,7 @@ from rag_core.search.evidence import Evidence
 from rag_core.sheets.executing import rows_of
 from rag_core.sheets.fitting import LONGEST_QUESTION, Fit, fit_of, tidied
 from rag_core.sheets.loading import holding, holds_any, sheets_in, tables_of
-from rag_core.sheets.outcomes import answer_to, by_result, query
+from rag_core.sheets.outcomes import answer_to, by_result, margin, query
 from rag_core.sheets.overview import overview
 from rag_core.sheets.planning.doubts import is_exact
 from rag_core.sheets.planning.links import OPERATIONS
@@ -126,11 +126,11 @@ def _from_a_document(request: Request, passage: StoredPassage, corpus: Corpus) -
     if not (ranking.best and is_exact(ranking.best) and ranking.best.linking.of_kind(*OPERATIONS)):
         return None
     try:
-        reading, chance = by_result(ranking)[0]
-        asked = reading.query
+        results = by_result(ranking)
+        asked = results[0].reading.query
         states_its_total = table.origins[0].profile.left_out and asked.operation == "sum" and not asked.groups
         if (
-            chance < shipped().least_to_be_sure
+            margin(results) < shipped().least_to_be_sure
             or states_its_total
             or len(rows_of(table, asked)) < (1 if asked.limit else 2)
         ):

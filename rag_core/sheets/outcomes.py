@@ -62,6 +62,11 @@ def by_result(ranking: Ranking) -> list[Ranked]:
     return sorted(merged.values(), key=lambda one: -one.chance)
 
 
+def margin(results: list[Ranked]) -> float:
+    """Gives the best result's chance, or 0 if its reading is not exact."""
+    return results[0].chance if is_exact(results[0].reading) else 0
+
+
 def as_look_up(table: Table, asked: TableQuery) -> TableQuery:
     """Turns a figure over a single row into a look-up, since the "total" of one row is that row's cell."""
     is_plain = asked.operation in ("sum", "average") and not (
@@ -77,8 +82,9 @@ def as_look_up(table: Table, asked: TableQuery) -> TableQuery:
 def answer_to(fit: Fit, corpus: Corpus, language: Language) -> Draft:
     if not fit.ranking.best:
         return _controls(fit, language)
-    (reading, chance), *rivals = by_result(fit.ranking)
-    is_sure = fit.is_chosen or (is_exact(reading) and chance >= shipped().least_to_be_sure)
+    results = by_result(fit.ranking)
+    (reading, _), *rivals = results
+    is_sure = fit.is_chosen or margin(results) >= shipped().least_to_be_sure
     others = [] if is_sure else [rival.reading for rival in rivals]
     # Files of one shape may be versions of one sheet, so they are added together only when that is asked for.
     if not fit.is_chosen and not _OF_ALL.search(fit.words) and reading.table.file_column:

@@ -54,6 +54,8 @@ def _is_passed_over(one: Placed, reading: Reading) -> bool:
         return False
     least = 0 if role == "ignored" and not one.span.may_be("rows") else _NAMES_IT
     named = [link for link in one.span.links if link.column and link.score >= least]
+    if all(link in unused for link in named if link.column and link.column.kind == "number"):
+        named = [link for link in named if link.column and link.column.kind == "number"] or named
     return all(link in unused for link in named) and any(link.column and not _names_rows(link.column) for link in named)
 
 

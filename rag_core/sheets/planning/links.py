@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from rag_core.schemas import Filter, TableQuery
 from rag_core.sheets.columns import Column
 from rag_core.sheets.tables import Table
+from rag_core.text.language import question_language
 
 SILENT = frozenset({"fill", "be", "have", "have_after", "of", "adverbial", "light"})
 """Links of these kinds only join the others."""
@@ -67,9 +69,9 @@ class Linking:
     silent: list[Placed]
     score: float
 
-    @property
+    @cached_property
     def language(self) -> str:
-        return "en" if all(one.span.text.isascii() for one in self.placed) else "ko"
+        return question_language(" ".join(one.span.text for one in self.placed))
 
     def of_kind(self, *kinds: str) -> list[Placed]:
         return [one for one in self.placed if one.kind in kinds]

@@ -105,6 +105,8 @@ def _is_well_typed(reading: Reading) -> bool:
     """Says whether the query does what each cue calls for, and means something for its table."""
     linking, query = reading.linking, reading.query
     cues = {one.kind for one in linking.placed}
+    if query.operation == "average" and query.comparison and query.comparison.kind == "share":
+        return False
     if ("times" in cues and not query.times) or ("per" in cues and not query.per) or "including" in cues:
         return False
     if ("limit" in cues and not query.limit) or {"top", "bottom"} <= cues or {"average", "median"} <= cues:
