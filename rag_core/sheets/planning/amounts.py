@@ -2,12 +2,14 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
+from rag_core.reading.tables import notation
 from rag_core.schemas import Filter
-from rag_core.sheets import cells, vocabulary
 from rag_core.sheets.columns import Column
 from rag_core.sheets.describing import as_time
+from rag_core.text import vocabulary
 from rag_core.text.quantities import quantity_at
 
 _SIZES = {
@@ -16,7 +18,7 @@ _SIZES = {
     "age": {"months? 개월": 1, "years? 년": 12},
     "weight": {"grams? g": 1, "kilograms? kilos? kgs? 킬로그램": 1000, "tonnes? tons? 톤": 10**6},
     "length": {"mm": 1, "cm": 10, "met(?:re|er)s? 미터": 1000, "kilomet(?:re|er)s? kms?": 10**6},
-    "volume": {"ml": 1, "lit(?:re|er)s? 리터": 1000},
+    "volume": {"ml": 1, "lit(?:re|er)s? l 리터": 1000},
     "energy": {"wh": 1, "kwh": 1000, "mwh": 10**6},
     "won": {"원 won ₩": 1, "천원": 1000, "만원": 10**4, "백만원": 10**6, "억원": 10**8},
 }  # fmt: skip
@@ -145,11 +147,24 @@ def shares_family(bound: Bound, column: Column) -> bool:
     return bool(bound_size and column_size and bound_size[0] == column_size[0]) or (bound.unit == "%" == column.unit)
 
 
+def is_unit_of(word: str, column: Column) -> bool:
+    """Says whether a word is the unit that a column is in, as "litres" is for Qty (L)."""
+    size = _size_of(word) if word.isalpha() else None
+    return column.kind == "number" and size is not None and size[0] != "won" and size == _column_size(column)
+
+
+def is_within_span(test: Filter, column: Column) -> bool:
+    """Says whether a test's numbers are of the size that the column's are."""
+    least, most = column.span
+    numbers = [notation.as_number(text) for text in (test.low, test.high, *test.values) if text]
+    return least is not None and all(number is not None and least <= number <= most for number in numbers)
+
+
 def _amount_at(text: str, at: int) -> tuple[Amount, int] | None:
     sign = _SIGN.match(text, at)
     assert sign is not None
     if time := re.compile(r"\d+:[0-5]\d").match(text, at):
-        return Amount(cells.as_number(time[0]) or Decimal(), "seconds"), time.end()
+        return Amount(notation.as_number(time[0]) or Decimal(), "seconds"), time.end()
     if hour := re.compile(r"(half )?an hour", re.I).match(text, at):
         return Amount(Decimal(30 if hour[1] else 60), "minutes"), hour.end()
     if period := _ONE_PERIOD.match(text, at):
@@ -182,6 +197,9 @@ def _scale(bound: Bound, column: Column) -> tuple[int, int] | None:
     if bound.unit in "$€£₩¥" and column.unit and column.unit in "$€£₩¥" and bound.unit not in ("", column.unit):
         return None
     is_won = bound_size is not None and bound_size[0] == "won"
+    is_large = any(amount.value > max(most, 10**4) for amount in (bound.low, bound.high) if amount)
+    if not bound.unit and column_size and column_size[0] == "won" and is_large:  # "5억" is in won, not in 만원.
+        return 1, column_size[1]
     if bound_size and column_size:
         if bound_size[0] == column_size[0]:
             return bound_size[1], column_size[1]
@@ -193,6 +211,7 @@ def _scale(bound: Bound, column: Column) -> tuple[int, int] | None:
     return (1, 1) if not bound_size or is_won or is_of_its_size or vocabulary.is_a("level", column.name) else None
 
 
+@lru_cache(maxsize=2048)
 def _column_size(column: Column) -> tuple[str, int] | None:
     """Returns the family and size of the unit that the column's cells or its header give."""
     name = column.name.replace("(m)", "(metres)") if vocabulary.is_a("length", column.name) else column.name
@@ -200,6 +219,7 @@ def _column_size(column: Column) -> tuple[str, int] | None:
     return ("time", 1) if column.unit == ":" else next(filter(None, sizes), None)
 
 
+@lru_cache(maxsize=2048)
 def _size_of(text: str) -> tuple[str, int] | None:
     """Returns the family and size of the last unit in the text, such as ("time", 60) for minutes.
 
