@@ -29,7 +29,7 @@ from rag_core.sheets.fitting import tables_for, tidied
 from rag_core.sheets.loading import by_shape, sheets_in
 from rag_core.sheets.outcomes import by_result, margin
 from rag_core.sheets.planning import ranking
-from rag_core.sheets.planning.links import Reading
+from rag_core.sheets.planning.links import QueryReading
 from training.libraries import folders, questions_in
 
 _SETS = sorted(int(path.stem.partition("_")[2]) for path in Path("tests/sheets").glob("questions_*.py"))
@@ -52,7 +52,7 @@ class Asked:
     number: int
     question: str
     answer: Any
-    readings: list[Reading]
+    readings: list[QueryReading]
     signals: Any
     keys: list[str]
     is_added: bool

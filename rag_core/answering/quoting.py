@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from rag_core.agent import small_tasks
 from rag_core.answering.checked_questions import LONGEST_QUESTION
+from rag_core.answering.classifying import is_surely_small_talk
 from rag_core.answering.features import FEATURES
 from rag_core.answering.state import Classified, State, Update
 from rag_core.errors import ChatError
@@ -76,10 +77,11 @@ def refusal(state: State) -> Draft:
 
 
 def _from_the_passages(state: State) -> Draft:
-    evidence = state.evidence
+    evidence, question = state.evidence, state.request.question
+    if is_surely_small_talk(question):
+        return _small_talk(state)
     if evidence.certainty == "none":
-        is_small_talk = state.request.question.classification.route.type == "chitchat"
-        return _small_talk(state) if is_small_talk else refusal(state)
+        return _small_talk(state) if question.classification.route.type == "chitchat" else refusal(state)
     if state.corpus.log.has_lost_feature:  # the feature might have known better
         evidence = replace(evidence, certainty="unsure")
     return compose(state.corpus, evidence)

@@ -7,7 +7,7 @@ from itertools import takewhile
 from rag_core.quoting.excerpts import excerpt, whole_list
 from rag_core.search.units import Unit
 
-_ALSO_LIKELY = 0.02
+_ALSO_LIKELY = 0.08
 """Another paragraph, item or row of the section is quoted too if it has this share of the best sentence's chance."""
 _MOST_BEFORE = 330
 """The sentence that answers starts within about this many characters, so that it is seen at once."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import accumulate
 
 from rag_core.reading.blocks import Block, table_row
-from rag_core.reading.tables.cell import Cell, plain
+from rag_core.reading.tables.cell import TypedCell, plain
 
 Row = list[str]
 
@@ -38,9 +38,9 @@ def blocks_of_sheet(rows: list[Row], name: str = "") -> Iterator[Block]:
 
 def _as_block(row: Row, *, is_header: bool) -> Block:
     block = table_row(row, header=is_header)
-    if is_header or not any(isinstance(cell, Cell) for cell in row):
+    if is_header or not any(isinstance(cell, TypedCell) for cell in row):
         return block
-    return replace(block, cells=row, callout=row[0].callout if isinstance(row[0], Cell) else "")
+    return replace(block, cells=row, callout=row[0].callout if isinstance(row[0], TypedCell) else "")
 
 
 def _is_value(cell: str) -> bool:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from rag_core.reading.tables.cell import Cell
+from rag_core.reading.tables.cell import TypedCell
 from rag_core.reading.tables.notation import CURRENCIES, usual_unit
 
 _TOKEN = re.compile(
@@ -44,7 +44,7 @@ class _Section(NamedTuple):
 
 
 @lru_cache(maxsize=65_536)
-def shown(number: float, code: str) -> Cell:
+def shown(number: float, code: str) -> TypedCell:
     """Gives the text that the cell shows, together with its own number and its unit."""
     value, sections = Decimal(f"{number:.15g}"), _sections(code)
     section, has_sign = _chosen(value, sections)
@@ -54,12 +54,12 @@ def shown(number: float, code: str) -> Cell:
     first = sections[0]
     whole, _, decimals = first.pattern.partition(".")
     if "00" in whole and not decimals and not first.is_grouped:  # It is a code, such as 00501 or 555-0134.
-        return Cell(text)
+        return TypedCell(text)
     value = value.scaleb(2) if first.has("%") else value
     places = decimals.count("0") if first.shift >= 0 and not first.has("power") else 0
     if -int(value.as_tuple().exponent) < places:
         value = Decimal(f"{value:.{min(places, _MOST_PLACES)}f}")
-    return Cell(text, value, _unit(code))
+    return TypedCell(text, value, _unit(code))
 
 
 @lru_cache(maxsize=512)

@@ -11,7 +11,7 @@ from rag_core.messages import say
 from rag_core.reading.tables.notation import AmbiguousError
 from rag_core.schemas import Figure, Filter, GroupFilter, Side, TableQuery
 from rag_core.sheets.columns import Column
-from rag_core.sheets.statement import BLANK, Statement
+from rag_core.sheets.statement import BLANK, SqlStatement
 from rag_core.sheets.tables import Table
 
 # Each gives what is divided, and what it is divided by. DuckDB's own mean is a float, and its median is rounded.
@@ -60,7 +60,7 @@ def execute(table: Table, query: TableQuery) -> Outcome:
 
 def rows_of(table: Table, query: TableQuery) -> pa.Array:
     """Gives the numbers of the rows behind a result. A list's are in its order, with any that tie with the last."""
-    statement = Statement(table)
+    statement = SqlStatement(table)
     passing = statement.passing(query.filter, _on_either_side(query))
     if not (query.operation == "list" and query.order and query.column):
         rows = statement.run(f"SELECT n FROM sheet WHERE {passing}")["n"].combine_chunks()
@@ -92,7 +92,7 @@ def _on_either_side(query: TableQuery) -> Filter | None:
     return Filter(op="or", parts=[first, second]) if first and second else None
 
 
-def _amount(statement: Statement, table: Table, query: TableQuery, column: Column) -> _Amount:
+def _amount(statement: SqlStatement, table: Table, query: TableQuery, column: Column) -> _Amount:
     times, per = (table.column(name) if name else None for name in (query.times, query.per))
     for used in filter(None, [column, times, per]):
         if used.kind != "number":
@@ -112,7 +112,7 @@ def _amount(statement: Statement, table: Table, query: TableQuery, column: Colum
 
 
 def _aggregated(table: Table, query: TableQuery, side: Side) -> list[Figure]:
-    statement = Statement(table)
+    statement = SqlStatement(table)
     if query.operation == "count":
         amount = _Amount("n")
     elif query.operation == "distinct":

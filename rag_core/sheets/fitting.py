@@ -11,7 +11,7 @@ from rag_core.sheets.combining import by_month, joined
 from rag_core.sheets.describing import as_question
 from rag_core.sheets.loading import PlacedSheet, by_shape, holds_any, sheets_in, tables_of
 from rag_core.sheets.planning.doubts import is_exact
-from rag_core.sheets.planning.links import OPERATIONS, Reading
+from rag_core.sheets.planning.links import OPERATIONS, QueryReading
 from rag_core.sheets.planning.ranking import Ranked, Ranking, rank
 from rag_core.sheets.tables import Table
 from rag_core.text import vocabulary
@@ -66,7 +66,7 @@ def fit_of(question: str, earlier: Sequence[str], corpus: Corpus) -> Fit | None:
     tables = tables_for(likely, corpus)
     if len(question.partition(CHOSEN)[0]) > LONGEST_QUESTION:
         return Fit(question, Ranking([], 1), is_only_sheets) if is_only_sheets and tables else None
-    last: Reading | None = None
+    last: QueryReading | None = None
     for turn in earlier[-_MOST_EARLIER:]:
         if len(turn.partition(CHOSEN)[0]) <= LONGEST_QUESTION:
             last = _fit(turn, tables, corpus, last).ranking.best
@@ -85,11 +85,11 @@ def tidied(question: str) -> str:
     return one_line(plain_forms(question))
 
 
-def in_words(reading: Reading, question: str) -> str:
+def in_words(reading: QueryReading, question: str) -> str:
     return tidied(as_question(reading.query, question_language(question)))
 
 
-def _fit(question: str, tables: list[Table], corpus: Corpus, last: Reading | None) -> Fit:
+def _fit(question: str, tables: list[Table], corpus: Corpus, last: QueryReading | None) -> Fit:
     words, _, chosen = tidied(question).partition(CHOSEN)
     ranking = rank(words, tables, corpus.query_embedder, last)
     for reading in (variant for one in ranking.readings for variant in (one.reading, by_file(one.reading)) if variant):
@@ -98,7 +98,7 @@ def _fit(question: str, tables: list[Table], corpus: Corpus, last: Reading | Non
     return Fit(words, ranking, is_only_sheets=False)
 
 
-def by_file(reading: Reading) -> Reading | None:
+def by_file(reading: QueryReading) -> QueryReading | None:
     """Gives the reading with a figure for each file, if it is of joined files and says nothing of them."""
     files, query = reading.table.file_column, reading.query
     if not files or query.operation == "list" or query.order or query.having:

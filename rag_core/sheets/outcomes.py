@@ -15,7 +15,7 @@ from rag_core.sheets.executing import execute, rows_of
 from rag_core.sheets.figures import computation_of, computed
 from rag_core.sheets.fitting import CHOSEN, Fit, by_file, in_words
 from rag_core.sheets.planning.doubts import is_exact, left_out
-from rag_core.sheets.planning.links import Reading
+from rag_core.sheets.planning.links import QueryReading
 from rag_core.sheets.planning.ranking import Ranked, Ranking, shipped
 from rag_core.sheets.tables import Table
 from rag_core.storage.records import StoredPassage
@@ -119,7 +119,7 @@ def _result(table: Table, asked: TableQuery) -> object:
         return table.id, asked.model_dump_json()
 
 
-def _choice(reading: Reading, shown: Reading, question: str) -> str:
+def _choice(reading: QueryReading, shown: QueryReading, question: str) -> str:
     words = in_words(reading, question)
     is_elsewhere = reading.table.origins != shown.table.origins
     return f"{question}{CHOSEN}{words} ({reading.table.name})" if is_elsewhere else f"{question}{CHOSEN}{words}"

@@ -42,7 +42,7 @@ def warm_up_engine() -> None:
         cursor.sql("SELECT n FROM sheet WHERE n = $1", params=[Decimal(1)]).to_arrow_table()
 
 
-class Statement:
+class SqlStatement:
     """Gathers the arrays and the parameters that its expressions refer to. The rows are `sheet`, numbered by `n`."""
 
     def __init__(self, table: Table) -> None:

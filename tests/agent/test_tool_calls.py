@@ -38,7 +38,7 @@ def test_a_join_is_a_citable_source_and_a_follow_up_gets_it_again(add, ask, serv
     verdicts = {"Sales": ("stated", "Sales | 4500")}
     answer = ask(question, Call(query={"sql": JOIN}), reply, verdicts=verdicts, provider=provider)
     first = server.prompt(0)
-    assert "'Sales', 'Support'" in first and '"Salary" number' in first and "1991-07-19" not in first
+    assert "'Support', 'Sales'" in first and '"Salary" number' in first and "1991-07-19" not in first
     [citation] = answer.citations
     assert (answer.sentences[0].support, citation.sql, len(citation.drawn_from)) == ("computed", JOIN, 2)
     assert_accounted_for(answer)

@@ -72,7 +72,7 @@ def after(assistant, earlier, question):
 def test_no_one_signal_has_a_veto(add, assistant):
     add({"a.txt": "Delivery takes four days. Returns are free."})
     answer = assistant.ask("How long does delivery take?")
-    assert (answer.answer, answer.certainty) == ("Delivery takes four days. [1]", "sure")
+    assert (answer.answer, answer.certainty) == ("Delivery takes four days. Returns are free. [1]", "sure")
 
 
 def test_a_short_question_on_a_new_subject_stands_alone(shop):

@@ -67,7 +67,7 @@ from rag_core import Assistant, Library
 assert AppTest.from_file({str(Path(__file__).parents[2] / "pages" / "navigation.py")!r}).run(timeout=200).chat_input
 Library().fill_vectors()
 answer = Assistant(Library()).ask("Where do visitors park?")
-print(answer.answer, answer.notices, answer.trace.evidence["pointing"] > 0, "torch" in sys.modules)
+print(answer.answer, answer.notices, answer.trace.evidence["bears"] > 0, "torch" in sys.modules)
 """
     env = os.environ | {"FOOTNOTE_RUNTIME": "onnx", "PYTHONPATH": str(Path(__file__).parents[2])}
     done = subprocess.run([sys.executable, "-c", program], env=env, capture_output=True, text=True, timeout=300)

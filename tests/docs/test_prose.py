@@ -27,7 +27,7 @@ def test_links_lead_somewhere(page):
 def test_files_and_folders_exist(page):
     for path in re.findall(r"`((?:[a-z_]+/)+(?:[a-z_]+\.py)?)`", prose_of(page)):
         places = ["", "rag_core", "rag_core/models", "tests"]
-        is_elsewhere = path in ("originals/", "index/", "footnote_app/")
+        is_elsewhere = path in ("originals/", "tables/", "index/", "footnote_app/")
         assert is_elsewhere or any((ROOT / place / path).exists() for place in places), path
 
 

@@ -38,12 +38,15 @@ def test_an_adjacent_warning_comes_too(samples):
 def test_a_sentence_that_begins_it_brings_its_subject(add, assistant):
     add(
         {
-            "a.txt": "Visitors sign in at the desk. The Orion pump was installed in 2019. It must be oiled every "
+            "a.txt": "Visitors sign in at the desk.\n\nThe Orion pump was installed in 2019.\n\nIt must be oiled every "
             "six weeks."
         }
     )
     answer = assistant.ask("How often must it be oiled?")
-    assert answer.answer == "The Orion pump was installed in 2019. It must be oiled every six weeks. [1]"
+    assert [sentence.text for sentence in answer.sentences] == [
+        "The Orion pump was installed in 2019.",
+        "It must be oiled every six weeks.",
+    ]
 
 
 def test_a_list_that_runs_into_the_next_passage_is_followed_and_a_cut_is_reported(add, assistant):

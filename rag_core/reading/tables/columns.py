@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 from rag_core.reading.tables import notation
-from rag_core.reading.tables.cell import NOT_CALCULATED, Cell, own_number, plain
+from rag_core.reading.tables.cell import NOT_CALCULATED, TypedCell, own_number, plain
 from rag_core.reading.tables.kinds import kind_of, sample_of
 from rag_core.reading.tables.notation import AmbiguousError
 from rag_core.reading.tables.profiles import LONGEST_VALUE, MOST_VALUES, ColumnProfile
@@ -96,7 +96,7 @@ def _numbers(cells: list[str], sheet_cells: Sequence[str]) -> tuple[dict[str, An
     read = notation.number_reader(written, (cell for cell in sheet_cells if own_number(cell) is None))
     parsed = {cell: (read(cell), notation.unit_of(cell)) for cell in written}
     pairs = [
-        (cell.number, cell.unit) if isinstance(cell, Cell) and cell.number is not None else parsed[cell]
+        (cell.number, cell.unit) if isinstance(cell, TypedCell) and cell.number is not None else parsed[cell]
         for cell in cells
     ]
     ends = _ends(number for number, _ in pairs)

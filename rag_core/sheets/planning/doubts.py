@@ -2,7 +2,7 @@
 
 from rag_core.sheets.columns import Column
 from rag_core.sheets.planning.lexicon import lexicon_of
-from rag_core.sheets.planning.links import Placed, Reading
+from rag_core.sheets.planning.links import Placed, QueryReading
 
 _GUESSES = ("likeness", "slip", "loose", "high is good", "low is good")
 _NAMES_IT = 0.5
@@ -10,7 +10,7 @@ _NAMES_IT = 0.5
 _EACH_ITS_OWN = 0.9
 
 
-def is_exact(reading: Reading) -> bool:
+def is_exact(reading: QueryReading) -> bool:
     """Every word has its place in the query, and no column was guessed."""
     if reading.assumed or left_out(reading) or (reading.follows and not is_exact(reading.follows)):
         return False
@@ -20,13 +20,13 @@ def is_exact(reading: Reading) -> bool:
     return all(_is_named(column, reading) for column in used)
 
 
-def left_out(reading: Reading) -> list[str]:
+def left_out(reading: QueryReading) -> list[str]:
     """Gives the words that the query does without."""
     spoken = sorted([*reading.linking.placed, *reading.linking.silent], key=lambda one: one.span.start)
     return [one.span.text for one in spoken if one.kind == "skip" or _is_passed_over(one, reading)]
 
 
-def places_named(column: Column, reading: Reading) -> dict[int, float]:
+def places_named(column: Column, reading: QueryReading) -> dict[int, float]:
     places: dict[int, float] = {}
     for one in reading.linking.placed:
         if one.link.column is column:
@@ -34,7 +34,7 @@ def places_named(column: Column, reading: Reading) -> dict[int, float]:
     return places
 
 
-def _is_an_echo(one: Placed, reading: Reading) -> bool:
+def _is_an_echo(one: Placed, reading: QueryReading) -> bool:
     """A guess does no harm where another word spells the same column, as "deal" does in "deal amount"."""
     column = one.link.column
     return (
@@ -42,7 +42,7 @@ def _is_an_echo(one: Placed, reading: Reading) -> bool:
     )
 
 
-def _is_passed_over(one: Placed, reading: Reading) -> bool:
+def _is_passed_over(one: Placed, reading: QueryReading) -> bool:
     """Says whether a word that the query makes no use of could have narrowed it, or have been its measure."""
     role = reading.roles.get(one.link.column, "") if one.link.column and one.kind == "name" else one.kind
     if one.link.how == "likeness":
@@ -63,7 +63,7 @@ def _names_rows(column: Column) -> bool:
     return column.kind in ("text", "identifier") and column.variety >= _EACH_ITS_OWN
 
 
-def _is_named(column: Column, reading: Reading) -> bool:
+def _is_named(column: Column, reading: QueryReading) -> bool:
     """Part of a header is enough if it is spelt out, and fits no other column of that kind as well."""
     lexicon, places = lexicon_of(reading.table), places_named(column, reading)
     spans = [one.span for one in reading.linking.placed if one.link.column is column and one.link.places]

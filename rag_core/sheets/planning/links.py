@@ -78,7 +78,7 @@ class Linking:
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class QueryReading:
     linking: Linking
     query: TableQuery
     roles: Mapping[Column, str]
@@ -87,7 +87,7 @@ class Reading:
     """The other choices that were made, for the ranker to weigh."""
     assumed: tuple[Column, ...] = ()
     """The columns that the query needs and the question does not name."""
-    follows: "Reading | None" = None
+    follows: "QueryReading | None" = None
     """The reading of the question before, if this one builds on it."""
 
     @property

@@ -9,12 +9,12 @@ from rag_core.sheets.columns import Column
 from rag_core.sheets.planning.conditions import Condition, as_filter, conditions_of, presence_of
 from rag_core.sheets.planning.grammar import LESS
 from rag_core.sheets.planning.heads import heads_of
-from rag_core.sheets.planning.links import Linking, Reading
+from rag_core.sheets.planning.links import Linking, QueryReading
 
 _MOST_CASTS = 40
 
 
-def readings_of(linking: Linking, earlier: Reading | None) -> Iterator[Reading]:
+def readings_of(linking: Linking, earlier: QueryReading | None) -> Iterator[QueryReading]:
     """`earlier` is the reading of the question before, if that was about the same table."""
     for roles in islice(_casts(linking), _MOST_CASTS):
         named = {one.link.column for one in linking.placed}
@@ -23,7 +23,9 @@ def readings_of(linking: Linking, earlier: Reading | None) -> Iterator[Reading]:
             alternatives = [condition.column for condition in conditions if len(condition.tests) > 1]
             for head in heads_of(linking, roles, alternatives):
                 for query, choice in _filtered(head.query, conditions, linking):
-                    reading = Reading(linking, query, roles, (*choices, *head.choices, *choice), head.assumed + assumed)
+                    reading = QueryReading(
+                        linking, query, roles, (*choices, *head.choices, *choice), head.assumed + assumed
+                    )
                     if _is_well_typed(reading):
                         yield from _after(earlier, reading) if earlier else [reading]
             if earlier and not linking.of_kind("count", "share", "difference", "having"):
@@ -101,7 +103,7 @@ def _splits(
         yield conditions[:n], conditions[n:], ["part first", *(f"part first, before {mark}" for mark in marks)]
 
 
-def _is_well_typed(reading: Reading) -> bool:
+def _is_well_typed(reading: QueryReading) -> bool:
     """Says whether the query does what each cue calls for, and means something for its table."""
     linking, query = reading.linking, reading.query
     cues = {one.kind for one in linking.placed}
@@ -133,7 +135,7 @@ def _is_well_typed(reading: Reading) -> bool:
     )
 
 
-def _after(before: Reading, reading: Reading) -> Iterator[Reading]:
+def _after(before: QueryReading, reading: QueryReading) -> Iterator[QueryReading]:
     """A question that follows another may stand alone, or be about the same rows."""
     earlier = before.query
     if not reading.linking.of_kind("refer"):
@@ -147,8 +149,8 @@ def _after(before: Reading, reading: Reading) -> Iterator[Reading]:
 
 
 def _same_again(
-    before: Reading, linking: Linking, roles: dict[Column, str], test: Filter | None, choices: tuple[str, ...]
-) -> Iterator[Reading]:
+    before: QueryReading, linking: Linking, roles: dict[Column, str], test: Filter | None, choices: tuple[str, ...]
+) -> Iterator[QueryReading]:
     """A question such as "And for March?" or "by region" changes one part of the query before it."""
     earlier = before.query
     measures = [column.name for column, role in roles.items() if role == "measure" and column.kind == "number"]
@@ -171,7 +173,7 @@ def _same_again(
     operation = _new_operation(earlier, linking)
     changes |= operation or {}
     if operation is not None and (test or measures or groups or operation):
-        yield Reading(linking, earlier.model_copy(update=changes), roles, (*choices, "same again"), follows=before)
+        yield QueryReading(linking, earlier.model_copy(update=changes), roles, (*choices, "same again"), follows=before)
 
 
 def _new_operation(earlier: TableQuery, linking: Linking) -> dict[str, object] | None:

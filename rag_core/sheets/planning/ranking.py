@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from rag_core.models.embedder import Embedder
 from rag_core.sheets.planning import signals
 from rag_core.sheets.planning.linking import BEAM, is_about, linkings, spans_of
-from rag_core.sheets.planning.links import Linking, Reading
+from rag_core.sheets.planning.links import Linking, QueryReading
 from rag_core.sheets.planning.listing import readings_of
 from rag_core.sheets.tables import Table
 
@@ -32,7 +32,7 @@ class PlannerWeights(BaseModel, frozen=True):
 
 
 class Ranked(NamedTuple):
-    reading: Reading
+    reading: QueryReading
     chance: float
 
 
@@ -43,7 +43,7 @@ class Ranking:
     chance_of_none: float
 
     @property
-    def best(self) -> Reading | None:
+    def best(self) -> QueryReading | None:
         return self.readings[0].reading if self.readings and self.chance_of_none < _NONE_IS_RIGHT else None
 
 
@@ -53,8 +53,8 @@ def shipped() -> PlannerWeights:
 
 
 def candidates(
-    question: str, tables: Sequence[Table], embedder: Embedder | None, earlier: Reading | None
-) -> Iterator[tuple[Reading, dict[str, float], dict[str, float]]]:
+    question: str, tables: Sequence[Table], embedder: Embedder | None, earlier: QueryReading | None
+) -> Iterator[tuple[QueryReading, dict[str, float], dict[str, float]]]:
     """Yields each reading with its linking's signals and its own."""
     linked: list[Linking] = []
     scanned = {table: spans_of(question, table) for table in tables}
@@ -74,10 +74,10 @@ def candidates(
                 yield reading, of_linking, signals.of_reading(reading)
 
 
-def ranked(scored: Sequence[tuple[Reading, float]]) -> Ranking:
+def ranked(scored: Sequence[tuple[QueryReading, float]]) -> Ranking:
     """Readings that come to the same query add their chances together. The score of none being right is 0."""
     top = max([0, *(score for _, score in scored)])
-    odds: dict[tuple[Table, str], tuple[Reading, float]] = {}
+    odds: dict[tuple[Table, str], tuple[QueryReading, float]] = {}
     for reading, score in sorted(scored, key=lambda pair: -pair[1]):
         key = reading.table, reading.query.model_dump_json()
         first, so_far = odds.get(key, (reading, 0))
@@ -87,7 +87,9 @@ def ranked(scored: Sequence[tuple[Reading, float]]) -> Ranking:
     return Ranking(readings[:_MOST_RANKED], math.exp(-top) / total)
 
 
-def rank(question: str, tables: Sequence[Table], embedder: Embedder | None, earlier: Reading | None = None) -> Ranking:
+def rank(
+    question: str, tables: Sequence[Table], embedder: Embedder | None, earlier: QueryReading | None = None
+) -> Ranking:
     """`earlier` is the reading of the question before."""
     weights = shipped()
     found = candidates(question, tables, embedder, earlier)

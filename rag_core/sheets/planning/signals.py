@@ -11,7 +11,7 @@ from rag_core.sheets.planning.amounts import is_within_span
 from rag_core.sheets.planning.doubts import is_exact, places_named
 from rag_core.sheets.planning.lexicon import lexicon_of
 from rag_core.sheets.planning.linking import size_of
-from rag_core.sheets.planning.links import OPERATIONS, Linking, Placed, Reading, Span
+from rag_core.sheets.planning.links import OPERATIONS, Linking, Placed, QueryReading, Span
 from rag_core.text import vocabulary
 from rag_core.text.terms import without_particle
 
@@ -42,7 +42,7 @@ def of_linking(linking: Linking) -> dict[str, float]:
     return signals
 
 
-def of_reading(reading: Reading) -> dict[str, float]:
+def of_reading(reading: QueryReading) -> dict[str, float]:
     signals: dict[str, float] = defaultdict(float)
     for name, value in (*_order_signals(reading), *_role_signals(reading), *_query_signals(reading)):
         signals[name] += value
@@ -124,7 +124,7 @@ def _condition_signals(one: Placed, column: Column, linking: Linking) -> Iterato
         yield f"value {how} of several cells", len(one.link.test.values) > 1
 
 
-def _part(one: Placed, reading: Reading) -> str:
+def _part(one: Placed, reading: QueryReading) -> str:
     if one.kind == "name" and one.link.column:
         return reading.roles[one.link.column]
     if one.kind == "condition" and one.link.how in ("time", "weekday", "bound", "number"):
@@ -132,7 +132,7 @@ def _part(one: Placed, reading: Reading) -> str:
     return one.kind
 
 
-def _order_signals(reading: Reading) -> Iterator[Signal]:
+def _order_signals(reading: QueryReading) -> Iterator[Signal]:
     placed = reading.linking.placed
     parts = ["start", *(_part(one, reading) for one in placed), "end"]
     for before, after, one in zip(parts, parts[1:], [*placed, None], strict=False):
@@ -147,7 +147,7 @@ def _order_signals(reading: Reading) -> Iterator[Signal]:
             yield "two words of one name", 1
 
 
-def _role_signals(reading: Reading) -> Iterator[Signal]:
+def _role_signals(reading: QueryReading) -> Iterator[Signal]:
     lexicon = lexicon_of(reading.table)
     for column, role in reading.roles.items():
         names = [one for one in reading.linking.placed if one.link.column is column and not one.link.test]
@@ -181,7 +181,7 @@ def _role_signals(reading: Reading) -> Iterator[Signal]:
         yield "assumes what is tested", bool(reading.query.filter and column.name in reading.query.filter.columns())
 
 
-def _query_signals(reading: Reading) -> Iterator[Signal]:
+def _query_signals(reading: QueryReading) -> Iterator[Signal]:
     query, table = reading.query, reading.table
     shape = query.operation + (" ranked" if query.order else " grouped" if query.groups else "")
     cues = sorted({one.kind for one in reading.linking.placed} & _CUES)
@@ -223,7 +223,7 @@ def _query_signals(reading: Reading) -> Iterator[Signal]:
         yield "money per something", bool(query.per) and column.is_money
 
 
-def _picks_one_row(reading: Reading) -> bool:
+def _picks_one_row(reading: QueryReading) -> bool:
     tests = reading.query.filter.conjuncts() if reading.query.filter else []
     return any(
         test.op == "is" and len(test.values) == 1 and reading.table.column(test.column).variety > _EACH_ITS_OWN

@@ -17,7 +17,7 @@ from rag_core.reading.formats.workbook import ods_looks, xls_looks, xlsx_looks
 from rag_core.reading.formats.workbook.looks import Looks, Place
 from rag_core.reading.grids import Row, blocks_of_sheet
 from rag_core.reading.number_formats import shown
-from rag_core.reading.tables.cell import Cell, in_row, own_number
+from rag_core.reading.tables.cell import TypedCell, in_row, own_number
 from rag_core.schemas import Notice
 
 _FAR = 1000
@@ -139,7 +139,9 @@ def _text(value: object, code: str) -> str:
         minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
         sign = "-" if value < timedelta() else ""
         duration = f"{sign}{minutes // 60}:{minutes % 60:02}"
-        return Cell(f"{duration}:{seconds:02}" if seconds else duration, Decimal(round(value.total_seconds())), ":")
+        return TypedCell(
+            f"{duration}:{seconds:02}" if seconds else duration, Decimal(round(value.total_seconds())), ":"
+        )
     if isinstance(value, datetime):
         return str(value.date() if value.time() == time() else value.replace(microsecond=0))
     return str(value).strip()
