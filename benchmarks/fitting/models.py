@@ -15,7 +15,7 @@ _FOLLOWS = "carries_on points_back subject_words closeness words_elsewhere".spli
 _SENTENCE = "answers in_passage fused passage_rank closeness coverage length opens_passage is_question".split()
 _WORTH_SHOWING = ["bears", "unknown_name"]
 _RIGHT = "answers place_share lead_coverage unknown_name".split()
-_FOREIGN_DECLINED = 0.93
+_FOREIGN_DECLINED = 0.96
 _STRANGER_WORTH = 0.3
 _RIGHT_WHEN_SURE = 0.9
 

@@ -62,7 +62,6 @@ def _signals(results: Results) -> dict[str, float]:
     return {
         "answers": lead.signals["answers"],
         "bears": max(sentence.signals["bears"] for sentence in sentences),
-        "top_closeness": max(sentence.signals["closeness"] for sentence in sentences),
         "place_share": share * probability(lead.signals["answers"] + 2),
         "lead_coverage": coverage(own_rarity, lead.hit.terms),
         "unknown_name": float(has_unknown_name),

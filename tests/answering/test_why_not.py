@@ -37,9 +37,10 @@ def test_each_stage_of_search(office):
 
 def test_a_passage_that_the_reranker_put_lower(office):
     answer = office.ask("What is the price of the soup?")
-    second = answer.trace.searches[0].candidates[1]
-    loss = office.why_not(answer, second.passage_id)
-    assert (loss.stage, f"{second.rerank_score:.2f}" in loss.explanation) == ("rerank", True)
+    cited = {citation.passage_id for citation in answer.citations}
+    lower = next(one for one in answer.trace.searches[0].candidates if one.passage_id not in cited)
+    loss = office.why_not(answer, lower.passage_id)
+    assert (loss.stage, f"{lower.rerank_score:.2f}" in loss.explanation) == ("rerank", True)
 
 
 def test_routing_and_declining(office):

@@ -61,7 +61,11 @@ CASES = {
         "What are the total hours?",
         ": 26:15.",
     ),
-    "leading zeros": (book([["Town", "Zip"], ["Ware", 501], ["Elk", 72]], {"B": "00000"}), "Zip of Ware?", ": 00501."),
+    "leading zeros": (
+        book([["Town", "Zip"], ["Ware", 501], ["Elk", 72]], {"B": "00000"}),
+        "Zip of Ware?",
+        "| Ware | 00501",
+    ),
     "a header of two rows": (book(YEARS), "What were the total sales in 2024?", ": 100."),
     "two tables": (book([["Bought"], *PARTS, [], ["Scrapped"], *PARTS[:3]]), "Total cost of scrapped parts?", ": 42."),
     "a note": (

@@ -117,7 +117,7 @@ QUESTIONS = {
         ORDERS, "quantity", lambda o: o.customer == "Birch & Co" and o.day > date(2024, 6, 30)
     ),
     "What were total sales in 2025?": total(ORDERS, "amount", lambda o: o.day.year == 2025),
-    "total by region": by(ORDERS, "region", "amount"),
+    "total amount by region": by(ORDERS, "region", "amount"),
     "How many orders per status?": by(ORDERS, "status"),
     "Count orders by year": Counter(str(o.day.year) for o in ORDERS),
     "What is the average amount of late orders?": round(total(ORDERS, "amount", lambda o: o.status == "Late") / 23, 2),
@@ -189,11 +189,16 @@ def test_with_no_likely_reading_the_query_is_handed_over_unfinished(office):
 
 
 def test_the_other_reading_is_a_question_that_gets_a_sure_figure(add, assistant):
-    add({"trips.csv": "Origin,Destination,Fare\nAyr,Ely,5\nEly,Ayr,7\nAyr,Rye,9\n"}, quick=True)
+    add({"trips.csv": "Origin,Destination,Fare\nAyr,Ely,5\nEly,Ayr,7\nAyr,Rye,9\nRye,Ely,1\nEly,Rye,4\n"}, quick=True)
     asked = assistant.ask("What is the total fare for Ely?")
     assert asked.certainty == "unsure" and asked.answer.startswith("I read this as: Total of Fare")
     other = assistant.ask(asked.choices[0])
-    assert other.certainty == "sure" and {figures(asked), figures(other)} == {7, 5}
+    assert other.certainty == "sure" and {figures(asked), figures(other)} == {6, 11}
+
+
+def test_a_total_of_nothing_named_is_unsure_and_offers_the_amount(office):
+    answer = office.ask("total by region")
+    assert answer.certainty == "unsure" and "Total of Amount" in " ".join([answer.answer, *answer.choices])
 
 
 def test_a_query_of_ones_own_and_its_rows(office):

@@ -16,6 +16,8 @@ def is_exact(reading: QueryReading) -> bool:
         return False
     if any(one.link.how in _GUESSES and not _is_an_echo(one, reading) for one in reading.linking.placed):
         return False
+    if _totals_a_level_unasked(reading):
+        return False
     used = [column for column, role in reading.roles.items() if role not in ("anchor", "ignored")]
     return all(_is_named(column, reading) for column in used)
 
@@ -32,6 +34,13 @@ def places_named(column: Column, reading: QueryReading) -> dict[int, float]:
         if one.link.column is column:
             places |= {place: max(strength, places.get(place, 0)) for place, strength in one.link.places.items()}
     return places
+
+
+def _totals_a_level_unasked(reading: QueryReading) -> bool:
+    query = reading.query
+    if query.operation != "sum" or not query.column or query.times or query.per or reading.follows:
+        return False
+    return not (reading.table.column(query.column).adds_up or reading.linking.of_kind("sum"))
 
 
 def _is_an_echo(one: Placed, reading: QueryReading) -> bool:
@@ -52,6 +61,8 @@ def _is_passed_over(one: Placed, reading: QueryReading) -> bool:
         return not one.link.test
     if role not in ("rows", "ignored", "light"):
         return False
+    if one.span.may_be("time") and any(column.kind == "date" for column in reading.table.columns):
+        return True
     least = 0 if role == "ignored" and not one.span.may_be("rows") else _NAMES_IT
     named = [link for link in one.span.links if link.column and link.score >= least]
     if all(link in unused for link in named if link.column and link.column.kind == "number"):

@@ -61,8 +61,10 @@ class Lexicon:
 
     def links(self, words: str) -> Iterator[Link]:
         key = key_of(words)
-        yield from self._value_links(words, key)
-        yield from self.names(words)
+        names = self.names(words)
+        is_a_header = any(name.score == 1 for name in names)
+        yield from (link for link in self._value_links(words, key) if link.how != "meaning" or not is_a_header)
+        yield from names
         is_a_value = key in self._values
         if " " not in words and not is_a_value:  # A longer span would swallow the name of a column.
             yield from self._row_links(key)

@@ -186,6 +186,8 @@ def _query_signals(reading: QueryReading) -> Iterator[Signal]:
     shape = query.operation + (" ranked" if query.order else " grouped" if query.groups else "")
     cues = sorted({one.kind for one in reading.linking.placed} & _CUES)
     yield "exact", is_exact(reading)
+    is_spelt = all(one.link.how in ("", "spelling") for one in reading.linking.placed)
+    yield "a figure, spelt out", is_spelt and is_exact(reading) and bool(reading.linking.of_kind(*OPERATIONS))
     yield from ((choice, 1) for choice in reading.choices)
     follows = next(
         (
