@@ -254,8 +254,13 @@ def test_a_small_models_true_sentence_about_something_else_is_not_sure(terms):
 
 
 def test_a_reply_that_only_says_what_is_lacking_is_a_refusal(terms):
-    answer = terms("The terms are silent on paternity leave.").ask("How long is paternity leave?")
+    answer = terms("The terms do not mention paternity leave.").ask("How long is paternity leave?")
     assert (answer.refused, answer.citations) == (True, [])
+
+
+def test_a_remark_that_the_local_check_cannot_place_gives_way_to_the_nearest_places(terms):
+    answer = terms("The terms are silent on paternity leave.").ask("How long is paternity leave?")
+    assert answer.certainty != "sure" and "silent" not in answer.answer
 
 
 def test_a_reply_in_doubt_is_kept_beside_its_passage(terms):

@@ -36,9 +36,8 @@ def test_each_stage_of_search(office):
 
 
 def test_a_passage_that_the_reranker_put_lower(office):
-    answer = office.ask("What is the price of the soup?")
-    cited = {citation.passage_id for citation in answer.citations}
-    lower = next(one for one in answer.trace.searches[0].candidates if one.passage_id not in cited)
+    answer = office.ask(QUESTION)
+    lower = [candidate for candidate in answer.trace.searches[0].candidates if candidate.rerank_score is not None][-1]
     loss = office.why_not(answer, lower.passage_id)
     assert (loss.stage, f"{lower.rerank_score:.2f}" in loss.explanation) == ("rerank", True)
 

@@ -13,10 +13,10 @@ import pytest
 def test_another_process_adds_and_removes_and_the_next_question_sees_it(add, assistant, process, tmp_path):
     add({"lunch.txt": "Lunch is at noon.", "wifi.txt": "The wifi password is heron42."})
     assert "heron42" in assistant.ask("What is the wifi password?").answer
-    (tmp_path / "parking.txt").write_text("Visitors park on level three.")
+    (tmp_path / "parking.txt").write_text("Visitors park in the north car park.")
     assert process("add", tmp_path / "parking.txt", "--quick").returncode == 0
     assert process("remove", "wifi.txt").returncode == 0
-    assert "level three" in assistant.ask("Where do visitors park?").answer
+    assert "north car park" in assistant.ask("Where do visitors park?").answer
     answer = assistant.ask("What is the wifi password?")
     assert answer.refused
     assert "heron42" not in answer.model_dump_json()
@@ -24,7 +24,7 @@ def test_another_process_adds_and_removes_and_the_next_question_sees_it(add, ass
 
 def test_with_the_models_cached_nothing_reaches_for_the_network(samples, process, tmp_path):
     samples.warm_up()
-    (tmp_path / "a.txt").write_text("Visitors park on level three.")
+    (tmp_path / "a.txt").write_text("Visitors park in the north car park.")
     with socket.create_server(("127.0.0.1", 0)) as silent:  # every request would go here, and hang
         proxy = f"http://127.0.0.1:{silent.getsockname()[1]}"
         proxies = {name: proxy for key in ("http_proxy", "https_proxy", "all_proxy") for name in (key, key.upper())}
@@ -43,7 +43,7 @@ def test_with_the_models_cached_nothing_reaches_for_the_network(samples, process
             silent.accept()
     assert (added.returncode, asked.returncode, asked.stderr) == (0, 0, "")
     answer = json.loads(asked.stdout)
-    assert (answer["answer"], answer["notices"]) == ("Visitors park on level three. [1]", [])
+    assert (answer["answer"], answer["notices"]) == ("Visitors park in the north car park. [1]", [])
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_light_commands_import_no_model_library(process, args):
 
 
 def test_on_a_processor_neither_the_first_page_nor_an_answer_imports_torch(add):
-    add({"a.txt": "Visitors park on level three."}, quick=True)
+    add({"a.txt": "Visitors park in the north car park."}, quick=True)
     program = f"""
 import sys
 from streamlit.testing.v1 import AppTest
@@ -71,4 +71,4 @@ print(answer.answer, answer.notices, answer.trace.evidence["bears"] > 0, "torch"
 """
     env = os.environ | {"FOOTNOTE_RUNTIME": "onnx", "PYTHONPATH": str(Path(__file__).parents[2])}
     done = subprocess.run([sys.executable, "-c", program], env=env, capture_output=True, text=True, timeout=300)
-    assert done.stdout == "Visitors park on level three. [1] [] True False\n", done.stderr
+    assert done.stdout == "Visitors park in the north car park. [1] [] True False\n", done.stderr

@@ -133,6 +133,7 @@ def reader(request, tmp_path, monkeypatch):
     Path("handbook.pdf").write_bytes(pdf(["# Leave", "", "Full-time staff get 25 days of paid leave a year."]))
     Path("contracts").mkdir()
     Path("contracts/lease.txt").write_text("The rent is 900 pounds a month.")
+    Path("draft.txt").write_text("Full-time staff get 25 days of paid leave a year.")
     Path("diary.txt").write_text("The harbour froze in January.")
     Path("forest-act.txt").write_text(FORESTS, "utf-8")
     Path("orders.csv").write_text("Order,Status,Amount\nA1,Late,10\nA2,Sent,25\nA3,Late,40\n")

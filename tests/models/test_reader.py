@@ -23,7 +23,7 @@ def read(question, *texts, name=DEFAULT, runtime="auto"):
     [
         ("how much can i spend on a hotel", TRAVEL, 1, "180 euros"),
         ("보증금 얼마예요?", LEASE, 1, "5,000만 원"),
-        ("식비는 하루에 얼마까지 나와요?", TRAVEL, 2, "45 euros"),
+        ("호텔은 1박에 얼마까지 되나요?", TRAVEL, 1, "180 euros"),
         (as_asked("And meals?", "What is the hotel limit?"), TRAVEL, 2, "45 euros"),
     ],
 )

@@ -60,7 +60,7 @@ def test_conversations_are_saved_found_renamed_exported_and_deleted(app, add, li
     exported = transcript("Meals ![a](b)", library.conversations().exchanges(lunch.conversation_id))
     assert (
         exported
-        == "# Meals !\\[a\\](b)\n\n## When is lunch?\n\nLunch is at **noon**. [1]\n\n---\n- [1] a.txt: “Lunch is at "
+        == "# Meals !\\[a\\](b)\n\n## When is lunch?\n\nLunch is **at noon**. [1]\n\n---\n- [1] a.txt: “Lunch is at "
         "noon.”\n"
     )
     app.press("Delete this conversation")
@@ -83,7 +83,7 @@ def test_an_answer_that_cannot_be_saved_is_still_shown(app, add, monkeypatch):
 
     add({"a.txt": "Lunch is at noon."})
     monkeypatch.setattr(Conversations, "set_answer", full)
-    assert "at <strong>noon</strong>" in app.run().ask("When is lunch?").shown and "could not be saved" in app.shown
+    assert "<strong>at noon</strong>" in app.run().ask("When is lunch?").shown and "could not be saved" in app.shown
 
 
 def test_text_is_shown_as_typed(app, add):

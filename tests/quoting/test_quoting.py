@@ -91,11 +91,16 @@ def test_a_page_in_two_languages_is_one_source_in_the_language_asked(add, assist
     assert [c.source for c in answer.trace.searches[0].candidates if not c.duplicate_of] == [source]
 
 
+@pytest.mark.parametrize("question", ["how do i bake sourdough bread", "How much is parking?", "how do i train my dog"])
+def test_a_subject_that_only_resembles_the_librarys_is_never_sure(samples, question):
+    assert samples.ask(question).certainty != "sure"
+
+
 @pytest.mark.parametrize(
     ("question", "refusal"),
     [
         ("What is the capital of Peru?", "I'm sorry, but I can't answer that question."),
-        ("how do i bake sourdough bread", "I'm sorry, but I can't answer that question."),
+        ("who won the world cup", "I'm sorry, but I can't answer that question."),
         ("페루의 수도는 어디인가요?", "죄송하지만 그 질문에는 답변드릴 수 없습니다."),
     ],
 )

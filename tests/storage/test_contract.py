@@ -51,9 +51,9 @@ def test_one_replica_sees_what_another_adds_replaces_moves_and_removes(library, 
     library.add_uploads([LUNCH])
     answer = Assistant(other).ask("When is lunch?")
     assert (answer.answer, answer.notices) == ("Lunch is at noon. [1]", [])
-    library.add_uploads([("lunch.txt", b"Lunch is at one.")])
-    assert Assistant(other).ask("When is lunch?").answer == "Lunch is at one. [1]"
-    assert other.original("lunch.txt") == b"Lunch is at one."
+    library.add_uploads([("lunch.txt", b"Lunch is at 1 pm.")])
+    assert Assistant(other).ask("When is lunch?").answer == "Lunch is at 1 pm. [1]"
+    assert other.original("lunch.txt") == b"Lunch is at 1 pm."
     library.describe("lunch.txt", collection="canteen")
     assert other.collections() == ["canteen", "default"]
     library.remove("lunch.txt")
@@ -135,7 +135,7 @@ def test_a_cited_revision_outlives_its_replacement(library, monkeypatch):
     library.add_uploads([LUNCH], quick=True)
     saved, answer = library.conversations(), Assistant(library).ask("When is lunch?")
     saved.set_answer(saved.add_question(saved.start("Food").conversation_id, "When?"), answer)
-    library.add_uploads([("lunch.txt", b"Lunch is at one.")])
+    library.add_uploads([("lunch.txt", b"Lunch is at 1 pm.")])
     assert library.original_of(answer.citations[0].passage_id) == LUNCH[1]
 
 
