@@ -77,7 +77,7 @@ def _asked(number: int, work: Path) -> list[Asked]:
         *earlier, question = map(tidied, [turns] if isinstance(turns, str) else turns)
         last = None
         for turn in earlier:
-            last = ranking.rank(turn, in_scope, corpus.query_embedder, last).best
+            last = ranking.rank(turn, in_scope, corpus.query_embedder, last).to_follow
         found = list(ranking.candidates(question, in_scope, corpus.query_embedder, last))
         readings = [reading for reading, *_ in found]
         keys = [

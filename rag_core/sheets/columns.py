@@ -69,7 +69,7 @@ class Column:
     @cached_property
     def adds_up(self) -> bool:
         """Whether the column's sum means something. That of percentages, ages, scores or rates does not."""
-        is_a_rate = "per" in vocabulary.spaced(self.name).lower().split()
+        is_a_rate = "per" in vocabulary.spaced(self.name).lower().replace("_", " ").split()
         return self.unit != "%" and not is_a_rate and not vocabulary.is_a("level", self.name)
 
     @property

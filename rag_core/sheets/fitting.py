@@ -69,7 +69,7 @@ def fit_of(question: str, earlier: Sequence[str], corpus: Corpus) -> Fit | None:
     last: QueryReading | None = None
     for turn in earlier[-_MOST_EARLIER:]:
         if len(turn.partition(CHOSEN)[0]) <= LONGEST_QUESTION:
-            last = _fit(turn, tables, corpus, last).ranking.best
+            last = _fit(turn, tables, corpus, last).ranking.to_follow
     fit = replace(
         _fit(question, tables, corpus, last), is_only_sheets=is_only_sheets, shapes_untried=len(shapes) - len(likely)
     )

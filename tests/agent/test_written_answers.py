@@ -254,7 +254,7 @@ def test_a_small_models_true_sentence_about_something_else_is_not_sure(terms):
 
 
 def test_a_reply_that_only_says_what_is_lacking_is_a_refusal(terms):
-    answer = terms("The terms do not mention paternity leave.").ask("How long is paternity leave?")
+    answer = terms("The terms are silent on paternity leave.", verdicts={}).ask("How long is paternity leave?")
     assert (answer.refused, answer.citations) == (True, [])
 
 

@@ -11,7 +11,7 @@ from rag_core.sheets.matching_rows import table_of
 from rag_core.text.language import question_language
 
 
-@pytest.mark.parametrize("number", [1, 4, 8, 12, 16])
+@pytest.mark.parametrize("number", [1, 4, 8, 12, 16, 22])
 def test_a_sure_figure_is_right_and_most_are_given(library, add, number):
     subjects = import_module(f"tests.sheets.questions_{number}")
     add({sheet.name: sheet.saved() for sheet in subjects.SHEETS}, quick=True)

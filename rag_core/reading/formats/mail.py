@@ -12,7 +12,8 @@ from rag_core.reading.decoding import decode
 from rag_core.reading.formats import calendar, mail_bodies, plain
 from rag_core.reading.readers import inner_file, under
 
-_HEADERS = ("From", "To", "Cc", "Date")
+_HEADERS = {"From": "From", "To": "To", "Cc": "Cc", "Date": "Sent"}
+"""Each with its label. A bare "Date" would pass for the date of whatever the message is about."""
 _NEXT_MESSAGE = re.compile(rb"(?:\A|(?<=\n\n)|(?<=\n\r\n))From \S.*\n(?=[\w-]+:)")
 
 
@@ -41,7 +42,8 @@ def _message(data: bytes, depth: int) -> Reading:
     if message.get_content_subtype() == "encrypted" or "enveloped-data" in str(message["Content-Type"]):
         raise UnreadableFileError(say("files.mail_encrypted"))
     headers = _headers(message)
-    head = heading_of(str(headers["Subject"] or ""), {name: str(headers[name] or "") for name in _HEADERS})
+    labelled = {label: str(headers[name] or "") for name, label in _HEADERS.items()}
+    head = heading_of(str(headers["Subject"] or ""), labelled)
     return head.then(*(_part(part, depth) for part in _leaves(message) if not _is_decoration(part)))
 
 

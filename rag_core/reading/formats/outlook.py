@@ -15,7 +15,7 @@ def read(data: bytes, depth: int) -> Reading:
     if message.message_class.upper() == "IPM.NOTE.SMIME":
         raise UnreadableFileError(say("files.mail_encrypted"))
     to = ", ".join(recipient.name or recipient.email_address for recipient in message.recipients)
-    head = heading_of(message.subject, {"From": message.sender or "", "To": to, "Date": str(message.sent_date or "")})
+    head = heading_of(message.subject, {"From": message.sender or "", "To": to, "Sent": str(message.sent_date or "")})
     body = mail_bodies.from_html(message.html_body) if message.html_body else mail_bodies.from_text(message.body or "")
     files = (
         attachment(attached.file_name or "unnamed", attached.file_bytes or b"", depth)

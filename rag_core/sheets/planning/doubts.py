@@ -12,7 +12,9 @@ _EACH_ITS_OWN = 0.9
 
 def is_exact(reading: QueryReading) -> bool:
     """Every word has its place in the query, and no column was guessed."""
-    if reading.assumed or left_out(reading) or (reading.follows and not is_exact(reading.follows)):
+    if reading.assumed or left_out(reading) or reading.was_in_doubt:
+        return False
+    if reading.follows and not is_exact(reading.follows):
         return False
     if any(one.link.how in _GUESSES and not _is_an_echo(one, reading) for one in reading.linking.placed):
         return False

@@ -162,7 +162,7 @@ class Lexicon:
     def _add_name(self, column: Column) -> None:
         name = vocabulary.spaced(column.name)
         # A unit such as "(kg)" or "per hour" is blanked out, so that the other characters keep their positions.
-        without_unit = re.sub(r"(?i)\(.*?\)|(?<= )per .*", lambda match: " " * len(match[0]), name)
+        without_unit = re.sub(r"(?i)\(.*?\)|(?<=[ _])per[ _].*", lambda match: " " * len(match[0]), name)
         spelt = {place for place, character in enumerate(without_unit) if character.isalnum()}
         units = re.findall(r"\(([^\W\d_]+)\)", name) if column.kind == "number" and not column.is_money else []
         self._units[column] = {key_of(unit) for unit in units if len(unit) > 2 or not unit.isascii()}

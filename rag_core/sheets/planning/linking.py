@@ -22,6 +22,7 @@ _MOST_UNKNOWN = 3
 _LONGEST_PHRASE = 4
 _LARGEST_LIMIT = 100
 _SKIPPING = -0.5
+_ALSO_IN_A_HEADER = 0.2
 _A_WORD = re.compile(r"[가-힣]{2}|[A-Za-z]+")
 
 
@@ -127,6 +128,8 @@ def _time_test(link: Link, column: Column, spans: list[Span]) -> Filter | None:
 def _amount_links(link: Link, span: Span, spans: list[Span], lexicon: Lexicon) -> Iterator[Link]:
     bound: amounts.Bound = link.detail
     hinted = {name.column for name in lexicon.names(bound.hint)} if bound.hint else set()
+    # A number that stands in a header, as in "2024 Revenue", more likely names that column.
+    weight = _ALSO_IN_A_HEADER if bound.is_bare and span.may_be("name") else 1
     for column in lexicon.table.columns:
         is_numeric = column.kind == "number" or (
             column.kind == "identifier" and column.profile.numbers and not bound.is_bare
@@ -134,7 +137,7 @@ def _amount_links(link: Link, span: Span, spans: list[Span], lexicon: Lexicon) -
         if is_numeric and (test := amounts.as_filter(bound, column)):
             fits = column in hinted or amounts.shares_family(bound, column) or (bound.is_money and column.is_money)
             score = 0.3 + _named_near(column, span, spans) + 0.3 * fits + 0.1 * amounts.is_within_span(test, column)
-            yield Link("condition", score, column, link.kind, test, detail=fits)
+            yield Link("condition", weight * score, column, link.kind, test, detail=fits)
     low, high = (amount and amount.value for amount in (bound.low, bound.high))
     if not bound.is_bare:
         strict = {"excludes_low": bound.is_strict, "excludes_high": bound.is_strict}

@@ -89,6 +89,8 @@ class QueryReading:
     """The columns that the query needs and the question does not name."""
     follows: "QueryReading | None" = None
     """The reading of the question before, if this one builds on it."""
+    was_in_doubt: bool = False
+    """As the reading of the question before, it had a close rival."""
 
     @property
     def table(self) -> Table:

@@ -21,6 +21,7 @@ _MOST_RANKED = 12
 _MOST_SKIPPED = 4
 _NONE_IS_RIGHT = 0.6
 _FURTHEST_BEHIND = 3.0
+_CLEARLY_AHEAD = 0.7
 
 
 class PlannerWeights(BaseModel, frozen=True):
@@ -45,6 +46,11 @@ class Ranking:
     @property
     def best(self) -> QueryReading | None:
         return self.readings[0].reading if self.readings and self.chance_of_none < _NONE_IS_RIGHT else None
+
+    @property
+    def to_follow(self) -> QueryReading | None:
+        """Gives the reading that the next question may build on."""
+        return self.best and replace(self.best, was_in_doubt=self.readings[0].chance < _CLEARLY_AHEAD)
 
 
 @cache

@@ -120,6 +120,9 @@ def _condition_signals(one: Placed, column: Column, linking: Linking) -> Iterato
         yield f"{kind} fits", bool(one.link.detail)
         yield f"{kind} within the span", is_within_span(one.link.test, column)
         yield f"{kind} of money", column.is_money
+        before = linking.placed[at - 1].link if at else None
+        if before and before.how == "bound":
+            yield f"{kind} after a bound of {'its' if before.column is column else 'another'} column", 1
     elif kind == "value" and one.link.test:
         yield f"value {how} of several cells", len(one.link.test.values) > 1
 

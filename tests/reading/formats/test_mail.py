@@ -62,3 +62,9 @@ def test_an_outlook_message():
     streams = [(f"__substg1.0_{tag}001F", text.encode("utf-16-le")) for tag, text in texts.items()]
     data = build_compound_file([("__properties_version1.0", table), *streams])
     assert lines("a.msg", data) == [("Keys", "Keys are due at noon.")]
+
+
+def test_the_day_of_sending_is_labelled_as_such():
+    mail = message("It is on Friday.")
+    mail["Date"] = "Tue, 11 Mar 2025 10:00:00 +0000"
+    assert lines("a.eml", mail.as_bytes())[0][1] == "Sent: Tue, 11 Mar 2025 10:00:00 +0000"
