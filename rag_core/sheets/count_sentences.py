@@ -14,9 +14,7 @@ _KOREAN = re.compile(
 
 def count_sentence(count: int, question: str, language: Language) -> str:
     if language == "ko" and (match := _KOREAN.fullmatch(question)):
-        # The count comes last in Korean, and must not be lost behind the question's own figures.
-        things = "모두" if re.search(r"\d", match["things"]) else match["things"]
-        return f"{things} {count:,}{match['counter']}입니다."
+        return f"{match['things']} {count:,}{match['counter']}입니다."
     if language == "en" and count != 1:
         if (match := _ARE_THERE.fullmatch(question)) and not _HAS_A_CLAUSE.search(match["things"]):
             return f"There {match['verb'].lower()} {count:,} {match['things']}{match['rest'].rstrip(' .')}."
