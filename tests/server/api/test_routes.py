@@ -251,4 +251,4 @@ def test_schemathesis_finds_no_server_error(api, lunch, monkeypatch, tmp_path):
     done = subprocess.run(
         command, capture_output=True, text=True, cwd=tmp_path, env=os.environ | {"NO_PROXY": "127.0.0.1"}
     )
-    assert done.returncode == 0 and "Tested: 15" in done.stdout, done.stdout[-4000:] + done.stderr[-1000:]
+    assert done.returncode == 0 and "Tested: 16" in done.stdout, done.stdout[-4000:] + done.stderr[-1000:]
