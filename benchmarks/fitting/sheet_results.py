@@ -1,4 +1,4 @@
-"""Says whether a query gives a labelled answer: a number, a text, a list of texts, or figures by group."""
+"""Says whether a query gives a labelled answer: a number, a text, a list of either, or figures by group."""
 
 from rag_core.errors import InputError
 from rag_core.reading.tables.notation import as_number
@@ -22,6 +22,9 @@ def gives(table: Table, query: TableQuery, answer: object) -> bool:
         return (
             is_plain and found.keys() == answer.keys() and all(_is_close(found[name], answer[name]) for name in found)
         )
+    if isinstance(answer, list) and all(isinstance(one, int | float) for one in answer):
+        values = sorted(float(figure.value or 0) for figure in figures)
+        return len(values) == len(answer) and all(map(_is_close, values, sorted(answer)))
     if isinstance(answer, int | float):
         if query.having:
             return len(figures) == answer

@@ -1,4 +1,4 @@
-"""Fits the sheet planner's weights to the labelled questions in `tests/sheets`, and reports on sets left out.
+"""Fits the sheet planner's weights to labelled questions, and reports on sets that were left out.
 
     python -m benchmarks.fitting.sheets WORK
 
@@ -12,7 +12,6 @@ import shelve
 import sys
 from collections.abc import MutableMapping
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +23,7 @@ from sklearn.feature_extraction import DictVectorizer
 
 from benchmarks.fitting.plain_questions import plain_questions
 from benchmarks.fitting.sheet_results import gives
+from benchmarks.fitting.sheet_sets import SheetSet, sheet_sets
 from rag_core import Library, Settings
 from rag_core.sheets.fitting import tables_for, tidied
 from rag_core.sheets.loading import by_shape, sheets_in
@@ -32,7 +32,6 @@ from rag_core.sheets.planning import ranking
 from rag_core.sheets.planning.links import QueryReading
 from training.libraries import folders, questions_in
 
-_SETS = sorted(int(path.stem.partition("_")[2]) for path in Path("tests/sheets").glob("questions_*.py"))
 _PROSE_QUESTIONS = 25
 """Each set is also asked this many questions about prose, which no reading answers."""
 _PLAIN_QUESTIONS = 6
@@ -59,18 +58,17 @@ class Asked:
     """True for a question that is only there to teach, and is left out of the figures."""
 
 
-def _asked(number: int, work: Path) -> list[Asked]:
+def _asked(number: int, labelled: SheetSet, work: Path) -> list[Asked]:
     """A follow-up comes after the reading that the shipped weights give the question before it."""
-    subjects = import_module(f"tests.sheets.questions_{number}")
-    library = Library(Settings(data=work / str(number), llm="none"))
-    library.add_uploads([(sheet.name, sheet.saved()) for sheet in subjects.SHEETS], quick=True)
+    library = Library(Settings(data=work / labelled.name, llm="none"))
+    library.add_uploads(labelled.files, quick=True)
     corpus, chance = library.corpus(), random.Random(number)
     tables = tables_for(by_shape(sheets_in(corpus.documents)), corpus)
     prose = [chance.choice(questions_in(folder)).text for folder in chance.sample(folders(), _PROSE_QUESTIONS)]
-    alone = [turns for turns in subjects.QUESTIONS if isinstance(turns, str)]
+    alone = [turns for turns in labelled.answers if isinstance(turns, str)]
     # Some questions that stand alone are asked after another too, to teach that the subject may change.
-    changes = {(chance.choice(alone), question): subjects.QUESTIONS[question] for question in chance.sample(alone, 12)}
-    cases = [(turns, answer, tables) for turns, answer in (subjects.QUESTIONS | changes | dict.fromkeys(prose)).items()]
+    changes = {(chance.choice(alone), question): labelled.answers[question] for question in chance.sample(alone, 12)}
+    cases = [(turns, answer, tables) for turns, answer in (labelled.answers | changes | dict.fromkeys(prose)).items()]
     cases += [(*case, [table]) for table in tables for case in plain_questions(table, _PLAIN_QUESTIONS)]
     asked = []
     for turns, answer, in_scope in cases:
@@ -81,10 +79,11 @@ def _asked(number: int, work: Path) -> list[Asked]:
         found = list(ranking.candidates(question, in_scope, corpus.query_embedder, last))
         readings = [reading for reading, *_ in found]
         keys = [
-            f"{number} {answer} {one.table.id} {one.query.model_dump_json(exclude_defaults=True)}" for one in readings
+            f"{labelled.name} {answer} {one.table.id} {one.query.model_dump_json(exclude_defaults=True)}"
+            for one in readings
         ]
         signals = [{name: value for name, value in (of_linking | own).items() if value} for _, of_linking, own in found]
-        asked.append(Asked(number, question, answer, readings, signals, keys, turns not in subjects.QUESTIONS))
+        asked.append(Asked(number, question, answer, readings, signals, keys, turns not in labelled.answers))
     return asked
 
 
@@ -124,7 +123,7 @@ def _outcome(asked: Asked, weights: Numbers) -> tuple[float | None, bool]:
         return None, False
     results = by_result(ranked)
     reading = results[0].reading
-    return margin(results), asked.answer is not None and gives(reading.table, reading.query, asked.answer)
+    return margin(results[0], ranked), asked.answer is not None and gives(reading.table, reading.query, asked.answer)
 
 
 def _figures(outcomes: list[tuple[Asked, float | None, bool]], least: float) -> dict[str, float]:
@@ -142,7 +141,9 @@ def main(work: Path) -> list[tuple[Asked, float | None, bool]]:
     work.mkdir(parents=True, exist_ok=True)
     with shelve.open(work / "results") as stored:
         results = dict(stored)
-        questions = [asked for number in _SETS for asked in _asked(number, work)]
+        questions = [
+            asked for number, labelled in enumerate(sheet_sets(), 1) for asked in _asked(number, labelled, work)
+        ]
         vectoriser = DictVectorizer().fit(signals for asked in questions for signals in asked.signals)
         names = vectoriser.feature_names_
         for asked in questions:

@@ -64,9 +64,9 @@ class Side(Frozen):
 
 
 class Comparison(Frozen):
-    """The result for `first` as a share of that for `second`, or the difference between the two."""
+    """The result for `first` as a percentage (share) or a multiple (ratio) of that for `second`, or less it."""
 
-    kind: Literal["share", "difference"]
+    kind: Literal["share", "ratio", "difference"]
     first: Side
     second: Side = Side()
 

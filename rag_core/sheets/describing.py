@@ -14,9 +14,10 @@ def measure_of(query: TableQuery, language: Language) -> str:
     if query.comparison is None:
         return name
     first, second = (_side(side, language) for side in (query.comparison.first, query.comparison.second))
-    if query.comparison.kind == "difference":
+    kind = query.comparison.kind
+    if kind != "share" or second:
         name = say(f"sheets.result_{query.operation}", language, column=query.column or first)
-        return say("sheets.difference", language, first=first, second=second, measure=name)
+        return say(f"sheets.compared_{kind}", language, first=first, second=second, measure=name)
     return say("sheets.share_of" if first else "sheets.share", language, first=first, measure=name)
 
 

@@ -87,7 +87,7 @@ def _on_either_side(query: TableQuery) -> Filter | None:
     if not query.comparison:
         return None
     first, second = query.comparison.first.filter, query.comparison.second.filter
-    if query.comparison.kind == "share":
+    if query.comparison.kind == "share" and not second:
         return first
     return Filter(op="or", parts=[first, second]) if first and second else None
 
@@ -145,11 +145,10 @@ def _figure(result: list[Any], scale: tuple[int, int]) -> Figure:
 
 
 def _compared(table: Table, query: TableQuery) -> Outcome:
-    """Computes a share or a difference. A share whose sides are the same is each group's share of all groups."""
+    """A share whose sides are the same is each group's share of all groups."""
     assert query.comparison is not None
     comparison = query.comparison
-    is_share = comparison.kind == "share"
-    of_all = is_share and comparison.first == comparison.second
+    of_all = comparison.kind == "share" and comparison.first == comparison.second
     first = _aggregated(table, query, comparison.first)
     second = _aggregated(table, query.model_copy(update={"groups": []}) if of_all else query, comparison.second)
     units = [figure.unit for figure in first + second if figure.value]
@@ -159,12 +158,12 @@ def _compared(table: Table, query: TableQuery) -> Outcome:
     second_values = {tuple(figure.group): figure.value for figure in second}
     groups = first_values if of_all else {**second_values, **first_values}
     absent = Decimal(0) if query.operation in ("count", "distinct", "sum") else None
+    unit = {"share": "%", "ratio": "", "difference": "".join(units[:1])}[comparison.kind]
     figures = []
     for group in groups:
         pair = (first_values.get(group), second_values.get(() if of_all else group))
         first_value, second_value = (absent if value is None else value for value in pair)
-        result = _share_or_difference(first_value, second_value, is_share=is_share)
-        figures.append(Figure(group=list(group), value=result, unit="%" if is_share else "".join(units[:1])))
+        figures.append(Figure(group=list(group), value=_against(first_value, second_value, comparison.kind), unit=unit))
     return Outcome(figures, [] if query.groups else [first[0], second[0]])
 
 
@@ -185,12 +184,12 @@ def _is_within(figure: Figure, bounds: GroupFilter) -> bool:
     return is_above and is_below
 
 
-def _share_or_difference(first: Decimal | None, second: Decimal | None, *, is_share: bool) -> Decimal | None:
+def _against(first: Decimal | None, second: Decimal | None, kind: str) -> Decimal | None:
     if first is None or second is None:
         return None
-    if is_share:
-        return 100 * first / second if second else None
-    return first - second
+    if kind == "difference":
+        return first - second
+    return (100 if kind == "share" else 1) * first / second if second else None
 
 
 def _in_order(figures: list[Figure], query: TableQuery) -> list[Figure]:

@@ -130,7 +130,7 @@ def _from_a_document(request: Request, passage: StoredPassage, corpus: Corpus) -
         asked = results[0].reading.query
         states_its_total = table.origins[0].profile.left_out and asked.operation == "sum" and not asked.groups
         if (
-            margin(results) < shipped().least_to_be_sure
+            margin(results[0], ranking) < shipped().least_to_be_sure
             or states_its_total
             or len(rows_of(table, asked)) < (1 if asked.limit else 2)
         ):

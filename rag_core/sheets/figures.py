@@ -65,7 +65,7 @@ def _figures(query: TableQuery, outcome: Outcome, language: Language, question: 
     result = "; ".join(written(figure, language) for figure in outcome.figures) or say("sheets.none", language)
     if query.comparison and outcome.sides:
         first, second = (written(side, language) for side in outcome.sides)
-        result += f" ({first} {'/' if query.comparison.kind == 'share' else '−'} {second})"
+        result += f" ({first} {'−' if query.comparison.kind == 'difference' else '/'} {second})"
     return [Line(f"{name}: {result}.", "computed")]
 
 

@@ -14,7 +14,7 @@ from rag_core.sheets.describing import as_question
 from rag_core.sheets.executing import execute, rows_of
 from rag_core.sheets.figures import computation_of, computed
 from rag_core.sheets.fitting import CHOSEN, Fit, by_file, in_words
-from rag_core.sheets.planning.doubts import is_exact, left_out
+from rag_core.sheets.planning.doubts import guessed, is_exact, is_spelt_out, left_out
 from rag_core.sheets.planning.links import QueryReading
 from rag_core.sheets.planning.ranking import Ranked, Ranking, shipped
 from rag_core.sheets.tables import Table
@@ -62,9 +62,14 @@ def by_result(ranking: Ranking) -> list[Ranked]:
     return sorted(merged.values(), key=lambda one: -one.chance)
 
 
-def margin(results: list[Ranked]) -> float:
-    """Gives the best result's chance, or 0 if its reading is not exact."""
-    return results[0].chance if is_exact(results[0].reading) else 0
+def margin(best: Ranked, ranking: Ranking) -> float:
+    """Gives the best result's chance, or 0 if its reading is not exact.
+
+    A question that is wholly in the table's words has an answer there, so only other readings count against it.
+    """
+    if is_spelt_out(best.reading):
+        return best.chance / (1 - ranking.chance_of_none)
+    return best.chance if is_exact(best.reading) else 0
 
 
 def as_look_up(table: Table, asked: TableQuery) -> TableQuery:
@@ -84,7 +89,7 @@ def answer_to(fit: Fit, corpus: Corpus, language: Language) -> Draft:
         return _controls(fit, language)
     results = by_result(fit.ranking)
     (reading, _), *rivals = results
-    is_sure = fit.is_chosen or margin(results) >= shipped().least_to_be_sure
+    is_sure = fit.is_chosen or margin(results[0], fit.ranking) >= shipped().least_to_be_sure
     others = [] if is_sure else [rival.reading for rival in rivals]
     # Files of one shape may be versions of one sheet, so they are added together only when that is asked for.
     if not fit.is_chosen and not _OF_ALL.search(fit.words) and reading.table.file_column:
@@ -102,6 +107,8 @@ def answer_to(fit: Fit, corpus: Corpus, language: Language) -> Draft:
     if is_sure:
         return draft
     lines = [Line(say("sheets.read_as", language, query=as_question(asked, language)))]
+    for word, meant in guessed(reading):
+        lines.append(Line(say("sheets.guessed", language, word=word, meant=meant), layout="continuation"))
     if left_out(reading):
         lines.append(
             Line(say("sheets.passed_over", language, words=", ".join(left_out(reading))), layout="continuation")
@@ -130,7 +137,8 @@ def _controls(fit: Fit, language: Language) -> Draft:
     nearest = fit.ranking.readings[0].reading
     table = nearest.table
     columns = listed([column.name for column in table.columns], language, 40)
-    key = "sheets.unplaced" if left_out(nearest) else "sheets.not_understood"
-    cause = say(key, language, table=table.name, words=", ".join(left_out(nearest)), columns=columns)
+    unplaced = [*left_out(nearest), *(word for word, _ in guessed(nearest))]
+    key = "sheets.unplaced" if unplaced else "sheets.not_understood"
+    cause = say(key, language, table=table.name, words=", ".join(unplaced), columns=columns)
     draft = own_words(say("answers.refusal", language), cause, refused=True)
     return replace(draft, computation=computation_of(table, nearest.query, []))

@@ -21,7 +21,7 @@ _LONGEST_PHRASE = 3
 
 
 class Piece(NamedTuple):
-    """A stretch of a name. Its `key` has no spaces, case or English endings."""
+    """A stretch of a name. Its `key` has no spaces, case, abbreviations or English endings."""
 
     start: int
     end: int
@@ -30,7 +30,8 @@ class Piece(NamedTuple):
 
 @lru_cache(maxsize=20_000)
 def key_of(text: str) -> str:
-    words = (word.casefold() for word in WORD.findall(_PLURAL_OF_INITIALS.sub("", plain_forms(text))))
+    written = (word.casefold() for word in WORD.findall(_PLURAL_OF_INITIALS.sub("", plain_forms(text))))
+    words = (_file()["abbreviations"].get(word, word) for word in written)
     return "".join(word[:3] if word in MONTHS else stem(word).lstrip("0") or word for word in words)
 
 

@@ -126,6 +126,9 @@ QUESTIONS = {
     "Which orders are late?": 23,
     "total of quantity times amount": sum(o.quantity * o.amount for o in ORDERS),
     "total amount divided by total quantity": round(total(ORDERS, "amount") / total(ORDERS, "quantity"), 2),
+    "How many orders were placed between 1 and 20 March 2024?": count(
+        ORDERS, lambda o: date(2024, 3, 1) <= o.day <= date(2024, 3, 20)
+    ),
     "직원은 모두 몇 명인가요?": 90,
     "개발 부서 직원은 몇 명이야?": count(STAFF, lambda s: s.team == "개발"),
     "서울에 있는 영업 직원 수는?": count(STAFF, lambda s: (s.city, s.team) == ("서울", "영업")),
@@ -156,6 +159,28 @@ def test_the_filter_is_shown_and_exactly_those_rows_are_cited(office):
     _, *rows = citation.quote.split("\n")
     assert [int(row.split("|")[1]) for row in rows] == [1000 + n for n in sorted(LATE)]
     assert [notice.code for notice in answer.notices] == ["rows_left_out"]
+
+
+def test_one_figure_as_a_multiple_of_another(office):
+    [figure] = office.ask("개발 부서 급여 합계는 영업 부서의 몇 배야?").computation.figures
+    first, second = (total(STAFF, "pay", lambda s, team=team: s.team == team) for team in ("개발", "영업"))
+    assert float(figure.value) == pytest.approx(first / second)
+
+
+def test_one_column_as_a_percentage_of_another(add, assistant):
+    add({"events.csv": "Event,Food Cost,Billed\nFair,100,400\nGala,200,600\nBall,50,400\n"})
+    [figure] = assistant.ask("What is the total food cost as a percentage of the total billed?").computation.figures
+    assert (figure.value, figure.unit) == (25, "%")
+
+
+def test_a_word_that_begins_like_after_does_not_move_the_period(add, assistant):
+    add({"기부.csv": "접수일,후원금\n2025-02-01,100\n2025-05-01,200\n2025-09-01,4000\n"})
+    assert figures(assistant.ask("상반기 후원금 총액은?")) == 300
+
+
+def test_a_word_is_not_taken_for_the_value_that_denies_it(add, assistant):
+    add({"대여.csv": "번호,보험\nR1,자차\nR2,미가입\nR3,자차\nR4,미가입\nR5,미가입\n"})
+    assert figures(assistant.ask("자차 가입은 몇 건이야?")) == 2
 
 
 def test_a_follow_up_changes_the_filter(office):

@@ -45,8 +45,9 @@ _OPENING = re.compile(
     re.I,
 )
 _CLOSING = re.compile(
-    rf"(?: (?P<noun>[a-z]+))??[을를이가에]? ?(?:(?P<low>(?:or|and) (?:{_UP}|above|over|up)\b|\+|이상)"
-    rf"|(?P<high>(?:or|and) (?:{_DOWN}|below|under)\b|이하|이내)|(?P<above>(?:초과|넘"
+    rf"(?P<noun> [a-z]+|(?!월|분기)[가-힣]{{1,4}}?)??[을를이가에]? ?"
+    rf"(?:(?P<low>(?:or|and) (?:{_UP}|above|over|up)\b|\+|이상)"
+    rf"|(?P<high>(?:or|and) (?:{_DOWN}|below|under)\b|이하|이내)|(?P<above>(?:초과(?![^하한했인된의가는\W])|넘"
     rf"|보다 ?(?:더 ?)?[많크큰높비길긴])[가-힣]*)"
     r"|(?P<below>미만|(?:안 ?[되돼]|보다 ?(?:더 ?)?[적작낮싸싼짧])[가-힣]*))",
     re.I,
@@ -117,7 +118,7 @@ def bound_at(text: str, at: int) -> tuple[Bound, int] | None:
     if not side and (closing := _CLOSING.match(text, end)):
         side = str(closing.lastgroup)
         end = closing.end()
-        hint = closing["noun"] or hint
+        hint = (closing["noun"] or hint).strip()
     if side == "between":
         return None
     low = None if side in ("high", "below") else first

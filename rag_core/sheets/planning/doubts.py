@@ -2,7 +2,7 @@
 
 from rag_core.sheets.columns import Column
 from rag_core.sheets.planning.lexicon import lexicon_of
-from rag_core.sheets.planning.links import Placed, QueryReading
+from rag_core.sheets.planning.links import OPERATIONS, Placed, QueryReading
 
 _GUESSES = ("likeness", "slip", "loose", "high is good", "low is good")
 _NAMES_IT = 0.5
@@ -18,10 +18,26 @@ def is_exact(reading: QueryReading) -> bool:
         return False
     if any(one.link.how in _GUESSES and not _is_an_echo(one, reading) for one in reading.linking.placed):
         return False
-    if _totals_a_level_unasked(reading):
+    if _totals_a_level_unasked(reading) or (reading.query.groups and reading.linking.of_kind("single")):
         return False
     used = [column for column, role in reading.roles.items() if role not in ("anchor", "ignored")]
     return all(_is_named(column, reading) for column in used)
+
+
+def is_spelt_out(reading: QueryReading) -> bool:
+    """Says whether the question asks for a figure wholly in the table's own words."""
+    is_spelt = all(one.link.how in ("", "spelling") for one in reading.linking.placed)
+    return is_spelt and bool(reading.linking.of_kind(*OPERATIONS)) and is_exact(reading)
+
+
+def guessed(reading: QueryReading) -> list[tuple[str, str]]:
+    """Gives each unknown word that the query takes for one of its columns or values, and that column or value."""
+    passed_over = left_out(reading)
+    return [
+        (one.span.text, one.link.test.values[0] if one.link.test else one.link.column.name)
+        for one in reading.linking.placed
+        if one.link.how == "likeness" and one.link.column and one.span.text not in passed_over
+    ]
 
 
 def left_out(reading: QueryReading) -> list[str]:
@@ -67,6 +83,11 @@ def _is_passed_over(one: Placed, reading: QueryReading) -> bool:
         return True
     least = 0 if role == "ignored" and not one.span.may_be("rows") else _NAMES_IT
     named = [link for link in one.span.links if link.column and link.score >= least]
+    if any(link.kind == "rows" and link.how == "spelling" for link in one.span.links):
+        # People say the sheet's own name all the time. Only a whole value or a measure could be meant instead.
+        named = [
+            link for link in named if link.column and link.how != "part" and (link.test or link.column.kind == "number")
+        ]
     if all(link in unused for link in named if link.column and link.column.kind == "number"):
         named = [link for link in named if link.column and link.column.kind == "number"] or named
     return all(link in unused for link in named) and any(link.column and not _names_rows(link.column) for link in named)

@@ -15,7 +15,9 @@ _CUES = {
     "share": rf"per ?cent(?:age)?|share|proportion|fraction|portion|%|(?:몇 ?)?(?:퍼센트|프로|%)|비[율중]|[율률]|점유율"
     rf"|rate|차지{_REST}",
     "times": rf"times|x|×|\*|multipl(?:y|ied)(?: by)?|곱[하한해]기?{_REST}",
-    "per": rf"per|÷|/|divided by|ratio|당|대비|나[누눈눠]기?{_REST}",
+    "ratio": r"ratio|how many times|몇 ?배",
+    "single": r"single|individual|단일|한 ?[건번]",
+    "per": rf"per|÷|/|divided by|ratio|몇 ?배|당|대비|나[누눈눠]기?{_REST}",
     "sum": rf"(?:grand )?totals?|altogether|totall?ed|sum|add(?:s|ed)? up|합계|총합|총액|총계|합산"
     rf"|합[하치쳐친한해]{_REST}|더[하한해]{_REST}"
     r"|합|총|누적",
@@ -52,9 +54,9 @@ _CUES = {
     "who": r"whom?|whose|누구|누가|누군",
     "list": rf"list|name(?= the| all)|show(?: me)?|rank|sort|목록|나열|보여{_REST}",
     "among": r"among(?:st)?|out of|중에?서?|가운데|대비",
-    "refer": r"th[oe]se|them|they|their|그 ?중|그것|거기|이 ?중|그",
+    "refer": r"th[oe]se|the ones|them|they|their|there|that(?: one)?|it|s?he|his|her|him|그 ?중|그것|거기|이 ?중|그",
     "how_much": rf"how much|얼마{_REST}|몇 ?[천만억]? ?원",
-    "carry_on": r"(?:what|how) about|same(?: thing)?|instead|then|그럼|그러면",
+    "carry_on": r"(?:what|how) about|same(?: thing)?|instead|then|just|only|그럼|그러면|보면",
     "have": r"ha(?:ve|s|d|ving)|with|include[sd]?",
     "have_after": rf"있{_REST}",
     "be": r"is|are|was|were|be|been|being",
@@ -64,16 +66,17 @@ _CUES = {
     "fill": r"a|an|the|our|my|we|i|us|me|you|it|its|their|they|there|this|that|what['’]?s?|how|do|does|did|can|could"
     r"|would|will|all|everything|everyone|any|either|both|so|up|out|if|where|['’](?:s|ve|re|d)|pounds|dollars|euros"
     r"|won|(?:both )?\w+ included"
-    r"|or both|inclusive|at least (?:one|once)|breakdown"
-    rf"|모두|다른|모든|전부|전체|다|좀|단순|현재|지금|아직|우리|이|내|어떻게|개당|한 [번건]|한|기준|각각|실제|해당|관련"
-    rf"|(?:알려|말해|구해|뽑아|찾아|계산|정리|궁금|나[오온와가간갔]|들어[오온왔간가갔]|속[하한]|기록|등록|적[힌혀]|받|걸[린렸]|결제|사용|이용"
-    rf"|처리|진행|발생|보관|근무|일[하한]|다니|사는|[되된돼됐될하한해했할]|줘|주[세시실]|줄래|[쓴썼든]|[온왔간갔낸냈]|올[린렸]){_REST}",
+    r"|any(?:one|body)|something|i\.e\.|pls|or both|inclusive|at least (?:one|once)|breakdown"
+    rf"|[님데게]|한테|순서대로|모두|다른|모든|전부|전체|다|좀|단순|현재|지금|아직"
+    r"|우리|이|내|어떻게|개당|한 [번건]|한|기준|각각|실제|해당|관련"
+    rf"|(?:알려|말해|구해|뽑아|찾아|계산|정리|궁금|나[오온와왔가간갔]?|들었|들어[오온왔간가갔]|속[하한]|기록|등록|적[힌혀]|받|걸[린렸]|결제|사용|이용"
+    rf"|처리|진행|발생|보관|근무|일[하한]|다니|사는|[되된돼됐될하한해했할]|줘|주[세시실]|줄래|[쓴썼든]|[온왔간갔낸냈난준]|올[린렸]){_REST}",
 }
 CUES = {kind: re.compile(rf"(?:{words})(?:(?<![a-z])|(?![a-z]))", re.I) for kind, words in _CUES.items()}
 VERB_ENDING = re.compile(_REST)
 ENDING = re.compile(
-    r"[점시팀씨님]?(?:들|씩|만|쯤)?(?:에서|에게|으로|부터|까지|[에로의])?[은는이가을를도의만]?"
-    r"(?:이?(?:야|요|죠|지|니|냐|다|고|며|면|랑|나|었던|였던|던)|인(?:가요?|지|데)?|이?[에예]요|입니[까다]|일까요?|이?[었였][가-힣]*)?"
+    r"[점시팀씨님쌤]?(?:들|씩|만|쯤)?(?:에서|에게|한테|으로|부터|까지|[에로의])?[은는이가을를도의만]?"
+    r"(?:이?(?:야|요|죠|지|니|냐|다|고|며|면|랑|나|었던|였던|던)|인(?:가요?|지|데)?|이?[에예]요|입니[까다]|임|일까요?|이?[었였][가-힣]*)?"
 )
 """This matches the particles and the copula that may follow a Korean noun."""
 SUPERLATIVES = [

@@ -66,7 +66,11 @@ def _amounts(linking: Linking, measures: list[Column]) -> Iterator[_Amount]:
         first, second = (column.name for column in measures)
         if linking.of_kind("times"):
             yield _Amount({"column": first, "times": second}, "product")
-        if linking.of_kind("per", "share"):
+        if linking.of_kind("share") and measures[0].unit == measures[1].unit:
+            for part, whole, choice in ((first, second, "first of second"), (second, first, "second of first")):
+                sides = Comparison(kind="share", first=Side(column=part), second=Side(column=whole))
+                yield _Amount({"comparison": sides}, choice)
+        elif linking.of_kind("per", "share"):
             yield _Amount({"column": first, "per": second}, "first per second")
             yield _Amount({"column": second, "per": first}, "second per first")
         if linking.of_kind("difference"):
@@ -120,7 +124,7 @@ def _aggregates(linking: Linking, measures: list[Column], groups: list[Group]) -
 
 
 def _lists(linking: Linking, measures: list[Column], labels: list[str]) -> Iterator[Head]:
-    if linking.of_kind("average", "median", "share", "difference", "having"):
+    if linking.of_kind("average", "median", "share", "ratio", "difference", "having"):
         return
     show = [*labels, *(column.name for column in measures)]
     order = _order(linking)

@@ -20,8 +20,11 @@ from rag_core.text.vocabulary import key_of, meanings_of, pieces_of
 
 BY_MEANING = 0.8
 _IN_PART = 0.6
+_SHORTENED = 0.7
 _LEAST_SCORE = 0.25
 _A_SLIP = 86
+_DENIES = re.compile(r"(?i)(?:\b(?:not|no|non)[ -]|\b[미비무불])$")
+"""What follows this in a cell is what the cell is not, as in "Not started"."""
 _SHORT = re.compile("[a-z]{3,4}")
 
 
@@ -66,8 +69,10 @@ class Lexicon:
         yield from (link for link in self._value_links(words, key) if link.how != "meaning" or not is_a_header)
         yield from names
         is_a_value = key in self._values
-        if " " not in words and not is_a_value:  # A longer span would swallow the name of a column.
+        if " " not in words and not is_a_value:
             yield from self._row_links(key)
+        elif key in self._subject and not is_a_value and not any(map(self._says_more, words.split())):
+            yield Link("rows", how="spelling")
         if vocabulary.is_listed("light", key) and not (" " in words and self.names(words.split()[0])):
             yield Link("light", 0)
 
@@ -83,13 +88,13 @@ class Lexicon:
         for short, columns in self._short_names.items():
             if short != key and len(words) > len(short) + 1 and _is_shortened(words.lower(), short):
                 for column, places in columns.items():
-                    matched.setdefault(column, dict.fromkeys(places, _IN_PART))
+                    matched.setdefault(column, dict.fromkeys(places, _SHORTENED))
         return [
             Link(
                 "name",
                 self.covered(column, places),
                 column,
-                {1: "spelling", BY_MEANING: "meaning"}.get(max(places.values()), "slip"),
+                {1: "spelling", BY_MEANING: "meaning", _SHORTENED: "abbreviation"}[max(places.values())],
                 places=places,
             )
             for column, places in matched.items()
@@ -127,6 +132,10 @@ class Lexicon:
                 for label in pc.unique(labels.filter(pc.is_in(pc.utf8_lower(labels), wanted))).to_pylist():
                     found[label.lower()].append(_value(column, [label], "spelling"))
         return found
+
+    def _says_more(self, word: str) -> bool:
+        """Says whether a word names a column or spells a cell, so that a phrase of the title must not swallow it."""
+        return bool(self.names(word)) or any(link.how == "spelling" for link in self._value_links(word, key_of(word)))
 
     def _row_links(self, key: str) -> Iterator[Link]:
         if key in self._subject:
@@ -188,7 +197,8 @@ class Lexicon:
                 for index_key in [*_with_meanings(key), *initials]:
                     self._values[index_key][column].append(cell)
             for piece in pieces_of(cell):
-                if piece.key != key and len(piece.key) > 1 and cell[piece.start : piece.end].lower() not in STOP_WORDS:
+                is_slight = len(piece.key) < 2 or cell[piece.start : piece.end].lower() in STOP_WORDS
+                if piece.key != key and not is_slight and not _DENIES.search(cell[: piece.start]):
                     self._parts[piece.key][column].append(cell)
 
 

@@ -13,7 +13,7 @@ from rag_core.text.language import question_language
 SILENT = frozenset({"fill", "be", "have", "have_after", "of", "adverbial", "light"})
 """Links of these kinds only join the others."""
 OPERATIONS = frozenset(
-    {"count", "sum", "average", "median", "share", "difference", "top", "bottom", "best", "worst", "how_much"}
+    {"count", "sum", "average", "median", "share", "ratio", "difference", "top", "bottom", "best", "worst", "how_much"}
 )
 
 

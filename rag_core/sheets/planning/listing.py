@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, product
+from typing import Literal
 
 from rag_core.schemas import Comparison, Filter, Group, Side, TableQuery
 from rag_core.sheets.columns import Column
@@ -28,7 +29,7 @@ def readings_of(linking: Linking, earlier: QueryReading | None) -> Iterator[Quer
                     )
                     if _is_well_typed(reading):
                         yield from _after(earlier, reading) if earlier else [reading]
-            if earlier and not linking.of_kind("count", "share", "difference", "having"):
+            if earlier and not linking.of_kind("count", "share", "ratio", "difference", "having"):
                 yield from _same_again(earlier, linking, roles, as_filter(conditions, linking), tuple(choices))
 
 
@@ -68,19 +69,20 @@ def _roles(column: Column, linking: Linking) -> list[str]:
 def _filtered(
     query: TableQuery, conditions: list[Condition], linking: Linking
 ) -> Iterator[tuple[TableQuery, list[str]]]:
-    """Gives a query its filter. A share or a difference takes its sides from the conditions, in every way."""
+    """Gives a query its filter. A comparison takes its sides from the conditions, in every way."""
 
     def compared(rest: list[Condition], comparison: Comparison | None) -> TableQuery:
         return query.model_copy(update={"filter": as_filter(rest, linking), "comparison": comparison})
 
-    if query.comparison or query.per or not linking.of_kind("share", "difference"):
+    if query.comparison or query.per or not linking.of_kind("share", "ratio", "difference"):
         yield compared(conditions, query.comparison), []
-    elif cues := linking.of_kind("difference"):
+    elif cues := linking.of_kind("ratio") or linking.of_kind("difference"):
+        kind: Literal["ratio", "difference"] = "ratio" if cues[0].kind == "ratio" else "difference"
         for condition in conditions:
             if len(condition.tests) == 2:
                 first, second = reversed(condition.tests) if LESS.search(cues[0].span.text) else condition.tests
-                sides = Comparison(kind="difference", first=Side(filter=first), second=Side(filter=second))
-                yield compared([other for other in conditions if other is not condition], sides), ["difference"]
+                sides = Comparison(kind=kind, first=Side(filter=first), second=Side(filter=second))
+                yield compared([other for other in conditions if other is not condition], sides), [kind]
     else:
         if query.groups:
             yield (
@@ -109,11 +111,15 @@ def _is_well_typed(reading: QueryReading) -> bool:
     cues = {one.kind for one in linking.placed}
     if query.operation == "average" and query.comparison and query.comparison.kind == "share":
         return False
-    if ("times" in cues and not query.times) or ("per" in cues and not query.per) or "including" in cues:
+    if (
+        ("times" in cues and not query.times)
+        or ("per" in cues and not query.per and not _is_one_of_another(query))
+        or "including" in cues
+    ):
         return False
     if ("limit" in cues and not query.limit) or {"top", "bottom"} <= cues or {"average", "median"} <= cues:
         return False
-    if ("share" in cues or "difference" in cues) and not (query.comparison or query.per):
+    if cues & {"share", "ratio", "difference"} and not (query.comparison or query.per):
         return False
     if "than" in cues and not (query.comparison or query.groups or "more" in cues):
         return False
@@ -133,6 +139,10 @@ def _is_well_typed(reading: QueryReading) -> bool:
     return not linking.table.month_column or (
         query.operation != "count" and linking.table.month_column.name in query.columns()
     )
+
+
+def _is_one_of_another(query: TableQuery) -> bool:
+    return bool(query.comparison and query.comparison.kind == "share" and query.comparison.second.column)
 
 
 def _after(before: QueryReading, reading: QueryReading) -> Iterator[QueryReading]:
@@ -166,6 +176,14 @@ def _same_again(
         changes = {"comparison": earlier.comparison.model_copy(update={"first": Side(filter=test)})}
     if earlier.operation == "list" and (measures or groups):
         changes["show"] = [*(group.column for group in groups), *measures]
+    elif (
+        groups
+        and earlier.operation in ("highest", "lowest")
+        and not (earlier.groups or linking.of_kind("by", "by_after"))
+    ):
+        # "Whose was it?" asks about the row that had the extreme.
+        order = "descending" if earlier.operation == "highest" else "ascending"
+        changes |= {"operation": "list", "order": order, "limit": 1, "show": [group.column for group in groups]}
     elif measures and (len(measures) > 1 or earlier.operation in ("count", "distinct")):
         return
     else:

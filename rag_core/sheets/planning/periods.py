@@ -44,12 +44,15 @@ _OPENING = re.compile(
     r"|(?P<after>after|later than)|(?P<before>before|prior to|earlier than)|(?P<between>between)) ",
     re.I,
 )
+_WORD_ENDS = "(?=[^가-힣]|$|[에의은는]|부터|까지)"
+"""Only a particle may follow, since 후 and 전 also begin words such as 후원금 and 전기."""
 _CLOSING = re.compile(
     r" ?(?:(?P<since>onwards?|(?:or|and) (?:later|after)|이후|부터)|(?P<until>or (?:earlier|before)|까지)"
-    r"|(?P<after>후|뒤)"
-    r"|(?P<before>이?전(?![가-힣])|이?전(?=[에의은]))|안에|동안|사이|중에?|한 ?[해달](?: ?동안)?)",
+    rf"|(?P<after>[후뒤]{_WORD_ENDS})|(?P<before>이?전{_WORD_ENDS})"
+    rf"|안에|동안|사이{_WORD_ENDS}|중에|중{_WORD_ENDS}|한 ?[해달](?: ?동안)?)",
     re.I,
 )
+_BARE_DAY = re.compile(rf"(?:the )?{_DAY}(?:일|(?![\w%:/]|[.,]\d))", re.I)
 _TO = re.compile(r" (?:to|through|thru|until|till) | ?[-–~] ?|(?:부터|에서) ?", re.I)
 _ENGLISH = "mon tues wednes thurs fri satur sun".split()
 _KOREAN = "월화수목금토일"
@@ -90,13 +93,14 @@ def stretch_at(text: str, at: int) -> tuple[Stretch, int] | None:
     """Reads the stretch of time that begins at `at`, and returns it with the position where it ends."""
     opening = _OPENING.match(text, at)
     side = str(opening.lastgroup) if opening else ""
-    reading = _point_at(text, opening.end() if opening else at)
+    start = opening.end() if opening else at
+    reading = _point_at(text, start) or _day_before_its_month(text, start, side)
     if not reading:
         return _relative(text, at)
     first, end = reading
-    link = _TO.match(text, end) or (re.compile(" and ").match(text, end) if side == "between" else None)
+    link = _link_at(text, end, side)
     last = first
-    if link and (second := _point_at(text, link.end())):
+    if link and (second := _point_at(text, link.end()) or _later_day(text, link.end(), first)):
         last, end = second
         side = ""
     elif side == "between":
@@ -163,6 +167,28 @@ def _point_at(text: str, at: int) -> tuple[Point, int] | None:
         return Point(year), match.end()
     number = int(month) if month.isdigit() else month_number(month)
     return (Point(year, number, number, int(given["day"] or 0) or None), match.end()) if 0 < number < 13 else None
+
+
+def _link_at(text: str, at: int, side: str) -> re.Match[str] | None:
+    return _TO.match(text, at) or (re.compile(" and ").match(text, at) if side == "between" else None)
+
+
+def _day_before_its_month(text: str, at: int, side: str) -> tuple[Point, int] | None:
+    """Reads the 1 of "1 to 15 October"."""
+    day = _BARE_DAY.match(text, at)
+    link = day and _link_at(text, day.end(), side)
+    last = link and _point_at(text, link.end())
+    if day and last and 0 < int(day["day"]) < (last[0].day or 0):
+        return last[0]._replace(day=int(day["day"])), day.end()
+    return None
+
+
+def _later_day(text: str, at: int, first: Point) -> tuple[Point, int] | None:
+    """Reads the 15 of "October 1 to 15", with any year after it."""
+    day = re.compile(_BARE_DAY.pattern + _OF_YEAR, re.I).match(text, at)
+    if day and first.day and first.day < int(day["day"]):
+        return first._replace(day=int(day["day"]), year=int(day["year"] or 0) or first.year), day.end()
+    return None
 
 
 def _relative(text: str, at: int) -> tuple[Stretch, int] | None:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from rag_core.sheets.planning import amounts, periods
 from rag_core.sheets.planning.grammar import CUES, ENDING, PERIODS, SUPERLATIVES, VERB_ENDING
 from rag_core.sheets.planning.lexicon import Lexicon
-from rag_core.sheets.planning.links import SILENT, Link, Span
+from rag_core.sheets.planning.links import OPERATIONS, SILENT, Link, Span
 from rag_core.text.vocabulary import WORD, key_of, meanings_of
 
 _START = re.compile(r"[\w$€£₩¥<>=≠≥≤%#&,'’×÷*/]|-(?=\d)")
@@ -92,7 +92,9 @@ class Scanner:
             words = self._text[at:end]
             links[end] += [*self._lexicon.links(words), *self._rare.get(words.lower(), [])]
         for end, link in _notation_at(self._text, at):
-            links[end].append(link)
+            # "Total" asks for a sum, even where a firm is called Total Oil.
+            others = [other for other in links[end] if other.how != "part" or link.kind not in OPERATIONS]
+            links[end] = [*others, link]
         # "Annual leave" means leave, but where the Leave Type may be Annual, it says which.
         value_end = min(
             (end for end in links for link in links[end] if link.test and link.how == "spelling"), default=0

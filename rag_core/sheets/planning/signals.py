@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from rag_core.sheets.columns import Column
 from rag_core.sheets.planning.amounts import is_within_span
-from rag_core.sheets.planning.doubts import is_exact, places_named
+from rag_core.sheets.planning.doubts import is_exact, is_spelt_out, places_named
 from rag_core.sheets.planning.lexicon import lexicon_of
 from rag_core.sheets.planning.linking import size_of
 from rag_core.sheets.planning.links import OPERATIONS, Linking, Placed, QueryReading, Span
@@ -19,6 +19,7 @@ Signal = tuple[str, float]
 
 _CUES = OPERATIONS | {
     "distinct",
+    "single",
     "list",
     "which",
     "which_after",
@@ -189,8 +190,7 @@ def _query_signals(reading: QueryReading) -> Iterator[Signal]:
     shape = query.operation + (" ranked" if query.order else " grouped" if query.groups else "")
     cues = sorted({one.kind for one in reading.linking.placed} & _CUES)
     yield "exact", is_exact(reading)
-    is_spelt = all(one.link.how in ("", "spelling") for one in reading.linking.placed)
-    yield "a figure, spelt out", is_spelt and is_exact(reading) and bool(reading.linking.of_kind(*OPERATIONS))
+    yield "a figure, spelt out", is_spelt_out(reading)
     yield from ((choice, 1) for choice in reading.choices)
     follows = next(
         (
