@@ -40,7 +40,7 @@ _ROUNDS = (10, 20)
 """In each round, this many of a question's best queries are run."""
 _SHRINKAGE = 0.35
 _FOLDS = 6
-_SURE_AND_WRONG = 0.004
+_SURE_AND_WRONG = 0.003
 _LEAST_WEIGHT = 0.02
 
 Numbers = NDArray[np.float64]

@@ -18,6 +18,8 @@ def is_exact(reading: QueryReading) -> bool:
         return False
     if any(one.link.how in _GUESSES and not _is_an_echo(one, reading) for one in reading.linking.placed):
         return False
+    if any(_narrows_by_the_word_for_all(one, reading) for one in reading.linking.placed):
+        return False
     if _totals_a_level_unasked(reading) or (reading.query.groups and reading.linking.of_kind("single")):
         return False
     used = [column for column, role in reading.roles.items() if role not in ("anchor", "ignored")]
@@ -52,6 +54,13 @@ def places_named(column: Column, reading: QueryReading) -> dict[int, float]:
         if one.link.column is column:
             places |= {place: max(strength, places.get(place, 0)) for place, strength in one.link.places.items()}
     return places
+
+
+def _narrows_by_the_word_for_all(one: Placed, reading: QueryReading) -> bool:
+    """In a log of repairs, "repair" may mean every row, and not only those that have the word in a cell."""
+    is_presence = one.kind == "name" and one.link.column is not None and reading.roles[one.link.column] == "present"
+    means_all = any(link.kind == "rows" and link.how in ("spelling", "meaning") for link in one.span.links)
+    return means_all and (is_presence or one.link.how == "part")
 
 
 def _totals_a_level_unasked(reading: QueryReading) -> bool:

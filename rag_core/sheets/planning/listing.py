@@ -13,6 +13,7 @@ from rag_core.sheets.planning.heads import heads_of
 from rag_core.sheets.planning.links import Linking, QueryReading
 
 _MOST_CASTS = 40
+_GROUPING = {"by", "by_after", "having", "than"}
 
 
 def readings_of(linking: Linking, earlier: QueryReading | None) -> Iterator[QueryReading]:
@@ -133,12 +134,19 @@ def _is_well_typed(reading: QueryReading) -> bool:
         return False
     if query.groups and query.order and "than" in cues and "groups its alternatives" not in reading.choices:
         return False
+    # Groups of one row each make sense only if they are asked for, or ranked by an amount.
+    if _has_a_group_for_each_row(reading) and (query.operation == "count" if query.order else not cues & _GROUPING):
+        return False
     if query.operation == "list" and not (query.filter or query.order or query.show):
         return False
     # Where months were turned into rows, a count of those rows is no count of anything.
     return not linking.table.month_column or (
         query.operation != "count" and linking.table.month_column.name in query.columns()
     )
+
+
+def _has_a_group_for_each_row(reading: QueryReading) -> bool:
+    return any(not group.period and reading.table.column(group.column).variety == 1 for group in reading.query.groups)
 
 
 def _is_one_of_another(query: TableQuery) -> bool:
