@@ -44,7 +44,7 @@ C = Sheet(
 )  # fmt: skip
 E = Sheet(
     "energy_meter_readings.csv", 120,
-    no=("QueryReading Ref", lambda n: f"RD{400 + n}"), day=("Read Date", day(2025)),
+    no=("Reading Ref", lambda n: f"RD{400 + n}"), day=("Read Date", day(2025)),
     meter=("Meter ID", pick(*(f"MTR-{n}" for n in range(11, 23)))),
     site=("Site", pick("Head Office", "Bakery", "Cold Store", "Workshop")),
     kwh=("Consumption (kWh)", whole(150, 9500), "{:,}"), peak=("Peak Demand (kW)", sometimes(whole(8, 260))),

@@ -28,7 +28,7 @@ L = Sheet(
 )  # fmt: skip
 H = Sheet(
     "house_sales.csv", 130,
-    day=("Sold On", day(2023, 1000)), town=("Town", pick("Bath", "QueryReading", "Wells", "Frome")),
+    day=("Sold On", day(2023, 1000)), town=("Town", pick("Bath", "Reading", "Wells", "Frome")),
     kind=("Property Type", pick("Flat", "Terraced", "Detached", "Semi-detached")), beds=("Beds", whole(1, 5)),
     built=("Built", whole(1930, 2020)), ask=("Asking Price", whole(150_000, 900_000, 5000)),
     price=("Sale Price", whole(150_000, 900_000, 1000)), garden=("Garden", pick("Yes", "No")),
@@ -84,7 +84,7 @@ QUESTIONS = {
     "how many sold above the asking price?": H.count(lambda r: r.price > r.ask),
     "how many homes were built before 1960?": H.count(lambda r: r.built < 1960),
     "how many flats have a garden?": H.count(lambda r: (r.kind, r.garden) == ("Flat", "Yes")),
-    "How long does it take on average to sell in QueryReading?": H.mean("wait", lambda r: r.town == "QueryReading"),
+    "How long does it take on average to sell in Reading?": H.mean("wait", lambda r: r.town == "Reading"),
     "how many sales in 2024 were over half a million?": H.count(lambda r: r.day.year == 2024 and r.price > 500_000),
     "which town has the lowest average sale price?": H.top("town", "price", mean, sign=1),
     "median asking price for terraced homes without a garden": H.median(
