@@ -67,9 +67,9 @@ def margin(best: Ranked, ranking: Ranking) -> float:
 
     A question that is wholly in the table's words has an answer there, so only other readings count against it.
     """
-    if is_spelt_out(best.reading):
-        return best.chance / (1 - ranking.chance_of_none)
-    return best.chance if is_exact(best.reading) else 0
+    if not is_exact(best.reading):
+        return 0
+    return best.chance / (1 - ranking.chance_of_none) if is_spelt_out(best.reading) else best.chance
 
 
 def as_look_up(table: Table, asked: TableQuery) -> TableQuery:

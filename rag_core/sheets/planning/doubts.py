@@ -7,7 +7,8 @@ from rag_core.sheets.planning.links import OPERATIONS, Placed, QueryReading
 _GUESSES = ("likeness", "slip", "loose", "high is good", "low is good")
 _NAMES_IT = 0.5
 """Words name a column if they cover this much of its header."""
-_EACH_ITS_OWN = 0.9
+EACH_ITS_OWN = 0.9
+"""A column with about this variety names its rows, and does not group them."""
 
 
 def is_exact(reading: QueryReading) -> bool:
@@ -29,7 +30,7 @@ def is_exact(reading: QueryReading) -> bool:
 def is_spelt_out(reading: QueryReading) -> bool:
     """Says whether the question asks for a figure wholly in the table's own words."""
     is_spelt = all(one.link.how in ("", "spelling") for one in reading.linking.placed)
-    return is_spelt and bool(reading.linking.of_kind(*OPERATIONS)) and is_exact(reading)
+    return is_spelt and bool(reading.linking.of_kind(*OPERATIONS))
 
 
 def guessed(reading: QueryReading) -> list[tuple[str, str]]:
@@ -103,7 +104,7 @@ def _is_passed_over(one: Placed, reading: QueryReading) -> bool:
 
 
 def _names_rows(column: Column) -> bool:
-    return column.kind in ("text", "identifier") and column.variety >= _EACH_ITS_OWN
+    return column.kind in ("text", "identifier") and column.variety >= EACH_ITS_OWN
 
 
 def _is_named(column: Column, reading: QueryReading) -> bool:

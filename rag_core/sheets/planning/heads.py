@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from rag_core.schemas import Comparison, Group, Side, TableQuery
 from rag_core.sheets.columns import Column
+from rag_core.sheets.planning.doubts import EACH_ITS_OWN
 from rag_core.sheets.planning.links import Linking
 
 _MOST_ASSUMED = 6
@@ -44,7 +45,9 @@ def heads_of(linking: Linking, roles: Mapping[Column, str], alternatives: list[C
         for head in _aggregates(linking, measures, [Group(column=column.name)]):
             yield head._replace(choices=(*head.choices, "groups its alternatives"))
     if linking.of_kind("top", "bottom", "having") and linking.of_kind("who", "which", "which_after"):
-        repeating = [column for column in linking.table.columns if column.kind == "text" and column.variety < 0.9]
+        repeating = [
+            column for column in linking.table.columns if column.kind == "text" and column.variety < EACH_ITS_OWN
+        ]
         for column in repeating[:_MOST_ASSUMED]:
             for head in _aggregates(linking, measures, [Group(column=column.name)]):
                 yield head._replace(assumed=(*head.assumed, column))

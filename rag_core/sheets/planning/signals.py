@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from rag_core.sheets.columns import Column
 from rag_core.sheets.planning.amounts import is_within_span
-from rag_core.sheets.planning.doubts import is_exact, is_spelt_out, places_named
+from rag_core.sheets.planning.doubts import EACH_ITS_OWN, is_exact, is_spelt_out, places_named
 from rag_core.sheets.planning.lexicon import lexicon_of
 from rag_core.sheets.planning.linking import size_of
 from rag_core.sheets.planning.links import OPERATIONS, Linking, Placed, QueryReading, Span
@@ -32,7 +32,6 @@ _CUES = OPERATIONS | {
     "carry_on",
 }
 _VERB = re.compile(r"(?i)(?:ed|ing|ly|[한된던했됐은는을어아야요죠])$")
-_EACH_ITS_OWN = 0.9
 
 
 def of_linking(linking: Linking) -> dict[str, float]:
@@ -159,7 +158,7 @@ def _role_signals(reading: QueryReading) -> Iterator[Signal]:
         yield f"{role} {column.kind}", 1
         yield f"{role} covered", lexicon.covered(column, places)
         yield f"{role} narrower", lexicon.is_narrower(column, places)
-        yield f"{role} each its own", column.variety > _EACH_ITS_OWN
+        yield f"{role} each its own", column.variety > EACH_ITS_OWN
         yield f"{role} with blanks", bool(column.profile.blanks)
         yield f"{role} yes or no", bool(column.yes)
         for one in names:
@@ -189,8 +188,9 @@ def _query_signals(reading: QueryReading) -> Iterator[Signal]:
     query, table = reading.query, reading.table
     shape = query.operation + (" ranked" if query.order else " grouped" if query.groups else "")
     cues = sorted({one.kind for one in reading.linking.placed} & _CUES)
-    yield "exact", is_exact(reading)
-    yield "a figure, spelt out", is_spelt_out(reading)
+    exact = is_exact(reading)
+    yield "exact", exact
+    yield "a figure, spelt out", exact and is_spelt_out(reading)
     yield from ((choice, 1) for choice in reading.choices)
     follows = next(
         (
@@ -217,12 +217,12 @@ def _query_signals(reading: QueryReading) -> Iterator[Signal]:
     yield f"{shape} of one row", _picks_one_row(reading)
     yield f"{len(query.groups)} groups", 1
     for name in [*(group.column for group in query.groups if not group.period), *query.show]:
-        yield f"{shape} by rows", table.column(name).variety > _EACH_ITS_OWN
+        yield f"{shape} by rows", table.column(name).variety > EACH_ITS_OWN
     if query.column:
         column = table.column(query.column)
         yield f"{shape} of a level", not column.adds_up
         yield f"{shape} of money to count", column.is_money and "count" in cues
-        yield f"{shape} of rows", column.kind != "number" and column.variety > _EACH_ITS_OWN
+        yield f"{shape} of rows", column.kind != "number" and column.variety > EACH_ITS_OWN
         for one in reading.linking.of_kind("top", "bottom"):
             yield f"{one.link.how} of a burden", vocabulary.is_a("burden", column.name)
         yield "money per something", bool(query.per) and column.is_money
@@ -231,6 +231,6 @@ def _query_signals(reading: QueryReading) -> Iterator[Signal]:
 def _picks_one_row(reading: QueryReading) -> bool:
     tests = reading.query.filter.conjuncts() if reading.query.filter else []
     return any(
-        test.op == "is" and len(test.values) == 1 and reading.table.column(test.column).variety > _EACH_ITS_OWN
+        test.op == "is" and len(test.values) == 1 and reading.table.column(test.column).variety > EACH_ITS_OWN
         for test in tests
     )
