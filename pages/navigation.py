@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.widgets import markup, session, status
+from pages.widgets import markup, place, session, status
 from pages.widgets.markup import tag
 from pages.widgets.phrases import LANGUAGES, language, localised, t
 from rag_core.errors import FootnoteError, SignedOutError
@@ -59,6 +59,7 @@ try:
     person = session.visitor()
     note_rights()
     page = st.navigation(pages_for(person))
+    place.note(page)
     with st.sidebar.container(key="foot"):
         show_foot(person)
     page.run()

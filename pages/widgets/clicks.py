@@ -7,7 +7,7 @@ from typing import NamedTuple, ParamSpec
 
 import streamlit as st
 
-from pages.widgets import markup, session
+from pages.widgets import markup, place, session
 from pages.widgets.markup import Html, tag
 from pages.widgets.phrases import language, localised
 from rag_core.errors import FootnoteError, SignedOutError
@@ -74,6 +74,7 @@ def part(function: Callable[P, None]) -> Callable[P, None]:
     def checked(*args: P.args, **kwargs: P.kwargs) -> None:
         try:
             session.visitor()
+            place.restore()
             function(*args, **kwargs)
         except SignedOutError:
             st.rerun()  # this reruns the whole page, and the entry script then sends the visitor to sign in

@@ -1,6 +1,7 @@
 """On a phone, by keyboard alone, and as axe-core sees the pages."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -76,3 +77,22 @@ def test_every_page_by_keyboard_and_with_nothing_serious_in_our_markup(visit, se
     reach(page.get_by_role("link", name="Settings"))
     reach(page.get_by_role("button", name="Save"))
     check("text=Saved.")
+
+
+def test_on_a_slow_line_a_timer_of_the_last_page_does_not_blank_the_next(visit, serve, add):
+    add({"lease.pdf": LEASE})
+    page = visit(serve())
+    page.add_init_script("""
+        const listen = WebSocket.prototype.addEventListener;
+        WebSocket.prototype.addEventListener = function (type, hear) {
+            listen.call(this, type, (event) => (window.lag ? setTimeout(hear, window.lag, event) : hear(event)));
+        };""")
+    page.reload()
+    ask(page, "How much is the rent?")
+    idle(page)
+    page.evaluate("window.lag = 2000")
+    press(page, "Inspect")
+    expect(page).to_have_url(re.compile("inspector"))
+    page.wait_for_timeout(8000)  # for the timers that fired before the browser heard of the new page
+    expect(page.locator(".fn-final").first).to_be_visible(timeout=10000)
+    expect(page).to_have_url(re.compile(r"inspector\?e="))
