@@ -15,7 +15,7 @@ function reveal() {
   if (!view || (picture && !picture.complete)) return;
   view.dataset.seen = "yes";
   const panel = view.closest(".st-key-passages, .fn-in-dialog");
-  const mark = view.querySelector(".fn-hit, mark") ?? view;
+  const mark = view.querySelector(".fn-figure, .fn-hit, mark") ?? view;
   const top = mark.getBoundingClientRect().top - panel.getBoundingClientRect().top + panel.scrollTop;
   panel.scrollTop = top < panel.clientHeight * 0.6 ? 0 : top - panel.clientHeight / 3;
 }

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from pages.widgets.clicks import button
-from pages.widgets.markup import Html, as_written, joined, notice, tag
+from pages.widgets.markup import Html, as_written, joined, notice, tag, web_link
 from pages.widgets.phrases import language, localised, t
 from rag_core.quoting.verdicts import outcome_of, tally
 from rag_core.reading.blocks import cells_of
@@ -156,8 +156,9 @@ def _sources(answer: Answer, exchange_id: int | None) -> Html:
     for group, citations in answer.grouped_citations().items():
         if group:
             lines.append(tag("div", t(f"answers.group_{group}"), css="fn-name"))
-        places = groupby(citations, key=lambda citation: citation.place_in(language()))
-        lines += [tag("div", markers(list(at_place), exchange_id), place) for place, at_place in places]
+        places = groupby(citations, key=lambda citation: (citation.place_in(language()), citation.address))
+        for (place, address), at_place in places:
+            lines.append(tag("div", markers(list(at_place), exchange_id), place, web_link(address)))
     if len(lines) > _MOST_MARKERS:
         return tag("details", tag("summary", t("answers.sources")), *lines, css="fn-sources fn-quiet")
     return tag("div", *lines, css="fn-sources fn-quiet")

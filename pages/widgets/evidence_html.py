@@ -41,13 +41,11 @@ def _surroundings(evidence: PassageInContext, spans: list[tuple[int, int]]) -> H
 
 
 def page_html(image: PageImage, page: int) -> Html:
+    places = [("fn-figure", image.figure)] if image.figure else []
+    places += [("fn-hit", box) for box in image.boxes]
     boxes = (
-        tag(
-            "span",
-            css="fn-hit",
-            style=f"left:{left:.2%};top:{top:.2%};width:{right - left:.2%};height:{bottom - top:.2%}",
-        )
-        for left, top, right, bottom in image.boxes
+        tag("span", css=css, style=f"left:{left:.2%};top:{top:.2%};width:{right - left:.2%};height:{bottom - top:.2%}")
+        for css, (left, top, right, bottom) in places
     )
     picture = Html(
         f'<img alt="{t("chat_page.page")} {page}" src="data:image/jpeg;base64,{b64encode(image.jpeg).decode()}">'

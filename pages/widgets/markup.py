@@ -10,6 +10,7 @@ from typing import Literal
 
 import streamlit as st
 
+from pages.widgets.phrases import t
 from rag_core.text.marks import STRUCK
 
 Tone = Literal["warning", "error", "success"]
@@ -39,6 +40,13 @@ def table(header: Sequence[object], rows: Iterable[Sequence[object]], css: str =
     head = tag("tr", *(tag("th", name) for name in header)) if header else ""
     body = (tag("tr", *(tag("td", cell) for cell in row)) for row in rows)
     return tag("div", tag("table", head, *body, css=f"fn-table {css}".strip()), css="fn-scroll", tabindex="0")
+
+
+def web_link(address: str | None) -> Html:
+    """Links to the page that a document was fetched from, if it was."""
+    if not address:
+        return Html()
+    return tag("a", t("web.open"), " ↗", css="fn-action", href=address, target="_blank", rel="noopener noreferrer")
 
 
 def notice(message: str, tone: Tone = "warning") -> Html:

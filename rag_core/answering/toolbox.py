@@ -19,6 +19,7 @@ from rag_core.search.tool import SearchCall
 from rag_core.storage.records import DerivedSource, LiveRevision
 from rag_core.text.terms import terms
 
+_LONGEST_CREDIT = 120
 _MOST_CARDS = 10
 _NAMES_AT_ONCE = 200
 
@@ -39,7 +40,7 @@ class DocumentsCall(ModelTool):
         documents, cards = corpus.documents, []
         if wanted := set(terms(self.words)):
             shared = {
-                document.id: len(wanted & (name_terms(document) | set(terms(document.author or ""))))
+                document.id: len(wanted & (name_terms(document) | set(terms(_credits_of(document)))))
                 for document in documents
             }
             documents = sorted((match for match in documents if shared[match.id]), key=lambda match: -shared[match.id])
@@ -84,7 +85,9 @@ def run_call(call: ModelTool, corpus: Corpus) -> ToolOutput:
 
 
 def card_of(document: LiveRevision, corpus: Corpus) -> DerivedSource:
-    details = {"Title": document.title, "Author": document.author, "Year": document.year, "Pages": document.pages}
+    title, author, year = document.credits
+    date = document.year or (document.title_page or {}).get("date")
+    details = {"Title": title, "Author": author, "Year" if date == year else "Date": date, "Pages": document.pages}
     lines = [" ".join(f"{name}: {value}." for name, value in details.items() if value)]
     for tool in all_tools():
         with corpus.log.despite_failure():
@@ -93,11 +96,15 @@ def card_of(document: LiveRevision, corpus: Corpus) -> DerivedSource:
     return DerivedSource.of([document], say("tools.card"), "\n".join(filter(None, lines)))
 
 
+def _credits_of(document: LiveRevision) -> str:
+    return ", ".join(str(detail)[:_LONGEST_CREDIT] for detail in document.credits if detail)
+
+
 def list_of(documents: list[LiveRevision], total: int) -> DerivedSource:
     """Names some documents, out of `total`."""
     lines = [f"Documents: {total}." if len(documents) == total else f"Documents: {total}, among them:"]
     for document in documents:
-        details = ", ".join(str(detail) for detail in (document.title, document.author, document.year) if detail)
+        details = _credits_of(document)
         lines.append(f"{document.source} ({details})" if details else document.source)
     listing = DerivedSource.of(documents, say("tools.documents"), "\n".join(lines))
     return replace(listing, source=say("tools.documents"), heading="")

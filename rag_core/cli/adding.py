@@ -27,27 +27,31 @@ _POLL_SECONDS = 2
 @click.option("--author", help=t("help.add_author"))
 @click.option("--year", type=click.IntRange(-9999, 9999), help=t("help.add_year"))
 @click.option("--quick", is_flag=True, help=t("help.add_quick"))
+@click.option("--site", is_flag=True, help=t("help.add_site"))
+@click.option("--limit", default=50, type=click.IntRange(1, 1000), help=t("help.add_limit"))
 @click.option("--ray", metavar="ADDRESS", help=t("help.add_ray"))
 def add(
     paths: tuple[str, ...],
     collection: str | None,
     document_class: DocumentClass | None,
     quick: bool,
+    site: bool,
+    limit: int,
     ray: str | None,
     **credits: Any,
 ) -> None:
+    from rag_core.library.web.addresses import is_address
 
+    sites = list(filter(is_address, paths)) if site else []
+    if site and not sites:
+        raise click.UsageError(t("help.site_needs_an_address"))
     library = rag_core.Library()
     progress = ProgressLine()
     with nullcontext() if ray is None else rag_core.Cluster(ray) as cluster:
-        results = library.add(
-            paths,
-            collection=collection,
-            document_class=document_class,
-            quick=True,
-            on_progress=progress,
-            cluster=cluster,
-        )
+        options: dict[str, Any] = {"collection": collection, "document_class": document_class, "on_progress": progress}
+        results = library.add([path for path in paths if path not in sites], quick=True, cluster=cluster, **options)
+        for address in sites:
+            results += library.add_address(address, site=True, limit=limit, quick=True, **options)
         for result in results:
             report(result)
             if result.document_id and any(value is not None for value in credits.values()):

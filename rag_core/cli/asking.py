@@ -115,7 +115,7 @@ def _print_answer(answer: Answer) -> None:
             if group:
                 click.echo(say(f"answers.group_{group}", language))
             for citation in citations:
-                click.echo(f"[{citation.n}] {citation.place_in(language)}")
+                click.echo(" ".join(filter(None, [f"[{citation.n}]", citation.place_in(language), citation.address])))
     elif answer.refused and answer.passages:
         click.echo(f"\n{say('answers.closest_passages', language)}:")
         for passage in answer.passages[:_CLOSEST_SHOWN]:

@@ -119,7 +119,7 @@ def summary(request: Summary, corpus: Corpus) -> Draft:
 
 
 def _key_sentences_of(stretch: PassagesRead, most: int, language: Language) -> Draft:
-    sections = sections_of(stretch.sources)
+    sections = sections_of([passage for passage in stretch.sources if not passage.back_matter] or stretch.sources)
     chosen = evenly(sections, most)
     lines = [Line(say("answers.summary_of", language, name=stretch.subject)), *credit(stretch.sources[0], language)]
     quoted: list[Section] = []

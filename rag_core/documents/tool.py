@@ -10,6 +10,7 @@ from pydantic import Field
 from rag_core.library.corpus import Corpus
 from rag_core.library.tools import ModelTool, ToolOutput, tool
 from rag_core.messages import say
+from rag_core.reading.blocks import FIGURE
 from rag_core.search.naming import the_document
 from rag_core.storage.records import DerivedSource, LiveRevision, OutlineEntry, StoredPassage
 from rag_core.text.normalising import letters, numbers
@@ -17,6 +18,7 @@ from rag_core.text.terms import terms
 
 _OUTLINE_ON_A_CARD = 400
 _FULL_OUTLINE = 12_000
+_MOST_FIGURES = 60
 _MOST_AT_ONCE = 2000
 """No more passages than this are fetched for one call. It is more than any prompt has room for."""
 
@@ -66,7 +68,7 @@ def on_subject(passages: list[StoredPassage], subject: Set[str]) -> list[StoredP
 
 
 class ReadCall(ModelTool):
-    """Reads a document in order: all of it, some pages or one section. Or gives its full outline."""
+    """Reads a document in order: all of it, some pages or one section. Or gives its full outline and figures."""
 
     name: ClassVar[str] = "read"
     document: str = Field(description="Its file name.")
@@ -95,7 +97,8 @@ class ReadCall(ModelTool):
         document = the_document(corpus, self.document)
         if self.outline:
             outline = _outline(corpus.text_of(document.id).outline(), _FULL_OUTLINE) or "It has no headings."
-            return ToolOutput([DerivedSource.of([document], say("tools.outline"), outline)])
+            lines = [outline, *_figures(corpus.text_of(document.id).passages())]
+            return ToolOutput([DerivedSource.of([document], say("tools.outline"), "\n".join(lines))])
         is_whole = not (self.section or (self.pages and document.pages))
         positions = range(self.start, self.start + _MOST_AT_ONCE) if is_whole else None
         pages = _page_numbers(self.pages, document.pages) if self.pages and document.pages else None
@@ -158,6 +161,14 @@ def _outline(entries: list[OutlineEntry], room: int) -> str:
             return f"{deeper[:room].rpartition('; ')[0]}; … ({len(listed)} in all)" if is_too_little else outline
         outline = deeper
     return outline
+
+
+def _figures(passages: list[StoredPassage]) -> list[str]:
+    """Lists the figures' captions with their pages, at which `look` shows them."""
+    captions = ((passage, part) for passage in passages for part in passage.parts if part.callout == FIGURE)
+    return [f"{passage.text[part.start : part.end][:150]} (p. {passage.page})" for passage, part in captions][
+        :_MOST_FIGURES
+    ]
 
 
 def _page_numbers(written: str, last_page: int) -> set[int]:

@@ -10,6 +10,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from rag_core.reading import Block
+from rag_core.reading.blocks import CONTENTS
 from rag_core.storage.records import Chunk, Part
 from rag_core.text.marks import STRUCK
 from rag_core.text.normalising import weight
@@ -25,8 +26,11 @@ LONGEST_CODE = 1600
 
 
 def chunk(blocks: list[Block]) -> list[Chunk]:
-    sections = groupby(blocks, key=lambda block: (block.heading, block.page, block.provision, block.kind == "note"))
-    return [_render(group) for _, section in sections for group in _pack(list(section))]
+    return [_render(group) for _, section in groupby(blocks, key=_place) for group in _pack(list(section))]
+
+
+def _place(block: Block) -> tuple[object, ...]:
+    return block.heading, block.page, block.provision, block.kind == "note", block.callout == CONTENTS
 
 
 def _pack(section: list[Block]) -> Iterator[list[Block]]:
@@ -143,6 +147,7 @@ def _render(group: list[Block]) -> Chunk:
                 block.callout,
                 block.paragraph,
                 block.is_overflow,
+                block.time,
             )
         )
         text += block.text + closing

@@ -23,9 +23,15 @@ def around(store: Store, rights: Rights, passage_id: str) -> PassageInContext | 
         passage=cited.passage.public(),
         before=[passage.public() for passage in cited.nearby if passage.position < cited.passage.position],
         after=[passage.public() for passage in cited.nearby if passage.position > cited.passage.position],
-        is_replaced=cited.state != "live",
+        is_replaced=cited.state != "live" and not _is_of_the_live_file(store, cited),
         pages=cited.pages if has_page_images else None,
     )
+
+
+def _is_of_the_live_file(store: Store, cited: CitedPassage) -> bool:
+    """A file that was only read again has not been replaced."""
+    files = ((live.document, live.content_hash) for live in store.catalog.live_revisions())
+    return (cited.passage.document, cited.content_hash) in files
 
 
 def page_image(store: Store, rights: Rights, passage_id: str, page: int, quote: str) -> PageImage:

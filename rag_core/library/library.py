@@ -28,6 +28,9 @@ from rag_core.library.scoping import checked_class, narrowed
 from rag_core.library.upkeep import finish_interrupted
 from rag_core.library.uploads import Uploads
 from rag_core.library.watching import Watching
+from rag_core.library.web.addresses import is_address
+from rag_core.library.web.fetcher import Fetcher
+from rag_core.library.web.pages import USUAL_PAGES, fetched_files
 from rag_core.library.workers import Workers
 from rag_core.messages import say
 from rag_core.models.local_models import LocalModels
@@ -119,7 +122,7 @@ class Library:
         on_progress: OnProgress | None = None,
         cluster: Workers | None = None,
     ) -> list[AddResult]:
-        """Adds files and folders. A file that cannot be read is reported in its result, and the others go on.
+        """Adds files, folders and web pages. One that cannot be read is reported in its result, and the others go on.
 
         It waits for the vectors unless `quick`. A document that is already here keeps its collection and class
         unless they are given, and a new one goes where the others of its folder are. A `Cluster` does the parsing and
@@ -128,7 +131,8 @@ class Library:
         self.rights.check_unlimited()
         if isinstance(paths, str | os.PathLike):
             paths = [paths]
-        given = [Path(path).expanduser() for path in paths]
+        paths = list(paths)
+        given = [Path(path).expanduser() for path in paths if not is_address(path)]
         files = sources.from_paths(given, self.settings.data)
         collection = self._spelt(collection)
         self.store.decisions.take_back([file.origin for file in files if isinstance(file, sources.IncomingFile)])
@@ -136,7 +140,49 @@ class Library:
             self._watching.remember(folder, collection)
         if collection is None:
             files = Placing(self.store).placed(files)
-        return self._add(files, collection, document_class, quick, on_progress, cluster)
+        results = self._add(files, collection, document_class, True, on_progress, cluster)
+        for address in filter(is_address, paths):
+            results += self.add_address(
+                str(address), collection=collection, document_class=document_class, quick=True, on_progress=on_progress
+            )
+        if not quick:
+            self.fill_vectors(on_progress, cluster=cluster)
+        return results
+
+    def add_address(
+        self,
+        address: str,
+        *,
+        site: bool = False,
+        limit: int = USUAL_PAGES,
+        collection: str | None = None,
+        document_class: DocumentClass | None = None,
+        quick: bool = False,
+        on_progress: OnProgress | None = None,
+    ) -> list[AddResult]:
+        """Fetches a web page or file, or with `site` up to `limit` pages under the address, and adds them.
+
+        Only an administrator may fetch from a private network.
+        """
+        if collection is not None or self.rights != EVERYTHING:
+            collection = self.access.for_writing(collection)
+        checked_class(document_class)
+        fetcher = Fetcher(self.settings.max_file_mb, public_only=not self.rights.is_admin)
+        results = []
+        for files in fetched_files(address, fetcher, on_progress or _ignore, site=site, limit=limit):
+            results += self._add(files, collection, document_class, True, on_progress)
+        if not quick:
+            self.fill_vectors(on_progress)
+        return results
+
+    def fetch_again(
+        self, document: str, *, quick: bool = False, on_progress: OnProgress | None = None
+    ) -> list[AddResult]:
+        """Fetches a document from its web address again. If that fails, the document stays as it is."""
+        [revision] = self._changeable([document])
+        if not is_address(revision.origin):
+            raise InputError(say("web.not_fetched", source=revision.source))
+        return self.add_address(revision.origin, collection=revision.collection, quick=quick, on_progress=on_progress)
 
     def add_uploads(
         self,
@@ -337,11 +383,11 @@ class Library:
                 if passage_count:
                     then()
 
-        queue_old_sheets = cache(self.uploads.queue_sheets_without_tables)  # Once at each start is enough.
+        outdated = cache(self.uploads.outdated)  # They are listed once at each start, and read a few at a time.
 
         def read(on_progress: OnProgress, stop: threading.Event) -> None:
             if not self.is_read_only:
-                queue_old_sheets()
+                self.uploads.queue_some(outdated())
                 self.uploads.work(on_progress, stop)
                 self._watching.sync_watched(on_progress)
                 finish_interrupted(self.store)  # This also erases what has been too long in the bin.

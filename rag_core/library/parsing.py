@@ -1,11 +1,17 @@
 """Turns a file's bytes into all that the catalog keeps of it."""
 
+from itertools import pairwise
+
 from rag_core.library.chunking import chunk
+from rag_core.library.sections import sections_in
 from rag_core.library.typed_tables import stored_tables
 from rag_core.reading import read_flat
 from rag_core.reading.blocks import cells_of, under_headings
+from rag_core.reading.checking import with_outline_checked
 from rag_core.reading.references.cited_acts import cited_in, defined_aliases
 from rag_core.reading.references.outline import Outline, outline
+from rag_core.reading.structure.title_page import title_page
+from rag_core.schemas import TitlePage
 from rag_core.storage.records import Chunk, Parsed, Sheet
 
 
@@ -16,14 +22,18 @@ def parse(name: str, data: bytes, by_ocr: tuple[int, ...] = ()) -> Parsed:
         structure, blocks = Outline(), reading.blocks
     else:
         structure, blocks = outline(reading.blocks, name, title)
-    chunks = chunk(under_headings(blocks))
+    placed = under_headings(blocks)
+    chunks = chunk(placed)
     # Only an act's provisions are searched for citations: its footnotes and contents cite amending acts and itself.
     texts = ["" if structure.unit and not piece.provision else piece.text for piece in chunks]
     aliases = defined_aliases(texts)
+    # A rider's "Article 3" is its own, not that of the main terms.
+    main_part_ends = _end_of_main_part(chunks)
     cited = [
         citation
         for citation in cited_in(texts, aliases, structure.unit)
-        if citation.number != chunks[citation.passage].provision or citation.acts != ("this",)
+        if citation.acts != ("this",)
+        or (citation.number != chunks[citation.passage].provision and citation.passage < main_part_ends)
     ]
     sheets = _sheets(chunks) if reading.is_data else []
     return Parsed(
@@ -35,10 +45,20 @@ def parse(name: str, data: bytes, by_ocr: tuple[int, ...] = ()) -> Parsed:
         aliases,
         cited,
         sheets,
-        reading.report,
+        reading.report if reading.is_data else with_outline_checked(reading.report, placed),
         reading.details,
         stored_tables(sheets, chunks, blocks),
+        [] if reading.is_data or structure.kind == "case" else sections_in(chunks),
+        TitlePage() if reading.is_data else title_page(reading),
+        main_part_ends,
     )
+
+
+def _end_of_main_part(chunks: list[Chunk]) -> int:
+    """Returns the position at which the numbers of the provisions start again, or else the number of passages."""
+    numbered = [(position, piece.provision) for position, piece in enumerate(chunks) if piece.provision]
+    restarts = (position for (_, before), (position, number) in pairwise(numbered) if number == "1" != before)
+    return next(restarts, len(chunks))
 
 
 def _sheets(chunks: list[Chunk]) -> list[Sheet]:

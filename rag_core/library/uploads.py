@@ -1,8 +1,9 @@
 """The queue of uploads. A file is stored before it is acknowledged, and read later, so a restart loses none."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 from typing import Any, Literal
 
 from rag_core.errors import InputError, NameTakenError, UnreadableFileError
@@ -12,6 +13,7 @@ from rag_core.library.ingest import Ingest
 from rag_core.library.removing import erase_revisions
 from rag_core.library.scoping import checked_class
 from rag_core.library.upkeep import lacks_tables
+from rag_core.library.workers import is_older
 from rag_core.messages import listed, say
 from rag_core.schemas import AddResult, DocumentClass, Job, OnProgress, Progress
 from rag_core.settings import Settings
@@ -102,12 +104,18 @@ class Uploads:
         fields = {name: getattr(revision, name) for name in ("source", "origin", "content_hash", "collection")}
         self._jobs.add([fields | {"document_id": revision.document}])
 
-    def queue_sheets_without_tables(self) -> None:
-        """Has those spreadsheets read again whose typed tables were lost, or were never made by an earlier release."""
+    def outdated(self) -> Iterator[LiveRevision]:
+        """Yields the documents that an earlier release read, and the spreadsheets whose typed tables were lost."""
         pending = {job.document_id for job in self._jobs.all(None) if job.state in ("waiting", "reading", "failed")}
         for revision in self._store.catalog.live_revisions():
             is_ours = revision.document not in pending and self._access.rights.may_write(revision.collection)
-            if is_ours and lacks_tables(self._store, revision):
+            if is_ours and (is_older(revision.version) or lacks_tables(self._store, revision)):
+                yield revision
+
+    def queue_some(self, outdated: Iterator[LiveRevision]) -> None:
+        """Queues only a few for reading again, so that a new upload never waits behind a whole library."""
+        for revision in islice(outdated, 2 * _BATCH_SIZE):
+            if revision.id in {live.id for live in self._store.catalog.live_revisions(origin=revision.origin)}:
                 self.again(revision)
 
     def jobs(self, ids: Iterable[int] | None = None) -> list[Job]:

@@ -1,5 +1,6 @@
 """Who does the two slow parts of an ingest, parsing and embedding: this machine, or a `Cluster`."""
 
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -87,3 +88,8 @@ def read(file: File, seconds: float) -> Outcome:
 def version_with_ocr() -> str:
     """Returns the version with Tesseract's languages, so a file that needs OCR is read again once there are more."""
     return f"{VERSION}+{'+'.join(ocr.languages())}"
+
+
+def is_older(version: str) -> bool:
+    """Says whether a revision was read by an earlier release. A replica leaves alone what a later one has read."""
+    return tuple(map(int, re.findall(r"\d+", version)[:2])) < (READER_VERSION, CHUNKER_VERSION)

@@ -105,4 +105,5 @@ def _citation(n: int, quote: Quote) -> Citation:
         quote=quote.text,
         span=(quote.start, quote.end),
         paragraph=quote.paragraph,
+        time=quote.time,
     )

@@ -14,6 +14,7 @@ def with_sources(answer: Answer, *, with_quotes: bool = False) -> str:
     lines = [f"- {say('answers.note', language, message=as_typed(notice.message))}" for notice in answer.notices]
     for citation in answer.citations:
         line = f"- [{citation.n}] {as_typed(citation.place_in(language))}"
+        line += f" <{citation.address}>" if citation.address else ""
         if with_quotes:
             quote = " ".join(citation.quote.split())
             ellipsis = "…" if len(quote) > _LONGEST_QUOTE else ""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from rag_core.reading.looks import in_notation
+from rag_core.reading.looks import in_notation, settings_in
 from rag_core.schemas import Notice, ReadingReport
 from rag_core.text.normalising import clean, one_line
 
@@ -19,6 +19,14 @@ NUMBERED_OPENING = re.compile(
     r"|\d{1,2}(?:\.\d{1,2})+\.? [A-Z가-힣]|제 ?\d+ ?[조장절](?:의 ?\d+)?(?: ?[(①]| 삭제| [가-힣]+$)"
 )
 """Matches section and clause openings that `LIST_MARKER` misses: `²[21A.`, `104.Whoever`, `4.2 The`, `제3조(`."""
+CAPTION = re.compile(
+    r"(?i)[<\[]?(?:(?P<figure>fig(?:ure|\.)?|chart|그림)|table|표) ?[A-Z]?\d+(?:[.-]\d+)?(?:[.:>\]|]| (?-i:[^a-z]))"
+)
+"""Matches the start of a figure's or a table's caption."""
+FIGURE = "figure"
+"""The callout of a figure's caption."""
+CONTENTS, REFERENCES, THANKS = "contents", "references", "acknowledgements"
+"""The callouts of the parts of a document that are about it, and are not its substance."""
 EARLIER = "earlier"
 """The callout given to text that a message quotes from earlier messages."""
 TOTAL = "total"
@@ -45,6 +53,14 @@ class Block:
     """The number of the section, article or clause that it is part of."""
     paragraph: str = ""
     """The number of the judgment's paragraph that it is part of."""
+    time: str = ""
+    """When a transcript's sentence is spoken, such as "12:05"."""
+    type_size: float = 0
+    """How far its type stands out, where that is known."""
+    by_type: bool = False
+    """Whether it is a heading by its looks alone, and no style, bookmark or tag says so."""
+    is_tidy: bool = field(default=False, compare=False)
+    """Whether `tidied` has seen it already, as part of a file within another."""
     is_overflow: bool = False
     """Whether this is the rest of a block that was too long for one passage."""
     cells: Sequence[str] = field(default=(), compare=False)
@@ -63,6 +79,8 @@ class Reading:
     report: ReadingReport = field(default_factory=ReadingReport)
     details: dict[str, str | int] = field(default_factory=dict)
     """The title, author and year, where the file states them apart from its text."""
+    claims: dict[str, str] = field(default_factory=dict)
+    """The title, author and date in the file's properties, which are often a program's leftovers."""
 
     def then(self, *others: "Reading") -> "Reading":
         """Joins this reading and the others, in order, as the parts of one document that has no pages."""
@@ -84,21 +102,34 @@ def prose(text: str) -> Block:
     return Block(text, "item", 1) if LIST_MARKER.match(text) else Block(text)
 
 
+def may_be_heading(text: str, *, is_large: bool = False) -> bool:
+    """Tells whether text that stands out is worded as a heading. One in large type may even be a sentence."""
+    ending = r"[,;—–]$|.{80}[.:]$" if is_large else r"[.,;—–]$|.{50}:$"
+    is_item_or_caption = CAPTION.match(text) or re.match("[•◦▪●‣·\uf0b7\uf0a7]", text)
+    return (
+        len(text) < 150 and bool(re.search(r"[^\W\d]{2}", text)) and not (re.search(ending, text) or is_item_or_caption)
+    )
+
+
 def table_row(cells: Iterable[str], *, header: bool = False) -> Block:
     text = " | ".join(one_line(cell).replace("|", "\\|") for cell in cells)
+    header = header and not re.match(r"[ |]*[•◦▪●‣·\uf0b7\uf0a7](?: |$)", text)  # A bullet begins an item, not a name.
     return Block(f"| {text} |" if text.strip(" |") else "", "header_row" if header else "row")
 
 
 def under_headings(blocks: list[Block]) -> list[Block]:
     """Turns headings into the heading paths of what follows them.
 
-    A heading with nothing under it would vanish, so it stays as a paragraph.
+    A heading with nothing under it would vanish, so it stays as a paragraph. One with no text only ends the headings of
+    its depth and below.
     """
     path: list[Block] = []
     placed = []
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         if block.kind == "heading":
             path = [above for above in path if above.depth < block.depth]
+            if not block.text:
+                continue
             is_empty = following is None or (following.kind == "heading" and following.depth <= block.depth)
             if not is_empty and len(block.text) <= _LONGEST_HEADING:
                 path.append(block)
@@ -109,10 +140,19 @@ def under_headings(blocks: list[Block]) -> list[Block]:
 
 
 def tidied(block: Block) -> Block:
-    text = clean(block.text)
+    if block.is_tidy:
+        return block
+    text, settings = settings_in(block.text)
+    text = clean(text)
+    if settings and block.kind in ("paragraph", "item", "heading"):
+        block = replace(block, type_size=settings.get("s", 0))
+        if "h" in settings and (block.kind == "heading" or may_be_heading(text.strip())):
+            block = replace(block, kind="heading", depth=int(settings["h"]))
+    elif settings and not text.strip(" |"):
+        text = ""
     if block.kind == "code":
         return replace(block, text=text.rstrip().lstrip("\n"))
-    return replace(block, text=one_line(in_notation(text)))
+    return replace(block, text=one_line(in_notation(text)), is_tidy=True)
 
 
 def cells_of(row: str) -> list[str]:

@@ -1,6 +1,7 @@
 """The reading check: looks at the text that was read for signs that it is not what the page shows."""
 
 import re
+import statistics
 from itertools import groupby
 
 from rag_core.reading.blocks import Block
@@ -14,6 +15,10 @@ _LOOSE_DIGITS = re.compile(r"(?:(?<!\S)[\d(),.%]{1,6}(?: |$)){5}")
 _SPACED_OUT = re.compile(r"(?<!\S)(?:[a-z] ){5}")
 _GARBLED = re.compile("[\ufffd\ue000-\uefff]|[ÃÂ][\x80-\xbf]|â€|[\xa1-\xbf][\xc0-\xff][\xa1-\xff]{2}|[ㄱ-ㅎ][ㅏ-ㅣ]")
 _PROSE = ("paragraph", "item", "heading", "label", "note")
+_FEWEST_SECTIONS = 4
+_LONGEST_SECTION = 25_000
+"""About ten pages of characters."""
+_TIMES_THE_USUAL = 15
 
 
 def completed(report: ReadingReport, blocks: list[Block], pages: int | None) -> ReadingReport:
@@ -29,6 +34,18 @@ def completed(report: ReadingReport, blocks: list[Block], pages: int | None) -> 
     struck = sum(len(STRUCK.findall(text)) for text in marked)
     in_order = sorted(dict.fromkeys(doubts), key=lambda doubt: doubt.page or 0)
     return report.model_copy(update={"pages": pages, "struck": struck, "doubts": in_order})
+
+
+def with_outline_checked(report: ReadingReport, placed: list[Block]) -> ReadingReport:
+    """Doubts a heading that runs on far longer than the others, since the headings under it were probably missed."""
+    sections = [list(run) for heading, run in groupby(placed, key=lambda block: block.heading) if heading]
+    sizes = [sum(len(block.text) for block in run if block.kind in _PROSE and not block.callout) for run in sections]
+    if len(sizes) < _FEWEST_SECTIONS:
+        return report
+    longest = max(_LONGEST_SECTION, _TIMES_THE_USUAL * statistics.median(sizes))
+    pages = (block.page for run, size in zip(sections, sizes, strict=True) if size > longest for block in run)
+    doubts = [Doubt(page=page, sign="heading_runs_on") for page in dict.fromkeys(pages)]
+    return report.model_copy(update={"doubts": [*report.doubts, *doubts]})
 
 
 def _has_digits_adrift(text: str) -> bool:

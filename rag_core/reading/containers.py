@@ -61,3 +61,11 @@ def related(archive: zipfile.ZipFile, part: str) -> dict[str, str]:
         for element in (xml_of(archive.read(listing)) if listing in names else ())
     }
     return {key: path for key, path in paths.items() if path in names}
+
+
+def claims_in(archive: zipfile.ZipFile, part: str) -> dict[str, str]:
+    """Returns the title and author in an office file's properties."""
+    if part not in archive.namelist():
+        return {}
+    properties = xml_of(archive.read(part))
+    return {"title": properties.findtext(".//{*}title") or "", "author": properties.findtext(".//{*}creator") or ""}

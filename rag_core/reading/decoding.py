@@ -3,6 +3,7 @@
 from typing import TypeVar
 
 import chardet
+import webencodings
 from pydantic import BaseModel, ValidationError
 
 from rag_core.errors import InputError
@@ -14,7 +15,15 @@ _ENCODINGS = """utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 euc-kr cp949 s
 R = TypeVar("R", bound=BaseModel)
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, declared: str = "") -> str:
+    """`declared` is the encoding that a mail or a server names. It is believed unless the bytes are plainly UTF-8."""
+    text = data.decode("utf-8-sig", "replace")
+    strays = text.count("\ufffd")
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    if beyond_ascii >= max(1, 3 * strays - 1):  # No other encoding gives valid UTF-8 so much more often than not.
+        return text
+    if (named := webencodings.lookup(declared)) and named.name != "utf-8" and "ascii" not in declared.lower():
+        return str(webencodings.decode(data, named)[0])
     detected = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, prefer_superset=True)
     return data.decode(detected["encoding"] or "utf-8", "replace")
 

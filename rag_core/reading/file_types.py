@@ -28,7 +28,10 @@ _BY_SUFFIX = {
         "delimited": ".csv .tsv",
         "web_page": ".html .htm .xhtml",
         "epub": ".epub",
-        "mail": ".eml .mbox .mht .mhtml",
+        "mail": ".eml .mbox",
+        "saved_page": ".mht .mhtml",
+        "transcript": ".vtt .srt",
+        "restructured_text": ".rst",
         "outlook": ".msg",
         "calendar": ".ics",
         "old_office": ".doc .dot .ppt .pps",
@@ -39,7 +42,7 @@ _BY_SUFFIX = {
         "notebook": ".ipynb",
         "json_text": ".json .jsonl .ndjson",
         "markdown": ".md .markdown .mdx",
-        "plain": ".txt .text .log .rst",
+        "plain": ".txt .text .log",
         "hangul": ".hwp .hwpx",
         "picture": ".png .jpg .jpeg .tif .tiff .bmp .webp",
     }.items() for suffix in suffixes.split()},
@@ -53,6 +56,8 @@ _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|RIFF....WEBP|BM....\
 _WEB_PAGE = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?(?><!--.*?-->\s*)*<(?:!doctype html|html[\s>])", re.I | re.S
 )
+_SAVED_PAGE = re.compile(rb"(?i)(?:\xef\xbb\xbf)?(?:[\w-]+:.*\n(?:[ \t].*\n)*){0,12}?MIME-Version:")
+_CUES = re.compile(r"WEBVTT\b|\s*\d+\s*\n[\d:]+[,.]\d+ --> ")
 _IN_ZIP = {
     "word/": "docx",
     "ppt/": "slides",
@@ -96,15 +101,15 @@ def kind_of(name: str, data: bytes) -> str:
         opening = decode(data[:4000]).rstrip("\0")
         if opening.count("\0") + opening.count("\ufffd") > max(1, len(opening) / 20):
             raise UnreadableFileError(say("files.not_text"))
+        if named_kind in ("plain", "transcript"):
+            named_kind = "transcript" if _CUES.match(opening) else "plain"
         return "delimited" if suffix == ".txt" and _has_columns(opening) else named_kind
     # A few words under a binary format's extension are a broken download.
     is_text = _is_text(data) and (not suffix or data.count(b"\n") or len(data) > 200)
     if named_kind == "workbook" and is_text:  # many systems export a table as text and call it .xls
         return "web_page" if re.search(rb"(?i)<table", data[:4000]) else "delimited"
     if (not suffix or named_kind in ("docx", "rtf", "odt", "old_office")) and is_text:
-        if data.startswith(b"MIME-Version:"):  # Word's "single file web page"
-            return "mail"
-        return "plain"
+        return "saved_page" if _SAVED_PAGE.match(data[:4000]) else "plain"
     if named_kind:
         raise UnreadableFileError(say("files.not_of_its_type", kind=suffix[1:].upper()))
     if suffix in (".7z", ".rar", ".gz", ".tgz", ".tar", ".xz", ".bz2", ".alz", ".egg"):

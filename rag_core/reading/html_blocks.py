@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from rag_core.reading.blocks import Block, prose, table_row
 from rag_core.reading.equations import from_mathml
-from rag_core.reading.looks import box, lowered, raised
+from rag_core.reading.looks import box, lowered, raised, type_size
 
 _HEADING = re.compile(r"h[1-6]")
 _UNSEEN = frozenset({"script", "style", "template", "head", "rp", "-comment"})
@@ -18,13 +18,35 @@ _BLOCK_TAGS = frozenset(
     "center caption ul ol li table thead tbody tfoot tr td th pre h1 h2 h3 h4 h5 h6".split()
 )
 _ANY_BLOCK = ", ".join(_BLOCK_TAGS)
+_LEFT_OPEN = frozenset("div center blockquote section span font b i u a em strong small big tt nobr".split())
+_DEEPEST = 60
 _WIDEST_SPAN = 100
 _LONGEST_CELL = 400
 
 
 def blocks_of(html: str) -> list[Block]:
     body = LexborHTMLParser(html).body
-    return list(_children(body, 0)) if body else []
+    if not body:
+        return []
+    _flatten(body)
+    return list(_children(body, 0))
+
+
+def _flatten(body: LexborNode) -> None:
+    """Undoes the nesting that unclosed tags give an old page, beyond a depth that no one would write on purpose."""
+    waiting = [(body, 0)]
+    too_deep = []
+    while waiting:
+        node, depth = waiting.pop()
+        children = list(node.iter())
+        waiting += [(child, depth + 1) for child in children]
+        if depth > _DEEPEST and children and node.tag in _LEFT_OPEN:
+            too_deep.append(node)
+    line = LexborHTMLParser("<hr>").css_first("hr")
+    for node in too_deep:
+        if line and node.tag in _BLOCK_TAGS:
+            node.insert_before(line)
+        node.unwrap()
 
 
 def _children(parent: LexborNode, depth: int) -> Iterator[Block]:
@@ -77,8 +99,15 @@ def _element(node: LexborNode, depth: int) -> Iterator[Block]:
         yield from _list(node, depth + 1)
     elif node.tag == "table" and not _is_for_layout(node):
         yield from _table(node)
+    elif node.tag == "p" and _is_all_bold(node):
+        yield from (replace(block, type_size=type_size(0, True)) for block in _children(node, depth))
     else:
         yield from _children(node, depth)
+
+
+def _is_all_bold(paragraph: LexborNode) -> bool:
+    bold = paragraph.css_first("b, strong")
+    return bold is not None and bold.text(strip=True) == paragraph.text(strip=True)
 
 
 def _inline(node: LexborNode) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from rag_core.text.marks import EMPTY_BOX, STRUCK, TICKED_BOX
@@ -10,6 +11,8 @@ from rag_core.text.sentences import sentences
 # These Unicode noncharacters stand for the ends of a struck stretch until its block is whole.
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
 _STRETCH = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
+_SETTING = re.compile("\ufdd3([hs])([0-9]{1,3}(?:\\.[0-9]+)?)\ufdd3")
+"""A paragraph's heading level or size of type travels in its text, through whatever library converts it."""
 _RAISED = str.maketrans("0123456789+-−=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾")
 _LOWERED = str.maketrans("0123456789+-−=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎")
 _FIGURES = re.compile(r"[\d+−=(), -]+")
@@ -36,6 +39,28 @@ class Look(NamedTuple):
         if self.is_hidden:
             return ""
         return struck(text) if self.is_struck else text
+
+
+def type_size(points: float, is_bold: bool) -> float:
+    """Returns how far type stands out. Bold counts for less than the next size up."""
+    return points + 0.25 * is_bold
+
+
+def heading_mark(level: int) -> str:
+    return f"\ufdd3h{level}\ufdd3"
+
+
+def type_mark(runs: Iterable[tuple[str, float]]) -> str:
+    """Returns the mark for a paragraph whose runs have these texts and sizes. Its least prominent words decide."""
+    sizes = [size for text, size in runs if any(map(str.isalpha, text))]
+    return f"\ufdd3s{min(*sizes, 999):.2f}\ufdd3" if sizes else ""
+
+
+def settings_in(text: str) -> tuple[str, dict[str, float]]:
+    """Returns the text without its marks, and their values under "h" for a level and "s" for a size."""
+    if "\ufdd3" not in text:
+        return text, {}
+    return _SETTING.sub("", text), {kind: float(value) for kind, value in _SETTING.findall(text)}
 
 
 def struck(text: str) -> str:
@@ -77,7 +102,8 @@ def in_notation(text: str) -> str:
     Each struck sentence gets marks of its own, so that no quote of it can leave them behind.
     """
     if "~~" in text:
-        text = STRUCK.sub(lambda typed: struck(typed[1]), text)
+        # Tildes that were typed, as round a Korean notice's title, strike nothing out. Look-alikes stand in.
+        text = STRUCK.sub(r"∼∼\1∼∼", text)
     if _OPEN not in text and _CLOSE not in text:
         return text
     text = _STRETCH.sub(_marked, re.sub(f"{_CLOSE}(\\s*){_OPEN}", r"\1", text))

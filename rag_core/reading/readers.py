@@ -11,11 +11,16 @@ from rag_core.reading import limits
 from rag_core.reading.blocks import Block, Reading, tidied, under_headings
 from rag_core.reading.checking import completed
 from rag_core.reading.file_types import CODE_LANGUAGES, kind_of, suffix_of
+from rag_core.reading.structure.back_matter import with_back_matter
+from rag_core.reading.structure.contents import with_contents
+from rag_core.reading.structure.levels import with_levels
 from rag_core.schemas import Notice
 
 # Raise this when a reader's output changes: `add` then reads stored files again.
-READER_VERSION = 6
-_MAY_HOLD_FILES = ("mail", "outlook", "archive", "docx", "old_office")
+READER_VERSION = 7
+_MAY_HOLD_FILES = ("mail", "saved_page", "outlook", "archive", "docx", "old_office")
+_WITHOUT_AN_OUTLINE = ("mail", "outlook", "archive", "old_office", "slides", "odp", "code", "json_text", "transcript")
+"""These have none, or are made of files that each have their own."""
 Role = Literal["attachment", "member"]
 
 
@@ -50,6 +55,8 @@ def read_flat(name: str, data: bytes, *, depth: int = 0, by_ocr: Container[int] 
     blocks = [block for block in map(tidied, reading.blocks) if block.text]
     if not blocks:
         raise UnreadableFileError(joined([say("files.no_text"), *(notice.message for notice in reading.notices)]))
+    if not reading.is_data and kind not in _WITHOUT_AN_OUTLINE:
+        blocks = with_levels(with_back_matter(with_contents(blocks)))
     return replace(reading, blocks=blocks, report=completed(reading.report, blocks, reading.pages))
 
 

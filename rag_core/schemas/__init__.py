@@ -31,6 +31,7 @@ from rag_core.schemas.documents import (
     OnProgress,
     Progress,
     ReadingReport,
+    TitlePage,
 )
 from rag_core.schemas.evaluation import Case, CaseResult, ExpectedSource, Run
 from rag_core.schemas.reviews import Change, Decision, Diff, Review, ReviewRow, SavedReview, Versions
@@ -116,6 +117,7 @@ __all__ = [
     "Surveyed",
     "TableColumn",
     "TableQuery",
+    "TitlePage",
     "ToolCall",
     "Trace",
     "Turn",

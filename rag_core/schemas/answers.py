@@ -50,6 +50,8 @@ class Located(Frozen):
     """The number of the section, article or clause that the passage is in."""
     group: Literal["provision", "case"] | None = None
     by_ocr: bool = False
+    address: str | None = None
+    """The web address that its document was fetched from."""
     drawn_from: tuple[str, ...] = ()
     """For a result, the ids of all the documents that it was made from."""
     sql: str | None = None
@@ -92,10 +94,12 @@ class Citation(Located):
     """The quote's place in the passage's text."""
     paragraph: str | None = None
     """The number of the quote's paragraph, in a judgment that numbers them."""
+    time: str | None = None
+    """When the quote is spoken, in a transcript or subtitles, such as `12:05` or `1:02:40`."""
 
     def place_in(self, language: Language) -> str:
         paragraph = f"¶ {self.paragraph}" if self.paragraph else ""
-        return ", ".join(filter(None, [super().place_in(language), paragraph]))
+        return ", ".join(filter(None, [super().place_in(language), paragraph, self.time]))
 
 
 Finding = Literal["contradicted", "unconfirmed"]

@@ -56,7 +56,7 @@ class Doubt(Frozen):
     """A sign that some text is not as a person sees it."""
 
     page: int | None
-    sign: Literal["digits_adrift", "broken_words", "picture_unread", "faint_scan", "scanned_table"]
+    sign: Literal["digits_adrift", "broken_words", "picture_unread", "faint_scan", "scanned_table", "heading_runs_on"]
 
 
 class ReadingReport(Frozen):
@@ -98,6 +98,21 @@ class ReadingReport(Frozen):
         return [Notice(code="reading_doubtful", message=message) for message in messages]
 
 
+class TitlePage(Frozen):
+    """What a document says of itself, as far as it says it plainly."""
+
+    title: str | None = None
+    authors: list[str] = []
+    date: str | None = None
+    """A day or a month, such as `2024-05-14` or `2024-05`."""
+
+    def overridden(
+        self, title: str | None, author: str | None, year: int | None
+    ) -> tuple[str | None, str | None, int | None]:
+        own_year = int(self.date[:4]) if self.date else None
+        return title or self.title, author or ", ".join(self.authors) or None, year or own_year
+
+
 class Document(Frozen):
     document_id: str
     source: str
@@ -117,6 +132,15 @@ class Document(Frozen):
     """How the document was read, or None if the release that read it made no report."""
     kind: Literal["act", "case"] | None = None
     """An act is any document with numbered provisions, a contract included."""
+    title_page: TitlePage = TitlePage()
+    """What was read from the document. `title`, `author` and `year` are what a person has set."""
+    address: str | None = None
+    """The web address that it was fetched from."""
+
+    @property
+    def credits(self) -> tuple[str | None, str | None, int | None]:
+        """Its title, author and year: as a person set them, or else as the document gives them."""
+        return self.title_page.overridden(self.title, self.author, self.year)
 
     @property
     def status(self) -> str:
@@ -160,9 +184,9 @@ class AddResult(Frozen):
 
 
 class Progress(Frozen):
-    """`done` of `total` files read, bytes downloaded, passages embedded, questions asked or claims checked."""
+    """`done` of `total` pages fetched, files read, bytes downloaded, passages embedded, questions or claims."""
 
-    stage: Literal["reading", "downloading", "embedding", "asking", "searching", "checking"]
+    stage: Literal["fetching", "reading", "downloading", "embedding", "asking", "searching", "checking"]
     done: int
     total: int
     name: str = ""
@@ -170,6 +194,8 @@ class Progress(Frozen):
     def __str__(self) -> str:
         if self.stage == "downloading":
             return say("library.downloading", name=self.name, done=self.done // 10**6, total=self.total // 10**6)
+        if self.stage == "fetching":
+            return say("web.fetching", done=self.done + 1, total=self.total, name=self.name)
         if self.stage == "reading":
             count = say("library.reading", done=min(self.done + 1, self.total), total=self.total)
             return joined([count, self.name], ": ")

@@ -83,6 +83,8 @@ class PageImage(Frozen):
     jpeg: bytes
     boxes: list[tuple[float, float, float, float]]
     """The boxes around the quote: left, top, right and bottom, as shares of the picture's width and height."""
+    figure: tuple[float, float, float, float] | None = None
+    """The box around the figure, where the quote is its caption."""
 
 
 Stage = Literal[

@@ -17,6 +17,7 @@ from rag_core.search.law import by_subject
 from rag_core.search.law.by_number import look_up_asked
 from rag_core.search.law.inquiry import Inquiry, read_inquiry
 from rag_core.search.law.lookup import Lookup
+from rag_core.search.law.sections import may_name_a_provision
 from rag_core.search.naming import Match, named_documents
 from rag_core.search.query import Query
 from rag_core.search.spelling import corrected
@@ -60,9 +61,9 @@ def unjudged(corpus: Corpus, query: Query) -> Evidence:
 
 def _ask_the_graph(corpus: Corpus, query: Query) -> tuple[Inquiry | None, Lookup | None]:
     """Reads what the query asks of acts and cases, and looks up any provisions that it names by number."""
-    if not corpus.kinds:
-        return None, None
     try:
+        if not may_name_a_provision(corpus, query.text):
+            return None, None
         inquiry = read_inquiry(corpus, query)
         for name, act in inquiry.translations.items():
             corpus.log.notice("act_assumed", say("legal.taken_as", name=name, act=act))

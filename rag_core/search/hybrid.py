@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 
 from rag_core.library.corpus import Corpus
 from rag_core.models.embedder import Embedder
+from rag_core.reading.blocks import CONTENTS, REFERENCES, THANKS
 from rag_core.schemas import Notice, SearchTrace
 from rag_core.search.candidates import Report, find_candidates
 from rag_core.search.duplicates import collapse
 from rag_core.search.hits import Hit
 from rag_core.search.query import Query, coverage
 from rag_core.search.sentences import Candidate
+from rag_core.text.terms import terms
 
 TOP = 20
 _CANDIDATES = 50
@@ -23,6 +25,11 @@ _BACKGROUND_WEIGHT = 0.4
 _NAMED_WEIGHT = 0.25
 _ASIDE_COST = 0.3
 _MEANING_IN_LAW = 3.0
+_NAMES_OF_PARTS = {
+    CONTENTS: frozenset(terms("contents 목차 차례")),
+    REFERENCES: frozenset(terms("references bibliography cite citation 참고문헌 문헌 인용")),
+    THANKS: frozenset(terms("acknowledgements acknowledgments acknowledge thank fund funder grant 감사 사사 연구비")),
+}
 
 
 @dataclass(frozen=True)
@@ -62,6 +69,7 @@ def hybrid_search(corpus: Corpus, query: Query, k: int = TOP) -> Results:
     hits, embedder = find_candidates(corpus, query, max(k, _CANDIDATES), report)
     with report.stage("fusion"):
         hits = collapse(_fused(hits, query), query.language, embedder.closeness)
+        hits.sort(key=lambda hit: is_aside(hit, query))
         for rank, hit in enumerate(hits, 1):
             hit.fused_rank = rank
     uses_vectors = corpus.settings.search != "keyword"
@@ -109,16 +117,16 @@ def _fused(hits: list[Hit], query: Query) -> list[Hit]:
 
 
 def _penalty(hit: Hit, query: Query) -> float:
-    """Returns what a passage loses for being an aside and, in a search for a rule, for being in no provision."""
+    """Returns what a passage loses as an act's footnote and, in a search for a rule, for being in no provision."""
     if query.is_lookup:
         return 0
-    penalty = _ASIDE_COST if _is_aside(hit) else 0.0
+    penalty = _ASIDE_COST if hit.passage.kind == "act" and hit.passage.is_note else 0.0
     if query.is_for_a_rule and not hit.passage.provision:
         penalty += _ASIDE_COST
     return penalty
 
 
-def _is_aside(hit: Hit) -> bool:
-    """An act's table of contents and notes on amendments share every provision's words, but state no rule."""
-    passage = hit.passage
-    return passage.kind == "act" and (passage.is_note or any(part.callout == "contents" for part in passage.parts))
+def is_aside(hit: Hit, query: Query) -> bool:
+    """Contents, references and thanks share a document's words and state nothing, so they must be asked for."""
+    part = hit.passage.back_matter
+    return bool(part) and not query.is_lookup and _NAMES_OF_PARTS[part].isdisjoint(query.terms)

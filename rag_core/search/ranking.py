@@ -9,7 +9,7 @@ from rag_core.models.weights import linear_score
 from rag_core.reading.blocks import EARLIER
 from rag_core.search.candidates import Report
 from rag_core.search.hits import Hit
-from rag_core.search.hybrid import TOP, Results
+from rag_core.search.hybrid import TOP, Results, is_aside
 from rag_core.search.reader_input import as_asked, as_read
 from rag_core.search.sentences import Candidate, candidates_in, closeness_of, guessed_verdict
 
@@ -19,6 +19,7 @@ _WORTH_READING = 0.02
 _CLEAR_ANSWER = 1.0
 _GUESSED = 8
 _LOOKUP_WEIGHT = 20.0
+_ASIDE_COST = 10.0
 _BEARS = 0.3
 _KEPT_IN_PLACE = 3
 _NO_CHANCE = 0.005
@@ -60,7 +61,8 @@ def ranked(corpus: Corpus, results: Results, most: int | None = None, *, reads_a
 
 
 def _score(sentence: Candidate, results: Results, corpus: Corpus) -> float:
-    return linear_score(sentence.signals, corpus.models.weights.sentence) + _as_looked_up(sentence, results)
+    score = linear_score(sentence.signals, corpus.models.weights.sentence) + _as_looked_up(sentence, results)
+    return score - _ASIDE_COST if is_aside(sentence.hit, results.query) else score
 
 
 def _is_settled(sentences: list[Candidate], results: Results, done: int, corpus: Corpus) -> bool:

@@ -10,6 +10,7 @@ from rag_core.messages import say
 from rag_core.quoting.drafts import Draft
 from rag_core.search.evidence import Evidence
 from rag_core.search.law.inquiry import read_inquiry
+from rag_core.search.law.sections import may_name_a_provision
 from rag_core.statutes.answers import answer_by_number
 from rag_core.statutes.tool import ProvisionCall, provision
 
@@ -28,9 +29,11 @@ class ProvisionRequest(Request):
 
 
 def recognise(question: Question, corpus: Corpus) -> ProvisionRequest | None:
-    if not corpus.kinds or question.label == "recap":
+    if question.label == "recap":
         return None
     try:
+        if not may_name_a_provision(corpus, question.query.text):
+            return None
         return ProvisionRequest(question) if read_inquiry(corpus, question.query).asked.references else None
     except StorageError:  # the search meets the same error, and reports it
         return ProvisionRequest(question) if question.label == "provision" else None

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from rag_core.errors import ModelError
 from rag_core.library.reference_graph import Graph
-from rag_core.messages import Language, say
+from rag_core.messages import Language, listed, say
 from rag_core.models.reader import Reader, ReaderText
 from rag_core.quoting.drafts import Draft, Line
 from rag_core.quoting.excerpts import excerpt
@@ -47,6 +47,10 @@ def quoted(entry: Entry, room: int, language: Language, focus: Unit | None = Non
         section.notices.append(
             Notice(code="provision_cut_short", message=say("legal.cut_short", language, provision=entry.target))
         )
+    if entry.other_parts:
+        parts = listed(list(entry.other_parts), language, 5)
+        message = say("legal.in_other_parts", language, provision=entry.target.label, parts=parts)
+        section.notices.append(Notice(code="number_in_other_parts", message=message))
     return section
 
 

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from sqlalchemy import ColumnElement, and_, func, select, true
 
-from rag_core.schemas import Document
+from rag_core.schemas import Document, TitlePage
 from rag_core.storage.database import Database
-from rag_core.storage.records import LiveRevision, OutlineEntry, Part, StoredPassage
+from rag_core.storage.records import LiveRevision, OutlineEntry, Part, StoredPassage, address_of
 from rag_core.storage.schema import changes, decisions, documents, embedded, passages, revisions
 
 T = TypeVar("T")
@@ -19,6 +19,7 @@ _PASSAGES = (
     select(
         *(passages.c[name] for name in ("id", "position", "text", "heading", "page", "parts", "provision", "by_ocr")),
         revisions.c.kind,
+        documents.c.origin,
         revisions.c.id.label("revision"),
         documents.c.id.label("document"),
         *_DESCRIPTION,
@@ -59,6 +60,8 @@ class Catalog:
                 documents.c.collection,
                 *_DESCRIPTION,
                 *(revisions.c[name] for name in ("size", "pages", "notices", "report", "since", "kind")),
+                documents.c.origin,
+                revisions.c.title_page.label("read"),
                 revisions.c.passage_count.label("passages"),
                 func.coalesce(embedded.c.done, 0).label("embedded"),
             )
@@ -67,7 +70,13 @@ class Catalog:
             .order_by(documents.c.id)
         )
         return [
-            Document(**row, document_id=f"d{row['id']}", added=datetime.fromtimestamp(row["since"], UTC))
+            Document(
+                **row,
+                document_id=f"d{row['id']}",
+                added=datetime.fromtimestamp(row["since"], UTC),
+                title_page=row["read"] or TitlePage(),
+                address=address_of(row["origin"]),
+            )
             for row in self._rows(query)
         ]
 
@@ -92,6 +101,7 @@ class Catalog:
                 revisions.c[name]
                 for name in ("content_hash", "version", "notices", "kind", "pages", "sheets", "report", "since")
             ),
+            revisions.c.title_page,
         ).join_from(documents, revisions)
         query = query.where(revisions.c.state == state)
         if origin is not None:

@@ -22,7 +22,9 @@ from rag_core.storage.schema import (
     mentions,
     passages,
     provisions,
+    review_cells,
     revisions,
+    sections,
 )
 from rag_core.storage.unused_originals import note_unused
 
@@ -128,7 +130,8 @@ class Ledger:
     def dead_revisions(self, replaced_before: float) -> list[Dead]:
         """Returns the revisions to sweep away: expired, pending or removed ones, and kept ones that nothing needs.
 
-        A revision is needed while an answer cites it, or while it is the version before its document's current file.
+        A revision is needed while an answer cites it, while it is the version before its document's current file, or
+        while it is a reading of that file which a review rests on.
         Under the writer's lock, a pending revision can only be one that a crashed writer left.
         """
         expired = (revisions.c.state == "replaced") & (revisions.c.since < replaced_before)
@@ -142,7 +145,11 @@ class Ledger:
             live.c.content_hash != revisions.c.content_hash,
             ~exists().where(is_later, is_of_another_file).correlate(revisions, live),
         )
-        is_needed = is_cited | is_the_one_before
+        is_same_file = exists().where(its_live, live.c.content_hash == revisions.c.content_hash)
+        is_reviewed = exists().where(
+            review_cells.c.document_id == revisions.c.document_id, review_cells.c.revision_id == revisions.c.id
+        )
+        is_needed = is_cited | is_the_one_before | (is_reviewed & is_same_file)
         is_dead = or_(
             expired, revisions.c.state.in_(["pending", "removed"]), (revisions.c.state == "kept") & ~is_needed
         )
@@ -222,6 +229,7 @@ def _register(connection: Connection, new: NewRevision) -> Pending:
         act={"title": parsed.outline.title, "unit": parsed.outline.unit} if parsed.outline.unit else null(),
         aliases=parsed.aliases or null(),
         report=parsed.report.model_dump(exclude_defaults=True),
+        title_page=parsed.title_page.model_dump(exclude_defaults=True),
         sheets=parsed.sheets or null(),
         since=time.time(),
     )
@@ -238,7 +246,7 @@ def _register(connection: Connection, new: NewRevision) -> Pending:
 
 def _register_graph(connection: Connection, pending: Pending, parsed: Parsed) -> None:
     positions_by_provision: dict[str, list[int]] = {}
-    for position, chunk in enumerate(parsed.chunks):
+    for position, chunk in enumerate(parsed.chunks[: parsed.main_part_ends]):
         positions_by_provision.setdefault(chunk.provision, []).append(position)
     provision_rows = [
         {**provision._asdict(), "revision_id": pending.revision, "start": positions[0], "stop": positions[-1] + 1}
@@ -248,6 +256,7 @@ def _register_graph(connection: Connection, pending: Pending, parsed: Parsed) ->
     mention_rows = [
         {**citation._asdict(), "passage_id": pending.passages[citation.passage]} for citation in parsed.cited
     ]
-    for table, rows in ((provisions, provision_rows), (mentions, mention_rows)):
+    section_rows = [{**section._asdict(), "revision_id": pending.revision} for section in parsed.sections]
+    for table, rows in ((provisions, provision_rows), (sections, section_rows), (mentions, mention_rows)):
         if rows:
             connection.execute(insert(table), rows)

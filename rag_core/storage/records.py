@@ -7,9 +7,15 @@ from typing import Any, Literal, NamedTuple
 
 from rag_core.messages import listed
 from rag_core.reading import BlockKind
+from rag_core.reading.blocks import CONTENTS, REFERENCES, THANKS
 from rag_core.reading.references.cited_acts import Cited
 from rag_core.reading.references.outline import Kind, Outline
-from rag_core.schemas import DocumentClass, Notice, Passage, ReadingReport
+from rag_core.schemas import DocumentClass, Notice, Passage, ReadingReport, TitlePage
+
+
+def address_of(origin: str) -> str | None:
+    """Returns the web address of a document that was fetched from one."""
+    return origin if origin.startswith(("http://", "https://")) else None
 
 
 class LiveRevision(NamedTuple):
@@ -34,6 +40,12 @@ class LiveRevision(NamedTuple):
     by_ocr: dict[str, list[int]] | None = None
     lineage: list[Any] | None = None
     since: float = 0
+    title_page: dict[str, Any] | None = None
+
+    @property
+    def credits(self) -> tuple[str | None, str | None, int | None]:
+        """Its title, author and year: as a person set them, or else as the document gives them."""
+        return TitlePage(**self.title_page or {}).overridden(self.title, self.author, self.year)
 
     @property
     def document_id(self) -> str:
@@ -50,6 +62,7 @@ class Part(NamedTuple):
     callout: str
     paragraph: str = ""
     is_overflow: bool = False
+    time: str = ""
 
 
 @dataclass(frozen=True)
@@ -66,6 +79,11 @@ class Chunk:
     @property
     def is_note(self) -> bool:
         return self.parts[0].kind == "note"
+
+    @property
+    def back_matter(self) -> str:
+        """This is "contents", "references" or "acknowledgements" for a passage of such a part, and otherwise empty."""
+        return next((part.callout for part in self.parts if part.callout in (CONTENTS, REFERENCES, THANKS)), "")
 
     @property
     def with_heading(self) -> str:
@@ -91,6 +109,7 @@ class StoredPassage(Chunk):
     year: int | None
     kind: Kind | None
     """The kind of its document."""
+    origin: str = field(default="", kw_only=True)
 
     def __hash__(self) -> int:
         return self.id
@@ -141,6 +160,7 @@ class StoredPassage(Chunk):
             provision=self.provision or None,
             group=group,
             by_ocr=self.by_ocr,
+            address=address_of(self.origin),
             text=self.text,
             score=score,
         )
@@ -219,6 +239,23 @@ class Quote:
     def paragraph(self) -> str | None:
         return next((part.paragraph for part in self.passage.parts if self.start < part.end), "") or None
 
+    @property
+    def time(self) -> str | None:
+        return next((part.time for part in self.passage.parts if self.start < part.end), "") or None
+
+
+class Section(NamedTuple):
+    """A numbered section of a document. Its text is in the passages from `start` up to `stop`."""
+
+    number: str
+    title: str
+    under: str
+    """The headings above it."""
+    is_headed: bool
+    """Whether its number is in a heading, and not at the start of a paragraph."""
+    start: int
+    stop: int
+
 
 class Sheet(NamedTuple):
     """One table of a spreadsheet. Its rows are in the passages from `start` up to `stop`."""
@@ -245,3 +282,7 @@ class Parsed:
     details: dict[str, str | int] = field(default_factory=dict)
     tables: dict[int, bytes] = field(default_factory=dict)
     """Each sheet's typed cells as a Parquet file, by the position of its first passage."""
+    sections: list[Section] = field(default_factory=list)
+    title_page: TitlePage = field(default_factory=TitlePage)
+    main_part_ends: int | None = None
+    """The position of the passage at which an act's numbers start again."""

@@ -61,15 +61,11 @@ class Reviews:
             connection.execute(delete(reviews).filter_by(id=review_id, owner=self._owner))
 
     def grid(self, saved: SavedReview) -> Review:
-        """Returns the review's table. An answer from an earlier revision counts as missing.
+        """Returns the review's table. An answer from an earlier file counts as missing.
 
         A decision that was made on an earlier file is kept, and flagged as outdated.
         """
-        with self._database.transaction() as connection:
-            cells = {
-                (row.document_id, row.question): row
-                for row in connection.execute(select(review_cells).where(self._in(saved.review_id)))
-            }
+        cells = self._cells(saved, review_cells)
         rows = []
         for document in self._documents(saved):
             row_cells = [cells.get((document.document, question)) for question in saved.questions]
@@ -83,14 +79,12 @@ class Reviews:
         return Review(questions=saved.questions, rows=rows)
 
     def missing(self, saved: SavedReview) -> list[tuple[LiveRevision, str]]:
-        with self._database.transaction() as connection:
-            query = select(review_cells.c.revision_id, review_cells.c.question).where(self._in(saved.review_id))
-            done = {tuple(row) for row in connection.execute(query)}
+        cells = self._cells(saved, review_cells.c.document_id, review_cells.c.question, review_cells.c.revision_id)
         return [
             (document, question)
             for document in self._documents(saved)
             for question in saved.questions
-            if (document.id, question) not in done
+            if not _is_current(cells.get((document.document, question)), document)
         ]
 
     def put(self, review_id: str, document: LiveRevision, question: str, answer: Answer) -> None:
@@ -140,6 +134,12 @@ class Reviews:
                 elif not target["decision"] or target["decision"]["at"] < decision["at"]:
                     connection.execute(update(review_cells).filter_by(**place).values(**decided))
 
+    def _cells(self, saved: SavedReview, *columns: Any) -> dict[tuple[int, str], Row[Any]]:
+        query = select(*columns, revisions.c.content_hash, revisions.c.version).where(self._in(saved.review_id))
+        query = query.outerjoin_from(review_cells, revisions, revisions.c.id == review_cells.c.revision_id)
+        with self._database.transaction() as connection:
+            return {(row.document_id, row.question): row for row in connection.execute(query)}
+
     def _in(self, review_id: str) -> ColumnElement[bool]:
         return review_cells.c.review_id.in_(select(reviews.c.id).filter_by(id=review_id, owner=self._owner))
 
@@ -153,8 +153,17 @@ class Reviews:
             return [SavedReview(review_id=row["id"], **row) for row in connection.execute(query).mappings()]
 
 
+def _is_current(cell: Row[Any] | None, document: LiveRevision) -> bool:
+    """An answer stands when a new release reads the same file again, which no one asked for."""
+    if cell is None:
+        return False
+    is_same_file = cell.content_hash == document.content_hash
+    is_upgraded = is_same_file and cell.version.partition(".")[0] != document.version.partition(".")[0]
+    return bool(cell.revision_id == document.id or is_upgraded)
+
+
 def _answer_in(cell: Row[Any] | None, document: LiveRevision) -> Answer | None:
-    if cell is None or cell.revision_id != document.id:
+    if cell is None or not _is_current(cell, document):
         return None
     return Answer.model_validate_json(cell.answer)
 

@@ -45,7 +45,7 @@ documents = Table(
     "documents",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("origin", Text, nullable=False),  # This is an absolute path, or "upload:" and a name.
+    Column("origin", Text, nullable=False),  # This is an absolute path, a web address, or "upload:" and a name.
     Column("collection", Text, nullable=False),
     Column("source", Text, nullable=False),
     Column("document_class", String(16), nullable=False),
@@ -83,6 +83,7 @@ revisions = Table(
     Column("report", JSON),  # This is null if the release that read the file made no report.
     # A replaced revision stays in the collection that its document was in at the time, even if the document moves.
     Column("collection", Text),
+    Column("title_page", JSON),  # This has the title, authors and date that were read from the document.
     Index("revisions_by_document", "document_id"),
     Index("revisions_by_state", "state"),
     sqlite_autoincrement=True,
@@ -124,6 +125,20 @@ provisions = Table(
     Column("title", Text, nullable=False),
     Column("start", Integer, nullable=False),
     Column("stop", Integer, nullable=False),
+)
+
+# A row is a numbered section of any document. One number may occur in several parts of it.
+sections = Table(
+    "sections",
+    metadata,
+    Column("revision_id", ForeignKey("revisions.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", Text, primary_key=True),
+    Column("title", Text, nullable=False),
+    Column("under", Text, nullable=False),
+    Column("is_headed", Boolean, nullable=False),
+    Column("start", Integer, primary_key=True),
+    Column("stop", Integer, nullable=False),
+    Index("sections_by_number", "number"),
 )
 
 # A row says that a passage cites a provision. The act is stored as names, which are matched to the library's acts when

@@ -38,7 +38,7 @@ def test_a_sheet_without_its_tables_is_unsure_until_it_is_read_again(library, ad
     before = assistant.ask("What is the total cost?")
     assert before.certainty == "unsure" and ": 47." in before.answer
     for _ in range(2):
-        library.uploads.queue_sheets_without_tables()
+        library.uploads.queue_some(library.uploads.outdated())
     assert len(library.uploads.jobs()) == 1
     library.uploads.work(lambda progress: None, threading.Event())
     assert assistant.ask("What is the total cost?").certainty == "sure"

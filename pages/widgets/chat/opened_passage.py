@@ -49,7 +49,12 @@ def show(exchange_id: int, answer: Answer, opened: Citation | Passage, page: int
 def _title(opened: Citation | Passage) -> Html:
     number = tag("span", opened.n, css="fn-marker") if isinstance(opened, Citation) else ""
     place = opened.place_in(language()).removeprefix(opened.source).removeprefix(", ")
-    return joined([tag("div", number, opened.source, css="fn-name fn-of"), tag("div", place, css="fn-quiet")])
+    return joined(
+        [
+            tag("div", number, opened.source, css="fn-name fn-of"),
+            tag("div", place, markup.web_link(opened.address), css="fn-quiet"),
+        ]
+    )
 
 
 def _pager(exchange_id: int, page: int, pages: int) -> Html:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages.widgets import markup, session, sharing
 from pages.widgets.clicks import download
-from pages.widgets.documents import many, text_read
+from pages.widgets.documents import many, text_read, web_address
 from pages.widgets.documents.document_table import report_html, size_of
 from pages.widgets.fields import Fields
 from pages.widgets.markup import joined, tag
@@ -21,12 +21,14 @@ def show(document: Document) -> None:
     st.button(
         t("every_page.all_documents"), icon=":material/arrow_back:", type="tertiary", on_click=st.query_params.clear
     )
+    read = document.title_page
     facts = f"{size_of(document)} · {localised(document.status)} · {document.added:%Y-%m-%d}"
     st.html(
         joined(
             [
                 tag("h1", document.source, css="fn-name"),
-                tag("div", facts, css="fn-quiet"),
+                tag("div", " · ".join(filter(None, [read.title, ", ".join(read.authors), read.date]))),
+                tag("div", facts, " ", markup.web_link(document.address), css="fn-quiet"),
                 report_html(document),
             ]
         )
@@ -66,8 +68,8 @@ def _show_details(document: Document) -> None:
         st.selectbox(
             labels["document_class"], list(classes), class_index, classes.__getitem__, fields.key("document_class")
         )
-        for field in ("title", "author", "year"):
-            st.text_input(labels[field], fields[field], key=fields.key(field))
+        for field, as_read in zip(("title", "author", "year"), document.credits, strict=True):
+            st.text_input(labels[field], fields[field], key=fields.key(field), placeholder=str(as_read or ""))
         if act:
             labels["aliases"] = t("documents_page.aliases", count=len(act.provisions))
             names = list(dict.fromkeys([*act.aliases, *fields["aliases"]]))
@@ -123,6 +125,7 @@ def _show_actions(document: Document) -> None:
             shared.library.read_again(document_id)
             shared.wake()
             _leave(t("documents_page.being_read_again", source=document.source))
+        web_address.offer_to_fetch_again(document)
         if shared.library.revision_before(shared.library.scope(documents=[document_id])[0]):
             with st.popover(t("documents_page.earlier_files"), icon=":material/history:"):
                 markup.show_text(t("documents_page.earlier_warning"))

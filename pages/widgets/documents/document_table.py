@@ -59,7 +59,7 @@ def show() -> None:
 
 
 def _matches(document: Document, words: list[str]) -> bool:
-    details = (document.source, document.title, document.author, document.year, document.collection)
+    details = (document.source, *document.credits, document.collection)
     facts = fold(" ".join(str(detail) for detail in details if detail))
     return all(word in facts for word in words)
 
@@ -76,7 +76,7 @@ def _act(click: Click) -> None:
 
 def _row(document: Document) -> list[object]:
     name = button("open", document.document_id[1:], document.source, css="fn-link fn-name")
-    credit = ", ".join(str(detail) for detail in (document.title, document.author, document.year) if detail)
+    credit = ", ".join(str(detail) for detail in document.credits if detail)
     return [
         tick_box([document.document_id], t("documents_page.select", source=document.source)),
         joined([name, tag("div", credit, css="fn-quiet"), report_html(document)]),

@@ -5,6 +5,7 @@ import math
 import streamlit as st
 
 from pages.widgets import markup, session
+from pages.widgets.clicks import button, listen
 from pages.widgets.evidence_html import page_html
 from pages.widgets.markup import Html, joined, tag
 from pages.widgets.passage_html import passage_text
@@ -14,6 +15,7 @@ from rag_core.schemas import Document, Passage, ReadingReport
 from rag_core.text.normalising import fold
 
 _PAGE_SIZE = 20
+_MOST_HEADINGS = 3000
 
 
 def show(document: Document) -> None:
@@ -23,15 +25,42 @@ def show(document: Document) -> None:
     )
     wanted = fold(typed).strip()
     passages = session.current().library.passages(document.document_id)
+    start = None if wanted else _chosen_in_outline(document, passages)
     evidence = session.current().library.evidence(passages[0].passage_id) if passages and not wanted else None
     if evidence and evidence.pages:
         _show_page(document, passages, evidence.pages)
         return
+    passages = passages[passages.index(start) :] if start else passages
     matching = [passage for passage in passages if not wanted or wanted in fold(f"{passage.heading} {passage.text}")]
     pages = math.ceil(len(matching) / _PAGE_SIZE)
-    page = st.pagination(pages) if pages > 1 else 1
+    page = st.pagination(pages, key=f"from_{start.passage_id if start else wanted}") if pages > 1 else 1
     cards = [_card(passage) for passage in matching[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]]
     st.html(joined(cards) or tag("div", t("documents_page.no_passage_matches"), css="fn-quiet"))
+
+
+def _chosen_in_outline(document: Document, passages: list[Passage]) -> Passage | None:
+    """Shows the outline, and returns the first passage under the heading that was clicked."""
+    key = f"heading_of_{document.document_id}"
+    if (click := listen()) and click.action == "jump":
+        st.session_state[key] = click.detail
+        if page := next((passage.page for passage in passages if passage.passage_id == click.detail), None):
+            st.session_state[f"page_of_{document.document_id}"] = page
+    chosen = next((passage for passage in passages if passage.passage_id == st.session_state.get(key)), None)
+    entries: list[Html] = []
+    above: list[str] = []
+    for passage in passages:
+        path = passage.heading.split(" > ") if passage.heading else []
+        for level, title in enumerate(path):
+            if path[: level + 1] != above[: level + 1]:
+                link = button("jump", 0, title, detail=passage.passage_id, css="fn-link")
+                page_number = tag("span", passage.page or "", css="fn-quiet")
+                css = "fn-current" if passage is chosen else ""
+                entries.append(tag("li", link, page_number, css=css, style=f"padding-left:{level + 0.4}rem"))
+        above = path
+    if len(entries) > 1:
+        with st.expander(t("documents_page.outline"), expanded=True, icon=":material/toc:"):
+            st.html(tag("ul", *entries[:_MOST_HEADINGS], css="fn-outline"))
+    return chosen
 
 
 def _show_page(document: Document, passages: list[Passage], pages: int) -> None:
@@ -39,10 +68,11 @@ def _show_page(document: Document, passages: list[Passage], pages: int) -> None:
     shared = session.current()
     report = document.report or ReadingReport()
     doubtful = [doubt.page for doubt in report.doubts if doubt.page]
-    first = min([*report.unread, *doubtful], default=1)
+    key = f"page_of_{document.document_id}"
+    st.session_state.setdefault(key, min([*report.unread, *doubtful], default=1))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         label = t("documents_page.page_of", pages=pages)
-        page = st.number_input(label, 1, pages, first, key=f"page_of_{document.document_id}", width=160)
+        page = st.number_input(label, 1, pages, key=key, width=160)
         may_write = shared.rights.may_write(document.collection)
         is_pressed = may_write and st.button(t("documents_page.read_by_ocr"), icon=":material/document_scanner:")
     try:

@@ -1,4 +1,4 @@
-"""The ways in: files, a folder of files, or a folder on the server that is kept in sync."""
+"""The ways in: files, a folder of files, a web address, or a folder on the server that is kept in sync."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from pages.widgets import markup, session, sharing
+from pages.widgets.documents import web_address
 from pages.widgets.phrases import class_names, language, localised, t
 from rag_core.errors import InputError
 from rag_core.library.sources import is_hidden
@@ -16,7 +17,7 @@ from rag_core.server import erasures
 
 
 def show() -> None:
-    ways = {"files": t("documents_page.files"), "folder": t("documents_page.a_folder")}
+    ways = {"files": t("documents_page.files"), "folder": t("documents_page.a_folder"), "web": t("web.a_web_address")}
     if session.visitor().is_admin:
         ways["watch"] = t("documents_page.a_watched_folder")
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -39,10 +40,13 @@ def show() -> None:
         return
     if audience := sharing.who_sees(collection):
         markup.show_text(audience, "fn-quiet")
+    destination = {"collection": collection, "document_class": kind}
     if way == "watch" and session.visitor().is_admin:
         _show_watched(collection)
+    elif way == "web":
+        web_address.show_form(destination)
     else:
-        _show_uploader(way == "folder", {"collection": collection, "document_class": kind})
+        _show_uploader(way == "folder", destination)
 
 
 def _chosen_collection() -> str:

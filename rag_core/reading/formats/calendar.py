@@ -14,28 +14,48 @@ from rag_core.reading.looks import struck
 
 def read(data: bytes) -> Reading:
     calendars = Calendar.from_ical(decode(data), multiple=True)
-    events = (
-        (event, calendar.get("METHOD") == "CANCEL") for calendar in calendars for event in calendar.walk("VEVENT")
+    entries = (
+        (entry, calendar.get("METHOD") == "CANCEL")
+        for calendar in calendars
+        for entry in calendar.walk(select=lambda part: part.name in ("VEVENT", "VTODO"))
     )
-    return Reading([block for event, is_cancelled in events for block in _event(event, is_cancelled)])
+    return Reading([block for entry, is_cancelled in entries for block in _entry(entry, is_cancelled)])
 
 
-def _event(event: Any, is_cancelled: bool) -> Iterator[Block]:
-    title = str(event.get("SUMMARY", "Event"))
-    guests = event.get("ATTENDEE", [])
+def _entry(entry: Any, is_cancelled: bool) -> Iterator[Block]:
+    title = str(entry.get("SUMMARY", "Event"))
+    is_task = entry.name == "VTODO"
+    skipped = [_moment(day.dt) for days in _each(entry, "EXDATE") for day in days.dts]
+    instead_of = _moment(entry["RECURRENCE-ID"].dt) if "RECURRENCE-ID" in entry else ""
     facts = {
-        "When": _span(event.start, event.end) if "DTSTART" in event else "",
-        "Repeats": event["RRULE"].to_ical().decode() if hasattr(event.get("RRULE"), "to_ical") else "",
-        "Where": event.get("LOCATION", ""),
-        "Organiser": _person(event["ORGANIZER"]) if "ORGANIZER" in event else "",
-        "Invited": ", ".join(map(_person, guests if isinstance(guests, list) else [guests])),
+        "When": _span(entry.start, entry.end) if "DTSTART" in entry and not is_task else "",
+        "Moved from": instead_of if "DTSTART" in entry and instead_of != _moment(entry.start) else "",
+        "Due": _moment(entry["DUE"].dt) if "DUE" in entry else "",
+        "Status": str(entry.get("STATUS", "")).lower().replace("-", " ") if is_task else "",
+        "Completed": _moment(entry["COMPLETED"].dt) if "COMPLETED" in entry else "",
+        "Repeats": entry["RRULE"].to_ical().decode() if hasattr(entry.get("RRULE"), "to_ical") else "",
+        "Cancelled on": ", ".join(skipped),
+        "Also on": ", ".join(_moment(day.dt) for days in _each(entry, "RDATE") for day in days.dts),
+        "Where": entry.get("LOCATION", ""),
+        "Organiser": _person(entry["ORGANIZER"]) if "ORGANIZER" in entry else "",
+        "Invited": ", ".join(map(_person, _each(entry, "ATTENDEE"))),
     }
     lines = [f"{name}: {value}" for name, value in facts.items() if value]
-    lines += [block.text for block in plain.read(str(event.get("DESCRIPTION", "")).encode()).blocks]
-    yield Block(title, "heading", 1)
-    if is_cancelled or event.get("STATUS") == "CANCELLED":
-        lines = [f"Cancelled: {title}", *map(struck, lines)]
+    lines += [block.text for block in plain.from_text(str(entry.get("DESCRIPTION", ""))).blocks]
+    yield Block(f"Task: {title}" if is_task else title, "heading", 1)
+    if is_cancelled or entry.get("STATUS") == "CANCELLED":
+        lines = [f"Cancelled: {title} on {instead_of}" if instead_of else f"Cancelled: {title}", *map(struck, lines)]
     yield from map(Block, lines)
+
+
+def _each(entry: Any, name: str) -> list[Any]:
+    values = entry.get(name, [])
+    return values if isinstance(values, list) else [values]
+
+
+def _moment(moment: date | tuple[date, object]) -> str:
+    moment = moment[0] if isinstance(moment, tuple) else moment  # A period is given by its start.
+    return f"{moment:%A %Y-%m-%d %H:%M}" if isinstance(moment, datetime) else f"{moment:%A %Y-%m-%d}"
 
 
 def _span(start: date, end: date) -> str:

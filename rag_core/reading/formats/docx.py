@@ -10,7 +10,8 @@ import mammoth
 from lxml import etree
 
 from rag_core.reading.blocks import Block, Reading
-from rag_core.reading.containers import Element, archive_of, attribute, name_of, related, xml_of
+from rag_core.reading.colours import WHITE, Colour, colour_of
+from rag_core.reading.containers import Element, archive_of, attribute, claims_in, name_of, related, xml_of
 from rag_core.reading.formats import drawings
 from rag_core.reading.formats.docx_numbering import Numbering
 from rag_core.reading.formats.docx_runs import Runs, as_text
@@ -34,11 +35,12 @@ _ASIDES = {"header": "Header", "footer": "Footer", "comments": "Comment"}
 def read(data: bytes, depth: int = 0) -> Reading:
     with archive_of(data) as archive:
         file = _File(archive, depth)
+        claims = claims_in(archive, "docProps/core.xml")
         # Pictures are left unopened: they hold no text that this reader can use.
         html = mammoth.convert_to_html(file.prepared(), style_map=_STYLES, convert_image=lambda image: []).value
     blocks = [insert for block in blocks_of(_LINK_BACK_FROM_NOTE.sub("", html)) for insert in file.with_inserts(block)]
     whole = Reading([], report=ReadingReport(hidden=file.runs.hidden)).then(*file.inserts)
-    return replace(whole, blocks=[*blocks, *dict.fromkeys(file.asides)])
+    return replace(whole, blocks=[*blocks, *dict.fromkeys(file.asides)], claims=claims)
 
 
 class _File:
@@ -48,7 +50,7 @@ class _File:
             xml_of(archive.read(name)) if name in archive.namelist() else None
             for name in ("word/numbering.xml", "word/styles.xml")
         )
-        self._numbering, self.runs = Numbering(numbers, styles), Runs(styles)
+        self._numbering, self.runs = Numbering(numbers, styles), Runs(styles, _paper(archive))
         self.inserts: list[Reading] = []
         """The charts, SmartArt and embedded documents. A marker in the text, with its index, keeps each one's place."""
         self.asides: list[Block] = []
@@ -97,6 +99,15 @@ class _File:
                 blocks_in = drawings.chart if name_of(element) == "chart" else drawings.paragraphs
                 self.inserts.append(Reading(list(blocks_in(xml_of(content)))))
                 as_text(holder, marker, namespace)
+
+
+def _paper(archive: zipfile.ZipFile) -> Colour | None:
+    """Returns the colour of the page, or None if the file has pictures or shapes that may lie behind its text."""
+    parts = b"".join(archive.read(name) for name in archive.namelist() if _PART.fullmatch(name))
+    if re.search(rb'behindDoc="(?:1|true)"|z-index:-|<v:background', parts):
+        return None
+    background = re.search(rb'<w:background [^>]*?w:color="(\w+)"', parts)
+    return colour_of(background[1].decode()) if background else WHITE
 
 
 def _asides(root: Element, kind: str) -> Iterator[Block]:

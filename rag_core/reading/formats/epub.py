@@ -1,6 +1,7 @@
 """EPUB books: the pages of the spine, in order."""
 
 import re
+from dataclasses import replace
 from functools import cache
 from urllib.parse import unquote
 
@@ -42,4 +43,5 @@ def read(data: bytes) -> Reading:
     notices: list[Notice] = []
     if missing := [chapter for chapter in chapters if chapter not in names]:
         notices.append(Notice(code="part_unread", message=say("files.book_incomplete", names=", ".join(missing))))
-    return Reading([Block(package.findtext(".//{*}title") or "", "heading", 0)], notices=notices).then(*pages)
+    book = Reading([Block(package.findtext(".//{*}title") or "", "heading", 0)], notices=notices).then(*pages)
+    return replace(book, claims={"author": package.findtext(".//{*}creator") or ""})

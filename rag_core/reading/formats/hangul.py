@@ -12,14 +12,16 @@ from rag_core.errors import UnreadableFileError, cause_of
 from rag_core.messages import say
 from rag_core.reading import limits
 from rag_core.reading.blocks import Block, Reading
+from rag_core.reading.colours import SMALLEST_SEEN, WHITE, blends_in, colour_of
 from rag_core.reading.containers import Element, archive_of, attribute, name_of, xml_of
 from rag_core.reading.equations import from_hangul
 from rag_core.reading.html_blocks import blocks_of
 from rag_core.reading.list_numbers import Counters, shown
-from rag_core.reading.looks import Look, box
-from rag_core.schemas import Notice
+from rag_core.reading.looks import Look, box, type_mark, type_size
+from rag_core.schemas import Notice, ReadingReport
 
-_ASIDES = frozenset({"footNote", "endNote", "header", "footer", "hiddenComment"})
+_ASIDES = frozenset({"footNote", "endNote", "header", "footer", "hiddenComment", "masterPage"})
+_NO_FILL = ("none", "#FFFFFF")
 _NUMBER_STYLES = {
     "HANGUL_SYLLABLE": "ganada",
     "HANGUL_JAMO": "chosung",
@@ -37,8 +39,11 @@ def read(data: bytes) -> Reading:
         names = [name for name in archive.namelist() if re.fullmatch(r"Contents/section\d+\.xml", name)]
         writer = _Writer(xml_of(archive.read("Contents/header.xml")))
         names.sort(key=lambda name: (len(name), name))  # This puts section10 after section9.
+        names += [name for name in archive.namelist() if re.fullmatch(r"Contents/masterpage\d+\.xml", name)]
         html = "".join(writer.html(xml_of(archive.read(name))) for name in names)
-    return Reading([*blocks_of(html), *dict.fromkeys(writer.notes)], notices=notices)
+    return Reading(
+        [*blocks_of(html), *dict.fromkeys(writer.notes)], notices=notices, report=ReadingReport(hidden=writer.hidden)
+    )
 
 
 def _converted(data: bytes) -> tuple[zipfile.ZipFile, list[Notice]]:
@@ -60,7 +65,16 @@ def _look(style: Element) -> Look:
     """Hancom also writes the shape "3D" for text that has no line through it."""
     shape = attribute(style.find("{*}strikeout"), "shape", "NONE")
     shift = (style.find("{*}supscript") is not None) - (style.find("{*}subscript") is not None)
-    return Look(shape != "NONE" and "3D" not in shape, shift=shift)
+    ink, shade = colour_of(attribute(style, "textColor")), colour_of(attribute(style, "shadeColor"))
+    is_unseen = _points(style) < SMALLEST_SEEN or (shade != WHITE and blends_in(ink, shade))
+    is_drawn = (
+        shape != "NONE" and "3D" not in shape and colour_of(attribute(style.find("{*}strikeout"), "color")) != WHITE
+    )
+    return Look(is_drawn, is_unseen, shift)
+
+
+def _points(style: Element | None) -> float:
+    return int(attribute(style, "height", "1000")) / 100
 
 
 class _Writer:
@@ -69,7 +83,11 @@ class _Writer:
         self._numberings = {
             attribute(element, "id"): list(element.iter("{*}paraHead")) for element in header.iter("{*}numbering")
         }
-        self._looks = {attribute(element, "id"): _look(element) for element in header.iter("{*}charPr")}
+        self._styles = {attribute(element, "id"): element for element in header.iter("{*}charPr")}
+        self._looks = {key: _look(style) for key, style in self._styles.items()}
+        self._fills = {attribute(fill, "id"): fill.find("{*}fillBrush/*") for fill in header.iter("{*}borderFill")}
+        self._sizes: list[tuple[str, float]] = []
+        self.hidden = 0
         self._counters: dict[str, Counters] = {}
         self._outline = "1"
         self._is_deleted = False
@@ -91,8 +109,16 @@ class _Writer:
             return ""
         if name == "p":
             tag, number = self._opening(self._shapes.get(attribute(element, "paraPrIDRef")))
+            sizes_before = len(self._sizes)
             inner = self._inside(element)
+            if element.find(".//{*}subList") is not None:
+                tag = "div"  # The text of its tables and shapes is no part of a heading.
+            elif next(element.iterancestors("{*}subList"), None) is None:
+                inner += type_mark(self._sizes[sizes_before:])
             return f"<{tag}>{escape(number)} {inner}</{tag}>" if inner.strip() else ""
+        if name in ("textart", "compose"):
+            words = escape(attribute(element, "text") or attribute(element, "composeText")).replace("␍␊", " ")
+            return f"<div>{words}</div>" if name == "textart" else words
         if name == "tc":
             spans = [int(attribute(element.find("{*}cellSpan"), side, "1")) for side in ("colSpan", "rowSpan")]
             return '<td colspan="{}" rowspan="{}">{}</td>'.format(*spans, self._inside(element))
@@ -108,12 +134,32 @@ class _Writer:
         Only `t`, `mainText` and `subText` hold the document's text. The text of other elements is a field's commands.
         """
         is_text = name_of(element) in ("t", "mainText", "subText")
-        look = self._looks.get(attribute(next(element.iterancestors("{*}run"), None), "charPrIDRef"), Look())
+        key = attribute(next(element.iterancestors("{*}run"), None), "charPrIDRef")
+        look, style = self._looks.get(key, Look()), self._styles.get(key)
 
         def visible(text: str | None) -> str:
-            return escape(look.of(text or "")) if is_text and not self._is_deleted else ""
+            if not (text and is_text) or self._is_deleted:
+                return ""
+            if text.strip() and (look.is_hidden or self._is_white_on_white(element, style)):
+                self.hidden += 1
+                return ""
+            is_bold = style is not None and style.find("{*}bold") is not None
+            self._sizes.append((text, type_size(_points(style), is_bold)))
+            return escape(look.of(text))
 
         return visible(element.text) + "".join(self.html(child) + visible(child.tail) for child in element)
+
+    def _is_white_on_white(self, text: Element, style: Element | None) -> bool:
+        """White text is seen if it is shaded, in a shape or a filled cell, or where shapes lie behind the text."""
+        if not blends_in(colour_of(attribute(style, "textColor")), WHITE):
+            return False
+        fills = (
+            self._fills.get(attribute(holder, "borderFillIDRef")) for holder in text.iterancestors("{*}tc", "{*}tbl")
+        )
+        is_filled = any(attribute(fill, "faceColor") not in _NO_FILL for fill in fills if fill is not None)
+        has_shapes = text.getroottree().find(".//*[@textWrap='BEHIND_TEXT']") is not None
+        is_in_a_shape = next(text.iterancestors("{*}drawText"), None) is not None
+        return not (is_filled or has_shapes or is_in_a_shape) and attribute(style, "shadeColor", "none") in _NO_FILL
 
     def _opening(self, shape: Element | None) -> tuple[str, str]:
         """Returns the HTML tag for a paragraph of this shape, and the number or bullet that it begins with."""

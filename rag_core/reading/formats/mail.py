@@ -35,6 +35,10 @@ def attachment(name: str, data: bytes, depth: int) -> Reading:
     return under(f"Attachment: {name}", inner_file(name, data, depth))
 
 
+def text_of(part: Message) -> str:
+    return decode(_content(part), part.get_content_charset(""))
+
+
 def _message(data: bytes, depth: int) -> Reading:
     message = email.message_from_bytes(data, policy=email.policy.default)
     if not message.keys():
@@ -58,8 +62,8 @@ def _part(part: Message, depth: int) -> Reading:
     if name or part.get_content_maintype() != "text":
         return attachment(name or "unnamed", _content(part), depth)
     if part.get_content_subtype() == "calendar":
-        return under("Invitation", calendar.read(_content(part)))
-    text = decode(_content(part))
+        return under("Invitation", calendar.read(text_of(part).encode()))
+    text = text_of(part)
     if part.get_content_subtype() == "html":
         return mail_bodies.from_html(text)
     if str(part.get_param("format")).lower() == "flowed":

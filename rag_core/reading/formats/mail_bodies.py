@@ -9,13 +9,15 @@ from selectolax.lexbor import LexborHTMLParser
 from rag_core.reading.blocks import EARLIER, Block, Reading
 from rag_core.reading.formats import plain
 from rag_core.reading.formats.web_page import read_page
+from rag_core.reading.looks import settings_in
+from rag_core.text.normalising import one_line
 
 _QUOTED = re.compile(r"^(?:> ?)+")
 _ATTRIBUTION = re.compile(r"(?:wrote|작성|씀)\s?:\s*$")
-_ALL_BELOW_IS_EARLIER = re.compile(
-    r"^(?:-{2,20} ?(?:Original Message|원본 메시지) ?-{2,20}|(?:From|보낸 ?사람): .*\n(?:Sent|보낸 날짜): )",
-    re.M | re.I,
-)
+_ORIGINAL = r"-{2,20} ?(?:Original Message|원본 메시지) ?-{2,20}"
+_FROM, _SENT = r"(?:From|보낸 ?사람) ?: ", r"(?:Sent|Date|보낸 날짜|날짜) ?: "
+_ALL_BELOW_IS_EARLIER = re.compile(rf"^(?:{_ORIGINAL}|{_FROM}.*\n{_SENT})", re.M | re.I)
+_EARLIER_HEADERS = re.compile(rf"{_ORIGINAL}|{_FROM}.{{1,200}} {_SENT}", re.I)
 _QUOTES = "blockquote[type=cite], blockquote.gmail_quote, .gmail_attr, .moz-cite-prefix, .yahoo_quoted"
 _OUTLOOK_RULE = re.compile(r"<div[^<>]*\bid=\W?(?:divRplyFwdMsg|appendonsend)", re.I)
 
@@ -35,7 +37,7 @@ def from_text(text: str) -> Reading:
         else:
             own.append(run)
     earlier.append(text[cut:])
-    return _apart(plain.read("\n\n".join(own).encode()), plain.read("\n\n".join(earlier).encode()))
+    return _apart(plain.from_text("\n\n".join(own)), plain.from_text("\n\n".join(earlier)))
 
 
 def from_html(html: str) -> Reading:
@@ -47,7 +49,11 @@ def from_html(html: str) -> Reading:
         earlier += quote.html or ""
         quote.decompose()
     earlier_page = LexborHTMLParser(styles + earlier + html[cut:])
-    return _apart(read_page(page, with_title=False), read_page(earlier_page, with_title=False))
+    own, quoted = read_page(page, with_title=False), read_page(earlier_page, with_title=False)
+    # Desktop Outlook marks the earlier message with nothing but its headers.
+    texts = [one_line(settings_in(block.text)[0]) for block in own.blocks]
+    start = next((n for n in range(len(texts)) if _EARLIER_HEADERS.match(" ".join(texts[n : n + 2]))), len(texts))
+    return _apart(replace(own, blocks=own.blocks[:start]), Reading(own.blocks[start:]).then(quoted))
 
 
 def unflowed(text: str, *, drops_space: bool) -> str:

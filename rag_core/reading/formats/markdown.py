@@ -51,7 +51,12 @@ def read(data: bytes) -> Reading:
     blocks = list(_with_callouts(blocks_of(page.html or "")))
     if "title" in details and not any(block.kind == "heading" and block.depth == 1 for block in blocks):
         blocks.insert(0, Block(str(details["title"]), "heading", 1))
-    return Reading(blocks, report=ReadingReport(hidden=hidden), details=details)
+    return Reading(
+        blocks,
+        report=ReadingReport(hidden=hidden),
+        details=details,
+        claims={"date": front[1].partition("date:")[2][:30]} if front else {},
+    )
 
 
 def _details(front_matter: str) -> dict[str, str | int]:

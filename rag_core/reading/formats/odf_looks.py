@@ -1,5 +1,8 @@
 """How an OpenDocument file's styles make its text look."""
 
+import re
+
+from rag_core.reading.colours import SMALLEST_SEEN, blends_in, colour_of
 from rag_core.reading.containers import Element, attribute, name_of
 from rag_core.reading.looks import Look
 
@@ -9,6 +12,13 @@ _MAY_HIDE = ("p", "h", "span", "section")
 class Styles:
     def __init__(self, parts: list[Element]) -> None:
         self._styles = {attribute(style, "name"): style for part in parts for style in part.iter("{*}style")}
+        pages = (page for part in parts for page in part.iter("{*}page-layout-properties"))
+        is_tinted = any(attribute(page, "background-color") not in ("", "#ffffff", "transparent") for page in pages)
+        self._has_plain_paper = not is_tinted and not any(
+            attribute(setting, "run-through") == "background" or attribute(setting, "fill") == "solid"
+            for style in self._styles.values()
+            for setting in style
+        )
         self._known: dict[str, dict[str, str]] = {}
 
     def of(self, element: Element) -> dict[str, str]:
@@ -23,6 +33,25 @@ class Styles:
             pairs = (pair for style in reversed(chain) for group in style for pair in group.items())
             self._known[name] = {str(key).rpartition("}")[2]: str(value) for key, value in pairs}
         return self._known[name]
+
+    def inherited(self, element: Element, name: str) -> str:
+        """Returns a setting of the element, or of the nearest one around it that has it."""
+        values = (self.of(holder).get(name) for holder in [element, *element.iterancestors()])
+        return next((value for value in values if value not in (None, "transparent")), "") or ""
+
+    def points(self, element: Element) -> float:
+        size = re.fullmatch(r"(\d+(?:\.\d+)?)pt", self.inherited(element, "font-size"))
+        return float(size[1]) if size else 12
+
+    def is_unseen(self, element: Element) -> bool:
+        """Tells whether an element's own text is too small to see, or is in the colour of its ground."""
+        if self.points(element) < SMALLEST_SEEN:
+            return True
+        if not (ink := self.inherited(element, "color")) or self.inherited(element, "use-window-font-color") == "true":
+            return False
+        is_on_paper = self._has_plain_paper and next(element.iterancestors("{*}text-box", "{*}page"), None) is None
+        ground = self.inherited(element, "background-color") or ("white" if is_on_paper else "")
+        return blends_in(colour_of(ink), colour_of(ground))
 
     def look(self, element: Element, around: Look) -> Look:
         settings = self.of(element)

@@ -10,7 +10,7 @@ from rag_core.reading.equations import from_mathml
 from rag_core.reading.formats.odf_looks import Styles
 from rag_core.reading.html_blocks import blocks_of
 from rag_core.reading.list_numbers import Counters, shown
-from rag_core.reading.looks import Look, box
+from rag_core.reading.looks import Look, box, type_mark, type_size
 from rag_core.schemas import ReadingReport
 
 _TAGS = {"p": "p", "list-header": "div", "table": "table", "table-row": "tr", "text-box": "div", "ruby-text": "rt"}
@@ -48,6 +48,7 @@ class OdtToHtml:
         controls = self.content.iter("{*}checkbox", "{*}radio")
         self._boxes = {attribute(control, "id"): control for control in controls}
         self.hidden = 0
+        self._sizes: list[tuple[str, float]] = []
         styles = (style for part in parts for style in part.iter("{*}list-style", "{*}outline-style"))
         self._styles = {attribute(style, "name") if name_of(style) == "list-style" else "": style for style in styles}
         self._counters: dict[str, Counters] = {}
@@ -113,7 +114,10 @@ class OdtToHtml:
         if name == "h" and not number:
             number = self._next("", level)
         prefix = escape(f"{number} ") if number else ""
+        sizes_before = len(self._sizes)
         inner = prefix + self._inside(element)
+        if name == "p" and next(element.iterancestors("{*}table", "{*}note", "{*}annotation", "{*}page"), None) is None:
+            inner += type_mark(self._sizes[sizes_before:])
         if name == "table-cell":
             spans = (
                 f'colspan="{int(attribute(element, "number-columns-spanned", "1"))}" '
@@ -126,7 +130,14 @@ class OdtToHtml:
 
     def _inside(self, element: Element) -> str:
         def seen(text: str | None) -> str:
-            return escape(self._look.of(text or ""))
+            if not (text and text.strip()):
+                return text or ""
+            if self.styles.is_unseen(element):
+                self.hidden += 1
+                return ""
+            is_bold = self.styles.inherited(element, "font-weight") == "bold"
+            self._sizes.append((text, type_size(self.styles.points(element), is_bold)))
+            return escape(self._look.of(text))
 
         return seen(element.text) + "".join(self.html(child) + seen(child.tail) for child in element)
 

@@ -12,7 +12,11 @@ _NARROWEST_WRAP = 50
 
 
 def read(data: bytes) -> Reading:
-    groups = re.split(r"\n\s*\n", clean(decode(data)))
+    return from_text(decode(data))
+
+
+def from_text(text: str) -> Reading:
+    groups = re.split(r"\n\s*\n", clean(text))
     return Reading([block for group in groups for block in _blocks(group.split("\n"))])
 
 

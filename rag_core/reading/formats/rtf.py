@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from striprtf.striprtf import rtf_to_text
 
 from rag_core.messages import say
 from rag_core.reading.blocks import Block, Reading, prose, table_row
-from rag_core.reading.looks import Look, box
+from rag_core.reading.colours import SMALLEST_SEEN, WHITE, Colour, blends_in
+from rag_core.reading.looks import Look, box, heading_mark
 from rag_core.schemas import Notice, ReadingReport
 
 _CELL, _ROW = "\ue000", "\ue001"
@@ -19,7 +21,9 @@ _FIRST_CODE = 0xFDE0
 _CODE = re.compile("([\ufde0-\ufdef])")
 _STRUCK, _HIDDEN, _RAISED, _LOWERED = 1, 2, 4, 8
 _SETS = {"strike": _STRUCK, "striked": _STRUCK, "v": _HIDDEN, "super": _RAISED, "sub": _LOWERED}
-_CLEARS = {"plain": 15, "nosupersub": _RAISED | _LOWERED}
+_SETTINGS = {"cf": "ink", "highlight": "ground", "chcbpat": "ground", "cb": "ground", "fs": "half_points"}
+_GROUND = re.compile(r"\\(?:cl|tr)?cbpat(\d+)|\\shpfblwtxt1")
+_OUTLINE_LEVEL = re.compile(r"(\\outlinelevel([0-8])\b(?:(?!\\pard\b).){0,3000}?)(?=\\par\b)", re.S)
 _BOX = re.compile(r"\{\\field\b(?:(?!\\field\b).){0,600}?FORMCHECKBOX((?:(?!\\field\b).){0,1200}?)\\fldrslt\b", re.S)
 
 
@@ -30,6 +34,7 @@ def read(data: bytes) -> Reading:
     source = re.sub(r"(?<!\\)\\(?:nest)?(cell|row)(?![a-z]) ?", lambda end: _CELL if end[1] == "cell" else _ROW, source)
     # The library drops footnotes, text boxes and lists' numbers, and keeps tracked deletions.
     source = re.sub(r"\{\\(?:listtext|pntext)\b", "{", source)
+    source = _OUTLINE_LEVEL.sub(lambda heading: f"{heading[1]} {heading_mark(int(heading[2]) + 1)}", source)
     source = with_codes(_without_deletions(source))
     asides = [_aside(source, opening) for opening in _ASIDE.finditer(source)]
     breaks = f"\n{_CELL}{_ROW}"
@@ -97,11 +102,39 @@ def _blocks(text: str) -> Iterator[Block]:
         in_table = bool(cells)
 
 
+class _State(NamedTuple):
+    """The formatting within one group."""
+
+    looks: int = 0
+    ink: int = 0
+    ground: int = 0
+    """These two are places in the table of colours, where 0 is automatic."""
+    half_points: int = 24
+
+    def after(self, word: str, value: str | None) -> "_State":
+        if word in _SETS:
+            return self._replace(looks=self.looks & ~_SETS[word] if value == "0" else self.looks | _SETS[word])
+        if word == "nosupersub":
+            return self._replace(looks=self.looks & ~(_RAISED | _LOWERED))
+        if word in _SETTINGS:
+            return self._replace(**{_SETTINGS[word]: int(value or 0)})
+        return _State() if word == "plain" else self
+
+    def code(self, colours: dict[int, Colour], paper: Colour | None) -> str:
+        ground = colours.get(self.ground, paper)
+        is_unseen = 0 < self.half_points < 2 * SMALLEST_SEEN or blends_in(colours.get(self.ink), ground)
+        return chr(_FIRST_CODE + (self.looks | _HIDDEN if is_unseen else self.looks))
+
+
 def with_codes(source: str) -> str:
     """Writes out tick boxes, and puts a code character wherever the text's look changes, for `as_seen` to apply."""
-    states = [0]  # Each open group has a state, whose bits are the looks that are switched on.
+    colours = _colours(source)
+    # Which paragraph, cell or shape has a ground of its own is not followed, so with any the paper is not known.
+    has_grounds = any(colours.get(int(n or -1), WHITE if n else None) != WHITE for n in _GROUND.findall(source))
+    paper = None if has_grounds else WHITE
+    states = [_State()]
     pieces: list[str] = []
-    position = 0
+    position, code = 0, chr(_FIRST_CODE)
     source = _BOX.sub(lambda field: f"{box(_is_ticked(field[1]))} {field[0]}", source)
     for token in _TOKEN.finditer(source):
         before = states[-1]
@@ -109,14 +142,18 @@ def with_codes(source: str) -> str:
             states.append(before)
         elif token[0] == "}" and len(states) > 1:
             states.pop()
-        elif token[1] in _SETS:
-            states[-1] = before & ~_SETS[token[1]] if token[2] == "0" else before | _SETS[token[1]]
-        elif token[1] in _CLEARS:
-            states[-1] = before & ~_CLEARS[token[1]]
-        if states[-1] != before:
-            pieces += [source[position : token.end()], chr(_FIRST_CODE + states[-1])]
+        elif token[1]:
+            states[-1] = before.after(token[1], token[2])
+        if states[-1] != before and code != (code := states[-1].code(colours, paper)):
+            pieces += [source[position : token.end()], code]
             position = token.end()
     return "".join([*pieces, source[position:]])
+
+
+def _colours(source: str) -> dict[int, Colour]:
+    table = re.search(r"\{\\colortbl([^}]*)", source)
+    entries = (re.findall(r"\\(?:red|green|blue)(\d+)", entry) for entry in (table[1] if table else "").split(";"))
+    return {n: (int(rgb[0]), int(rgb[1]), int(rgb[2])) for n, rgb in enumerate(entries) if n and len(rgb) == 3}
 
 
 def as_seen(text: str, breaks: str) -> tuple[str, int]:

@@ -12,9 +12,11 @@ from rag_core.reading.blocks import Block, Reading
 from rag_core.reading.containers import Element, attribute, name_of, xml_of
 from rag_core.reading.formats import drawings
 from rag_core.reading.formats.cards import Shape, with_cards_joined
+from rag_core.reading.formats.slide_colours import SlideColours
 from rag_core.schemas import Notice, ReadingReport
 
 _FURNITURE = ("sldNum", "dt", "ftr", "hdr", "sldImg")
+_PAINTED = ("{*}spPr/{*}solidFill", "{*}spPr/{*}gradFill", "{*}spPr/{*}blipFill", "{*}style")
 
 
 class Slide(NamedTuple):
@@ -57,7 +59,10 @@ def _slide(slide: Any, width: int | None, height: int | None) -> Slide:
     if attribute(root, "show") in ("0", "false"):
         return Slide([], hidden=1)
     shapes, hidden = [], 0
+    colours = SlideColours(slide, root)
     for element in _leaves(root):
+        if element.find(".//{*}rPr[@sz]") is not None or element.find(".//{*}rPr/*") is not None:
+            hidden += colours.remove_unseen(element, is_over_others=_is_over_others(element, colours.layers))
         shape = Shape(list(_blocks(element, slide.part)), *_place(element))
         is_beyond = width and height and (shape.left > width or shape.top > height)
         is_off = is_beyond or min(shape.left + shape.width, shape.top + shape.height) < 0
@@ -69,6 +74,18 @@ def _slide(slide: Any, width: int | None, height: int | None) -> Slide:
     notes = _leaves(xml_of(slide.notes_slide.part.blob)) if slide.has_notes_slide else ()
     speaker_notes = " ".join(block.text for element in notes for block in _blocks(element, slide.part))
     return Slide(shapes, speaker_notes, root.find(".//{*}pic") is not None, hidden)
+
+
+def _is_over_others(shape: Element, layers: list[Element]) -> bool:
+    """Tells whether a picture or a filled shape may lie behind a shape, on its slide or on the slide's layout."""
+    left, top, width, height = _place(shape)
+    for other in (other for layer in layers for other in layer.iter("{*}sp", "{*}pic") if other is not shape):
+        is_painted = name_of(other) == "pic" or any(other.find(path) is not None for path in _PAINTED)
+        x, y, wide, high = _place(other) if is_painted else (0, 0, 0, 0)
+        overlaps = x < left + width and left < x + wide and y < top + height and top < y + high
+        if is_painted and (overlaps or not width or not wide):
+            return True
+    return False
 
 
 def _leaves(parent: Element) -> Iterator[Element]:

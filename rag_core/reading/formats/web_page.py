@@ -11,6 +11,7 @@ from rag_core.reading.html_looks import show_as_seen
 from rag_core.schemas import ReadingReport
 
 _FURNITURE = "nav, [role=navigation], [role=search], [role=banner], noscript, svg, select, button"
+_CLAIMS = {"author": "meta[name=author]", "date": "meta[property='article:published_time'], meta[name=date]"}
 
 
 def read(data: bytes) -> Reading:
@@ -29,7 +30,9 @@ def read_page(page: LexborHTMLParser, style_sheets: Sequence[str] = (), *, with_
             menu.decompose()
     report = ReadingReport(hidden=show_as_seen(page, style_sheets))
     title = page.css_first("head > title")
+    named = {name: page.css_first(selector) for name, selector in _CLAIMS.items()}
+    claims = {name: node.attributes.get("content") or "" for name, node in named.items() if node}
     blocks = blocks_of(page.html or "")
     has_top_heading = any(block.kind == "heading" and block.depth == 1 for block in blocks)
     heading = [Block(title.text(), "heading", 0)] if title and with_title and not has_top_heading else []
-    return Reading([*heading, *blocks], report=report)
+    return Reading([*heading, *blocks], report=report, claims=claims)

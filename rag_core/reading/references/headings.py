@@ -1,7 +1,7 @@
 """Finds the blocks that might open a provision, and the one sequence of them that really does.
 
 Contents pages, footnotes, schedules and numbered lists all look like headings. The real ones are told by rising
-through the document together, each with text under it.
+through the document together, each with text under it. They may start again at 1, as in a policy's riders.
 """
 
 import math
@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from rag_core.reading import Block
+from rag_core.reading.blocks import CONTENTS, REFERENCES
 from rag_core.reading.references.numbers import Unit, key, normal
 
 _MARKS = r"(?:[⁰¹²³⁴-⁹*\s]*(?:\d{1,2}(?=\[))?\[)*[⁰¹²³⁴-⁹*]*"
@@ -44,6 +45,8 @@ _UNITS: dict[str, Unit] = {
 }
 _A_SKIP = 0.3
 """The worth that a sequence loses for each number that it skips."""
+_A_RESTART = 2.5
+"""The worth that a sequence loses by starting again, which is more than one provision has."""
 _MOST_OPENINGS = 6000
 """A longer numbered list is data, and would take long to sort out."""
 
@@ -64,6 +67,9 @@ class ProvisionStart:
     """Whether it is typeset in a way that only a provision is."""
     body: int = 0
     """The number of characters of text before the next opening."""
+    is_heading: bool = False
+    starts_a_part: bool = False
+    """Whether the numbers start again with it."""
 
     @property
     def worth(self) -> float:
@@ -85,6 +91,8 @@ def best_sequence(blocks: list[Block]) -> list[ProvisionStart]:
 def possible_openings(blocks: list[Block]) -> Iterator[ProvisionStart]:
     for index, block in enumerate(blocks):
         if block.kind not in ("heading", "paragraph", "item") or (block.kind != "heading" and block.depth > 1):
+            continue
+        if block.callout in (CONTENTS, REFERENCES):
             continue
         if match := _KOREAN.match(block.text):
             if match[2] is not None or not re.match(r"(?:제\d|및|또는|내지|부터|에 |의 |[을를은는] )", match[3]):
@@ -176,7 +184,8 @@ def _with_bodies(openings: list[ProvisionStart], blocks: list[Block]) -> list[Pr
             or len(opening.rest) > 160
             or re.search(r"\b(?:shall|must|may|will|is|are)\b|다\.", opening.rest)
         )
-        measured.append(replace(opening, body=prose + (len(opening.rest) if is_whole else 0)))
+        body = prose + (len(opening.rest) if is_whole else 0)
+        measured.append(replace(opening, body=body, is_heading=blocks[opening.index].kind == "heading"))
     return measured
 
 
@@ -195,8 +204,11 @@ def _rising(openings: list[ProvisionStart]) -> list[ProvisionStart]:
         sort_key = key(opening.number)
         main = sort_key[0]
         # An excerpt skips hundreds of numbers, which costs little where the heading is plainly one.
-        max_cost = 0.7 if opening.is_marked or (opening.body > 12 and (opening.unit or opening.title)) else 12
+        is_named = bool(opening.unit or opening.is_heading)
+        max_cost = 0.7 if opening.is_marked or (opening.body > 12 and is_named) else 12
         options = [(-min(0.05 * main, max_cost, 3), -1)]  # it may start a new sequence
+        if opening.number == "1" and is_named and opening.body > 12:
+            options.append((best[0] - _A_RESTART, best[1]))
         at = bisect_left(mains, main)
         near = bisect_left(mains, main - 1 - max_cost / _A_SKIP)  # a skip from any before this costs `max_cost`
         if near:
@@ -220,4 +232,5 @@ def _rising(openings: list[ProvisionStart]) -> list[ProvisionStart]:
     while at >= 0:
         sequence.append(openings[at])
         at = links[at][1]
-    return sequence[::-1]
+    sequence.reverse()
+    return [replace(opening, starts_a_part=n > 0 and opening.number == "1") for n, opening in enumerate(sequence)]

@@ -3,15 +3,17 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from pathlib import PurePath
 from typing import Literal, NamedTuple
 
 from rag_core.reading import Block
 from rag_core.reading.references.act_names import KINDS, short_title, tidy_name
 from rag_core.reading.references.headings import ProvisionStart, best_sequence, is_title
-from rag_core.reading.references.marking import DIVISION, with_paragraphs, with_provisions, without_marks
+from rag_core.reading.references.marking import DIVISION, with_paragraphs, without_marks
 from rag_core.reading.references.mentions import find_mentions
 from rag_core.reading.references.numbers import Unit
+from rag_core.reading.references.overlay import with_provisions
 from rag_core.text.language import language_of
 
 Kind = Literal["act", "case"]
@@ -36,6 +38,8 @@ _TITLE_OF_A_LAW = re.compile(
 _AFTER_CROSS_HEADING = re.compile(
     r"([A-Z][^.“\d]{10,150}(?<!ection)(?<!rticle)) (?=[⁰¹²³⁴-⁹]*\[?\d+[A-Z]*\. [A-Z].{5,250}?\.—)"
 )
+_LEAST_IN_PROVISIONS = 0.25
+"""Where less of the text lies in provisions, the numbers are those of a list."""
 
 
 class Provision(NamedTuple):
@@ -50,6 +54,7 @@ class Outline:
     title: str = ""
     unit: Unit | None = None
     provisions: list[Provision] = field(default_factory=list)
+    """Those of its main part. A later part that numbers its own afresh has them among the document's sections."""
 
 
 def outline(blocks: list[Block], source: str, stated_title: str = "") -> tuple[Outline, list[Block]]:
@@ -78,8 +83,16 @@ def outline(blocks: list[Block], source: str, stated_title: str = "") -> tuple[O
     if with_text < 2 or not (is_named_as_act or is_set_out_as_act):
         return Outline(), blocks
     unit = openings[0].unit or _unit(blocks, "clause" if is_contract else "section")
-    provisions = [Provision(opening.number, without_marks(opening.title), opening.last) for opening in openings]
-    return Outline("act", title, unit, provisions), with_provisions(blocks, openings, title, unit)
+    placed = with_provisions(blocks, openings, title if title != name else "", unit)
+    if _size([block for block in placed if block.provision]) < _LEAST_IN_PROVISIONS * _size(placed):
+        return Outline(), blocks
+    main = takewhile(lambda opening: not opening.starts_a_part, openings)
+    provisions = [Provision(opening.number, without_marks(opening.title), opening.last) for opening in main]
+    return Outline("act", title, unit, provisions), placed
+
+
+def _size(blocks: list[Block]) -> int:
+    return sum(len(block.text) for block in blocks if block.kind != "heading")
 
 
 def _at_run_in_heading(block: Block) -> list[Block]:

@@ -11,7 +11,8 @@ from rag_core.reading.references.act_names import words_of
 from rag_core.reading.references.acts import WEAK, Acts
 from rag_core.reading.references.numbers import LETTERED
 from rag_core.search.law.references import Asked, Reference, parse_references
-from rag_core.search.naming import Match, named_documents
+from rag_core.search.law.sections import sections_numbered
+from rag_core.search.naming import Match, NamedDocuments, named_documents
 from rag_core.search.query import Query
 from rag_core.text.language import language_of
 from rag_core.text.terms import word_terms, words
@@ -64,15 +65,19 @@ def read_inquiry(corpus: Corpus, query: Query) -> Inquiry:
         for reference in asked.references
         if not LETTERED.fullmatch(reference.number) or graph.having(reference.unit, reference.number)
     ]
-    if references and not asked.named and _names_another_document(corpus, asked.rest):
-        references = []
+    if references and not asked.named and (other := _another_document(corpus, asked.rest)):
+        within = corpus.only(document.id for document in other.documents)
+        references = [replace(reference, act_name="") for reference in references]
+        references = [reference for reference in references if sections_numbered(within, reference)]
+        if references:
+            corpus, asked = within, replace(asked, rest=other.rest)
     return Inquiry(corpus, replace(asked, references=references), query.wants, translations)
 
 
-def _names_another_document(corpus: Corpus, rest: str) -> bool:
-    """Says whether the words name a document that is no act or case, since a manual has a "section 3" too."""
+def _another_document(corpus: Corpus, rest: str) -> NamedDocuments | None:
+    """Returns the document that the words name, if it is no act or case, since a manual has a "section 3" too."""
     others = corpus.only(document.id for document in corpus.documents if not document.kind)
-    return named_documents(others, rest, Match.ALL_WORDS) is not None
+    return named_documents(others, rest, Match.ALL_WORDS)
 
 
 def with_translated_names(asked: Asked, question: str, acts: Acts, embedder: Embedder) -> tuple[Asked, dict[str, str]]:

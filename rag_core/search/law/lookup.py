@@ -1,14 +1,15 @@
 """What the reference graph holds on a question's references: the provisions, what they refer to, and who cites them."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rag_core.library.reference_graph import Graph, Target
 from rag_core.reading.references.numbers import may_be
 from rag_core.reading.references.parts import part_span
 from rag_core.search.law.inquiry import Inquiry
 from rag_core.search.law.references import Reference
-from rag_core.storage.records import LiveRevision, StoredPassage
+from rag_core.search.law.sections import in_named_part, sections_numbered
+from rag_core.storage.records import LiveRevision, Section, StoredPassage
 from rag_core.storage.reference_rows import StoredMention, StoredProvision
 
 MOST_REFERENCES = 12
@@ -27,6 +28,8 @@ class Entry:
     """The mentions of the provision's number whose act could not be told."""
     is_missing: bool = False
     """The act is in scope, and has no such number."""
+    other_parts: tuple[str, ...] = ()
+    """The other parts of the document that have a provision of this number, such as its riders."""
 
     def named_passages(self) -> list[StoredPassage]:
         """Returns the provision's passages, starting from the sub-section that was asked for."""
@@ -76,11 +79,7 @@ class Lookup:
 def look_up(inquiry: Inquiry, references: list[Reference]) -> Lookup:
     graph = inquiry.corpus.graph
     scope = set(inquiry.corpus.revisions)
-    entries = [
-        _entry(graph, target, reference.parts, scope)
-        for reference in references[:MOST_REFERENCES]
-        for target in _targets(graph, reference, scope, inquiry.wants_citing)
-    ]
+    entries = [entry for reference in references[:MOST_REFERENCES] for entry in _entries(inquiry, reference, scope)]
     # The entries are read in reverse, so that a provision which several refer to is credited to the first of them.
     referrers: dict[Target, Entry] = {}
     for entry in reversed(entries):
@@ -93,6 +92,56 @@ def look_up(inquiry: Inquiry, references: list[Reference]) -> Lookup:
         if referred_to.provision:
             followed.append((entry, referred_to))
     return Lookup(inquiry, references, entries, followed)
+
+
+def _entries(inquiry: Inquiry, reference: Reference, scope: set[int]) -> list[Entry]:
+    """Returns what a reference may mean. An act's provision comes before another document's section."""
+    graph = inquiry.corpus.graph
+    targets = _targets(graph, reference, scope, inquiry.wants_citing)
+    entries = [_entry(graph, target, reference.parts, scope) for target in targets]
+    if inquiry.wants_citing:
+        return entries
+    namesakes: dict[int, list[Section]] = {}
+    for revision, section in sections_numbered(inquiry.corpus, reference):
+        namesakes.setdefault(revision, []).append(section)
+    is_dotted = reference.whole_number != reference.number
+    by_revision = {entry.provision.revision: entry for entry in entries if entry.provision}
+    if is_dotted and namesakes:
+        by_revision = {revision: entry for revision, entry in by_revision.items() if revision in namesakes}
+    has_provision = bool(by_revision) or any(entry.citing for entry in entries)
+    for revision, sections in namesakes.items():
+        named = in_named_part(sections, inquiry.asked.rest)
+        is_provision = revision in by_revision and not (named or (is_dotted and sections[0].is_headed))
+        if not is_provision and (is_dotted or revision in by_revision or not has_provision):
+            by_revision[revision] = _section_entry(inquiry, reference, revision, named or sections[0])
+        if revision in by_revision and not named:
+            parts = (
+                section.under.rpartition(" > ")[2] for section in sections[1:] if section.under != sections[0].under
+            )
+            by_revision[revision] = replace(
+                by_revision[revision], other_parts=tuple(filter(None, dict.fromkeys(parts)))
+            )
+    if not namesakes or not by_revision:
+        return entries
+    return [*by_revision.values(), *(entry for entry in entries if entry.citing and not entry.provision)][
+        :MOST_REFERENCES
+    ]
+
+
+def _section_entry(inquiry: Inquiry, reference: Reference, revision: int, section: Section) -> Entry:
+    corpus = inquiry.corpus
+    act = corpus.graph.acts.by_revision.get(revision)
+    is_dotted = "." in section.number
+    name = act.title if act else name_of(corpus.readable[revision])
+    if act and not is_dotted:
+        name = section.under.replace(" > ", ", ") or name
+    unit = act.unit if act else reference.unit
+    return Entry(
+        Target(name, "" if is_dotted and unit == "조" else unit, section.number),
+        tuple(part for part in reference.parts if "." not in part) if section.is_headed else reference.parts,
+        StoredProvision(revision, section.number, "", section.title, section.start, section.stop),
+        corpus.text_of(revision).passages(section.start, section.stop),
+    )
 
 
 def _targets(graph: Graph, reference: Reference, scope: set[int], wants_citing: bool) -> list[Target]:

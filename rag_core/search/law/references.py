@@ -20,6 +20,10 @@ _YEAR_AFTER = re.compile(r"\.?,? \(?(?:of )?(?:1[6-9]|20)\d\d\b\)?")
 _NUMBER_AFTER = re.compile(r"\W{0,3}(?:s ?)?(?=\d)", re.I)
 _NUMBERS_BEFORE = re.compile(r"(?<![\d.])\d[\w()/ ,&-]*?(?=,? (?:(?:of|in|under) )?(?:the )?$)")
 _AND = re.compile(r"\W*(?:and|or|vs|versus|[와과]|이?랑|및)?\W*(?:(?:of|in|under) )?(?:the )?", re.I)
+_DOTTED = re.compile(
+    r"(?i)(?:\b(?:para(?:graph)?|sub-?(?:section|clause)|item|point|chapter|part)\.?|섹션|조항) ?"
+    r"(?P<after>\d+(?:\.\d+)+)|제? ?(?P<before>\d+(?:\.\d+)+) ?[절항조장]"
+)
 _OTHER_NAME = re.compile(
     r" (?:of|in) (?:the |my |our )?((?:[a-z]+ ){0,4}(?:act|code|rules|guide|manual|report|paper|book))\b"
 )
@@ -34,10 +38,16 @@ class Reference:
     """The act's name as it was written. It is empty where the question names no act."""
     acts: tuple[KnownAct, ...] = ()
 
+    @property
+    def whole_number(self) -> str:
+        """This is "4.2" for clause 4.2, whose provision is 4."""
+        return next((part for part in self.parts if "." in part), self.number)
+
     def __str__(self) -> str:
         parts = "".join(f"({part})" for part in self.parts if "." not in part)
-        number = next((part for part in self.parts if "." in part), self.number)
-        return f"{label(self.unit, number)}{parts} {self.acts[0].title if self.acts else self.act_name}".strip()
+        return (
+            f"{label(self.unit, self.whole_number)}{parts} {self.acts[0].title if self.acts else self.act_name}".strip()
+        )
 
 
 class Named(NamedTuple):
@@ -81,8 +91,17 @@ def _in_acts(references: list[Reference], named: list[Named]) -> list[Reference]
     )
 
 
+def dotted_numbers(question: str) -> list[Mention]:
+    """Finds a number such as 3.2 that a question calls a paragraph or a 절, as no act would."""
+    mentions = []
+    for match in _DOTTED.finditer(question):
+        number = match["before"] or match["after"]
+        mentions.append(Mention("", number.partition(".")[0], (number,), *match.span(), list_span=match.span()))
+    return mentions
+
+
 def _parse(question: str, acts: Acts) -> Asked:
-    mentions = find_mentions(question)
+    mentions = dotted_numbers(question) or find_mentions(question)
     named = _with_unknown_acts(_acts_named(question, acts), mentions, question)
     mentions = sorted([*mentions, *_bare_numbers(question, named, mentions)], key=lambda mention: mention.start)
     lists = {span: list(group) for span, group in groupby(mentions, key=lambda mention: mention.list_span)}

@@ -1,12 +1,14 @@
-"""Upload, status, list and remove."""
+"""Upload, fetch, status, list and remove."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Form, HTTPException, Path, Query, UploadFile
+from pydantic import BaseModel, Field
 
 from rag_core.errors import DocumentNotFoundError
+from rag_core.library.web.pages import MOST_PAGES, USUAL_PAGES
 from rag_core.messages import say
-from rag_core.schemas import Document, DocumentClass, Job
+from rag_core.schemas import AddResult, Document, DocumentClass, Job
 from rag_core.server.api.token_guard import Granted, Shared, within
 
 router = APIRouter(tags=["documents"])
@@ -57,6 +59,34 @@ def upload(
     )
     shared.wake()
     return jobs
+
+
+class WebAddress(BaseModel):
+    address: str = Field(max_length=2000)
+    site: bool = Field(False, description="Fetch every page under the address, by the site's sitemap.")
+    limit: int = Field(USUAL_PAGES, ge=1, le=MOST_PAGES)
+    collection: str | None = Field(None, max_length=500)
+    document_class: DocumentClass | None = None
+
+
+@router.post("/documents/fetch")
+def fetch(wanted: WebAddress, grant: Granted, shared: Shared) -> list[AddResult]:
+    """Fetches a web page, a file or a site, and replies once they can be searched, with a result for each.
+
+    An address that is in the collection already is fetched again.
+    """
+    collection = wanted.collection or (grant.collections[0] if grant.collections else None)
+    within(grant, collection)
+    results = shared.library.add_address(
+        wanted.address,
+        site=wanted.site,
+        limit=wanted.limit,
+        collection=shared.library.access.for_writing(collection),
+        document_class=wanted.document_class,
+        quick=True,
+    )
+    shared.wake()
+    return results
 
 
 @router.get("/uploads/{job_id}")

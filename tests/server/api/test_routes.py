@@ -235,6 +235,8 @@ def test_schemathesis_finds_no_server_error(api, lunch, monkeypatch, tmp_path):
         "1",
         "--phases",
         "coverage,fuzzing",
+        "--exclude-path-regex",
+        "/documents/fetch",  # It would fetch whatever address was made up.
         "--request-timeout",
         "120",
     ]

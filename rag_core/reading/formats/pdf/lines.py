@@ -1,7 +1,7 @@
 """Turns words into lines, each cut into cells wherever a gap is too wide to be a space."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from rag_core.reading.blocks import LIST_MARKER
 from rag_core.reading.looks import raised, struck
 from rag_core.text.marks import EMPTY_BOX, TICKED_BOX
+from rag_core.text.normalising import letters
 
 FIGURE = re.compile(
     r"[$€£₩]? ?[(−–+-]?[$€£₩]? ?\d[\d,.]*\s?\)?\s?(?:%|x|pts?|bps)?\s?\)?|[$€£₩]? ?[—–-] ?%?|[Nn]/?[AaMm]"
@@ -81,13 +82,14 @@ class LineCell(NamedTuple):
     text: str
     left: float
     right: float
+    words: Sequence[Word] = ()
 
     @property
     def middle(self) -> float:
         return (self.left + self.right) / 2
 
-    def with_next(self, other: "LineCell", space: str = " ") -> "LineCell":
-        return LineCell(self.text + space + other.text, min(self.left, other.left), max(self.right, other.right))
+    def with_next(self, other: "LineCell") -> "LineCell":
+        return LineCell(f"{self.text} {other.text}", min(self.left, other.left), max(self.right, other.right))
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +101,12 @@ class PageLine:
     space_follows: bool = False
     depth: float = 0
     """How far its cells reach below `y`, in a table row whose cells wrap."""
+    level: int = 0
+    """The level of the heading that a bookmark or a tag says it is."""
+
+    @cached_property
+    def letters(self) -> str:
+        return letters(self.text)
 
     @cached_property
     def text(self) -> str:
@@ -194,7 +202,8 @@ def _cell(words: list[Word], size: float) -> LineCell:
             text += " "
         text += _as_seen(following)
     # The round trip through UTF-16 joins surrogate pairs and drops lone surrogates.
-    return LineCell(text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore"), words[0].left, words[-1].right)
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+    return LineCell(text, words[0].left, words[-1].right, words)
 
 
 def _as_seen(word: Word) -> str:

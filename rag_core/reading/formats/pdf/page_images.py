@@ -8,7 +8,11 @@ from PIL.Image import Image
 from rag_core.errors import UnreadableFileError
 from rag_core.messages import say
 from rag_core.reading import ocr
+from rag_core.reading.blocks import CAPTION
 from rag_core.reading.formats import picture
+from rag_core.reading.formats.pdf.drawn import drawn_on
+from rag_core.reading.formats.pdf.figures import figure_beside
+from rag_core.reading.formats.pdf.lines import Rect
 from rag_core.reading.formats.pdf.pdfium import PageText, opened, picture_of
 from rag_core.reading.ocr import Box
 from rag_core.schemas import PageImage
@@ -38,10 +42,12 @@ def show(data: bytes, page: int, quote: str, lead: str, is_sequel: bool, by_ocr:
     for start, end in spans:
         quoted = glyphs[glyph_at[start] : glyph_at[end - 1] + 1]
         boxes += _by_line([box for _, box in quoted])
+    caption = CAPTION.match((lead + quote).rpartition("\n")[2]) or CAPTION.match(quote)
+    figure = _figure(data, page, boxes) if boxes and caption and caption["figure"] and b"%PDF-" in data[:1024] else None
     image.thumbnail((_WIDTH, 3 * _WIDTH))
     buffer = BytesIO()
     image.convert("RGB").save(buffer, "JPEG", quality=82)
-    return PageImage(jpeg=buffer.getvalue(), boxes=boxes)
+    return PageImage(jpeg=buffer.getvalue(), boxes=boxes, figure=figure)
 
 
 def _pdf_page(data: bytes, number: int, with_text: bool, by_ocr: bool) -> tuple[Image, _Glyphs]:
@@ -55,6 +61,19 @@ def _pdf_page(data: bytes, number: int, with_text: bool, by_ocr: bool) -> tuple[
             glyphs = text.glyphs()
             _check_korean_is_drawn(image, glyphs)
             return image, glyphs if with_text else []
+
+
+def _figure(data: bytes, number: int, caption: list[Box]) -> Box | None:
+    with opened(data) as document, closing(document[number - 1]) as page, closing(PageText(page)) as text:
+        corners = (corner for box in map(text.shown_at, caption) for corner in (box[:2], box[2:]))
+        drawn = drawn_on(page)
+        figure = figure_beside(
+            Rect.between(*corners), list(map(text.upright, [*drawn.pictures, *drawn.shapes])), text.bounds
+        )
+        if figure is None:
+            return None
+        left, top, right, bottom = (side / _WIDTH for side in text.pixels(figure, (_WIDTH, _WIDTH)))
+        return left, top, right, bottom
 
 
 def _scan(image: Image, with_text: bool) -> tuple[Image, _Glyphs]:

@@ -11,25 +11,30 @@ from rag_core.messages import joined, say
 from rag_core.reading import limits, ocr
 from rag_core.reading.blocks import Block, Reading
 from rag_core.reading.formats.pdf import pictures, seen_words
-from rag_core.reading.formats.pdf.annotations import Annotations, annotations_of
+from rag_core.reading.formats.pdf.annotations import annotations_of
 from rag_core.reading.formats.pdf.drawn import Drawn, drawn_on
 from rag_core.reading.formats.pdf.footnotes import usual_size
-from rag_core.reading.formats.pdf.layout import blocks_from
-from rag_core.reading.formats.pdf.lines import PageLine, Style, lines_of
-from rag_core.reading.formats.pdf.pdfium import PageText, opened
+from rag_core.reading.formats.pdf.layout import Flow, blocks_from
+from rag_core.reading.formats.pdf.line_numbers import without_line_numbers
+from rag_core.reading.formats.pdf.lines import PageLine, Style, Word, lines_of
+from rag_core.reading.formats.pdf.pdfium import SLANTED, PageText, opened
 from rag_core.reading.formats.pdf.placing import runs_of
+from rag_core.reading.formats.pdf.ruled_tables import ruled_tables
+from rag_core.reading.formats.pdf.stated_headings import Stated, believable, bookmarks, tagged
 from rag_core.schemas import Doubt, Notice, ReadingReport
 from rag_core.schemas.documents import in_ranges
 
 SCAN = say("files.a_scan")
 _GARBLED = say("files.garbled")
+_LINES_OF_A_STAMP = 2
 
 
 @dataclass(frozen=True)
 class Page:
-    lines: list[PageLine] = field(default_factory=list)
+    flows: list[Flow] = field(default_factory=list)
+    """The upright text, and then any that is set sideways."""
     extras: list[str] = field(default_factory=list)
-    """Text outside the flow: what runs sideways, notes, and fields with no label beside them."""
+    """Text outside the flow: stamps, watermarks, notes, and fields with no label beside them."""
     fault: str | None = None
     by_ocr: bool = False
     wants_ocr: bool = False
@@ -37,16 +42,25 @@ class Page:
     is_faint: bool = False
     has_unread_picture: bool = False
     ocr_failure: str | None = None
+    stated: list[Stated] = field(default_factory=list)
+
+    @property
+    def lines(self) -> list[PageLine]:
+        return [line for flow in self.flows for line in flow.every_line]
 
 
 def read(data: bytes, by_ocr: Container[int] = ()) -> Reading:
     with opened(data) as document:
         limits.check(len(document), limits.MOST_PAGES, "pages")
-        return reading_of([_read_page(document, index, index + 1 in by_ocr) for index in range(len(document))])
+        pages = [_read_page(document, index, index + 1 in by_ocr) for index in range(len(document))]
+        marked = bookmarks(document)
+        pages = [replace(page, stated=[*marked.get(index, []), *page.stated]) for index, page in enumerate(pages)]
+        claims = document.get_metadata_dict()
+    return replace(reading_of(pages), claims={"title": claims["Title"], "author": claims["Author"]})
 
 
 def reading_of(pages: list[Page]) -> Reading:
-    blocks = blocks_from([page.lines for page in pages])
+    blocks = blocks_from([page.flows for page in pages], believable([page.stated for page in pages]))
     extras: dict[str, int] = {}
     for number, page in enumerate(pages, 1):
         for text in page.extras:
@@ -86,27 +100,37 @@ def scanned(recognise: Callable[[], list[ocr.Seen]], otherwise: Page) -> Page:
         return otherwise
     lines = lines_of(runs_of([seen.word for seen in words]), lambda word: Style(word.height, False))
     lines = [replace(line, space_follows=False) for line in lines]
-    return Page(lines, otherwise.extras, by_ocr=True, wants_ocr=True, is_faint=ocr.is_faint(words))
+    return Page([Flow(lines)], otherwise.extras, by_ocr=True, wants_ocr=True, is_faint=ocr.is_faint(words))
 
 
 def _read_page(document: pdfium.PdfDocument, index: int, by_ocr: bool) -> Page:
     try:
         with closing(document[index]) as page, closing(PageText(page)) as text:
-            return _page(text, drawn_on(page), annotations_of(page), by_ocr)
+            return _page(page, text, by_ocr)
     except pdfium.PdfiumError:
         return Page(fault=say("files.page_damaged"))
 
 
-def _page(text: PageText, drawn: Drawn, annotations: Annotations, by_ocr: bool) -> Page:
+def _page(source: pdfium.PdfPage, text: PageText, by_ocr: bool) -> Page:
+    drawn, annotations = drawn_on(source), annotations_of(source)
     fault = _fault_of(text, drawn)
-    stored, sideways = ([], "") if fault == _GARBLED else text.words()
-    words, hidden = seen_words.visible(stored, text, drawn)
-    words = seen_words.with_strikes(words, text, drawn, annotations)
+    stored, others = ([], {}) if fault == _GARBLED else text.words()
+    words, hidden, watermark = seen_words.visible(stored, text, drawn)
+    words = seen_words.with_strikes(without_line_numbers(words), text, drawn, annotations)
+    stated = tagged(source, text, words)
     words, fields = seen_words.field_words(words, text, drawn, annotations)
-    lines = lines_of(runs_of(words, text.letters), text.style)
-    extras = [sideways] if sideways else []
-    extras += [*fields, *annotations.notes]
-    page = Page(lines, extras, fault, wants_ocr=bool(fault or by_ocr), hidden=hidden)
+    flows = [_flow(words, text, drawn)]
+    extras = [" ".join(dict.fromkeys([*watermark, *others.pop(SLANTED, [])]))]
+    for turn in others:
+        turned = text.turned(turn)
+        words, unseen, _ = seen_words.visible(turned.words()[0], turned, drawn)
+        hidden += unseen
+        if len((flow := _flow(words, turned, drawn)).every_line) > _LINES_OF_A_STAMP:
+            flows.append(flow)
+        else:
+            extras.append(" ".join(line.text for line in flow.lines))
+    extras = [*filter(None, extras), *fields, *annotations.notes]
+    page = Page(flows, extras, fault, wants_ocr=bool(fault or by_ocr), hidden=hidden, stated=stated)
     if fault or by_ocr:
         return scanned(lambda: ocr.recognise(text.picture(ocr.DOTS_AN_INCH)), page) if ocr.languages() else page
     if not (pasted := pictures.with_text(text, drawn.pictures, stored)):
@@ -118,10 +142,19 @@ def _page(text: PageText, drawn: Drawn, annotations: Annotations, by_ocr: bool) 
     if not from_pictures.lines:
         return replace(page, has_unread_picture=is_scan, ocr_failure=from_pictures.ocr_failure)
     picture_lines = from_pictures.lines
-    if lines and not is_scan:
+    if page.lines and not is_scan:
         # Large type in a chart or a logo heads no section.
-        picture_lines = [replace(line, size=usual_size(lines)) for line in picture_lines]
-    return replace(from_pictures, lines=[*lines, *picture_lines], extras=extras, hidden=hidden)
+        picture_lines = [replace(line, size=usual_size(page.lines)) for line in picture_lines]
+    flows[0] = flows[0]._replace(lines=[*flows[0].lines, *picture_lines])
+    return replace(from_pictures, flows=flows, extras=extras, hidden=hidden, stated=stated)
+
+
+def _flow(words: list[Word], text: PageText, drawn: Drawn) -> Flow:
+    def to_lines(some: list[Word]) -> list[PageLine]:
+        return lines_of(runs_of(some, text.letters), text.style)
+
+    tables, rest = ruled_tables(words, list(map(text.upright, drawn.lines)), to_lines)
+    return Flow(to_lines(rest), tables)
 
 
 def _fault_of(text: PageText, drawn: Drawn) -> str | None:
@@ -134,7 +167,7 @@ def _fault_of(text: PageText, drawn: Drawn) -> str | None:
 def _is_only_a_picture(text: PageText, drawn: Drawn) -> bool:
     """A scan may carry a stamp or a page number as real text, so a few words do not prove that it was read."""
     if not text.text.strip():
-        return bool(drawn.pictures) or drawn.paths > 50
+        return bool(drawn.pictures) or len(drawn.shapes) > 50
     return len(text.text.strip()) <= 100 and sum(picture.area for picture in drawn.pictures) > 0.3 * text.area
 
 

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from rag_core.reading.blocks import LIST_MARKER, NUMBERED_OPENING, Block
+from rag_core.reading.blocks import CAPTION, LIST_MARKER, NUMBERED_OPENING, Block, may_be_heading
 from rag_core.reading.formats.pdf.lines import PageLine, Style
+from rag_core.reading.looks import type_size
 
 FINISHED = re.compile(r"(?:[.!?:;。—–>*]|\.\s?--?)[\"'”’)\]*]*[⁰¹²³⁴-⁹]*\s*$")
 _RUN_IN_TITLE = re.compile(r"\d[A-Z]*\. [A-Z].*\.(?:—|––)")
@@ -35,6 +36,10 @@ def _continues(run: list[PageLine], line: PageLine, pitch: float, column_right: 
     goes_on = line.text[0].islower()
     if abs(above.size - line.size) > 1 or (len(above.cells) > 1 and _FIGURES_AT_END.search(above.text) and not goes_on):
         return False
+    if CAPTION.match(line.text) and (finished or above.right < column_right - 30 or above.bottom - line.y > 2 * pitch):
+        return False
+    if above.bold and not line.bold and len(run) == 1 and above.right < line.right - 6 * line.size:
+        return goes_on and _runs_in(above, line)
     is_indented = 0.8 * line.size < line.left - above.left < 5 * line.size
     if LIST_MARKER.match(line.text) or NUMBERED_OPENING.match(line.text):
         ends_item = (
@@ -75,18 +80,17 @@ def _runs_in(above: PageLine, line: PageLine) -> bool:
     return above.bold and ("—" in above.text + line.text or "––" in above.text + line.text)
 
 
-def block_of(run: list[PageLine], text: str, body: Style, page: int) -> Block:
+def block_of(run: list[PageLine], text: str, body: Style) -> Block:
     first = run[0]
     is_bold = all(line.bold for line in run)
-    stands_out = first.size >= 1.15 * body.size or (is_bold and not body.bold and first.size >= body.size - 1)
-    is_label = (
-        len(text) < 150 and len(run) <= 3 and re.search(r"[^\W\d]{2}", text) and not re.search(r"[.,;:—–]$", text)
-    )
-    if stands_out and is_label and not _FIGURES_AT_END.search(text):
-        return Block(text, "heading", depth=1000 - round(first.size * 2), page=page)  # larger type, higher level
+    is_large = first.size >= max(1.08 * body.size, body.size + 1)
+    stands_out = is_large or (is_bold and not body.bold and first.size >= body.size - 1)
+    is_short = len(run) <= 3 and not _FIGURES_AT_END.search(text)
+    if stands_out and is_short and may_be_heading(text, is_large=first.size >= 1.2 * body.size):
+        return Block(text, "heading", type_size=type_size(first.size, is_bold), by_type=True)
     if LIST_MARKER.match(text):
-        return Block(re.sub("^[\uf0b7\uf0a7]", "•", text), "item", depth=1, page=page)
-    return Block(text, page=page)
+        return Block(re.sub("^[\uf0b7\uf0a7]", "•", text), "item", depth=1)
+    return Block(text)
 
 
 class Joiner:

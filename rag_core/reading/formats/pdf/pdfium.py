@@ -1,5 +1,6 @@
 """What PDFium knows of a page: its words with their places, and whether its text can be trusted."""
 
+import copy
 import ctypes
 import math
 import re
@@ -16,8 +17,10 @@ from PIL import Image
 
 from rag_core.errors import UnreadableFileError
 from rag_core.messages import say
+from rag_core.reading.colours import WHITE, Colour
 from rag_core.reading.formats.pdf.fonts import prefer_fonts_with_hangul
 from rag_core.reading.formats.pdf.lines import NOT_STORED, Rect, Style, Word
+from rag_core.reading.formats.pdf.wrong_letters import has_wrong_letters
 from rag_core.reading.limits import ENCRYPTED
 from rag_core.reading.looks import box_in_font
 
@@ -27,6 +30,9 @@ _WORD = re.compile("[^\\s\ufffe\x02]+[\ufffe\x02]?")  # the two are PDFium's mar
 _RULE = re.compile(r"_{4,}|(?<!\S)_+(?!\S)|(?:\. ?){5,}")
 _BOLD = re.compile(rb"bold|black|heavy|cmbx|-medi\b", re.I)
 _MOST_PIXELS = 5000
+SLANTED = -1
+"""The turn of text that runs along neither edge of the page."""
+_LEAST_SLANT = 0.1
 
 
 @contextmanager
@@ -63,14 +69,22 @@ class PageText:
         # PDFium writes its results into these, and they are reused from call to call.
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._box = raw.FS_RECTF()
+        self._channels = [ctypes.c_uint() for _ in range(4)]
         turns = Counter(self._turn(n) for n in range(0, len(self.text), 23) if not self.text[n].isspace())
-        self._upright = turns.most_common(1)[0][0] if turns else 0
+        self._upright = next((turn for turn, _ in turns.most_common() if turn != SLANTED), 0)
+        self._is_mixed = bool(turns.keys() - {self._upright})
+
+    def turned(self, turn: int) -> "PageText":
+        """Returns the same page, turned so that the text with this many quarter turns is upright."""
+        other = copy.copy(self)
+        other._upright, other._is_mixed = turn, True
+        return other
 
     def close(self) -> None:
         self.layer.close()
 
     def is_garbled(self) -> bool:
-        if len(_UNMAPPED.findall(self.text)) > 0.3 * len(self.text):
+        if len(_UNMAPPED.findall(self.text)) > 0.3 * len(self.text) or has_wrong_letters(self.text):
             return True
         # Old fonts often lack a map and still use the usual codes, which shows in their common words.
         if len(re.findall(r"\b(?:the|of|and|to|in|is)\b", self.text, re.I)) > len(self.text) / 300:
@@ -78,17 +92,19 @@ class PageText:
         sample = range(0, len(self.text), 7)
         return sum(raw.FPDFText_HasUnicodeMapError(self.layer.raw, index) == 1 for index in sample) > 0.5 * len(sample)
 
-    def words(self) -> tuple[list[Word], str]:
-        """Returns the upright words in stored order, and any text that runs sideways, such as a stamp in the margin."""
+    def words(self) -> tuple[list[Word], dict[int, list[str]]]:
+        """Returns the upright words in stored order, and the other words by their turn."""
         text = _RULE.sub(lambda rule: " " * len(rule[0]), self.text)
-        words, sideways = [], []
-        for line in re.finditer(r"\S[^\r\n]*", text):
-            if self._turn(line.start()) != self._upright and self._turn(line.end() - 1) != self._upright:
-                sideways.append(line[0])
-                continue
+        words: list[Word] = []
+        others: dict[int, list[str]] = {}
+        for line in re.finditer(r"\S(?:[^\r\n]*\S)?", text):
+            is_upright = not self._is_mixed and self._turn(line.start()) == self._turn(line.end() - 1) == self._upright
             for word in _WORD.finditer(text, *line.span()):
-                words += self._pieces(*word.span())
-        return words, " ".join(sideways)
+                if is_upright or (turn := self._turn(word.start())) == self._upright:
+                    words += self._pieces(*word.span())
+                else:
+                    others.setdefault(turn, []).append(word[0])
+        return words, others
 
     def glyphs(self) -> list[tuple[str, tuple[float, float, float, float]]]:
         """Returns each character with its box on the page as it is shown, in shares of the width and height."""
@@ -115,26 +131,26 @@ class PageText:
             letters.append(word._replace(text=letter, left=left, right=right, index=index, space_follows=False))
         return [*letters[:-1], letters[-1]._replace(space_follows=word.space_follows)]
 
-    def faint(self, words: list[Word]) -> set[Word]:
-        """Returns the words that are white, clear, tiny, not painted or off the page.
-
-        Every third word is looked at first, and the rest only if one of those is faint.
-        """
-        channels = [ctypes.c_uint() for _ in range(4)]
-        *colour, opacity = channels
+    def ink(self, word: Word) -> Colour:
+        """Returns a word's colour as it would be on white paper. One that is not painted is white."""
         layer = self.layer.raw
-        page = self.upright(Rect(*self._page.get_bbox()))
+        mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(layer, word.index))
+        if mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
+            return WHITE
+        raw.FPDFText_GetFillColor(layer, word.index, *self._channels)
+        red, green, blue, opacity = [channel.value for channel in self._channels]
+        if opacity == 255:
+            return red, green, blue
+        red, green, blue = (255 - (255 - channel) * opacity // 255 for channel in (red, green, blue))
+        return red, green, blue
 
-        def is_faint(word: Word) -> bool:
-            raw.FPDFText_GetFillColor(layer, word.index, *channels)
-            if word.height <= 1 or opacity.value < 10 or not page.holds((word.right, word.y)):
-                return True
-            if colour[0].value > 240 and min(channel.value for channel in colour) > 240:
-                return True
-            mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(layer, word.index))
-            return bool(mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+    def mark_of(self, word: Word) -> int:
+        """Returns the id by which the page's tags refer to a word."""
+        return int(raw.FPDFPageObj_GetMarkedContentID(raw.FPDFText_GetTextObject(self.layer.raw, word.index)))
 
-        return set(filter(is_faint, words)) if any(map(is_faint, words[::3])) else set()
+    @property
+    def bounds(self) -> Rect:
+        return self.upright(Rect(*self._page.get_bbox()))
 
     def extremes(self, word: Word) -> tuple[int, int]:
         """Returns the darkest and the lightest shade where a word stands."""
@@ -192,7 +208,10 @@ class PageText:
         raw.FPDFText_GetMatrix(layer, word.index, matrix)
         raw.FPDFText_GetFontInfo(layer, word.index, font, len(font), None)
         size = abs(raw.FPDFText_GetFontSize(layer, word.index)) * math.hypot(matrix.c, matrix.d)
-        return Style(round(size * 2) / 2 or word.height, _BOLD.search(font.value) is not None)
+        # A font with no bold face, as most Korean ones are, is made bold by drawing its outline too.
+        mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(layer, word.index))
+        is_bold = mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE or _BOLD.search(font.value) is not None
+        return Style(round(size * 2) / 2 or word.height, is_bold)
 
     def _pieces(self, start: int, end: int) -> list[Word]:
         """Returns the word between two offsets, cut into pieces where its baseline shifts.
@@ -212,10 +231,11 @@ class PageText:
         return [Word(text, left, max(left, right), y, height, self.text[end : end + 1] in (" ", "\u00a0", "\t"), start)]
 
     def _turn(self, index: int) -> int:
-        """Returns the number of quarter turns by which a character is rotated."""
+        """Returns the number of quarter turns by which a character is rotated, or `SLANTED`."""
         matrix = raw.FS_MATRIX()
         raw.FPDFText_GetMatrix(self.layer.raw, index, matrix)
-        return round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4
+        quarters = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
+        return round(quarters) % 4 if abs(quarters - round(quarters)) < _LEAST_SLANT else SLANTED
 
     def _origin(self, index: int) -> tuple[float, float]:
         raw.FPDFText_GetCharOrigin(self.layer.raw, index, self._x, self._y)

@@ -13,7 +13,8 @@ _Shape = tuple[str, int]
 """A line's text with # for its page number, and that number less the page's index. With no #, the second is 0."""
 
 
-def without_running_lines(pages: list[list[PageLine]]) -> list[list[PageLine]]:
+def without_running_lines(pages: list[list[PageLine]], has_more: list[bool]) -> list[list[PageLine]]:
+    """`has_more` says which pages hold more than these lines."""
     seen: dict[_Shape, dict[int, float]] = defaultdict(dict)
     for number, page in enumerate(pages):
         top, bottom = _edges(page)
@@ -41,10 +42,13 @@ def without_running_lines(pages: list[list[PageLine]]) -> list[list[PageLine]]:
     trimmed_pages = []
     for number, page in enumerate(pages):
         running: set[PageLine] = set()
+        is_bare = len(page) <= 2 and not has_more[number]  # What repeats there is its content, as on a slide.
         for edge in _edges(page):
             for level in edge:
                 recurring = {
-                    line for line in level if recurs(line, number, is_content=_is_content(line, page, len(pages)))
+                    line
+                    for line in level
+                    if recurs(line, number, is_content=is_bare or _is_content(line, page, len(pages)))
                 }
                 if not recurring:
                     break
@@ -76,11 +80,8 @@ def _shapes(line: PageLine, page: int) -> set[_Shape]:
 
 
 def _is_content(line: PageLine, page: list[PageLine], page_count: int) -> bool:
-    """Tells whether a line is content even if it repeats.
-
-    What repeats on a page with little else is its content, as on a slide or a form. So is a table's header.
-    """
-    if len(page) <= 2 or line.size > statistics.median(other.size for other in page) + 1:
+    """Tells whether a line is content even if it repeats, as a heading or a table's header is."""
+    if line.size > statistics.median(other.size for other in page) + 1:
         return True
     beside = [other for other in page if 0.6 * line.size < abs(line.y - other.y) < 2.2 * line.size]
     in_table = len(line.cells) > 1 and sum(len(other.cells) >= len(line.cells) for other in page) > 3

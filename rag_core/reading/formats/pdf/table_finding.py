@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from rag_core.reading.formats.pdf.lines import FIGURE, LineCell, PageLine
 
@@ -40,8 +41,20 @@ def _level_with(rows: list[PageLine], line: PageLine) -> int:
         if row.right > line.left or row.bottom > line.y + 0.7 * line.size or abs(row.size - line.size) > 2:
             break
         count += 1
+    # Beside a cell that is centred in its row, a wrapped cell reaches as far above as it does below.
+    reach = line.y + (line.y - rows[-1].bottom) + 0.3 * line.size if count else 0
+    while 0 < count < len(rows) and rows[-count - 1].y < reach and _is_stacked(rows[-count - 1], rows[-count]):
+        count += 1
     is_beside = 0 < count <= _TALLEST_CELL and abs(rows[-count].y - line.y) < 2 * line.size + rows[-count].depth
     return count if is_beside else 0
+
+
+def _is_stacked(upper: PageLine, lower: PageLine) -> bool:
+    return (
+        len(upper.cells) == 1
+        and 0 < upper.y - lower.y < 1.5 * lower.size
+        and _is_aligned(upper.cells[0], lower.cells[0])
+    )
 
 
 def _continues_last_cell(row: PageLine, line: PageLine) -> bool:
@@ -143,7 +156,24 @@ def grid(lines: list[PageLine]) -> tuple[list[str] | None, Grid]:
     ):
         body_start -= 1
     header = _header(lines[:body_start], columns) if body_start else None
-    return header, _rows(lines[body_start:], columns)
+    return header, _with_groups_named(_rows(lines[body_start:], columns))
+
+
+def are_names(row: list[str]) -> bool:
+    """Tells whether a first row can be a header, and is not the rest of a table from the page before."""
+    return not any(FIGURE.fullmatch(cell) and re.search(r"[$€£₩]|\d[,.]\d", cell) for cell in row[1:])
+
+
+def _with_groups_named(rows: Grid) -> Grid:
+    """Repeats a first cell that stands for several rows, each of which has its own name in the second column.
+
+    A row of figures alone is a total, and belongs to no row above it.
+    """
+    for above, row in pairwise(rows):
+        is_named = len(row) > 2 and re.search(r"[^\W\d]{2}", row[1]) and not FIGURE.fullmatch(row[1])
+        if is_named and not row[0] and all(above[:2]) and all(row[1:]):
+            row[0] = above[0]
+    return rows
 
 
 def _columns(rows: list[PageLine]) -> list[LineCell]:
@@ -174,11 +204,27 @@ def _column(cell: LineCell, columns: list[LineCell]) -> int:
 
 def _header(lines: list[PageLine], columns: list[LineCell]) -> list[str]:
     names: Grid = [[] for _ in columns]
+    lines = [*lines[:-1], _cut_at_columns(lines[-1], columns)]
     for line in lines:
         for cell, spanned in zip(line.cells, _spans(line, columns, is_last=line is lines[-1]), strict=True):
             for n in spanned:
                 names[n].append(cell.text)
     return [" ".join(name) for name in names]
+
+
+def _cut_at_columns(line: PageLine, columns: list[LineCell]) -> PageLine:
+    """Parts names that stand so close together that they were taken for one, where each is over its own column."""
+    cells: list[LineCell] = []
+    for cell in line.cells:
+        names: list[LineCell] = []
+        for word in (LineCell(word.text, word.left, word.right) for word in cell.words):
+            if names and _column(word, columns) == _column(names[-1], columns):
+                names[-1] = names[-1].with_next(word)
+            else:
+                names.append(word)
+        is_aligned = all(_is_aligned(name, columns[_column(name, columns)]) for name in names)
+        cells += names if len(names) > 1 and is_aligned else [cell]
+    return replace(line, cells=tuple(cells))
 
 
 def _spans(line: PageLine, columns: list[LineCell], *, is_last: bool) -> list[range]:

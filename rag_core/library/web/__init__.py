@@ -1,0 +1,1 @@
+"""Fetches web pages and sites. Nothing is fetched unless a person asks for it."""
