@@ -37,7 +37,7 @@ def stated_and_hidden(file: Path) -> tuple[list[str], bytes]:
 def printed(file: Path) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         if file.suffix == ".md":
-            text = re.sub(r"(?s)\A---\n.*?\n---\n| *\{ *#[^}]*\}", "", file.read_text("utf-8"))
+            text = re.sub(r"(?s)\A---\n.*?\n---\n| *\{:? *#[^}]*\}", "", file.read_text("utf-8"))
             html = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image").render(text)
             file = Path(folder, "page.html")
             file.write_text(f'<html><meta charset="utf-8"><body>{html}', "utf-8")

@@ -36,6 +36,7 @@ def parse(name: str, data: bytes, by_ocr: tuple[int, ...] = ()) -> Parsed:
         or (citation.number != chunks[citation.passage].provision and citation.passage < main_part_ends)
     ]
     sheets = _sheets(chunks) if reading.is_data else []
+    has_no_outline = reading.is_data or structure.kind == "case"
     return Parsed(
         chunks,
         reading.pages,
@@ -45,11 +46,11 @@ def parse(name: str, data: bytes, by_ocr: tuple[int, ...] = ()) -> Parsed:
         aliases,
         cited,
         sheets,
-        reading.report if reading.is_data else with_outline_checked(reading.report, placed),
+        reading.report if has_no_outline else with_outline_checked(reading.report, placed),
         reading.details,
         stored_tables(sheets, chunks, blocks),
-        [] if reading.is_data or structure.kind == "case" else sections_in(chunks),
-        TitlePage() if reading.is_data else title_page(reading),
+        [] if has_no_outline else sections_in(chunks),
+        TitlePage() if reading.is_data else title_page(reading, structure.title),
         main_part_ends,
     )
 

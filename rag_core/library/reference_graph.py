@@ -13,7 +13,7 @@ from rag_core.reading.references.acts import Acts, KnownAct
 from rag_core.reading.references.cited_acts import OWN
 from rag_core.reading.references.numbers import key, label, may_be
 from rag_core.schemas import Act
-from rag_core.storage.records import Section, StoredPassage
+from rag_core.storage.records import NumberedSection, StoredPassage
 from rag_core.storage.reference_rows import StoredMention, StoredProvision
 from rag_core.storage.store import Store
 from rag_core.text.normalising import inert_in_spreadsheet
@@ -90,7 +90,7 @@ class Graph:
         stretch = self._store.catalog.passages_of(provision.revision, provision.start, provision.stop)
         return [passage for passage in stretch if passage.provision == provision.number]
 
-    def sections(self, number: str) -> list[tuple[int, Section]]:
+    def sections(self, number: str) -> list[tuple[int, NumberedSection]]:
         return [found for found in self._store.graph.sections(number) if self._is_visible(found[0])]
 
     def having(self, unit: str, number: str) -> list[KnownAct]:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from rag_core.reading.blocks import CONTENTS, REFERENCES
 from rag_core.reading.references.numbers import normal
-from rag_core.storage.records import Chunk, Section
+from rag_core.storage.records import Chunk, NumberedSection
 
 _HEADING = re.compile(
     r"(?:(?i:section|clause|article|rule|regulation|§) ?)?(?P<number>\d{1,3}[A-Z]?(?:\.\d{1,2})*)"
@@ -15,12 +15,12 @@ _HEADING = re.compile(
 _PARAGRAPH = re.compile(r"(\d{1,3}(?:\.\d{1,2})+)\.? (?![a-z%])")
 
 
-def sections_in(chunks: list[Chunk]) -> list[Section]:
+def sections_in(chunks: list[Chunk]) -> list[NumberedSection]:
     sections = {(section.number, section.start): section for section in [*_paragraphs(chunks), *_headed(chunks)]}
     return list(sections.values())
 
 
-def _headed(chunks: list[Chunk]) -> Iterator[Section]:
+def _headed(chunks: list[Chunk]) -> Iterator[NumberedSection]:
     paths = [tuple(chunk.heading.split(" > ")) for chunk in chunks]
     for level in range(1, max(map(len, paths), default=0) + 1):
         for path, run in groupby(enumerate(paths), key=lambda pair: pair[1][:level]):
@@ -29,10 +29,10 @@ def _headed(chunks: list[Chunk]) -> Iterator[Section]:
                 title = path[-1][match.end() :]
                 title = title.strip("()[]【】") if match["article"] else title
                 number = normal(match["number"] or match["article"])
-                yield Section(number, title, " > ".join(path[:-1]), True, positions[0], positions[-1] + 1)
+                yield NumberedSection(number, title, " > ".join(path[:-1]), True, positions[0], positions[-1] + 1)
 
 
-def _paragraphs(chunks: list[Chunk]) -> Iterator[Section]:
+def _paragraphs(chunks: list[Chunk]) -> Iterator[NumberedSection]:
     """Yields the paragraphs with numbers such as 3.2. Each reaches as far as the next that is not one of its own."""
     for heading, run in groupby(enumerate(chunks), key=lambda pair: pair[1].heading):
         under = list(run)
@@ -46,4 +46,4 @@ def _paragraphs(chunks: list[Chunk]) -> Iterator[Section]:
         for n, (start, number, _) in enumerate(numbered):
             later = (numbered[m] for m in range(n + 1, len(numbered)) if not numbered[m][1].startswith(f"{number}."))
             end, _, opens_a_passage = next(later, (under[-1][0], "", False))
-            yield Section(number, "", heading, False, start, end if opens_a_passage else end + 1)
+            yield NumberedSection(number, "", heading, False, start, end if opens_a_passage else end + 1)

@@ -170,6 +170,8 @@ def _list(node: LexborNode, depth: int) -> Iterator[Block]:
         blocks = list(_children(item, depth))
         if blocks and blocks[0].kind == "paragraph":
             blocks[0] = replace(blocks[0], text=f"{marker} {blocks[0].text}", kind="item")
+        elif blocks and blocks[0].kind == "heading" and node.tag == "ol":
+            blocks[0] = replace(blocks[0], text=f"{marker} {blocks[0].text}")
         yield from blocks
 
 

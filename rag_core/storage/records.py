@@ -244,7 +244,7 @@ class Quote:
         return next((part.time for part in self.passage.parts if self.start < part.end), "") or None
 
 
-class Section(NamedTuple):
+class NumberedSection(NamedTuple):
     """A numbered section of a document. Its text is in the passages from `start` up to `stop`."""
 
     number: str
@@ -282,7 +282,7 @@ class Parsed:
     details: dict[str, str | int] = field(default_factory=dict)
     tables: dict[int, bytes] = field(default_factory=dict)
     """Each sheet's typed cells as a Parquet file, by the position of its first passage."""
-    sections: list[Section] = field(default_factory=list)
+    sections: list[NumberedSection] = field(default_factory=list)
     title_page: TitlePage = field(default_factory=TitlePage)
     main_part_ends: int | None = None
     """The position of the passage at which an act's numbers start again."""

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, or_, select
 
 from rag_core.reading.references.acts import Naming
 from rag_core.storage.database import Database
-from rag_core.storage.records import Section
+from rag_core.storage.records import NumberedSection
 from rag_core.storage.schema import documents, mentions, passages, provisions, revisions, sections
 
 _IS_LIVE = revisions.c.state == "live"
@@ -51,11 +51,11 @@ class GraphRows:
         query = select(provisions).where(provisions.c.revision_id == revision).order_by(provisions.c.start)
         return [StoredProvision(*row) for row in self._rows(query)]
 
-    def sections(self, number: str) -> list[tuple[int, Section]]:
+    def sections(self, number: str) -> list[tuple[int, NumberedSection]]:
         """Returns the sections that have this number, each with its revision, in the order of the text."""
         query = select(sections).join(revisions).where(_IS_LIVE, sections.c.number == number)
         rows = self._rows(query.order_by(sections.c.revision_id, sections.c.start))
-        return [(revision, Section(*row)) for revision, *row in rows]
+        return [(revision, NumberedSection(*row)) for revision, *row in rows]
 
     def mentions_of(self, number: str) -> list[StoredMention]:
         return self._mentions(mentions.c.number == number)

@@ -1,4 +1,5 @@
 import json
+import math
 import shutil
 import sqlite3
 import threading
@@ -98,14 +99,31 @@ def move_watched_folder(library, inbox):
     return inbox
 
 
-def test_an_old_library_is_read_again_and_its_citations_stand(data_folder):
-    shutil.unpack_archive(next(each for each in SAVED if not each.stem.endswith("backup")), data_folder)
+def test_an_old_library_is_read_again_and_its_citations_and_reviews_stand(data_folder):
+    shutil.unpack_archive(Path(__file__).with_name("0010-folder.zip"), data_folder)
     library = Library(Settings())
-    [result] = library.add_uploads([("lease.pdf", library.original("lease.pdf"))], quick=True)
-    assert result.status == "replaced" and result.report is not None
+    outdated = library.uploads.outdated()
+    library.uploads.queue_some(outdated)
+    library.uploads.work(lambda progress: None, threading.Event())
+    with library.store.writing() as ledger:  # as if the time for which every replaced revision is kept had passed
+        assert not [
+            dead for dead in ledger.dead_revisions(math.inf) if dead.id == reviewed(library) and not dead.is_needed
+        ]
+    assert not list(library.uploads.outdated())
+
     [conversation] = library.conversations("ann").find()
     [citation] = library.conversations("ann").exchanges(conversation.conversation_id)[0].answer.citations
-    assert citation.quote in library.evidence(citation.passage_id).passage.text
+    evidence = library.evidence(citation.passage_id)
+    assert citation.quote in evidence.passage.text and not evidence.is_replaced
+    [review] = library.reviews("bo").all()
+    [cell] = library.reviews("bo").grid(review).rows[0].cells
+    assert library.evidence(cell.citations[0].passage_id) and not library.reviews("bo").missing(review)
+    assert "30 days" in library.diff("memo.txt").changes[0].old
+
+
+def reviewed(library):
+    with library.store.database.transaction() as connection:
+        return connection.scalar(text("SELECT max(revision_id) FROM review_cells"))
 
 
 def test_notices_that_were_stored_as_english_can_be_shown_in_korean(data_folder):

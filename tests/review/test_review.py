@@ -125,7 +125,7 @@ def test_the_diff_command(add, footnote):
     add({"a.md": FILES["supply.md"], "b.md": FILES["supply.md"].replace("45 days", "60 days")}, quick=True)
     assert "+ The Buyer shall pay each invoice within {+60+} days." in footnote("diff", "a.md", "b.md").stdout
     [change] = json.loads(footnote("diff", "a.md", "b.md", "--json").stdout)["changes"]
-    assert (change["kind"], change["heading"].rpartition(" > ")[2]) == ("changed", "Clause 6. Payment")
+    assert (change["kind"], change["heading"].rpartition(" > ")[2]) == ("changed", "6. Payment")
 
 
 def test_a_saved_review_computes_only_what_is_new_and_keeps_decisions(add, library):

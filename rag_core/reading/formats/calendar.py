@@ -34,13 +34,13 @@ def _entry(entry: Any, is_cancelled: bool) -> Iterator[Block]:
         "Status": str(entry.get("STATUS", "")).lower().replace("-", " ") if is_task else "",
         "Completed": _moment(entry["COMPLETED"].dt) if "COMPLETED" in entry else "",
         "Repeats": entry["RRULE"].to_ical().decode() if hasattr(entry.get("RRULE"), "to_ical") else "",
-        "Cancelled on": ", ".join(skipped),
         "Also on": ", ".join(_moment(day.dt) for days in _each(entry, "RDATE") for day in days.dts),
         "Where": entry.get("LOCATION", ""),
         "Organiser": _person(entry["ORGANIZER"]) if "ORGANIZER" in entry else "",
         "Invited": ", ".join(map(_person, _each(entry, "ATTENDEE"))),
     }
     lines = [f"{name}: {value}" for name, value in facts.items() if value]
+    lines += [f"Cancelled: {title} on {day}" for day in skipped]
     lines += [block.text for block in plain.from_text(str(entry.get("DESCRIPTION", ""))).blocks]
     yield Block(f"Task: {title}" if is_task else title, "heading", 1)
     if is_cancelled or entry.get("STATUS") == "CANCELLED":
@@ -55,7 +55,8 @@ def _each(entry: Any, name: str) -> list[Any]:
 
 def _moment(moment: date | tuple[date, object]) -> str:
     moment = moment[0] if isinstance(moment, tuple) else moment  # A period is given by its start.
-    return f"{moment:%A %Y-%m-%d %H:%M}" if isinstance(moment, datetime) else f"{moment:%A %Y-%m-%d}"
+    day = f"{moment:%A} {moment.day} {moment:%B %Y}"
+    return f"{day}, {moment:%H:%M}" if isinstance(moment, datetime) else day
 
 
 def _span(start: date, end: date) -> str:

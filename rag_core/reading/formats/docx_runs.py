@@ -5,7 +5,7 @@ from lxml import etree
 from rag_core.reading.colours import BLACK, SMALLEST_SEEN, Colour, blends_in, colour_of
 from rag_core.reading.containers import Element, attribute, name_of
 from rag_core.reading.equations import from_office
-from rag_core.reading.formats.docx_styles import Styles
+from rag_core.reading.formats.docx_styles import WordStyles
 from rag_core.reading.looks import OFFICE_SHIFTS, Look, box_in_font, heading_mark, struck, type_mark, type_size
 
 _WRAPPERS = ("fldSimple", "dir", "bdo", "moveTo")
@@ -14,7 +14,7 @@ _WRAPPERS = ("fldSimple", "dir", "bdo", "moveTo")
 class Runs:
     def __init__(self, styles: Element | None, paper: Colour | None) -> None:
         """`paper` is the colour of the page, or None if pictures or shapes may lie behind its text."""
-        self._styles = Styles(styles)
+        self._styles = WordStyles(styles)
         self._paper = paper
         self.hidden = 0
 

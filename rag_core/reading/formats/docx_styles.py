@@ -3,7 +3,7 @@
 from rag_core.reading.containers import Element, attribute, name_of
 
 
-class Styles:
+class WordStyles:
     def __init__(self, styles: Element | None) -> None:
         self._styles = {attribute(element, "styleId"): element for element in ([] if styles is None else styles)}
         self._defaults = [] if styles is None else styles.findall("{*}docDefaults/{*}rPrDefault")

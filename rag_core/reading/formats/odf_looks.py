@@ -17,8 +17,12 @@ class Styles:
         self._has_plain_paper = not is_tinted and not any(
             attribute(setting, "run-through") == "background" or attribute(setting, "fill") == "solid"
             for style in self._styles.values()
+            if attribute(style, "family") in ("graphic", "drawing-page")
             for setting in style
         )
+        defaults = (style for part in parts for style in part.iter("{*}default-style"))
+        usual = (style.find("{*}text-properties") for style in defaults if attribute(style, "family") == "paragraph")
+        self._usual_points = _points(attribute(next(usual, None), "font-size")) or 12
         self._known: dict[str, dict[str, str]] = {}
 
     def of(self, element: Element) -> dict[str, str]:
@@ -40,8 +44,7 @@ class Styles:
         return next((value for value in values if value not in (None, "transparent")), "") or ""
 
     def points(self, element: Element) -> float:
-        size = re.fullmatch(r"(\d+(?:\.\d+)?)pt", self.inherited(element, "font-size"))
-        return float(size[1]) if size else 12
+        return _points(self.inherited(element, "font-size")) or self._usual_points
 
     def is_unseen(self, element: Element) -> bool:
         """Tells whether an element's own text is too small to see, or is in the colour of its ground."""
@@ -63,3 +66,7 @@ class Styles:
             around.is_hidden or is_hidden or attribute(element, "is-hidden") == "true",
             float({"super": "1", "sub": "-1"}.get(height, height) or around.shift),
         )
+
+
+def _points(size: str) -> float:
+    return float(size[:-2]) if re.fullmatch(r"\d+(?:\.\d+)?pt", size) else 0

@@ -72,4 +72,7 @@ def read(data: bytes) -> Reading:
     # A part that does not parse, such as a ragged table, is only in its error's message. It is kept as typed.
     for error in list(tree.findall(nodes.system_message)):
         error.parent.replace(error, list(error.findall(nodes.literal_block)))
+    for fields in list(tree.findall(nodes.field_list)):
+        lines = [nodes.paragraph(text=": ".join(part.astext() for part in field.children)) for field in fields.children]
+        fields.parent.replace(fields, lines)
     return Reading(blocks_of(publish_from_doctree(tree, writer="html5", settings_overrides=_SETTINGS)))

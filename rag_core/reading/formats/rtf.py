@@ -21,8 +21,7 @@ _FIRST_CODE = 0xFDE0
 _CODE = re.compile("([\ufde0-\ufdef])")
 _STRUCK, _HIDDEN, _RAISED, _LOWERED = 1, 2, 4, 8
 _SETS = {"strike": _STRUCK, "striked": _STRUCK, "v": _HIDDEN, "super": _RAISED, "sub": _LOWERED}
-_SETTINGS = {"cf": "ink", "highlight": "ground", "chcbpat": "ground", "cb": "ground", "fs": "half_points"}
-_GROUND = re.compile(r"\\(?:cl|tr)?cbpat(\d+)|\\shpfblwtxt1")
+_SETTINGS = {"cf": "ink", "highlight": "ground", "chcbpat": "ground", "cbpat": "shading", "fs": "half_points"}
 _OUTLINE_LEVEL = re.compile(r"(\\outlinelevel([0-8])\b(?:(?!\\pard\b).){0,3000}?)(?=\\par\b)", re.S)
 _BOX = re.compile(r"\{\\field\b(?:(?!\\field\b).){0,600}?FORMCHECKBOX((?:(?!\\field\b).){0,1200}?)\\fldrslt\b", re.S)
 
@@ -108,7 +107,9 @@ class _State(NamedTuple):
     looks: int = 0
     ink: int = 0
     ground: int = 0
-    """These two are places in the table of colours, where 0 is automatic."""
+    shading: int = 0
+    """These three are places in the table of colours, where 0 is automatic. The last is the paragraph's."""
+    is_in_table: bool = False
     half_points: int = 24
 
     def after(self, word: str, value: str | None) -> "_State":
@@ -117,11 +118,13 @@ class _State(NamedTuple):
         if word == "nosupersub":
             return self._replace(looks=self.looks & ~(_RAISED | _LOWERED))
         if word in _SETTINGS:
-            return self._replace(**{_SETTINGS[word]: int(value or 0)})
-        return _State() if word == "plain" else self
+            return self._replace(**{_SETTINGS[word]: int(value or 0)})  # type: ignore[arg-type]
+        if word in ("pard", "intbl"):
+            return self._replace(shading=0 if word == "pard" else self.shading, is_in_table=word == "intbl")
+        return _State(shading=self.shading, is_in_table=self.is_in_table) if word == "plain" else self
 
     def code(self, colours: dict[int, Colour], paper: Colour | None) -> str:
-        ground = colours.get(self.ground, paper)
+        ground = colours.get(self.ground or self.shading, None if self.is_in_table else paper)
         is_unseen = 0 < self.half_points < 2 * SMALLEST_SEEN or blends_in(colours.get(self.ink), ground)
         return chr(_FIRST_CODE + (self.looks | _HIDDEN if is_unseen else self.looks))
 
@@ -129,9 +132,7 @@ class _State(NamedTuple):
 def with_codes(source: str) -> str:
     """Writes out tick boxes, and puts a code character wherever the text's look changes, for `as_seen` to apply."""
     colours = _colours(source)
-    # Which paragraph, cell or shape has a ground of its own is not followed, so with any the paper is not known.
-    has_grounds = any(colours.get(int(n or -1), WHITE if n else None) != WHITE for n in _GROUND.findall(source))
-    paper = None if has_grounds else WHITE
+    paper = None if "\\shpinst" in source else WHITE  # A shape may lie behind any text.
     states = [_State()]
     pieces: list[str] = []
     position, code = 0, chr(_FIRST_CODE)

@@ -9,6 +9,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from rag_core.reading import Block
 from rag_core.reading.blocks import CONTENTS, REFERENCES
@@ -45,8 +46,8 @@ _UNITS: dict[str, Unit] = {
 }
 _A_SKIP = 0.3
 """The worth that a sequence loses for each number that it skips."""
-_A_RESTART = 2.5
-"""The worth that a sequence loses by starting again, which is more than one provision has."""
+_A_RESTART = 0.5
+"""The worth that a sequence loses by starting again."""
 _MOST_OPENINGS = 6000
 """A longer numbered list is data, and would take long to sort out."""
 
@@ -85,7 +86,13 @@ def best_sequence(blocks: list[Block]) -> list[ProvisionStart]:
         styles.setdefault(opening.unit, []).append(opening)
     styles["lettered"] = sorted(_lettered(blocks, styles.get(None, [])), key=lambda start: start.index)
     sequences = [_rising(_with_bodies(style, blocks)) for style in styles.values() if 0 < len(style) <= _MOST_OPENINGS]
-    return max(sequences, key=lambda sequence: sum(start.worth + bool(start.unit) for start in sequence), default=[])
+    return max(
+        sequences, key=lambda sequence: sum(start.worth + bool(start.unit) for start in main_part(sequence)), default=[]
+    )
+
+
+def main_part(sequence: list[ProvisionStart]) -> list[ProvisionStart]:
+    return list(takewhile(lambda opening: not opening.starts_a_part, sequence))
 
 
 def possible_openings(blocks: list[Block]) -> Iterator[ProvisionStart]:
@@ -150,7 +157,8 @@ def _titled(opening: ProvisionStart, blocks: list[Block]) -> ProvisionStart:
         is_lead_in = not match[0].rstrip("—―–─- ]”").endswith(".") and not rest[match.end() :].strip()
         if not is_lead_in:
             return replace(opening, title=match[1], rest=rest[match.end() :], is_marked=True)
-    if not rest and following and is_title(following.text):
+    is_subheading = following and following.kind == "heading" and not following.by_type
+    if not rest and following and not is_subheading and is_title(following.text):
         return replace(opening, title=following.text)
     has_a_sentence = re.search(r"[a-z]{4}\. [A-Z]\S*(?: \S+){3,}\.$", rest)
     if is_title(rest.removesuffix(".")) and not has_a_sentence:
@@ -207,7 +215,8 @@ def _rising(openings: list[ProvisionStart]) -> list[ProvisionStart]:
         is_named = bool(opening.unit or opening.is_heading)
         max_cost = 0.7 if opening.is_marked or (opening.body > 12 and is_named) else 12
         options = [(-min(0.05 * main, max_cost, 3), -1)]  # it may start a new sequence
-        if opening.number == "1" and is_named and opening.body > 12:
+        is_first_of_two = opening.number == "1" and any(later.number == "2" for later in openings[n + 1 : n + 3])
+        if is_first_of_two and is_named and opening.body > 12:
             options.append((best[0] - _A_RESTART, best[1]))
         at = bisect_left(mains, main)
         near = bisect_left(mains, main - 1 - max_cost / _A_SKIP)  # a skip from any before this costs `max_cost`
@@ -232,5 +241,18 @@ def _rising(openings: list[ProvisionStart]) -> list[ProvisionStart]:
     while at >= 0:
         sequence.append(openings[at])
         at = links[at][1]
-    sequence.reverse()
-    return [replace(opening, starts_a_part=n > 0 and opening.number == "1") for n, opening in enumerate(sequence)]
+    return _in_parts(sequence[::-1])
+
+
+def _in_parts(sequence: list[ProvisionStart]) -> list[ProvisionStart]:
+    """Marks where the numbers start again. If they soon jump back to where they were, another text was only quoted."""
+    parts: list[list[ProvisionStart]] = [[]]
+    for opening in sequence:
+        main = key(opening.number)[0]
+        if opening.number == "1" and parts[-1]:
+            parts.append([replace(opening, starts_a_part=True)])
+            continue
+        if len(parts) > 1 and key(parts[-1][-1].number)[0] + 1 < main == key(parts[-2][-1].number)[0] + 1:
+            parts.pop()
+        parts[-1].append(opening)
+    return [opening for part in parts for opening in part]

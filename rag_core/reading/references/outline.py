@@ -3,18 +3,18 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
 from pathlib import PurePath
 from typing import Literal, NamedTuple
 
 from rag_core.reading import Block
 from rag_core.reading.references.act_names import KINDS, short_title, tidy_name
-from rag_core.reading.references.headings import ProvisionStart, best_sequence, is_title
+from rag_core.reading.references.headings import ProvisionStart, best_sequence, is_title, main_part
 from rag_core.reading.references.marking import DIVISION, with_paragraphs, without_marks
 from rag_core.reading.references.mentions import find_mentions
 from rag_core.reading.references.numbers import Unit
 from rag_core.reading.references.overlay import with_provisions
 from rag_core.text.language import language_of
+from rag_core.text.normalising import letters
 
 Kind = Literal["act", "case"]
 
@@ -83,10 +83,11 @@ def outline(blocks: list[Block], source: str, stated_title: str = "") -> tuple[O
     if with_text < 2 or not (is_named_as_act or is_set_out_as_act):
         return Outline(), blocks
     unit = openings[0].unit or _unit(blocks, "clause" if is_contract else "section")
-    placed = with_provisions(blocks, openings, title if title != name else "", unit)
+    is_its_own = letters(title) in letters("".join(block.text for block in blocks[: openings[0].index + 3]))
+    placed = with_provisions(blocks, openings, title if is_its_own else "", unit)
     if _size([block for block in placed if block.provision]) < _LEAST_IN_PROVISIONS * _size(placed):
         return Outline(), blocks
-    main = takewhile(lambda opening: not opening.starts_a_part, openings)
+    main = main_part(openings)
     provisions = [Provision(opening.number, without_marks(opening.title), opening.last) for opening in main]
     return Outline("act", title, unit, provisions), placed
 

@@ -6,13 +6,14 @@ under the heading that it stands beneath.
 
 import re
 from dataclasses import replace
+from itertools import groupby
 
 from rag_core.reading import Block
 from rag_core.reading.blocks import CONTENTS
 from rag_core.reading.references.headings import ProvisionStart, is_title, possible_openings
 from rag_core.reading.references.marking import DIVISION, without_marks
 from rag_core.reading.references.numbers import Unit, label
-from rag_core.text.normalising import letters, without_raised
+from rag_core.text.normalising import letters, one_line, without_raised
 
 _APPENDED = re.compile(
     r"[\W⁰¹²³⁴-⁹]{0,6}(?:(?:THE )?(?:[A-Z]+ )?(?:SCHEDULE|ANNEX(?:URE)?|APPENDIX|EXHIBIT)\b|(?:Schedule|Annex"
@@ -74,14 +75,15 @@ class _Overlay:
             depth = min(part.depth, above + _PART) if part.kind == "heading" else above + _PART
             self.placed.append(replace(part, kind="heading", depth=depth))
             self._under = min(self._under, depth)
-        plain = [without_raised(block.text) for block in names if block.kind != "heading"]
-        for block in names:
-            if block.kind == "heading":
-                self.placed.append(block)
-                self._under = block.depth
-        if plain:
-            above = first.depth - _STEP if first.kind == "heading" else self._under
-            self.placed.append(Block(" ".join(" ".join(plain).split()), "heading", above + _DIVISION))
+        runs = [list(run) for _, run in groupby(names, key=lambda block: block.kind == "heading")]
+        for run, following in zip(runs, [*runs[1:], [first]], strict=False):
+            if run[0].kind == "heading":
+                self.placed += run
+                self._under = run[-1].depth
+            else:
+                above = following[0].depth - _STEP if following[0].kind == "heading" else self._under
+                name = " ".join(without_raised(block.text) for block in run)
+                self.placed.append(Block(one_line(name), "heading", above + _DIVISION))
 
     def add_provision(self, opening: ProvisionStart, blocks: list[Block], *, is_last: bool) -> None:
         first, *others = blocks
@@ -171,7 +173,7 @@ def _lead_start(blocks: list[Block], opening: ProvisionStart, floor: int) -> int
             break
         if block.kind != "note":
             start = n
-        is_part_name = opening.starts_a_part and block.kind == "paragraph" and not DIVISION.match(block.text)
+        is_part_name = opening.starts_a_part and block.kind != "note" and not DIVISION.match(block.text)
         if (DIVISION.match(block.text) and not floor) or is_part_name:
             break
     if floor or any(DIVISION.match(block.text) for block in blocks[start : opening.index]):

@@ -24,7 +24,7 @@ _DATES = [
     )
 ]
 _BYLINE = re.compile(r"(?i:(?:written |prepared )?by:? |authors?: |from: )|(?:저자|작성자?|글쓴이) ?: ?")
-_NAME = re.compile(r"(?:[^\W\da-z_][^\W\d]*[.'’-]? ?){2,4}|[가-힣]{2,4}")
+_NAME = re.compile(r"(?:[^\W\da-z_](?:[^\W\d]|['’-])*+\.? ?){2,5}|[가-힣]{2,4}")
 _BETWEEN_NAMES = re.compile(r"\s*(?:[,;·|&]|\band\b|\([^()]*\)|\[[^\]]*\]|[⁰¹²³⁴-⁹\d*∗†‡§]+)\s*")
 _NO_PERSON = re.compile(
     r"(?i)universit|institut|department|school|college|research|\blab|\binc\b|cent(?:er|re)|대학|연구"
@@ -33,7 +33,7 @@ _ABSTRACT = re.compile(r"(?i)abstract\b|초 ?록|요 ?약")
 _LONGEST_LINE = 120
 
 
-def title_page(reading: Reading) -> TitlePage:
+def title_page(reading: Reading, known_title: str = "") -> TitlePage:
     blocks = reading.blocks
     opening = [block for block in blocks[:_OPENING] if (block.page or 1) <= (blocks[0].page or 1)]
     title = _title(opening, reading.claims.get("title", ""))
@@ -42,7 +42,7 @@ def title_page(reading: Reading) -> TitlePage:
     lines = [block.text for block in opening if len(block.text) < _LONGEST_LINE and not block.kind.endswith("row")]
     stated = reading.details
     return TitlePage(
-        title=str(stated.get("title") or title) or None,
+        title=str(stated.get("title") or known_title or title) or None,
         authors=[str(stated["author"])] if "author" in stated else authors,
         date=_date([reading.claims.get("date", ""), *(line for line in lines if not _is_sentence(line))]),
     )
@@ -72,12 +72,15 @@ def _authors(lines: list[Block], claimed: str, front: list[Block]) -> list[str]:
 
 def _names(text: str) -> list[str]:
     """Returns the names in a line, or nothing if it begins with anything else."""
-    names = []
-    for piece in filter(None, _BETWEEN_NAMES.split(text.strip())):
-        if not _NAME.fullmatch(piece) or (" " not in piece and piece.isascii()) or _NO_PERSON.search(piece):
-            break
-        names.append(without_raised(piece).strip())
-    return names
+    pieces = [without_raised(piece).strip() for piece in _BETWEEN_NAMES.split(text.strip()) if piece]
+    names = [piece for piece in pieces if _is_name(piece)]
+    return names if names[:1] == pieces[:1] else []
+
+
+def _is_name(words: str) -> bool:
+    has_acronym = re.search(r"\b[A-Z]{2,}\b", words) and not words.isupper()
+    is_one_word = " " not in words and words.isascii()
+    return bool(_NAME.fullmatch(words)) and not (has_acronym or is_one_word or _NO_PERSON.search(words))
 
 
 def _is_sentence(text: str) -> bool:

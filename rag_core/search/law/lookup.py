@@ -9,7 +9,7 @@ from rag_core.reading.references.parts import part_span
 from rag_core.search.law.inquiry import Inquiry
 from rag_core.search.law.references import Reference
 from rag_core.search.law.sections import in_named_part, sections_numbered
-from rag_core.storage.records import LiveRevision, Section, StoredPassage
+from rag_core.storage.records import LiveRevision, NumberedSection, StoredPassage
 from rag_core.storage.reference_rows import StoredMention, StoredProvision
 
 MOST_REFERENCES = 12
@@ -101,7 +101,7 @@ def _entries(inquiry: Inquiry, reference: Reference, scope: set[int]) -> list[En
     entries = [_entry(graph, target, reference.parts, scope) for target in targets]
     if inquiry.wants_citing:
         return entries
-    namesakes: dict[int, list[Section]] = {}
+    namesakes: dict[int, list[NumberedSection]] = {}
     for revision, section in sections_numbered(inquiry.corpus, reference):
         namesakes.setdefault(revision, []).append(section)
     is_dotted = reference.whole_number != reference.number
@@ -110,7 +110,7 @@ def _entries(inquiry: Inquiry, reference: Reference, scope: set[int]) -> list[En
         by_revision = {revision: entry for revision, entry in by_revision.items() if revision in namesakes}
     has_provision = bool(by_revision) or any(entry.citing for entry in entries)
     for revision, sections in namesakes.items():
-        named = in_named_part(sections, inquiry.asked.rest)
+        named = in_named_part(sections, f"{inquiry.asked.rest} {reference.act_name}")
         is_provision = revision in by_revision and not (named or (is_dotted and sections[0].is_headed))
         if not is_provision and (is_dotted or revision in by_revision or not has_provision):
             by_revision[revision] = _section_entry(inquiry, reference, revision, named or sections[0])
@@ -128,7 +128,7 @@ def _entries(inquiry: Inquiry, reference: Reference, scope: set[int]) -> list[En
     ]
 
 
-def _section_entry(inquiry: Inquiry, reference: Reference, revision: int, section: Section) -> Entry:
+def _section_entry(inquiry: Inquiry, reference: Reference, revision: int, section: NumberedSection) -> Entry:
     corpus = inquiry.corpus
     act = corpus.graph.acts.by_revision.get(revision)
     is_dotted = "." in section.number

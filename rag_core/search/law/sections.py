@@ -6,11 +6,11 @@ That is a numbered section of a document that is no act, a headed sub-clause, or
 from rag_core.library.corpus import Corpus
 from rag_core.reading.references.mentions import find_mentions
 from rag_core.search.law.references import Reference, dotted_numbers
-from rag_core.storage.records import Section
-from rag_core.text.normalising import plain_forms
+from rag_core.storage.records import NumberedSection
+from rag_core.text.normalising import letters, plain_forms
 from rag_core.text.terms import terms
 
-Found = tuple[int, Section]
+Found = tuple[int, NumberedSection]
 """A section, and the revision that it is in."""
 
 
@@ -28,12 +28,16 @@ def may_name_a_provision(corpus: Corpus, question: str) -> bool:
 def sections_numbered(corpus: Corpus, reference: Reference) -> list[Found]:
     """Returns the sections in scope that have a reference's number, in the acts that it names, if it names any."""
     scope = set(corpus.revisions)
-    if reference.act_name:
+    if reference.acts:
         scope &= {act.revision for act in reference.acts}
-    return [found for found in corpus.graph.sections(reference.whole_number) if found[0] in scope]
+    part = "" if reference.acts else letters(reference.act_name)  # A name that is no act's may be a rider's.
+    numbered = corpus.graph.sections(reference.whole_number)
+    return [
+        (revision, section) for revision, section in numbered if revision in scope and part in letters(section.under)
+    ]
 
 
-def in_named_part(namesakes: list[Section], words: str) -> Section | None:
+def in_named_part(namesakes: list[NumberedSection], words: str) -> NumberedSection | None:
     """Returns the one among a document's sections of the same number whose part the words name, if they name one."""
     names = [set(terms(section.under)) for section in namesakes]
     asked = set(terms(words)) - set.intersection(*names)

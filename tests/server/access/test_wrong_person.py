@@ -74,6 +74,7 @@ def test_every_route(api, kept):  # noqa: F811
         "post /api/v1/chat/completions": [{"json": chat(QUESTIONS[0])}, {"json": chat("Pay?") | {"model": "other"}}],
         "get /api/documents": [{}, {"params": {"collection": "zq-hr"}}],
         "post /api/documents": [{"files": {"file": ("a.txt", b"a")}, "data": {"collection": "zq-hr"}, "status": 403}],
+        "post /api/documents/fetch": [{"json": {"address": "none", "collection": "zq-hr"}, "status": 403}],
         "get /api/uploads/{job_id}": [{"job_id": kept.job, "status": 404}],
         "get /api/documents/{document_id}": [{"document_id": kept.document, "status": 404}],
         "delete /api/documents/{document_id}": [{"document_id": kept.document, "status": 404}],
@@ -218,7 +219,7 @@ def test_every_method(library, kept, tmp_path):
     refused |= {name: [tmp_path] for name in ("sync", "watch", "unwatch", "left_out", "follow_again")}
     refused |= {
         name: [document]
-        for name in ("describe", "read_again", "edit_aliases", "passages", "original", "remove", "diff")
+        for name in ("describe", "read_again", "fetch_again", "edit_aliases", "passages", "original", "remove", "diff")
     }
     refused |= {"set_versions": [[document]], "page_image": [passage, 1], "original_of": [passage]}
     refused |= {"erase_earlier": ["memo.txt"], "empty_bin": [[library.bin()[0].document_id]]}
@@ -245,6 +246,6 @@ def test_every_method(library, kept, tmp_path):
     assert not leaks(assistant.why_not(assistant.ask("When is lunch?"), passage))
     with pytest.raises(FootnoteError, match="no longer in the library"):
         assistant.compute(passage, TableQuery())
-    show_nothing = {"add_uploads", "fill_vectors", "in_use", "restore", "start_background"}
+    show_nothing = {"add_address", "add_uploads", "fill_vectors", "in_use", "restore", "start_background"}
     methods = {name for name, _ in inspect.getmembers(Library, inspect.isfunction) if not name.startswith("_")}
     assert methods == refused.keys() | shown.keys() | show_nothing

@@ -39,7 +39,7 @@ def test_a_bad_token_is_refused_on_every_route(api, library):
         "of an unknown scope": api.tokens.sign("api", claims | {"scope": "admin"}, 600),
         "a sign-in's": cookie,
     }
-    assert len(routes(api)) == 15
+    assert len(routes(api)) == 16
     client = api.client()
     client.cookies[COOKIE] = cookie
     for kind, token in bad.items():

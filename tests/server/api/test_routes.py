@@ -15,6 +15,7 @@ from rag_core.answering.toolbox import all_tools
 from rag_core.logs import JsonFormatter
 from tests.reading.references.laws import FORESTS
 from tests.scripted import Fail
+from tests.site import hosted, page
 
 
 @pytest.fixture
@@ -35,6 +36,14 @@ def test_upload_status_list_search_and_remove(api, data_folder):
     assert client.get("/api/search", params={"query": "tea", "k": 1}).json()[0]["text"] == "Tea is free."
     assert client.delete(f"/api/documents/{job['document_id']}").status_code == 200
     assert client.get(f"/api/documents/{job['document_id']}").status_code == 404
+
+
+def test_an_address_is_fetched_only_with_a_token_that_may_write(api):
+    with hosted({"/fees": page("Tea is free.")}) as site:
+        wanted = {"address": f"{site.address}/fees"}
+        assert api.client("read").post("/api/documents/fetch", json=wanted).status_code == 403 and not site.asked
+        [result] = api.client("write").post("/api/documents/fetch", json=wanted).json()
+    assert api.client("read").get(f"/api/documents/{result['document_id']}").json()["address"] == wanted["address"]
 
 
 def test_an_upload_replaces_its_namesake_only_when_told_to(api, library, lunch):

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import NamedTuple
 
 from rag_core.reading.blocks import NUMBERED_OPENING, Block, table_row
@@ -12,7 +12,8 @@ from rag_core.reading.formats.pdf import footnotes, table_finding
 from rag_core.reading.formats.pdf.lines import PageLine, Style
 from rag_core.reading.formats.pdf.paragraphs import FINISHED, Joiner, block_of, paragraphs
 from rag_core.reading.formats.pdf.reading_order import in_reading_order
-from rag_core.reading.formats.pdf.ruled_tables import Cell, RuledTable
+from rag_core.reading.formats.pdf.ruled_rows import blocks_of_table
+from rag_core.reading.formats.pdf.ruled_tables import RuledTable
 from rag_core.reading.formats.pdf.running_headers import without_running_lines
 from rag_core.reading.formats.pdf.stated_headings import Stated, with_stated
 from rag_core.reading.formats.pdf.stored_columns import with_rows_rejoined
@@ -38,7 +39,7 @@ def blocks_from(pages: list[list[Flow]], stated: list[list[Stated]]) -> list[Blo
     if not lines:
         return []
     styles: Counter[Style] = Counter()
-    for line in [line for flow in upright for line in flow.lines if len(line.text) > 40] or lines:
+    for line in lines:
         styles[Style(line.size, line.bold)] += len(line.text)
     body = styles.most_common(1)[0][0]
     joiner = Joiner(lines)
@@ -80,7 +81,7 @@ def _blocks(flow: Flow, headings: list[Stated], body: Style, joiner: Joiner) -> 
             if isinstance(part, PageLine):
                 yield Block(part.text, "heading", part.level, type_size=type_size(part.size, part.bold))
             else:
-                yield from _ruled_rows(part, joiner)
+                yield from blocks_of_table(part, joiner)
     yield from (Block(joiner.joined(note), "note") for note in [*margin_notes, *_each_note(footnote_lines)])
 
 
@@ -99,29 +100,6 @@ def _with_tables(lines: list[PageLine], tables: Sequence[RuledTable]) -> list[Pa
         above = [line for line in higher if line.right > rect.left or not has_column_beside]
         parts.insert(parts.index(above[-1]) + 1 if above else 0, table)
     return parts
-
-
-def _ruled_rows(table: RuledTable, joiner: Joiner) -> Iterator[Block]:
-    """A cell merged over several rows is repeated in each, and a name over several columns is part of each one's."""
-
-    def text_of(cell: Cell) -> str:
-        return joiner.joined(cell) if cell else ""
-
-    def once_each(row: list[Cell]) -> list[str]:
-        return ["" if cell is before else text_of(cell) for before, cell in pairwise([[], *row])]
-
-    rows = table.rows
-    while len(rows) > 1 and all(cell is rows[0][0] for cell in rows[0]):
-        yield Block(text_of(rows[0][0]))
-        rows = rows[1:]
-    height = 1
-    while height < len(rows) - 1 and any(cell is following and cell for cell, following in pairwise(rows[height - 1])):
-        height += 1
-    names = [" ".join(dict.fromkeys(map(text_of, column))) for column in zip(*rows[:height], strict=True)]
-    if table_finding.are_names(names):
-        yield table_row(names, header=len(rows) > 1)
-        rows = rows[height:]
-    yield from (table_row(once_each(row)) for row in rows)
 
 
 def _text(flow: list[PageLine], margin_notes: list[list[PageLine]], body: Style, joiner: Joiner) -> Iterator[Block]:

@@ -27,6 +27,8 @@ from rag_core.schemas.documents import in_ranges
 SCAN = say("files.a_scan")
 _GARBLED = say("files.garbled")
 _LINES_OF_A_STAMP = 2
+_FEWEST_BOOKMARKS = 3
+_PAGES_TRIED_FOR_TAGS = 15
 
 
 @dataclass(frozen=True)
@@ -52,9 +54,14 @@ class Page:
 def read(data: bytes, by_ocr: Container[int] = ()) -> Reading:
     with opened(data) as document:
         limits.check(len(document), limits.MOST_PAGES, "pages")
-        pages = [_read_page(document, index, index + 1 in by_ocr) for index in range(len(document))]
         marked = bookmarks(document)
-        pages = [replace(page, stated=[*marked.get(index, []), *page.stated]) for index, page in enumerate(pages)]
+        pages: list[Page] = []
+        has_tags = sum(map(len, marked.values())) < _FEWEST_BOOKMARKS
+        for index in range(len(document)):
+            if index == _PAGES_TRIED_FOR_TAGS:  # Tags are slow to read, and many files tag no heading.
+                has_tags = has_tags and any(page.stated for page in pages)
+            page = _read_page(document, index, index + 1 in by_ocr, has_tags)
+            pages.append(replace(page, stated=[*marked.get(index, []), *page.stated]))
         claims = document.get_metadata_dict()
     return replace(reading_of(pages), claims={"title": claims["Title"], "author": claims["Author"]})
 
@@ -103,21 +110,21 @@ def scanned(recognise: Callable[[], list[ocr.Seen]], otherwise: Page) -> Page:
     return Page([Flow(lines)], otherwise.extras, by_ocr=True, wants_ocr=True, is_faint=ocr.is_faint(words))
 
 
-def _read_page(document: pdfium.PdfDocument, index: int, by_ocr: bool) -> Page:
+def _read_page(document: pdfium.PdfDocument, index: int, by_ocr: bool, has_tags: bool) -> Page:
     try:
         with closing(document[index]) as page, closing(PageText(page)) as text:
-            return _page(page, text, by_ocr)
+            return _page(page, text, by_ocr, has_tags)
     except pdfium.PdfiumError:
         return Page(fault=say("files.page_damaged"))
 
 
-def _page(source: pdfium.PdfPage, text: PageText, by_ocr: bool) -> Page:
+def _page(source: pdfium.PdfPage, text: PageText, by_ocr: bool, has_tags: bool) -> Page:
     drawn, annotations = drawn_on(source), annotations_of(source)
     fault = _fault_of(text, drawn)
     stored, others = ([], {}) if fault == _GARBLED else text.words()
     words, hidden, watermark = seen_words.visible(stored, text, drawn)
     words = seen_words.with_strikes(without_line_numbers(words), text, drawn, annotations)
-    stated = tagged(source, text, words)
+    stated = tagged(source, text, words) if has_tags else []
     words, fields = seen_words.field_words(words, text, drawn, annotations)
     flows = [_flow(words, text, drawn)]
     extras = [" ".join(dict.fromkeys([*watermark, *others.pop(SLANTED, [])]))]

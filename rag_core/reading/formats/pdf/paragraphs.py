@@ -38,8 +38,6 @@ def _continues(run: list[PageLine], line: PageLine, pitch: float, column_right: 
         return False
     if CAPTION.match(line.text) and (finished or above.right < column_right - 30 or above.bottom - line.y > 2 * pitch):
         return False
-    if above.bold and not line.bold and len(run) == 1 and above.right < line.right - 6 * line.size:
-        return goes_on and _runs_in(above, line)
     is_indented = 0.8 * line.size < line.left - above.left < 5 * line.size
     if LIST_MARKER.match(line.text) or NUMBERED_OPENING.match(line.text):
         ends_item = (
@@ -83,7 +81,7 @@ def _runs_in(above: PageLine, line: PageLine) -> bool:
 def block_of(run: list[PageLine], text: str, body: Style) -> Block:
     first = run[0]
     is_bold = all(line.bold for line in run)
-    is_large = first.size >= max(1.08 * body.size, body.size + 1)
+    is_large = first.size >= 1.15 * body.size
     stands_out = is_large or (is_bold and not body.bold and first.size >= body.size - 1)
     is_short = len(run) <= 3 and not _FIGURES_AT_END.search(text)
     if stands_out and is_short and may_be_heading(text, is_large=first.size >= 1.2 * body.size):

@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 from rag_core.reading.formats.pdf.lines import FIGURE, PageLine, Rect, Word
@@ -161,7 +161,11 @@ def _filled(grid: _Grid, words: list[Word], to_lines: ToLines) -> RuledTable | N
         return None
     columns = range(len(grid.xs) - 1)
     rows = [[cells[owners[row, column]] for column in columns] for row in reversed(range(len(grid.ys) - 1))]
-    return RuledTable(rect, [row for row in rows if any(row)])
+    if any(map(_has_unruled_rows, rows)):
+        return None
+    is_own = [any(row[n] and (not n or row[n] is not row[n - 1]) for row in rows) for n in columns]
+    rows = [list(compress(row, is_own)) for row in rows if any(row)]
+    return RuledTable(rect, rows) if sum(is_own) > 1 else None
 
 
 def _owners(grid: _Grid) -> Iterator[tuple[_Place, _Place]]:
@@ -187,8 +191,17 @@ def _holds_several(cell: Cell) -> bool:
     return sum(FIGURE.fullmatch(part.text) is not None for line in cell for part in line.cells) > 1
 
 
+def _has_unruled_rows(row: list[Cell]) -> bool:
+    """Tells whether the first cell starts anew after a gap, level with a fresh start in another cell."""
+    starts = [lower.y for upper, lower in pairwise(row[0]) if upper.y - lower.y > 1.9 * lower.size]
+    beside = [line for cell in row[1:] if cell is not row[0] for line in cell[1:] if not line.text[0].islower()]
+    return any(abs(line.y - y) < _NEAR for y in starts for line in beside)
+
+
 def _needs_its_rules(table: RuledTable) -> bool:
     """Tells whether cells wrap or are merged. Other tables are read better by their alignment, headers above all."""
+    if any(len(line.cells) > 1 for line in table.lines):
+        return False  # The white space does not part all its columns.
     body = table.rows[1:]
     is_merged = any(upper is lower and upper for pair in pairwise(body) for upper, lower in zip(*pair, strict=True))
     filled = [cell for row in body for cell in row if cell]

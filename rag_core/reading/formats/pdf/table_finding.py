@@ -159,20 +159,17 @@ def grid(lines: list[PageLine]) -> tuple[list[str] | None, Grid]:
     return header, _with_groups_named(_rows(lines[body_start:], columns))
 
 
-def are_names(row: list[str]) -> bool:
-    """Tells whether a first row can be a header, and is not the rest of a table from the page before."""
-    return not any(FIGURE.fullmatch(cell) and re.search(r"[$€£₩]|\d[,.]\d", cell) for cell in row[1:])
-
-
 def _with_groups_named(rows: Grid) -> Grid:
     """Repeats a first cell that stands for several rows, each of which has its own name in the second column.
 
     A row of figures alone is a total, and belongs to no row above it.
     """
-    for above, row in pairwise(rows):
-        is_named = len(row) > 2 and re.search(r"[^\W\d]{2}", row[1]) and not FIGURE.fullmatch(row[1])
-        if is_named and not row[0] and all(above[:2]) and all(row[1:]):
-            row[0] = above[0]
+    unnamed = [row for row in rows if not row[0]]
+    are_whole = all(len(row) > 2 and all(row[1:]) for row in rows if any(row[1:]))
+    are_names = all(re.match(r"[^\W\d]{2}", row[1] if not row[0] else row[0]) for row in rows if len(row) > 2)
+    if are_whole and are_names and 4 * len(unnamed) >= len(rows):
+        for above, row in pairwise(rows):
+            row[0] = row[0] or above[0]
     return rows
 
 
@@ -223,7 +220,8 @@ def _cut_at_columns(line: PageLine, columns: list[LineCell]) -> PageLine:
             else:
                 names.append(word)
         is_aligned = all(_is_aligned(name, columns[_column(name, columns)]) for name in names)
-        cells += names if len(names) > 1 and is_aligned else [cell]
+        are_apart = all(following.left - name.right > 0.3 * line.size for name, following in pairwise(names))
+        cells += names if len(names) > 1 and is_aligned and are_apart else [cell]
     return replace(line, cells=tuple(cells))
 
 
