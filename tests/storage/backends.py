@@ -134,7 +134,9 @@ def _pass_on(source, sink):
     with suppress(OSError):
         while data := source.recv(1 << 16):
             sink.sendall(data)
-    _hang_up(sink)
+    # It is not closed here, or the thread that still reads it could take bytes from the next socket with its number.
+    with suppress(OSError):
+        sink.shutdown(socket.SHUT_RDWR)
 
 
 def _hang_up(end):
