@@ -105,7 +105,7 @@ def prose(text: str) -> Block:
 def may_be_heading(text: str, *, is_large: bool = False) -> bool:
     """Tells whether text that stands out is worded as a heading. One in large type may even be a sentence."""
     ending = r"[,;—–]$|.{80}[.:]$" if is_large else r"[.,;—–]$|.{50}:$"
-    is_item_or_caption = CAPTION.match(text) or re.match("[•◦▪●‣·\uf0b7\uf0a7]", text)
+    is_item_or_caption = (CAPTION.match(text) and not text.isupper()) or re.match("[•◦▪●‣·\uf0b7\uf0a7]", text)
     return (
         len(text) < 150 and bool(re.search(r"[^\W\d]{2}", text)) and not (re.search(ending, text) or is_item_or_caption)
     )

@@ -131,6 +131,15 @@ def test_articles_that_are_only_quoted_start_no_part():
     assert [provision.number for provision in parse("약관.txt", text.encode()).outline.provisions] == list("1234567")
 
 
+def test_a_stray_article_or_a_list_of_them_is_not_the_main_part():
+    articles = [f"Article {n}. {title}" for n, title in enumerate(["Scope", "Fees", "Keys", "Boats"], 1)]
+    body = "".join(f"{article}\n\n{TEXT}\n\n" for article in articles)
+    for front in (f"Article 263. Appeals\n\n{TEXT}", "\n\n".join(articles * 9)):
+        parsed = parse("club rules act.txt", f"{front}\n\n{body}".encode())
+        assert [provision.number for provision in parsed.outline.provisions] == list("1234")
+        assert all(TEXT in chunk.text for chunk in parsed.chunks if chunk.provision)
+
+
 def test_a_number_is_looked_up_in_the_part_that_is_named(add, assistant):
     add({"약관.md": RIDERS}, quick=True)
     rider = assistant.ask("도난 특별약관 제2조")

@@ -250,9 +250,21 @@ def _in_parts(sequence: list[ProvisionStart]) -> list[ProvisionStart]:
     for opening in sequence:
         main = key(opening.number)[0]
         if opening.number == "1" and parts[-1]:
-            parts.append([replace(opening, starts_a_part=True)])
+            parts.append([opening])
             continue
         if len(parts) > 1 and key(parts[-1][-1].number)[0] + 1 < main == key(parts[-2][-1].number)[0] + 1:
             parts.pop()
         parts[-1].append(opening)
-    return [opening for part in parts for opening in part]
+    if len(parts) > 1:
+        parts = list(filter(_is_a_part, parts)) or parts[-1:]
+    return [
+        replace(opening, starts_a_part=True) if n and opening is part[0] else opening
+        for n, part in enumerate(parts)
+        for opening in part
+    ]
+
+
+def _is_a_part(run: list[ProvisionStart]) -> bool:
+    """A list of contents is none, having no text, and nor is a stray number in a preamble."""
+    with_text = sum(opening.body > 12 or opening.is_marked for opening in run)
+    return 2 * with_text > len(run) and (len(run) > 3 or run[0].number == "1" != run[-1].number)

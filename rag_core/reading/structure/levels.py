@@ -18,7 +18,7 @@ _RANKS = (
 """The usual order of numbered divisions, for headings that are set in the same type."""
 _NUMBER = re.compile(r"(?:(?i:section|clause) )?((?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,2})*)[.)]? (?![a-z])")
 _NUMBERED_TITLE = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? [A-Z가-힣][^.:;]{2,70}")
-_BARE_DIVISION = re.compile(r"(?i)(?:chapter|part|appendix|annex) [\dIVXLA-Z]{1,6}\.?|제 ?\d+ ?[편장]")
+_BARE_DIVISION = re.compile(r"(?i)(?:chapter|part|appendix|annex) [\dIVXLA-Z]{1,6}\.?|(?-i:SECTION) \d+|제 ?\d+ ?[편장]")
 
 _Type = tuple[float, int]
 """The size of a heading's type, negated, and the rank of its number. A higher heading sorts first."""
@@ -60,17 +60,22 @@ def _with_plain_headings(blocks: list[Block]) -> list[Block]:
 
 
 def _with_divisions_titled(blocks: list[Block]) -> list[Block]:
-    """Joins a bare "Chapter 3" with the title under it."""
+    """Joins a bare "Chapter 3" with the title under it, and the lines of such a title in capitals."""
     joined: list[Block] = []
     for block in blocks:
         above = joined[-1] if joined else None
         is_title = block.by_type and not _NUMBER.match(block.text) and _rank(block.text) == len(_RANKS)
-        if above and above.by_type and is_title and _BARE_DIVISION.fullmatch(above.text):
+        if above and above.by_type and is_title and _lacks_its_title(above, block):
             size = max(above.type_size, block.type_size)
             joined[-1] = replace(above, text=f"{above.text} {block.text}", type_size=size)
         else:
             joined.append(block)
     return joined
+
+
+def _lacks_its_title(heading: Block, below: Block) -> bool:
+    is_alike = heading.type_size == below.type_size and heading.text.isupper() and below.text.isupper()
+    return bool(_BARE_DIVISION.fullmatch(heading.text)) or (is_alike and _rank(heading.text) < len(_RANKS))
 
 
 def _rank(text: str) -> int:

@@ -49,7 +49,7 @@ def test_a_bad_token_is_refused_on_every_route(api, library):
     refused = {
         (method, path) for method, path in routes(api) if api.client("read").request(method, path).status_code == 403
     }
-    assert refused == {("post", "/api/documents"), ("delete", "/api/documents/1")}
+    assert refused == {("post", "/api/documents"), ("post", "/api/documents/fetch"), ("delete", "/api/documents/1")}
     assert [api.client().get(f"/api/{path}").status_code for path in ("health", "docs", "openapi.json")] == [200] * 3
 
 
