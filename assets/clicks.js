@@ -22,7 +22,7 @@ function reveal() {
 
 // On a phone the panel lies below the conversation, and the sidebar over it.
 function makeRoom(target) {
-  if (innerWidth <= 640 && target.closest('[data-action="cite"]'))
+  if (innerWidth <= 640 && target.closest('[data-action="cite"], [data-action="wrong"]'))
     document.querySelector(".st-key-passages")?.scrollIntoView({ behavior: "smooth" });
   if (innerWidth < 768 && target.closest(".st-key-new, .fn-entry"))
     document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
@@ -49,7 +49,8 @@ function follow() {
 export default function ({ data, setStateValue, setTriggerValue }) {
   document.documentElement.lang = data.language;
   document.cookie = `footnote_language=${data.language}; path=/; max-age=31536000; samesite=lax`;
-  if (window.footnoteTicks?.series !== data.series) window.footnoteTicks = { series: data.series, names: new Set() };
+  if (window.footnoteTicks?.series !== data.series)
+    window.footnoteTicks = { series: data.series, names: new Set(data.ticked) };
   const onKey = (event) => event.key === "Enter" && event.target.querySelector?.(":scope > .fn-page")?.click();
   const onClick = (event) => {
     makeRoom(event.target);

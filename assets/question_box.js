@@ -3,9 +3,10 @@
 const PATIENCE = 60_000; // after which a file that never came no longer blocks the box
 const inBox = (name) => `[data-testid="stChatInput"] [data-testid="${name}"]`;
 const chips = () => [...document.querySelectorAll(inBox("stFileChip"))];
+const nameOf = (chip) => chip.querySelector("[title]")?.title ?? chip.innerText;
 const sendButton = () => document.querySelector(inBox("stChatInputSubmitButton"));
 
-export default function () {
+export default function ({ setStateValue }) {
   // This function runs again whenever the page does.
   const state = (window.footnoteBox ??= { shown: new WeakSet(), coming: 0, until: 0, isHeld: false });
   const isUploading = () => state.coming > 0 || (chips().length > 0 && sendButton().disabled);
@@ -30,8 +31,13 @@ export default function () {
     const isEnter = event.key === "Enter" && !(event.shiftKey || event.ctrlKey || event.metaKey || event.isComposing);
     const sends = event.type === "click" ? inBox("stChatInputSubmitButton") : isEnter && inBox("stChatInputTextArea");
     countChips();
-    state.isHeld = Boolean(sends && event.target.closest?.(sends)) && isUploading();
-    if (!state.isHeld) return;
+    const isSending = Boolean(sends && event.target.closest?.(sends));
+    state.isHeld = isSending && isUploading();
+    if (!state.isHeld) {
+      const names = chips().filter((chip) => !chip.ariaInvalid).map(nameOf);
+      if (isSending && names.length) setStateValue("attached", [Date.now(), ...names]);
+      return;
+    }
     event.preventDefault();
     event.stopPropagation();
   }

@@ -1,17 +1,14 @@
 """Chat: the conversation on the left, and the evidence on the right."""
 
-from collections.abc import Sequence
-
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages.widgets import markup, sample, session, status
 from pages.widgets.answer_html import answer_html
-from pages.widgets.chat import conversation_list, panel, question_box, thread
+from pages.widgets.chat import conversation_list, opening, panel, question_box, source_list, thread
+from pages.widgets.chat.asking import ask
 from pages.widgets.clicks import button
 from pages.widgets.phrases import t
 from rag_core.schemas import Conversation, Scope
-from rag_core.server import erasures, replies
 from rag_core.server.services import ANSWERS_AT_ONCE
 from rag_core.settings import KEY_VARIABLES
 
@@ -26,14 +23,14 @@ def welcome() -> None:
     offer_a_model()
 
 
-def suggest(scope: Scope, has_samples: bool) -> None:
+def suggest(scope: Scope) -> None:
     st.subheader(t("chat_page.opening"), anchor=False)
+    documents = source_list.ticked_in(scope)
+    is_sample = scope == Scope() and all(document.collection == sample.COLLECTION for document in documents)
+    opening.show(scope, documents, [t(key) for key in sample.QUESTIONS] if is_sample else None)
     st.caption(t("chat_page.opening_hint"))
     if session.current().rights.private_collection:
         st.caption(t("chat_page.dropped_is_private"))
-    for question in sample.QUESTIONS if has_samples else []:
-        if st.button(question):
-            ask(None, scope, question, [])
     offer_a_model()
 
 
@@ -49,28 +46,13 @@ def offer_a_model() -> None:
             st.switch_page("settings.py")
 
 
-def ask(conversation: Conversation | None, scope: Scope, question: str, files: Sequence[UploadedFile]) -> None:
-    shared = session.current()
-    contents = [(file.name, file.getvalue()) for file in files]
-    collection = shared.rights.private_collection or scope.collection
-    if files:
-        erasures.finish(session.visitor().name)
-    jobs = shared.library.uploads.add(contents, collection=collection, keep_both=True) if files else []
-    question = question.strip() or t("chat_page.summarise_this_document")
-    conversation = (conversation or session.conversations().start(question, scope)).model_copy(update={"scope": scope})
-    replies.start(shared, session.visitor().name, conversation, question, jobs=[job.job_id for job in jobs])
-    conversation_list.go_to(conversation.conversation_id)
-    st.session_state.pop("looking_at", None)
-    st.rerun()
-
-
 def show_thread(conversation: Conversation, scope: Scope) -> int | None:
     """Shows the conversation, and returns the id of the latest exchange shown that has an answer."""
     conversation_id = conversation.conversation_id
     most_shown = st.session_state.get("shown", panel.PAGE_OF_EXCHANGES)
     if (hidden := session.conversations().count(conversation_id) - most_shown) > 0:
         st.html(button("earlier", 0, t("chat_page.show_earlier", count=hidden)))
-    exchanges = thread.show(conversation_id, most_shown, scope != Scope())
+    exchanges = thread.show(conversation, scope, most_shown)
     return next((exchange.exchange_id for exchange in reversed(exchanges) if exchange.answer), None)
 
 
@@ -98,14 +80,15 @@ def main() -> None:
             if conversation:
                 latest = show_thread(conversation, scope)
             elif collections:
-                suggest(scope, sample.COLLECTION in collections)
+                suggest(scope)
             else:
                 welcome()
-        submitted = question_box.show()
-    with right, st.container(height=640, border=False, key="passages"):
+        sent = question_box.show()
+    if sent:
+        ask(conversation, scope, *sent)
+        st.rerun()
+    with right, st.container(key="beside"):
         panel.show(conversation, latest)
-    if submitted and (submitted.text.strip() or submitted.files):
-        ask(conversation, scope, submitted.text, submitted.files)
 
 
 if session.current().library.is_read_only:

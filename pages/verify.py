@@ -37,8 +37,10 @@ def choose_scope() -> Scope:
 
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.popover(t("chat_page.scope"), icon=":material/filter_list:"):
-            chosen = scope.choose(st.session_state.get("scope_to_check", Scope()), "verify", {}, store)
-        markup.show_text(t("verifying.against", scope=scope.described(chosen)), "fn-quiet")
+            chosen = scope.with_documents(
+                scope.choose(st.session_state.get("scope_to_check", Scope()), "verify", store)
+            )
+        markup.show_text(t("verifying.against", scope=scope.described(chosen, {})), "fn-quiet")
     return chosen
 
 

@@ -152,11 +152,18 @@ def _styled(runs: list[StyledText]) -> Html:
 
 
 def _sources(answer: Answer, exchange_id: int | None) -> Html:
+    shown = [sentence.text for sentence in answer.sentences if sentence.layout == "heading"]
+
+    def place_of(citation: Citation) -> str:
+        title = citation.heading.rpartition(" > ")[2]
+        is_above = any(title == name for heading in shown for name in heading.split(" > "))
+        return (citation.model_copy(update={"heading": ""}) if is_above else citation).place_in(language())
+
     lines: list[Html] = []
     for group, citations in answer.grouped_citations().items():
         if group:
             lines.append(tag("div", t(f"answers.group_{group}"), css="fn-name"))
-        places = groupby(citations, key=lambda citation: (citation.place_in(language()), citation.address))
+        places = groupby(citations, key=lambda citation: (place_of(citation), citation.address))
         for (place, address), at_place in places:
             lines.append(tag("div", markers(list(at_place), exchange_id), place, web_link(address)))
     if len(lines) > _MOST_MARKERS:

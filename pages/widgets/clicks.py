@@ -39,6 +39,12 @@ def ticked() -> list[str]:
     return list(st.session_state.get("ticked", ("", []))[1])
 
 
+def forget_stored_ticks() -> None:
+    """The ticks of one page mean nothing on another."""
+    if st.session_state.pop("ticks_of", None) is not None:
+        clear_ticks()
+
+
 def clear_ticks() -> None:
     st.session_state.pop("ticked", None)
 
@@ -48,12 +54,21 @@ def download(kind: Kind, name: str, label: str) -> Html:
     return tag("a", "↓ ", label, css="fn-action", href=address_of(kind, name), download="download")
 
 
+def listen_with_ticks(subject: str, stored: set[str]) -> tuple[Click | None, set[str] | None]:
+    """Listens on a page whose ticks stand for something stored. It also gives the ticks, if a person changed them."""
+    if st.session_state.get("ticks_of") != subject or set(ticked()) != stored or "ticked" not in st.session_state:
+        st.session_state["ticks_of"] = subject
+        st.session_state["ticked"] = secrets.token_hex(4), sorted(stored)
+    click = listen()
+    return click, set(ticked()) if set(ticked()) != stored else None
+
+
 def listen() -> Click | None:
     """What the browser sends is only a request: whatever it names is looked up as the visitor."""
     listener = st.components.v2.component("footnote_clicks", js=(session.ASSETS / "clicks.js").read_text("utf-8"))
-    series, _ = st.session_state.setdefault("ticked", (secrets.token_hex(4), []))
+    series, names = st.session_state.setdefault("ticked", (secrets.token_hex(4), []))
     with st.container(key="clicks"):
-        data = {"language": language(), "series": series}
+        data = {"language": language(), "series": series, "ticked": names}
         events = listener(key="listener", data=data, on_click_change=lambda: None, on_ticked_change=lambda: None)
     # The browser sends the series first, so that ticks from before the last `clear_ticks` are ignored.
     ticks = events.get("ticked")

@@ -9,6 +9,7 @@ from html import escape
 from typing import Literal
 
 import streamlit as st
+from markdown_it import MarkdownIt
 
 from pages.widgets.phrases import t
 from rag_core.text.marks import STRUCK
@@ -34,6 +35,12 @@ def joined(children: Iterable[object]) -> Html:
 def as_written(text: str) -> Html:
     """Renders a document's text, with a line through what the document has struck out."""
     return joined(tag("del", piece) if n % 2 else piece for n, piece in enumerate(STRUCK.split(text)))
+
+
+def rendered(markdown: str) -> Html:
+    """Renders an answer's Markdown. Tags, links and pictures stay text."""
+    parser = MarkdownIt("zero").enable(["emphasis", "list", "table", "backticks", "fence", "escape", "entity"])
+    return tag("div", Html(parser.render(markdown)), css="fn-rendered")
 
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]], css: str = "") -> Html:

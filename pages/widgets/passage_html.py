@@ -12,27 +12,45 @@ from rag_core.schemas import Answer, Citation, Passage
 
 Span = tuple[int, int]
 
+_CLOSE = 0.3
+_MOST_CLOSE = 3
 _TABLE = re.compile(r"(?m)^\| .*\|$(?:\n\| .*\|$)+")
 
 
 def passages_html(answer: Answer, exchange_id: int) -> Html:
-    """Renders the answer's passages in the order that search ranked them."""
+    """Renders the cited passages, then a few that came close, and folds the rest away."""
+    citations: dict[str, list[Citation]] = {}
+    for citation in answer.citations:
+        citations.setdefault(citation.passage_id, []).append(citation)
+    by_id = {passage.passage_id: passage for passage in answer.passages}
+    cited = [by_id[passage_id] for passage_id in citations if passage_id in by_id]
+    others = [passage for passage in answer.passages if passage.passage_id not in citations]
+    close = [passage for passage in others if not cited or (passage.score or 0) >= _CLOSE][:_MOST_CLOSE]
+    weak = [_card(passage, [], exchange_id) for passage in others if passage not in close]
+    folded = tag(
+        "details", tag("summary", t("chat_page.weaker_passages", count=len(weak)), css="fn-quiet"), *weak, css="fn-weak"
+    )
+    cards = (_card(passage, citations.get(passage.passage_id, []), exchange_id) for passage in [*cited, *close])
+    return joined([*cards, folded if weak else ""])
+
+
+def choices_html(passages: Sequence[Passage], exchange_id: int) -> Html:
+    """Renders passages for a person to pick the right one from."""
+    label = t("every_page.right_source")
     return joined(
         _card(
-            passage,
-            [citation for citation in answer.citations if citation.passage_id == passage.passage_id],
-            exchange_id,
+            passage, [], exchange_id, button("correct", exchange_id, label, detail=passage.passage_id, css="fn-button")
         )
-        for passage in answer.passages
+        for passage in passages
+        if not passage.is_result
     )
 
 
-def _card(passage: Passage, citations: list[Citation], exchange_id: int) -> Html:
+def _card(passage: Passage, citations: list[Citation], exchange_id: int, foot: str = "") -> Html:
     name = button("cite", exchange_id, passage.source, detail=passage.passage_id, css="fn-link fn-name")
     facts = [
         t("answers.page", page=passage.page) if passage.page else "",
         "OCR" if passage.by_ocr else "",
-        "" if passage.score is None else f"{t('every_page.score')} {passage.score:.2f}",
     ]
     return tag(
         "article",
@@ -44,6 +62,7 @@ def _card(passage: Passage, citations: list[Citation], exchange_id: int) -> Html
         tag("div", passage.heading, css="fn-quiet"),
         query_html(passage),
         passage_text(passage.text, [citation.span for citation in citations]),
+        foot,
         css="fn-passage fn-cited" if citations else "fn-passage",
         **{"data-passage": passage.passage_id},
     )

@@ -26,7 +26,7 @@ def localised(message: object) -> str:
 
 
 def term(name: str, kind: str = "term") -> str:
-    """Returns the wording for a name in a trace. The finer signals have none, and are shown under their own names."""
+    """Returns the wording for a name in a trace. A name from another release's trace may have none."""
     key = f"inspector_page.{kind}_{name}"
     return t(key) if has(key) else name.replace("_", " ")
 

@@ -6,7 +6,7 @@ from pages.widgets.phrases import t
 from pages.widgets.session import ASSETS, current
 
 COLLECTION = "sample"
-QUESTIONS = ("How many days of leave do I get?", "What does error E-204 mean?", "보증금은 언제 돌려받나요?")
+QUESTIONS = ("chat_page.sample_1", "chat_page.sample_2", "chat_page.sample_3")
 
 
 def offer() -> None:

@@ -68,6 +68,8 @@ class Assistant:
 
     def __init__(self, library: Library) -> None:
         self.library = library
+        self.is_counted = True
+        """Whether its answers go into the metrics and the log, as those to questions that no one asked must not."""
         self._writer = Writer(library.settings, library.models) if library.settings.llm else None
         self.checker = self._writer.checker if self._writer else Checker(library.settings, library.models, None)
 
@@ -192,7 +194,8 @@ class Assistant:
             with suppress(StoppedError):
                 parts.close()
         answer = assemble(State(**values), time.perf_counter() - start)
-        metrics.record(answer)
+        if self.is_counted:
+            metrics.record(answer)
         yield Event(type="answer", answer=answer)
 
     def search(

@@ -10,20 +10,38 @@ from rag_core.schemas.work import Stage
 from rag_core.search.candidates import look_up
 from rag_core.storage.records import StoredPassage
 from rag_core.text.normalising import letters
+from rag_core.text.sentences import sentences
 from rag_core.text.terms import terms
 
 _MOST_MATCHES = 200
+_MOST_SENTENCES = 10
 
 
 def why_not(answer: Answer, wanted: str, corpus: Corpus, language: Language) -> Loss:
     """Finds where a passage was lost. `wanted` is the passage's id or a phrase in it.
 
     If several passages have the phrase, the one that got furthest is reported. The passages stored with the answer
-    count too, even if their document has been replaced since.
+    count too, even if their document has been replaced since. Sentences that no one passage holds are each followed.
     """
     wanted = wanted.strip()
     if not letters(wanted):
         raise InputError(say("why_not.phrase_needed"))
+    whole = _furthest(answer, wanted, corpus, language)
+    pieces = [piece for line in wanted.splitlines() for piece in sentences(line) if letters(piece)]
+    if whole.passage or len(pieces) < 2:
+        return whole
+    parts = [
+        _furthest(answer, piece, corpus, language).model_copy(update={"words": piece})
+        for piece in pieces[:_MOST_SENTENCES]
+    ]
+    return min(parts, key=_how_far).model_copy(update={"parts": parts})
+
+
+def _how_far(loss: Loss) -> int:
+    return get_args(Stage).index(loss.stage)
+
+
+def _furthest(answer: Answer, wanted: str, corpus: Corpus, language: Language) -> Loss:
     is_id = wanted[0] == "p" and wanted[1:].isdecimal() and len(wanted) < 16
     in_answer = [
         passage
@@ -42,7 +60,7 @@ def why_not(answer: Answer, wanted: str, corpus: Corpus, language: Language) -> 
     default_stage = "reading" if _is_unchanged(answer, corpus) and not is_id else "unknown"
     return max(
         losses,
-        key=lambda loss: get_args(Stage).index(loss.stage),
+        key=_how_far,
         default=Loss(stage=default_stage, explanation=say(f"why_not.{default_stage}", language)),
     )
 
@@ -103,5 +121,5 @@ def _early_stage(answer: Answer, passage: StoredPassage) -> Stage:
     if not any(first <= passage.revision <= last for first, last in trace.searched):
         return "added_later" if passage.revision > trace.newest_revision else "scope"
     if trace.searches:
-        return "search"
+        return "unknown" if any(search.is_incomplete for search in trace.searches) else "search"
     return "routing" if answer.route.type == "chitchat" else "unknown"

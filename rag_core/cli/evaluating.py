@@ -9,7 +9,7 @@ import rag_core
 from rag_core.cli.asking import read_file
 from rag_core.cli.reporting import ProgressLine, remark, t
 from rag_core.errors import FootnoteError, InputError
-from rag_core.messages import joined
+from rag_core.messages import joined, say
 from rag_core.schemas import Progress, Run
 
 
@@ -64,3 +64,5 @@ def _print_run(run: Run, previous: Run | None) -> None:
     for result in run.results:
         if result.error:
             remark(joined([result.id, result.error], ": "))
+    if failed := sum(result.model_failed for result in run.results):
+        remark(say("inspector_page.no_model_answered", count=failed, total=len(run.results)))

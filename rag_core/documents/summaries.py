@@ -7,13 +7,14 @@ from rag_core.feature import DirectRequest, Question
 from rag_core.library.corpus import Corpus
 from rag_core.messages import Language, listed, say
 from rag_core.quoting.drafts import Draft, Line, own_words
-from rag_core.quoting.key_sentences import Section, evenly, key_sentences, sections_of
+from rag_core.quoting.key_sentences import Section, evenly, key_sentences, sections_of, stands_alone
 from rag_core.quoting.lines import as_lines, credit
 from rag_core.quoting.recalling import last_cited
 from rag_core.schemas import Notice
 from rag_core.search.candidates import look_up
 from rag_core.search.evidence import Evidence
 from rag_core.search.naming import KINDS_OF_DOCUMENT, Match, each_named, name_terms, named_documents
+from rag_core.search.units import Unit, units_of
 from rag_core.search.versions_named import versions_named
 from rag_core.storage.records import LiveRevision, StoredPassage
 from rag_core.text.language import language_of
@@ -128,12 +129,26 @@ def _key_sentences_of(stretch: PassagesRead, most: int, language: Language) -> D
             quoted.append(section)
         if units and section.title:
             lines.append(Line(section.title, layout="heading"))
-        for line in (line for unit in units for line in as_lines([unit])):
+        for line in (line for group in _with_context(units) for line in as_lines(group)):
             lines.append(replace(line, layout="item", prefix="- ") if line.layout in ("paragraph", "item") else line)
-    if skipped := [section.title or "…" for section in sections if section not in quoted]:
+    if skipped := [section.title for section in sections if section not in quoted and section.title]:
         message = say("answers.sections_skipped", count=len(skipped), total=len(sections), names=listed(skipped, "en"))
         return Draft(lines).with_notice("sections_skipped", message)
     return Draft(lines)
+
+
+def _with_context(units: list[Unit]) -> list[list[Unit]]:
+    """Gives a table's rows together under its header, and a sentence that cannot stand alone with the one before."""
+    groups: list[list[Unit]] = []
+    for unit in units:
+        earlier = [other for other in units_of(unit.passage) if other.start < unit.start]
+        header = [other for other in earlier if other.kind == "header_row"][-1:] if unit.kind == "row" else []
+        before = [] if header or stands_alone(unit) else [other for other in earlier[-1:] if other.is_prose]
+        if groups and (header or before) and (header or before)[0] in groups[-1]:
+            groups[-1].append(unit)
+        else:
+            groups.append([*header, *before, unit])
+    return groups
 
 
 def _coverage_notice(stretch: PassagesRead) -> Notice:

@@ -13,21 +13,40 @@ from pydantic_core import PydanticCustomError
 
 from rag_core.answering.assistant import Assistant
 from rag_core.errors import DocumentNotFoundError, InputError
+from rag_core.evaluation.objections import claim_of, objection_to
 from rag_core.evaluation.verdicts import verdicts
 from rag_core.library.library import Library
 from rag_core.messages import say
 from rag_core.reading.decoding import parse_rows
 from rag_core.schemas import Case, CaseResult, Exchange, ExpectedSource, Passage, Run, Scope, Turn
-from rag_core.text.normalising import letters
 
 _TYPO_SIMILARITY = 0.8
 _NEED = re.compile(r"\s*(found|attempted|correct|declined|median_seconds|broken)\s*(>=|<=)\s*(\d*\.?\d+)\s*")
 
 
-def case_from(exchange: Exchange, history: list[Turn], scope: Scope, right_source: Passage | None = None) -> Case:
-    """Makes a test case from an exchange. Its answer is taken to be right, unless `right_source` corrects it."""
+def case_from(
+    exchange: Exchange,
+    history: list[Turn],
+    scope: Scope,
+    right_source: Passage | None = None,
+    *,
+    is_wrong: bool = False,
+) -> Case:
+    """Makes a test case from an exchange. Its answer is taken to be right, unless `right_source` corrects it.
+
+    One that `is_wrong`, with no right source, should have been declined.
+    """
     answer = exchange.answer
     assert answer is not None
+    if is_wrong and not right_source:
+        return Case(
+            id=str(exchange.exchange_id),
+            question=exchange.question,
+            history=history,
+            scope=scope,
+            answerable=False,
+            is_correction=True,
+        )
     places = (
         [(right_source, right_source.text)]
         if right_source
@@ -47,6 +66,8 @@ def case_from(exchange: Exchange, history: list[Turn], scope: Scope, right_sourc
         evidence=evidence,
         scope=scope,
         kept_answer="" if right_source or not evidence else answer.answer,
+        kept_claim="" if right_source or not evidence else claim_of(answer),
+        is_correction=bool(right_source),
     )
 
 
@@ -116,30 +137,17 @@ def _result(assistant: Assistant, case: Case) -> CaseResult:
             id=case.id, question=case.question, verdicts=verdicts(case, None), seconds=0, error=str(error)
         )
     judged = verdicts(case, answer)
-    if judged.get("correct") and not case.answers and not _still_stands(case, assistant.library):
-        judged["correct"] = False
+    objection = objection_to(answer, case, assistant.library) if judged.get("correct") else None
     return CaseResult(
         id=case.id,
         question=case.question,
-        verdicts=judged,
+        verdicts=judged | {"correct": False} if objection else judged,
         seconds=answer.seconds,
+        error=objection,
+        model_failed=any(notice.code == "model_failed" for notice in answer.notices),
         answer=answer.answer,
         documents=sorted({passage.document_id for passage in answer.passages}),
     )
-
-
-def _still_stands(case: Case, library: Library) -> bool:
-    """Says whether each of the case's quotes is still in its document, word for word.
-
-    An overlap is not enough: sentences with "25 days" and "12 days" can share all their other words.
-    """
-    for source in case.evidence:
-        if source.document_id and source.text:
-            ids = [f"d{document.document}" for document in library.scope() if document.source == source.source]
-            texts = ("".join(letters(passage.text) for passage in library.passages(document_id)) for document_id in ids)
-            if not any(letters(source.text) in text for text in texts):
-                return False
-    return True
 
 
 def shortfalls(figures: dict[str, float], needs: Iterable[str]) -> list[str]:

@@ -62,8 +62,9 @@ def _matches(source: ExpectedSource, passage: Passage) -> bool:
 
 
 def says(text: str, reference: str) -> bool:
-    """Says whether the text contains the reference answer. A number must stand alone: 25 is not in 125."""
+    """Says whether the text has the reference answer. A number must stand alone: $4 is not in $14, nor in $4,000."""
     text = re.sub(r"\[\d+\]", " ", fold(text))
     words = re.findall(r"[^\W_]+", fold(reference))
     end = r"(?![a-z0-9])" if reference.isascii() else ""
-    return bool(words) and re.search(r"(?<![a-z0-9])" + r"[\W_]*".join(words) + end, text) is not None
+    end += r"(?![,.]?\d)(?! ?(?:thousand|million|billion|[천만억]))" if words and words[-1][-1].isdigit() else ""
+    return bool(words) and re.search(r"(?<![a-z0-9])(?<!\d[,.])" + r"[\W_]*".join(words) + end, text) is not None

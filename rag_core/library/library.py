@@ -236,6 +236,11 @@ class Library:
         """Returns each watched folder, with what could not be synced."""
         return self._watching.status() if self.rights.is_admin else {}
 
+    def collection_of_folder(self, folder: PathLike) -> str:
+        """Returns the collection that a folder's new files go to."""
+        self.rights.check_admin()
+        return self._watching.collection_of(Path(folder).expanduser())
+
     def left_out(self, folder: PathLike) -> dict[str, str]:
         """Returns the files that a folder's sync does not follow, each with the reason."""
         self.rights.check_admin()

@@ -6,16 +6,24 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
 
-from rag_core.search.units import Unit, units_of
+from rag_core.search.units import Unit, introduces, units_of
 from rag_core.storage.records import StoredPassage
 from rag_core.text.normalising import weight
 from rag_core.text.terms import terms
+from rag_core.text.word_classes import PRONOUN
 
 _FEWEST_SENTENCES = 6
 _DECISIVE = re.compile(
     r"\b(?:decid\w+|decision|agreed|resolved|conclu\w+|must|shall|approved|recommend\w*|held that|in (?:short"
     r"|summary))\b"
     r"|결정|결론|합의|의결|해야|하여야|하기로",
+    re.I,
+)
+_LEANS_BACK = re.compile(
+    r"^\W*(?:and|but|also|or|so|then|however|otherwise|instead|such|for (?:example|instance)|in (?:that|this) case"
+    r"|therefore|thus|here|their|his|her)\b"
+    r"|^\W*(?:다만|그러나|하지만|또한|따라서|그래서|이 경우|이때|이는|이를|즉|예를 들어)"
+    r"|\b(?:above|below|the (?:former|latter))\b[.,)]",
     re.I,
 )
 
@@ -50,6 +58,10 @@ def key_sentences(sections: list[Section], most: int) -> list[list[Unit]]:
     # Slides and lists have no whole sentences, so fragments are dropped only if at least half the sections have one.
     if 2 * sum(map(bool, whole_by_section)) >= len(whole_by_section):
         units_by_section = whole_by_section
+    units_by_section = [
+        [unit for unit in units if stands_alone(unit) or _DECISIVE.search(unit.text)] or units
+        for units in units_by_section
+    ]
     total = sum(map(len, units_by_section))
     wanted = min(most, max(_FEWEST_SENTENCES, round(math.sqrt(total))))
     document_counts = Counter(term for units in units_by_section for unit in units for term in set(terms(unit.text)))
@@ -78,6 +90,12 @@ def _is_whole(unit: Unit) -> bool:
     return unit.kind == "row" or bool(is_sentence and len(text.split()) > 2 and not is_titled)
 
 
+def stands_alone(unit: Unit) -> bool:
+    """Says whether a sentence can be understood without the one before it or the list after it."""
+    opening = " ".join(unit.text.split()[:3])
+    return not (PRONOUN.search(opening) or _LEANS_BACK.search(unit.text) or introduces(unit))
+
+
 def _most_telling(units: list[Unit], document_counts: Counter[str], total: int) -> Unit:
     """A sentence tells most when its words recur in this stretch and are rare in the rest of the document."""
     terms_by_unit = [set(terms(unit.text)) for unit in units]
@@ -98,7 +116,7 @@ def _most_telling(units: list[Unit], document_counts: Counter[str], total: int) 
             (unit.opens_part, 1.2),
             (_DECISIVE.search(unit.text), 1.8),
             (is_whole, 3.0),
-            (unit.opens_with_a_pronoun, 0.5),
+            (not stands_alone(unit), 0.5),
         ]
         boost = math.prod(factor for applies, factor in factors if applies)
         return worth / math.pow(len(terms_by_unit[n]) + 5, 0.75) * boost

@@ -188,7 +188,7 @@ class Answer(Frozen):
         rank, candidate = next(matches, (0, None))
         if passage_id in order:
             rank = order.index(passage_id) + 1
-        return rank, candidate
+        return (candidate and candidate.rank) or rank, candidate
 
     def grouped_citations(self) -> dict[str | None, list[Citation]]:
         """Groups the citations: ordinary documents, then provisions, then cases. An empty group is left out."""

@@ -31,6 +31,10 @@ class Case(Frozen):
     scope: Scope = Scope()
     kept_answer: str = ""
     """The answer that a person marked as right."""
+    kept_claim: str = ""
+    """The sentence of that answer which says the thing that was asked."""
+    is_correction: bool = False
+    """Whether a person marked the answer wrong."""
 
     @field_validator("id", mode="before")
     @classmethod
@@ -45,6 +49,9 @@ class CaseResult(Frozen):
     """An answerable case has the verdicts `found`, `attempted` and `correct`. The others have `declined`."""
     seconds: float
     error: Wording | None = None
+    """Why the case could not be asked, or why an answer that cites the right place is still not correct."""
+    model_failed: bool = False
+    """Whether the language model gave no reply, so that the answer is a quoted one."""
     answer: str = ""
     documents: list[str] = []
     """The ids of the documents that the answer may quote or name."""

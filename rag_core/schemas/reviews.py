@@ -6,7 +6,7 @@ from typing import Literal
 from rag_core.schemas.answers import Answer
 from rag_core.schemas.documents import Frozen
 
-Matter = Literal["figure", "date", "party", "negation"]
+Matter = Literal["figure", "date", "party", "negation", "duty"]
 
 
 class Change(Frozen):
@@ -19,12 +19,14 @@ class Change(Frozen):
     """`old_marks` and `new_marks` are the places of the words that differ."""
     matters: list[Matter] = []
     """The kinds of thing that differ between the two texts. A party is any name with a capital letter."""
+    columns: list[str] = []
+    """For rows of a table, the names of its columns."""
     old_passage_id: str | None = None
     new_passage_id: str | None = None
 
 
 class Diff(Frozen):
-    """The changes between two texts. Changes to a figure, a date, a party or a negation come first."""
+    """The changes between two texts. Changes to a figure, a date, a party, a negation or a duty come first."""
 
     old: str
     new: str

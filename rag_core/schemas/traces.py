@@ -29,6 +29,9 @@ class CandidateTrace(Frozen):
     """The probability that one of its sentences is the answer, given that one of the sentences that were read is."""
     placed_by: Placing | None = None
     """What gave the passage its rank, if that was recorded."""
+    document_id: str | None = None
+    rank: int | None = None
+    """Its final rank, which is noted once other candidates have been erased from around it."""
 
 
 class SearchTrace(Frozen):
@@ -37,6 +40,8 @@ class SearchTrace(Frozen):
     """The candidates in their final order, followed by the duplicates."""
     seconds: dict[str, float]
     """The time that each stage took: keyword, vector, fusion, sentences and rerank."""
+    is_incomplete: bool = False
+    """Whether an erasure took out candidates that may have been of other documents."""
 
 
 class ToolCall(Frozen):

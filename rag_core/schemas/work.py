@@ -110,3 +110,6 @@ class Loss(Frozen):
     stage: Stage
     explanation: str
     passage: Passage | None = None
+    words: str = ""
+    parts: list["Loss"] = []
+    """For sentences that no one passage holds, the fate of each, with its `words`. The rest is the earliest of them."""

@@ -40,6 +40,7 @@ class Hit:
         return CandidateTrace(
             passage_id=f"p{self.passage.id}",
             source=self.passage.source,
+            document_id=f"d{self.passage.document}",
             keyword_score=self.keyword_score,
             keyword_rank=self.keyword_rank,
             vector_score=self.cosine,

@@ -3,16 +3,16 @@
 import logging
 import secrets
 import threading
-import time
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 
 from rag_core import logs
 from rag_core.errors import FootnoteError
 from rag_core.library.answer_log import StoppedError
-from rag_core.messages import has, joined, known, listed, say
+from rag_core.messages import has, known, listed, say
 from rag_core.quoting.verdicts import text_to_check
 from rag_core.schemas import Answer, Conversation, Notice, Progress, Scope, Turn
+from rag_core.server.attachments import Attached, once_read
 from rag_core.server.services import ANSWERS_AT_ONCE, Visit
 from rag_core.storage.conversations import Conversations
 
@@ -50,21 +50,25 @@ def start(
     conversation: Conversation,
     question: str,
     *,
-    jobs: list[int] | None = None,
+    attached: Attached | None = None,
     again: int | None = None,
+    in_place_of: int | None = None,
 ) -> Reply:
     """Starts answering the question in a new thread.
 
-    With `jobs`, it waits for those uploads and asks about them alone. `again` is the id of an exchange that got no
-    answer and is to be retried.
+    Files that are `attached` are waited for, and join the scope. `again` is the id of an exchange that got no answer
+    and is to be retried. `in_place_of` is that of one whose question was edited: only what came before it is history.
     """
     conversations = visit.library.conversations(owner)
     jobs_by_exchange = conversations.uploads(conversation.conversation_id)
-    jobs = jobs or jobs_by_exchange.get(again or 0) or _still_being_read(visit, jobs_by_exchange)
-    reply = Reply(again or conversations.add_question(conversation.conversation_id, question, jobs))
+    if not (attached and (attached.jobs or attached.lost)):
+        attached = Attached(jobs_by_exchange.get(again or 0, []), [])
+    reply = Reply(again or conversations.add_question(conversation.conversation_id, question, attached.jobs))
+    if not (attached.jobs or attached.lost):
+        attached = Attached(_still_being_read(visit, jobs_by_exchange), [])
     conversations.set_answer(reply.exchange_id, "")
     _replies[conversation.conversation_id, reply.exchange_id] = reply
-    arguments = (reply, visit, owner, conversation, question, jobs)
+    arguments = (reply, visit, owner, conversation, question, attached, in_place_of or reply.exchange_id)
     threading.Thread(target=_run, args=arguments, name="footnote-reply", daemon=True).start()
     return reply
 
@@ -75,19 +79,21 @@ def stop(visit: Visit, owner: str, conversation_id: str, exchange_id: int) -> No
         visit.library.conversations(owner).set_answer(exchange_id, STOPPED)
 
 
-def _run(reply: Reply, visit: Visit, owner: str, conversation: Conversation, question: str, jobs: list[int]) -> None:
+def _run(
+    reply: Reply, visit: Visit, owner: str, conversation: Conversation, question: str, attached: Attached, before: int
+) -> None:
     logs.request_id.set(secrets.token_hex(8))
     conversations = visit.library.conversations(owner)
     key = (conversation.conversation_id, reply.exchange_id)
     outcome: Answer | str
     try:
-        if jobs:
-            scope, notices = _wait_for_uploads(visit, reply, jobs)
-            # The scope is saved even if the reply was stopped, since the next question is about these files too.
-            conversations.set_scope(conversation.conversation_id, scope)
+        history = conversations.history(conversation.conversation_id, before)
+        if attached.jobs or attached.lost:
+            scope, notices = _with_files(reply, visit, conversations, conversation, attached)
+            history = history if len(scope.documents or []) > len(attached.jobs) else []
         else:
             scope, notices = _remaining_scope(visit, conversations, conversation)
-        outcome = _answer(reply, visit, question, [] if jobs else conversations.history(*key), scope)
+        outcome = _answer(reply, visit, question, history, scope)
         if isinstance(outcome, Answer):
             outcome = _with_notices(outcome, notices)
     except FootnoteError as error:
@@ -109,19 +115,18 @@ def _still_being_read(visit: Visit, jobs_by_exchange: dict[int, list[int]]) -> l
     return [] if all(job.is_finished for job in visit.library.uploads.jobs(latest)) else latest
 
 
-def _wait_for_uploads(visit: Visit, reply: Reply, job_ids: list[int]) -> tuple[Scope, list[Notice]]:
-    """Waits for the files to be read. Returns them as a scope, with a notice for each one that failed."""
+def _with_files(
+    reply: Reply, visit: Visit, conversations: Conversations, conversation: Conversation, attached: Attached
+) -> tuple[Scope, list[Notice]]:
+    """Waits for the files, and returns the scope of the question. Files that came with none are summarised alone."""
     reply.steps.append(say("chat_page.step_read_files"))
-    visit.wake()
-    while not all(job.is_finished for job in visit.library.uploads.jobs(job_ids)):
-        if error := visit.background_error(in_reading=True):
-            raise FootnoteError(error)
-        time.sleep(0.2)
-    jobs = visit.library.uploads.jobs(job_ids)
-    failures = [say("library.not_added", source=job.source, cause=job.cause) for job in jobs if job.cause]
-    if not (document_ids := [job.document_id for job in jobs if job.document_id and not job.cause]):
-        raise FootnoteError(joined(failures) or say("answers.dropped_files_gone"))
-    return Scope(documents=document_ids), [Notice(code="file_not_added", message=failure) for failure in failures]
+    document_ids, notices = once_read(visit, attached)
+    present = {document.document_id for document in visit.library.scope()}
+    before = (conversations.get(conversation.conversation_id) or conversation).scope.documents or []
+    scope = Scope(documents=list(dict.fromkeys([*(name for name in before if name in present), *document_ids])))
+    # The scope is saved even if the reply was stopped, since the next question is about these files too.
+    conversations.set_scope(conversation.conversation_id, scope)
+    return Scope(documents=document_ids) if attached.is_alone else scope, notices
 
 
 def _remaining_scope(
@@ -129,6 +134,8 @@ def _remaining_scope(
 ) -> tuple[Scope, list[Notice]]:
     """Returns the conversation's scope without the documents that have gone. A scope never widens by itself."""
     scope, live = conversation.scope, visit.library.scope()
+    if scope.documents == []:
+        raise FootnoteError(say("chat_page.none_ticked"))
     if not scope.documents:
         unfinished = [job for job in visit.library.uploads.jobs() if not job.is_finished]
         names = [job.source for job in unfinished if scope.collection in (None, job.collection)]

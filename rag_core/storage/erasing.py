@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, select, update
 
 from rag_core.messages import known, say
-from rag_core.schemas import Answer, Case, Citation, Notice, Passage, Run, Sentence, Trace
+from rag_core.schemas import Answer, Case, Citation, Notice, Passage, Run, SearchTrace, Sentence, Trace
 from rag_core.storage.database import Database
 from rag_core.storage.jobs import delete_jobs
 from rag_core.storage.schema import cases, exchange_sources, exchanges, jobs, passages, review_cells, revisions, runs
@@ -116,15 +116,7 @@ def without_passages(answer: Answer, erased: Erased) -> Answer:
         if not erased.touches(passage) and (passage.passage_id in cited or not passage.is_calculation)
     ]
     remaining_ids = {passage.passage_id for passage in remaining}
-    searches = [
-        search.model_copy(
-            update={
-                "query": search.query if search.query == trace.question else "",
-                "candidates": [candidate for candidate in search.candidates if candidate.passage_id in remaining_ids],
-            }
-        )
-        for search in trace.searches
-    ]
+    searches = [_without_candidates(search, answer, erased, remaining_ids) for search in trace.searches]
     emptied = {
         "standalone_question": None,
         "rephrased_question": None,
@@ -138,6 +130,19 @@ def without_passages(answer: Answer, erased: Erased) -> Answer:
     return answer.model_copy(
         update={"passages": remaining, "notices": notices, "trace": trace.model_copy(update=emptied)}
     )
+
+
+def _without_candidates(search: SearchTrace, answer: Answer, erased: Erased, remaining: set[str]) -> SearchTrace:
+    """The candidates that stay keep the ranks that they had. An older trace does not say whose each one is."""
+    unknown = [other for other in search.candidates if not other.document_id and other.passage_id not in remaining]
+    candidates = [
+        candidate.model_copy(update={"rank": answer.place_of(candidate.passage_id)[0]})
+        for candidate in search.candidates
+        if candidate not in unknown and not erased.has(candidate.document_id, candidate.passage_id)
+    ]
+    query = search.query if search.query == answer.trace.question else ""
+    is_incomplete = search.is_incomplete or bool(unknown)
+    return search.model_copy(update={"query": query, "candidates": candidates, "is_incomplete": is_incomplete})
 
 
 def _erase_from_exchange(connection: Connection, exchange: int, erased: Erased) -> set[str]:
@@ -167,7 +172,9 @@ def _erase_from_cases(connection: Connection, erased: Erased, quotes: set[str], 
                 source.model_copy(update={"text": None, "passage": None}) if source in erased_sources else source
                 for source in case.evidence
             ]
-            cleaned = cleaned.model_copy(update={"evidence": evidence, "answers": [], "kept_answer": ""})
+            cleaned = cleaned.model_copy(
+                update={"evidence": evidence, "answers": [], "kept_answer": "", "kept_claim": ""}
+            )
         if case.history:
             turns = [
                 turn

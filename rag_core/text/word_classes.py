@@ -12,6 +12,12 @@ IMPLIED_NEGATION = re.compile(
     r"|den[iy]\w*|free|un\w+(?:ed|ble))\b|금지|불가|제외|무료",
     re.I,
 )
+DUTY = re.compile(
+    r"(?P<obliged>\b(?:must|shall|will|ha(?:s|ve) to|required|obliged|mandatory)\b|[여해어아]야 ?[한합됩된하]|필수)"
+    r"|(?P<advised>\b(?:should|recommended|encouraged)\b|권장|권고)"
+    r"|(?P<allowed>\b(?:may|can|entitled|allowed|permitted|optional)\b|수 ?있)"
+)
+"""This pattern is case-sensitive, since "May" is a month."""
 EVERY = re.compile(r"\b(?:all|every\w*|each|both|library|documents|files)\b|모든|모두|전부|(?:문서|파일|자료)들", re.I)
 AND = re.compile(r"\s*,\s+|\s+(?:and|vs\.?|versus|및)\s+|(?<=\w)(?:와|과|이?랑|하고)\s+", re.I)
 OPENING_CONJUNCTION = re.compile(

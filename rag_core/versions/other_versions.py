@@ -11,6 +11,7 @@ from rag_core.search.evidence import Evidence
 from rag_core.search.finding import search
 from rag_core.search.units import Unit
 from rag_core.storage.records import Quote
+from rag_core.versions.what_changed import as_table
 
 
 def with_other_versions(draft: Draft, evidence: Evidence, corpus: Corpus) -> Draft:
@@ -28,7 +29,7 @@ def with_other_versions(draft: Draft, evidence: Evidence, corpus: Corpus) -> Dra
     key = "versions.older_says" if family.is_ordered else "versions.other_says"
     heading = Line(say(key, evidence.results.query.language, name=other.source), layout="heading")
     quoted = [Line(quote.text, "quoted", (quote,)) for statement in edit.old for quote in statement.quotes]
-    return replace(draft, lines=[*draft.lines, heading, *quoted])
+    return replace(draft, lines=[*draft.lines, heading, *(as_table(edit.old) if edit.old[0].is_row else quoted)])
 
 
 def _only_in_another(draft: Draft, evidence: Evidence, corpus: Corpus) -> Draft | None:

@@ -83,6 +83,7 @@ class ChangesCall(ModelTool):
 
 def _as_line(change: Change) -> str:
     place = f" under “{change.heading.rpartition(' > ')[2]}”" if change.heading else ""
+    place += f", in a table of {', '.join(change.columns)}" if change.columns else ""
     if change.kind == "changed":
         return f"Changed{place}. Was: {change.old} Now: {change.new}"
     return f"{change.kind.capitalize()}{place}: {change.new or change.old}"

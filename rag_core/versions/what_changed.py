@@ -1,5 +1,6 @@
 """Answers "what changed?" with the old words and the new."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from rag_core.library.comparing.aligning import Edit
@@ -82,14 +83,26 @@ def _lines(found: FoundChange, language: Language) -> list[Line]:
         emphasis = (marks[0][0], marks[-1][1]) if 0 < len(marks) < 3 and len(quoted) == 1 else None
         lines += [
             Line(say(label, language)),
-            *(replace(line, layout="continuation", emphasis=emphasis) for line in quoted),
+            *(
+                quoted
+                if side[0].is_row
+                else (replace(line, layout="continuation", emphasis=emphasis) for line in quoted)
+            ),
         ]
     return lines
+
+
+def as_table(rows: Sequence[Statement]) -> list[Line]:
+    header = rows[0].header
+    lines = [Line(header.text, "quoted", (header,), "header_row")] if header else []
+    return lines + [Line(row.text, "quoted", row.quotes, "row") for row in rows]
 
 
 def _quoted(side: tuple[Statement, ...]) -> list[Line]:
     """Quotes the first statements of one side of an edit. A heading has no passage to cite, so it is shown uncited."""
     cited = [statement for statement in side if statement.quotes][:_MOST_SENTENCES]
+    if cited and all(statement.is_row for statement in cited):
+        return as_table(cited)
     lines = [Line(quote.text, "quoted", (quote,), "continuation") for statement in cited for quote in statement.quotes]
     if sum(bool(statement.quotes) for statement in side) > _MOST_SENTENCES:
         lines.append(Line("…", layout="continuation"))

@@ -85,3 +85,19 @@ def test_the_order_follows_from_the_trace(office):
         "fusion": lambda c: (2, c.fused_rank),
     }
     assert places == sorted(places, key=lambda each: rule[each.placed_by](each))
+
+
+def test_erasing_another_document_changes_no_reason_and_no_rank(add, library, assistant):
+    rooms = "".join(f"# Room {n}\n\nLunch is not served in room {n}.\n\n" for n in range(30))
+    add({"a.txt": "Lunch is at noon.", "gone.txt": "Lunch was moved from eleven.", "rooms.md": rooms})
+    saved = library.conversations()
+    exchange = saved.add_question(saved.start("Lunch").conversation_id, "When is lunch?")
+    answer = assistant.ask("When is lunch?")
+    answer = answer.model_copy(update={"citations": [each for each in answer.citations if each.source == "a.txt"]})
+    saved.set_answer(exchange, answer)
+    ids = [passage.passage_id for passage in library.passages("rooms.md")]
+    before = [(answer.place_of(name)[0], assistant.why_not(answer, name).explanation) for name in ids]
+    library.remove("gone.txt")
+    answer = saved.exchange(exchange).answer
+    assert "gone.txt" not in answer.trace.model_dump_json()
+    assert [(answer.place_of(name)[0], assistant.why_not(answer, name).explanation) for name in ids] == before

@@ -41,6 +41,11 @@ def idle(page):
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
 
 
+def listening(page):
+    """Waits until clicks on the page's own buttons reach the server."""
+    page.wait_for_function("Boolean(window.footnoteStop)", timeout=120_000)
+
+
 def another_tab(page):
     tab = page.context.new_page()
     tab.goto(page.url)

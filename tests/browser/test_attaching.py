@@ -95,3 +95,43 @@ def test_a_waiting_question_can_be_taken_back_and_a_refused_file_blocks_nothing(
     choose(page, "large.txt", "x" * 2_000_000)
     expect(page.get_by_test_id("stFileChip")).to_have_attribute("aria-invalid", "true")
     expect(ask(page, "At what time is lunch served?")).to_contain_text("noon")
+
+
+def test_fifty_files_reach_their_questions_on_a_busy_page(page, library):
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 2})
+    for n in range(50):
+        if n % 5 == 0:
+            press(page, "New conversation")
+            expect(page.locator(".fn-question")).to_have_count(0)
+        choose(page, f"locker{n}.txt", f"Locker {n} opens with code {n + 100}.")
+        send(page, f"Which code opens locker {n}?")
+        expect(page.locator(".fn-file").last).to_have_text(f"locker{n}.txt")
+    expect(page.locator(".fn-answer")).to_have_count(5)
+    assert len(library.documents()) == 51
+
+
+def test_a_file_that_does_not_arrive_is_named_and_no_other_document_answers(page):
+    line = Line(page)
+    ask(page, "When is lunch?")
+    with page.expect_request(lambda request: request.method == "PUT") as upload:
+        choose(page, "menu.txt", "Lunch is at two on Fridays.")
+    expect(page.get_by_role("button", name="Remove menu.txt")).to_be_visible()
+    line.stall()
+    send(page, "When is lunch served?")
+    expect(page.get_by_test_id("stFileChip")).to_have_count(0)
+    token = {"X-Xsrftoken": upload.value.headers["x-xsrftoken"]}
+    assert page.request.delete(upload.value.url, headers=token).ok
+    line.go_on()
+    expect(page.get_by_role("alert")).to_contain_text("menu.txt did not arrive")
+    expect(page.locator(".fn-answer")).to_have_count(1)
+
+
+def test_a_second_file_joins_the_first_and_each_is_ready_when_it_is_answered_from(page):
+    choose(page, "bikes.txt", "Bicycles are stored in the north shed.")
+    ask(page, "Where are bicycles stored?")
+    choose(page, "cars.txt", "Visitors park on level three.")
+    ask(page, "Where do visitors park?")
+    expect(page.locator(".fn-file")).to_have_text(["bikes.txt", "cars.txt"])
+    expect(page.locator(".fn-title")).to_contain_text("bikes.txt, cars.txt")
+    expect(page.get_by_text("Search by meaning covers")).to_have_count(0)
+    expect(ask(page, "In which shed are the bicycles stored?")).to_contain_text("north shed")

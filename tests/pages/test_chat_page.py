@@ -5,14 +5,15 @@ from rag_core.errors import StorageError
 from rag_core.quoting.exports import transcript
 from rag_core.schemas import Scope
 from rag_core.server import replies, services
+from rag_core.server.attachments import Attached
 from rag_core.storage.conversations import Conversations
 from tests.files import pdf
 
 
 def test_first_visit_to_first_answer(app):
-    app.run().press("Load the sample library").press("How many days of leave do I get?")
+    app.run().press("Load the sample library").click("ask", detail="How many days of leave do I get?")
     assert "<mark>Full-time staff get 25 days of paid leave a year." in app.shown
-    assert "staff-handbook.md, Larkfield Instruments staff handbook &gt; Leave &gt; Annual leave" in app.shown
+    assert "Larkfield Instruments staff handbook &gt; Leave &gt; Annual leave" in app.shown
     assert "Quoted word for word" in app.shown
 
 
@@ -130,7 +131,7 @@ def test_dropped_files_hold_for_a_question_asked_again_and_for_one_asked_meanwhi
     conversation = saved.start("Bikes")
     with library.store.database.lock("uploads"):  # nothing is read meanwhile
         jobs = library.uploads.add([("new.txt", b"Bicycles are stored in the north shed."), ("bad.pdf", b"junk")])
-        replies.start(visit, "", conversation, question, jobs=[job.job_id for job in jobs])
+        replies.start(visit, "", conversation, question, attached=Attached([job.job_id for job in jobs], []))
         replies.stop(visit, "", conversation.conversation_id, 1)
         replies.start(visit, "", conversation, question)
         elsewhere = replies.start(visit, "", saved.start("Other"), question)

@@ -16,7 +16,7 @@ def upload(app, files):
 def test_upload_list_and_remove(app, library):
     assert "No documents yet" in app.open("documents.py").info[0].value
     upload(app, {"a.pdf": pdf(["Lunch is at noon."], PICTURE), "bad.pdf": b"junk"})
-    assert "Page 2 was not read" in app.shown and "bad.pdf was not added: it is not a PDF" in app.shown
+    assert "Page 2 was not read" in app.shown and "bad.pdf was not added to default: it is not a PDF" in app.shown
     assert "bad.pdf was not added" in app.click("retry", 2).run().shown
     assert "bad.pdf" not in app.click("dismiss", 2).shown
     assert "No passage begins on this page" in app.click("open", 1).shown  # it opens at the page that was not read

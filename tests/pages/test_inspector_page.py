@@ -84,7 +84,7 @@ def test_a_thumbs_up_becomes_a_case_that_a_removal_breaks(app, add, library):
     app.run().ask("When is lunch?").click("approve", 1).click("inspect", 1)
     assert "Every case passes" in app.press("Run 1 case").shown
     library.remove("a.txt")
-    assert "<td>broken</td>" in app.press("Run 1 case").shown and "was 100%" in app.shown
+    assert ">broken</span>" in app.press("Run 1 case").shown and "was 100%" in app.shown
     app.file_uploader("questions").set_value(("q.jsonl", b'{"id": 1}', "text/plain")).run()
     assert "q.jsonl, line 1: `question`" in app.shown
 
@@ -96,7 +96,7 @@ def test_a_changed_figure_breaks_a_case_and_a_change_makes_a_run_stale(app, add,
     assert "Run on 20" in app.press("Run 1 case").shown and "stale" not in app.shown
     add({"a.txt": rule.format(12)})
     assert "it is stale" in app.run().shown
-    assert re.search("<td>broken</td><td>[^<]*25 days[^<]*</td><td>[^<]*12 days", app.press("Run 1 case").shown)
+    assert re.search("(?s)>broken</span>.*25 days.*12 days", app.press("Run 1 case").shown)
     library.remove("a.txt")
     assert "calendar" not in repr([library.cases().runs(), library.cases().all()])
 

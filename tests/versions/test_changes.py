@@ -80,3 +80,9 @@ def test_the_file_that_a_document_replaced_is_kept_for_this_until_the_next(add, 
         ("Rent is 900 a month.", "Rent is 950 a month.")
     ]
     assert library.evidence(first) is None
+
+
+def test_a_unit_and_a_duty_matter(add, library):
+    text = "Claims are paid within 45 {}.\n\nThe tenant {} repaint the hall.\n\nThe keys are {} at the front desk."
+    add({"a.txt": text.format("days", "must", "kept"), "b.txt": text.format("weeks", "may", "held")}, quick=True)
+    assert [change.matters for change in library.diff("a.txt", "b.txt").changes] == [["figure"], ["duty"], []]

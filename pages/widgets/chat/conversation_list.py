@@ -1,5 +1,7 @@
 """The list of saved conversations, and the bar above the open one."""
 
+from functools import partial
+
 import streamlit as st
 
 from pages.widgets import markup, session
@@ -25,7 +27,7 @@ def opened() -> Conversation | None:
 
 def go_to(name: str | None) -> None:
     if name != st.session_state.get("conversation"):
-        for key in ("looking_at", "shown", "next_scope"):
+        for key in ("looking_at", "shown", "next_scope", "editing"):
             st.session_state.pop(key, None)
     st.session_state["conversation"] = name
     if name != st.query_params.get("c"):
@@ -64,26 +66,31 @@ def show_list(current: Conversation | None) -> None:
     st.html(tag("nav", *entries, tag("div", remark, css="fn-quiet"), css="fn-entries"))
 
 
+def scope_of(conversation: Conversation | None) -> Scope:
+    """Returns the scope as it is stored now, or the one that the next conversation will start with."""
+    stored = conversation and session.conversations().get(conversation.conversation_id)
+    return stored.scope if stored else st.session_state.get("next_scope", Scope())
+
+
+def set_scope(conversation: Conversation | None, chosen: Scope) -> None:
+    if conversation:
+        session.conversations().set_scope(conversation.conversation_id, chosen)
+    else:
+        st.session_state["next_scope"] = chosen
+
+
 def show_bar(conversation: Conversation | None) -> Scope:
-    saved = session.conversations()
     conversation_id = conversation.conversation_id if conversation else ""
-    current_scope: Scope = conversation.scope if conversation else st.session_state.get("next_scope", Scope())
-
-    def store(chosen: Scope) -> None:
-        if conversation:
-            saved.set_scope(conversation_id, chosen)
-        else:
-            st.session_state["next_scope"] = chosen
-
     with st.container(horizontal=True, vertical_alignment="center", key="bar", wrap=False):
         title = st.empty()
         with st.popover(t("chat_page.scope"), icon=":material/filter_list:", type="tertiary"):
-            chosen = scope.choose(current_scope, conversation_id, saved.names_in_scope(conversation_id), store)
+            chosen = scope.choose(scope_of(conversation), conversation_id, partial(set_scope, conversation))
         if conversation:
             with st.popover(t("chat_page.more"), icon=":material/more_horiz:", type="tertiary"):
                 _show_actions(conversation)
+    names = session.conversations().names_in_scope(conversation_id)
     heading = tag("div", conversation.title if conversation else t("chat_page.new_conversation"), css="fn-name")
-    title.html(tag("div", heading, tag("div", scope.described(chosen), css="fn-quiet"), css="fn-title"))
+    title.html(tag("div", heading, tag("div", scope.described(chosen, names), css="fn-quiet"), css="fn-title"))
     return chosen
 
 

@@ -1,6 +1,5 @@
-"""Which documents a conversation's questions are put to."""
+"""The filters on the documents that a conversation's questions are put to."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -8,21 +7,24 @@ import streamlit as st
 
 from pages.widgets import session, sharing
 from pages.widgets.fields import Fields
-from pages.widgets.phrases import class_names, t
+from pages.widgets.phrases import class_names, language, t
+from rag_core.messages import listed
 from rag_core.schemas import Scope
 
 _ANY = ""
 
 
-def choose(now: Scope, name: str, names: dict[str, str], store: Callable[[Scope], None]) -> Scope:
+def choose(now: Scope, name: str, store: Callable[[Scope], None]) -> Scope:
     """Shows the controls for the scope, stores any edit, and returns the scope.
 
     What is chosen stays on offer even if no document has it any more, so that the scope never widens by itself.
     """
-    shown = {field: value or _ANY for field, value in now.model_dump().items()} | {"documents": now.documents or []}
+    shown = {field: value or _ANY for field, value in now.model_dump(exclude={"documents"}).items()}
     fields = Fields(f"scope-{name}", shown)
     scope = Scope(**{field: fields[field] or None for field in shown})
-    if fields.edits:
+    if not fields.edits:  # A new filter starts with all its documents ticked.
+        scope = scope.model_copy(update={"documents": now.documents})
+    else:
         store(scope)
         fields.settle()
 
@@ -36,19 +38,6 @@ def choose(now: Scope, name: str, names: dict[str, str], store: Callable[[Scope]
     documents = session.current().library.documents()
     one_of("collection", t("every_page.collection"), (document.collection for document in documents), sharing.label)
     in_collection = [document for document in documents if scope.collection in (None, document.collection)]
-    source_counts = Counter(document.source for document in in_collection)
-    labels = {chosen: f"{names.get(chosen, chosen)} {t('chat_page.not_here')}" for chosen in fields["documents"]}
-    for document in in_collection:
-        is_unique = source_counts[document.source] == 1
-        labels[document.document_id] = document.source if is_unique else f"{document.source} ({document.document_id})"
-    st.multiselect(
-        t("every_page.documents"),
-        list(labels),
-        fields["documents"],
-        lambda document_id: labels.get(document_id, document_id),
-        placeholder=t("chat_page.any"),
-        key=fields.key("documents"),
-    )
     one_of(
         "document_class",
         t("every_page.class"),
@@ -60,8 +49,30 @@ def choose(now: Scope, name: str, names: dict[str, str], store: Callable[[Scope]
     return scope
 
 
-def described(scope: Scope) -> str:
-    chosen = t("every_page.document_count", count=len(scope.documents)) if scope.documents else None
+def with_documents(scope: Scope) -> Scope:
+    """Offers the documents one by one, on a page that has no list of sources."""
+    documents = session.current().library.documents()
+    labels = {
+        document.document_id: document.source
+        for document in documents
+        if scope.collection in (None, document.collection)
+    }
+    chosen = st.multiselect(
+        t("every_page.documents"),
+        list(labels),
+        None,
+        lambda name: labels.get(name, name),
+        placeholder=t("chat_page.any"),
+    )
+    return scope.model_copy(update={"documents": chosen or None})
+
+
+def described(scope: Scope, saved_names: dict[str, str]) -> str:
+    chosen = t("chat_page.no_sources") if scope.documents == [] else None
+    if scope.documents:
+        names = {name: f"{source} {t('chat_page.not_here')}" for name, source in saved_names.items()}
+        names |= {document.document_id: document.source for document in session.current().library.documents()}
+        chosen = listed([names.get(name, t("chat_page.not_here")) for name in scope.documents], language(), 3)
     collection = scope.collection and sharing.label(scope.collection)
     kind = scope.document_class and t(f"every_page.class_short_{scope.document_class}")
     parts = [str(part) for part in (collection, chosen, kind, scope.author, scope.year) if part]

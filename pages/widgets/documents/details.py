@@ -6,7 +6,9 @@ from typing import Any
 import streamlit as st
 
 from pages.widgets import markup, session, sharing
-from pages.widgets.clicks import download
+from pages.widgets.chat import opening
+from pages.widgets.chat.asking import ask
+from pages.widgets.clicks import download, listen, part
 from pages.widgets.documents import many, text_read, web_address
 from pages.widgets.documents.document_table import report_html, size_of
 from pages.widgets.fields import Fields
@@ -14,13 +16,22 @@ from pages.widgets.markup import joined, tag
 from pages.widgets.phrases import class_names, localised, t
 from rag_core.errors import InputError
 from rag_core.messages import say
-from rag_core.schemas import Document, Versions
+from rag_core.schemas import Document, Scope, Versions
 
 
 def show(document: Document) -> None:
     st.button(
         t("every_page.all_documents"), icon=":material/arrow_back:", type="tertiary", on_click=st.query_params.clear
     )
+    click = listen()
+    if click and click.action == "ask" and click.detail.strip():
+        ask(None, Scope(documents=[document.document_id]), click.detail)
+        st.switch_page("chat.py", query_params={"c": st.session_state["conversation"]})
+    if _is_being_read(document):
+        _follow_reading(document)
+    for job in session.current().library.uploads.jobs():
+        if job.document_id == document.document_id and job.state == "failed":
+            markup.show_notice(t("documents_page.not_read_again", cause=job.cause), "error")
     read = document.title_page
     facts = f"{size_of(document)} · {localised(document.status)} · {document.added:%Y-%m-%d}"
     st.html(
@@ -35,12 +46,28 @@ def show(document: Document) -> None:
     )
     left, right = st.columns([1, 3] if document.pages else [2, 3], gap="large")
     with left:
+        opening.show(Scope(documents=[document.document_id]), [document])
         markup.show_text(sharing.who_sees(document.collection), "fn-quiet")
         if session.current().rights.may_write(document.collection):
             _show_details(document)
         _show_actions(document)
     with right:
-        text_read.show(document)
+        text_read.show(document, click)
+
+
+def _is_being_read(document: Document) -> bool:
+    return any(
+        job.document_id == document.document_id and not job.is_finished
+        for job in session.current().library.uploads.jobs()
+    )
+
+
+@st.fragment(run_every=1)
+@part
+def _follow_reading(document: Document) -> None:
+    if not _is_being_read(document):
+        st.rerun()
+    markup.show_notice(t("documents_page.being_read_again", source=document.source), "success")
 
 
 def _show_details(document: Document) -> None:
@@ -124,7 +151,7 @@ def _show_actions(document: Document) -> None:
         if st.button(t("documents_page.read_again"), icon=":material/refresh:"):
             shared.library.read_again(document_id)
             shared.wake()
-            _leave(t("documents_page.being_read_again", source=document.source))
+            st.rerun()
         web_address.offer_to_fetch_again(document)
         if shared.library.revision_before(shared.library.scope(documents=[document_id])[0]):
             with st.popover(t("documents_page.earlier_files"), icon=":material/history:"):

@@ -5,7 +5,7 @@ import math
 import streamlit as st
 
 from pages.widgets import markup, session
-from pages.widgets.clicks import button, listen
+from pages.widgets.clicks import Click, button
 from pages.widgets.evidence_html import page_html
 from pages.widgets.markup import Html, joined, tag
 from pages.widgets.passage_html import passage_text
@@ -18,14 +18,14 @@ _PAGE_SIZE = 20
 _MOST_HEADINGS = 3000
 
 
-def show(document: Document) -> None:
+def show(document: Document, click: Click | None) -> None:
     hint = t("documents_page.find_in_text")
     typed = st.text_input(
         hint, placeholder=hint, icon=":material/search:", label_visibility="collapsed", key="find_text"
     )
     wanted = fold(typed).strip()
     passages = session.current().library.passages(document.document_id)
-    start = None if wanted else _chosen_in_outline(document, passages)
+    start = None if wanted else _chosen_in_outline(document, passages, click)
     evidence = session.current().library.evidence(passages[0].passage_id) if passages and not wanted else None
     if evidence and evidence.pages:
         _show_page(document, passages, evidence.pages)
@@ -38,10 +38,10 @@ def show(document: Document) -> None:
     st.html(joined(cards) or tag("div", t("documents_page.no_passage_matches"), css="fn-quiet"))
 
 
-def _chosen_in_outline(document: Document, passages: list[Passage]) -> Passage | None:
+def _chosen_in_outline(document: Document, passages: list[Passage], click: Click | None) -> Passage | None:
     """Shows the outline, and returns the first passage under the heading that was clicked."""
     key = f"heading_of_{document.document_id}"
-    if (click := listen()) and click.action == "jump":
+    if click and click.action == "jump":
         st.session_state[key] = click.detail
         if page := next((passage.page for passage in passages if passage.passage_id == click.detail), None):
             st.session_state[f"page_of_{document.document_id}"] = page
@@ -79,7 +79,7 @@ def _show_page(document: Document, passages: list[Passage], pages: int) -> None:
         if is_pressed:
             shared.library.read_again(document.document_id, by_ocr=[*report.by_ocr, page])
             shared.wake()
-            markup.show_notice(t("documents_page.being_read_again", source=document.source), "success")
+            st.rerun()
         picture = page_html(shared.library.page_image(passages[0].passage_id, page), page)
     except FootnoteError as error:
         picture = markup.notice(localised(error), "error")

@@ -32,8 +32,9 @@ def act(click: Click) -> None:
 def html() -> Html:
     jobs = session.current().library.uploads.jobs()
     waiting = sorted((job for job in jobs if not job.is_finished), key=lambda job: job.state != "reading")
-    failed = [job for job in jobs if job.cause]
-    held = [job for job in jobs if job.state == "held"]
+    to_decide = [job for job in jobs if session.current().rights.may_write(job.collection)]
+    failed = [job for job in to_decide if job.cause]
+    held = [job for job in to_decide if job.state == "held"]
     rows = [_choice(held, 0)] if len(held) > 1 else []
     rows += [_choice([job], job.job_id) for job in held]
     if waiting or failed:
@@ -52,14 +53,18 @@ def html() -> Html:
 def _choice(jobs: list[Job], on: int) -> Html:
     """Asks what to do with files whose names are taken. `on` is the job's id, or 0 for all the held jobs."""
     names = listed([job.source for job in jobs], language())
-    question = t("documents_page.name_clash", names=names) if on else t("documents_page.for_all", count=len(jobs))
+    clash = t("documents_page.name_clash", names=names, collection=sharing.label(jobs[0].collection))
+    question = clash if on else t("documents_page.for_all", count=len(jobs))
     buttons = (button(name, on, t(f"documents_page.{name}")) for name in (*_CLASH_CHOICES, "cancel"))
     return tag("li", markup.notice(question), tag("span", *buttons, css="fn-row"))
 
 
 def _failure(job: Job) -> Html:
     buttons = (button(name, job.job_id, t(f"documents_page.{name}")) for name in ("retry", "dismiss"))
-    cause = markup.notice(t("library.not_added", source=job.source, cause=job.cause), "error")
+    failure = t(
+        "documents_page.not_added_to", source=job.source, collection=sharing.label(job.collection), cause=job.cause
+    )
+    cause = markup.notice(failure, "error")
     return tag("li", cause, tag("span", *buttons, css="fn-row"))
 
 

@@ -118,7 +118,8 @@ def _show_watched(collection: str) -> None:
             session.current().wake()
     for folder in library.watched():
         with st.container(horizontal=True, vertical_alignment="center", border=True):
-            markup.show_text(folder, "fn-name")
+            into = sharing.label(library.collection_of_folder(folder))
+            markup.show_text(t("documents_page.watched_into", folder=folder, collection=into), "fn-name")
             if st.button(t("documents_page.stop_watching"), key=f"unwatch-{folder}"):
                 library.unwatch(folder)
                 st.rerun()

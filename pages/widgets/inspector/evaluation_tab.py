@@ -4,6 +4,7 @@ import streamlit as st
 
 from pages.widgets import markup, session, status
 from pages.widgets.clicks import part
+from pages.widgets.markup import joined, tag
 from pages.widgets.phrases import localised, t, term
 from rag_core.schemas import Case, Progress, Run
 from rag_core.server.access.tokens import local_time
@@ -56,39 +57,53 @@ def _show_run(run: Run, previous: Run | None, cases: list[Case]) -> None:
         {term(name, "figure"): shown(name, value) for name, value in run.figures.items()},
         [before.get(name, "") for name in run.figures],
     )
+    asked = {(result.id, result.question) for result in run.results}
+    if not_run := sum((case.id, case.question) not in asked for case in cases):
+        markup.show_notice(t("inspector_page.not_yet_run", count=not_run))
+    if unanswered := sum(result.model_failed for result in run.results):
+        markup.show_notice(t("inspector_page.no_model_answered", count=unanswered, total=len(run.results)), "error")
     if rows := _changed_or_failing(run, previous, cases):
-        names = ("changed_or_failing", "verdict", "now", "answer_before", "answer_now")
+        names = ("changed_or_failing", "now", "answer_before", "answer_now")
         st.html(markup.table([t(f"inspector_page.{name}") for name in names], rows, "fn-results"))
-    else:
+    elif not (not_run or unanswered):
         markup.show_notice(t("inspector_page.every_case_passes"), "success")
 
 
-def _changed_or_failing(run: Run, previous: Run | None, cases: list[Case]) -> list[tuple[str, ...]]:
-    """Returns a row for each verdict that has changed or fails, with the mended and broken ones first.
+def _changed_or_failing(run: Run, previous: Run | None, cases: list[Case]) -> list[list[str]]:
+    """Returns a row for each case that has changed or fails, with the broken ones first and the mended ones last.
 
     An answer that was saved with its case was right at the time, so it can count as broken in its first run.
     """
-    changed = {(result.id, name) for result, name, _ in run.changes_since(previous)}
+    changes = {(result.id, passed) for result, _, passed in run.changes_since(previous)}
     saved_answers = {case.id: case.kept_answer for case in cases if case.kept_answer}
     answers_before = {result.id: result.answer for result in (previous.results if previous else [])} | saved_answers
-    rows = []
+    rows: dict[str, list[list[str]]] = {state: [] for state in ("broken", "fails", "mended")}
     for result in run.results:
-        for name, passed in result.verdicts.items():
-            has_changed = (result.id, name) in changed
-            if passed and not has_changed:
-                continue
-            if passed:
-                state = "mended"
-            elif has_changed or result.id in saved_answers:
-                state = "broken"
-            else:
-                state = "fails"
-            answer_before = answers_before.get(result.id, "")
-            answer_now = localised(result.error) if result.error else result.answer
-            rows.append(
-                (result.question, term(name, "figure"), t(f"inspector_page.{state}"), answer_before, answer_now)
-            )
-    return sorted(rows, key=lambda row: row[2] == t("inspector_page.fails"))
+        failed = [term(name, "figure") for name, passed in result.verdicts.items() if not passed]
+        if failed:
+            state = "broken" if (result.id, False) in changes or result.id in saved_answers else "fails"
+        elif (result.id, True) in changes:
+            state = "mended"
+        else:
+            continue
+        why = (
+            localised(result.error) if result.error else failed and t("inspector_page.not_met", names=", ".join(failed))
+        )
+        verdict = joined(
+            [
+                tag("span", t(f"inspector_page.{state}"), css=f"fn-state fn-{state}"),
+                tag("div", why or "", css="fn-quiet"),
+            ]
+        )
+        rows[state].append(
+            [
+                result.question,
+                verdict,
+                markup.rendered(answers_before.get(result.id, "")),
+                markup.rendered(result.answer),
+            ]
+        )
+    return [row for of_state in rows.values() for row in of_state]
 
 
 def _show_cases(cases: list[Case]) -> None:

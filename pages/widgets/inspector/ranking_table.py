@@ -69,7 +69,7 @@ def _table(answer: Answer, entries: list[tuple[str, CandidateTrace | None]], css
         chance = f"{candidate.chance:.3f}" if candidate and candidate.chance else "–"
         rows.append(
             [
-                n,
+                (candidate and candidate.rank) or n,
                 _passage_cell(passage_id, candidate, passages.get(passage_id)),
                 *scores,
                 chance,

@@ -8,6 +8,7 @@ from pages.widgets import markup
 from pages.widgets.inspector import diagrams, ranking_table
 from pages.widgets.markup import Html, tag
 from pages.widgets.phrases import language, localised, t, term
+from rag_core.messages import has
 from rag_core.models.token_counts import estimate
 from rag_core.schemas import Answer, Exchange, ModelCall, ReferenceTrace
 
@@ -56,9 +57,9 @@ def _show_understanding(answer: Answer) -> None:
     markup.show_text(localised(answer.route.reason), "fn-quiet")
     chances = sorted(trace.route_probabilities.items(), key=lambda pair: -pair[1])
     st.html(markup.table([], [(t(f"routes.name_{name}"), f"{chance:.2f}", _bar(chance)) for name, chance in chances]))
-    if trace.evidence:
+    if named := {name: value for name, value in trace.evidence.items() if has(f"inspector_page.signal_{name}")}:
         st.subheader(t("inspector_page.evidence"), anchor=False)
-        st.html(markup.table([], [(term(name, "signal"), f"{value:.2f}") for name, value in trace.evidence.items()]))
+        st.html(markup.table([], [(term(name, "signal"), f"{value:.2f}") for name, value in named.items()]))
 
 
 def _show_time(answer: Answer) -> None:
@@ -153,10 +154,4 @@ def _show_guardrails(answer: Answer) -> None:
         rows = [(sentence.text, term(sentence.support), "") for sentence in sentences[:30]]
     st.subheader(t("inspector_page.guardrails"), anchor=False)
     st.html(markup.table([t("inspector_page.sentence"), t("inspector_page.verdict"), t("inspector_page.why")], rows))
-    if answer.notices:
-        st.html(
-            markup.table(
-                [t("inspector_page.notice"), ""],
-                [(notice.code, localised(notice.message)) for notice in answer.notices],
-            )
-        )
+    st.html(tag("div", *(markup.notice(localised(notice.message)) for notice in answer.notices)))

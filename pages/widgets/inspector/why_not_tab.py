@@ -10,7 +10,7 @@ from pages.widgets.clicks import part
 from pages.widgets.markup import tag
 from pages.widgets.passage_html import passage_text
 from pages.widgets.phrases import language, t, term
-from rag_core.schemas import Answer, Exchange
+from rag_core.schemas import Answer, Exchange, Loss
 from rag_core.schemas.work import Stage
 
 
@@ -24,6 +24,13 @@ def show(exchange: Exchange, answer: Answer) -> None:
     if not wanted.strip():
         return
     loss = session.current().assistant.why_not(answer, wanted, language=language())
+    for n, part_of_it in enumerate(loss.parts or [loss]):
+        if loss.parts:
+            markup.show_text(f"“{part_of_it.words}”", "fn-name")
+        _show_loss(part_of_it, exchange, n)
+
+
+def _show_loss(loss: Loss, exchange: Exchange, n: int) -> None:
     stages = (
         tag("li", term(stage, "stage"), **{"aria-current": "step" if stage == loss.stage else ""})
         for stage in get_args(Stage)
@@ -42,5 +49,5 @@ def show(exchange: Exchange, answer: Answer) -> None:
                 css="fn-passage",
             )
         )
-        if st.button(t("every_page.right_source")):
+        if st.button(t("every_page.right_source"), key=f"right-source-{n}"):
             keep_as_case(exchange, loss.passage)

@@ -11,6 +11,7 @@ from pages.widgets.markup import Html, as_written, joined, tag
 from pages.widgets.phrases import t
 from pages.widgets.review.setup import document_names
 from rag_core.library.comparing.families import MOST_COMPARED
+from rag_core.reading.blocks import cells_of
 from rag_core.schemas import Change, Versions
 
 _PAGE_SIZE = 50
@@ -87,6 +88,8 @@ def _card(change: Change) -> Html:
         css="fn-row",
     )
     old, new = change.old or "", change.new or ""
+    if all(text.startswith("| ") and text.endswith("|") for text in (old, new) if text):
+        return tag("article", head, _rows(change), css="fn-passage fn-change")
     sides = {
         "changed": [_marked(old, change.old_marks, "del"), _marked(new, change.new_marks, "ins")],
         "added": [Html(), tag("ins", new)],
@@ -96,6 +99,24 @@ def _card(change: Change) -> Html:
     return tag(
         "article", head, tag("div", *(tag("div", side) for side in sides), css="fn-beside"), css="fn-passage fn-change"
     )
+
+
+def _rows(change: Change) -> Html:
+    """Sets the old rows above the new, under the names of their columns, with the cells that differ marked."""
+    old, new = (_cells_by_row(text or "", len(change.columns)) for text in (change.old, change.new))
+    rows = []
+    for label, name, side, others in (("was", "del", old, new), ("now", "ins", new, old)):
+        for row, other in zip(side, [*others, *[[]] * len(side)], strict=False):
+            cells = (cell if other[n : n + 1] == [cell] else tag(name, cell) for n, cell in enumerate(row))
+            rows.append([tag("span", t(f"versions.{label}"), css="fn-quiet"), *cells])
+    return markup.table(["", *change.columns] if change.columns else [], rows)
+
+
+def _cells_by_row(text: str, width: int) -> list[list[str]]:
+    """The rows of one change are joined by a space, which reads as an empty cell between them."""
+    cells = cells_of(text)
+    width = width or len(cells)
+    return [cells[start : start + width] for start in range(0, len(cells), width + 1)]
 
 
 def _marked(text: str, marks: list[tuple[int, int]], name: str) -> Html:

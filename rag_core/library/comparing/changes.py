@@ -8,13 +8,15 @@ from rapidfuzz.distance import Indel
 
 from rag_core.library.comparing.aligning import Edit, edits_between
 from rag_core.library.comparing.statements import WORD, Statement, statements_of, without_numbering
+from rag_core.reading.blocks import cells_of
 from rag_core.schemas import Change
 from rag_core.schemas.reviews import Matter
 from rag_core.storage.catalog import Catalog
 from rag_core.text.normalising import fold
 from rag_core.text.particulars import PATTERNS
-from rag_core.text.quantities import quantities
-from rag_core.text.word_classes import IMPLIED_NEGATION, NEGATION
+from rag_core.text.quantities import stated_quantities
+from rag_core.text.terms import STOP_WORDS
+from rag_core.text.word_classes import DUTY, IMPLIED_NEGATION, NEGATION
 
 Span = tuple[int, int]
 
@@ -33,7 +35,7 @@ def changes_between(catalog: Catalog, old: int, new: int) -> list[FoundChange]:
 
 
 def _importance(found: FoundChange) -> tuple[bool, bool, bool]:
-    """Sorts changes of a figure, date or negation first, then those of a party alone, then the rest, and moves last."""
+    """Sorts changes that matter first, then those of a party alone, then the rest, and moves last."""
     change = found.change
     return not change.matters, change.matters == ["party"], change.kind == "moved"
 
@@ -55,6 +57,7 @@ def _change(edit: Edit) -> Change:
         old_marks=old_marks,
         new_marks=new_marks,
         matters=matters,
+        columns=cells_of(header.text) if (header := (edit.new or edit.old)[0].header) else [],
         old_passage_id=_first_passage_id(edit.old),
         new_passage_id=_first_passage_id(edit.new),
     )
@@ -84,10 +87,10 @@ def _marks(old: str, new: str) -> tuple[list[Span], list[Span]]:
 
 
 def _matters(old: str, new: str, old_marks: list[Span], new_marks: list[Span]) -> list[Matter]:
-    """Returns which of a figure, a date, a party and a negation differ between the two texts."""
+    """Returns which of a figure, a date, a party, a negation and a duty differ between the two texts."""
     sides = without_numbering(old), without_numbering(new)
     dates = [set(PATTERNS["date"].findall(text)) for text in sides]
-    figures = [quantities(PATTERNS["date"].sub(" ", text)) for text in sides]
+    figures = [_measures(PATTERNS["date"].sub(" ", text)) for text in sides]
     old_undated, new_undated = (PATTERNS["date"].sub(lambda date: " " * len(date[0]), text) for text in (old, new))
     names = [_marked_names(old_undated, old_marks), _marked_names(new_undated, new_marks)]
     differs: dict[Matter, bool] = {
@@ -95,6 +98,7 @@ def _matters(old: str, new: str, old_marks: list[Span], new_marks: list[Span]) -
         "date": dates[0] != dates[1],
         "party": all(names) and names[0] != names[1],
         "negation": _negations(old) != _negations(new),
+        "duty": _duties(old) != _duties(new),
     }
     return [matter for matter, is_different in differs.items() if is_different]
 
@@ -108,3 +112,12 @@ def _marked_names(text: str, marks: list[Span]) -> set[str]:
 
 def _negations(text: str) -> int:
     return len(NEGATION.findall(text)) + len(IMPLIED_NEGATION.findall(text))
+
+
+def _measures(text: str) -> set[tuple[str, str]]:
+    """Returns each figure with what it counts, since 45 days are not 45 weeks."""
+    return {(figure.value, "" if figure.unit in STOP_WORDS else figure.unit) for figure in stated_quantities(text)}
+
+
+def _duties(text: str) -> list[str | None]:
+    return [match.lastgroup for match in DUTY.finditer(text)]

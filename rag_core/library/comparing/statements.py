@@ -32,6 +32,20 @@ class Statement:
     references: tuple[str, ...] = ()
     """The numbers of the document's own provisions that it mentions."""
 
+    @property
+    def header(self) -> Quote | None:
+        """For a table's row, the row that names its columns."""
+        if not self.quotes:
+            return None
+        row = self.quotes[0]
+        parts = [part for part in row.passage.parts if part.start <= row.start]
+        headers = [part for part in parts if part.kind == "header_row"] if parts[-1].kind == "row" else []
+        return Quote(row.passage, headers[-1].start, headers[-1].end) if headers else None
+
+    @property
+    def is_row(self) -> bool:
+        return bool(self.quotes) and self.text.startswith("| ") and self.text.endswith("|")
+
 
 def statements_of(passages: list[StoredPassage]) -> list[Statement]:
     statements: list[Statement] = []

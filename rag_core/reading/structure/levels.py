@@ -18,7 +18,9 @@ _RANKS = (
 """The usual order of numbered divisions, for headings that are set in the same type."""
 _NUMBER = re.compile(r"(?:(?i:section|clause) )?((?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,2})*)[.)]? (?![a-z])")
 _NUMBERED_TITLE = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? [A-Z가-힣][^.:;]{2,70}")
-_BARE_DIVISION = re.compile(r"(?i)(?:chapter|part|appendix|annex) [\dIVXLA-Z]{1,6}\.?|(?-i:SECTION) \d+|제 ?\d+ ?[편장]")
+_BARE_DIVISION = re.compile(
+    r"(?i)(?:chapter|part|appendix|annex) [\dIVXLA-Z]{1,6}\.?|(?-i:SECTION) \d+|제 ?\d+ ?[편장]"
+)
 
 _Type = tuple[float, int]
 """The size of a heading's type, negated, and the rank of its number. A higher heading sorts first."""

@@ -1,6 +1,7 @@
 import threading
 from io import BytesIO
 
+import pypdfium2
 import pytest
 from PIL import ImageDraw
 from reportlab.lib.utils import ImageReader
@@ -121,3 +122,17 @@ def test_a_page_is_read_again_by_ocr_when_asked(tesseract, add, library):
     library.uploads.work(lambda progress: None, threading.Event())
     assert [(passage.text, passage.by_ocr) for passage in library.passages("flat.pdf")][1] == (RENT, True)
     assert library.documents()[0].report.by_ocr == [2]
+
+
+def test_ocr_takes_the_place_of_a_scans_bad_hidden_layer(tesseract):
+    def draw(canvas):
+        page = pypdfium2.PdfDocument(pdf(NOTICE))[0].render(scale=2.5).to_pil()
+        canvas.drawImage(ImageReader(page), 0, 0, 595, 842)
+        layer = canvas.beginText(72, 780)
+        layer.setTextRenderMode(3)
+        layer.textLine("Tlie new reut is 7,450 a rnonth frorn tlie first of Mav.")
+        layer.textLine("Ple ase pav it iuto tbe sarne accouut as hefore, aud keep tlie reeeipt.")
+        canvas.drawText(layer)
+
+    read = text(drawn(draw))
+    assert RENT in read and "7,450" not in read

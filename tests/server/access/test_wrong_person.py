@@ -216,7 +216,9 @@ def test_every_method(library, kept, tmp_path):
         "export_references": [tmp_path],
         "seen_by": [library.rights],
     }
-    refused |= {name: [tmp_path] for name in ("sync", "watch", "unwatch", "left_out", "follow_again")}
+    refused |= {
+        name: [tmp_path] for name in ("sync", "watch", "unwatch", "left_out", "follow_again", "collection_of_folder")
+    }
     refused |= {
         name: [document]
         for name in ("describe", "read_again", "fetch_again", "edit_aliases", "passages", "original", "remove", "diff")

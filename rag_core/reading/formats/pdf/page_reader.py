@@ -16,7 +16,7 @@ from rag_core.reading.formats.pdf.drawn import Drawn, drawn_on
 from rag_core.reading.formats.pdf.footnotes import usual_size
 from rag_core.reading.formats.pdf.layout import Flow, blocks_from
 from rag_core.reading.formats.pdf.line_numbers import without_line_numbers
-from rag_core.reading.formats.pdf.lines import PageLine, Style, Word, lines_of
+from rag_core.reading.formats.pdf.lines import NOT_STORED, PageLine, Style, Word, lines_of
 from rag_core.reading.formats.pdf.pdfium import SLANTED, PageText, opened
 from rag_core.reading.formats.pdf.placing import runs_of
 from rag_core.reading.formats.pdf.ruled_tables import ruled_tables
@@ -130,14 +130,14 @@ def _page(source: pdfium.PdfPage, text: PageText, by_ocr: bool, has_tags: bool) 
     extras = [" ".join(dict.fromkeys([*watermark, *others.pop(SLANTED, [])]))]
     for turn in others:
         turned = text.turned(turn)
-        words, unseen, _ = seen_words.visible(turned.words()[0], turned, drawn)
+        sideways, unseen, _ = seen_words.visible(turned.words()[0], turned, drawn)
         hidden += unseen
-        if len((flow := _flow(words, turned, drawn)).every_line) > _LINES_OF_A_STAMP:
+        if len((flow := _flow(sideways, turned, drawn)).every_line) > _LINES_OF_A_STAMP:
             flows.append(flow)
         else:
             extras.append(" ".join(line.text for line in flow.lines))
     extras = [*filter(None, extras), *fields, *annotations.notes]
-    page = Page(flows, extras, fault, wants_ocr=bool(fault or by_ocr), hidden=hidden, stated=stated)
+    page = Page(list(flows), extras, fault, wants_ocr=bool(fault or by_ocr), hidden=hidden, stated=stated)
     if fault or by_ocr:
         return scanned(lambda: ocr.recognise(text.picture(ocr.DOTS_AN_INCH)), page) if ocr.languages() else page
     if not (pasted := pictures.with_text(text, drawn.pictures, stored)):
@@ -145,6 +145,12 @@ def _page(source: pdfium.PdfPage, text: PageText, by_ocr: bool, has_tags: bool) 
     if not ocr.languages():
         return replace(page, wants_ocr=True, has_unread_picture=True)
     is_scan = sum(rect.area for rect in pasted) > text.area / 2
+    if is_scan and (layer := {word for word in stored if text.is_unpainted(word)}):
+        # A hidden layer of text that explains so little of a scan is a bad one, and OCR takes its place.
+        stored = [word for word in stored if word not in layer]
+        flows[0] = _flow(
+            [word for word in words if word.index == NOT_STORED or not text.is_unpainted(word)], text, drawn
+        )
     from_pictures = scanned(lambda: pictures.recognised(text, pasted, stored, is_scan=is_scan), Page())
     if not from_pictures.lines:
         return replace(page, has_unread_picture=is_scan, ocr_failure=from_pictures.ocr_failure)

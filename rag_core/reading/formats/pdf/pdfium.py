@@ -133,16 +133,18 @@ class PageText:
 
     def ink(self, word: Word) -> Colour:
         """Returns a word's colour as it would be on white paper. One that is not painted is white."""
-        layer = self.layer.raw
-        mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(layer, word.index))
-        if mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
+        if self.is_unpainted(word):
             return WHITE
-        raw.FPDFText_GetFillColor(layer, word.index, *self._channels)
+        raw.FPDFText_GetFillColor(self.layer.raw, word.index, *self._channels)
         red, green, blue, opacity = [channel.value for channel in self._channels]
         if opacity == 255:
             return red, green, blue
         red, green, blue = (255 - (255 - channel) * opacity // 255 for channel in (red, green, blue))
         return red, green, blue
+
+    def is_unpainted(self, word: Word) -> bool:
+        mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(self.layer.raw, word.index))
+        return bool(mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
 
     def mark_of(self, word: Word) -> int:
         """Returns the id by which the page's tags refer to a word."""
