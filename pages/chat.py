@@ -85,7 +85,7 @@ def main() -> None:
                 welcome()
         sent = question_box.show()
     if sent:
-        ask(conversation, scope, *sent)
+        ask(conversation, scope, sent)
         st.rerun()
     with right, st.container(key="beside"):
         panel.show(conversation, latest)

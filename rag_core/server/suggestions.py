@@ -9,14 +9,13 @@ from itertools import chain, zip_longest
 from typing import NamedTuple
 
 import rag_core
-from rag_core.errors import FootnoteError
 from rag_core.messages import Language, say
 from rag_core.quoting.key_sentences import sections_of
 from rag_core.schemas import Document, Scope
 from rag_core.server.services import ANSWERS_AT_ONCE, Visit
 from rag_core.storage.records import LiveRevision, StoredPassage
 from rag_core.text.language import language_of
-from rag_core.text.terms import word_terms
+from rag_core.text.terms import terms
 
 WANTED = 3
 _MOST_TRIED = 9
@@ -73,7 +72,7 @@ def _answered(visit: Visit, scope: Scope, documents: list[Document], language: L
                 and _is_answered(candidate, assistant, scope)
             ):
                 questions.append(candidate.question)
-    except (FootnoteError, RuntimeError):  # A document may go, or the app may stop, meanwhile.
+    except Exception:  # Whatever goes wrong here, such as a document that has just gone, must not keep the chat away.
         logger.info("No questions could be suggested", exc_info=True)
     summaries = [say("chat_page.suggest_summary", language, name=document.source) for document in documents]
     return [*questions, *summaries][:WANTED]
@@ -113,7 +112,7 @@ def _subjects_in_headings(passages: list[StoredPassage]) -> list[str]:
     headings = (heading for heading, _ in sizes.most_common() if len(titles) > 1 or heading not in titles)
     subjects = (_NUMBER.sub("", heading).strip(" .:") for heading in headings)
     subjects = (subject.removesuffix(")") if "(" not in subject else subject for subject in subjects)
-    return [subject for subject in subjects if word_terms(subject) and len(subject) < (90 if "?" in subject else 45)]
+    return [subject for subject in subjects if terms(subject) and len(subject) < (90 if "?" in subject else 45)]
 
 
 def _subjects_in_text(passages: list[StoredPassage]) -> list[str]:
@@ -121,4 +120,4 @@ def _subjects_in_text(passages: list[StoredPassage]) -> list[str]:
     text = " ".join(passage.text for passage in passages)
     nouns = re.findall(r"\b(?i:the|an?) ([a-z]{4,})\b(?= (?:is|are|of|must|shall|may|will|has|can)\b|[.,])", text)
     nouns += re.findall(r"([가-힣]{2,6}?)[은을를] ", text)
-    return [noun for noun, _ in Counter(nouns).most_common(WANTED + 1) if word_terms(noun)]
+    return [noun for noun, _ in Counter(nouns).most_common(WANTED + 1) if terms(noun)]

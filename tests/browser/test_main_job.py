@@ -75,7 +75,7 @@ def test_upload_ask_see_the_page_inspect_and_restart(visit, serve, library, tmp_
         page.get_by_test_id("stChatInputTextArea").fill("Where are bicycles stored?")
         page.get_by_test_id("stChatInputSubmitButton").click()
         expect(page.locator(".fn-answer").nth(2)).to_contain_text("north shed")
-        expect(page.locator(".fn-title")).to_contain_text("1 document")
+        expect(page.locator(".fn-title")).to_contain_text("bikes.txt")
 
 
 def test_an_unsure_answer_looks_so_and_each_place_opens_its_page(visit, serve, add):

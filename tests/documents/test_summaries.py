@@ -95,7 +95,7 @@ def test_a_models_summary_covers_all_of_a_text_whatever_its_window(
     add({"minutes.md": minutes(THINGS)}, quick=True)
     answer = scripted(decisions_in, data=data_folder, llm_window=window).ask("Summarise it")
     assert (len(server.requests) > 1) == is_in_parts
-    assert quoted(answer)[1::2] == [f"They decided to repair the {thing}." for thing in THINGS]
+    assert quoted(answer) == [f"They decided to repair the {thing}." for thing in THINGS]
     assert_accounted_for(answer)
 
 

@@ -6,6 +6,7 @@ import streamlit as st
 
 from pages.widgets import markup, session
 from pages.widgets.chat import scope
+from pages.widgets.chat.outbox import outbox
 from pages.widgets.clicks import button, download
 from pages.widgets.fields import Fields
 from pages.widgets.markup import tag
@@ -17,6 +18,11 @@ _LISTED = 30
 
 def opened() -> Conversation | None:
     """Returns the conversation in the address or, failing that, the one open before a visit to another page."""
+    if started := (box := outbox()).started:
+        go_to(started)
+        for key in ("looking_at", "editing"):
+            st.session_state.pop(key, None)
+        box.started = None
     conversation_id = st.query_params.get("c") or st.session_state.get("conversation")
     conversation = session.conversations().get(conversation_id) if conversation_id else None
     if conversation_id and not conversation:

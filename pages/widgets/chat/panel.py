@@ -7,6 +7,7 @@ import streamlit as st
 from pages.widgets import markup, session
 from pages.widgets.chat import computation, conversation_list, opened_passage, source_list
 from pages.widgets.chat.asking import ask
+from pages.widgets.chat.outbox import Sent
 from pages.widgets.clicks import Click, button, part
 from pages.widgets.markup import joined, tag
 from pages.widgets.passage_html import choices_html, passages_html
@@ -83,7 +84,7 @@ def _act(click: Click, conversation: Conversation | None) -> None:
         st.session_state["editing"] = click.on
         st.rerun()
     elif click.action == "ask" and click.detail.strip():
-        ask(conversation, conversation_list.scope_of(conversation), click.detail)
+        ask(conversation, conversation_list.scope_of(conversation), Sent(click.detail))
         st.rerun()
     elif click.action == "page" and "looking_at" in st.session_state and click.detail.isdecimal():
         st.session_state["looking_at"] = st.session_state["looking_at"]._replace(page=int(click.detail))

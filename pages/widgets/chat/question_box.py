@@ -1,18 +1,11 @@
 """The box for a question and its files."""
 
-from typing import NamedTuple
 
 import streamlit as st
 
 from pages.widgets import session
+from pages.widgets.chat.outbox import Sent, outbox
 from pages.widgets.phrases import t
-
-
-class Sent(NamedTuple):
-    question: str
-    files: list[tuple[str, bytes]]
-    lost: list[str]
-    """The files that the browser had attached, but that did not arrive."""
 
 
 def show() -> Sent | None:
@@ -25,21 +18,23 @@ def show() -> Sent | None:
     largest = session.current().library.settings.max_file_mb
     hint = t("chat_page.question_box")
     st.chat_input(hint, key="question", accept_file="multiple", max_upload_size=largest, on_submit=_keep)
-    sent: Sent | None = st.session_state.pop("sent", None)
-    if sent is None:
+    box = outbox()
+    if not box.waiting:
         return None
+    sent = box.waiting[0]
     # The list begins with a stamp, so that the names are counted against one question only.
     stamp, *names = attached if isinstance(attached, list) and attached else [None]
-    if stamp != st.session_state.get("attached_stamp") and len(names) > len(sent.files):
-        arrived = {name for name, _ in sent.files}
-        sent = sent._replace(lost=[str(name) for name in names if name not in arrived] or [str(names[-1])])
-    st.session_state["attached_stamp"] = stamp
-    return sent if sent.question or sent.files or sent.lost else None
+    if len(box.waiting) == 1 and stamp != box.counted:
+        box.counted = stamp
+        if len(names) > len(sent.files):
+            arrived = {name for name, _ in sent.files}
+            sent.lost = [str(name) for name in names if name not in arrived] or [str(names[-1])]
+    return sent
 
 
 def _keep() -> None:
     """Streamlit gives a question's files to the first run that reads the box, which may be a timer's, and only once."""
-    typed = st.session_state["question"]
-    earlier: Sent | None = st.session_state.get("sent")
-    files = [*(earlier.files if earlier else []), *((file.name, file.getvalue()) for file in typed.files)]
-    st.session_state["sent"] = Sent(typed.text.strip(), files, [])
+    waiting, typed = outbox().waiting, st.session_state["question"]
+    sent = Sent(typed.text.strip(), [(file.name, file.getvalue()) for file in typed.files])
+    if sent.files or not any(earlier.question == sent.question for earlier in waiting):
+        waiting.append(sent)

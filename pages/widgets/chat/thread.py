@@ -6,6 +6,7 @@ from pages.widgets import markup, session, status
 from pages.widgets.answer_html import answer_html
 from pages.widgets.chat import opening, source_list
 from pages.widgets.chat.asking import ask
+from pages.widgets.chat.outbox import Sent
 from pages.widgets.clicks import button, download, part
 from pages.widgets.markup import Html, joined, tag
 from pages.widgets.phrases import localised, t
@@ -75,7 +76,7 @@ def _show_editor(conversation: Conversation, scope: Scope, exchange: Exchange) -
             is_sent = st.form_submit_button(t("chat_page.ask_again"), type="primary")
             is_cancelled = st.form_submit_button(t("chat_page.cancel"))
     if is_sent and edited:
-        ask(conversation, scope, edited, in_place_of=exchange.exchange_id)
+        ask(conversation, scope, Sent(edited), in_place_of=exchange.exchange_id)
     if is_sent or is_cancelled:
         st.session_state.pop("editing", None)
         st.rerun()

@@ -8,6 +8,7 @@ import streamlit as st
 from pages.widgets import markup, session, sharing
 from pages.widgets.chat import opening
 from pages.widgets.chat.asking import ask
+from pages.widgets.chat.outbox import Sent
 from pages.widgets.clicks import download, listen, part
 from pages.widgets.documents import many, text_read, web_address
 from pages.widgets.documents.document_table import report_html, size_of
@@ -25,8 +26,8 @@ def show(document: Document) -> None:
     )
     click = listen()
     if click and click.action == "ask" and click.detail.strip():
-        ask(None, Scope(documents=[document.document_id]), click.detail)
-        st.switch_page("chat.py", query_params={"c": st.session_state["conversation"]})
+        ask(None, Scope(documents=[document.document_id]), Sent(click.detail))
+        st.switch_page("chat.py")
     if _is_being_read(document):
         _follow_reading(document)
     for job in session.current().library.uploads.jobs():
