@@ -31,6 +31,7 @@ _NO_PERSON = re.compile(
 )
 _ABSTRACT = re.compile(r"(?i)abstract\b|초 ?록|요 ?약")
 _LONGEST_LINE = 120
+_NOT_LINES = ("row", "header_row", "code")
 
 
 def title_page(reading: Reading, known_title: str = "") -> TitlePage:
@@ -39,7 +40,7 @@ def title_page(reading: Reading, known_title: str = "") -> TitlePage:
     title = _title(opening, reading.claims.get("title", ""))
     after_title = next((n + 1 for n, block in enumerate(opening) if block.text == title), 0)
     authors = _authors(opening[after_title:], reading.claims.get("author", ""), blocks[: 3 * _OPENING])
-    lines = [block.text for block in opening if len(block.text) < _LONGEST_LINE and not block.kind.endswith("row")]
+    lines = [block.text for block in opening if len(block.text) < _LONGEST_LINE and block.kind not in _NOT_LINES]
     stated = reading.details
     return TitlePage(
         title=str(stated.get("title") or known_title or title) or None,
