@@ -21,15 +21,15 @@ lint: install
 
 install: .venv/installed
 
-# With the development tools.
+# With the development tools and torch. TORCH is the address of other builds of torch, such as those without CUDA.
 .venv/installed: .venv/runs
+	$(if $(TORCH),$(BIN)/pip install -c requirements.txt torch --index-url $(TORCH))
 	$(BIN)/pip install -r requirements.txt
 	touch $@
 
 .venv/runs: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Footnote needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(if $(TORCH),$(BIN)/pip install -c requirements.txt torch --index-url $(TORCH))
 	$(BIN)/pip install -c requirements.txt -e .
 	touch $@
 
@@ -39,7 +39,7 @@ cluster: install
 # Pins the newest versions that pyproject.toml allows, apart from torch.
 pins:
 	$(PYTHON) -m venv --clear build/pins
-	build/pins/bin/pip install "$$(grep '^torch==' requirements.txt)" '.[dev]'
+	build/pins/bin/pip install "$$(grep '^torch==' requirements.txt)" '.[dev,torch]'
 	build/pins/bin/pip freeze --exclude footnote-rag | grep -viE '^(nvidia|cuda|triton)' | sed 's/+cpu$$//' > build/requirements.txt
 	build/pins/bin/pip install -c build/requirements.txt '.[cluster]'
 	build/pins/bin/pip freeze --exclude footnote-rag | grep -viE '^(nvidia|cuda|triton|torch=)' | grep -vxFf build/requirements.txt > requirements-cluster.txt

@@ -97,6 +97,8 @@ def show_tokens() -> None:
     tokens = session.current().tokens
     listed = tokens.listed()
     st.caption(t("access_page.how_to_make_a_token"))
+    if not listed:
+        return
     header = [
         t("every_page.name"),
         "ID",

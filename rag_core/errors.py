@@ -4,7 +4,7 @@ import os
 import re
 from typing import Literal
 
-from rag_core.messages import say, with_values_changed
+from rag_core.messages import with_values_changed
 
 _PATH = re.compile(r"(?:(?<![\w/:])|[A-Z]:)(?:[/\\]?[\w.@~-]+[/\\]){2,}[\w.:-]*")
 
@@ -69,10 +69,6 @@ class ChatError(FootnoteError):
         self.retry_after = retry_after
         self.window = window
         """The size of the model's context window, if the server stated it when the prompt overflowed."""
-
-
-def needs_cluster_extra(what: str) -> SettingsError:
-    return SettingsError(say("settings.needs_cluster_extra", what=what))
 
 
 def cause_of(error: BaseException) -> str:

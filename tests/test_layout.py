@@ -36,7 +36,8 @@ def test_every_package_that_is_imported_is_declared():
         return re.match(r"[\w.-]+", requirement)[0].lower().replace("_", "-")
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    declared = set(map(plain, [*project["dependencies"], *project["optional-dependencies"]["cluster"]]))
+    extras = project["optional-dependencies"]
+    declared = set(map(plain, [*project["dependencies"], *extras["cluster"], *extras["torch"]]))
     modules = {node.module for node in NODES if isinstance(node, ast.ImportFrom)}
     modules |= {alias.name for node in NODES if isinstance(node, ast.Import) for alias in node.names}
     packages = {module.partition(".")[0] for module in modules} - sys.stdlib_module_names - {"rag_core", "pages"}

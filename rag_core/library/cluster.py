@@ -15,7 +15,8 @@ from urllib.parse import urlsplit
 
 import numpy as np
 
-from rag_core.errors import ClusterError, FootnoteError, ModelError, cause_of, needs_cluster_extra
+from rag_core.errors import ClusterError, FootnoteError, ModelError, SettingsError, cause_of
+from rag_core.extras import needs_extra
 from rag_core.library import workers
 from rag_core.library.workers import File, Outcome
 from rag_core.messages import say
@@ -56,7 +57,7 @@ class Cluster:
             import ray
             import ray.data
         except ImportError as error:
-            raise needs_cluster_extra("--ray") from error
+            raise SettingsError(needs_extra("cluster", "--ray")) from error
         self._ray: Any = ray
         if not ray.is_initialized():
             try:

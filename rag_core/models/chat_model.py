@@ -19,7 +19,7 @@ from rag_core.models.backends.chat_protocol import (
     ModelReply,
     Server,
 )
-from rag_core.models.token_counts import counter_for
+from rag_core.models.token_counts import estimate, exact_counter, usual
 from rag_core.settings import Settings
 from rag_core.text.normalising import clean
 
@@ -70,8 +70,10 @@ class ChatModel:
         return self.abilities.has_tools and not self.abilities.is_small
 
     def count(self, text: str) -> int:
-        is_small = self._abilities is None or self._abilities.is_small
-        return counter_for(self._settings.model_name, is_small=is_small)(text)
+        # A model on this machine must work offline, so nothing is downloaded for it, whatever it is called.
+        if not self._settings.is_loopback and (exact := exact_counter(self._settings.model_name)):
+            return exact(text)
+        return estimate(text) if self._abilities is None or self._abilities.is_small else usual(text)
 
     def narrow(self, window: int) -> None:
         """Lowers the window, once the server has shown that it holds less than was thought."""

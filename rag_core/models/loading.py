@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from rag_core.errors import ModelError, cause_of
+from rag_core.extras import needs_extra
 from rag_core.messages import say
-from rag_core.models.backends.runtime import device
+from rag_core.models.backends.runtime import device, has_torch
 from rag_core.models.model_files import lacking, model_folder
 from rag_core.settings import Runtime
 
@@ -17,6 +18,10 @@ _loading: dict[tuple[str, str, Runtime], threading.Lock] = {}
 # Models load on torch one at a time, since transformers imports itself lazily, and not safely from two threads.
 _loading_on_torch = threading.Lock()
 logger = logging.getLogger(__name__)
+
+
+class NoTorchError(ModelError):
+    """The model is whole, but only torch can run it, and that is not installed."""
 
 
 class LocalModel:
@@ -56,11 +61,15 @@ class LocalModel:
     def _load(self, folder: Path) -> Any:
         if part := lacking(folder):
             raise ModelError(say("models.part_missing", name=self.name, part=part))
-        if self.runtime == "onnx" or (self.runtime == "auto" and device() == "cpu"):
+        tries_onnx = self.runtime == "onnx" or (self.runtime == "auto" and device() == "cpu")
+        if tries_onnx:
             from rag_core.models.backends.compiled import encoder, heads
 
             with suppress(encoder.UnsupportedError):
                 return getattr(heads, self.head)(folder)
+        if not has_torch():
+            raise NoTorchError(needs_extra("torch", Path(self.name).name if tries_onnx else "FOOTNOTE_RUNTIME=torch"))
+        if tries_onnx:
             self._fallen.add(self.name)
             logger.warning(say("models.on_torch", name=Path(self.name).name))
         with _loading_on_torch:

@@ -1,18 +1,15 @@
-"""Counts a prompt's tokens: exactly where tiktoken's vocabulary is on this machine, otherwise by a high estimate."""
+"""Counts a prompt's tokens: exactly for OpenAI's models, and by a high estimate for others."""
 
-import hashlib
 import math
-import os
 import re
-import tempfile
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
-from pathlib import Path
 
 Counter = Callable[[str], int]
 
-_VOCABULARY_URL = "https://openaipublic.blob.core.windows.net/encodings/o200k_base.tiktoken"
-_VOCABULARY_HASH = "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d"
+_SECONDS_TO_DOWNLOAD = 3.0
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+| {2,}|[^ ]")
 
 
@@ -31,12 +28,6 @@ def at_least(text: str) -> int:
     return len(text.split())
 
 
-def counter_for(model: str, *, is_small: bool) -> Counter:
-    """Returns an exact counter only for OpenAI's models, since tiktoken's count can be far too low for others."""
-    is_openai = re.match(r"gpt-(?!3|4(-|$))|chatgpt|o\d", model)
-    return (_exact() if is_openai else None) or (estimate if is_small else usual)
-
-
 def _cost(piece: str) -> int:
     if not piece.isascii():
         return len(piece.encode(errors="replace"))
@@ -44,17 +35,22 @@ def _cost(piece: str) -> int:
 
 
 @cache
-def _exact() -> Counter | None:
-    """Returns tiktoken's counter, or None unless its vocabulary is cached and intact.
+def exact_counter(model: str) -> Counter | None:
+    """Returns tiktoken's counter for one of OpenAI's models. Its count can be far too low for any other model.
 
-    tiktoken would download a vocabulary that is missing or damaged, with no time-out.
+    tiktoken downloads the vocabulary once, with no time limit of its own. If that is late or fails, this gives None.
     """
-    folder = os.environ.get("TIKTOKEN_CACHE_DIR", os.environ.get("DATA_GYM_CACHE_DIR"))
-    cached = Path(tempfile.gettempdir(), "data-gym-cache") if folder is None else Path(folder)
-    path = cached / hashlib.sha1(_VOCABULARY_URL.encode(), usedforsecurity=False).hexdigest()
-    if folder == "" or not path.is_file() or hashlib.sha256(path.read_bytes()).hexdigest() != _VOCABULARY_HASH:
-        return None
     import tiktoken
 
-    encoding = tiktoken.get_encoding("o200k_base")
-    return lambda text: len(encoding.encode_ordinary(text))  # A special token in a document counts as ordinary text.
+    loaded: list[tiktoken.Encoding] = []
+
+    def load() -> None:
+        with suppress(KeyError, OSError, ValueError):  # An unknown model, no connection, or a damaged download.
+            loaded.append(tiktoken.encoding_for_model(model))
+
+    loading = threading.Thread(target=load, daemon=True)
+    loading.start()
+    loading.join(_SECONDS_TO_DOWNLOAD)
+    if not loaded:
+        return None
+    return lambda text: len(loaded[0].encode_ordinary(text))  # A special token in a document counts as ordinary text.

@@ -6,13 +6,15 @@ from typing import Literal, NamedTuple
 
 from rag_core.agent.small_tasks import try_connection
 from rag_core.errors import FootnoteError
+from rag_core.extras import install_command
 from rag_core.guardrails.judge_trial import is_left_to_the_local_check
 from rag_core.library.backups import damaged_originals, in_brief
 from rag_core.library.library import Library
 from rag_core.library.upkeep import repair_index
 from rag_core.messages import joined, say
+from rag_core.models.backends.runtime import has_torch, seems_to_have_gpu
 from rag_core.models.embedder import Embedder
-from rag_core.models.loading import LocalModel
+from rag_core.models.loading import LocalModel, NoTorchError
 from rag_core.models.local_models import Entailer
 from rag_core.models.model_files import local_folder
 from rag_core.models.reader import reader_named
@@ -40,6 +42,8 @@ def examine(settings: Settings) -> Iterator[Diagnosis]:
     if settings.llm and is_left_to_the_local_check(settings):
         models["checker"] = Entailer(settings.checker, settings.runtime)
     yield from (_examine_model(job, model) for job, model in models.items())
+    if settings.runtime == "auto" and seems_to_have_gpu() and not has_torch():
+        yield Diagnosis("gpu", "warning", say("doctor.gpu_unused", command=install_command("torch")))
     if remedy := ocr.remedy():
         yield Diagnosis("ocr", "warning", say("doctor.ocr_missing", remedy=remedy))
     else:
@@ -88,6 +92,8 @@ def _examine_model(job: str, model: LocalModel) -> Diagnosis:
         )
     try:
         model.load()
+    except NoTorchError as error:
+        return Diagnosis(job, "failed", str(error))
     except FootnoteError as error:
         return Diagnosis(job, "failed", say("doctor.model_broken", cause=error, folder=folder))
     if model.has_fallen_to_torch:

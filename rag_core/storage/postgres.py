@@ -11,7 +11,8 @@ from typing import Any
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, make_url, select, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from rag_core.errors import InputError, SettingsError, StorageError, cause_of, needs_cluster_extra
+from rag_core.errors import InputError, SettingsError, StorageError, cause_of
+from rag_core.extras import needs_extra
 from rag_core.messages import say
 from rag_core.storage.database import APP_IS_RUNNING, WRITER, Database
 
@@ -134,7 +135,7 @@ def _engine(url: URL) -> Engine:
             url.set(query={}), connect_args=arguments, pool_pre_ping=True, max_overflow=-1, hide_parameters=True
         )
     except ImportError as error:
-        raise needs_cluster_extra("FOOTNOTE_DATABASE_URL") from error
+        raise SettingsError(needs_extra("cluster", "FOOTNOTE_DATABASE_URL")) from error
     event.listen(engine, "handle_error", _on_error)
     event.listen(engine, "before_cursor_execute", _tolerant, retval=True)
     engine.dialect.do_close = _close  # type: ignore[method-assign]

@@ -129,4 +129,4 @@ def test_without_the_extra_it_says_how_to_get_it(tmp_path):
         done = subprocess.run(
             [sys.executable, "-c", program, *arguments], env=os.environ | env, capture_output=True, text=True
         )
-        assert (done.returncode, done.stderr.count("\n")) == (1, 1) and "'.[cluster]'" in done.stderr
+        assert (done.returncode, done.stderr.count("\n")) == (1, 1) and ' "pg8000>=' in done.stderr

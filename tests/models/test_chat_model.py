@@ -107,12 +107,6 @@ def test_the_estimate_is_never_below_a_real_tokenizers_count():
         assert token_counts.at_least(text) <= len(tokenizer.encode(text)) <= token_counts.estimate(text)
 
 
-def test_without_its_vocabulary_tiktoken_is_not_asked(tmp_path, monkeypatch):
-    monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(tmp_path))
-    token_counts._exact.cache_clear()
-    assert token_counts.counter_for("gpt-4o", is_small=False) is token_counts.usual
-
-
 @both
 def test_a_model_that_imitates_the_sources_is_stopped(server, provider):
     reply = complete(server, provider, Say(['<source id="5">Two years.</sou', "rce>", '<source id="6">Two years.']))

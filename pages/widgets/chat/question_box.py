@@ -1,6 +1,5 @@
 """The box for a question and its files."""
 
-
 import streamlit as st
 
 from pages.widgets import session

@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeVar
 
@@ -38,12 +39,21 @@ def reader_change(name: str) -> Vectors | float:
         return saved[name] * saved.get(f"{name}.scales", np.float32(1)) if name in saved else 0
 
 
+def has_torch() -> bool:
+    """Whether the `torch` extra is installed. It imports nothing."""
+    return all(find_spec(name) for name in ("torch", "sentence_transformers"))
+
+
+def seems_to_have_gpu() -> bool:
+    is_apple = sys.platform == "darwin" and platform.machine() == "arm64"
+    gpu_files = (Path("/dev/nvidiactl"), Path("/dev/kfd"))
+    return bool(is_apple or shutil.which("nvidia-smi") or any(path.exists() for path in gpu_files))
+
+
 @cache
 def device() -> str:
     """Returns "cuda", "mps" or "cpu". torch takes seconds to import, so it is asked only if a GPU seems likely."""
-    is_apple = sys.platform == "darwin" and platform.machine() == "arm64"
-    gpu_files = (Path("/dev/nvidiactl"), Path("/dev/kfd"))
-    if not (is_apple or shutil.which("nvidia-smi") or any(path.exists() for path in gpu_files)):
+    if not (seems_to_have_gpu() and has_torch()):
         return "cpu"
     import torch
 
