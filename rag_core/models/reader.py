@@ -10,10 +10,10 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from tokenizers import Encoding
 
 from rag_core.errors import ModelError
 from rag_core.messages import say
+from rag_core.models.backends.compiled.tokenizing import Tokens
 from rag_core.models.backends.runtime import READER_CHANGES
 from rag_core.models.loading import LocalModel
 from rag_core.models.vectors import Vectors
@@ -65,7 +65,7 @@ class TrainedReader(LocalModel):
             encoded = model.encode([(question, passage.text) for passage in passages])
         return [self._verdict(passage, *output) for passage, output in zip(passages, encoded, strict=True)]
 
-    def _verdict(self, passage: ReaderText, tokens: Encoding, states: Vectors, pooled: Vectors) -> ReaderVerdict:
+    def _verdict(self, passage: ReaderText, tokens: Tokens, states: Vectors, pooled: Vectors) -> ReaderVerdict:
         answers, bears = self._output("whole", pooled[None])[0]
         by_token = self._output("each_token", states)
         places = tokens_in(passage.sentences, tokens)
@@ -141,7 +141,7 @@ def log_shares(scores: Sequence[float]) -> list[float]:
     return [score - total for score in scores]
 
 
-def tokens_in(spans: Sequence[Span], tokens: Encoding) -> list[list[int]]:
+def tokens_in(spans: Sequence[Span], tokens: Tokens) -> list[list[int]]:
     """Gives, for each span of the passage's text, the numbers of the tokens that overlap it."""
     of_passage = [
         (n, offsets) for n, (offsets, side) in enumerate(zip(tokens.offsets, tokens.sequence_ids, strict=True)) if side

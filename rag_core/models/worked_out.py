@@ -33,9 +33,5 @@ def load_or_build(name: str, inputs: Iterable[Path], make: Callable[[], bytes], 
     return load(made)
 
 
-def as_bytes(stored: Path | bytes) -> bytes:
-    return stored if isinstance(stored, bytes) else stored.read_bytes()
-
-
 def _digest(parts: Iterable[object]) -> str:
     return hashlib.sha256(repr([*map(str, parts)]).encode()).hexdigest()[:16]

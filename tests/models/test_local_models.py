@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import sys
@@ -95,11 +96,16 @@ def test_compiled_vectors_can_share_a_table_with_those_of_torch(name):
     assert 0.995 < (quick * exact).sum(axis=1).min() < 0.999999
 
 
-def test_a_vocabulary_made_from_its_pieces_cuts_text_as_its_file_does():
+@pytest.mark.parametrize("window", [320, 12])
+def test_sentencepiece_cuts_text_as_the_tokenizer_that_the_reader_was_trained_with(window):
     folder = model_folder(Settings().reranker)
-    ours, theirs = tokenizer_in(folder, {}), Tokenizer.from_file(str(folder / "tokenizer.json"))
-    for text in [*TEXTS, "Größe: ５０㎡, 押金 🦩 \U000f0000 <s>"]:
-        assert ours.encode("질문?", text).ids == theirs.encode("질문?", text).ids
+    ours = tokenizer_in(folder, json.loads((folder / "config.json").read_text()), window)
+    theirs = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    theirs.enable_truncation(window)
+    for text in [*TEXTS, " Größe:  ５０㎡, 押金 🦩 \U000f0000\n(a) $5"]:
+        for given in ((text,), ("질문?", text), (text, "질문?"), (text, text)):
+            mine, wanted = ours.encode(given if given[1:] else text), theirs.encode(*given)
+            assert (mine.ids, mine.offsets, mine.sequence_ids) == (wanted.ids, wanted.offsets, wanted.sequence_ids)
 
 
 def test_a_vector_does_not_depend_on_its_batch():

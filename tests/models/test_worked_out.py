@@ -17,7 +17,7 @@ def doubled(tmp_path, monkeypatch):
 
     def doubled():
         return worked_out.load_or_build(
-            "double", [source], make, lambda got: json.loads(worked_out.as_bytes(got))
+            "double", [source], make, lambda got: json.loads(got if isinstance(got, bytes) else got.read_bytes())
         ), len(made)
 
     return doubled

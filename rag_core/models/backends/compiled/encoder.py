@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
-from tokenizers import Encoding
 
 from rag_core.models.backends.compiled.checkpoint import Floats, ReaderTensors, Tensors
 from rag_core.models.backends.compiled.distances import distances, is_deberta
-from rag_core.models.backends.compiled.tokenizing import tokenizer_in
+from rag_core.models.backends.compiled.tokenizing import Tokens, tokenizer_in
 from rag_core.models.backends.runtime import MOST_TOKENS, READER_CHANGES
 from rag_core.models.worked_out import load_or_build
 
@@ -54,10 +53,9 @@ class Encoder:
             self._positions = self.weights["embeddings.position_embeddings.weight"][skipped:]
             self._sides = self.weights["embeddings.token_type_embeddings.weight"]
             self.window = min(len(self._positions), self.window)
-        if not (tokenizer := tokenizer_in(folder, config)):
+        if not (tokenizer := tokenizer_in(folder, config, self.window)):
             raise UnsupportedError
         self._tokenizer = tokenizer
-        self._tokenizer.enable_truncation(self.window)
         inputs = [folder / "model.safetensors", folder / "config.json", *sorted(Path(__file__).parent.glob("*.py"))]
         inputs += [READER_CHANGES] if is_reader else []
         make = partial(_compiled, self.weights, config, first_token_only)
@@ -65,20 +63,19 @@ class Encoder:
         self._input = self._session.get_inputs()[0].name
 
     def token_starts(self, text: str) -> list[int]:
-        first = self._tokenizer.encode_batch([text], add_special_tokens=False)[0]
-        return [start for part in (first, *first.overflowing) for start, _ in part.offsets]
+        return self._tokenizer.starts(text)
 
-    def tokens(self, text: str | tuple[str, str]) -> Encoding:
-        """Returns the tokens, cut to the window. It uses the batch call, since only that lets other threads run."""
-        return self._tokenizer.encode_batch([text])[0]
+    def tokens(self, text: str | tuple[str, str]) -> Tokens:
+        """Returns the tokens, cut to the window."""
+        return self._tokenizer.encode(text)
 
-    def states(self, tokens: Encoding) -> Floats:
+    def states(self, tokens: Tokens) -> Floats:
         """Runs the graph, and returns a row for each token or, with `first_token_only`, for the first alone."""
         summed = self.weights.rows(_VOCABULARY, tokens.ids)
         if not self._is_relative:
-            summed += self._positions[: len(tokens)]
+            summed += self._positions[: len(summed)]
             summed += self._sides[tokens.type_ids if self._config["model_type"] == "bert" else 0]
-        distance_inputs = distances(len(tokens), self._config) if self._is_relative else {}
+        distance_inputs = distances(len(summed), self._config) if self._is_relative else {}
         return np.asarray(self._session.run(None, {self._input: summed[None], **distance_inputs})[0][0])
 
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from tokenizers import Encoding
 
 from rag_core.models.backends.compiled.checkpoint import Floats, Tensors
 from rag_core.models.backends.compiled.distances import is_deberta
 from rag_core.models.backends.compiled.encoder import Encoder, UnsupportedError, described
+from rag_core.models.backends.compiled.tokenizing import Tokens
 from rag_core.models.backends.runtime import MOST_TOKENS, READER_WINDOW, side_by_side
 from rag_core.models.vectors import Vectors, unit
 
@@ -81,10 +81,10 @@ class Pointing:
         self._encoder = Encoder(folder, first_token_only=False, threads=1, window=READER_WINDOW, is_reader=True)
         self._hidden = _Dense(self._encoder.weights, "classifier.dense")
 
-    def encode(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[Encoding, Vectors, Vectors]]:
+    def encode(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[Tokens, Vectors, Vectors]]:
         """Gives each pair's tokens, their states, and the state of the whole."""
 
-        def encoded(pair: tuple[str, str]) -> tuple[Encoding, Vectors, Vectors]:
+        def encoded(pair: tuple[str, str]) -> tuple[Tokens, Vectors, Vectors]:
             tokens = self._encoder.tokens(pair)
             states = self._encoder.states(tokens)
             return tokens, states, np.tanh(self._hidden(states[:1]))[0]
