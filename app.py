@@ -1,11 +1,15 @@
 """The Footnote app. Start it with `footnote serve`, or `streamlit run app.py`."""
 
+import gc
 import sys
 from pathlib import Path
 
 import streamlit as st
 
 from rag_core.server.api.hosting import additions
+
+# Starting makes a million objects that live to the end, and looking among them for garbage takes half a second.
+gc.set_threshold(50_000)
 
 # The pages import their widgets from this folder, wherever it is installed.
 sys.path.insert(0, str(Path(__file__).parent))

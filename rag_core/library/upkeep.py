@@ -23,11 +23,11 @@ GRACE_SECONDS = 600
 
 
 def passage_terms(source: str, passage: Chunk) -> list[str]:
-    return [*_name_terms(source), *terms(passage.with_heading)]
+    return [*name_terms(source), *terms(passage.with_heading)]
 
 
 @lru_cache(maxsize=4096)
-def _name_terms(source: str) -> tuple[str, ...]:
+def name_terms(source: str) -> tuple[str, ...]:
     """Returns the search terms of a file's name. Its extension alone is left out: it would match every such file."""
     stem, extension = posixpath.splitext(source)
     whole_name = [term for term in terms(posixpath.basename(source)) if term not in terms(extension)]

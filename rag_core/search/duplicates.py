@@ -10,7 +10,7 @@ from rag_core.messages import Language
 from rag_core.search.hits import Hit
 from rag_core.text.language import language_of
 from rag_core.text.normalising import numbers
-from rag_core.text.terms import terms
+from rag_core.text.terms import term_set
 from rag_core.text.word_classes import NEGATION
 
 _SAME_LETTERS = 92
@@ -28,7 +28,7 @@ def collapse(hits: list[Hit], language: Language, closeness: Callable[[float], f
     # Two contracts from one template differ in a word or a figure, and that is the part that matters.
     by_terms: dict[frozenset[str], list[Hit]] = {}
     for hit in hits:
-        same_terms = by_terms.setdefault(frozenset(terms(hit.passage.with_heading)), [])
+        same_terms = by_terms.setdefault(term_set(hit.passage.with_heading), [])
         originals = (earlier for earlier in same_terms if _is_copy(hit.passage.text, earlier.passage.text))
         if original := next(originals, None):
             original.duplicates.append(hit)

@@ -7,7 +7,7 @@ from rapidfuzz.distance import DamerauLevenshtein
 
 from rag_core.library.corpus import Corpus
 from rag_core.search.candidates import look_up
-from rag_core.text.terms import terms, word_terms
+from rag_core.text.terms import term_set, word_terms
 
 _WORD = re.compile(r"(?<![A-Za-z0-9_./-])[A-Za-z]{5,}(?![A-Za-z0-9_/-])")
 _MOST_WORDS = 6
@@ -20,7 +20,7 @@ def corrected(corpus: Corpus, text: str) -> str:
     stems = {word: word_terms(word)[:1] for word in distinct_words[: 4 * _MOST_WORDS]}
     # One search for all the words finds most of them, which then need no search of their own.
     matches = look_up(corpus, {term for stem in stems.values() for term in stem}, len(stems))
-    known_terms = {term for passage, _ in matches for term in terms(passage.with_heading)}
+    known_terms = {term for passage, _ in matches for term in term_set(passage.with_heading)}
     for word, stem in stems.items():
         if len(corrections) == _MOST_WORDS or known_terms.issuperset(stem) or look_up(corpus, stem, 1):
             continue

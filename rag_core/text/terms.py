@@ -51,6 +51,12 @@ def terms(text: str) -> list[str]:
     return all_terms
 
 
+@lru_cache(maxsize=1024)
+def term_set(passage: str) -> frozenset[str]:
+    """Returns a passage's terms in no order. They are cached, since several stages of one search want them."""
+    return frozenset(terms(passage))
+
+
 def words(text: str) -> list[str]:
     """Returns the words and identifiers as they are written, split where the script changes."""
     return _WORD.findall(plain_forms(without_raised(text)))
