@@ -3,6 +3,8 @@ BIN := .venv/bin
 
 .PHONY: run test quick lint install cluster pins
 
+# Python then compiles only the modules that are used, which saves over 100 MB.
+run: PIP_OPTIONS = --no-compile
 run: .venv/runs
 	$(BIN)/footnote serve $(ARGS)
 
@@ -25,14 +27,12 @@ install: .venv/installed
 .venv/installed: .venv/runs
 	$(if $(TORCH),$(BIN)/pip install -c requirements.txt torch --index-url $(TORCH))
 	$(BIN)/pip install -r requirements.txt
-	-$(BIN)/python -m compileall -qq -j 0 .venv/lib
 	touch $@
 
-# Python compiles the modules that are used, which are a quarter of those that pip would.
 .venv/runs: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Footnote needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --no-compile -c requirements.txt -e .
+	$(BIN)/pip install $(PIP_OPTIONS) -c requirements.txt -e .
 	touch $@
 
 cluster: install

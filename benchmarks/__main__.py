@@ -8,6 +8,7 @@ import click
 
 from benchmarks.busy import busy
 from benchmarks.comparing import adding, answers
+from benchmarks.first_word import first_word
 from benchmarks.on_ray import on_ray
 from benchmarks.scale import scale
 from benchmarks.sets import Set
@@ -19,6 +20,7 @@ PARTS = {
     "adding": adding,
     "answers": answers,
     "starting": starting,
+    "first-word": first_word,
     "contending": contending,
     "busy": busy,
     "scale": scale,
@@ -50,7 +52,7 @@ def main(sets: tuple[Path, ...], parts: tuple[str, ...], limit: int, work: Path 
         for folder in sets:
             dataset = Set(folder.resolve(), (work or Path(scratch)).resolve() / folder.resolve().name, limit)
             dataset.work.mkdir(parents=True, exist_ok=True)
-            default_parts = ["adding", "answers", "starting"]
+            default_parts = ["adding", "answers", "starting", "first-word"]
             if folder == sets[-1]:
                 default_parts += ["busy", "scale"]
             for part in parts or default_parts:

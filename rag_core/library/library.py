@@ -3,10 +3,8 @@
 import copy
 import os
 import secrets
-import threading
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
-from functools import cache
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -14,6 +12,7 @@ from rag_core.errors import AccessError, InputError
 from rag_core.library import backups, evidence, restoring, sources
 from rag_core.library.background import Background
 from rag_core.library.bin import as_binned
+from rag_core.library.chores import Chores
 from rag_core.library.collection_access import CollectionAccess
 from rag_core.library.comparing.changes import changes_between
 from rag_core.library.comparing.families import families_in
@@ -34,7 +33,6 @@ from rag_core.library.web.pages import USUAL_PAGES, fetched_files
 from rag_core.library.workers import Workers
 from rag_core.messages import say
 from rag_core.models.local_models import LocalModels
-from rag_core.models.model_files import download_ahead
 from rag_core.reading import ocr
 from rag_core.reading.references.acts import edited
 from rag_core.schemas import (
@@ -375,29 +373,8 @@ class Library:
 
         It calls `then` each time it has caught up, if there are documents.
         """
-
-        def work(on_progress: OnProgress, stop: threading.Event) -> None:
-            checker = [self.settings.checker] if self.settings.llm and self.settings.check_by == "local" else []
-            failures = download_ahead([self.settings.reranker, self.settings.embedder, *checker], on_progress)
-            if not self.is_read_only and self.settings.embedder not in failures:
-                fill_vectors(self.store, self.embedder, on_progress, stop)
-            if failures:
-                raise failures.get(self.settings.embedder) or next(iter(failures.values()))
-            if then and not stop.is_set():
-                _, passage_count = self.store.catalog.vector_counts()
-                if passage_count:
-                    then()
-
-        outdated = cache(self.uploads.outdated)  # They are listed once at each start, and read a few at a time.
-
-        def read(on_progress: OnProgress, stop: threading.Event) -> None:
-            if not self.is_read_only:
-                self.uploads.queue_some(outdated())
-                self.uploads.work(on_progress, stop)
-                self._watching.sync_watched(on_progress)
-                finish_interrupted(self.store)  # This also erases what has been too long in the bin.
-
-        return Background(read, work)
+        chores = Chores(self.store, self.settings, self.embedder, self.uploads, self._watching, then)
+        return Background(chores.read_files, chores.complete_vectors)
 
     def documents(self) -> list[Document]:
         documents = self.store.catalog.documents(self.embedder.key)
