@@ -157,8 +157,8 @@ def test_a_page_can_be_followed(page, reader, request):
 
 def test_the_three_examples_of_a_change_work(only_in_ci, reader, process):
     run(ROOT / "CONTRIBUTING.md", reader)
-    Path("film.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nGood morning.\n")
-    assert process("read", "film.srt", PYTHONPATH=str(Path.cwd())).stdout == "Good morning.\n"
+    Path("song.lrc").write_text("[ti:Dawn]\n[00:01.00]Good morning.\n")
+    assert process("read", "song.lrc", PYTHONPATH=str(Path.cwd())).stdout == "Good morning.\n"
     Library().add(["diary.txt", "orders.csv"], quick=True)
     assert process("ask", "p1").stdout.startswith("The harbour froze in January. [1]")
     assert "문서 1개를 지웠습니다." in process("remove", "orders.csv", LC_ALL="ko_KR.UTF-8").stderr
