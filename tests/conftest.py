@@ -29,6 +29,7 @@ class Done(NamedTuple):
 def pytest_addoption(parser):
     parser.addoption("--skipped-to", type=Path, help="list the skipped tests in this file, to run later as @FILE")
     parser.addoption("--screenshots", action="store_true", help="renew the tutorial's pictures")
+    parser.addoption("--attachments", type=int, default=10, help="how many files the test of a busy page attaches")
     parser.addoption("--quick", action="store_true", help="only the tests that need no model, library or server")
 
 

@@ -97,17 +97,18 @@ def test_a_waiting_question_can_be_taken_back_and_a_refused_file_blocks_nothing(
     expect(ask(page, "At what time is lunch served?")).to_contain_text("noon")
 
 
-def test_fifty_files_reach_their_questions_on_a_busy_page(page, library):
+def test_every_file_reaches_its_question_on_a_busy_page(page, library, pytestconfig):
+    count = pytestconfig.getoption("--attachments")
     page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 2})
-    for n in range(50):
+    for n in range(count):
         if n % 5 == 0:
             press(page, "New conversation")
             expect(page.locator(".fn-question")).to_have_count(0)
         choose(page, f"locker{n}.txt", f"Locker {n} opens with code {n + 100}.")
         send(page, f"Which code opens locker {n}?")
         expect(page.locator(".fn-file").last).to_have_text(f"locker{n}.txt")
-    expect(page.locator(".fn-answer")).to_have_count(5)
-    assert len(library.documents()) == 51
+    expect(page.locator(".fn-answer")).to_have_count(count % 5 or 5)
+    assert len(library.documents()) == count + 1
 
 
 def test_a_file_that_does_not_arrive_is_named_and_no_other_document_answers(page):

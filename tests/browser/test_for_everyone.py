@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from rag_core.server.access.tokens import Tokens
 from tests.browser.steps import ask, idle, press
 from tests.files import pdf
 
@@ -72,6 +73,7 @@ def test_every_page_by_keyboard_and_with_nothing_serious_in_our_markup(visit, se
     check(".fn-queue .fn-error")
     reach(page.get_by_role("button", name="rules.md"))
     check(".fn-passage")
+    Tokens(library).issue("read", 600, name="bot")
     reach(page.get_by_role("link", name="Access"))
     check("text=Last used")
     reach(page.get_by_role("link", name="Settings"))
