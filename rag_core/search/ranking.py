@@ -14,7 +14,7 @@ from rag_core.search.reader_input import as_asked, as_read
 from rag_core.search.sentences import Candidate, candidates_in, closeness_of, guessed_verdict
 
 _READ_FIRST, _READ_AT_ONCE = 4, 2
-_WORTH_READING = 0.1
+_WORTH_READING = 0.02
 """Reading goes on while the next passage would have this share of the best one's chance, were it a clear answer."""
 _CLEAR_ANSWER = 1.0
 _GUESSED = 8
