@@ -3,8 +3,6 @@ BIN := .venv/bin
 
 .PHONY: run test quick lint install cluster pins
 
-# Python then compiles only the modules that are used, which saves over 100 MB.
-run: PIP_OPTIONS = --no-compile
 run: .venv/runs
 	$(BIN)/footnote serve $(ARGS)
 
@@ -32,7 +30,7 @@ install: .venv/installed
 .venv/runs: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Footnote needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install $(PIP_OPTIONS) -c requirements.txt -e .
+	$(BIN)/pip install -c requirements.txt -e .
 	touch $@
 
 cluster: install
