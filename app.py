@@ -8,7 +8,7 @@ import streamlit as st
 
 from rag_core.server.api.hosting import additions
 
-# Starting makes a million objects that live to the end, and looking among them for garbage takes half a second.
+# The imports of the first answer make many objects that live to the end, so garbage is looked for less often.
 gc.set_threshold(50_000)
 
 # The pages import their widgets from this folder, wherever it is installed.

@@ -162,8 +162,7 @@ class Library:
 
         Only an administrator may fetch from a private network.
         """
-        if collection is not None or self.rights != EVERYTHING:
-            collection = self.access.for_writing(collection)
+        collection = self._destination(collection)
         checked_class(document_class)
         fetcher = Fetcher(self.settings.max_file_mb, public_only=not self.rights.is_admin)
         results = []
@@ -192,9 +191,7 @@ class Library:
         on_progress: OnProgress | None = None,
     ) -> list[AddResult]:
         """Adds files given by name and content, as `add` does. An upload replaces an earlier one of the same name."""
-        # With full rights and no collection named, an upload replaces its namesake in whichever collection that is.
-        if collection is not None or self.rights != EVERYTHING:
-            collection = self.access.for_writing(collection)
+        collection = self._destination(collection)
         return self._add(sources.from_uploads(files), collection, document_class, quick, on_progress)
 
     def sync(
@@ -473,6 +470,10 @@ class Library:
 
     def _binned(self) -> list[LiveRevision]:
         return [binned for binned in self.store.catalog.binned_revisions() if self.rights.may_write(binned.collection)]
+
+    def _destination(self, collection: str | None) -> str | None:
+        """With full rights and no collection named, a file replaces its namesake in whichever collection that is."""
+        return None if collection is None and self.rights == EVERYTHING else self.access.for_writing(collection)
 
     def _spelt(self, collection: str | None) -> str | None:
         return None if collection is None else self.access.spelt(collection)

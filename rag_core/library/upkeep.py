@@ -14,7 +14,7 @@ from rag_core.storage.erasing import erase_from_saved_work
 from rag_core.storage.records import Chunk, LiveRevision, Sheet
 from rag_core.storage.store import Store
 from rag_core.storage.tables import TableFile, table_name
-from rag_core.text.terms import terms
+from rag_core.text.terms import term_set, terms
 
 T = TypeVar("T")
 
@@ -23,11 +23,16 @@ GRACE_SECONDS = 600
 
 
 def passage_terms(source: str, passage: Chunk) -> list[str]:
-    return [*name_terms(source), *terms(passage.with_heading)]
+    return [*_name_terms(source), *terms(passage.with_heading)]
+
+
+def passage_term_set(source: str, passage: Chunk) -> frozenset[str]:
+    """Returns the same terms in no order, from a cache."""
+    return term_set(passage.with_heading).union(_name_terms(source))
 
 
 @lru_cache(maxsize=4096)
-def name_terms(source: str) -> tuple[str, ...]:
+def _name_terms(source: str) -> tuple[str, ...]:
     """Returns the search terms of a file's name. Its extension alone is left out: it would match every such file."""
     stem, extension = posixpath.splitext(source)
     whole_name = [term for term in terms(posixpath.basename(source)) if term not in terms(extension)]

@@ -19,6 +19,7 @@ NUMBERED_OPENING = re.compile(
     r"|\d{1,2}(?:\.\d{1,2})+\.? [A-Z가-힣]|제 ?\d+ ?[조장절](?:의 ?\d+)?(?: ?[(①]| 삭제| [가-힣]+$)"
 )
 """Matches section and clause openings that `LIST_MARKER` misses: `²[21A.`, `104.Whoever`, `4.2 The`, `제3조(`."""
+_BULLET = "[•◦▪●‣·\uf0b7\uf0a7]"
 CAPTION = re.compile(
     r"(?i)[<\[]?(?:(?P<figure>fig(?:ure|\.)?|chart|그림)|table|표) ?[A-Z]?\d+(?:[.-]\d+)?(?:[.:>\]|]| (?-i:[^a-z]))"
 )
@@ -105,7 +106,7 @@ def prose(text: str) -> Block:
 def may_be_heading(text: str, *, is_large: bool = False) -> bool:
     """Tells whether text that stands out is worded as a heading. One in large type may even be a sentence."""
     ending = r"[,;—–]$|.{80}[.:]$" if is_large else r"[.,;—–]$|.{50}:$"
-    is_item_or_caption = (CAPTION.match(text) and not text.isupper()) or re.match("[•◦▪●‣·\uf0b7\uf0a7]", text)
+    is_item_or_caption = (CAPTION.match(text) and not text.isupper()) or re.match(_BULLET, text)
     return (
         len(text) < 150 and bool(re.search(r"[^\W\d]{2}", text)) and not (re.search(ending, text) or is_item_or_caption)
     )
@@ -113,7 +114,7 @@ def may_be_heading(text: str, *, is_large: bool = False) -> bool:
 
 def table_row(cells: Iterable[str], *, header: bool = False) -> Block:
     text = " | ".join(one_line(cell).replace("|", "\\|") for cell in cells)
-    header = header and not re.match(r"[ |]*[•◦▪●‣·\uf0b7\uf0a7](?: |$)", text)  # A bullet begins an item, not a name.
+    header = header and not re.match(rf"[ |]*{_BULLET}(?: |$)", text)  # A bullet begins an item, not a name.
     return Block(f"| {text} |" if text.strip(" |") else "", "header_row" if header else "row")
 
 

@@ -8,14 +8,13 @@ from dataclasses import dataclass, field
 
 from rag_core.errors import StorageError, cause_of, without_paths
 from rag_core.library.corpus import Corpus
-from rag_core.library.upkeep import name_terms
+from rag_core.library.upkeep import passage_term_set
 from rag_core.messages import say
 from rag_core.models.embedder import Embedder
 from rag_core.schemas import Notice
 from rag_core.search.hits import Hit
 from rag_core.search.query import Query, coverage
 from rag_core.storage.records import StoredPassage
-from rag_core.text.terms import term_set
 
 logger = logging.getLogger(__name__)
 
@@ -89,7 +88,7 @@ def look_up(corpus: Corpus, terms: Collection[str], limit: int, *, edits: int = 
 
 
 def unscored_hit(passage: StoredPassage) -> Hit:
-    return Hit(passage, term_set(passage.with_heading).union(name_terms(passage.source)))
+    return Hit(passage, passage_term_set(passage.source, passage))
 
 
 def _hits(corpus: Corpus, ids: list[int]) -> dict[int, Hit]:
