@@ -25,12 +25,15 @@ install: .venv/installed
 .venv/installed: .venv/runs
 	$(if $(TORCH),$(BIN)/pip install -c requirements.txt torch --index-url $(TORCH))
 	$(BIN)/pip install -r requirements.txt
+	-$(BIN)/python -m compileall -qq -j0 .venv/lib
 	touch $@
 
+# Bytecode for every module would take 0.2 GB, so only those that a start imports are compiled ahead.
 .venv/runs: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Footnote needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -c requirements.txt -e .
+	$(BIN)/pip install --no-compile -c requirements.txt -e .
+	PYTHONDONTWRITEBYTECODE= $(BIN)/python -c 'import app, lancedb, onnxruntime, rag_core.answering.assistant, rag_core.cli'
 	touch $@
 
 cluster: install

@@ -16,7 +16,7 @@ from rag_core.answering.state import State
 from rag_core.answering.workflow import workflow
 from rag_core.evaluation.verdicts import says
 from rag_core.models.backends.runtime import READER_CHANGES
-from rag_core.models.reader import ReaderText, ReaderVerdict, TrainedReader
+from rag_core.models.reader import ReaderText, ReaderVerdict, TrainedReader, Verdicts
 from rag_core.models.weights import Signals, Weights
 from rag_core.quoting.composing import compose
 from rag_core.quoting.drafts import Draft, numbered
@@ -76,11 +76,11 @@ class Outcome:
 class _RememberingReader(TrainedReader):
     verdicts: MutableMapping[str, ReaderVerdict]
 
-    def read(self, question: str, passages: Sequence[ReaderText]) -> list[ReaderVerdict]:
+    def read(self, question: str, passages: Sequence[ReaderText]) -> Verdicts:
         keys = {passage: hashlib.sha1(repr((question, passage)).encode()).hexdigest() for passage in passages}
         new = [passage for passage, key in keys.items() if key not in self.verdicts]
         self.verdicts.update(zip(map(keys.__getitem__, new), super().read(question, new), strict=True))
-        return [self.verdicts[keys[passage]] for passage in passages]
+        return (self.verdicts[keys[passage]] for passage in passages)
 
 
 @dataclass(frozen=True)

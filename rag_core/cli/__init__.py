@@ -1,13 +1,12 @@
 """The `footnote` command: results on standard output, everything else on standard error, and never a traceback."""
 
-import atexit
-import gc
 import io
 import os
 import sys
 
 import click
 
+from rag_core.cli import quick_start
 from rag_core.cli.accounts_and_tokens import access, token, user
 from rag_core.cli.adding import add, list_documents, read, remove, show_bin, sync
 from rag_core.cli.asking import ask
@@ -55,9 +54,7 @@ def footnote() -> None:
 
 
 def main() -> None:
-    # A command imports a million objects that live to its end. Looking among them for garbage takes a second or two.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
+    quick_start.prepare()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would otherwise refuse Korean
             stream.reconfigure(encoding="utf-8", errors="replace")

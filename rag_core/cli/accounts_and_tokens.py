@@ -1,11 +1,10 @@
 """The `token`, `user` and `access` commands."""
 
+import re
 import sys
-from contextlib import suppress
 from typing import TYPE_CHECKING, Literal
 
 import click
-import durationpy
 
 import rag_core
 from rag_core.cli.reporting import remark, t
@@ -16,11 +15,13 @@ if TYPE_CHECKING:
     from rag_core.server.access.permissions import Permissions
 
 
+_SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
+
+
 def _seconds(duration: str) -> float:
-    with suppress(ValueError):
-        seconds = float(durationpy.from_str(duration.lower()).total_seconds())
-        if seconds > 0:
-            return seconds
+    given = re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?([smhd])", duration.strip().lower())
+    if given and float(given[1]):
+        return float(given[1]) * _SECONDS_IN[given[2]]
     raise click.BadParameter(t("help.duration_not_valid"))
 
 

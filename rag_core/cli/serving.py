@@ -1,8 +1,7 @@
 """The `serve` and `mcp` commands."""
 
-import os
+import runpy
 import socket
-import subprocess
 import sys
 from pathlib import Path
 
@@ -18,23 +17,18 @@ from rag_core.messages import say
 @click.option("--host", default="127.0.0.1", show_default=True, help=t("help.serve_host"))
 @click.option("--port", default=8501, show_default=True, type=click.IntRange(1, 65535), help=t("help.serve_port"))
 def serve(host: str, port: int) -> None:
-
-    from rag_core.server.access.accounts import Accounts, check_address
-
-    library = rag_core.Library()  # A bad setting or data folder is reported here, not on a page.
-    check_address(host, bool(Accounts(library).people()))
+    settings = rag_core.Settings()  # The app itself checks the library and its accounts, before it listens.
     _check_free(host, port)
     options = {
         "server.address": host,
         "server.port": port,
         "browser.serverAddress": host,
-        "server.maxUploadSize": library.settings.max_file_mb,
+        "server.maxUploadSize": settings.max_file_mb,
     }
     flags = [f"--{name}={value}" for name, value in options.items()]
-    command = [sys.executable, "-m", "streamlit", "run", str(_app()), *flags]
-    if os.name == "nt":
-        sys.exit(subprocess.call(command))
-    os.execv(sys.executable, command)  # The app takes over this process, so that a signal to it stops the app.
+    # Streamlit's own command runs in this process, which has done a part of the app's imports already.
+    sys.argv = ["streamlit", "run", str(_app()), *flags]
+    runpy.run_module("streamlit", run_name="__main__", alter_sys=True)
 
 
 @click.command(help=t("help.mcp"))
@@ -42,7 +36,6 @@ def serve(host: str, port: int) -> None:
 @click.option("--user", metavar="NAME", help=t("help.mcp_user"))
 @click.option("--env-file", type=click.Path(exists=True, dir_okay=False), metavar="FILE", help=t("help.mcp_env_file"))
 def mcp(collections: tuple[str, ...], user: str | None, env_file: str | None) -> None:
-
     from rag_core.server.access.permissions import Permissions
     from rag_core.server.api.mcp_server import create
 

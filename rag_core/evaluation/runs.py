@@ -9,7 +9,6 @@ from difflib import get_close_matches
 from typing import Any
 
 from pydantic import BaseModel, model_validator
-from pydantic_core import PydanticCustomError
 
 from rag_core.answering.assistant import Assistant
 from rag_core.errors import DocumentNotFoundError, InputError
@@ -96,8 +95,7 @@ def _check_spelling(given: Any, shape: type[BaseModel]) -> None:
     fields = shape.model_fields.keys()
     for name in sorted(given.keys() - fields):
         if matches := get_close_matches(name.lower(), fields - given.keys(), 1, _TYPO_SIMILARITY):
-            cause = say("commands.field_misspelt", name=name, meant=matches[0])
-            raise PydanticCustomError("misspelt", "{cause}", {"cause": cause})
+            raise ValueError(say("commands.field_misspelt", name=name, meant=matches[0]))
 
 
 def parse_cases(data: bytes, name: str) -> list[Case]:

@@ -4,7 +4,8 @@ It is the default reranker with the changes that `training/reader` made to it. A
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple
@@ -25,7 +26,7 @@ _UNREAD = -20.0
 _SURE_OF_THE_WORDS = 0.25
 _WIDEST = 7.0
 """The reader's log odds seldom go beyond this, either way."""
-_READ_BY_SENTENCE = 2
+_READ_BY_SENTENCE = 4
 # Each text answers its own question and has nothing to do with the others. They show where a model's scale lies.
 _PROBES = {
     "At what temperature does water boil?": "At sea level, water boils at a temperature of 100 degrees Celsius.",
@@ -57,13 +58,18 @@ class ReaderVerdict(NamedTuple):
     """The words that answer, in the likeliest sentence, if they are clear."""
 
 
+Verdicts = Generator[ReaderVerdict, None, None]
+"""A verdict for each passage, in order. Closing it stops the reading."""
+
+
 class TrainedReader(LocalModel):
     head = "Pointing"
 
-    def read(self, question: str, passages: Sequence[ReaderText]) -> list[ReaderVerdict]:
-        with self._running() as model:
-            encoded = model.encode([(question, passage.text) for passage in passages])
-        return [self._verdict(passage, *output) for passage, output in zip(passages, encoded, strict=True)]
+    def read(self, question: str, passages: Sequence[ReaderText]) -> Verdicts:
+        pairs = [(question, passage.text) for passage in passages]
+        with self._running() as model, closing(model.encode(pairs)) as outputs:
+            for passage, output in zip(passages, outputs, strict=True):
+                yield self._verdict(passage, *output)
 
     def _verdict(self, passage: ReaderText, tokens: Tokens, states: Vectors, pooled: Vectors) -> ReaderVerdict:
         answers, bears = self._output("whole", pooled[None])[0]
@@ -90,16 +96,14 @@ class OtherReranker(LocalModel):
 
     head = "Scoring"
 
-    def read(self, question: str, passages: Sequence[ReaderText]) -> list[ReaderVerdict]:
+    def read(self, question: str, passages: Sequence[ReaderText]) -> Verdicts:
         logits = self._log_odds(question, [passage.text for passage in passages])
         best = sorted(logits, reverse=True)[:_READ_BY_SENTENCE]
-        verdicts = []
         for passage, logit in zip(passages, logits, strict=True):
             sentences = [passage.text[start:end] for start, end in passage.sentences]
             is_read_again = logit in best and len(sentences) > 1
             scores = self._log_odds(question, sentences) if is_read_again else [0.0] * len(sentences)
-            verdicts.append(ReaderVerdict(logit - 1, logit + 3, log_shares(scores)))
-        return verdicts
+            yield ReaderVerdict(logit - 1, logit + 3, log_shares(scores))
 
     def _log_odds(self, question: str, texts: list[str]) -> list[float]:
         """Puts the model's scores on the trained reader's scale, so that the same fitted weights serve."""

@@ -40,5 +40,6 @@ def _row(line: str, name: str, number: int, shape: type[R]) -> R:
     except ValidationError as error:
         problem = error.errors()[0]
         field = ".".join(map(str, problem["loc"]))
-        cause = f"`{field}`: {problem['msg']}" if field else problem["msg"]
+        message = problem["msg"].removeprefix("Value error, ")
+        cause = f"`{field}`: {message}" if field else message
         raise InputError(say("files.at_line", name=name, number=number, cause=cause)) from error

@@ -1,6 +1,7 @@
 """Has the reader read the best passages, and ranks their sentences, and the passages by their sentences."""
 
 import math
+from contextlib import closing
 from dataclasses import replace
 
 from rag_core.library.corpus import Corpus
@@ -13,7 +14,7 @@ from rag_core.search.hybrid import TOP, Results, is_aside
 from rag_core.search.reader_input import as_asked, as_read
 from rag_core.search.sentences import Candidate, candidates_in, closeness_of, guessed_verdict
 
-_READ_FIRST, _READ_AT_ONCE = 4, 2
+_ALWAYS_READ = 4
 _WORTH_READING = 0.02
 """Reading goes on while the next passage would have this share of the best one's chance, were it a clear answer."""
 _CLEAR_ANSWER = 1.0
@@ -31,17 +32,9 @@ def ranked(corpus: Corpus, results: Results, most: int | None = None, *, reads_a
     report, query = Report(), results.query
     depth = min(corpus.settings.rerank_depth, most or len(results.hits), len(results.hits))
     rarity = query.rarity([hit.terms for hit in results.hits])
-    asked = as_asked(query.own_words, query.context or query.last_question)
     sentences: list[Candidate] = []
     with report.stage("rerank", say("answers.rerank_failed")):
-        done = 0
-        while done < depth and (reads_all or not _is_settled(sentences, results, done, corpus)):
-            hits = results.hits[done : min(depth, done + (_READ_AT_ONCE if done else _READ_FIRST))]
-            texts = [as_read(hit.passage) for hit in hits]
-            for hit, text, verdict in zip(hits, texts, corpus.models.reader.read(asked, texts), strict=True):
-                hit.logit = verdict.answers
-                sentences += candidates_in(hit, done, text, verdict, query, rarity)
-                done += 1
+        sentences = _read(corpus, results, depth, rarity, reads_all) if depth else []
     if report.failures or not depth:
         sentences = [
             sentence
@@ -60,15 +53,30 @@ def ranked(corpus: Corpus, results: Results, most: int | None = None, *, reads_a
     )
 
 
+def _read(corpus: Corpus, results: Results, depth: int, rarity: dict[str, float], reads_all: bool) -> list[Candidate]:
+    query, hits = results.query, results.hits[:depth]
+    texts = [as_read(hit.passage) for hit in hits]
+    asked = as_asked(query.own_words, query.context or query.last_question)
+    sentences: list[Candidate] = []
+    lead = None
+    with closing(corpus.models.reader.read(asked, texts)) as verdicts:
+        for rank, (hit, text) in enumerate(zip(hits, texts, strict=True)):
+            if lead and rank >= _ALWAYS_READ and not reads_all and _is_settled(lead, results, rank, corpus):
+                break
+            verdict = next(verdicts)
+            hit.logit = verdict.answers
+            own = candidates_in(hit, rank, text, verdict, query, rarity)
+            sentences += own
+            lead = max([lead, *own] if lead else own, key=lambda one: _score(one, results, corpus), default=None)
+    return sentences
+
+
 def _score(sentence: Candidate, results: Results, corpus: Corpus) -> float:
     score = linear_score(sentence.signals, corpus.models.weights.sentence) + _as_looked_up(sentence, results)
     return score - _ASIDE_COST if is_aside(sentence.hit, results.query) else score
 
 
-def _is_settled(sentences: list[Candidate], results: Results, done: int, corpus: Corpus) -> bool:
-    if not sentences:
-        return False
-    lead = max(sentences, key=lambda sentence: _score(sentence, results, corpus))
+def _is_settled(lead: Candidate, results: Results, done: int, corpus: Corpus) -> bool:
     following = results.hits[done]
     place = {"fused": following.fused, "passage_rank": math.log1p(done), "closeness": closeness_of(following)}
     at_best = Candidate(lead.unit, following, {**lead.signals, **place, "answers": _CLEAR_ANSWER, "in_passage": 0})

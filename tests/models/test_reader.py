@@ -15,7 +15,8 @@ WHALES = "Whales breathe air. Their calves drink milk."
 
 
 def read(question, *texts, name=DEFAULT, runtime="auto"):
-    return reader_named(name, runtime).read(question, [ReaderText(text, tuple(sentence_spans(text))) for text in texts])
+    passages = [ReaderText(text, tuple(sentence_spans(text))) for text in texts]
+    return list(reader_named(name, runtime).read(question, passages))
 
 
 @pytest.mark.parametrize(

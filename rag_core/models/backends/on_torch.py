@@ -1,7 +1,7 @@
 """Runs models on torch: on a GPU, for a kind that `compiled` lacks, or when the settings ask for full precision."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -90,12 +90,15 @@ class Pointing(_OneCaller):
                 tensor += torch.as_tensor(reader_change(name.removeprefix("roberta.")))
             self._model.to(device())
 
-    def encode(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[Encoding, Vectors, Vectors]]:
-        if not pairs:
-            return []
+    def encode(self, pairs: Sequence[tuple[str, str]]) -> Generator[tuple[Encoding, Vectors, Vectors], None, None]:
+        size = 32 if self._is_on_gpu else 2
+        for start in range(0, len(pairs), size):
+            yield from self._encoded(list(pairs[start : start + size]))
+
+    def _encoded(self, pairs: list[tuple[str, str]]) -> list[tuple[Encoding, Vectors, Vectors]]:
         with self._lock, torch.inference_mode():
             inputs = self._tokenizer(
-                list(pairs), truncation=True, max_length=READER_WINDOW, padding=True, return_tensors="pt"
+                pairs, truncation=True, max_length=READER_WINDOW, padding=True, return_tensors="pt"
             )
             states = self._model.roberta(**inputs.to(device())).last_hidden_state
             pooled = self._model.classifier.dense(states[:, 0]).tanh()

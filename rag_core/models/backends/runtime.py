@@ -6,7 +6,7 @@ import platform
 import shutil
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -92,7 +92,12 @@ def side_by_side(work: Callable[[Text], T], texts: Sequence[Text]) -> list[T]:
     """Runs `work` on the texts, one text to a core, which is faster than dividing each text among the cores."""
     if len(texts) == 1 and not _is_background.get():
         return [work(texts[0])]
-    return list(_threads(_is_background.get(), os.getpid()).map(work, texts))
+    return list(ahead(work, texts))
+
+
+def ahead(work: Callable[[Text], T], texts: Sequence[Text]) -> Generator[T, None, None]:
+    """Yields each text's result while the next texts are worked on. Closing it drops those that are not yet begun."""
+    yield from _threads(_is_background.get(), os.getpid()).map(work, texts)
 
 
 def give_way() -> None:

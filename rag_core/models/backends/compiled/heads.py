@@ -1,7 +1,7 @@
 """Turns an encoder's output into a vector, a score, labels or states. `on_torch` has the same four classes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,7 @@ from rag_core.models.backends.compiled.checkpoint import Floats, Tensors
 from rag_core.models.backends.compiled.distances import is_deberta
 from rag_core.models.backends.compiled.encoder import Encoder, UnsupportedError, described
 from rag_core.models.backends.compiled.tokenizing import Tokens
-from rag_core.models.backends.runtime import MOST_TOKENS, READER_WINDOW, side_by_side
+from rag_core.models.backends.runtime import MOST_TOKENS, READER_WINDOW, ahead, side_by_side
 from rag_core.models.vectors import Vectors, unit
 
 _POOLINGS = {"pooling_mode_cls_token": "cls", "pooling_mode_mean_tokens": "mean"}
@@ -81,15 +81,15 @@ class Pointing:
         self._encoder = Encoder(folder, first_token_only=False, threads=1, window=READER_WINDOW, is_reader=True)
         self._hidden = _Dense(self._encoder.weights, "classifier.dense")
 
-    def encode(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[Tokens, Vectors, Vectors]]:
-        """Gives each pair's tokens, their states, and the state of the whole."""
+    def encode(self, pairs: Sequence[tuple[str, str]]) -> Generator[tuple[Tokens, Vectors, Vectors], None, None]:
+        """Yields each pair's tokens, their states, and the state of the whole."""
 
         def encoded(pair: tuple[str, str]) -> tuple[Tokens, Vectors, Vectors]:
             tokens = self._encoder.tokens(pair)
             states = self._encoder.states(tokens)
             return tokens, states, np.tanh(self._hidden(states[:1]))[0]
 
-        return side_by_side(encoded, pairs)
+        return ahead(encoded, pairs)
 
 
 class _Dense:

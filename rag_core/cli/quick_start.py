@@ -1,0 +1,32 @@
+"""Shortens a command's start, most of which is importing. A program that imports the package is left as it is."""
+
+import atexit
+import gc
+import sys
+from importlib.util import find_spec, module_from_spec
+from typing import Any
+
+_LANCE_CLIENT = "lance_namespace_urllib3_client"
+
+
+def prepare() -> None:
+    # A command imports a million objects that live to its end. Looking among them for garbage takes a second or two.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    # LanceDB needs only the types of this client for remote servers, whose calls take half a second to define.
+    defer_package(_LANCE_CLIENT)
+
+
+def defer_package(name: str) -> None:
+    """Lets a package's modules be imported without running its `__init__.py`, which runs once a name in it is used."""
+    spec = None if name in sys.modules else find_spec(name)
+    if not (spec and (loader := spec.loader)):
+        return
+    package = sys.modules[name] = module_from_spec(spec)
+
+    def first_use(attribute: str) -> Any:
+        del vars(package)["__getattr__"]
+        loader.exec_module(package)
+        return getattr(package, attribute)
+
+    vars(package)["__getattr__"] = first_use
