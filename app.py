@@ -9,7 +9,7 @@ import streamlit as st
 from rag_core.server.api.hosting import additions
 
 # The imports of the first answer make many objects that live to the end, so garbage is looked for less often.
-gc.set_threshold(50_000)
+gc.set_threshold(200_000)
 
 # The pages import their widgets from this folder, wherever it is installed.
 sys.path.insert(0, str(Path(__file__).parent))

@@ -8,6 +8,7 @@ import click
 from pydantic import BaseModel
 
 import rag_core
+from rag_core.cli import quick_start
 from rag_core.cli.reporting import ProgressLine, described, remark, t
 from rag_core.cli.saving import WordFile, save_as_word
 from rag_core.errors import FootnoteError, InputError, cause_of
@@ -61,13 +62,14 @@ def ask(
     if (question is None) == (batch is None) or (batch and out):
         raise click.UsageError(t("help.question_or_batch"))
     rows = read_rows(batch, BatchQuestion) if batch else []
-    library = rag_core.Library()
-    assistant = rag_core.Assistant(library)
-    if library.is_read_only:
-        remark(say("commands.read_only", folder=library.settings.data))
     within = Within(collection=collection, documents=documents or None)
-    if library.scope(**within):
-        assistant.warm_up(ProgressLine())
+    with quick_start.loading():
+        library = rag_core.Library()
+        assistant = rag_core.Assistant(library)
+        if library.is_read_only:
+            remark(say("commands.read_only", folder=library.settings.data))
+        if library.scope(**within):
+            assistant.warm_up(ProgressLine())
     if batch:
         _answer_batch(assistant, rows, within)
         return

@@ -3,18 +3,35 @@
 import atexit
 import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec, module_from_spec
 from typing import Any
 
-_LANCE_CLIENT = "lance_namespace_urllib3_client"
+_REMOTE_CLIENTS = ("lance_namespace_urllib3_client", "langgraph_sdk")
+"""LanceDB and LangGraph need only a few types from these, and the rest takes over half a second to import."""
 
 
 def prepare() -> None:
     # A command imports a million objects that live to its end. Looking among them for garbage takes a second or two.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    # LanceDB needs only the types of this client for remote servers, whose calls take half a second to define.
-    defer_package(_LANCE_CLIENT)
+    for name in _REMOTE_CLIENTS:
+        defer_package(name)
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """For a block that imports, while another thread loads the models. All that it makes is kept."""
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(interval / 10)  # The other thread waits this long for its turn, after each read of a file.
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+        sys.setswitchinterval(interval)
 
 
 def defer_package(name: str) -> None:

@@ -17,13 +17,16 @@ from rag_core.messages import say
 @click.option("--host", default="127.0.0.1", show_default=True, help=t("help.serve_host"))
 @click.option("--port", default=8501, show_default=True, type=click.IntRange(1, 65535), help=t("help.serve_port"))
 def serve(host: str, port: int) -> None:
-    settings = rag_core.Settings()  # The app itself checks the library and its accounts, before it listens.
+    from rag_core.server.access.accounts import Accounts, check_address
+
+    library = rag_core.Library()  # A bad setting or data folder is reported here, not on a page.
+    check_address(host, bool(Accounts(library).people()))
     _check_free(host, port)
     options = {
         "server.address": host,
         "server.port": port,
         "browser.serverAddress": host,
-        "server.maxUploadSize": settings.max_file_mb,
+        "server.maxUploadSize": library.settings.max_file_mb,
     }
     flags = [f"--{name}={value}" for name, value in options.items()]
     # Streamlit's own command runs in this process, which has done a part of the app's imports already.

@@ -5,7 +5,7 @@ Steps, tools and features get a `Corpus`, and never the `Library` or its store.
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeVar
 
 from rag_core.errors import DocumentNotFoundError, StorageError
@@ -41,11 +41,16 @@ class DocumentText:
         return self._catalog.passages_of(self.revision, start, stop)
 
     def outline(self) -> list[OutlineEntry]:
-        return self._catalog.outline_of(self.revision)
+        return list(_outline_of(self))
 
     def length(self) -> int:
         """Returns the number of characters."""
         return sum(entry.characters for entry in self.outline())
+
+
+@lru_cache(256)
+def _outline_of(text: DocumentText) -> tuple[OutlineEntry, ...]:
+    return tuple(text._catalog.outline_of(text.revision))
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import time
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import wraps
+from functools import cache, wraps
 from typing import Any, ClassVar, Concatenate, ParamSpec, Protocol, TypeVar
 
 from pydantic import BaseModel, model_validator
@@ -94,6 +94,7 @@ class ModelTool(BaseModel):
         """May raise a `FootnoteError`, whose message is then given to the model."""
 
     @classmethod
+    @cache
     def offer(cls) -> dict[str, Any]:
         """Describes the tool in the form of OpenAI's API."""
         schema = cls.model_json_schema()

@@ -45,6 +45,8 @@ class ChatModel:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._abilities: Abilities | None = None
+        # A model on this machine must work offline, so no vocabulary is downloaded for it, whatever it is called.
+        self._may_download = not settings.is_loopback
         self._refused_tools = False
         self._thinks_first = False
         self._thinks = False
@@ -70,8 +72,7 @@ class ChatModel:
         return self.abilities.has_tools and not self.abilities.is_small
 
     def count(self, text: str) -> int:
-        # A model on this machine must work offline, so nothing is downloaded for it, whatever it is called.
-        if not self._settings.is_loopback and (exact := exact_counter(self._settings.model_name)):
+        if self._may_download and (exact := exact_counter(self._settings.model_name)):
             return exact(text)
         return estimate(text) if self._abilities is None or self._abilities.is_small else usual(text)
 

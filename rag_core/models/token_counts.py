@@ -5,7 +5,8 @@ import re
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 Counter = Callable[[str], int]
 
@@ -13,14 +14,21 @@ _SECONDS_TO_DOWNLOAD = 3.0
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+| {2,}|[^ ]")
 
 
+class _Line(NamedTuple):
+    ascii_tokens: int
+    other_characters: int
+    other_bytes: int
+
+
 def estimate(text: str) -> int:
     """Errs on the high side for any common tokenizer. Some spend a token on each digit and each byte of Korean."""
-    return sum(map(_cost, _PIECE.findall(text)))
+    return sum(line.ascii_tokens + line.other_bytes for line in map(_measured, text.splitlines(keepends=True)))
 
 
 def usual(text: str) -> int:
     """Errs a little on the high side for the tokenizers of large models, which spend far less on Korean."""
-    return math.ceil(sum(_cost(piece) if piece.isascii() else 1.3 for piece in _PIECE.findall(text)))
+    lines = map(_measured, text.splitlines(keepends=True))
+    return math.ceil(sum(line.ascii_tokens + 1.3 * line.other_characters for line in lines))
 
 
 def at_least(text: str) -> int:
@@ -28,10 +36,12 @@ def at_least(text: str) -> int:
     return len(text.split())
 
 
-def _cost(piece: str) -> int:
-    if not piece.isascii():
-        return len(piece.encode(errors="replace"))
-    return math.ceil(len(piece) / (2 if piece.isupper() else 5))
+@lru_cache(4096)  # A prompt's lines are counted several times, and the instructions for every question.
+def _measured(line: str) -> _Line:
+    pieces = _PIECE.findall(line)
+    others = "".join(piece for piece in pieces if not piece.isascii())
+    ascii_tokens = sum(math.ceil(len(piece) / (2 if piece.isupper() else 5)) for piece in pieces if piece.isascii())
+    return _Line(ascii_tokens, len(others), len(others.encode(errors="replace")))
 
 
 @cache

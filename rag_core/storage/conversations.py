@@ -186,7 +186,7 @@ def _with_sources_noted(connection: Connection, exchange_id: int, answer: Answer
     is_there = revisions.c.state != "removed"
     surviving = connection.execute(query.where(passages.c.id.in_(stored), is_there)).all()
     shown = select(revisions.c.id, revisions.c.document_id).where(revisions.c.id.in_(answer.trace.shown), is_there)
-    sources = dict(connection.execute(shown).tuples().all())
+    sources = dict(connection.execute(shown).all())
     gone = {document for revision, document in answer.trace.shown.items() if revision not in sources}
     in_results = {document for citation in answer.citations for document in citation.drawn_from}
     cited = {revision for revision, document in sources.items() if f"d{document}" in in_results}

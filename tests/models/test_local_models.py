@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 from rag_core import Settings
 from rag_core.errors import ModelError
 from rag_core.models.backends.compiled.tokenizing import tokenizer_in
-from rag_core.models.backends.runtime import in_the_background, side_by_side, usable
+from rag_core.models.backends.runtime import CORES, ahead, in_the_background, side_by_side, usable
 from rag_core.models.embedder import Embedder
 from rag_core.models.model_files import PINS, local_folder, model_folder
 from rag_core.models.reader import ReaderText, reader_named
@@ -141,3 +141,23 @@ def test_background_work_gives_way_and_a_question_does_not():
     with in_the_background():
         assert min(side_by_side(niceness, ["one"])) >= 10
     assert side_by_side(niceness, ["one", "two"]) == [niceness("")] * 2
+
+
+def test_work_ahead_comes_in_order_and_closing_drops_what_is_not_begun():
+    begun, may_end = [], threading.Event()
+
+    def work(text):
+        begun.append(text)
+        if text != "0":
+            may_end.wait()
+        return text
+
+    texts = [str(n) for n in range(CORES + 5)]
+    results = ahead(work, texts)
+    try:
+        assert next(results) == "0"
+        results.close()
+    finally:
+        may_end.set()
+    assert list(ahead(str, texts)) == texts
+    assert len(begun) <= CORES + 1

@@ -62,7 +62,7 @@ def test_the_token_command_and_its_secret(api, footnote, data_folder):
     earlier = api.client("read")
     footnote("token", "--rotate")
     assert earlier.get("/api/documents").status_code == 401
-    assert footnote("token", "--expires", "soon").returncode == 2
+    assert {footnote("token", "--expires", time).returncode for time in ("soon", "0d")} == {2}
 
 
 def test_the_host_and_the_origin_are_checked(api, library, monkeypatch):
