@@ -1,5 +1,6 @@
 """Every test gets its own data folder and none of the developer's settings. The models and LanceDB are real."""
 
+import gc
 import os
 import shutil
 import subprocess
@@ -116,6 +117,7 @@ def footnote(capsys):
             for name, value in env.items():
                 patch.setenv(name, value)
             cli.main()
+        gc.unfreeze()  # `ask` keeps all that its process has made so far.
         return Done(stopped.value.code or 0, *capsys.readouterr())
 
     return run

@@ -16,22 +16,20 @@ def prepare() -> None:
     # A command imports a million objects that live to its end. Looking among them for garbage takes a second or two.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    sys.setswitchinterval(0.0005)  # A model's thread waits this long for the interpreter after each step.
     for name in _REMOTE_CLIENTS:
         defer_package(name)
 
 
 @contextmanager
 def loading() -> Iterator[None]:
-    """For a block that imports, while another thread loads the models. All that it makes is kept."""
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(interval / 10)  # The other thread waits this long for its turn, after each read of a file.
+    """Collects no garbage within the block, and never looks again at what it made."""
     gc.disable()
     try:
         yield
     finally:
         gc.freeze()
         gc.enable()
-        sys.setswitchinterval(interval)
 
 
 def defer_package(name: str) -> None:

@@ -15,7 +15,7 @@ from rag_core.search.reader_input import as_asked, as_read
 from rag_core.search.sentences import Candidate, candidates_in, closeness_of, guessed_verdict
 
 _ALWAYS_READ = 4
-_WORTH_READING = 0.02
+_WORTH_READING = 0.04
 """Reading goes on while the next passage would have this share of the best one's chance, were it a clear answer."""
 _CLEAR_ANSWER = 1.0
 _GUESSED = 8

@@ -37,11 +37,10 @@ def test_a_package_that_is_absent_or_already_imported_is_left_alone(package):
 
 
 def test_garbage_is_collected_again_after_a_start_that_fails():
-    interval = sys.getswitchinterval()
     with pytest.raises(KeyError), quick_start.loading():
         raise KeyError
     gc.unfreeze()
-    assert gc.isenabled() and sys.getswitchinterval() == pytest.approx(interval)
+    assert gc.isenabled()
 
 
 @pytest.mark.slow
