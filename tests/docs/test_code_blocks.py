@@ -4,6 +4,7 @@ import io
 import json
 import os
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -109,7 +110,7 @@ class Reader:
         patch = self.fixture("monkeypatch")
         patch.setattr(sys, "stdin", io.StringIO("a long enough password\n"))
         if arguments[0] == "serve":  # all up to the start of Streamlit, which the browser tests cover
-            patch.setattr(os, "execv", lambda *_: None)
+            patch.setattr(runpy, "run_module", lambda *_, **__: None)
             arguments += ["--port", free_port()]
         if "--ray" in arguments and not find_spec("ray"):
             self.fixture("missing")("The cluster extra is not installed")
