@@ -32,7 +32,7 @@ install: .venv/installed
 .venv/runs: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Footnote needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --no-compile -c requirements.txt -e .
+	$(BIN)/pip install -c requirements.txt -e . --no-compile
 	PYTHONDONTWRITEBYTECODE= $(BIN)/python -c 'import app, lancedb, onnxruntime, rag_core.answering.assistant, rag_core.cli'
 	touch $@
 

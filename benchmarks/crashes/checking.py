@@ -55,6 +55,15 @@ def state_of(data: Path) -> State:
         library.store.database.engine.dispose()
 
 
+def binned_in(data: Path) -> set[str]:
+    """Names the documents whose files have left the synced folder. Their text is kept on purpose."""
+    library = Library(Settings(data=data))
+    try:
+        return {document.source.removesuffix(".md") for document in library.bin()}
+    finally:
+        library.store.database.engine.dispose()
+
+
 def versions_on_disk(folder: Path) -> set[int]:
     files = (path.read_bytes() for path in folder.rglob("*") if path.is_file())
     return {int(version) for data in files for version in re.findall(rb"version(\d{9})", data)}

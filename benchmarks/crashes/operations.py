@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from benchmarks.crashes.checking import Held, State, content, state_of, versions_on_disk
+from benchmarks.crashes.checking import Held, State, binned_in, content, state_of, versions_on_disk
 from rag_core import Library, Settings
 from rag_core.server.access.accounts import Accounts
 
@@ -83,7 +83,8 @@ class World:
             self._check_backup(is_done=is_done)
         if kind == "migration":
             _check_released(self.root / "released")
-        assert {self.names[version] for version in versions_on_disk(self.data)} <= now.keys(), "erased text is left"
+        on_disk = {self.names[version] for version in versions_on_disk(self.data)}
+        assert on_disk <= now.keys() | binned_in(self.data), ("erased text is left", kind, on_disk, now)
         assert not any(self.data.glob(".restoring-*")) and {*self.backup.parent.iterdir()} <= {self.backup}
 
     def _version(self, name: str) -> int:
