@@ -32,7 +32,7 @@ def version_in(library: Library, name: str) -> int | None:
         return None
     [revision] = revisions
     passages = library.passages(revision.source)
-    version = int(passages[0].text.split()[3].removeprefix("version"))
+    version = _version_of(passages[0].text)
     assert library.original(revision.source) == content(name, version)
     assert [passage.text for passage in passages] == [
         f"The {name} has version{version} in part {n}." for n in range(SECTIONS)
@@ -55,11 +55,17 @@ def state_of(data: Path) -> State:
         library.store.database.engine.dispose()
 
 
-def binned_in(data: Path) -> set[str]:
-    """Names the documents whose files have left the synced folder. Their text is kept on purpose."""
+def binned_in(data: Path) -> State:
+    """Returns the documents whose files have left the synced folder. Their text is kept on purpose."""
     library = Library(Settings(data=data))
     try:
-        return {document.source.removesuffix(".md") for document in library.bin()}
+        catalog = library.store.catalog
+        return {
+            revision.source.removesuffix(".md"): Held(
+                _version_of(catalog.passages_in_any_state(revision.id)[0].text), revision.collection
+            )
+            for revision in catalog.binned_revisions()
+        }
     finally:
         library.store.database.engine.dispose()
 
@@ -67,3 +73,7 @@ def binned_in(data: Path) -> set[str]:
 def versions_on_disk(folder: Path) -> set[int]:
     files = (path.read_bytes() for path in folder.rglob("*") if path.is_file())
     return {int(version) for data in files for version in re.findall(rb"version(\d{9})", data)}
+
+
+def _version_of(passage: str) -> int:
+    return int(passage.split()[3].removeprefix("version"))

@@ -27,6 +27,7 @@ class World:
     root: Path
     chance: random.Random
     state: State = field(default_factory=dict)
+    binned: State = field(default_factory=dict)
     backed_up: State | None = None
     files: dict[str, int] = field(default_factory=dict)
     names: dict[int, str] = field(default_factory=dict)
@@ -71,11 +72,14 @@ class World:
 
     def check(self, kind: str, wanted: State, *, is_done: bool) -> None:
         before, now = self.state, state_of(self.data)
-        if kind == "sync" and not is_done:  # A sync changes each document separately.
-            assert all(now.get(name) in (before.get(name), wanted.get(name)) for name in {*before, *wanted, *now})
+        if kind == "sync" and not is_done:
+            # A sync changes each document separately. One whose file has returned leaves the bin, and is then replaced.
+            for name in {*before, *wanted, *now}:
+                steps = (before.get(name), self.binned.get(name, wanted.get(name)), wanted.get(name))
+                assert now.get(name) in steps, (kind, before, wanted, now)
         else:
             assert now == wanted or (now == before and not is_done), (kind, before, wanted, now)
-        self.state = now
+        self.state, self.binned = now, binned_in(self.data)
         for aside in self.data.glob("before-restore-*"):
             assert state_of(aside) == before, "the library that was set aside is not whole"
             shutil.rmtree(aside)
@@ -84,7 +88,7 @@ class World:
         if kind == "migration":
             _check_released(self.root / "released")
         on_disk = {self.names[version] for version in versions_on_disk(self.data)}
-        assert on_disk <= now.keys() | binned_in(self.data), ("erased text is left", kind, on_disk, now)
+        assert on_disk <= {*now, *self.binned}, ("erased text is left", kind, on_disk, now)
         assert not any(self.data.glob(".restoring-*")) and {*self.backup.parent.iterdir()} <= {self.backup}
 
     def _version(self, name: str) -> int:
