@@ -115,7 +115,7 @@ def test_a_click_while_an_answer_streams_loses_nothing_and_it_can_be_stopped(vis
 
     send(page, "At what time is lunch served to the staff?")
     expect(page.locator(".fn-unchecked")).to_contain_text(lunch)
-    page.get_by_role("button", name="Stop").click()
+    page.get_by_test_id("stMain").get_by_role("button", name="Stop").click()
     expect(page.get_by_role("button", name="Ask again")).to_be_visible()
     never.set()
     assert library.conversations().exchange(3).answer is None

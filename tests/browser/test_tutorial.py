@@ -44,6 +44,7 @@ def test_the_tutorial(visit, serve, library, tmp_path, pytestconfig):
     picture("documents")
 
     page.get_by_role("link", name="Chat").click()
+    expect(page.locator(".fn-answer")).to_have_count(2)
     page.get_by_role("button", name="New conversation").click()
     expect(page.locator(".fn-answer")).to_have_count(0)
     answer = ask(page, "When does the landlord return the deposit?")
