@@ -1,7 +1,8 @@
 """Turns words into lines, each cut into cells wherever a gap is too wide to be a space."""
 
+import pickle
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -82,7 +83,12 @@ class LineCell(NamedTuple):
     text: str
     left: float
     right: float
-    words: Sequence[Word] = ()
+    packed_words: bytes = b""
+    """A file's cells are all held at once, and their words as objects would take three times the memory of the rest."""
+
+    @property
+    def words(self) -> list["LineCell"]:
+        return [LineCell(*word) for word in pickle.loads(self.packed_words)] if self.packed_words else []
 
     @property
     def middle(self) -> float:
@@ -203,7 +209,8 @@ def _cell(words: list[Word], size: float) -> LineCell:
         text += _as_seen(following)
     # The round trip through UTF-16 joins surrogate pairs and drops lone surrogates.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-    return LineCell(text, words[0].left, words[-1].right, words)
+    packed_words = pickle.dumps([(word.text, word.left, word.right) for word in words])
+    return LineCell(text, words[0].left, words[-1].right, packed_words)
 
 
 def _as_seen(word: Word) -> str:

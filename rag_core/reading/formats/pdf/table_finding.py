@@ -214,7 +214,7 @@ def _cut_at_columns(line: PageLine, columns: list[LineCell]) -> PageLine:
     cells: list[LineCell] = []
     for cell in line.cells:
         names: list[LineCell] = []
-        for word in (LineCell(word.text, word.left, word.right) for word in cell.words):
+        for word in cell.words:
             if names and _column(word, columns) == _column(names[-1], columns):
                 names[-1] = names[-1].with_next(word)
             else:
